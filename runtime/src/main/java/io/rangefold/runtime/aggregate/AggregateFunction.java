@@ -1,0 +1,25 @@
+package io.rangefold.runtime.aggregate;
+
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.ColumnBuffer;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.type.DataType;
+import java.util.List;
+
+/**
+ * An aggregate bound to its argument types, whose partial results merge in any order. Immutable.
+ *
+ * <p>A partial result, or state, is a few columns, so states travel in batches like any rows: to
+ * another thread, to a spill file, or out of a range join. Making or merging a state never fails;
+ * only {@link #finish} finds that a group's own result overflows.
+ */
+public interface AggregateFunction {
+  DataType resultType();
+
+  List<DataType> stateTypes();
+
+  Accumulator newAccumulator(Reservation memory);
+
+  /** The results of {@code count} states, at most a batch. */
+  Column finish(Column[] states, int count, ColumnBuffer buffer);
+}

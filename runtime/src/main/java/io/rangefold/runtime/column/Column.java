@@ -1,0 +1,73 @@
+package io.rangefold.runtime.column;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rangefold.runtime.type.Layout;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A read-only view of values. Every type has one word a row (see {@link Layout}), so that moving
+ * rows is written once. The arrays may be longer than the rows in use.
+ *
+ * <p>Both words of a NULL row are 0, so that sums and hashes need not test for NULL.
+ */
+public final class Column {
+  private final long[] words;
+  private final long @Nullable [] highs;
+  private final @Nullable Dictionary dictionary;
+  private final boolean @Nullable [] nulls;
+
+  public Column(
+      long[] words,
+      long @Nullable [] highs,
+      @Nullable Dictionary dictionary,
+      boolean @Nullable [] nulls) {
+    this.words = words;
+    this.highs = highs;
+    this.dictionary = dictionary;
+    this.nulls = nulls;
+  }
+
+  public static Column ofWords(long[] words, boolean @Nullable [] nulls) {
+    return new Column(words, null, null, nulls);
+  }
+
+  public static Column ofNulls(Layout layout, int rows) {
+    boolean[] nulls = new boolean[rows];
+    Arrays.fill(nulls, true);
+    long[] zeros = new long[rows];
+    return new Column(
+        zeros,
+        layout == Layout.WIDE ? zeros : null,
+        layout == Layout.BYTES ? Dictionary.EMPTY : null,
+        nulls);
+  }
+
+  public Layout layout() {
+    return highs != null ? Layout.WIDE : dictionary != null ? Layout.BYTES : Layout.WORD;
+  }
+
+  public long[] words() {
+    return words;
+  }
+
+  /** The high words of a {@link Layout#WIDE} column. */
+  public long[] highs() {
+    return requireNonNull(highs);
+  }
+
+  /** The dictionary of a {@link Layout#BYTES} column. */
+  public Dictionary dictionary() {
+    return requireNonNull(dictionary);
+  }
+
+  /** Which rows are NULL, or null if none is. */
+  public boolean @Nullable [] nulls() {
+    return nulls;
+  }
+
+  public boolean isNull(int row) {
+    return nulls != null && nulls[row];
+  }
+}

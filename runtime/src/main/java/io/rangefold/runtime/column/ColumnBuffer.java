@@ -1,0 +1,90 @@
+package io.rangefold.runtime.column;
+
+import io.rangefold.runtime.type.Layout;
+import org.jspecify.annotations.Nullable;
+
+/** Reusable arrays for one output column. Each result is valid until the next is made. */
+public final class ColumnBuffer {
+  private final int capacity;
+  private long @Nullable [] words;
+  private long @Nullable [] highs;
+  private boolean @Nullable [] nulls;
+
+  public ColumnBuffer() {
+    this(Batch.MAX_ROWS);
+  }
+
+  public ColumnBuffer(int capacity) {
+    this.capacity = capacity;
+  }
+
+  public long[] words() {
+    if (words == null) {
+      words = new long[capacity];
+    }
+    return words;
+  }
+
+  public long[] highs() {
+    if (highs == null) {
+      highs = new long[capacity];
+    }
+    return highs;
+  }
+
+  public boolean[] nulls() {
+    if (nulls == null) {
+      nulls = new boolean[capacity];
+    }
+    return nulls;
+  }
+
+  public Column take(Column source, Take take) {
+    take.apply(source.words(), words());
+    Layout layout = source.layout();
+    if (layout == Layout.WIDE) {
+      take.apply(source.highs(), highs());
+    }
+    boolean[] sourceNulls = source.nulls();
+    if (sourceNulls != null) {
+      take.apply(sourceNulls, nulls());
+    }
+    return new Column(
+        words(),
+        layout == Layout.WIDE ? highs() : null,
+        layout == Layout.BYTES ? source.dictionary() : null,
+        sourceNulls == null ? null : nulls());
+  }
+
+  public Column gather(Column source, int[] rows, int count) {
+    return take(source, Take.gather(rows, count));
+  }
+
+  public Column slice(Column source, int from, int count) {
+    return take(source, Take.slice(from, count));
+  }
+
+  /** As {@link #gather}, but a negative row gives NULL. */
+  public Column gatherOrNull(Column source, int[] rows, int count) {
+    gatherOrZero(source.words(), rows, count, words());
+    Layout layout = source.layout();
+    if (layout == Layout.WIDE) {
+      gatherOrZero(source.highs(), rows, count, highs());
+    }
+    boolean[] target = nulls();
+    for (int i = 0; i < count; i++) {
+      target[i] = rows[i] < 0 || source.isNull(rows[i]);
+    }
+    return new Column(
+        words(),
+        layout == Layout.WIDE ? highs() : null,
+        layout == Layout.BYTES ? source.dictionary() : null,
+        target);
+  }
+
+  private static void gatherOrZero(long[] source, int[] rows, int count, long[] target) {
+    for (int i = 0; i < count; i++) {
+      target[i] = rows[i] < 0 ? 0 : source[rows[i]];
+    }
+  }
+}

@@ -1,0 +1,71 @@
+package io.rangefold.runtime.column;
+
+import io.rangefold.runtime.type.Layout;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Builds one column a value at a time, growing as needed. */
+public final class ColumnBuilder {
+  private final Layout layout;
+  private final DictionaryBuilder strings;
+  private long[] words;
+  private long @Nullable [] highs;
+  private boolean @Nullable [] nulls;
+  private int rows;
+
+  public ColumnBuilder(Layout layout, int expectedRows) {
+    this.layout = layout;
+    int expectedStrings = layout == Layout.BYTES ? expectedRows : 0;
+    strings = new DictionaryBuilder(expectedStrings, 8L * expectedStrings);
+    words = new long[Math.max(1, expectedRows)];
+    highs = layout == Layout.WIDE ? new long[words.length] : null;
+  }
+
+  public void addNull() {
+    addWord(0);
+    if (nulls == null) {
+      nulls = new boolean[words.length];
+    }
+    nulls[rows - 1] = true;
+  }
+
+  public void addWord(long word) {
+    if (rows == words.length) {
+      words = Arrays.copyOf(words, 2 * rows);
+      highs = highs == null ? null : Arrays.copyOf(highs, 2 * rows);
+      nulls = nulls == null ? null : Arrays.copyOf(nulls, 2 * rows);
+    }
+    words[rows++] = word;
+  }
+
+  /** Adds a 128-bit value, of which a one-word column keeps the low half. */
+  public void addWide(long high, long low) {
+    addWord(low);
+    if (highs != null) {
+      highs[rows - 1] = high;
+    }
+  }
+
+  public void addBytes(byte[] bytes, int from, int to) {
+    addWord(strings.add(bytes, from, to));
+  }
+
+  /** Adds one row of a column with the same layout. */
+  public void add(Column source, int row) {
+    if (source.isNull(row)) {
+      addNull();
+    } else if (layout == Layout.BYTES) {
+      addWord(strings.add(source.dictionary(), (int) source.words()[row]));
+    } else {
+      addWide(layout == Layout.WIDE ? source.highs()[row] : 0, source.words()[row]);
+    }
+  }
+
+  public int rows() {
+    return rows;
+  }
+
+  public Column build() {
+    return new Column(words, highs, layout == Layout.BYTES ? strings.build(false) : null, nulls);
+  }
+}

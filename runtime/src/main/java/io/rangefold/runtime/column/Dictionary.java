@@ -1,0 +1,65 @@
+package io.rangefold.runtime.column;
+
+import java.util.Arrays;
+
+/**
+ * Byte strings, numbered from 0. Unlike a column's other arrays, a dictionary never changes and is
+ * never recycled. So a take copies codes and not text, and work done for a code may be remembered
+ * for as long as the dictionary is the same object.
+ */
+public final class Dictionary {
+  /** Holds only the empty string, so that the code 0 of a NULL row can be read. */
+  public static final Dictionary EMPTY = new Dictionary(new byte[0], new int[2], 1, true);
+
+  private final byte[] bytes;
+  private final int[] offsets;
+  private final int size;
+  private final boolean distinct;
+
+  /**
+   * Wraps strings of which number {@code i} is {@code bytes[offsets[i], offsets[i + 1])}.
+   *
+   * @param size at least 1
+   * @param distinct whether different codes are known to be different strings
+   */
+  public Dictionary(byte[] bytes, int[] offsets, int size, boolean distinct) {
+    this.bytes = bytes;
+    this.offsets = offsets;
+    this.size = size;
+    this.distinct = distinct;
+  }
+
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  public int[] offsets() {
+    return offsets;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public boolean isDistinct() {
+    return distinct;
+  }
+
+  public int start(int code) {
+    return offsets[code];
+  }
+
+  public int end(int code) {
+    return offsets[code + 1];
+  }
+
+  /** Compares by unsigned bytes, which for UTF-8 is by code point. */
+  public int compare(int code, Dictionary other, int otherCode) {
+    return Arrays.compareUnsigned(
+        bytes, start(code), end(code), other.bytes, other.start(otherCode), other.end(otherCode));
+  }
+
+  public long retainedBytes() {
+    return bytes.length + (long) Integer.BYTES * offsets.length;
+  }
+}

@@ -1,0 +1,55 @@
+package io.rangefold.runtime.error;
+
+/** Why a statement failed, with the SQLSTATE that JDBC reports for it. */
+public enum ErrorCode {
+  CONNECTION_CLOSED("08003"),
+  MORE_THAN_ONE_ROW("21000"),
+  VALUE_TOO_LONG("22001"),
+  NUMBER_OUT_OF_RANGE("22003"),
+  INVALID_DATETIME("22007"),
+  DATETIME_OUT_OF_RANGE("22008"),
+  DIVISION_BY_ZERO("22012"),
+  INVALID_CAST("22018"),
+  INVALID_ENCODING("22021"),
+  INVALID_ARGUMENT("22023"),
+  BAD_FILE("22P04"),
+  NOT_NULL_VIOLATION("23502"),
+  UNIQUE_VIOLATION("23505"),
+  INVALID_TRANSACTION_STATE("25000"),
+  WRITE_CONFLICT("40001"),
+  /** Class 42 rather than 0A000, on which HikariCP discards the connection. */
+  UNSUPPORTED("42000"),
+  ACCESS_DENIED("42501"),
+  SYNTAX("42601"),
+  AMBIGUOUS_NAME("42702"),
+  UNKNOWN_COLUMN("42703"),
+  UNGROUPED_COLUMN("42803"),
+  TYPE_MISMATCH("42804"),
+  UNKNOWN_FUNCTION("42883"),
+  UNKNOWN_TABLE("42P01"),
+  ALREADY_EXISTS("42P07"),
+  DISK_FULL("53100"),
+  OUT_OF_MEMORY("53200"),
+  LIMIT_EXCEEDED("54000"),
+  CANCELLED("57014"),
+  TIMED_OUT("57014"),
+  IO("58030"),
+  FILE_NOT_FOUND("58P01"),
+  /** A bug in Rangefold. */
+  INTERNAL("XX000");
+
+  private final String sqlState;
+
+  ErrorCode(String sqlState) {
+    this.sqlState = sqlState;
+  }
+
+  public String sqlState() {
+    return sqlState;
+  }
+
+  /** Whether a value caused the error, so that a plan which never looks at that value succeeds. */
+  public boolean isDataError() {
+    return sqlState.startsWith("22");
+  }
+}

@@ -1,0 +1,50 @@
+package io.rangefold.runtime.exec;
+
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import java.time.Duration;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The flag by which a statement is stopped, in planning or in execution. Thread-safe. */
+public final class Cancellation {
+  private static final ScheduledThreadPoolExecutor TIMER = newTimer();
+
+  private volatile @Nullable ErrorCode reason;
+
+  public void cancel() {
+    reason = ErrorCode.CANCELLED;
+  }
+
+  /** Times the statement out after a while, unless the returned future is cancelled first. */
+  public Future<?> cancelAfter(Duration timeout) {
+    Runnable expire = () -> reason = ErrorCode.TIMED_OUT;
+    return TIMER.schedule(expire, timeout.toNanos(), TimeUnit.NANOSECONDS);
+  }
+
+  /**
+   * Throws if the statement was cancelled or this thread interrupted. Cheap enough for each batch.
+   */
+  public void check() {
+    if (Thread.currentThread().isInterrupted()) {
+      cancel();
+    }
+    ErrorCode code = reason;
+    if (code != null) {
+      throw new RangefoldException(
+          code,
+          code == ErrorCode.TIMED_OUT ? "The statement timed out" : "The statement was cancelled");
+    }
+  }
+
+  private static ScheduledThreadPoolExecutor newTimer() {
+    ScheduledThreadPoolExecutor timer =
+        new ScheduledThreadPoolExecutor(1, Workers.daemons("rangefold-timer"));
+    timer.setRemoveOnCancelPolicy(true);
+    timer.setKeepAliveTime(Workers.IDLE_SECONDS, TimeUnit.SECONDS);
+    timer.allowCoreThreadTimeOut(true);
+    return timer;
+  }
+}

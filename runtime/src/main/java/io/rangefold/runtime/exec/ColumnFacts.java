@@ -1,0 +1,25 @@
+package io.rangefold.runtime.exec;
+
+/**
+ * What is certain of a column in this execution. Plans are cached and data changes, so facts that
+ * come from statistics travel with the rows and never enter a plan.
+ *
+ * @param min no value's word is smaller; tells something only where words are integers
+ * @param max no value's word is greater
+ * @param nullable whether there may be a NULL
+ * @param unique whether no value, NULL included, occurs twice
+ */
+public record ColumnFacts(long min, long max, boolean nullable, boolean unique) {
+  public static final ColumnFacts UNKNOWN =
+      new ColumnFacts(Long.MIN_VALUE, Long.MAX_VALUE, true, false);
+
+  /** What still holds when rows may be repeated. */
+  public ColumnFacts repeated() {
+    return new ColumnFacts(min, max, nullable, false);
+  }
+
+  /** What still holds when NULLs may be added. */
+  public ColumnFacts padded() {
+    return new ColumnFacts(min, max, true, false);
+  }
+}

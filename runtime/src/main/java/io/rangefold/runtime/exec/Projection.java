@@ -1,0 +1,27 @@
+package io.rangefold.runtime.exec;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.type.DataType;
+import java.util.List;
+import java.util.function.IntFunction;
+
+/** Compiled expressions over the columns of a batch. Immutable; executions share it. */
+public interface Projection {
+  List<DataType> types();
+
+  Evaluator newEvaluator(Query query);
+
+  /** The input column that an output merely repeats, or -1. */
+  int inputOf(int output);
+
+  /** What is certain of an output, given what is certain of the inputs. */
+  default ColumnFacts facts(int output, IntFunction<ColumnFacts> inputs) {
+    return inputOf(output) < 0 ? ColumnFacts.UNKNOWN : inputs.apply(inputOf(output));
+  }
+
+  /** One thread's instance, which owns the output arrays. */
+  interface Evaluator {
+    /** As many rows as the input. Valid until the next call, and no longer than the input is. */
+    Batch evaluate(Batch input);
+  }
+}

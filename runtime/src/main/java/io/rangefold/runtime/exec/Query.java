@@ -1,0 +1,180 @@
+package io.rangefold.runtime.exec;
+
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.memory.Reservation;
+import java.time.Instant;
+import java.util.Deque;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
+import java.util.function.Supplier;
+
+/** One execution of a plan: its settings, threads, memory and whatever the plan left unbound. */
+public final class Query implements AutoCloseable {
+  private static final int MIN_MORSEL_BATCHES = 4;
+  private static final int MAX_MORSEL_BATCHES = 32;
+  private static final int MORSELS_PER_THREAD = 8;
+
+  private final Shared shared;
+  private final Reservation memory;
+  private final Counters counters = new Counters();
+
+  /**
+   * Names a value that differs between executions of one plan, such as the snapshot of the tables.
+   * Keys are compared by identity.
+   */
+  @SuppressWarnings("UnusedTypeParameter") // It ties a key to the type of its value.
+  public static final class Key<T> {}
+
+  /** Work on the elements {@code [from, to)}. */
+  public interface RangeTask {
+    void run(int from, int to);
+  }
+
+  private record Shared(
+      QueryOptions options,
+      Cancellation cancellation,
+      Instant started,
+      Map<Key<?>, Object> bindings,
+      Deque<Runnable> cleanups,
+      AtomicInteger failedJobs) {}
+
+  public Query(QueryOptions options, Cancellation cancellation) {
+    this(
+        new Shared(
+            options,
+            cancellation,
+            Instant.now(),
+            new ConcurrentHashMap<>(),
+            new ConcurrentLinkedDeque<>(),
+            new AtomicInteger()),
+        new Reservation(options.memory()));
+  }
+
+  private Query(Shared shared, Reservation memory) {
+    this.shared = shared;
+    this.memory = memory;
+  }
+
+  /** The same execution with memory and counters of its own, to measure one operator. */
+  public Query scope() {
+    return new Query(shared, memory.child());
+  }
+
+  public QueryOptions options() {
+    return shared.options;
+  }
+
+  public int threads() {
+    return shared.options.threads();
+  }
+
+  public int batchRows() {
+    return shared.options.tuning().batchRows();
+  }
+
+  /** The size of the morsels into which so many rows are best cut: whole batches. */
+  public int morselRows(long rows) {
+    long batches = rows / batchRows() / threads() / MORSELS_PER_THREAD;
+    return batchRows() * (int) Math.max(MIN_MORSEL_BATCHES, Math.min(MAX_MORSEL_BATCHES, batches));
+  }
+
+  /** The value of {@code now()}. */
+  public Instant started() {
+    return shared.started;
+  }
+
+  /** Operators allocate from a {@link Reservation#child child} of this. */
+  public Reservation memory() {
+    return memory;
+  }
+
+  public Counters counters() {
+    return counters;
+  }
+
+  /** Called at least once a batch by every long loop. */
+  public void checkCancelled() {
+    shared.cancellation.check();
+    if (shared.failedJobs.get() > 0) {
+      throw new RangefoldException(ErrorCode.CANCELLED, "Another thread of the statement failed");
+    }
+  }
+
+  /** Runs tasks {@code [0, tasks)}, which must not wait for one another, on the query's threads. */
+  public void parallel(int tasks, IntConsumer task) {
+    IntConsumer checked =
+        index -> {
+          checkCancelled();
+          task.accept(index);
+        };
+    if (tasks == 1) {
+      checked.accept(0);
+      return;
+    }
+    AtomicInteger failures = new AtomicInteger();
+    Runnable stopOthers =
+        () -> {
+          failures.incrementAndGet();
+          shared.failedJobs.incrementAndGet();
+        };
+    try {
+      Workers.run(threads(), tasks, checked, shared.cancellation, stopOthers);
+    } finally {
+      shared.failedJobs.addAndGet(-failures.get());
+    }
+  }
+
+  /** Cuts {@code [0, count)} into morsels and runs the task on each. */
+  public void parallelRanges(int count, RangeTask task) {
+    long step = 2L * morselRows(count);
+    parallel(
+        (int) ((count + step - 1) / step),
+        index -> task.run((int) (index * step), (int) Math.min(count, (index + 1) * step)));
+  }
+
+  public <T> void bind(Key<T> key, T value) {
+    shared.bindings.put(key, value);
+  }
+
+  public <T> T bound(Key<T> key) {
+    return bound(
+        key,
+        () -> {
+          throw new IllegalStateException("The plan needs a value that was not bound");
+        });
+  }
+
+  /**
+   * The key's value, which the first caller makes. Meant for {@link Operator#open}, not for
+   * cursors.
+   */
+  @SuppressWarnings("unchecked") // Only bind puts values in the map.
+  public <T> T bound(Key<T> key, Supplier<T> initial) {
+    T value = (T) shared.bindings.get(key);
+    if (value == null) {
+      value = initial.get();
+      bind(key, value);
+    }
+    return value;
+  }
+
+  /** Runs an action, such as closing a file, when the query ends in any way. It must not throw. */
+  public void onClose(Runnable cleanup) {
+    shared.cleanups.push(cleanup);
+  }
+
+  /** Ends the execution. No batch of it may be used afterwards, except through a copy. */
+  @Override
+  public void close() {
+    for (Runnable cleanup = shared.cleanups.poll();
+        cleanup != null;
+        cleanup = shared.cleanups.poll()) {
+      cleanup.run();
+    }
+    memory.close();
+  }
+}

@@ -1,0 +1,46 @@
+package io.rangefold.runtime.exec;
+
+import io.rangefold.runtime.column.Batch;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** One thread's consumer of a pipeline's batches. */
+public interface Sink {
+  /**
+   * Consumes a batch.
+   *
+   * @param position the place of the batch's morsel in the source's order; it never falls for one
+   *     sink, and no two sinks see the same one
+   */
+  void accept(Batch batch, long position);
+
+  /**
+   * Reads a source to its end on the query's threads, closes it, and returns the sinks: 1 or more.
+   */
+  static <S extends Sink> List<S> drain(Query query, Source source, Supplier<S> newSink) {
+    List<S> sinks = new ArrayList<>(Collections.singleton(newSink.get()));
+    long phase = 0;
+    do {
+      int workers = Math.max(1, Math.min(query.threads(), source.parallelism()));
+      while (sinks.size() < workers) {
+        sinks.add(newSink.get());
+      }
+      long first = phase++ << Integer.SIZE;
+      query.parallel(workers, worker -> pump(query, source.newCursor(), first, sinks.get(worker)));
+    } while (source.nextPhase());
+    source.close();
+    return sinks;
+  }
+
+  private static void pump(Query query, Cursor cursor, long firstPosition, Sink sink) {
+    for (int morsel = cursor.nextMorsel(); morsel != Cursor.END; morsel = cursor.nextMorsel()) {
+      query.checkCancelled();
+      for (Batch batch = cursor.nextBatch(); batch != null; batch = cursor.nextBatch()) {
+        sink.accept(batch, firstPosition + morsel);
+        query.checkCancelled();
+      }
+    }
+  }
+}

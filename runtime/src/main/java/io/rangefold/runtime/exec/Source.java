@@ -1,0 +1,48 @@
+package io.rangefold.runtime.exec;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of one execution of an operator, read once. They are cut into morsels, which the cursors
+ * of several threads claim in order.
+ *
+ * <p>Rows that cannot be produced until others have been, such as the unmatched rows of an outer
+ * join, belong to a later phase. The order of rows is by phase, then by morsel.
+ */
+public interface Source extends AutoCloseable {
+  /** A reader of the current phase, for one thread at a time. May be called on any thread. */
+  Cursor newCursor();
+
+  /** A guess at the number of rows, from the sizes of this execution's inputs. */
+  long estimatedRows();
+
+  /** How many threads the current phase can keep busy. */
+  int parallelism();
+
+  /**
+   * Moves on to the next phase, if there is one. Called once all cursors are exhausted, on a thread
+   * that may start parallel work.
+   */
+  default boolean nextPhase() {
+    return false;
+  }
+
+  /**
+   * If there is one phase and every morsel's size is known: each morsel's first row, and then the
+   * number of rows.
+   */
+  default int @Nullable [] morselStarts() {
+    return null;
+  }
+
+  default ColumnFacts facts(int column) {
+    return ColumnFacts.UNKNOWN;
+  }
+
+  /** Permits the source to leave out rows that fail the filter. Called before the first cursor. */
+  default void narrow(int column, KeyFilter filter) {}
+
+  /** Releases memory early, the inputs' too. What is left is released when the query ends. */
+  @Override
+  default void close() {}
+}

@@ -1,0 +1,29 @@
+package io.rangefold.runtime.exec;
+
+import io.rangefold.runtime.column.Batch;
+
+/**
+ * Overrides of choices that never change an answer, so that tests and benchmarks can reach every
+ * path with small inputs.
+ *
+ * @param batchRows the most rows in a batch that a source makes
+ * @param spill whether operators spill as if memory were short
+ */
+public record Tuning(int batchRows, TakeMethod take, FoldMethod fold, boolean spill) {
+  public static final Tuning DEFAULT =
+      new Tuning(Batch.MAX_ROWS, TakeMethod.AUTO, FoldMethod.AUTO, false);
+
+  /** How a join copies the rows that matched. */
+  public enum TakeMethod {
+    AUTO,
+    RUNS,
+    GATHER
+  }
+
+  /** How a range aggregate folds its ranges. */
+  public enum FoldMethod {
+    AUTO,
+    STRUCTURE,
+    SCAN
+  }
+}

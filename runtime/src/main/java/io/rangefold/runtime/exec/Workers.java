@@ -1,0 +1,117 @@
+package io.rangefold.runtime.exec;
+
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntConsumer;
+
+/**
+ * The JVM's one pool of daemon threads, which end when idle.
+ *
+ * <p>The thread that asks for parallel work does that work itself, and pool threads join in as they
+ * come free. So no query waits for another, and parallel work may nest.
+ */
+final class Workers {
+  static final int IDLE_SECONDS = 2;
+
+  /** Parking and waking a thread costs about this much, so a shorter wait is spent spinning. */
+  private static final long SPIN_NANOS = 50_000;
+
+  private static final Executor POOL = newPool();
+
+  private final int tasks;
+  private final IntConsumer task;
+  private final Runnable onFailure;
+  private final Thread owner = Thread.currentThread();
+  private final AtomicInteger claimed = new AtomicInteger();
+  private final AtomicInteger finished = new AtomicInteger();
+  private final AtomicReference<Throwable> failure = new AtomicReference<>();
+
+  private Workers(int tasks, IntConsumer task, Runnable onFailure) {
+    this.tasks = tasks;
+    this.task = task;
+    this.onFailure = onFailure;
+  }
+
+  /**
+   * Runs tasks {@code [0, tasks)} and returns when none is running, throwing the first failure.
+   *
+   * @param onFailure makes the other tasks stop soon
+   */
+  static void run(
+      int threads, int tasks, IntConsumer task, Cancellation cancellation, Runnable onFailure) {
+    Workers job = new Workers(tasks, task, onFailure);
+    for (int helper = 1; helper < Math.min(threads, tasks); helper++) {
+      POOL.execute(job::work);
+    }
+    job.work();
+    job.await(cancellation);
+    Throwable thrown = job.failure.get();
+    if (thrown instanceof RuntimeException exception) {
+      throw exception;
+    } else if (thrown instanceof Error error) {
+      throw error;
+    }
+  }
+
+  private void work() {
+    for (int next = claimed.getAndIncrement(); next < tasks; next = claimed.getAndIncrement()) {
+      try {
+        if (failure.get() == null) {
+          task.accept(next);
+        }
+      } catch (RuntimeException | Error thrown) {
+        failure.compareAndSet(null, thrown);
+        onFailure.run();
+      }
+      if (finished.incrementAndGet() == tasks && !owner.equals(Thread.currentThread())) {
+        LockSupport.unpark(owner);
+      }
+    }
+  }
+
+  private void await(Cancellation cancellation) {
+    long start = System.nanoTime();
+    boolean interrupted = false;
+    while (finished.get() < tasks) {
+      if (System.nanoTime() - start < SPIN_NANOS) {
+        Thread.onSpinWait();
+      } else if (Thread.interrupted()) {
+        interrupted = true;
+        cancellation.cancel();
+      } else {
+        LockSupport.park(this);
+      }
+    }
+    if (interrupted) {
+      owner.interrupt();
+    }
+  }
+
+  static ThreadFactory daemons(String name) {
+    return body -> {
+      Thread thread = new Thread(body, name);
+      thread.setDaemon(true);
+      return thread;
+    };
+  }
+
+  private static Executor newPool() {
+    int size = Runtime.getRuntime().availableProcessors();
+    ThreadPoolExecutor pool =
+        new ThreadPoolExecutor(
+            size,
+            size,
+            IDLE_SECONDS,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            daemons("rangefold-worker"));
+    pool.allowCoreThreadTimeOut(true);
+    return pool;
+  }
+}

@@ -1,0 +1,54 @@
+package io.rangefold.runtime.memory;
+
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** A budget of bytes that tables and running queries share. */
+public class MemoryPool {
+  /** The default budget of all databases in this JVM. The rest is left to the host and the GC. */
+  public static final MemoryPool SHARED = new MemoryPool(Runtime.getRuntime().maxMemory() / 5 * 3);
+
+  private final long limit;
+  private final AtomicLong used = new AtomicLong();
+
+  public MemoryPool(long limit) {
+    this.limit = limit;
+  }
+
+  public boolean tryReserve(long bytes) {
+    long before;
+    do {
+      before = used.get();
+      if (bytes > limit - before) {
+        return false;
+      }
+    } while (!used.compareAndSet(before, before + bytes));
+    return true;
+  }
+
+  public void reserve(long bytes) {
+    if (!tryReserve(bytes)) {
+      throw new RangefoldException(
+          ErrorCode.OUT_OF_MEMORY,
+          "Out of memory: %d more bytes are needed, and %d of the %d that memory_limit allows are in use"
+              .formatted(bytes, used(), limit));
+    }
+  }
+
+  public void release(long bytes) {
+    used.addAndGet(-bytes);
+  }
+
+  public long limit() {
+    return limit;
+  }
+
+  public long used() {
+    return used.get();
+  }
+
+  public long available() {
+    return limit - used();
+  }
+}

@@ -1,0 +1,116 @@
+package io.rangefold.runtime.relation;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.Sink;
+import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Layout;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * Reads a source into a {@link Relation}. Where the size of each morsel is known, batches go
+ * straight to their places; otherwise they are kept until all have been counted.
+ */
+final class Collector {
+  private static final int MAX_ROWS = 1 << 30;
+
+  private final Query query;
+  private final List<DataType> types;
+  private final Reservation memory;
+
+  private record Piece(long position, Batch batch) {}
+
+  Collector(Query query, List<DataType> types, Reservation memory) {
+    this.query = query;
+    this.types = types;
+    this.memory = memory;
+  }
+
+  Relation collect(Source source) {
+    int[] starts = source.morselStarts();
+    if (starts == null) {
+      return collectPieces(source);
+    }
+    int rows = starts[starts.length - 1];
+    List<ColumnAssembler> columns = assemblers(rows);
+    int[] next = starts.clone();
+    Sink place =
+        (batch, morsel) -> {
+          write(columns, batch, next[(int) morsel]);
+          next[(int) morsel] += batch.rows();
+        };
+    Sink.drain(query, source, () -> place);
+    return finish(columns, rows);
+  }
+
+  private Relation collectPieces(Source source) {
+    try (Reservation scratch = memory.child()) {
+      List<Piece> pieces = new ArrayList<>();
+      Sink.drain(query, source, () -> new Keeper(scratch))
+          .forEach(sink -> pieces.addAll(sink.pieces));
+      pieces.sort(Comparator.comparingLong(Piece::position));
+      long[] starts = new long[pieces.size() + 1];
+      for (int i = 0; i < pieces.size(); i++) {
+        starts[i + 1] = starts[i] + pieces.get(i).batch.rows();
+      }
+      List<ColumnAssembler> columns = assemblers(starts[pieces.size()]);
+      int rows = (int) starts[pieces.size()];
+      int tasks = rows / query.morselRows(rows) + 1;
+      query.parallel(
+          tasks,
+          task -> {
+            long count = pieces.size();
+            for (int i = (int) (count * task / tasks); i < count * (task + 1) / tasks; i++) {
+              write(columns, pieces.get(i).batch, (int) starts[i]);
+            }
+          });
+      return finish(columns, rows);
+    }
+  }
+
+  private List<ColumnAssembler> assemblers(long rows) {
+    if (rows > MAX_ROWS) {
+      throw new RangefoldException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "An intermediate result in memory has over " + MAX_ROWS + " rows");
+    }
+    return types.stream()
+        .map(type -> new ColumnAssembler(type.layout(), (int) rows, memory))
+        .toList();
+  }
+
+  private static void write(List<ColumnAssembler> columns, Batch batch, int start) {
+    for (int i = 0; i < columns.size(); i++) {
+      columns.get(i).write(batch.column(i), start, batch.rows());
+    }
+  }
+
+  private Relation finish(List<ColumnAssembler> columns, int rows) {
+    return new Relation(
+        rows, columns.stream().map(column -> column.finish(query)).toArray(Column[]::new));
+  }
+
+  private final class Keeper implements Sink {
+    private final List<Piece> pieces = new ArrayList<>();
+    private final Reservation scratch;
+    private final long rowBytes =
+        types.stream().mapToLong(type -> type.layout() == Layout.WIDE ? 17 : 9).sum();
+
+    Keeper(Reservation scratch) {
+      this.scratch = scratch;
+    }
+
+    @Override
+    public void accept(Batch batch, long position) {
+      scratch.grow(rowBytes * batch.rows());
+      pieces.add(new Piece(position, batch.copy()));
+    }
+  }
+}

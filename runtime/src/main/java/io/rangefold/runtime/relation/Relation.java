@@ -1,0 +1,114 @@
+package io.rangefold.runtime.relation;
+
+import io.rangefold.runtime.column.BatchBuffer;
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.Take;
+import io.rangefold.runtime.exec.NumberedSource;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Layout;
+import java.util.Arrays;
+import java.util.List;
+
+/** Any number of rows, addressed by position. Valid while the reservation of its arrays is open. */
+public final class Relation {
+  private final int rows;
+  private final Column[] columns;
+
+  public Relation(int rows, Column... columns) {
+    this.rows = rows;
+    this.columns = columns;
+  }
+
+  /** Reads a source to its end, in its order, and closes it. */
+  public static Relation collect(
+      Query query, Source source, List<DataType> types, Reservation memory) {
+    return new Collector(query, types, memory).collect(source);
+  }
+
+  public int rows() {
+    return rows;
+  }
+
+  public Column column(int index) {
+    return columns[index];
+  }
+
+  public Column[] columns() {
+    return columns;
+  }
+
+  /** The given columns, without copying their values. */
+  public Relation select(List<Integer> indexes) {
+    return new Relation(rows, indexes.stream().map(this::column).toArray(Column[]::new));
+  }
+
+  /** A copy of the rows {@code order[0, count)}. */
+  public Relation reorder(Query query, int[] order, int count, Reservation memory) {
+    Column[] reordered = new Column[columns.length];
+    Arrays.setAll(reordered, i -> reorder(query, columns[i], order, count, memory));
+    return new Relation(count, reordered);
+  }
+
+  /** A copy of the rows {@code order[0, count)} of one column. */
+  public static Column reorder(
+      Query query, Column column, int[] order, int count, Reservation memory) {
+    Layout layout = column.layout();
+    boolean[] sourceNulls = column.nulls();
+    long[] words = memory.longs(count);
+    long[] highs = layout == Layout.WIDE ? memory.longs(count) : null;
+    boolean[] nulls = sourceNulls == null ? null : memory.flags(count);
+    query.parallelRanges(
+        count,
+        (from, to) -> {
+          gather(column.words(), order, from, to, words);
+          if (highs != null) {
+            gather(column.highs(), order, from, to, highs);
+          }
+          if (nulls != null && sourceNulls != null) {
+            // A NULL's word is 0, which spares most rows a second cache miss.
+            for (int i = from; i < to; i++) {
+              nulls[i] = words[i] == 0 && sourceNulls[order[i]];
+            }
+          }
+        });
+    query.counters().touch(count);
+    return new Column(words, highs, layout == Layout.BYTES ? column.dictionary() : null, nulls);
+  }
+
+  /** Gives a column's arrays back to the reservation that they came from. */
+  public static void free(Column column, Reservation memory) {
+    memory.free(column.words());
+    if (column.layout() == Layout.WIDE) {
+      memory.free(column.highs());
+    }
+    boolean[] nulls = column.nulls();
+    if (nulls != null) {
+      memory.free(nulls);
+    }
+  }
+
+  /** Reads the rows in order. Closing the source runs {@code onClose}. */
+  public Source scan(Query query, Runnable onClose) {
+    return new NumberedSource(query, rows) {
+      @Override
+      protected Reader newReader() {
+        BatchBuffer buffer = new BatchBuffer(columns.length);
+        return (from, count) -> buffer.take(columns, Take.slice(from, count), count);
+      }
+
+      @Override
+      public void close() {
+        onClose.run();
+      }
+    };
+  }
+
+  private static void gather(long[] source, int[] order, int from, int to, long[] target) {
+    for (int i = from; i < to; i++) {
+      target[i] = source[order[i]];
+    }
+  }
+}

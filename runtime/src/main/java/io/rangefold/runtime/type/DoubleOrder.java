@@ -1,0 +1,32 @@
+package io.rangefold.runtime.type;
+
+/**
+ * The one rule by which doubles are filtered, hashed, sorted and grouped: NaN equals NaN and lies
+ * above infinity, and -0.0 equals 0.0.
+ */
+public final class DoubleOrder {
+  private static final long NAN = Double.doubleToLongBits(Double.NaN);
+  private static final long INFINITY = Double.doubleToLongBits(Double.POSITIVE_INFINITY);
+
+  private DoubleOrder() {}
+
+  /** Maps a double's bits to an integer that is equal and ordered as the double is. */
+  public static long key(long bits) {
+    long magnitude = bits & Long.MAX_VALUE;
+    long sign = bits >> 63;
+    return magnitude > INFINITY ? NAN : (magnitude ^ sign) - sign;
+  }
+
+  /** The bits of the double with this {@link #key}. */
+  public static long bits(long key) {
+    return Math.abs(key) | (key & Long.MIN_VALUE);
+  }
+
+  public static boolean equal(double left, double right) {
+    return left == right || (Double.isNaN(left) && Double.isNaN(right));
+  }
+
+  public static boolean less(double left, double right) {
+    return !(left >= right) && !Double.isNaN(left);
+  }
+}

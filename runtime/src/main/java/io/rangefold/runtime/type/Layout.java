@@ -1,0 +1,11 @@
+package io.rangefold.runtime.type;
+
+/** How a column holds its values. Every layout has one 64-bit word a row. */
+public enum Layout {
+  /** The word is the value. */
+  WORD,
+  /** The word is the low half of a 128-bit value, and a second array has the high halves. */
+  WIDE,
+  /** The word is a code in a dictionary of byte strings. */
+  BYTES
+}

@@ -1,0 +1,38 @@
+package io.rangefold.runtime.type;
+
+/** The SQL types, each with the meaning of its word. */
+public enum TypeKind {
+  /** 0 or 1. */
+  BOOLEAN,
+  TINYINT,
+  SMALLINT,
+  INTEGER,
+  BIGINT,
+  /** The bits of the double that equals the float. */
+  REAL,
+  /** The double's bits. */
+  DOUBLE,
+  /** The unscaled value: one word up to 18 digits, else two. */
+  DECIMAL,
+  /** UTF-8. */
+  VARCHAR,
+  VARBINARY,
+  /** Days since 1970-01-01. */
+  DATE,
+  /** Microseconds since midnight. */
+  TIME,
+  /** Microseconds since 1970-01-01 00:00 on the wall clock. */
+  TIMESTAMP,
+  /** Microseconds since 1970-01-01 00:00 UTC. */
+  TIMESTAMPTZ,
+  /** Microseconds in the low word; months and days in the high word. See {@link Interval}. */
+  INTERVAL;
+
+  public boolean isInteger() {
+    return this == TINYINT || this == SMALLINT || this == INTEGER || this == BIGINT;
+  }
+
+  public boolean isFloating() {
+    return this == REAL || this == DOUBLE;
+  }
+}
