@@ -1,0 +1,34 @@
+package io.rangefold.planner.logical;
+
+import java.util.List;
+import org.apache.calcite.plan.RelTraitSet;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rel.SingleRel;
+
+/**
+ * One use of rows that are computed once in an execution, as a CTE's are. Nodes of one plan that
+ * have the same id have equal inputs.
+ */
+public final class Shared extends SingleRel {
+  private final int sharedId;
+
+  public Shared(RelNode input, int sharedId) {
+    super(input.getCluster(), input.getCluster().traitSet(), input);
+    this.sharedId = sharedId;
+  }
+
+  public int sharedId() {
+    return sharedId;
+  }
+
+  @Override
+  public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
+    return new Shared(sole(inputs), sharedId);
+  }
+
+  @Override
+  public RelWriter explainTerms(RelWriter writer) {
+    return super.explainTerms(writer).item("id", sharedId);
+  }
+}

@@ -1,0 +1,17 @@
+package io.rangefold.planner.logical;
+
+import java.util.List;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/**
+ * What the planner may ask of a table, which it finds by {@code RelOptTable.unwrap}. Plans outlive
+ * the data, so counts and ranges only steer costs; keys may change the shape of a plan.
+ */
+public interface TableStatistics {
+  double rowCount();
+
+  ColumnStatistics column(int index);
+
+  /** The sets of NOT NULL columns that an enforced constraint makes unique. */
+  List<ImmutableBitSet> keys();
+}
