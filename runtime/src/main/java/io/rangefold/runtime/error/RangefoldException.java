@@ -7,17 +7,44 @@ public final class RangefoldException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   private final ErrorCode code;
+  private final String reason;
+  private final @Nullable SqlPosition position;
 
   public RangefoldException(ErrorCode code, String message) {
     this(code, message, null);
   }
 
   public RangefoldException(ErrorCode code, String message, @Nullable Throwable cause) {
-    super(message, cause);
+    this(code, message, cause, null);
+  }
+
+  private RangefoldException(
+      ErrorCode code, String reason, @Nullable Throwable cause, @Nullable SqlPosition position) {
+    super(
+        position == null
+            ? reason
+            : reason + " (line " + position.line() + ", column " + position.column() + ")",
+        cause);
     this.code = code;
+    this.reason = reason;
+    this.position = position;
+  }
+
+  /** The same failure, placed at this position in the SQL instead of any that it had. */
+  public RangefoldException at(SqlPosition place) {
+    return new RangefoldException(code, reason, getCause(), place);
   }
 
   public ErrorCode code() {
     return code;
+  }
+
+  /** The message without the position. */
+  public String reason() {
+    return reason;
+  }
+
+  public @Nullable SqlPosition position() {
+    return position;
   }
 }

@@ -1,0 +1,77 @@
+package io.rangefold.engine.type;
+
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.TypeKind;
+import org.jspecify.annotations.Nullable;
+
+/** Which types meet in one expression without a CAST, and as what. */
+public final class Coercion {
+  private Coercion() {}
+
+  public static boolean isExact(DataType type) {
+    return type.kind().isInteger() || type.kind() == TypeKind.DECIMAL;
+  }
+
+  public static boolean isNumber(DataType type) {
+    return isExact(type) || type.kind().isFloating();
+  }
+
+  /** Whether the type is DATE, TIMESTAMP or TIMESTAMPTZ. */
+  public static boolean isDated(DataType type) {
+    return switch (type.kind()) {
+      case DATE, TIMESTAMP, TIMESTAMPTZ -> true;
+      default -> false;
+    };
+  }
+
+  /** The DECIMAL that holds every value of an exact type. */
+  public static DataType asDecimal(DataType exact) {
+    return switch (exact.kind()) {
+      case TINYINT -> DataType.decimal(3, 0);
+      case SMALLINT -> DataType.decimal(5, 0);
+      case INTEGER -> DataType.decimal(10, 0);
+      case BIGINT -> DataType.decimal(19, 0);
+      default -> exact;
+    };
+  }
+
+  /** The digits that an exact type has before the point. */
+  public static int wholeDigits(DataType exact) {
+    return asDecimal(exact).precision() - exact.scale();
+  }
+
+  /** The DECIMAL with this scale and as many of these whole digits as fit. */
+  public static DataType decimal(int wholeDigits, int scale) {
+    return DataType.decimal(Math.max(1, Math.min(DataType.MAX_DIGITS, wholeDigits + scale)), scale);
+  }
+
+  /** The type of a column that takes values of both, as in UNION or CASE; null if there is none. */
+  public static @Nullable DataType common(DataType one, DataType other) {
+    if (one.equals(other)) {
+      return one;
+    }
+    // Within the numbers and within the dated types, kinds are declared from narrow to wide.
+    DataType wider = one.kind().compareTo(other.kind()) > 0 ? one : other;
+    if (isExact(one) && isExact(other)) {
+      return wider.kind().isInteger()
+          ? wider
+          : decimal(
+              Math.max(wholeDigits(one), wholeDigits(other)), Math.max(one.scale(), other.scale()));
+    }
+    if (isNumber(one) && isNumber(other)) {
+      return one.kind() == TypeKind.DOUBLE || other.kind() == TypeKind.DOUBLE
+          ? DataType.DOUBLE
+          : DataType.REAL;
+    }
+    if (isDated(one) && isDated(other)) {
+      return wider;
+    }
+    return one.kind() == other.kind() ? DataType.of(one.kind()) : null;
+  }
+
+  /** As {@link #common}, for the operands of an operator: REAL meets other numbers as DOUBLE. */
+  public static @Nullable DataType commonOperand(DataType one, DataType other) {
+    DataType common = common(one, other);
+    return DataType.REAL.equals(common) && !one.equals(other) ? DataType.DOUBLE : common;
+  }
+}

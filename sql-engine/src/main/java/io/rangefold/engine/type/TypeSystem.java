@@ -1,0 +1,64 @@
+package io.rangefold.engine.type;
+
+import io.rangefold.runtime.type.DataType;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rel.type.RelDataTypeSystemImpl;
+import org.apache.calcite.sql.type.SqlTypeName;
+
+/** Gives Calcite our precisions, and the types of SUM and AVG. */
+final class TypeSystem extends RelDataTypeSystemImpl {
+  static final TypeSystem INSTANCE = new TypeSystem();
+
+  private static final int MICROSECOND_DIGITS = 6;
+
+  private TypeSystem() {}
+
+  @Override
+  public int getMaxPrecision(SqlTypeName name) {
+    return switch (name) {
+      case DECIMAL -> DataType.MAX_DIGITS;
+      case CHAR, VARCHAR, BINARY, VARBINARY -> Integer.MAX_VALUE;
+      case TIME, TIMESTAMP, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> MICROSECOND_DIGITS;
+      default -> super.getMaxPrecision(name);
+    };
+  }
+
+  @Override
+  public int getDefaultPrecision(SqlTypeName name) {
+    return switch (name) {
+      case DECIMAL, TIME, TIMESTAMP, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> getMaxPrecision(name);
+      default -> super.getDefaultPrecision(name);
+    };
+  }
+
+  @Override
+  public int getMaxScale(SqlTypeName name) {
+    return name == SqlTypeName.DECIMAL ? DataType.MAX_DIGITS : super.getMaxScale(name);
+  }
+
+  @Override
+  public boolean shouldConvertRaggedUnionTypesToVarying() {
+    return true;
+  }
+
+  @Override
+  public RelDataType deriveSumType(RelDataTypeFactory factory, RelDataType argument) {
+    DataType type = Types.toDataType(argument);
+    DataType sum =
+        switch (type.kind()) {
+          case BOOLEAN, TINYINT, SMALLINT, INTEGER -> DataType.BIGINT;
+          case BIGINT, DECIMAL -> DataType.decimal(DataType.MAX_DIGITS, type.scale());
+          case REAL -> DataType.DOUBLE;
+          default -> type;
+        };
+    return Types.toRelType(factory, sum, argument.isNullable());
+  }
+
+  @Override
+  public RelDataType deriveAvgAggType(RelDataTypeFactory factory, RelDataType argument) {
+    DataType type = Types.toDataType(argument);
+    return Types.toRelType(
+        factory, Coercion.isNumber(type) ? DataType.DOUBLE : type, argument.isNullable());
+  }
+}

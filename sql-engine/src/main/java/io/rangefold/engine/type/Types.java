@@ -1,0 +1,94 @@
+package io.rangefold.engine.type;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Field;
+import io.rangefold.runtime.type.TypeKind;
+import java.nio.charset.Charset;
+import java.util.List;
+import org.apache.calcite.avatica.util.TimeUnit;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlIntervalQualifier;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.SqlTypeFactoryImpl;
+import org.apache.calcite.sql.type.SqlTypeName;
+
+/**
+ * Converts between the runtime's types and Calcite's. TIMESTAMPTZ is Calcite's TIMESTAMP WITH LOCAL
+ * TIME ZONE, and every interval is its INTERVAL DAY TO SECOND, whatever fields the value has.
+ */
+public final class Types {
+  private Types() {}
+
+  public static RelDataTypeFactory newFactory() {
+    return new SqlTypeFactoryImpl(TypeSystem.INSTANCE) {
+      @Override
+      public Charset getDefaultCharset() {
+        return UTF_8;
+      }
+    };
+  }
+
+  public static DataType of(RexNode expression) {
+    return toDataType(expression.getType());
+  }
+
+  /** The runtime's type. That of a bare NULL is INTEGER. */
+  public static DataType toDataType(RelDataType type) {
+    if (type.getIntervalQualifier() != null) {
+      return DataType.INTERVAL;
+    }
+    return switch (type.getSqlTypeName()) {
+      case NULL -> DataType.INTEGER;
+      case FLOAT -> DataType.DOUBLE;
+      case DECIMAL -> DataType.decimal(type.getPrecision(), type.getScale());
+      case CHAR -> DataType.VARCHAR;
+      case VARCHAR -> new DataType(TypeKind.VARCHAR, Math.max(0, type.getPrecision()), 0);
+      case BINARY -> DataType.VARBINARY;
+      case TIMESTAMP_WITH_LOCAL_TIME_ZONE -> DataType.TIMESTAMPTZ;
+      default -> DataType.of(TypeKind.valueOf(type.getSqlTypeName().name()));
+    };
+  }
+
+  public static RelDataType toRelType(RelDataTypeFactory factory, DataType type, boolean nullable) {
+    RelDataType converted =
+        switch (type.kind()) {
+          case DECIMAL ->
+              factory.createSqlType(SqlTypeName.DECIMAL, type.precision(), type.scale());
+          case VARCHAR ->
+              type.precision() == 0
+                  ? factory.createSqlType(SqlTypeName.VARCHAR)
+                  : factory.createSqlType(SqlTypeName.VARCHAR, type.precision());
+          case TIMESTAMPTZ -> factory.createSqlType(SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE);
+          case INTERVAL ->
+              factory.createSqlIntervalType(
+                  new SqlIntervalQualifier(TimeUnit.DAY, TimeUnit.SECOND, SqlParserPos.ZERO));
+          default -> factory.createSqlType(SqlTypeName.valueOf(type.kind().name()));
+        };
+    return factory.createTypeWithNullability(converted, nullable);
+  }
+
+  public static RelDataType rowType(RelDataTypeFactory factory, List<Field> fields) {
+    RelDataTypeFactory.Builder row = factory.builder();
+    for (Field field : fields) {
+      row.add(field.name(), toRelType(factory, field.type(), field.nullable()));
+    }
+    return row.build();
+  }
+
+  public static List<DataType> columnTypes(RelDataType row) {
+    return Field.types(fields(row));
+  }
+
+  public static List<Field> fields(RelDataType row) {
+    return row.getFieldList().stream()
+        .map(
+            field ->
+                new Field(
+                    field.getName(), toDataType(field.getType()), field.getType().isNullable()))
+        .toList();
+  }
+}

@@ -1,0 +1,30 @@
+package io.rangefold.engine.validate;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.schema.Table;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** What the names in a statement mean. Names match without regard to case. */
+public interface Namespace {
+  /** The table, which may be one such as {@code information_schema.tables}; null if none. */
+  @Nullable Table table(String name);
+
+  /** The view's query; null if none. It is asked for only where {@link #table} has no answer. */
+  @Nullable SqlNode view(String name);
+
+  /** The names of the tables and views, from which an error suggests one. */
+  Collection<String> names();
+
+  /**
+   * The table that a function in FROM gives; null if there is no such function. Names are in lower
+   * case, and arguments are boxed constants.
+   */
+  @Nullable Table tableFunction(
+      String name, List<@Nullable Object> arguments, Map<String, Object> options);
+
+  /** The table that {@code FROM 'path'} means. */
+  Table file(String path);
+}
