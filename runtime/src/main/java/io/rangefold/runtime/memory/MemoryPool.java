@@ -2,6 +2,7 @@ package io.rangefold.runtime.memory;
 
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
+import java.io.IOException;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A budget of bytes that tables and running queries share. */
@@ -39,6 +40,9 @@ public class MemoryPool {
   public void release(long bytes) {
     used.addAndGet(-bytes);
   }
+
+  /** Hears of each write to a spill file before it is made. A subclass may count or refuse it. */
+  public void beforeSpill(long bytes) throws IOException {}
 
   public long limit() {
     return limit;

@@ -1,0 +1,71 @@
+package io.rangefold.runtime.spill;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/**
+ * Words as a spill file holds them: their minimum, a width of 0 to 8 bytes, and then each word's
+ * excess over the minimum in that width.
+ *
+ * @param start where the first excess lies
+ */
+record PackedWords(long minimum, int width, int start) {
+  /** Every access moves a whole word, so an array needs this much room after its last value. */
+  static final int SLACK = Long.BYTES;
+
+  private static final int HEADER = Long.BYTES + 1;
+  private static final VarHandle WORD =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  static long maxBytes(int count) {
+    return HEADER + (long) Long.BYTES * count;
+  }
+
+  /** Packs {@code words[0, count)} at {@code at}, and returns where they end. */
+  static int pack(long[] words, int count, byte[] target, int at) {
+    long minimum = words[0];
+    long maximum = minimum;
+    for (int i = 1; i < count; i++) {
+      minimum = Math.min(minimum, words[i]);
+      maximum = Math.max(maximum, words[i]);
+    }
+    int width = Long.BYTES - Long.numberOfLeadingZeros(maximum - minimum) / Byte.SIZE;
+    WORD.set(target, at, minimum);
+    target[at + Long.BYTES] = (byte) width;
+    int next = at + HEADER;
+    for (int i = 0; width > 0 && i < count; i++, next += width) {
+      WORD.set(target, next, words[i] - minimum);
+    }
+    return next;
+  }
+
+  static PackedWords at(byte[] source, int at) {
+    return new PackedWords((long) WORD.get(source, at), source[at + Long.BYTES], at + HEADER);
+  }
+
+  int end(int count) {
+    return start + width * count;
+  }
+
+  boolean isAllZero() {
+    return width == 0 && minimum == 0;
+  }
+
+  long get(byte[] source, int index) {
+    return minimum + ((long) WORD.get(source, start + width * index) & mask());
+  }
+
+  /** Writes the words {@code [from, from + count)} to the start of {@code target}. */
+  long[] unpack(byte[] source, int from, int count, long[] target) {
+    long mask = mask();
+    for (int i = 0, next = start + width * from; i < count; i++, next += width) {
+      target[i] = minimum + ((long) WORD.get(source, next) & mask);
+    }
+    return target;
+  }
+
+  private long mask() {
+    return width == Long.BYTES ? -1L : (1L << (Byte.SIZE * width)) - 1;
+  }
+}

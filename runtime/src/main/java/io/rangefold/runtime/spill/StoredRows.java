@@ -1,0 +1,150 @@
+package io.rangefold.runtime.spill;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.exec.Cursor;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.type.DataType;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Consecutive rows of one partition of a {@link BatchStore}. Immutable. */
+public final class StoredRows {
+  private final Blocks blocks;
+  private final long from;
+  private final long to;
+
+  /** A partition's blocks, with the rows and the text that precede each, and then the totals. */
+  private static final class Blocks {
+    final Query query;
+    final List<DataType> types;
+    final SpillFile file;
+    final List<Block> list;
+    final long[] starts;
+    final long[] textBefore;
+
+    Blocks(Query query, List<DataType> types, SpillFile file, List<Block> list) {
+      this.query = query;
+      this.types = types;
+      this.file = file;
+      this.list = list;
+      starts = new long[list.size() + 1];
+      textBefore = new long[list.size() + 1];
+      for (int i = 0; i < list.size(); i++) {
+        starts[i + 1] = starts[i] + list.get(i).rows();
+        textBefore[i + 1] = textBefore[i] + list.get(i).textBytes();
+      }
+    }
+
+    int holding(long row) {
+      int found = Arrays.binarySearch(starts, row);
+      return found >= 0 ? found : -found - 2;
+    }
+  }
+
+  private StoredRows(Blocks blocks, long from, long to) {
+    this.blocks = blocks;
+    this.from = from;
+    this.to = to;
+  }
+
+  static StoredRows of(Query query, List<DataType> types, SpillFile file, List<Block> list) {
+    Blocks blocks = new Blocks(query, types, file, list);
+    return new StoredRows(blocks, 0, blocks.starts[list.size()]);
+  }
+
+  public List<DataType> types() {
+    return blocks.types;
+  }
+
+  public long rows() {
+    return to - from;
+  }
+
+  /**
+   * The most memory that {@link #load} takes. Text counts twice, as its dictionaries are joined.
+   */
+  public long bytes() {
+    if (from == to) {
+      return 0;
+    }
+    long text =
+        blocks.textBefore[blocks.holding(to - 1) + 1] - blocks.textBefore[blocks.holding(from)];
+    return rows() * Quota.rowBytes(blocks.types) + 2 * text;
+  }
+
+  /** The rows {@code [start, end)} of these. */
+  public StoredRows slice(long start, long end) {
+    return new StoredRows(blocks, from + start, from + end);
+  }
+
+  public Relation load(Reservation memory) {
+    return Relation.collect(blocks.query, scan(), blocks.types, memory);
+  }
+
+  /** Reads the rows in order. Closing the source leaves the store open. */
+  public Source scan() {
+    return new Scan();
+  }
+
+  private final class Scan implements Source {
+    private final int morselRows = blocks.query.morselRows(rows());
+    private final AtomicInteger claimed = new AtomicInteger();
+
+    @Override
+    public Cursor newCursor() {
+      BlockReader reader = new BlockReader(blocks.file, blocks.types);
+      return new Cursor() {
+        private long position;
+        private long end;
+
+        @Override
+        public int nextMorsel() {
+          int morsel = claimed.getAndIncrement();
+          position = from + start(morsel);
+          end = from + start(morsel + 1);
+          return position < end ? morsel : END;
+        }
+
+        @Override
+        public @Nullable Batch nextBatch() {
+          if (position == end) {
+            return null;
+          }
+          int block = blocks.holding(position);
+          int skipped = (int) (position - blocks.starts[block]);
+          long left = Math.min(end, blocks.starts[block + 1]) - position;
+          int count = (int) Math.min(blocks.query.batchRows(), left);
+          position += count;
+          return reader.read(blocks.list.get(block), skipped, count);
+        }
+      };
+    }
+
+    @Override
+    public long estimatedRows() {
+      return rows();
+    }
+
+    @Override
+    public int parallelism() {
+      return (int) ((rows() + morselRows - 1) / morselRows);
+    }
+
+    @Override
+    public int @Nullable [] morselStarts() {
+      return rows() > Integer.MAX_VALUE
+          ? null
+          : IntStream.rangeClosed(0, parallelism()).map(morsel -> (int) start(morsel)).toArray();
+    }
+
+    private long start(int morsel) {
+      return Math.min(rows(), (long) morsel * morselRows);
+    }
+  }
+}
