@@ -7,8 +7,13 @@ public final class BatchBuffer {
   private final ColumnBuffer[] buffers;
 
   public BatchBuffer(int width) {
+    this(width, Batch.MAX_ROWS);
+  }
+
+  /** For batches of at most {@code capacity} rows. */
+  public BatchBuffer(int width, int capacity) {
     buffers = new ColumnBuffer[width];
-    Arrays.setAll(buffers, i -> new ColumnBuffer());
+    Arrays.setAll(buffers, i -> new ColumnBuffer(capacity));
   }
 
   public ColumnBuffer column(int index) {

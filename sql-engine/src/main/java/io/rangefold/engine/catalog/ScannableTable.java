@@ -1,0 +1,55 @@
+package io.rangefold.engine.catalog;
+
+import io.rangefold.engine.type.Types;
+import io.rangefold.planner.logical.ColumnStatistics;
+import io.rangefold.planner.logical.TableStatistics;
+import io.rangefold.runtime.exec.Operator;
+import io.rangefold.runtime.table.ColumnBound;
+import io.rangefold.runtime.type.Field;
+import java.util.List;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.schema.Statistic;
+import org.apache.calcite.schema.Statistics;
+import org.apache.calcite.schema.impl.AbstractTable;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/** Anything that a query can read: a stored table, a file, a series or an application's data. */
+public abstract class ScannableTable extends AbstractTable implements TableStatistics {
+  public abstract List<Field> fields();
+
+  /**
+   * Reads the given columns, in the given order; there may be none. Called at each execution.
+   *
+   * @param hints bounds that the caller tests again, so a table is free to ignore them
+   */
+  public abstract Operator scan(List<Integer> columns, List<ColumnBound> hints);
+
+  @Override
+  public ColumnStatistics column(int index) {
+    return ColumnStatistics.UNKNOWN;
+  }
+
+  @Override
+  public List<ImmutableBitSet> keys() {
+    return List.of();
+  }
+
+  /**
+   * Whether a table that a function returned is still what that call means. Asked before each
+   * execution of a cached plan, which is made anew if the answer is no.
+   */
+  public boolean isCurrent() {
+    return true;
+  }
+
+  @Override
+  public final RelDataType getRowType(RelDataTypeFactory factory) {
+    return Types.rowType(factory, fields());
+  }
+
+  @Override
+  public final Statistic getStatistic() {
+    return Statistics.of(rowCount(), keys());
+  }
+}
