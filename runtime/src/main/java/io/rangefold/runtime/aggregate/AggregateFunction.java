@@ -11,7 +11,8 @@ import java.util.List;
  *
  * <p>A partial result, or state, is a few columns, so states travel in batches like any rows: to
  * another thread, to a spill file, or out of a range join. Making or merging a state never fails;
- * only {@link #finish} finds that a group's own result overflows.
+ * only {@link #finish} finds that a group's own result overflows. A row of NULLs is always the
+ * state of no inputs.
  */
 public interface AggregateFunction {
   DataType resultType();
@@ -20,6 +21,11 @@ public interface AggregateFunction {
 
   Accumulator newAccumulator(Reservation memory);
 
-  /** The results of {@code count} states, at most a batch. */
+  /** Whether both make the same states from the same arguments, as SUM and AVG do. */
+  default boolean sharesStateWith(AggregateFunction other) {
+    return equals(other);
+  }
+
+  /** The results of {@code count} states, at most a batch. They may share the states' arrays. */
   Column finish(Column[] states, int count, ColumnBuffer buffer);
 }

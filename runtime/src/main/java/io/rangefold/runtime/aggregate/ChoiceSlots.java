@@ -1,0 +1,113 @@
+package io.rangefold.runtime.aggregate;
+
+import io.rangefold.runtime.column.BatchBuffer;
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.type.DataType;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Slots that each keep one of their rows, chosen by the last column. Rows with a NULL are passed
+ * over. A state is the kept row, so merging states is adding them.
+ */
+final class ChoiceSlots implements Accumulator {
+  private final ValueSlots[] columns;
+  private final ValueSlots rank;
+  private final int direction;
+  private final Reservation memory;
+
+  /**
+   * Makes no slots yet.
+   *
+   * @param direction 1 to keep the greatest row, -1 the least, and 0 the first
+   */
+  ChoiceSlots(List<DataType> types, int direction, Reservation memory) {
+    this.direction = direction;
+    this.memory = memory;
+    columns = types.stream().map(type -> new ValueSlots(type, memory)).toArray(ValueSlots[]::new);
+    rank = columns[columns.length - 1];
+  }
+
+  @Override
+  public void reserve(int slots) {
+    for (ValueSlots column : columns) {
+      column.reserve(slots);
+    }
+  }
+
+  @Override
+  public void clear(int from, int to) {
+    long bytes = 0;
+    for (ValueSlots column : columns) {
+      for (int slot = from; slot < to; slot++) {
+        bytes += column.clear(slot);
+      }
+    }
+    account(bytes);
+  }
+
+  @Override
+  public void add(int[] slots, Column[] arguments, int count) {
+    boolean[] nulls = Count.anyNull(arguments, count);
+    Column ranks = arguments[columns.length - 1];
+    long bytes = 0;
+    for (int i = 0; i < count; i++) {
+      int slot = slots[i];
+      if ((nulls == null || !nulls[i])
+          && (rank.isNull(slot) || (direction != 0 && wins(rank.compare(ranks, i, slot))))) {
+        for (int column = 0; column < columns.length; column++) {
+          bytes += columns[column].set(slot, arguments[column], i);
+        }
+      }
+    }
+    account(bytes);
+  }
+
+  @Override
+  public void addAll(int slot, Column[] arguments, int count) {
+    add(Slots.repeated(slot, count), arguments, count);
+  }
+
+  @Override
+  public void merge(int[] slots, Column[] states, int count) {
+    add(slots, states, count);
+  }
+
+  @Override
+  public void combine(int[] slots, Accumulator source, int[] sourceSlots, int count) {
+    ChoiceSlots other = (ChoiceSlots) source;
+    long bytes = 0;
+    for (int i = 0; i < count; i++) {
+      int slot = slots[i];
+      int from = sourceSlots[i];
+      if (!other.rank.isNull(from)
+          && (rank.isNull(slot)
+              || (direction != 0 && wins(rank.compare(other.rank, from, slot))))) {
+        for (int column = 0; column < columns.length; column++) {
+          bytes += columns[column].set(slot, other.columns[column], from);
+        }
+      }
+    }
+    account(bytes);
+  }
+
+  @Override
+  public Column[] states(int from, int count, BatchBuffer buffer) {
+    Column[] states = new Column[columns.length];
+    Arrays.setAll(states, i -> columns[i].column(from, count, buffer.column(i)));
+    return states;
+  }
+
+  private boolean wins(int comparison) {
+    return Integer.signum(comparison) == direction;
+  }
+
+  private void account(long bytes) {
+    if (bytes > 0) {
+      memory.grow(bytes);
+    } else if (bytes < 0) {
+      memory.shrink(-bytes);
+    }
+  }
+}

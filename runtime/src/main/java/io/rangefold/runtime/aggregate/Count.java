@@ -1,0 +1,129 @@
+package io.rangefold.runtime.aggregate;
+
+import io.rangefold.runtime.column.BatchBuffer;
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.ColumnBuffer;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.type.DataType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * COUNT of the rows in which no argument is NULL; with no arguments, of all rows. The state is
+ * {@code [BIGINT count]}.
+ */
+public record Count() implements Linear {
+  @Override
+  public DataType resultType() {
+    return DataType.BIGINT;
+  }
+
+  @Override
+  public List<DataType> stateTypes() {
+    return List.of(DataType.BIGINT);
+  }
+
+  @Override
+  public Accumulator newAccumulator(Reservation memory) {
+    return new Counts(memory);
+  }
+
+  @Override
+  public Column finish(Column[] states, int count, ColumnBuffer buffer) {
+    return Column.ofWords(states[0].words(), null);
+  }
+
+  @Override
+  public Column[] repeat(Column[] states, long[] times, int count, BatchBuffer buffer) {
+    long[] counts = states[0].words();
+    long[] target = buffer.column(0).words();
+    for (int i = 0; i < count; i++) {
+      target[i] = counts[i] * times[i];
+    }
+    return new Column[] {Column.ofWords(target, null)};
+  }
+
+  @Override
+  public Column[] multiply(Column[] states, Column factors, int count, BatchBuffer buffer) {
+    long[] counts = states[0].words();
+    long[] target = buffer.column(0).words();
+    for (int i = 0; i < count; i++) {
+      target[i] = factors.isNull(i) ? 0 : counts[i];
+    }
+    return new Column[] {Column.ofWords(target, null)};
+  }
+
+  @Override
+  public Column[] shift(Column[] states, Column terms, int count, BatchBuffer buffer) {
+    return multiply(states, terms, count, buffer);
+  }
+
+  /** The number of rows that are not NULL. */
+  static int present(boolean @Nullable [] nulls, int count) {
+    int absent = 0;
+    for (int i = 0; nulls != null && i < count; i++) {
+      absent += nulls[i] ? 1 : 0;
+    }
+    return count - absent;
+  }
+
+  /** Which rows have a NULL in any column, or null if none has. */
+  static boolean @Nullable [] anyNull(Column[] columns, int count) {
+    boolean[] union = null;
+    for (Column column : columns) {
+      boolean[] nulls = column.nulls();
+      if (nulls != null && union != null) {
+        union = union.clone();
+        for (int i = 0; i < count; i++) {
+          union[i] |= nulls[i];
+        }
+      } else if (nulls != null) {
+        union = nulls;
+      }
+    }
+    return union;
+  }
+
+  private static final class Counts extends WordSlots {
+    Counts(Reservation memory) {
+      super(1, memory);
+    }
+
+    @Override
+    public void add(int[] slots, Column[] arguments, int count) {
+      long[] counts = words();
+      boolean[] nulls = anyNull(arguments, count);
+      if (nulls == null) {
+        for (int i = 0; i < count; i++) {
+          counts[slots[i]]++;
+        }
+      } else {
+        for (int i = 0; i < count; i++) {
+          counts[slots[i]] += nulls[i] ? 0 : 1;
+        }
+      }
+    }
+
+    @Override
+    public void addAll(int slot, Column[] arguments, int count) {
+      words()[slot] += present(anyNull(arguments, count), count);
+    }
+
+    @Override
+    public void merge(int[] slots, Column[] states, int count) {
+      long[] counts = words();
+      long[] source = states[0].words();
+      for (int i = 0; i < count; i++) {
+        counts[slots[i]] += source[i];
+      }
+    }
+
+    @Override
+    void fold(int[] slots, long[] source, int[] sourceSlots, int count) {
+      long[] counts = words();
+      for (int i = 0; i < count; i++) {
+        counts[slots[i]] += source[sourceSlots[i]];
+      }
+    }
+  }
+}

@@ -1,0 +1,31 @@
+package io.rangefold.runtime.aggregate;
+
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.ColumnBuffer;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Layout;
+import java.util.List;
+
+/**
+ * MIN or MAX of any type; of BOOLEAN, these are BOOL_AND and BOOL_OR. The state is the value
+ * itself, and NULL while there is none.
+ */
+public record Extreme(DataType resultType, boolean isMax) implements AggregateFunction {
+  @Override
+  public List<DataType> stateTypes() {
+    return List.of(resultType);
+  }
+
+  @Override
+  public Accumulator newAccumulator(Reservation memory) {
+    return resultType.layout() == Layout.WORD
+        ? new ExtremeSlots(resultType.kind().isFloating(), isMax, memory)
+        : new ChoiceSlots(stateTypes(), isMax ? 1 : -1, memory);
+  }
+
+  @Override
+  public Column finish(Column[] states, int count, ColumnBuffer buffer) {
+    return states[0];
+  }
+}

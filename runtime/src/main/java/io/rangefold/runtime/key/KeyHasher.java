@@ -1,0 +1,33 @@
+package io.rangefold.runtime.key;
+
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.Dictionary;
+import io.rangefold.runtime.type.DataType;
+import java.util.List;
+
+/**
+ * Hashes rows of key columns, to partition them. Keys that a {@link KeyTable} takes as equal get
+ * the same hash from every hasher. Any of the 64 bits may be used, and they are independent of a
+ * table's own hashes. For one thread.
+ */
+public final class KeyHasher {
+  private static final long SEED = 0x2545F4914F6CDD1DL;
+
+  private final KeyEncoder encoder;
+
+  public KeyHasher(List<DataType> types) {
+    encoder = new KeyEncoder(types, key -> KeyHasher::hashStrings);
+  }
+
+  /** Writes the hashes of at most a batch of rows. */
+  public void hash(Column[] keys, int count, long[] hashes) {
+    Column[] lanes = encoder.encode(keys, count);
+    Hashing.rows(lanes, SEED, count, hashes);
+  }
+
+  private static void hashStrings(Dictionary strings, int[] codes, int count, int[] hashes) {
+    for (int i = 0; i < count; i++) {
+      hashes[i] = (int) Hashing.string(strings, codes[i]) & Integer.MAX_VALUE;
+    }
+  }
+}

@@ -1,0 +1,127 @@
+package io.rangefold.runtime.key;
+
+import io.rangefold.runtime.column.Column;
+import java.util.Arrays;
+
+/**
+ * Packs a row of lanes into one code, as the digits of a mixed-radix number. Each lane has a range
+ * of values, and one more digit where it may be NULL. Immutable.
+ */
+final class KeyPacking {
+  /** The number of codes of a packing whose ranges are too wide for one word. */
+  static final long TOO_WIDE = Long.MAX_VALUE;
+
+  private final Range[] ranges;
+  private final long codes;
+
+  /** Empty if {@code max < min}. */
+  private record Range(long min, long max, boolean nullable) {
+    static final Range EMPTY = new Range(0, -1, false);
+
+    long digits() {
+      long width = max - min;
+      return max >= min && (width < 0 || width > TOO_WIDE / 2)
+          ? TOO_WIDE
+          : width + (nullable ? 2 : 1);
+    }
+
+    /** Leaves room beyond the new values, so that a steadily rising key widens it seldom. */
+    Range including(Column lane, int count) {
+      boolean empty = max < min;
+      long low = empty ? Long.MAX_VALUE : min;
+      long high = empty ? Long.MIN_VALUE : max;
+      boolean anyNull = nullable;
+      long[] words = lane.words();
+      for (int i = 0; i < count; i++) {
+        if (lane.isNull(i)) {
+          anyNull = true;
+        } else {
+          low = Math.min(low, words[i]);
+          high = Math.max(high, words[i]);
+        }
+      }
+      if (high < low) {
+        return new Range(min, max, anyNull);
+      }
+      long room = (high - low) >>> (empty ? 6 : 1);
+      return new Range(
+          empty || low < min ? Math.min(low, low - room) : min,
+          empty || high > max ? Math.max(high, high + room) : max,
+          anyNull);
+    }
+  }
+
+  private KeyPacking(Range[] ranges) {
+    this.ranges = ranges;
+    long product = 1;
+    for (Range range : ranges) {
+      long digits = Math.max(1, range.digits());
+      product = digits >= TOO_WIDE / product ? TOO_WIDE : product * digits;
+    }
+    codes = product;
+  }
+
+  /** A packing in which no value fits. */
+  static KeyPacking empty(int lanes) {
+    Range[] ranges = new Range[lanes];
+    Arrays.fill(ranges, Range.EMPTY);
+    return new KeyPacking(ranges);
+  }
+
+  /** A packing in which the given rows fit too. */
+  KeyPacking including(Column[] lanes, int count) {
+    Range[] widened = new Range[ranges.length];
+    Arrays.setAll(widened, lane -> ranges[lane].including(lanes[lane], count));
+    return new KeyPacking(widened);
+  }
+
+  /** Every code is less than this. */
+  long codes() {
+    return codes;
+  }
+
+  /** Writes each row's code, or -1 where a value does not fit, and returns whether all fitted. */
+  boolean pack(Column[] lanes, int count, long[] target) {
+    Arrays.fill(target, 0, count, 0);
+    long signs = 0;
+    for (int lane = 0; lane < ranges.length; lane++) {
+      boolean[] nulls = lanes[lane].nulls();
+      long[] words = lanes[lane].words();
+      signs |=
+          nulls == null
+              ? append(ranges[lane], words, count, target)
+              : append(ranges[lane], words, nulls, count, target);
+    }
+    return signs == 0;
+  }
+
+  private static long append(Range range, long[] words, int count, long[] target) {
+    long min = range.min;
+    long last = range.max - min;
+    long radix = range.digits();
+    long signs = 0;
+    for (int i = 0; i < count; i++) {
+      long digit = words[i] - min;
+      long misfit = (target[i] | digit | (last - digit)) >> 63;
+      target[i] = (target[i] * radix + digit) | misfit;
+      signs |= misfit;
+    }
+    return signs;
+  }
+
+  private static long append(Range range, long[] words, boolean[] nulls, int count, long[] target) {
+    long min = range.min;
+    long last = range.max - min;
+    long radix = range.digits();
+    long nullDigit = range.nullable ? last + 1 : -1;
+    long signs = 0;
+    for (int i = 0; i < count; i++) {
+      long offset = words[i] - min;
+      long digit = nulls[i] ? nullDigit : offset | ((last - offset) >> 63);
+      long misfit = (target[i] | digit) >> 63;
+      target[i] = (target[i] * radix + digit) | misfit;
+      signs |= misfit;
+    }
+    return signs;
+  }
+}

@@ -1,0 +1,118 @@
+package io.rangefold.runtime.key;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.BatchBuffer;
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.type.DataType;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Numbers the distinct rows of some key columns from 0, in order of first appearance. NULL equals
+ * NULL, and doubles and intervals are equal as they are in comparisons.
+ *
+ * <p>The table learns the range of each key, taking text by the number of its string. While all
+ * combinations of the ranges are few, an array maps a key to its id; otherwise a hash table does.
+ * Either way a row costs O(1), amortised.
+ */
+public final class KeyTable {
+  private static final int ALWAYS_DIRECT_CODES = 1 << 16;
+  private static final int MAX_DIRECT_CODES = 1 << 30;
+
+  /** At this sparseness an array takes as much memory as a hash table that has just grown. */
+  private static final int DIRECT_CODES_PER_KEY = 8;
+
+  private final List<DataType> types;
+  private final int expectedKeys;
+  private final Reservation memory;
+  private final KeyStore store;
+  private final KeyBatch inserted;
+  private KeyPacking packing;
+  private Reservation indexMemory;
+  private KeyIndex index;
+
+  /** One thread's read-only access to a table into which nothing more is inserted. */
+  public interface Lookup {
+    /** Writes the ids of at most a batch of rows, with -1 for absent keys. */
+    void find(Column[] keys, int count, int[] ids);
+  }
+
+  /**
+   * Makes an empty table.
+   *
+   * @param expectedKeys how many keys to make room for at once; it grows past that as needed
+   */
+  public KeyTable(List<DataType> types, int expectedKeys, Reservation memory) {
+    this.types = types;
+    this.expectedKeys = expectedKeys;
+    this.memory = memory;
+    store = new KeyStore(types, expectedKeys, memory);
+    inserted = newBatch(true);
+    packing = KeyPacking.empty(KeyEncoder.lanes(types));
+    indexMemory = memory.child();
+    index = new DirectIndex(packing, indexMemory);
+  }
+
+  /** Writes the ids of at most a batch of rows, adding new keys. For one thread at a time. */
+  public void insert(Column[] keys, int count, int[] ids) {
+    inserted.load(keys, count);
+    Column[] lanes = inserted.lanes();
+    if (size() + count > index.capacity() || !index.encode(lanes, count, inserted.codes())) {
+      packing = packing.including(lanes, count);
+      rebuildIndex(Math.max(expectedKeys, size() + count));
+      index.encode(lanes, count, inserted.codes());
+    }
+    index.insert(inserted, ids);
+    inserted.storeAdded();
+  }
+
+  public Lookup newLookup() {
+    KeyBatch batch = newBatch(false);
+    return (keys, count, ids) -> {
+      batch.load(keys, count);
+      index.encode(batch.lanes(), count, batch.codes());
+      index.find(batch, ids);
+    };
+  }
+
+  /** The number of distinct keys. */
+  public int size() {
+    return store.size();
+  }
+
+  /**
+   * The key columns, with the key of id {@code i} in row {@code i}. Valid until the next insert.
+   */
+  public Column[] keys() {
+    Column[] keys = new Column[types.size()];
+    Arrays.setAll(keys, store::key);
+    return keys;
+  }
+
+  private KeyBatch newBatch(boolean adding) {
+    return new KeyBatch(store, new KeyEncoder(types, key -> store.text(key).numbering(adding)));
+  }
+
+  /**
+   * Ranges go unwatched once keys are too wide to pack. No later index packs them either, because
+   * ranges only widen and ids only take more bits.
+   */
+  private void rebuildIndex(int keys) {
+    indexMemory.close();
+    indexMemory = memory.child();
+    long directCodes = Math.max(ALWAYS_DIRECT_CODES, (long) DIRECT_CODES_PER_KEY * keys);
+    index =
+        packing.codes() <= Math.min(MAX_DIRECT_CODES, directCodes)
+            ? new DirectIndex(packing, indexMemory)
+            : new HashIndex(packing, keys, indexMemory);
+    Column[] lanes = store.lanes();
+    BatchBuffer buffer = new BatchBuffer(lanes.length);
+    long[] codes = inserted.codes();
+    for (int from = 0; from < size(); from += Batch.MAX_ROWS) {
+      int count = Math.min(Batch.MAX_ROWS, size() - from);
+      index.encode(buffer.slice(lanes, from, count).columns(), count, codes);
+      index.restore(codes, count, from);
+    }
+  }
+}

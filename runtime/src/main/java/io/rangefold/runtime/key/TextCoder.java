@@ -1,0 +1,116 @@
+package io.rangefold.runtime.key;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.Dictionary;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a text column into numbers that depend only on the strings. While batches share a
+ * dictionary, each of its codes is worked out once. For one thread.
+ */
+final class TextCoder {
+  /** Larger dictionaries seldom repeat a code, and their memo would not stay in the cache. */
+  private static final int MAX_MEMO = 1 << 18;
+
+  /** Blanking this many entries of a memo costs less than hashing one string. */
+  private static final int MEMO_ENTRIES_PER_ROW = 8;
+
+  private static final int UNKNOWN = -2;
+
+  private final Numbering numbering;
+  private final int[] codes = new int[Batch.MAX_ROWS];
+  private final int[] numbers = new int[Batch.MAX_ROWS];
+  private @Nullable Dictionary dictionary;
+  private long rowsOfDictionary;
+  private boolean memoized;
+  private int[] memo = new int[0];
+
+  /** Gives equal strings the same number, which is at least -1. */
+  interface Numbering {
+    void number(Dictionary dictionary, int[] codes, int count, int[] numbers);
+  }
+
+  TextCoder(Numbering numbering) {
+    this.numbering = numbering;
+  }
+
+  /** Writes each row's number, or 0 for NULL. */
+  void encode(Column text, int count, long[] target) {
+    Dictionary strings = text.dictionary();
+    if (prepareMemo(strings, count)) {
+      if (!recall(text.words(), count, target)) {
+        learn(strings, text.words(), count);
+        recall(text.words(), count, target);
+      }
+    } else {
+      numberEach(strings, text.words(), count, target);
+    }
+    boolean[] nulls = text.nulls();
+    if (nulls != null) {
+      for (int i = 0; i < count; i++) {
+        target[i] = nulls[i] ? 0 : target[i];
+      }
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Codes mean the same only in the very same dictionary.
+  private boolean prepareMemo(Dictionary strings, int count) {
+    if (strings != dictionary) {
+      dictionary = strings;
+      rowsOfDictionary = 0;
+      memoized = false;
+    }
+    rowsOfDictionary += count;
+    int size = strings.size();
+    boolean repeats = strings.isDistinct() || rowsOfDictionary > size;
+    if (!memoized
+        && repeats
+        && size <= Math.min(MAX_MEMO, MEMO_ENTRIES_PER_ROW * rowsOfDictionary)) {
+      if (memo.length < size) {
+        memo = new int[size];
+      }
+      Arrays.fill(memo, 0, size, UNKNOWN);
+      memoized = true;
+    }
+    return memoized;
+  }
+
+  /** Returns whether every code was known. */
+  private boolean recall(long[] words, int count, long[] target) {
+    int[] known = memo;
+    long signs = 0;
+    for (int i = 0; i < count; i++) {
+      long number = known[(int) words[i]];
+      target[i] = number;
+      signs |= number + 1;
+    }
+    return signs >= 0;
+  }
+
+  private void learn(Dictionary strings, long[] words, int count) {
+    int unknown = 0;
+    for (int i = 0; i < count; i++) {
+      int code = (int) words[i];
+      if (memo[code] == UNKNOWN) {
+        memo[code] = 0;
+        codes[unknown++] = code;
+      }
+    }
+    numbering.number(strings, codes, unknown, numbers);
+    for (int i = 0; i < unknown; i++) {
+      memo[codes[i]] = numbers[i];
+    }
+  }
+
+  private void numberEach(Dictionary strings, long[] words, int count, long[] target) {
+    for (int i = 0; i < count; i++) {
+      codes[i] = (int) words[i];
+    }
+    numbering.number(strings, codes, count, numbers);
+    for (int i = 0; i < count; i++) {
+      target[i] = numbers[i];
+    }
+  }
+}
