@@ -1,0 +1,165 @@
+package io.rangefold.runtime.group;
+
+import io.rangefold.runtime.aggregate.AggregateFunction;
+import io.rangefold.runtime.aggregate.Count;
+import io.rangefold.runtime.aggregate.Linear;
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.BatchBuffer;
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.exec.ColumnFacts;
+import io.rangefold.runtime.spill.Quota;
+import io.rangefold.runtime.type.DataType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/**
+ * The three forms that the rows of a {@link MergingGrouping} take, each beginning with the keys.
+ *
+ * <ul>
+ *   <li><em>Raw</em> rows have the input columns that aggregates read.
+ *   <li><em>Partial</em> rows have the state of each fold. Aggregates share a fold where they can:
+ *       SUM, AVG and COUNT of a column are one.
+ *   <li>Output rows have the aggregates.
+ * </ul>
+ */
+final class GroupLayout {
+  private final List<DataType> inputTypes;
+  private final int keyCount;
+  private final List<Integer> rawColumns;
+  private final List<Aggregation> aggregations;
+  private final List<Fold> folds = new ArrayList<>();
+  private final List<DataType> partialTypes;
+  private final int[] foldOfAggregation;
+
+  /** An accumulator's function, and where its columns lie in raw and in partial rows. */
+  record Fold(
+      AggregateFunction function, boolean readsStates, List<Integer> raw, List<Integer> partial) {}
+
+  GroupLayout(
+      List<DataType> inputTypes,
+      List<Integer> keys,
+      List<Aggregation> aggregations,
+      IntFunction<ColumnFacts> facts) {
+    this.inputTypes = inputTypes;
+    this.aggregations = aggregations;
+    keyCount = keys.size();
+    rawColumns = new ArrayList<>(keys);
+    partialTypes = new ArrayList<>(keyTypes());
+    foldOfAggregation = new int[aggregations.size()];
+    // Counts come last, to find the sums that count for them.
+    IntStream.range(0, aggregations.size())
+        .boxed()
+        .sorted(Comparator.comparing(i -> aggregations.get(i).function() instanceof Count))
+        .forEachOrdered(i -> foldOfAggregation[i] = foldFor(aggregations.get(i), facts));
+  }
+
+  int keyCount() {
+    return keyCount;
+  }
+
+  List<DataType> keyTypes() {
+    return rawTypes().subList(0, keyCount);
+  }
+
+  List<DataType> rawTypes() {
+    return rawColumns.stream().map(inputTypes::get).toList();
+  }
+
+  List<DataType> partialTypes() {
+    return partialTypes;
+  }
+
+  List<Fold> folds() {
+    return folds;
+  }
+
+  /** Roughly what the states of one group take. */
+  long stateBytes() {
+    return Quota.rowBytes(partialTypes.subList(keyCount, partialTypes.size()));
+  }
+
+  /** Roughly what one group takes in a hash table, without its text. */
+  long groupBytes() {
+    return Quota.rowBytes(partialTypes) + 4 * Long.BYTES;
+  }
+
+  Batch raw(Batch input) {
+    return input.select(rawColumns);
+  }
+
+  /** The keys of rows in any of the forms. */
+  Column[] keys(Batch rows) {
+    return Arrays.copyOf(rows.columns(), keyCount);
+  }
+
+  /** Puts keys and the states of the folds side by side. */
+  Batch partial(Column[] keys, IntFunction<Column[]> statesOfFold, int count) {
+    Column[] columns = Arrays.copyOf(keys, partialTypes.size());
+    for (int fold = 0; fold < folds.size(); fold++) {
+      Column[] states = statesOfFold.apply(fold);
+      System.arraycopy(states, 0, columns, folds.get(fold).partial.get(0), states.length);
+    }
+    return new Batch(count, columns);
+  }
+
+  BatchBuffer newOutputBuffer() {
+    return new BatchBuffer(aggregations.size());
+  }
+
+  Batch output(Batch partial, BatchBuffer buffer) {
+    List<Column> columns = new ArrayList<>(Arrays.asList(keys(partial)));
+    for (int i = 0; i < aggregations.size(); i++) {
+      AggregateFunction function = aggregations.get(i).function();
+      Column[] states = partial.select(folds.get(foldOfAggregation[i]).partial).columns();
+      if (aggregations.get(i).writesStates()) {
+        columns.addAll(Arrays.asList(states).subList(0, function.stateTypes().size()));
+      } else {
+        columns.add(function.finish(states, partial.rows(), buffer.column(i)));
+      }
+    }
+    return new Batch(partial.rows(), columns.toArray(Column[]::new));
+  }
+
+  private int foldFor(Aggregation aggregation, IntFunction<ColumnFacts> facts) {
+    for (int fold = 0; fold < folds.size(); fold++) {
+      if (serves(folds.get(fold), aggregation, facts)) {
+        return fold;
+      }
+    }
+    List<Integer> raw = aggregation.columns().stream().map(this::rawPosition).toList();
+    int first = partialTypes.size();
+    partialTypes.addAll(aggregation.function().stateTypes());
+    List<Integer> partial = IntStream.range(first, partialTypes.size()).boxed().toList();
+    folds.add(new Fold(aggregation.function(), aggregation.readsStates(), raw, partial));
+    return folds.size() - 1;
+  }
+
+  private boolean serves(Fold fold, Aggregation aggregation, IntFunction<ColumnFacts> facts) {
+    List<Integer> read = fold.raw.stream().map(rawColumns::get).toList();
+    if (fold.readsStates != aggregation.readsStates()) {
+      return false;
+    }
+    if (aggregation.function() instanceof Count && fold.function instanceof Linear) {
+      return fold.readsStates
+          ? read.subList(0, 1).equals(aggregation.columns())
+          : nullable(read, facts).equals(nullable(aggregation.columns(), facts));
+    }
+    return read.equals(aggregation.columns())
+        && fold.function.sharesStateWith(aggregation.function());
+  }
+
+  private static List<Integer> nullable(List<Integer> columns, IntFunction<ColumnFacts> facts) {
+    return columns.stream().filter(column -> facts.apply(column).nullable()).toList();
+  }
+
+  private int rawPosition(int inputColumn) {
+    if (!rawColumns.contains(inputColumn)) {
+      rawColumns.add(inputColumn);
+    }
+    return rawColumns.indexOf(inputColumn);
+  }
+}

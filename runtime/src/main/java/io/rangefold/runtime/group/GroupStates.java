@@ -1,0 +1,79 @@
+package io.rangefold.runtime.group;
+
+import io.rangefold.runtime.aggregate.Accumulator;
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.BatchBuffer;
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.group.GroupLayout.Fold;
+import io.rangefold.runtime.memory.Reservation;
+import java.util.List;
+
+/** An accumulator for each fold of a layout, all with the same slots. */
+final class GroupStates {
+  private static final int[] FIRST_SLOT = new int[Batch.MAX_ROWS];
+
+  private final GroupLayout layout;
+  private final List<Fold> folds;
+  private final List<Accumulator> accumulators;
+
+  GroupStates(GroupLayout layout, Reservation memory) {
+    this.layout = layout;
+    folds = layout.folds();
+    accumulators = folds.stream().map(fold -> fold.function().newAccumulator(memory)).toList();
+  }
+
+  void reserve(int slots) {
+    accumulators.forEach(accumulator -> accumulator.reserve(slots));
+  }
+
+  void clear(int slots) {
+    accumulators.forEach(accumulator -> accumulator.clear(0, slots));
+  }
+
+  void addRaw(int[] slots, Batch raw) {
+    for (int i = 0; i < folds.size(); i++) {
+      Column[] columns = raw.select(folds.get(i).raw()).columns();
+      if (folds.get(i).readsStates()) {
+        accumulators.get(i).merge(slots, columns, raw.rows());
+      } else {
+        accumulators.get(i).add(slots, columns, raw.rows());
+      }
+    }
+  }
+
+  void addRawToFirstSlot(Batch raw) {
+    for (int i = 0; i < folds.size(); i++) {
+      Column[] columns = raw.select(folds.get(i).raw()).columns();
+      if (folds.get(i).readsStates()) {
+        accumulators.get(i).merge(FIRST_SLOT, columns, raw.rows());
+      } else {
+        accumulators.get(i).addAll(0, columns, raw.rows());
+      }
+    }
+  }
+
+  void addPartial(int[] slots, Batch partial) {
+    for (int i = 0; i < folds.size(); i++) {
+      Column[] states = partial.select(folds.get(i).partial()).columns();
+      accumulators.get(i).merge(slots, states, partial.rows());
+    }
+  }
+
+  void combine(int[] slots, GroupStates source, int[] sourceSlots, int count) {
+    for (int i = 0; i < folds.size(); i++) {
+      accumulators.get(i).combine(slots, source.accumulators.get(i), sourceSlots, count);
+    }
+  }
+
+  /** One thread's reader of slots as partial rows. */
+  interface Reader {
+    Batch read(Column[] keys, int from, int count);
+  }
+
+  Reader newReader() {
+    List<BatchBuffer> buffers =
+        folds.stream().map(fold -> new BatchBuffer(fold.partial().size())).toList();
+    return (keys, from, count) ->
+        layout.partial(keys, i -> accumulators.get(i).states(from, count, buffers.get(i)), count);
+  }
+}

@@ -1,0 +1,155 @@
+package io.rangefold.runtime.group;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.Sink;
+import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.memory.Reservation;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Groups by any keys. Each thread folds its rows into a table of its own. If the tables stay small
+ * they are merged at the end. Otherwise groups and rows go to {@link Partitions}, which spill when
+ * memory is short, and each partition is grouped by a grouper one level down as the result is read.
+ */
+final class HashGrouper implements Grouper {
+  private static final int ALWAYS_MERGED_GROUPS = 1 << 14;
+
+  /** A table takes twice as much while it grows, and the partitions need room too. */
+  private static final int BUDGET_DIVISOR = 8;
+
+  /** Less would not hold a batch, so that partitioning further could not help. */
+  private static final long MIN_TABLE_BYTES = 1 << 19;
+
+  private final Query query;
+  private final GroupLayout layout;
+  private final long estimatedRows;
+  private final int level;
+  private final Reservation memory;
+  private final long maxTableBytes;
+  private final List<Worker> workers = new ArrayList<>();
+  private @Nullable Partitions partitions;
+
+  /**
+   * Makes a grouper for a whole input or for a partition.
+   *
+   * @param level how many times the rows have been partitioned already
+   */
+  HashGrouper(Query query, GroupLayout layout, long estimatedRows, int level) {
+    this.query = query;
+    this.layout = layout;
+    this.estimatedRows = estimatedRows;
+    this.level = level;
+    memory = query.memory().child();
+    long share = memory.pool().available() / BUDGET_DIVISOR / query.threads();
+    maxTableBytes =
+        level < Partitions.MAX_LEVELS ? Math.max(MIN_TABLE_BYTES, share) : Long.MAX_VALUE;
+  }
+
+  @Override
+  public Sink newSink() {
+    Worker worker = newWorker(0);
+    return (input, position) -> worker.addRaw(layout.raw(input));
+  }
+
+  /** A consumer of raw and partial rows, which makes room for so many groups if it can. */
+  Worker newWorker(long expectedGroups) {
+    TablePolicy policy;
+    if (level > 0) {
+      policy = TablePolicy.unlimited();
+    } else if (query.options().tuning().spill()) {
+      policy = TablePolicy.forced();
+    } else {
+      policy = TablePolicy.adaptive(estimatedRows / query.threads());
+    }
+    long affordable = maxTableBytes / (2 * layout.groupBytes());
+    Worker worker = new Worker(policy, (int) Math.min(expectedGroups, affordable));
+    workers.add(worker);
+    return worker;
+  }
+
+  @Override
+  public Source finish() {
+    workers.sort(Comparator.comparingInt(worker -> -worker.table.size()));
+    if (partitions == null && isQuickToMerge()) {
+      GroupTable largest = workers.get(0).table;
+      for (Worker worker : workers.subList(1, workers.size())) {
+        worker.table.forEachPartial(largest::addPartial);
+        worker.table.close();
+      }
+      return largest.output(memory::close);
+    }
+    query.parallel(workers.size(), index -> workers.get(index).finish());
+    memory.close();
+    return partitions().groups();
+  }
+
+  /** One thread merges a group in about half the time that partitioning takes over it. */
+  private boolean isQuickToMerge() {
+    long all = workers.stream().mapToLong(worker -> worker.table.size()).sum();
+    long moved = all - workers.get(0).table.size();
+    return moved <= ALWAYS_MERGED_GROUPS || moved * query.threads() <= 2 * all;
+  }
+
+  private synchronized Partitions partitions() {
+    if (partitions == null) {
+      partitions = new Partitions(query, layout, estimatedRows, level);
+    }
+    return partitions;
+  }
+
+  /** One thread's table, and its way into the partitions. */
+  final class Worker {
+    private final TablePolicy policy;
+    private GroupTable table;
+    private Partitions.@Nullable Writer writer;
+
+    private Worker(TablePolicy policy, int expectedGroups) {
+      this.policy = policy;
+      table = new GroupTable(query, layout, expectedGroups, memory);
+    }
+
+    void addRaw(Batch raw) {
+      if (policy.bypasses(raw.rows())) {
+        writer().addRaw(raw);
+      } else {
+        table.addRaw(raw);
+        emptyIfFull(raw.rows());
+      }
+    }
+
+    void addPartial(Batch partial) {
+      table.addPartial(partial);
+      emptyIfFull(partial.rows());
+    }
+
+    private void emptyIfFull(int addedRows) {
+      int groups = table.size();
+      if (policy.isFull(addedRows, groups) || table.bytes() > maxTableBytes) {
+        empty();
+        policy.emptied(groups);
+        table = new GroupTable(query, layout, groups / 2, memory);
+      }
+    }
+
+    private void empty() {
+      table.forEachPartial(writer()::addPartial);
+      table.close();
+    }
+
+    private void finish() {
+      empty();
+      writer().finish();
+    }
+
+    private Partitions.Writer writer() {
+      if (writer == null) {
+        writer = partitions().newWriter();
+      }
+      return writer;
+    }
+  }
+}

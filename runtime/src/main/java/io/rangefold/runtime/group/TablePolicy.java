@@ -1,0 +1,76 @@
+package io.rangefold.runtime.group;
+
+/**
+ * Decides, for one thread, when its table of groups is emptied into the partitions, and when rows
+ * go there without passing through a table.
+ *
+ * <p>A table may first grow to what the cache holds. It grows further only if the rate at which new
+ * keys still arrive says that all groups will fit, and that each will be met several times. A table
+ * that fills without reducing its rows is a waste, so the next many rows bypass it.
+ */
+final class TablePolicy {
+  private static final int CACHED_GROUPS = 1 << 15;
+  private static final int MAX_GROUPS = 1 << 21;
+  private static final int FORCED_GROUPS = 4;
+  private static final int WORTHWHILE_REDUCTION = 2;
+  private static final int BYPASSED_ROWS_PER_GROUP = 64;
+
+  private final long expectedRows;
+  private int limit;
+  private boolean limitIsFinal;
+  private long rows;
+  private long rowsAtHalf;
+  private int groupsAtHalf;
+  private long bypassing;
+
+  private TablePolicy(long expectedRows, int limit, boolean limitIsFinal) {
+    this.expectedRows = expectedRows;
+    this.limit = limit;
+    this.limitIsFinal = limitIsFinal;
+  }
+
+  static TablePolicy adaptive(long expectedRows) {
+    return new TablePolicy(expectedRows, CACHED_GROUPS, false);
+  }
+
+  /** Leaves it to the memory budget to end a table. */
+  static TablePolicy unlimited() {
+    return new TablePolicy(0, Integer.MAX_VALUE, true);
+  }
+
+  /** Makes even a few groups go to the partitions, both through tables and past them. */
+  static TablePolicy forced() {
+    return new TablePolicy(0, FORCED_GROUPS, true);
+  }
+
+  /** Whether the next so many rows go straight to the partitions. */
+  boolean bypasses(int count) {
+    bypassing -= count;
+    return bypassing > -count;
+  }
+
+  /** Notes so many more rows, after which the table has so many groups. */
+  boolean isFull(int count, int groups) {
+    rows += count;
+    if (groups <= limit / 2) {
+      rowsAtHalf = rows;
+      groupsAtHalf = groups;
+    } else if (groups >= limit && !limitIsFinal) {
+      limitIsFinal = true;
+      // With g of n equally likely groups in the table, a row is new with probability 1 - g / n.
+      double repeats = 1 - (double) (groups - groupsAtHalf) / (double) (rows - rowsAtHalf);
+      double allGroups = (groups + groupsAtHalf) / 2.0 / repeats;
+      if (allGroups <= Math.min(MAX_GROUPS, expectedRows / WORTHWHILE_REDUCTION)) {
+        limit = (int) Math.max(limit, 2 * allGroups);
+      }
+    }
+    return groups >= limit;
+  }
+
+  /** Notes that a table of so many groups was emptied. */
+  void emptied(int groups) {
+    boolean reduced = rows >= (long) WORTHWHILE_REDUCTION * groups;
+    bypassing = reduced ? 0 : (long) BYPASSED_ROWS_PER_GROUP * groups;
+    rows = 0;
+  }
+}
