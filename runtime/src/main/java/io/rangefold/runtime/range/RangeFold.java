@@ -1,0 +1,107 @@
+package io.rangefold.runtime.range;
+
+import io.rangefold.runtime.aggregate.AggregateFunction;
+import io.rangefold.runtime.aggregate.Count;
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.memory.Reservation;
+import java.util.Arrays;
+
+/**
+ * Folds an aggregate over m ranges of n ordinals in O(n + m), however wide the ranges are.
+ *
+ * <p>Counts and sums use {@link PrefixSums} forward and a {@link DifferenceArray} in reverse. Every
+ * other aggregate, and sums of doubles that fixed point cannot hold, use a {@link BlockTable},
+ * which never subtracts. Where the ranges are so few or narrow that a structure would cost more
+ * than it saves, {@link RangeScan} visits them. All work is confined to the ordinals from {@link
+ * Ranges#first} to {@link Ranges#end}.
+ *
+ * <p>A NULL argument adds nothing. To learn which ordinals were touched at all, fold a count
+ * without arguments.
+ */
+public final class RangeFold {
+  // The pairs that a scan visits in the time that a structure spends on one ordinal and one range.
+  // RangeFoldBenchmark shows where the costs cross.
+  private static final double SUMS_PAIRS_PER_ORDINAL = 0.5;
+  private static final double TABLE_PAIRS_PER_ORDINAL = 4;
+  private static final double TABLE_PAIRS_PER_RANGE = 4;
+
+  private RangeFold() {}
+
+  /**
+   * Folds, for each range, the rows of the arguments that lie in it. States are numbered as the
+   * ranges are.
+   *
+   * @throws IllegalArgumentException if a range reaches past the arguments
+   */
+  public static Folded forward(
+      Query query,
+      AggregateFunction function,
+      Column[] arguments,
+      Ranges ranges,
+      Reservation memory) {
+    requireRows(arguments, ranges.end());
+    if (function instanceof Count
+        && Arrays.stream(arguments).allMatch(column -> column.nulls() == null)) {
+      return PrefixSums.widths(ranges);
+    }
+    Fold fold = new Fold(query, function, arguments, ranges, memory);
+    if (!scans(fold, SUMS_PAIRS_PER_ORDINAL, 0)) {
+      Lanes lanes = Lanes.of(fold, ranges.first(), ranges.end(), false);
+      if (lanes != null) {
+        return new PrefixSums(fold, lanes);
+      }
+      if (!scans(fold, TABLE_PAIRS_PER_ORDINAL, TABLE_PAIRS_PER_RANGE)) {
+        return new BlockTable(fold).forward();
+      }
+    }
+    return RangeScan.forward(fold);
+  }
+
+  /**
+   * Folds, for each ordinal, the rows of the arguments whose ranges hold it: row {@code i} goes
+   * with range {@code i}. States are numbered by ordinal, from {@link Ranges#first} to {@link
+   * Ranges#end}.
+   *
+   * @throws IllegalArgumentException if there are more ranges than rows
+   */
+  public static Folded reverse(
+      Query query,
+      AggregateFunction function,
+      Column[] arguments,
+      Ranges ranges,
+      Reservation memory) {
+    requireRows(arguments, ranges.count());
+    Fold fold = new Fold(query, function, arguments, ranges, memory);
+    if (!scans(fold, SUMS_PAIRS_PER_ORDINAL, 0)) {
+      Lanes lanes = Lanes.of(fold, 0, ranges.count(), true);
+      if (lanes != null) {
+        return new DifferenceArray(fold, lanes);
+      }
+      if (!scans(fold, TABLE_PAIRS_PER_ORDINAL, TABLE_PAIRS_PER_RANGE)) {
+        return new BlockTable(fold).reverse();
+      }
+    }
+    return RangeScan.reverse(fold);
+  }
+
+  private static boolean scans(Fold fold, double pairsPerOrdinal, double pairsPerRange) {
+    Ranges ranges = fold.ranges();
+    return switch (fold.query().options().tuning().fold()) {
+      case SCAN -> true;
+      case STRUCTURE -> ranges.width() == 0;
+      case AUTO ->
+          ranges.count() == 1
+              || ranges.width() <= pairsPerOrdinal * ranges.span() + pairsPerRange * ranges.count();
+    };
+  }
+
+  private static void requireRows(Column[] arguments, int rows) {
+    for (Column argument : arguments) {
+      boolean[] nulls = argument.nulls();
+      if (argument.words().length < rows || (nulls != null && nulls.length < rows)) {
+        throw new IllegalArgumentException("An argument has fewer than " + rows + " rows");
+      }
+    }
+  }
+}

@@ -1,0 +1,172 @@
+package io.rangefold.runtime.range;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.Take;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.Tuning.TakeMethod;
+import java.util.Arrays;
+
+/**
+ * Walks the pairs (owner, ordinal) of some ranges, a batch at a time, stopping inside a range where
+ * it must. The owner is the range's number. Pairs come by owner, then by ordinal.
+ *
+ * <p>A batch is collected once, as runs. Its takes copy the runs whole if they are long on average,
+ * and otherwise gather by index. Empty ranges make no run, so they do not lower the average.
+ */
+public final class Runs {
+  /** The mean run length from which copying beats gathering, as TakeBenchmark shows. */
+  private static final int MIN_COPIED_LENGTH = 16;
+
+  /** Short runs are expanded by writing this many indexes blindly, which needs no branch. */
+  private static final int BLIND = 4;
+
+  private final TakeMethod method;
+  private final int capacity;
+  private final int[] runOwners = new int[Batch.MAX_ROWS + 1];
+  private final int[] runStarts = new int[Batch.MAX_ROWS + 1];
+  private final int[] runLengths = new int[Batch.MAX_ROWS + 1];
+  private final int[] owners = new int[Batch.MAX_ROWS + BLIND];
+  private final int[] ordinals = new int[Batch.MAX_ROWS + BLIND];
+  private final Take ownerRuns = new Repeats();
+  private final Take ordinalRuns = new Copies();
+  private int[] starts = {};
+  private int[] ends = {};
+  private int owner;
+  private int ownerEnd;
+  private int done;
+  private int runs;
+  private int pairs;
+  private boolean expanded;
+
+  public Runs(Query query) {
+    method = query.options().tuning().take();
+    capacity = query.batchRows();
+  }
+
+  /** Begins on the ranges numbered {@code [from, to)}. */
+  public void begin(int[] starts, int[] ends, int from, int to) {
+    this.starts = starts;
+    this.ends = ends;
+    owner = from;
+    ownerEnd = to;
+    done = 0;
+  }
+
+  /** Collects the next batch, and returns its number of pairs: 0 at the end. */
+  public int next() {
+    int run = 0;
+    int room = capacity;
+    int next = owner;
+    int skipped = done;
+    while (next < ownerEnd) {
+      int start = starts[next] + skipped;
+      int length = Math.max(0, ends[next] - start);
+      runOwners[run] = next;
+      runStarts[run] = start;
+      if (length > room) {
+        runLengths[run] = room;
+        run += -room >>> 31;
+        skipped += room;
+        room = 0;
+        break;
+      }
+      runLengths[run] = length;
+      run += -length >>> 31;
+      room -= length;
+      skipped = 0;
+      next++;
+    }
+    owner = next;
+    done = skipped;
+    runs = run;
+    pairs = capacity - room;
+    expanded = false;
+    return pairs;
+  }
+
+  /** The owner of each pair of the batch. */
+  public int[] owners() {
+    return runs == pairs ? runOwners : expand().owners;
+  }
+
+  /** The ordinal of each pair of the batch. */
+  public int[] ordinals() {
+    return runs == pairs ? runStarts : expand().ordinals;
+  }
+
+  /** Whether the whole batch belongs to the owner {@link #firstOwner}. */
+  public boolean isOneRun() {
+    return runs == 1;
+  }
+
+  public int firstOwner() {
+    return runOwners[0];
+  }
+
+  /** Takes each pair's row from a column that is numbered by owner. */
+  public Take ownerTake() {
+    return copiesRuns() ? ownerRuns : Take.gather(owners(), pairs);
+  }
+
+  /** Takes each pair's row from a column that is numbered by ordinal. */
+  public Take ordinalTake() {
+    return copiesRuns() ? ordinalRuns : Take.gather(ordinals(), pairs);
+  }
+
+  private boolean copiesRuns() {
+    return method == TakeMethod.AUTO
+        ? pairs >= MIN_COPIED_LENGTH * runs
+        : method == TakeMethod.RUNS;
+  }
+
+  private Runs expand() {
+    for (int run = 0, at = 0; run < runs && !expanded; run++) {
+      int row = runOwners[run];
+      int start = runStarts[run];
+      int length = runLengths[run];
+      int written = 0;
+      do {
+        for (int i = 0; i < BLIND; i++) {
+          owners[at + written + i] = row;
+          ordinals[at + written + i] = start + written + i;
+        }
+        written += BLIND;
+      } while (written < length);
+      at += length;
+    }
+    expanded = true;
+    return this;
+  }
+
+  private final class Repeats implements Take {
+    @Override
+    public void apply(long[] source, long[] target) {
+      for (int run = 0, at = 0; run < runs; at += runLengths[run++]) {
+        Arrays.fill(target, at, at + runLengths[run], source[runOwners[run]]);
+      }
+    }
+
+    @Override
+    public void apply(boolean[] source, boolean[] target) {
+      for (int run = 0, at = 0; run < runs; at += runLengths[run++]) {
+        Arrays.fill(target, at, at + runLengths[run], source[runOwners[run]]);
+      }
+    }
+  }
+
+  private final class Copies implements Take {
+    @Override
+    public void apply(long[] source, long[] target) {
+      for (int run = 0, at = 0; run < runs; at += runLengths[run++]) {
+        System.arraycopy(source, runStarts[run], target, at, runLengths[run]);
+      }
+    }
+
+    @Override
+    public void apply(boolean[] source, boolean[] target) {
+      for (int run = 0, at = 0; run < runs; at += runLengths[run++]) {
+        System.arraycopy(source, runStarts[run], target, at, runLengths[run]);
+      }
+    }
+  }
+}
