@@ -1,0 +1,196 @@
+package io.rangefold.runtime.value;
+
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Layout;
+import io.rangefold.runtime.type.TypeKind;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Assigns a {@link Values boxed value} to another type, as a parameter or a constant needs. */
+public final class Conversions {
+  private static final DataType WHOLE_NUMBER = DataType.decimal(DataType.MAX_DIGITS, 0);
+  private static final Map<Class<?>, DataType> TYPES = new HashMap<>();
+
+  static {
+    for (TypeKind kind : TypeKind.values()) {
+      TYPES.put(Values.boxedClass(DataType.of(kind)), DataType.of(kind));
+    }
+  }
+
+  private Conversions() {}
+
+  /** The value as CAST gives it, except that text too long for its type is an error. */
+  public static @Nullable Object convert(@Nullable Object value, DataType target, ZoneId zone) {
+    if (value == null) {
+      return null;
+    }
+    if (target.kind() == TypeKind.VARCHAR) {
+      return checkLength(toText(value, zone), target);
+    } else if (value instanceof BigDecimal number) {
+      return fromNumber(number, target);
+    } else if (value.getClass() == Values.boxedClass(target)) {
+      return value instanceof LocalDate date ? checkDate(date) : value;
+    } else if (value instanceof String text) {
+      return parse(Values.bytes(text), target, zone);
+    } else if (value instanceof Boolean flag && target.kind().isInteger()) {
+      return Values.box(target, 0, flag ? 1 : 0);
+    }
+    return value instanceof Number number && TYPES.containsKey(value.getClass())
+        ? fromNumber(number, target)
+        : fromTemporal(value, target, zone);
+  }
+
+  /** Whether an integer type has room for a value. */
+  public static boolean fits(long value, TypeKind kind) {
+    return switch (kind) {
+      case TINYINT -> value == (byte) value;
+      case SMALLINT -> value == (short) value;
+      case INTEGER -> value == (int) value;
+      default -> true;
+    };
+  }
+
+  /** Rounds to an integer, a tie to the even one. */
+  public static long toInteger(double value, DataType type) {
+    double rounded = Math.rint(value);
+    if (!(rounded >= -0x1p63 && rounded < 0x1p63)) {
+      throw Decimals.outOfRange(value, type);
+    }
+    return (long) rounded;
+  }
+
+  public static float toReal(double value) {
+    if (Float.isInfinite((float) value) && Double.isFinite(value)) {
+      throw Decimals.outOfRange(value, DataType.REAL);
+    }
+    return (float) value;
+  }
+
+  /** Rounds the digits that a REAL or DOUBLE prints as. */
+  public static BigDecimal toDecimal(double value, boolean isReal, DataType type) {
+    if (!Double.isFinite(value)) {
+      throw Decimals.outOfRange(value, type);
+    }
+    return Decimals.round(isReal ? Doubles.shortest((float) value) : Doubles.shortest(value), type);
+  }
+
+  private static String toText(Object value, ZoneId zone) {
+    if (value instanceof BigDecimal number) {
+      return Math.abs(number.scale()) <= DataType.MAX_DIGITS
+          ? number.toPlainString()
+          : number.toString();
+    }
+    return value instanceof String text
+        ? text
+        : TextForm.format(typeOf(value, DataType.VARCHAR), value, zone);
+  }
+
+  private static String checkLength(String text, DataType type) {
+    if (type.precision() > 0 && text.codePointCount(0, text.length()) > type.precision()) {
+      throw tooLong(Text.constant(Values.bytes(text)), type);
+    }
+    return text;
+  }
+
+  public static RangefoldException tooLong(Text text, DataType type) {
+    return new RangefoldException(
+        ErrorCode.VALUE_TOO_LONG,
+        "The value %s is too long for %s"
+            .formatted(TextParser.quote(text.bytes(), text.start(), text.end()), type));
+  }
+
+  private static LocalDate checkDate(LocalDate date) {
+    if (!Days.isDate(date.toEpochDay())) {
+      throw Timestamps.outOfRange();
+    }
+    return date;
+  }
+
+  private static Object parse(byte[] text, DataType target, ZoneId zone) {
+    if (target.layout() == Layout.BYTES) {
+      return TextParser.parseBinary(Text.constant(text), new Text()).toBytes();
+    }
+    TextParser parser = new TextParser(target, zone);
+    long word = parser.require(text, 0, text.length);
+    return Values.box(target, parser.high(), word);
+  }
+
+  private static Object fromNumber(Number number, DataType target) {
+    boolean floating = number instanceof Double || number instanceof Float;
+    return switch (target.kind()) {
+      case BOOLEAN -> number.doubleValue() != 0;
+      case TINYINT, SMALLINT, INTEGER, BIGINT -> {
+        long value = floating ? toInteger(number.doubleValue(), target) : toInteger(number, target);
+        if (!fits(value, target.kind())) {
+          throw Decimals.outOfRange(number, target);
+        }
+        yield Values.box(target, 0, value);
+      }
+      case REAL -> toReal(number.doubleValue());
+      case DOUBLE -> number.doubleValue();
+      case DECIMAL ->
+          floating
+              ? toDecimal(number.doubleValue(), number instanceof Float, target)
+              : Decimals.round(
+                  number instanceof BigDecimal exact
+                      ? exact
+                      : BigDecimal.valueOf(number.longValue()),
+                  target);
+      default -> throw mismatch(number, target);
+    };
+  }
+
+  private static long toInteger(Number number, DataType target) {
+    if (!(number instanceof BigDecimal exact)) {
+      return number.longValue();
+    }
+    Int128 rounded = Int128.of(Decimals.round(exact, WHOLE_NUMBER).unscaledValue());
+    if (!rounded.isLong()) {
+      throw Decimals.outOfRange(number, target);
+    }
+    return rounded.low();
+  }
+
+  private static Object fromTemporal(Object value, DataType target, ZoneId zone) {
+    DataType source = typeOf(value, target);
+    long local =
+        switch (source.kind()) {
+          case DATE -> Timestamps.of(Values.word(source, value), 0);
+          case TIMESTAMP -> Values.word(source, value);
+          case TIMESTAMPTZ -> new Zone(zone).toLocal(Timestamps.of((Instant) value));
+          default -> throw mismatch(value, target);
+        };
+    long word =
+        switch (target.kind()) {
+          case DATE -> Timestamps.day(local);
+          case TIME -> Timestamps.timeOfDay(local);
+          case TIMESTAMP -> local;
+          case TIMESTAMPTZ -> new Zone(zone).toInstant(local);
+          default -> throw mismatch(value, target);
+        };
+    return Values.box(target, 0, word);
+  }
+
+  private static DataType typeOf(Object value, DataType target) {
+    DataType type = TYPES.get(value.getClass());
+    if (type == null) {
+      throw mismatch(value, target);
+    }
+    return type;
+  }
+
+  private static RangefoldException mismatch(Object value, DataType target) {
+    DataType source = TYPES.get(value.getClass());
+    return new RangefoldException(
+        ErrorCode.TYPE_MISMATCH,
+        "A value of type %s cannot be converted to %s"
+            .formatted(source == null ? value.getClass().getName() : source.kind(), target));
+  }
+}

@@ -1,0 +1,136 @@
+package io.rangefold.runtime.value;
+
+import static io.rangefold.runtime.type.Interval.MICROS_PER_DAY;
+import static io.rangefold.runtime.value.Timestamps.MICROS_PER_HOUR;
+import static io.rangefold.runtime.value.Timestamps.MICROS_PER_MINUTE;
+import static io.rangefold.runtime.value.Timestamps.MICROS_PER_SECOND;
+
+import io.rangefold.runtime.type.TypeKind;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads {@code year-month-day[ hour:minute[:second[.fraction]]][ zone][ BC]}. As in PostgreSQL, a
+ * type ignores the parts that it does not hold.
+ */
+final class DateTimeParser extends TypeParser {
+  private static final long MAX_DAY = Long.MAX_VALUE / MICROS_PER_DAY - 2;
+  private static final long NO_OFFSET = Long.MIN_VALUE;
+  private static final int MAX_OFFSET_HOURS = 18;
+
+  private final TypeKind kind;
+  private final Zone sessionZone;
+  private long year;
+  private long month;
+  private long day;
+  private long time;
+  private long offset;
+  private @Nullable ZoneId namedZone;
+
+  DateTimeParser(TypeKind kind, Zone sessionZone) {
+    this.kind = kind;
+    this.sessionZone = sessionZone;
+  }
+
+  @Override
+  boolean parse(Scanner in) {
+    int first = in.position();
+    time = 0;
+    offset = NO_OFFSET;
+    namedZone = null;
+    if (!scanDate(in)) {
+      in.moveTo(first);
+      return kind == TypeKind.TIME && scanTime(in) && scanSuffix(in) && setTime();
+    }
+    in.skipSpaces();
+    boolean hasTime = in.accept('T') || in.atDigit();
+    if ((hasTime && !scanTime(in)) || !scanSuffix(in) || !Days.exists(year, month, day)) {
+      return false;
+    }
+    long days = Days.of(year, (int) month, (int) day);
+    if (kind == TypeKind.DATE) {
+      word = days;
+      return true;
+    }
+    return kind == TypeKind.TIME
+        ? hasTime && setTime()
+        : inRange(Math.abs(days) <= MAX_DAY) && setTimestamp(days * MICROS_PER_DAY + time);
+  }
+
+  private boolean setTime() {
+    word = time;
+    return inRange(time < MICROS_PER_DAY);
+  }
+
+  private boolean setTimestamp(long local) {
+    if (kind == TypeKind.TIMESTAMP) {
+      word = local;
+    } else if (offset != NO_OFFSET) {
+      word = local - offset;
+    } else {
+      word = (namedZone == null ? sessionZone : new Zone(namedZone)).toInstant(local);
+    }
+    return true;
+  }
+
+  private boolean scanDate(Scanner in) {
+    int first = in.position();
+    year = in.number(7);
+    int separator = in.peek();
+    // A shorter first field could as well be a day or a month.
+    if (in.position() - first < 4 || (separator != '-' && separator != '/')) {
+      return false;
+    }
+    in.accept(separator);
+    month = in.number(2);
+    day = in.accept(separator) ? in.number(2) : -1;
+    return day >= 0 && !in.atDigit();
+  }
+
+  private boolean scanTime(Scanner in) {
+    long hour = in.number(2);
+    long minute = in.accept(':') ? in.number(2) : -1;
+    long second = 0;
+    long fraction = 0;
+    if (in.accept(':')) {
+      second = in.number(2);
+      fraction = in.accept('.') ? in.millionths() : 0;
+    }
+    time =
+        hour * MICROS_PER_HOUR + minute * MICROS_PER_MINUTE + second * MICROS_PER_SECOND + fraction;
+    return (hour | minute | second) >= 0 && minute < 60 && second < 60 && time <= MICROS_PER_DAY;
+  }
+
+  private boolean scanSuffix(Scanner in) {
+    in.skipSpaces();
+    if (in.atEnd()) {
+      return true;
+    }
+    if (in.acceptLast("z") || in.acceptLast("utc")) {
+      offset = 0;
+    } else if ((in.peek() == '+' || in.peek() == '-') && !scanOffset(in)) {
+      return false;
+    }
+    in.skipSpaces();
+    if (in.acceptLast("bc")) {
+      year = 1 - year;
+    } else if (!in.atEnd() && offset == NO_OFFSET) {
+      namedZone = Zone.find(in.rest());
+      return namedZone != null;
+    }
+    return in.atEnd();
+  }
+
+  private boolean scanOffset(Scanner in) {
+    boolean behind = in.negative();
+    long hours = in.number(2);
+    long minutes = in.accept(':') || in.atDigit() ? in.number(2) : 0;
+    long seconds = in.accept(':') ? in.number(2) : 0;
+    long size = hours * MICROS_PER_HOUR + minutes * MICROS_PER_MINUTE + seconds * MICROS_PER_SECOND;
+    offset = behind ? -size : size;
+    return (hours | minutes | seconds) >= 0
+        && hours <= MAX_OFFSET_HOURS
+        && minutes < 60
+        && seconds < 60;
+  }
+}

@@ -1,0 +1,86 @@
+package io.rangefold.runtime.value;
+
+/** The proleptic Gregorian calendar, on days since 1970-01-01. Year 0 is 1 BC. */
+public final class Days {
+  private static final int DAYS_PER_ERA = 146_097;
+  private static final int YEARS_PER_ERA = 400;
+
+  /** Counting from a 1 March so many eras back keeps every DATE positive and leap days last. */
+  private static final long ERAS_BACK = 15_000;
+
+  private static final long EPOCH = 719_468 + ERAS_BACK * DAYS_PER_ERA;
+
+  private Days() {}
+
+  /** A day's year, month (1 to 12) and day of the month. */
+  public record Civil(int year, int month, int day) {}
+
+  public static Civil civil(long days) {
+    long quarterDays = 4 * (days + EPOCH) + 3;
+    long century = quarterDays / DAYS_PER_ERA;
+    int inCentury = (int) (quarterDays % DAYS_PER_ERA) | 3;
+    int dayOfYear = inCentury % 1461 / 4;
+    int fromMarch = (5 * dayOfYear + 2) / 153;
+    int nextYear = fromMarch / 10;
+    return new Civil(
+        (int) (100 * century - ERAS_BACK * YEARS_PER_ERA) + inCentury / 1461 + nextYear,
+        fromMarch + 3 - 12 * nextYear,
+        dayOfYear - (153 * fromMarch + 2) / 5 + 1);
+  }
+
+  /** The day with these fields. A day beyond the month's end runs on into the next. */
+  public static long of(long year, int month, int day) {
+    long marchYear = month <= 2 ? year - 1 : year;
+    long leapDays =
+        (marchYear >> 2) - Math.floorDiv(marchYear, 100) + Math.floorDiv(marchYear, YEARS_PER_ERA);
+    return 365 * marchYear + leapDays + (153 * ((month + 9) % 12) + 2) / 5 + day - 719_469;
+  }
+
+  /** Whether the fields name a day that a DATE can hold. */
+  public static boolean exists(long year, long month, long day) {
+    return year == (int) year
+        && month >= 1
+        && month <= 12
+        && day >= 1
+        && day <= monthLength(year, (int) month)
+        && isDate(of(year, (int) month, (int) day));
+  }
+
+  public static boolean isDate(long days) {
+    return days == (int) days;
+  }
+
+  public static int monthLength(long year, int month) {
+    if (month != 2) {
+      return 30 + ((month + (month >> 3)) & 1);
+    }
+    return year % 4 == 0 && (year % 100 != 0 || year % YEARS_PER_ERA == 0) ? 29 : 28;
+  }
+
+  /** The same day of another month, or that month's last. */
+  public static long plusMonths(long days, long months) {
+    Civil date = civil(days);
+    long total = 12L * date.year + date.month - 1 + months;
+    long year = Math.floorDiv(total, 12);
+    int month = Math.floorMod(total, 12) + 1;
+    return of(year, month, Math.min(date.day, monthLength(year, month)));
+  }
+
+  /** From 1 for Monday to 7 for Sunday. */
+  public static int weekday(long days) {
+    return Math.floorMod(days + 3, 7) + 1;
+  }
+
+  public static int dayOfYear(long days) {
+    return (int) (days - of(civil(days).year, 1, 0));
+  }
+
+  /** The Thursday of the day's week, whose year is the week's under ISO 8601. */
+  public static long thursday(long days) {
+    return days + 4 - weekday(days);
+  }
+
+  public static int isoWeek(long days) {
+    return (dayOfYear(thursday(days)) + 6) / 7;
+  }
+}

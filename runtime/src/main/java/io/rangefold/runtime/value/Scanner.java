@@ -1,0 +1,135 @@
+package io.rangefold.runtime.value;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/**
+ * A position in bytes that are being parsed. A method that does not match leaves it where it was.
+ */
+public final class Scanner {
+  private byte[] bytes = {};
+  private int position;
+  private int end;
+
+  /** Begins on {@code source[from, to)}, without the white space at either end. */
+  public void reset(byte[] source, int from, int to) {
+    if (bytes != source) {
+      bytes = source;
+    }
+    position = from;
+    end = to;
+    skipSpaces();
+    while (end > position && isSpace(bytes[end - 1])) {
+      end--;
+    }
+  }
+
+  public int position() {
+    return position;
+  }
+
+  public void moveTo(int target) {
+    position = target;
+  }
+
+  public boolean atEnd() {
+    return position == end;
+  }
+
+  /** The next byte, or -1 at the end. */
+  public int peek() {
+    return position < end ? bytes[position] & 0xFF : -1;
+  }
+
+  public boolean atDigit() {
+    return position < end && bytes[position] >= '0' && bytes[position] <= '9';
+  }
+
+  /** Reads the digit that {@link #atDigit} saw. */
+  public int digit() {
+    return bytes[position++] - '0';
+  }
+
+  public boolean accept(int expected) {
+    boolean found = peek() == expected;
+    if (found) {
+      position++;
+    }
+    return found;
+  }
+
+  /** Accepts ASCII text in either case. */
+  public boolean accept(String word) {
+    if (word.length() > end - position) {
+      return false;
+    }
+    for (int i = 0; i < word.length(); i++) {
+      if (Character.toLowerCase(bytes[position + i])
+          != Character.toLowerCase((int) word.charAt(i))) {
+        return false;
+      }
+    }
+    position += word.length();
+    return true;
+  }
+
+  /** Accepts a word only if it is all that remains. */
+  public boolean acceptLast(String word) {
+    return word.length() == end - position && accept(word);
+  }
+
+  /** Reads an optional sign, and returns whether it was a minus. */
+  public boolean negative() {
+    return !accept('+') && accept('-');
+  }
+
+  /** Reads from one digit up to so many, at most 18; -1 if there is none. */
+  public long number(int maxDigits) {
+    if (!atDigit()) {
+      return -1;
+    }
+    long value = 0;
+    for (int count = 0; count < maxDigits && atDigit(); count++) {
+      value = 10 * value + digit();
+    }
+    return value;
+  }
+
+  /** Reads the digits after a point as millionths, dropping finer ones. */
+  public long millionths() {
+    long value = 0;
+    for (long unit = 100_000; atDigit(); unit /= 10) {
+      value += unit * digit();
+    }
+    return value;
+  }
+
+  public void skipSpaces() {
+    while (position < end && isSpace(bytes[position])) {
+      position++;
+    }
+  }
+
+  /** Reads any ASCII letters. */
+  public String letters() {
+    int first = position;
+    while ((peek() | ' ') >= 'a' && (peek() | ' ') <= 'z') {
+      position++;
+    }
+    return since(first);
+  }
+
+  /** Reads all that remains. */
+  public String rest() {
+    int first = position;
+    position = end;
+    return since(first);
+  }
+
+  public String since(int first) {
+    return new String(bytes, first, position - first, UTF_8);
+  }
+
+  private static boolean isSpace(byte value) {
+    return value == ' ' || (value >= '\t' && value <= '\r');
+  }
+}

@@ -1,0 +1,83 @@
+package io.rangefold.runtime.value;
+
+import static io.rangefold.runtime.type.Interval.MICROS_PER_DAY;
+
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.type.Interval;
+import java.time.Instant;
+
+/** Arithmetic on microseconds since 1970-01-01. A result that 64 bits cannot hold is an error. */
+public final class Timestamps {
+  public static final long MICROS_PER_MILLI = 1_000;
+  public static final long MICROS_PER_SECOND = 1_000_000;
+  public static final long MICROS_PER_MINUTE = 60 * MICROS_PER_SECOND;
+  public static final long MICROS_PER_HOUR = 60 * MICROS_PER_MINUTE;
+  static final int NANOS_PER_MICRO = 1_000;
+
+  private Timestamps() {}
+
+  public static long day(long timestamp) {
+    return Math.floorDiv(timestamp, MICROS_PER_DAY);
+  }
+
+  public static long timeOfDay(long timestamp) {
+    return Math.floorMod(timestamp, MICROS_PER_DAY);
+  }
+
+  public static long of(long day, long timeOfDay) {
+    return scaled(day, MICROS_PER_DAY, timeOfDay);
+  }
+
+  /** Drops what is finer than a microsecond. */
+  public static long of(Instant instant) {
+    return scaled(instant.getEpochSecond(), MICROS_PER_SECOND, instant.getNano() / NANOS_PER_MICRO);
+  }
+
+  public static Instant toInstant(long timestamp) {
+    return Instant.ofEpochSecond(
+        Math.floorDiv(timestamp, MICROS_PER_SECOND),
+        Math.floorMod(timestamp, MICROS_PER_SECOND) * NANOS_PER_MICRO);
+  }
+
+  /** {@code count * unit + rest}. */
+  public static long scaled(long count, long unit, long rest) {
+    Int128 total = new Int128(Math.multiplyHigh(count, unit), count * unit).plus(Int128.of(rest));
+    if (!total.isLong()) {
+      throw outOfRange();
+    }
+    return total.low();
+  }
+
+  public static long plusMicros(long timestamp, long micros) {
+    long sum = timestamp + micros;
+    if (((timestamp ^ sum) & (micros ^ sum)) < 0) {
+      throw outOfRange();
+    }
+    return sum;
+  }
+
+  /** Adds the months, then the days, then the microseconds, to a time on the wall clock. */
+  public static long add(long timestamp, int months, int days, long micros) {
+    long day = months == 0 ? day(timestamp) : Days.plusMonths(day(timestamp), months);
+    return of(day + days + day(micros), timeOfDay(timestamp) + timeOfDay(micros));
+  }
+
+  public static long add(long timestamp, Interval interval) {
+    return add(timestamp, interval.months(), interval.days(), interval.micros());
+  }
+
+  /** Adds to an instant: months and days on the zone's wall clock, the rest as elapsed time. */
+  public static long add(long instant, Interval interval, Zone zone) {
+    long moved =
+        interval.highWord() == 0
+            ? instant
+            : zone.toInstant(add(zone.toLocal(instant), interval.months(), interval.days(), 0));
+    return plusMicros(moved, interval.micros());
+  }
+
+  public static RangefoldException outOfRange() {
+    return new RangefoldException(
+        ErrorCode.DATETIME_OUT_OF_RANGE, "The date, time or interval is out of range");
+  }
+}

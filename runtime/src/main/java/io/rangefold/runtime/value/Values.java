@@ -1,0 +1,143 @@
+package io.rangefold.runtime.value;
+
+import static io.rangefold.runtime.value.Timestamps.NANOS_PER_MICRO;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.ColumnBuilder;
+import io.rangefold.runtime.column.Dictionary;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Interval;
+import io.rangefold.runtime.type.Layout;
+import io.rangefold.runtime.type.TypeKind;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves values between columns and their boxed forms, which {@link #boxedClass} lists. A boxed
+ * value given to this class must fit its type; {@link Conversions} makes it so.
+ */
+public final class Values {
+  private Values() {}
+
+  public static Class<?> boxedClass(DataType type) {
+    return switch (type.kind()) {
+      case BOOLEAN -> Boolean.class;
+      case TINYINT -> Byte.class;
+      case SMALLINT -> Short.class;
+      case INTEGER -> Integer.class;
+      case BIGINT -> Long.class;
+      case REAL -> Float.class;
+      case DOUBLE -> Double.class;
+      case DECIMAL -> BigDecimal.class;
+      case VARCHAR -> String.class;
+      case VARBINARY -> byte[].class;
+      case DATE -> LocalDate.class;
+      case TIME -> LocalTime.class;
+      case TIMESTAMP -> LocalDateTime.class;
+      case TIMESTAMPTZ -> Instant.class;
+      case INTERVAL -> Interval.class;
+    };
+  }
+
+  public static @Nullable Object get(DataType type, Column column, int row) {
+    if (column.isNull(row)) {
+      return null;
+    }
+    long word = column.words()[row];
+    if (type.layout() == Layout.BYTES) {
+      Dictionary strings = column.dictionary();
+      return box(type, strings.bytes(), strings.start((int) word), strings.end((int) word));
+    }
+    return box(type, type.layout() == Layout.WIDE ? column.highs()[row] : 0, word);
+  }
+
+  public static void add(DataType type, ColumnBuilder builder, @Nullable Object value) {
+    if (value == null) {
+      builder.addNull();
+    } else if (type.layout() == Layout.BYTES) {
+      byte[] bytes = bytes(value);
+      builder.addBytes(bytes, 0, bytes.length);
+    } else {
+      builder.addWide(high(type, value), word(type, value));
+    }
+  }
+
+  /** A column of one row. */
+  public static Column column(DataType type, @Nullable Object value) {
+    ColumnBuilder builder = new ColumnBuilder(type.layout(), 1);
+    add(type, builder, value);
+    return builder.build();
+  }
+
+  /** Boxes a VARCHAR or VARBINARY. */
+  public static Object box(DataType type, byte[] bytes, int from, int to) {
+    return type.kind() == TypeKind.VARCHAR
+        ? new String(bytes, from, to - from, UTF_8)
+        : Arrays.copyOfRange(bytes, from, to);
+  }
+
+  /** Boxes a value that is held in words. Only a two-word type reads {@code high}. */
+  public static Object box(DataType type, long high, long word) {
+    return switch (type.kind()) {
+      case BOOLEAN -> word != 0;
+      case TINYINT -> (byte) word;
+      case SMALLINT -> (short) word;
+      case INTEGER -> (int) word;
+      case BIGINT -> word;
+      case REAL -> (float) Double.longBitsToDouble(word);
+      case DOUBLE -> Double.longBitsToDouble(word);
+      case DECIMAL ->
+          Decimals.toBigDecimal(
+              type.layout() == Layout.WIDE ? high : word >> 63, word, type.scale());
+      case DATE -> LocalDate.ofEpochDay(word);
+      case TIME -> LocalTime.ofNanoOfDay(word * NANOS_PER_MICRO);
+      case TIMESTAMP -> LocalDateTime.ofInstant(Timestamps.toInstant(word), ZoneOffset.UTC);
+      case TIMESTAMPTZ -> Timestamps.toInstant(word);
+      case INTERVAL -> Interval.ofWords(high, word);
+      case VARCHAR, VARBINARY -> throw new IllegalArgumentException(type + " has no word");
+    };
+  }
+
+  /** The word of a boxed value, or its low word if it has two. */
+  public static long word(DataType type, Object value) {
+    return switch (type.kind()) {
+      case BOOLEAN -> (Boolean) value ? 1 : 0;
+      case TINYINT, SMALLINT, INTEGER, BIGINT -> ((Number) value).longValue();
+      case REAL, DOUBLE -> Double.doubleToLongBits(((Number) value).doubleValue());
+      case DECIMAL -> unscaled(type, value).longValue();
+      case DATE -> ((LocalDate) value).toEpochDay();
+      case TIME -> ((LocalTime) value).toNanoOfDay() / NANOS_PER_MICRO;
+      case TIMESTAMP -> Timestamps.of(((LocalDateTime) value).toInstant(ZoneOffset.UTC));
+      case TIMESTAMPTZ -> Timestamps.of((Instant) value);
+      case INTERVAL -> ((Interval) value).micros();
+      case VARCHAR, VARBINARY -> throw new IllegalArgumentException(type + " has no word");
+    };
+  }
+
+  /** The high word of a boxed value, which is 0 for a one-word type. */
+  public static long high(DataType type, Object value) {
+    if (type.layout() != Layout.WIDE) {
+      return 0;
+    }
+    return value instanceof Interval interval
+        ? interval.highWord()
+        : Int128.of(unscaled(type, value)).high();
+  }
+
+  /** The bytes of a boxed VARCHAR or VARBINARY. */
+  public static byte[] bytes(Object value) {
+    return value instanceof String text ? text.getBytes(UTF_8) : (byte[]) value;
+  }
+
+  private static BigInteger unscaled(DataType type, Object value) {
+    return ((BigDecimal) value).setScale(type.scale()).unscaledValue();
+  }
+}
