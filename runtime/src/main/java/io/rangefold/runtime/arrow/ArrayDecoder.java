@@ -1,0 +1,237 @@
+package io.rangefold.runtime.arrow;
+
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.ColumnBuffer;
+import io.rangefold.runtime.column.Dictionary;
+import io.rangefold.runtime.column.LittleEndian;
+import io.rangefold.runtime.column.Utf8;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Interval;
+import io.rangefold.runtime.type.Layout;
+import io.rangefold.runtime.type.TypeKind;
+import java.util.Arrays;
+import java.util.concurrent.TimeUnit;
+import org.apache.arrow.vector.types.DateUnit;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies stretches of Arrow arrays of one type into columns, checking that each value is one that
+ * its SQL type allows. For one thread; each result is valid until the next is made.
+ */
+public final class ArrayDecoder {
+  private static final long MILLIS_PER_DAY = TimeUnit.DAYS.toMillis(1);
+
+  private final String name;
+  private final ArrowType arrowType;
+  private final DataType type;
+  private final int capacity;
+  private final ColumnBuffer output;
+  private byte[] scratch = new byte[0];
+
+  /** Makes a decoder of up to {@code capacity} rows at a time for the column of this name. */
+  public ArrayDecoder(String name, ArrowType arrowType, int capacity) {
+    this.name = name;
+    this.arrowType =
+        arrowType instanceof ArrowType.ExtensionType extension
+            ? extension.storageType()
+            : arrowType;
+    this.type = ArrowTypes.toDataType(name, arrowType);
+    this.capacity = capacity;
+    this.output = new ColumnBuffer(capacity);
+  }
+
+  /** The rows {@code [from, from + count)}. */
+  public Column decode(ArrowArray array, int from, int count) {
+    if (arrowType instanceof ArrowType.Null || count == 0) {
+      return Column.ofNulls(type.layout(), capacity);
+    }
+    try {
+      boolean[] nulls = nulls(array.buffers().get(0), from, count);
+      return type.layout() == Layout.BYTES
+          ? strings(array, from, count, nulls)
+          : numbers(array.buffers().get(1), from, count, nulls);
+    } catch (IndexOutOfBoundsException e) {
+      throw invalid("points outside its buffers");
+    }
+  }
+
+  private boolean @Nullable [] nulls(ArrowArray.Buffer validity, int from, int count) {
+    if (validity.size() == 0) {
+      return null;
+    }
+    int shift = from & 7;
+    int last = (shift + count - 1) >>> 3;
+    byte[] bits = copy(validity, from >>> 3, last + 1);
+    bits[0] |= (byte) ((1 << shift) - 1);
+    bits[last] |= (byte) (0xFE << ((shift + count - 1) & 7));
+    int all = -1;
+    for (int i = 0; i <= last; i++) {
+      all &= bits[i];
+    }
+    if (all == -1) {
+      return null;
+    }
+    boolean[] nulls = output.nulls();
+    for (int i = 0; i < count; i++) {
+      nulls[i] = bit(bits, shift + i) == 0;
+    }
+    return nulls;
+  }
+
+  private Column strings(ArrowArray array, int from, int count, boolean @Nullable [] nulls) {
+    Dictionary strings = ArrowStrings.copy(arrowType, array, from, count, nulls);
+    if (type.kind() == TypeKind.VARCHAR && !Utf8.isValid(strings)) {
+      throw invalid("holds text that is not UTF-8");
+    }
+    long[] codes = output.words();
+    for (int i = 0; i < count; i++) {
+      codes[i] = i;
+    }
+    clear(codes, nulls, count);
+    return new Column(codes, null, strings, nulls);
+  }
+
+  private Column numbers(ArrowArray.Buffer data, int from, int count, boolean @Nullable [] nulls) {
+    long[] words = output.words();
+    int width = width();
+    if (width == 0) {
+      byte[] bits = copy(data, from >>> 3, ((from & 7) + count + 7) >>> 3);
+      for (int i = 0; i < count; i++) {
+        words[i] = bit(bits, (from & 7) + i);
+      }
+    } else if (width <= Long.BYTES) {
+      LittleEndian.widen(copy(data, (long) from * width, count * width), 0, width, words, count);
+    } else {
+      split(copy(data, (long) from * width, count * width), width, count, nulls);
+    }
+    clear(words, nulls, count);
+    convert(words, count, width);
+    Column column =
+        new Column(words, type.layout() == Layout.WIDE ? output.highs() : null, null, nulls);
+    if (!Words.fit(type, column, count)) {
+      throw outOfRange();
+    }
+    return column;
+  }
+
+  /** The bytes of one value; 0 for a bit. */
+  private int width() {
+    return switch (arrowType.getTypeID()) {
+      case Bool -> 0;
+      case Int -> ((ArrowType.Int) arrowType).getBitWidth() / Byte.SIZE;
+      case Decimal -> bytes(((ArrowType.Decimal) arrowType).getBitWidth());
+      case Time -> bytes(((ArrowType.Time) arrowType).getBitWidth());
+      case Date -> ((ArrowType.Date) arrowType).getUnit() == DateUnit.DAY ? 4 : 8;
+      case FloatingPoint ->
+          switch (((ArrowType.FloatingPoint) arrowType).getPrecision()) {
+            case HALF -> 2;
+            case SINGLE -> 4;
+            case DOUBLE -> 8;
+          };
+      case Interval ->
+          switch (((ArrowType.Interval) arrowType).getUnit()) {
+            case YEAR_MONTH -> 4;
+            case DAY_TIME -> 8;
+            case MONTH_DAY_NANO -> 16;
+          };
+      default -> Long.BYTES;
+    };
+  }
+
+  private int bytes(int bits) {
+    if (bits < Integer.SIZE || bits > 256 || Integer.bitCount(bits) != 1) {
+      throw invalid("has values of " + bits + " bits");
+    }
+    return bits / Byte.SIZE;
+  }
+
+  /** Reads values of 16 or 32 bytes, of which whatever the type has no room for must be sign. */
+  private void split(byte[] bytes, int width, int count, boolean @Nullable [] nulls) {
+    long[] lows = output.words();
+    long[] highs = output.highs();
+    int kept = type.layout() == Layout.WIDE ? 2 * Long.BYTES : Long.BYTES;
+    for (int i = 0; i < count; i++) {
+      lows[i] = LittleEndian.getLong(bytes, i * width);
+      highs[i] = LittleEndian.getLong(bytes, i * width + Long.BYTES);
+      for (int at = kept; at < width; at += Long.BYTES) {
+        long sign = bytes[i * width + kept - 1] >> 7;
+        if (LittleEndian.getLong(bytes, i * width + at) != sign && (nulls == null || !nulls[i])) {
+          throw outOfRange();
+        }
+      }
+    }
+    clear(highs, nulls, count);
+  }
+
+  private void convert(long[] words, int count, int width) {
+    if (arrowType instanceof ArrowType.Int integer && !integer.getIsSigned()) {
+      Words.unsigned(words, count, integer.getBitWidth());
+    } else if (type.kind() == TypeKind.REAL && width == Float.BYTES) {
+      Words.fromFloatBits(words, count);
+    } else if (type.kind() == TypeKind.REAL) {
+      Words.fromHalfFloatBits(words, count);
+    } else if (type.kind() == TypeKind.DATE && width == Long.BYTES) {
+      Arrays.setAll(words, i -> Math.floorDiv(words[i], MILLIS_PER_DAY));
+    } else if (arrowType instanceof ArrowType.Time time) {
+      Words.toMicros(words, count, unit(time.getUnit().name()));
+    } else if (arrowType instanceof ArrowType.Timestamp timestamp) {
+      Words.toMicros(words, count, unit(timestamp.getUnit().name()));
+    } else if (arrowType instanceof ArrowType.Duration duration) {
+      Words.toMicros(words, count, unit(duration.getUnit().name()));
+    } else if (arrowType instanceof ArrowType.Interval) {
+      intervals(words, output.highs(), count, width);
+    } else if (type.layout() == Layout.WIDE && width <= Long.BYTES) {
+      Arrays.setAll(output.highs(), i -> words[i] >> 63);
+    }
+  }
+
+  /** Arrow has three intervals: months; days and milliseconds; months, days and nanoseconds. */
+  private static void intervals(long[] lows, long[] highs, int count, int width) {
+    for (int i = 0; i < count; i++) {
+      int first = (int) lows[i];
+      int second = (int) (lows[i] >> Integer.SIZE);
+      lows[i] = width == 4 ? 0 : width == 8 ? 1000L * second : Math.floorDiv(highs[i], 1000);
+      highs[i] =
+          width == 8
+              ? Interval.highWord(0, first)
+              : Interval.highWord(first, width == 4 ? 0 : second);
+    }
+  }
+
+  private static TimeUnit unit(String arrowName) {
+    return TimeUnit.valueOf(arrowName + "S");
+  }
+
+  private byte[] copy(ArrowArray.Buffer buffer, long from, int length) {
+    if (scratch.length < length) {
+      scratch = new byte[length];
+    }
+    buffer.copy(from, scratch, 0, length);
+    return scratch;
+  }
+
+  private static int bit(byte[] bits, int index) {
+    return bits[index >>> 3] >> (index & 7) & 1;
+  }
+
+  /** Arrow leaves the value of a NULL undefined. */
+  private static void clear(long[] words, boolean @Nullable [] nulls, int count) {
+    if (nulls != null) {
+      for (int i = 0; i < count; i++) {
+        words[i] = nulls[i] ? 0 : words[i];
+      }
+    }
+  }
+
+  private RangefoldException outOfRange() {
+    return invalid("holds a value outside the range of " + type);
+  }
+
+  private RangefoldException invalid(String problem) {
+    return new RangefoldException(
+        ErrorCode.INVALID_ARGUMENT, "Arrow column \"%s\" %s".formatted(name, problem));
+  }
+}

@@ -1,0 +1,137 @@
+package io.rangefold.runtime.arrow;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.Dictionary;
+import io.rangefold.runtime.column.LittleEndian;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Interval;
+import io.rangefold.runtime.type.Layout;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntPredicate;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.vector.BaseFixedWidthVector;
+import org.apache.arrow.vector.BaseVariableWidthVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+
+/** Copies batches into a root whose schema is that of {@link ArrowTypes#toSchema}. */
+public final class VectorWriter {
+  private static final int WIDE_BYTES = 2 * Long.BYTES;
+
+  private final List<DataType> types;
+  private final VectorSchemaRoot root;
+  private final byte[] scratch = new byte[Batch.MAX_ROWS * WIDE_BYTES];
+  private int rows;
+
+  public VectorWriter(List<DataType> types, VectorSchemaRoot root) {
+    this.types = types;
+    this.root = root;
+  }
+
+  /** The rows appended since {@link #start}. */
+  public int rows() {
+    return rows;
+  }
+
+  /** Gives the root fresh buffers, so that whoever retained the old ones may keep them. */
+  public void start() {
+    root.allocateNew();
+    rows = 0;
+  }
+
+  public void append(Batch batch) {
+    for (int i = 0; i < types.size(); i++) {
+      FieldVector vector = root.getVector(i);
+      Column column = batch.column(i);
+      while (vector.getValueCapacity() < rows + batch.rows()) {
+        vector.reAlloc();
+      }
+      if (vector instanceof BaseVariableWidthVector strings) {
+        appendStrings(column, batch.rows(), strings);
+      } else {
+        appendNumbers(types.get(i), column, batch.rows(), (BaseFixedWidthVector) vector);
+      }
+      appendBits(vector.getValidityBuffer(), batch.rows(), row -> !column.isNull(row));
+    }
+    rows += batch.rows();
+  }
+
+  /** Makes the appended rows the root's. */
+  public void finish() {
+    root.setRowCount(rows);
+  }
+
+  private void appendStrings(Column column, int count, BaseVariableWidthVector vector) {
+    Dictionary strings = column.dictionary();
+    for (int i = 0; i < count; i++) {
+      if (!column.isNull(i)) {
+        int code = (int) column.words()[i];
+        int start = strings.start(code);
+        vector.setSafe(rows + i, strings.bytes(), start, strings.end(code) - start);
+      }
+    }
+  }
+
+  private void appendNumbers(DataType type, Column column, int count, BaseFixedWidthVector vector) {
+    long[] words = column.words();
+    int width = vector.getTypeWidth();
+    switch (type.kind()) {
+      case BOOLEAN -> {
+        appendBits(vector.getDataBuffer(), count, row -> words[row] != 0);
+        return;
+      }
+      case REAL -> {
+        for (int i = 0; i < count; i++) {
+          float value = (float) Double.longBitsToDouble(words[i]);
+          LittleEndian.putInt(scratch, i * width, Float.floatToRawIntBits(value));
+        }
+      }
+      case DECIMAL -> {
+        for (int i = 0; i < count; i++) {
+          putWide(i, words[i], type.layout() == Layout.WIDE ? column.highs()[i] : words[i] >> 63);
+        }
+      }
+      case INTERVAL -> {
+        for (int i = 0; i < count; i++) {
+          long high = column.highs()[i];
+          long daysAndMonths = Interval.highWord(Interval.days(high), Interval.months(high));
+          putWide(i, daysAndMonths, nanos(words[i], vector.getName()));
+        }
+      }
+      default -> LittleEndian.narrow(words, count, width, scratch, 0);
+    }
+    vector.getDataBuffer().setBytes((long) rows * width, scratch, 0, (long) count * width);
+  }
+
+  private void putWide(int row, long first, long second) {
+    LittleEndian.putLong(scratch, row * WIDE_BYTES, first);
+    LittleEndian.putLong(scratch, row * WIDE_BYTES + Long.BYTES, second);
+  }
+
+  private void appendBits(ArrowBuf bitmap, int count, IntPredicate isSet) {
+    int shift = rows & 7;
+    int length = (shift + count + 7) >>> 3;
+    Arrays.fill(scratch, 0, length, (byte) 0);
+    if (shift > 0) {
+      scratch[0] = bitmap.getByte(rows >>> 3);
+    }
+    for (int i = 0; i < count; i++) {
+      scratch[(shift + i) >>> 3] |= (byte) (isSet.test(i) ? 1 << ((shift + i) & 7) : 0);
+    }
+    bitmap.setBytes(rows >>> 3, scratch, 0, length);
+  }
+
+  private static long nanos(long micros, String column) {
+    if (micros > Long.MAX_VALUE / 1000 || micros < Long.MIN_VALUE / 1000) {
+      throw new RangefoldException(
+          ErrorCode.DATETIME_OUT_OF_RANGE,
+          "Column \"%s\" holds an INTERVAL with more hours than Arrow can count in nanoseconds"
+              .formatted(column));
+    }
+    return micros * 1000;
+  }
+}

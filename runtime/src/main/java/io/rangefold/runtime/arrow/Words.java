@@ -1,0 +1,101 @@
+package io.rangefold.runtime.arrow;
+
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Interval;
+import io.rangefold.runtime.type.Layout;
+import java.math.BigInteger;
+import java.util.concurrent.TimeUnit;
+import org.apache.arrow.memory.util.Float16;
+
+/** Turns numbers, as Arrow and Parquet store them, into words, in place. */
+public final class Words {
+  private Words() {}
+
+  /** Undoes the sign extension of unsigned integers of fewer than 64 bits. */
+  public static void unsigned(long[] words, int count, int bits) {
+    long mask = -1L >>> (Long.SIZE - bits);
+    for (int i = 0; i < count; i++) {
+      words[i] &= mask;
+    }
+  }
+
+  public static void fromFloatBits(long[] words, int count) {
+    for (int i = 0; i < count; i++) {
+      words[i] = Double.doubleToRawLongBits(Float.intBitsToFloat((int) words[i]));
+    }
+  }
+
+  public static void fromHalfFloatBits(long[] words, int count) {
+    for (int i = 0; i < count; i++) {
+      words[i] = Double.doubleToRawLongBits(Float16.toFloat((short) words[i]));
+    }
+  }
+
+  /** Floors finer units, and throws where a coarser one does not fit. */
+  public static void toMicros(long[] words, int count, TimeUnit unit) {
+    if (unit == TimeUnit.NANOSECONDS) {
+      for (int i = 0; i < count; i++) {
+        words[i] = Math.floorDiv(words[i], 1000);
+      }
+    } else if (unit != TimeUnit.MICROSECONDS) {
+      long factor = unit.toMicros(1);
+      long limit = Long.MAX_VALUE / factor;
+      if (!within(words, count, -limit, limit)) {
+        throw new RangefoldException(
+            ErrorCode.DATETIME_OUT_OF_RANGE, "A time is too large to be counted in microseconds");
+      }
+      for (int i = 0; i < count; i++) {
+        words[i] *= factor;
+      }
+    }
+  }
+
+  /** Whether {@code words[0, count)} all lie in {@code [min, max]}. */
+  public static boolean within(long[] words, int count, long min, long max) {
+    for (int i = 0; i < count; i++) {
+      if (words[i] < min || words[i] > max) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Whether the values are all of the type, where its words could hold others too. */
+  public static boolean fit(DataType type, Column column, int count) {
+    long[] words = column.words();
+    return switch (type.kind()) {
+      case TINYINT -> within(words, count, Byte.MIN_VALUE, Byte.MAX_VALUE);
+      case SMALLINT -> within(words, count, Short.MIN_VALUE, Short.MAX_VALUE);
+      case DATE -> within(words, count, Integer.MIN_VALUE, Integer.MAX_VALUE);
+      case TIME -> within(words, count, 0, Interval.MICROS_PER_DAY);
+      case DECIMAL -> {
+        BigInteger max = BigInteger.TEN.pow(type.precision()).subtract(BigInteger.ONE);
+        yield type.layout() == Layout.WORD
+            ? within(words, count, -max.longValue(), max.longValue())
+            : magnitudesWithin(
+                column, count, max.shiftRight(Long.SIZE).longValue(), max.longValue());
+      }
+      default -> true;
+    };
+  }
+
+  private static boolean magnitudesWithin(Column column, int count, long maxHigh, long maxLow) {
+    for (int i = 0; i < count; i++) {
+      long high = column.highs()[i];
+      long low = column.words()[i];
+      if (high < 0) {
+        high = low == 0 ? -high : ~high;
+        low = -low;
+      }
+      if (high < 0
+          || high > maxHigh
+          || (high == maxHigh && Long.compareUnsigned(low, maxLow) > 0)) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

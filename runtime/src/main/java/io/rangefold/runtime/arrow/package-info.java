@@ -1,0 +1,8 @@
+/**
+ * Arrow at the engine's borders: its types and arrays to columns, and columns to its vectors. Needs
+ * no JVM flag. Depends on {@code column} and {@code type}.
+ */
+@NullMarked
+package io.rangefold.runtime.arrow;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,139 @@
+package io.rangefold.runtime.arrow;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.ColumnBuilder;
+import io.rangefold.runtime.column.Dictionary;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Field;
+import io.rangefold.runtime.type.Layout;
+import io.rangefold.runtime.type.TypeKind;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.UInt8Vector;
+import org.apache.arrow.vector.VarCharVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ViewVarCharVector;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class VectorRoundTripTest {
+  private static final int ROWS = 1001;
+
+  private final RootAllocator allocator = new RootAllocator();
+
+  @AfterEach
+  void leaksNothing() {
+    allocator.close();
+  }
+
+  static Stream<DataType> types() {
+    return Stream.concat(
+        Arrays.stream(TypeKind.values()).filter(kind -> kind != TypeKind.DECIMAL).map(DataType::of),
+        Stream.of(DataType.decimal(9, 2), DataType.decimal(38, 2)));
+  }
+
+  @ParameterizedTest
+  @MethodSource("types")
+  void everyTypeComesBackAtAnyOffset(DataType type) {
+    Column column = random(type);
+    List<Field> fields = List.of(new Field("c", type, true));
+    try (VectorSchemaRoot root = VectorSchemaRoot.create(ArrowTypes.toSchema(fields), allocator)) {
+      VectorWriter writer = new VectorWriter(List.of(type), root);
+      writer.start();
+      for (int batch = 0; batch < 11; batch++) {
+        writer.append(new Batch(ROWS, column));
+      }
+      writer.finish();
+
+      assertThat(VectorReader.typeOf(root.getVector(0).getField(), null)).isEqualTo(type);
+      VectorReader reader = VectorReader.of(root.getVector(0), null);
+      for (int batch = 0; batch < 11; batch++) {
+        assertThat(cells(reader.read(batch * ROWS, ROWS), ROWS)).isEqualTo(cells(column, ROWS));
+      }
+    }
+  }
+
+  @Test
+  void unsignedLongsWidenToDecimals() {
+    try (UInt8Vector vector = new UInt8Vector("c", allocator)) {
+      vector.setSafe(0, -1L);
+      vector.setValueCount(1);
+
+      assertThat(VectorReader.typeOf(vector.getField(), null)).isEqualTo(DataType.decimal(20, 0));
+      assertThat(cells(VectorReader.of(vector, null).read(0, 1), 1)).containsExactly("0:-1");
+    }
+  }
+
+  @Test
+  void viewsAreReadInlineAndFromTheirBuffers() {
+    try (ViewVarCharVector vector = new ViewVarCharVector("c", allocator)) {
+      vector.allocateNew();
+      vector.setSafe(0, "short".getBytes(UTF_8));
+      vector.setSafe(2, "longer than twelve bytes".getBytes(UTF_8));
+      vector.setValueCount(3);
+
+      assertThat(cells(VectorReader.of(vector, null).read(0, 3), 3))
+          .containsExactly("short", "NULL", "longer than twelve bytes");
+    }
+  }
+
+  @Test
+  void textThatIsNotUtf8IsRefused() {
+    try (VarCharVector vector = new VarCharVector("c", allocator)) {
+      vector.setSafe(0, new byte[] {(byte) 0xC3});
+      vector.setSafe(1, new byte[] {(byte) 0xA9});
+      vector.setValueCount(2);
+
+      assertThatThrownBy(() -> VectorReader.of(vector, null).read(0, 2))
+          .hasMessageContaining("\"c\" holds text that is not UTF-8");
+    }
+  }
+
+  private static Column random(DataType type) {
+    Random random = new Random(1);
+    ColumnBuilder builder = new ColumnBuilder(type.layout(), ROWS);
+    for (int row = 0; row < ROWS; row++) {
+      long number = random.nextInt(200) - 100L;
+      byte[] text = ("é" + number).getBytes(UTF_8);
+      if (random.nextInt(5) == 0) {
+        builder.addNull();
+        continue;
+      }
+      switch (type.kind()) {
+        case BOOLEAN, TIME -> builder.addWord(number & 1);
+        case REAL, DOUBLE -> builder.addWord(Double.doubleToLongBits(number / 4.0));
+        case VARCHAR, VARBINARY -> builder.addBytes(text, 0, text.length);
+        case INTERVAL -> builder.addWide(random.nextLong(), number);
+        default -> builder.addWide(number >> 63, number);
+      }
+    }
+    return builder.build();
+  }
+
+  private static List<String> cells(Column column, int rows) {
+    return IntStream.range(0, rows).mapToObj(row -> cell(column, row)).toList();
+  }
+
+  private static String cell(Column column, int row) {
+    long word = column.words()[row];
+    if (column.isNull(row)) {
+      return word == 0 ? "NULL" : "NULL with a value";
+    } else if (column.layout() == Layout.BYTES) {
+      Dictionary strings = column.dictionary();
+      int start = strings.start((int) word);
+      return new String(strings.bytes(), start, strings.end((int) word) - start, UTF_8);
+    }
+    return (column.layout() == Layout.WIDE ? column.highs()[row] + ":" : "") + word;
+  }
+}
