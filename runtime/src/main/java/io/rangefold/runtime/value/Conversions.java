@@ -39,8 +39,8 @@ public final class Conversions {
       return value instanceof LocalDate date ? checkDate(date) : value;
     } else if (value instanceof String text) {
       return parse(Values.bytes(text), target, zone);
-    } else if (value instanceof Boolean flag && target.kind().isInteger()) {
-      return Values.box(target, 0, flag ? 1 : 0);
+    } else if (value instanceof Boolean flag) {
+      return fromNumber(flag ? 1 : 0, target);
     }
     return value instanceof Number number && TYPES.containsKey(value.getClass())
         ? fromNumber(number, target)

@@ -10,8 +10,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A VARCHAR or VARBINARY value, reused from row to row. One instance either views bytes that lie
- * elsewhere or is appended to, never both.
+ * A VARCHAR or VARBINARY value, reused from row to row. It views bytes that lie elsewhere, or holds
+ * what was appended to it since it was made or {@linkplain #clear cleared}.
  */
 public final class Text {
   /** The most bytes that a computed value may have. */
@@ -21,6 +21,7 @@ public final class Text {
   private static final int UNRESERVED_BYTES = 1 << 12;
 
   private final @Nullable Reservation memory;
+  private byte[] buffer = NO_BYTES;
   private byte[] bytes = NO_BYTES;
   private int start;
   private int end;
@@ -77,8 +78,7 @@ public final class Text {
   }
 
   public Text clear() {
-    end = 0;
-    return this;
+    return view(buffer, 0, 0);
   }
 
   public Text append(Text other) {
@@ -141,7 +141,8 @@ public final class Text {
     if (memory != null && capacity > UNRESERVED_BYTES) {
       memory.grow(capacity - bytes.length);
     }
-    bytes = Arrays.copyOf(bytes, capacity);
+    buffer = Arrays.copyOf(bytes, capacity);
+    bytes = buffer;
   }
 
   public boolean sameAs(Text other) {

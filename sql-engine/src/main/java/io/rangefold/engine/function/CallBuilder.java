@@ -1,0 +1,154 @@
+package io.rangefold.engine.function;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rangefold.engine.type.Coercion;
+import io.rangefold.engine.type.Types;
+import io.rangefold.runtime.function.DatePart;
+import io.rangefold.runtime.function.Scalar;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.TypeKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the calls of one {@link FunctionCatalog#call}, some of them out of other functions. */
+record CallBuilder(RexBuilder builder, BiFunction<RexNode, DataType, RexNode> cast) {
+  /** Functions that read the part of a date after which they are named. */
+  private static final List<String> PARTS =
+      List.of(
+          ("millennium century decade year quarter month week weekofyear day dayofmonth dayofweek"
+                  + " weekday isodow dayofyear isoyear hour minute second millisecond microsecond epoch")
+              .split(" ", -1));
+
+  static final List<String> COMPOSED =
+      Stream.concat(PARTS.stream(), Stream.of("concat", "concat_ws", "greatest", "least")).toList();
+
+  @Nullable RexNode user(UserFunction function, List<RexNode> operands) {
+    if (!Overloads.accepts(function.parameters(), operands)) {
+      return null;
+    }
+    List<RexNode> typed = new ArrayList<>();
+    for (DataType parameter : function.parameters()) {
+      typed.add(cast.apply(operands.get(typed.size()), parameter));
+    }
+    return builder.makeCall(
+        new ScalarOperator(function.name(), function, function.result(), false), typed);
+  }
+
+  @Nullable RexNode builtIn(String name, List<RexNode> operands) {
+    if (PARTS.contains(name) && operands.size() == 1) {
+      String function = name.equals("epoch") ? "date_part" : "whole_date_part";
+      return routine(function, List.of(text(name), operands.get(0)));
+    }
+    return switch (name) {
+      case "date_part", "datepart" -> datePart(operands);
+      case "greatest" -> extreme(Intrinsic.GREATEST, operands);
+      case "least" -> extreme(Intrinsic.LEAST, operands);
+      case "concat" -> operands.isEmpty() ? null : concat(null, operands);
+      case "concat_ws" -> operands.size() < 2 ? null : concatWithSeparator(operands);
+      default -> routine(name, operands);
+    };
+  }
+
+  private @Nullable RexNode routine(String name, List<RexNode> operands) {
+    Routine routine = Overloads.best(name, operands);
+    if (routine == null) {
+      return null;
+    }
+    List<RexNode> typed = new ArrayList<>();
+    for (DataType parameter : routine.operandTypes()) {
+      RexNode operand = operands.get(typed.size());
+      typed.add(Overloads.isUntyped(operand) ? cast.apply(operand, parameter) : operand);
+    }
+    boolean safe = routine.isTotal(i -> Constants.isConstant(typed.get(i)));
+    return builder.makeCall(
+        new ScalarOperator(name, routine, resultType(routine, typed), safe), typed);
+  }
+
+  private static DataType resultType(Routine routine, List<RexNode> operands) {
+    Scalar.Result rule = routine.method().getAnnotation(Scalar.class).result();
+    if (rule == Scalar.Result.DECLARED) {
+      return routine.resultType();
+    }
+    DataType first = Types.of(operands.get(0));
+    if (rule == Scalar.Result.FIRST_OPERAND || first.kind() != TypeKind.DECIMAL) {
+      return first;
+    }
+    long places = 0;
+    if (operands.size() > 1) {
+      places =
+          constant(operands.get(1)) instanceof Number count ? count.longValue() : first.scale();
+    }
+    return Coercion.decimal(
+        Coercion.wholeDigits(first) + 1, (int) Math.max(0, Math.min(places, first.scale())));
+  }
+
+  /** The result is an integer where the part is known to be one. */
+  private @Nullable RexNode datePart(List<RexNode> operands) {
+    boolean whole =
+        !operands.isEmpty()
+            && constant(operands.get(0)) instanceof String part
+            && !DatePart.named(part).hasFraction();
+    return routine(whole ? "whole_date_part" : "date_part", operands);
+  }
+
+  private @Nullable RexNode extreme(Intrinsic which, List<RexNode> operands) {
+    DataType common = null;
+    for (RexNode operand : operands) {
+      if (!Overloads.isUntyped(operand)) {
+        common = common == null ? Types.of(operand) : Coercion.common(common, Types.of(operand));
+        if (common == null) {
+          return null;
+        }
+      }
+    }
+    DataType type = common == null || common.kind() == TypeKind.VARCHAR ? DataType.VARCHAR : common;
+    String name = which.name().toLowerCase(Locale.ROOT);
+    return operands.isEmpty()
+        ? null
+        : builder.makeCall(
+            new ScalarOperator(name, which, type, true),
+            operands.stream().map(operand -> cast.apply(operand, type)).toList());
+  }
+
+  /** Puts the separator before every part, and then drops the first. */
+  private @Nullable RexNode concatWithSeparator(List<RexNode> operands) {
+    RexNode separator = cast.apply(operands.get(0), DataType.VARCHAR);
+    RexNode joined = concat(separator, operands.subList(1, operands.size()));
+    return routine("remove_prefix", List.of(joined, separator));
+  }
+
+  /** Joins the parts that are not NULL, as a balanced tree. */
+  private RexNode concat(@Nullable RexNode prefix, List<RexNode> parts) {
+    int half = parts.size() / 2;
+    if (half > 0) {
+      return join(
+          concat(prefix, parts.subList(0, half)),
+          concat(prefix, parts.subList(half, parts.size())));
+    }
+    RexNode part = cast.apply(parts.get(0), DataType.VARCHAR);
+    return builder.makeCall(
+        Types.toRelType(builder.getTypeFactory(), DataType.VARCHAR, false),
+        SqlStdOperatorTable.COALESCE,
+        List.of(prefix == null ? part : join(prefix, part), text("")));
+  }
+
+  private RexNode join(RexNode left, RexNode right) {
+    return requireNonNull(routine("||", List.of(left, right)));
+  }
+
+  private RexNode text(String value) {
+    return Constants.of(builder, DataType.VARCHAR, value);
+  }
+
+  private static @Nullable Object constant(RexNode operand) {
+    return Constants.isConstant(operand) ? Constants.value(operand) : null;
+  }
+}

@@ -1,0 +1,11 @@
+package io.rangefold.engine.function;
+
+/** The functions that the compiler knows itself, because they do not simply pass NULL on. */
+public enum Intrinsic implements Body {
+  /** A value that a literal cannot hold. See {@link Constants}. */
+  CONSTANT,
+  GREATEST,
+  LEAST,
+  /** A condition's value, or TRUE where it raises a data error. */
+  UNLESS_FAILS
+}

@@ -1,0 +1,123 @@
+package io.rangefold.engine.function;
+
+import io.rangefold.engine.type.Coercion;
+import io.rangefold.engine.type.Types;
+import io.rangefold.runtime.function.Library;
+import io.rangefold.runtime.function.Scalar;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.TypeKind;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.jspecify.annotations.Nullable;
+
+/** The {@link Scalar} methods by SQL name, and the choice among those of one name. */
+public final class Overloads {
+  private static final int IMPOSSIBLE = 1_000_000;
+  private static final int UNTYPED = 100;
+
+  /** The types that an operand without one is best taken as. */
+  private static final List<TypeKind> GUESSES =
+      List.of(TypeKind.VARCHAR, TypeKind.DOUBLE, TypeKind.TIMESTAMP, TypeKind.BIGINT);
+
+  /** Each type converts to those after it. */
+  private static final List<List<TypeKind>> WIDENINGS =
+      List.of(
+          List.of(
+              TypeKind.TINYINT,
+              TypeKind.SMALLINT,
+              TypeKind.INTEGER,
+              TypeKind.BIGINT,
+              TypeKind.DECIMAL,
+              TypeKind.DOUBLE),
+          List.of(TypeKind.REAL, TypeKind.DOUBLE),
+          List.of(TypeKind.DATE, TypeKind.TIMESTAMP, TypeKind.TIMESTAMPTZ));
+
+  private static final Map<String, List<Routine>> BY_NAME = index();
+
+  private Overloads() {}
+
+  static Set<String> names() {
+    return BY_NAME.keySet();
+  }
+
+  static List<Routine> named(String name) {
+    return BY_NAME.getOrDefault(name, List.of());
+  }
+
+  /** The overload that needs the least conversion of the operands, if any accepts them. */
+  public static @Nullable Routine best(String name, List<RexNode> operands) {
+    return named(name).stream()
+        .filter(routine -> accepts(routine.operandTypes(), operands))
+        .min(
+            Comparator.comparingInt((Routine routine) -> cost(routine.operandTypes(), operands))
+                .thenComparing(routine -> routine.method().toString()))
+        .orElse(null);
+  }
+
+  static boolean accepts(List<DataType> parameters, List<RexNode> operands) {
+    return parameters.size() == operands.size() && cost(parameters, operands) < IMPOSSIBLE;
+  }
+
+  /**
+   * Whether an operand takes its type from the parameter: a NULL, a {@code ?} or a text literal.
+   */
+  static boolean isUntyped(RexNode operand) {
+    return operand.getType().getSqlTypeName() == SqlTypeName.NULL
+        || (Types.of(operand).kind() == TypeKind.VARCHAR && Constants.isConstant(operand));
+  }
+
+  private static int cost(List<DataType> parameters, List<RexNode> operands) {
+    int total = 0;
+    for (int i = 0; i < parameters.size(); i++) {
+      total += cost(parameters.get(i).kind(), operands.get(i));
+    }
+    return total;
+  }
+
+  private static int cost(TypeKind parameter, RexNode operand) {
+    if (isUntyped(operand)) {
+      int rank = GUESSES.indexOf(parameter);
+      return rank == 0 ? 0 : UNTYPED + (rank < 0 ? GUESSES.size() : rank);
+    }
+    DataType type = Types.of(operand);
+    for (List<TypeKind> chain : WIDENINGS) {
+      int from = chain.indexOf(type.kind());
+      if (from >= 0 && chain.indexOf(parameter) > from) {
+        return chain.indexOf(parameter) - from;
+      }
+    }
+    if (type.kind() == parameter) {
+      return 0;
+    }
+    // A count may come from SUM, which is a DECIMAL, or be passed to a narrower parameter.
+    boolean narrows = parameter.isInteger() && Coercion.isExact(type) && type.scale() == 0;
+    boolean rounds = parameter == TypeKind.REAL && Coercion.isNumber(type);
+    return narrows || rounds ? UNTYPED / 2 : IMPOSSIBLE;
+  }
+
+  private static Map<String, List<Routine>> index() {
+    Pattern wordStart = Pattern.compile("(?=[A-Z])");
+    Map<String, List<Routine>> index = new HashMap<>();
+    for (Class<?> owner : Library.CLASSES) {
+      for (Method method : owner.getDeclaredMethods()) {
+        Scalar scalar = method.getAnnotation(Scalar.class);
+        if (scalar != null) {
+          String own = wordStart.matcher(method.getName()).replaceAll("_").toLowerCase(Locale.ROOT);
+          for (String name : scalar.value().length == 0 ? new String[] {own} : scalar.value()) {
+            index.computeIfAbsent(name, key -> new ArrayList<>()).add(new Routine(method));
+          }
+        }
+      }
+    }
+    return index;
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * Scalar functions and constants as Calcite expressions: names, overloads and result types. Depends
+ * on {@code type} and on the runtime's functions.
+ */
+@NullMarked
+package io.rangefold.engine.function;
+
+import org.jspecify.annotations.NullMarked;
