@@ -11,6 +11,7 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One execution of a plan: its settings, threads, memory and whatever the plan left unbound. */
 public final class Query implements AutoCloseable {
@@ -20,6 +21,7 @@ public final class Query implements AutoCloseable {
 
   private final Shared shared;
   private final Reservation memory;
+  private final @Nullable Query outer;
   private final Counters counters = new Counters();
 
   /**
@@ -51,17 +53,24 @@ public final class Query implements AutoCloseable {
             new ConcurrentHashMap<>(),
             new ConcurrentLinkedDeque<>(),
             new AtomicInteger()),
-        new Reservation(options.memory()));
+        new Reservation(options.memory()),
+        null);
   }
 
-  private Query(Shared shared, Reservation memory) {
+  private Query(Shared shared, Reservation memory, @Nullable Query outer) {
+    this.outer = outer;
     this.shared = shared;
     this.memory = memory;
   }
 
   /** The same execution with memory and counters of its own, to measure one operator. */
   public Query scope() {
-    return new Query(shared, memory.child());
+    return new Query(shared, memory.child(), this);
+  }
+
+  /** The execution outside every {@link #scope}, for what must outlive them. */
+  public Query outermost() {
+    return outer == null ? this : outer.outermost();
   }
 
   public QueryOptions options() {

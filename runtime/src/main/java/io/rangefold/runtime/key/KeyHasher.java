@@ -25,6 +25,11 @@ public final class KeyHasher {
     Hashing.rows(lanes, SEED, count, hashes);
   }
 
+  /** A 64-bit hash of one string, of which {@link #hash} takes only 31 bits into account. */
+  public static long hashString(Dictionary strings, int code) {
+    return Hashing.string(strings, code);
+  }
+
   private static void hashStrings(Dictionary strings, int[] codes, int count, int[] hashes) {
     for (int i = 0; i < count; i++) {
       hashes[i] = (int) Hashing.string(strings, codes[i]) & Integer.MAX_VALUE;

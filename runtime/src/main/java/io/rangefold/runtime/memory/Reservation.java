@@ -75,6 +75,16 @@ public final class Reservation implements AutoCloseable {
     count(-bytes);
   }
 
+  /** Grows or shrinks to hold so many bytes. For a reservation with no arrays and no children. */
+  public void resize(long bytes) {
+    long change = bytes - bytes();
+    if (change > 0) {
+      grow(change);
+    } else {
+      shrink(-change);
+    }
+  }
+
   /** An array with any contents. */
   public long[] longs(int length) {
     return borrow(ArrayRecycler.LONGS, length);

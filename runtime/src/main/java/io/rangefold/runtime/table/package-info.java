@@ -1,6 +1,6 @@
 /**
  * Stored tables: immutable compressed chunks, their loading and their scan. Depends on {@code
- * exec}, {@code key} and {@code value}.
+ * exec}, {@code key}, {@code sort} and {@code value}.
  */
 @NullMarked
 package io.rangefold.runtime.table;

@@ -1,6 +1,6 @@
 /**
- * What names mean: tables, views and their versions. Depends on {@code type} and the runtime, and
- * on no part of planning.
+ * What names mean: immutable versions of tables and views, and the snapshots that hold them.
+ * Depends on {@code syntax}, {@code type} and the runtime, and on no later part of planning.
  */
 @NullMarked
 package io.rangefold.engine.catalog;

@@ -1,0 +1,140 @@
+package io.rangefold.runtime.flow;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.BatchBuffer;
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.Dictionary;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.exec.Cursor;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.type.Layout;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/** One cursor of an {@link OrderedReader}, with the batches that it has read ahead. */
+final class Lane {
+  private static final int MAX_BUFFERED = 96;
+  private static final long COLUMN_BYTES = (Long.BYTES + 1) * Batch.MAX_ROWS;
+
+  /** Later than every morsel claimed so far, as this lane's next one will be. */
+  private static final long BETWEEN_MORSELS = Long.MAX_VALUE - 1;
+
+  private static final long DRAINED = Long.MAX_VALUE;
+
+  private final Source source;
+  private final Reservation memory;
+  private final long maxBytes;
+  private final Deque<Piece> buffered = new ArrayDeque<>();
+  private final Deque<BatchBuffer> spare = new ArrayDeque<>();
+  private @Nullable Cursor cursor;
+  private long morsel = BETWEEN_MORSELS;
+  private long bufferedBytes;
+
+  /** Met while reading ahead, and thrown only if the consumer gets that far. */
+  private @Nullable RangefoldException failure;
+
+  private record Piece(long morsel, Batch batch, BatchBuffer buffer, long bytes) {}
+
+  Lane(Source source, Reservation memory, long maxBytes) {
+    this.source = source;
+    this.memory = memory;
+    this.maxBytes = maxBytes;
+  }
+
+  /** The place in the source's order of the next batch that this lane gives. */
+  long position() {
+    return buffered.isEmpty() ? morsel : buffered.getFirst().morsel;
+  }
+
+  boolean isDrained() {
+    return morsel == DRAINED;
+  }
+
+  boolean isExhausted() {
+    return position() == DRAINED;
+  }
+
+  boolean canAdvance() {
+    return !isDrained()
+        && failure == null
+        && buffered.size() < MAX_BUFFERED
+        && bufferedBytes < maxBytes;
+  }
+
+  boolean hasBuffered() {
+    return !buffered.isEmpty() || failure != null;
+  }
+
+  /** Valid until this lane next reads ahead. */
+  Batch takeBuffered() {
+    if (buffered.isEmpty() && failure != null) {
+      throw failure;
+    }
+    Piece piece = buffered.removeFirst();
+    bufferedBytes -= piece.bytes;
+    spare.push(piece.buffer);
+    return piece.batch;
+  }
+
+  /** The cursor's own next batch, or null at the end of a morsel. */
+  @Nullable Batch read() {
+    if (cursor == null) {
+      cursor = source.newCursor();
+    }
+    if (morsel == BETWEEN_MORSELS) {
+      int claimed = cursor.nextMorsel();
+      morsel = claimed == Cursor.END ? DRAINED : claimed;
+    }
+    if (isDrained()) {
+      return null;
+    }
+    Batch batch = cursor.nextBatch();
+    if (batch == null) {
+      morsel = BETWEEN_MORSELS;
+    }
+    return batch;
+  }
+
+  /** Takes one step, and keeps a copy of the batch if it gave one. */
+  void readAhead(Query query) {
+    query.checkCancelled();
+    try {
+      Batch batch = read();
+      if (batch != null) {
+        keep(batch);
+      }
+    } catch (RangefoldException thrown) {
+      if (!thrown.code().isDataError() || morsel == BETWEEN_MORSELS) {
+        throw thrown;
+      }
+      failure = thrown;
+    }
+  }
+
+  private void keep(Batch batch) {
+    long arrayBytes = COLUMN_BYTES * batch.width();
+    if (spare.isEmpty()) {
+      memory.grow(arrayBytes);
+      spare.push(new BatchBuffer(batch.width()));
+    }
+    BatchBuffer buffer = spare.pop();
+    long bytes = arrayBytes + textBytes(batch);
+    bufferedBytes += bytes;
+    buffered.addLast(
+        new Piece(morsel, buffer.slice(batch.columns(), 0, batch.rows()), buffer, bytes));
+  }
+
+  /** The text made for this batch. A longer dictionary is shared, and lives on in any case. */
+  private static long textBytes(Batch batch) {
+    long bytes = 0;
+    for (Column column : batch.columns()) {
+      Dictionary dictionary =
+          column.layout() == Layout.BYTES ? column.dictionary() : Dictionary.EMPTY;
+      bytes += dictionary.size() <= 2 * Batch.MAX_ROWS ? dictionary.retainedBytes() : 0;
+    }
+    return bytes;
+  }
+}

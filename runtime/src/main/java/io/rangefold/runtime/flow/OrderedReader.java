@@ -1,0 +1,122 @@
+package io.rangefold.runtime.flow;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.memory.Reservation;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Streams a source's batches in order to one consumer, while several threads produce them.
+ *
+ * <p>Work is done only inside {@link #next}, in waves: each lane reads a bounded way ahead and its
+ * thread then leaves, so a result that nobody reads holds no thread. The first batch is read on the
+ * caller's thread and the waves start short, so a consumer that wants few rows causes little work.
+ * Where only one lane can advance, its batches are handed on without a copy.
+ */
+public final class OrderedReader implements AutoCloseable {
+  private static final int MAX_WAVE_STEPS = 64;
+  private static final long MAX_LANE_BYTES = 8 << 20;
+  private static final Comparator<Lane> BY_POSITION = Comparator.comparingLong(Lane::position);
+
+  private final Query query;
+  private final Source source;
+  private final Reservation memory;
+  private final List<Lane> lanes = new ArrayList<>();
+  private int waveSteps;
+  private boolean ended;
+
+  public OrderedReader(Query query, Source source) {
+    this.query = query;
+    this.source = source;
+    memory = query.memory().child();
+    beginPhase();
+  }
+
+  /** The next batch, valid until the next call, or null after the last. */
+  public @Nullable Batch next() {
+    while (!ended) {
+      query.checkCancelled();
+      Lane head = head();
+      if (head.hasBuffered()) {
+        return head.takeBuffered();
+      } else if (head.isExhausted()) {
+        endPhase();
+      } else if (waveSteps > 0 && anotherCanAdvance(head)) {
+        runWave(head);
+      } else {
+        waveSteps = Math.max(1, waveSteps);
+        Batch batch = head.read();
+        if (batch != null) {
+          return batch;
+        }
+      }
+    }
+    return null;
+  }
+
+  @Override
+  public void close() {
+    if (!ended) {
+      ended = true;
+      lanes.clear();
+      source.close();
+      memory.close();
+    }
+  }
+
+  private void beginPhase() {
+    int count = Math.max(1, Math.min(query.threads(), source.parallelism()));
+    long laneBytes = Math.min(MAX_LANE_BYTES, memory.pool().available() / 8 / count);
+    for (int i = 0; i < count; i++) {
+      lanes.add(new Lane(source, memory, laneBytes));
+    }
+  }
+
+  private void endPhase() {
+    lanes.clear();
+    memory.shrink(memory.bytes());
+    if (source.nextPhase()) {
+      beginPhase();
+    } else {
+      close();
+    }
+  }
+
+  /** The lane that has, or will have, the next batch in order. */
+  private Lane head() {
+    lanes.sort(BY_POSITION);
+    return lanes.get(0);
+  }
+
+  private boolean anotherCanAdvance(Lane head) {
+    return lanes.stream().anyMatch(lane -> lane != head && lane.canAdvance());
+  }
+
+  /** The head lane sets the wave's length, and is the first task, so that it always advances. */
+  private void runWave(Lane head) {
+    int steps = waveSteps;
+    waveSteps = Math.min(MAX_WAVE_STEPS, 2 * steps);
+    AtomicBoolean over = new AtomicBoolean();
+    query.parallel(
+        lanes.size(),
+        index -> {
+          Lane lane = lanes.get(index);
+          if (lane == head) {
+            int step = 0;
+            do {
+              lane.readAhead(query);
+            } while (++step < steps && lane.canAdvance());
+            over.set(!lane.isDrained());
+          } else {
+            for (int step = 0; step < 2 * steps && lane.canAdvance() && !over.get(); step++) {
+              lane.readAhead(query);
+            }
+          }
+        });
+  }
+}

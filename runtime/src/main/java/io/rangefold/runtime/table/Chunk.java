@@ -1,0 +1,78 @@
+package io.rangefold.runtime.table;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.BatchBuffer;
+import io.rangefold.runtime.column.Column;
+import java.util.Arrays;
+import java.util.List;
+
+/** Consecutive rows of a table: at least one. Immutable. */
+final class Chunk {
+  /**
+   * The most that keeps a column of words under half of the smallest region of the G1 collector.
+   */
+  static final int MAX_ROWS = 60 * Batch.MAX_ROWS;
+
+  private static final int MAX_CELLS = 1 << 21;
+
+  private final int rows;
+  private final Segment[] segments;
+  private final long bytes;
+  private final DistinctSketch[] sketches;
+
+  Chunk(int rows, Segment[] segments) {
+    this.rows = rows;
+    this.segments = segments;
+    bytes = Arrays.stream(segments).mapToLong(Segment::bytes).sum();
+    sketches = new DistinctSketch[segments.length];
+  }
+
+  /** The rows in a full chunk: fewer in a wide table, since a writer holds a chunk unpacked. */
+  static int capacity(int width) {
+    return Math.max(Batch.MAX_ROWS, Math.min(MAX_ROWS, MAX_CELLS / Math.max(1, width)));
+  }
+
+  int rows() {
+    return rows;
+  }
+
+  Segment segment(int column) {
+    return segments[column];
+  }
+
+  long bytes() {
+    return bytes;
+  }
+
+  Chunk with(int column, Segment segment) {
+    Segment[] changed = segments.clone();
+    changed[column] = segment;
+    return new Chunk(rows, changed);
+  }
+
+  Chunk select(List<Integer> columns) {
+    return new Chunk(rows, columns.stream().map(this::segment).toArray(Segment[]::new));
+  }
+
+  /** Every column of the rows {@code [from, from + count)}. */
+  Batch read(int from, int count, BatchBuffer buffer) {
+    Column[] columns = new Column[segments.length];
+    Arrays.setAll(columns, i -> segments[i].read(from, count, buffer.column(i)));
+    return new Batch(count, columns);
+  }
+
+  /** Every column of the rows {@code from + rows[i]}, for {@code i < count}. */
+  Batch read(int from, int[] rows, int count, BatchBuffer buffer) {
+    Column[] columns = new Column[segments.length];
+    Arrays.setAll(columns, i -> segments[i].read(from, rows, count, buffer.column(i)));
+    return new Batch(count, columns);
+  }
+
+  /** Made when a planner first asks, so that loading does not pay for columns that never matter. */
+  synchronized DistinctSketch sketch(int column) {
+    if (sketches[column] == null) {
+      sketches[column] = DistinctSketch.of(segments[column], rows);
+    }
+    return sketches[column];
+  }
+}

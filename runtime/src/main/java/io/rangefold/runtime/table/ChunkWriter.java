@@ -1,0 +1,73 @@
+package io.rangefold.runtime.table;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.Dictionary;
+import io.rangefold.runtime.exec.Sink;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.type.DataType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** One thread's packer of batches into chunks. A chunk holds only rows that are consecutive. */
+final class ChunkWriter implements Sink {
+  private final SegmentWriter[] columns;
+  private final int capacity;
+  private final Reservation stored;
+  private final Dictionary[] charged;
+  private final List<Placed> chunks = new ArrayList<>();
+  private long position;
+  private int rows;
+
+  /** A chunk with the position of the morsel that ended it. */
+  record Placed(long position, Chunk chunk) {}
+
+  /**
+   * @param stored is charged for the chunks
+   * @param scratch is charged for what is needed only while writing
+   */
+  ChunkWriter(List<DataType> types, Reservation stored, Reservation scratch) {
+    this.stored = stored;
+    columns = new SegmentWriter[types.size()];
+    Arrays.setAll(columns, i -> new SegmentWriter(types.get(i), true, scratch));
+    charged = new Dictionary[columns.length];
+    capacity = Chunk.capacity(columns.length);
+  }
+
+  @Override
+  public void accept(Batch batch, long morsel) {
+    if (morsel > position + 1 || rows + batch.rows() > capacity) {
+      seal();
+    }
+    position = morsel;
+    for (int i = 0; i < columns.length; i++) {
+      columns[i].add(batch.column(i), 0, batch.rows());
+    }
+    rows += batch.rows();
+  }
+
+  List<Placed> finish() {
+    seal();
+    return chunks;
+  }
+
+  private void seal() {
+    if (rows == 0) {
+      return;
+    }
+    Segment[] segments = new Segment[columns.length];
+    long bytes = 0;
+    for (int i = 0; i < segments.length; i++) {
+      segments[i] = columns[i].finish();
+      Dictionary dictionary = segments[i].dictionary();
+      if (dictionary != null && dictionary != charged[i]) {
+        charged[i] = dictionary;
+        bytes += dictionary.retainedBytes();
+      }
+    }
+    Chunk chunk = new Chunk(rows, segments);
+    stored.grow(bytes + chunk.bytes());
+    chunks.add(new Placed(position, chunk));
+    rows = 0;
+  }
+}

@@ -1,0 +1,153 @@
+package io.rangefold.runtime.table;
+
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.ColumnBuffer;
+import io.rangefold.runtime.column.Dictionary;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Layout;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** One column of one chunk. Immutable. */
+final class Segment {
+  private final Layout layout;
+  private final PackedWords words;
+
+  /** Absent from a wide column whose values all fit one word. */
+  private final @Nullable PackedWords highs;
+
+  private final @Nullable Dictionary dictionary;
+  private final boolean @Nullable [] nulls;
+  private final Summary summary;
+
+  private Segment(
+      Layout layout,
+      PackedWords words,
+      @Nullable PackedWords highs,
+      @Nullable Dictionary dictionary,
+      boolean @Nullable [] nulls,
+      Summary summary) {
+    this.layout = layout;
+    this.words = words;
+    this.highs = highs;
+    this.dictionary = dictionary;
+    this.nulls = nulls;
+    this.summary = summary;
+  }
+
+  /** Copies the first rows of a column, at least one, and shares its dictionary. */
+  static Segment of(DataType type, Column column, int rows) {
+    long[] words = column.words();
+    boolean[] flags = column.nulls();
+    int nullCount = Summary.countNulls(flags, rows);
+    boolean[] nulls = flags == null || nullCount == 0 ? null : Arrays.copyOf(flags, rows);
+    Layout layout = type.layout();
+    if (layout == Layout.BYTES) {
+      PackedWords codes = PackedWords.pack(words, rows, 0, column.dictionary().size() - 1);
+      return new Segment(
+          layout, codes, null, column.dictionary(), nulls, Summary.unordered(nullCount));
+    } else if (type.kind().isFloating()) {
+      PackedWords bits = PackedWords.pack(words, rows, Long.MIN_VALUE, Long.MAX_VALUE);
+      return new Segment(layout, bits, null, null, nulls, Summary.ofDoubles(words, nulls, rows));
+    }
+    Summary summary = Summary.ofIntegers(words, nulls, rows);
+    if (layout == Layout.WORD || (Summary.hasKeys(type) && fitsOneWord(column, rows))) {
+      return new Segment(layout, pack(words, rows, summary), null, null, nulls, summary);
+    }
+    PackedWords highs = pack(column.highs(), rows, Summary.ofIntegers(column.highs(), null, rows));
+    return new Segment(
+        layout, pack(words, rows, summary), highs, null, nulls, Summary.unordered(nullCount));
+  }
+
+  /** The same codes in a dictionary that gives them the same meaning. */
+  Segment withDictionary(Dictionary extended) {
+    return new Segment(layout, words, highs, extended, nulls, summary);
+  }
+
+  Summary summary() {
+    return summary;
+  }
+
+  @Nullable Dictionary dictionary() {
+    return dictionary;
+  }
+
+  /** The bytes of the arrays. A dictionary is not counted, since segments share it. */
+  long bytes() {
+    return words.bytes() + (highs == null ? 0 : highs.bytes()) + (nulls == null ? 0 : nulls.length);
+  }
+
+  /** What tells this segment's arrays from those of others, whichever dictionary it has. */
+  Object storage() {
+    return words;
+  }
+
+  /** The rows {@code [from, from + count)}. */
+  Column read(int from, int count, ColumnBuffer buffer) {
+    words.decode(from, count, buffer.words());
+    if (highs != null) {
+      highs.decode(from, count, buffer.highs());
+    }
+    if (nulls != null) {
+      System.arraycopy(nulls, from, buffer.nulls(), 0, count);
+    }
+    return finish(buffer, count);
+  }
+
+  /** The rows {@code from + rows[i]}, for {@code i < count}. */
+  Column read(int from, int[] rows, int count, ColumnBuffer buffer) {
+    words.gather(from, rows, count, buffer.words());
+    if (highs != null) {
+      highs.gather(from, rows, count, buffer.highs());
+    }
+    if (nulls != null) {
+      boolean[] target = buffer.nulls();
+      for (int i = 0; i < count; i++) {
+        target[i] = nulls[from + rows[i]];
+      }
+    }
+    return finish(buffer, count);
+  }
+
+  private Column finish(ColumnBuffer buffer, int count) {
+    long[] target = buffer.words();
+    if (nulls != null && (summary.min() > 0 || summary.max() < 0 || highs != null)) {
+      zeroNulls(target, buffer.nulls(), count);
+    }
+    if (layout == Layout.WIDE && highs == null) {
+      extendSigns(target, buffer.highs(), count);
+    }
+    return new Column(
+        target,
+        layout == Layout.WIDE ? buffer.highs() : null,
+        dictionary,
+        nulls == null ? null : buffer.nulls());
+  }
+
+  /** A NULL's word is 0, which does not survive packing unless it lies among the values. */
+  private static void zeroNulls(long[] words, boolean[] nulls, int count) {
+    for (int i = 0; i < count; i++) {
+      words[i] &= nulls[i] ? 0 : -1;
+    }
+  }
+
+  private static void extendSigns(long[] words, long[] highs, int count) {
+    for (int i = 0; i < count; i++) {
+      highs[i] = words[i] >> 63;
+    }
+  }
+
+  private static boolean fitsOneWord(Column column, int rows) {
+    long[] words = column.words();
+    long[] highs = column.highs();
+    long difference = 0;
+    for (int i = 0; i < rows; i++) {
+      difference |= highs[i] ^ (words[i] >> 63);
+    }
+    return difference == 0;
+  }
+
+  private static PackedWords pack(long[] words, int rows, Summary summary) {
+    return PackedWords.pack(words, rows, Math.min(summary.min(), summary.max()), summary.max());
+  }
+}

@@ -1,0 +1,89 @@
+package io.rangefold.runtime.table;
+
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.Dictionary;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Layout;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Collects the values of one column and packs them into segments, one after another. */
+final class SegmentWriter {
+  private static final long[] NO_WORDS = {};
+
+  private final DataType type;
+  private final Reservation memory;
+  private final boolean shareText;
+  private @Nullable TextEncoder text;
+  private long[] words = NO_WORDS;
+  private long[] highs = NO_WORDS;
+  private boolean @Nullable [] nulls;
+  private int rows;
+
+  /**
+   * @param shareText whether a segment may keep the dictionary that its values arrive in
+   * @param memory holds the arrays in which values wait to be packed
+   */
+  SegmentWriter(DataType type, boolean shareText, Reservation memory) {
+    this.type = type;
+    this.memory = memory;
+    this.shareText = shareText;
+  }
+
+  /** Adds the rows {@code [from, from + count)} of a column. */
+  void add(Column source, int from, int count) {
+    if (rows + count > words.length) {
+      grow(Math.max(rows + count, Math.min(Chunk.MAX_ROWS, 8 * words.length)));
+    }
+    System.arraycopy(source.words(), from, words, rows, count);
+    if (type.layout() == Layout.WIDE) {
+      System.arraycopy(source.highs(), from, highs, rows, count);
+    }
+    boolean[] sourceNulls = source.nulls();
+    if (sourceNulls != null) {
+      if (nulls == null) {
+        nulls = new boolean[words.length];
+      }
+      System.arraycopy(sourceNulls, from, nulls, rows, count);
+    }
+    if (type.layout() == Layout.BYTES) {
+      if (text == null) {
+        text = new TextEncoder(shareText, memory);
+      }
+      text.encode(source.dictionary(), words, nulls, rows, rows + count);
+    }
+    rows += count;
+  }
+
+  /** Packs the rows added since the last call: at least one. */
+  Segment finish() {
+    Dictionary dictionary = text == null ? null : text.finish();
+    Column column =
+        new Column(words, type.layout() == Layout.WIDE ? highs : null, dictionary, nulls);
+    Segment segment = Segment.of(type, column, rows);
+    if (nulls != null) {
+      Arrays.fill(nulls, 0, rows, false);
+    }
+    rows = 0;
+    text = null;
+    return segment;
+  }
+
+  private void grow(int capacity) {
+    words = grown(words, capacity);
+    if (type.layout() == Layout.WIDE) {
+      highs = grown(highs, capacity);
+    }
+    if (nulls != null) {
+      nulls = Arrays.copyOf(nulls, words.length);
+    }
+  }
+
+  private long[] grown(long[] array, int capacity) {
+    long[] larger = memory.longs(capacity);
+    System.arraycopy(array, 0, larger, 0, rows);
+    memory.free(array);
+    return larger;
+  }
+}

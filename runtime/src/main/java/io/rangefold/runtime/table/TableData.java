@@ -1,0 +1,211 @@
+package io.rangefold.runtime.table;
+
+import io.rangefold.runtime.column.Dictionary;
+import io.rangefold.runtime.exec.ColumnFacts;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.Sink;
+import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.table.ChunkWriter.Placed;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Layout;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The rows of a table at one moment. Immutable: a change gives a new version that shares the chunks
+ * it did not touch, so a snapshot is a reference and a failed change leaves nothing to undo.
+ */
+public final class TableData {
+  private final List<DataType> types;
+  private final List<Chunk> chunks;
+  private final long rows;
+  private final long bytes;
+
+  private TableData(List<DataType> types, List<Chunk> chunks) {
+    this.types = types;
+    this.chunks = chunks;
+    long rowCount = 0;
+    long byteCount = 0;
+    for (Chunk chunk : chunks) {
+      rowCount += chunk.rows();
+      byteCount += chunk.bytes();
+    }
+    for (int column = 0; column < types.size(); column++) {
+      byteCount += dictionaries(column).stream().mapToLong(Dictionary::retainedBytes).sum();
+    }
+    rows = rowCount;
+    bytes = byteCount;
+  }
+
+  public static TableData empty(List<DataType> types) {
+    return new TableData(types, List.of());
+  }
+
+  /**
+   * Stores a source's rows in their order, on the query's threads, and closes it. They are charged
+   * to the query until it ends.
+   */
+  public static TableData load(Query query, Source source, List<DataType> types) {
+    List<Placed> placed = new ArrayList<>();
+    Reservation stored = query.memory().child();
+    try (Reservation scratch = query.memory().child()) {
+      Sink.drain(query, source, () -> new ChunkWriter(types, stored, scratch))
+          .forEach(writer -> placed.addAll(writer.finish()));
+    }
+    placed.sort(Comparator.comparingLong(Placed::position));
+    TableData loaded = new TableData(types, placed.stream().map(Placed::chunk).toList());
+    return loaded.changed(query, loaded.chunks, loaded.rows);
+  }
+
+  /** This table's rows followed by another's. */
+  public TableData append(Query query, TableData added) {
+    if (rows == 0 || added.rows == 0) {
+      return rows == 0 ? added : this;
+    }
+    List<Chunk> both = new ArrayList<>(chunks);
+    both.addAll(added.chunks);
+    return changed(query, both, added.rows);
+  }
+
+  /** The rows from the given one on. */
+  public TableData rowsFrom(Query query, long first) {
+    List<Chunk> kept = new ArrayList<>();
+    long start = 0;
+    for (Chunk chunk : chunks) {
+      if (start >= first) {
+        kept.add(chunk);
+      } else if (start + chunk.rows() > first) {
+        kept.add(Compaction.merge(query, types, List.of(chunk), (int) (first - start)));
+      }
+      start += chunk.rows();
+    }
+    return new TableData(types, kept);
+  }
+
+  /** The given columns, without copying them. */
+  public TableData select(List<Integer> columns) {
+    return new TableData(
+        columns.stream().map(types::get).toList(),
+        chunks.stream().map(chunk -> chunk.select(columns)).toList());
+  }
+
+  public List<DataType> types() {
+    return types;
+  }
+
+  public long rows() {
+    return rows;
+  }
+
+  public long bytes() {
+    return bytes;
+  }
+
+  /** The bytes that this version does not share with another. */
+  public long bytesBeyond(TableData other) {
+    Map<Object, Long> own = parts();
+    own.keySet().removeAll(other.parts().keySet());
+    return own.values().stream().mapToLong(Long::longValue).sum();
+  }
+
+  public long nulls(int column) {
+    return summary(column).nulls();
+  }
+
+  /**
+   * What is certain of a column. It is unique if its values strictly ascend.
+   *
+   * @param declaredUnique whether a constraint keeps its values other than NULL apart
+   */
+  ColumnFacts facts(int column, boolean declaredUnique) {
+    Summary summary = summary(column);
+    boolean ranged = types.get(column).isIntegerWord() && summary.hasRange();
+    return new ColumnFacts(
+        ranged ? summary.min() : Long.MIN_VALUE,
+        ranged ? summary.max() : Long.MAX_VALUE,
+        summary.nulls() > 0,
+        summary.ascending() || (declaredUnique && summary.nulls() <= 1));
+  }
+
+  /**
+   * Roughly the least value as a number, or NaN. A date or time counts its days or microseconds.
+   */
+  public double min(int column) {
+    Summary summary = summary(column);
+    return summary.hasRange() ? Summary.number(types.get(column), summary.min()) : Double.NaN;
+  }
+
+  /** Roughly the greatest value, as for {@link #min}. */
+  public double max(int column) {
+    Summary summary = summary(column);
+    return summary.hasRange() ? Summary.number(types.get(column), summary.max()) : Double.NaN;
+  }
+
+  /** An estimate of the number of different values. The first call for a chunk reads its column. */
+  public double distinct(int column) {
+    Summary summary = summary(column);
+    double most = (double) (rows - summary.nulls());
+    if (summary.ascending()) {
+      return most;
+    } else if (types.get(column).layout() == Layout.BYTES) {
+      return Math.min(most, dictionaries(column).stream().mapToDouble(Dictionary::size).sum());
+    }
+    DistinctSketch sketch = new DistinctSketch();
+    chunks.forEach(chunk -> sketch.merge(chunk.sketch(column)));
+    double span = summary.hasRange() ? (double) summary.max() - summary.min() + 1 : most;
+    return Math.min(Math.rint(sketch.estimate()), Math.min(most, span));
+  }
+
+  boolean isAscending(int column) {
+    return summary(column).ascending();
+  }
+
+  List<Chunk> chunks() {
+    return chunks;
+  }
+
+  /** A version with the given chunks, after merging small ones and tidying the dictionaries. */
+  TableData changed(Query query, List<Chunk> given, long changedRows) {
+    List<Chunk> result = Compaction.compact(query, types, given);
+    // Merged rows count as changed, so that single rows too come to share the column's dictionary.
+    long rewritten = changedRows;
+    if (!result.isEmpty() && result.size() < given.size()) {
+      rewritten += result.get(result.size() - 1).rows();
+    }
+    for (int column = 0; column < types.size() && !result.isEmpty(); column++) {
+      if (types.get(column).layout() == Layout.BYTES) {
+        new TextColumn(query, result, column, types.get(column)).tidy(rewritten);
+      }
+    }
+    return new TableData(types, result);
+  }
+
+  private Summary summary(int column) {
+    Summary summary = Summary.EMPTY;
+    for (Chunk chunk : chunks) {
+      summary = summary.then(chunk.segment(column).summary());
+    }
+    return summary;
+  }
+
+  private List<Dictionary> dictionaries(int column) {
+    return types.get(column).layout() == Layout.BYTES
+        ? List.copyOf(TextColumn.uses(chunks, column).keySet())
+        : List.of();
+  }
+
+  private Map<Object, Long> parts() {
+    Map<Object, Long> parts = new HashMap<>();
+    for (int column = 0; column < types.size(); column++) {
+      for (Chunk chunk : chunks) {
+        parts.put(chunk.segment(column).storage(), chunk.segment(column).bytes());
+      }
+      dictionaries(column).forEach(dictionary -> parts.put(dictionary, dictionary.retainedBytes()));
+    }
+    return parts;
+  }
+}

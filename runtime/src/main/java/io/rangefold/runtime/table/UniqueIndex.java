@@ -1,0 +1,174 @@
+package io.rangefold.runtime.table;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.BatchBuffer;
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.exec.Condition;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.Sink;
+import io.rangefold.runtime.key.KeyTable;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.sort.RadixSort;
+import io.rangefold.runtime.type.DataType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+
+/**
+ * Keeps the keys of a table apart; a key that holds a NULL equals no other. Immutable.
+ *
+ * <p>It holds a 64-bit fingerprint of each key, in sorted runs that at least halve in length, so
+ * adding a row costs O(log² n), amortised. A fingerprint that is met again only makes a key
+ * suspect, and a scan then settles it: so those of deleted rows may stay. While a key column
+ * strictly ascends, nothing needs to be held at all.
+ */
+public final class UniqueIndex {
+  private final List<Integer> columns;
+
+  /** Empty, or else they cover every row of the table. */
+  private final List<long[]> runs;
+
+  private UniqueIndex(List<Integer> columns, List<long[]> runs) {
+    this.columns = columns;
+    this.runs = runs;
+  }
+
+  /** An index that has seen nothing, and so checks the whole table when rows are next added. */
+  public static UniqueIndex on(List<Integer> columns) {
+    return new UniqueIndex(columns, List.of());
+  }
+
+  public List<Integer> columns() {
+    return columns;
+  }
+
+  public long bytes() {
+    return Long.BYTES * entries();
+  }
+
+  /**
+   * The index after rows were added.
+   *
+   * @param whole the table with the added rows
+   * @param violation makes the error for a key that occurs twice, given as a batch of one row
+   */
+  public UniqueIndex add(
+      Query query,
+      TableData added,
+      TableData whole,
+      Function<Batch, RangefoldException> violation) {
+    if (columns.stream().anyMatch(whole::isAscending)) {
+      return on(columns);
+    }
+    long[] run = fingerprints(query, runs.isEmpty() ? whole : added);
+    long[] suspects = suspects(query, run);
+    if (suspects.length > 0) {
+      verify(query, whole, suspects, violation);
+    }
+    List<long[]> merged = new ArrayList<>(runs);
+    while (!merged.isEmpty() && merged.get(merged.size() - 1).length <= 2L * run.length) {
+      query.checkCancelled();
+      run = merge(query, merged.remove(merged.size() - 1), run);
+    }
+    merged.add(run);
+    return new UniqueIndex(columns, merged);
+  }
+
+  /** The index for a table that has lost rows. It starts afresh once most of it is stale. */
+  public UniqueIndex afterDelete(TableData whole) {
+    return entries() > 2 * whole.rows() ? on(columns) : this;
+  }
+
+  private long entries() {
+    return runs.stream().mapToLong(run -> run.length).sum();
+  }
+
+  private long[] fingerprints(Query query, TableData rows) {
+    TableScan scan = TableScan.of(rows, columns);
+    try (Reservation scratch = query.memory().child()) {
+      long[] all = scratch.longs(Math.toIntExact(rows.rows()));
+      AtomicInteger filled = new AtomicInteger();
+      Sink.drain(
+          query,
+          scan.open(query),
+          () -> {
+            Fingerprinter printer = new Fingerprinter(scan.types());
+            return (Sink)
+                (batch, position) -> {
+                  int count = printer.take(batch);
+                  System.arraycopy(printer.prints(), 0, all, filled.getAndAdd(count), count);
+                };
+          });
+      query.memory().grow((long) Long.BYTES * filled.get());
+      return Arrays.copyOf(RadixSort.sort(query, all, filled.get(), scratch).keys(), filled.get());
+    }
+  }
+
+  private long[] suspects(Query query, long[] run) {
+    LongStream.Builder suspects = LongStream.builder();
+    for (int i = 0; i < run.length; i++) {
+      if (i % Batch.MAX_ROWS == 0) {
+        query.checkCancelled();
+      }
+      if ((i > 0 && run[i] == run[i - 1]) || contains(run[i])) {
+        suspects.add(run[i]);
+      }
+    }
+    return suspects.build().toArray();
+  }
+
+  private boolean contains(long fingerprint) {
+    for (long[] run : runs) {
+      if (Arrays.binarySearch(run, fingerprint) >= 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void verify(
+      Query query,
+      TableData whole,
+      long[] suspects,
+      Function<Batch, RangefoldException> violation) {
+    List<DataType> types = TableScan.of(whole, columns).types();
+    Condition isSuspect = unused -> new Fingerprinter(types).among(suspects);
+    List<ScanFilter> filters = List.of(new ScanFilter(columns, isSuspect));
+    TableScan scan = new TableScan(whole, columns, List.of(), filters, Set.of());
+    try (Reservation scratch = query.memory().child()) {
+      Relation found = Relation.collect(query, scan.open(query), types, scratch);
+      KeyTable seen = new KeyTable(types, 0, scratch);
+      BatchBuffer buffer = new BatchBuffer(types.size());
+      int[] ids = new int[Batch.MAX_ROWS];
+      for (int from = 0; from < found.rows(); from += ids.length) {
+        query.checkCancelled();
+        int count = Math.min(ids.length, found.rows() - from);
+        Column[] keys = buffer.slice(found.columns(), from, count).columns();
+        seen.insert(keys, count, ids);
+        for (int i = 0; i < count; i++) {
+          if (ids[i] != from + i) {
+            throw violation.apply(new BatchBuffer(keys.length, 1).slice(keys, i, 1));
+          }
+        }
+      }
+    }
+  }
+
+  private static long[] merge(Query query, long[] left, long[] right) {
+    query.memory().grow((long) Long.BYTES * left.length);
+    long[] merged = new long[left.length + right.length];
+    int l = 0;
+    int r = 0;
+    for (int i = 0; i < merged.length; i++) {
+      boolean fromLeft = r == right.length || (l < left.length && left[l] <= right[r]);
+      merged[i] = fromLeft ? left[l++] : right[r++];
+    }
+    return merged;
+  }
+}

@@ -1,0 +1,23 @@
+package io.rangefold.engine.catalog;
+
+import io.rangefold.runtime.type.Field;
+import java.util.List;
+
+/** Something that has a name in a catalog. Immutable, so that a change is a new entry. */
+public sealed interface Entry permits StoredTable, RegisteredTable, View {
+  /** The name, in the case in which it was created. */
+  String name();
+
+  /** What it is, as a message says it, such as "a view". */
+  String kind();
+
+  List<Field> fields();
+
+  /** All that a plan may rely on. A plan made for one entry serves another with an equal shape. */
+  Object shape();
+
+  /** The memory that counts against the limit. */
+  default long bytes() {
+    return 0;
+  }
+}

@@ -1,0 +1,163 @@
+package io.rangefold.engine.catalog;
+
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Field;
+import io.rangefold.runtime.type.TypeKind;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The tables that describe a snapshot: the standard's, and those of DESCRIBE and SHOW TABLES. */
+public final class InformationSchema {
+  /** The one schema, which holds every table. */
+  public static final String SCHEMA = "main";
+
+  private static final String CATALOG = "rangefold";
+
+  public static final List<Field> DESCRIPTION =
+      fields("column_name", "column_type", "null", "key", "default");
+  public static final List<Field> TABLE_NAMES = fields("name");
+
+  private InformationSchema() {}
+
+  /** The table with this qualified name, or null if there is none. */
+  public static @Nullable ListedTable table(String name, Snapshot snapshot) {
+    return switch (Catalog.fold(name)) {
+      case "information_schema.schemata" ->
+          new ListedTable(fields("catalog_name", "schema_name"), List.of(row(CATALOG, SCHEMA)));
+      case "information_schema.tables" ->
+          perTable(snapshot, fields("table_type"), table -> Stream.of(row(tableType(table))));
+      case "information_schema.views" ->
+          perTable(
+              snapshot,
+              List.of(),
+              table -> table.kind() == TableInfo.Kind.VIEW ? Stream.of(row()) : Stream.empty());
+      case "information_schema.columns" ->
+          perTable(
+              snapshot,
+              fields(
+                  "column_name",
+                  "#ordinal_position",
+                  "column_default",
+                  "is_nullable",
+                  "data_type",
+                  "#character_maximum_length",
+                  "#numeric_precision",
+                  "#numeric_scale"),
+              table -> places(table.fields()).map(place -> column(table, place)));
+      case "information_schema.table_constraints" ->
+          perTable(
+              snapshot,
+              fields("constraint_name", "constraint_type"),
+              table ->
+                  keys(table).map(key -> row(key.name(), key.kind().name().replace('_', ' '))));
+      case "information_schema.key_column_usage" ->
+          perTable(
+              snapshot,
+              fields("constraint_name", "column_name", "#ordinal_position"),
+              table -> keys(table).flatMap(key -> keyColumns(table, key)));
+      default -> null;
+    };
+  }
+
+  public static ListedTable tableNames(Snapshot snapshot) {
+    return new ListedTable(TABLE_NAMES, snapshot.names().stream().map(name -> row(name)).toList());
+  }
+
+  public static ListedTable describe(TableInfo table) {
+    return new ListedTable(
+        DESCRIPTION, places(table.fields()).map(place -> description(table, place)).toList());
+  }
+
+  private static List<@Nullable Object> description(TableInfo table, int place) {
+    Field field = table.fields().get(place);
+    String key =
+        keys(table)
+            .filter(index -> index.columns().contains(place))
+            .map(Index::kind)
+            .sorted()
+            .map(kind -> kind == Index.Kind.PRIMARY_KEY ? "PRI" : "UNI")
+            .findFirst()
+            .orElse(null);
+    return row(
+        field.name(), field.type().toString(), nullable(field), key, table.defaults().get(place));
+  }
+
+  private static List<@Nullable Object> column(TableInfo table, int place) {
+    Field field = table.fields().get(place);
+    DataType type = field.type();
+    boolean decimal = type.kind() == TypeKind.DECIMAL;
+    return row(
+        field.name(),
+        place + 1,
+        table.defaults().get(place),
+        nullable(field),
+        type.kind().name(),
+        !decimal && type.precision() > 0 ? type.precision() : null,
+        decimal ? type.precision() : null,
+        decimal ? type.scale() : null);
+  }
+
+  private static Stream<List<@Nullable Object>> keyColumns(TableInfo table, Index key) {
+    return places(key.columns())
+        .map(i -> row(key.name(), table.fields().get(key.columns().get(i)).name(), i + 1));
+  }
+
+  private static String tableType(TableInfo table) {
+    return switch (table.kind()) {
+      case TABLE -> "BASE TABLE";
+      case TEMPORARY -> "LOCAL TEMPORARY";
+      case VIEW -> "VIEW";
+      case REGISTERED -> "FOREIGN";
+    };
+  }
+
+  /** A table whose rows each begin with the full name of the table that they describe. */
+  private static ListedTable perTable(
+      Snapshot snapshot,
+      List<Field> details,
+      Function<TableInfo, Stream<List<@Nullable Object>>> describe) {
+    List<Field> fields = new ArrayList<>(fields("table_catalog", "table_schema", "table_name"));
+    fields.addAll(details);
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (TableInfo table : snapshot.tables()) {
+      for (List<@Nullable Object> detail : describe.apply(table).toList()) {
+        List<@Nullable Object> row = new ArrayList<>(row(CATALOG, SCHEMA, table.name()));
+        row.addAll(detail);
+        rows.add(row);
+      }
+    }
+    return new ListedTable(fields, rows);
+  }
+
+  private static Stream<Index> keys(TableInfo table) {
+    return table.indexes().stream().filter(Index::isUnique);
+  }
+
+  private static Stream<Integer> places(List<?> list) {
+    return IntStream.range(0, list.size()).boxed();
+  }
+
+  private static String nullable(Field field) {
+    return field.nullable() ? "YES" : "NO";
+  }
+
+  private static List<@Nullable Object> row(@Nullable Object... cells) {
+    return Arrays.asList(cells);
+  }
+
+  /** Text columns, or INTEGER ones where the name follows a {@code #}. */
+  private static List<Field> fields(String... names) {
+    return Arrays.stream(names)
+        .map(
+            name ->
+                name.startsWith("#")
+                    ? new Field(name.substring(1), DataType.INTEGER, true)
+                    : new Field(name, DataType.VARCHAR, true))
+        .toList();
+  }
+}
