@@ -1,6 +1,8 @@
 package io.rangefold.runtime.spill;
 
 import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.ColumnBuilder;
 import io.rangefold.runtime.exec.Cursor;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
@@ -9,6 +11,7 @@ import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.type.DataType;
 import java.util.Arrays;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -85,6 +88,32 @@ public final class StoredRows {
 
   public Relation load(Reservation memory) {
     return Relation.collect(blocks.query, scan(), blocks.types, memory);
+  }
+
+  /** Up to so many rows, one from each even stretch. Only the given columns may be read. */
+  public Relation sample(int wanted, List<Integer> columns, Reservation memory) {
+    int count = (int) Math.min(wanted, rows());
+    ColumnBuilder[] builders = new ColumnBuilder[blocks.types.size()];
+    Arrays.setAll(builders, i -> new ColumnBuilder(blocks.types.get(i).layout(), count));
+    BlockReader reader = new BlockReader(blocks.file, blocks.types);
+    // A fixed stride could fall in step with data that repeats.
+    SplittableRandom random = new SplittableRandom(rows());
+    for (int i = 0; i < count; i++) {
+      blocks.query.checkCancelled();
+      long row = from + random.nextLong(rows() * i / count, rows() * (i + 1) / count);
+      int block = blocks.holding(row);
+      Batch batch = reader.read(blocks.list.get(block), (int) (row - blocks.starts[block]), 1);
+      for (int column = 0; column < builders.length; column++) {
+        if (columns.contains(column)) {
+          builders[column].add(batch.column(column), 0);
+        } else {
+          builders[column].addNull();
+        }
+      }
+    }
+    memory.grow(count * Quota.rowBytes(blocks.types));
+    return new Relation(
+        count, Arrays.stream(builders).map(ColumnBuilder::build).toArray(Column[]::new));
   }
 
   /** Reads the rows in order. Closing the source leaves the store open. */

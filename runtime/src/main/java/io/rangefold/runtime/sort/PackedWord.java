@@ -1,0 +1,81 @@
+package io.rangefold.runtime.sort;
+
+import io.rangefold.runtime.column.Column;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Up to 64 bits of key parts side by side, each as narrow as its values allow. */
+final class PackedWord implements KeyWord {
+  private final List<Slice> slices = new ArrayList<>();
+  private int free = Long.SIZE;
+  private long leadingMask;
+
+  /** The bits of a part that remain after dropping the lowest ones, and their place in the word. */
+  record Slice(KeyPart part, int dropped, long mask, int shift) {
+    void addTo(int @Nullable [] rows, int from, int to, long[] keys) {
+      for (int i = from; i < to; i++) {
+        keys[i] ^= (part.distance(rows == null ? i : rows[i]) >>> dropped & mask) << shift;
+      }
+    }
+
+    /** Recovers the words of a column from keys. */
+    void extract(long[] keys, int from, int count, long[] words, int at) {
+      for (int i = 0; i < count; i++) {
+        words[at + i] = part.word((keys[from + i] ^ Long.MIN_VALUE) >>> shift & mask);
+      }
+    }
+  }
+
+  boolean isFull() {
+    return free == 0;
+  }
+
+  /** Takes what it can of the lowest bits of a part, major first, and returns how many remain. */
+  int add(KeyPart part, int bits, boolean leading) {
+    int width = Math.min(bits, free);
+    long mask = -1L >>> (Long.SIZE - width);
+    free -= width;
+    slices.add(new Slice(part, bits - width, mask, free));
+    leadingMask |= leading ? mask << free : 0;
+    return bits - width;
+  }
+
+  /** The slice that holds the whole of a column, if there is one. */
+  @Nullable Slice holding(Column column) {
+    for (Slice slice : slices) {
+      if (slice.part.determines(column) && Long.bitCount(slice.mask) == slice.part.bits()) {
+        return slice;
+      }
+    }
+    return null;
+  }
+
+  /** Moves the slices to the low end, where a radix sort need not look at unused bits. */
+  void seal() {
+    slices.replaceAll(
+        slice -> new Slice(slice.part, slice.dropped, slice.mask, slice.shift - free));
+    leadingMask >>>= free;
+    free = 0;
+  }
+
+  @Override
+  public void fill(int @Nullable [] rows, int from, int to, int depth, long[] keys) {
+    // Flipping the sign bit turns unsigned order into signed.
+    Arrays.fill(keys, from, to, Long.MIN_VALUE);
+    for (int i = 0; i < slices.size(); i++) {
+      slices.get(i).addTo(rows, from, to, keys);
+    }
+  }
+
+  @Override
+  public boolean continues(long key) {
+    return false;
+  }
+
+  @Override
+  public byte breakAt(long differences) {
+    return (differences & leadingMask) != 0 ? SortOrder.MAJOR_BREAK : SortOrder.MINOR_BREAK;
+  }
+}

@@ -1,0 +1,217 @@
+package io.rangefold.runtime.sort;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.BatchBuffer;
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.ColumnBuffer;
+import io.rangefold.runtime.column.Dictionary;
+import io.rangefold.runtime.column.Take;
+import io.rangefold.runtime.exec.NumberedSource;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Layout;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The stable order of a relation's rows by keys of any type.
+ *
+ * <p>The keys are read as one string of bits, in which each takes only as many as its values need
+ * and text that repeats is replaced by its rank. The rows are radix sorted on the first 64 bits,
+ * and only those that tie look further. Input in order is not moved.
+ */
+public final class SortOrder {
+  /** The most memory that a sort takes for each row. */
+  public static final int WORK_BYTES_PER_ROW = 33;
+
+  /** A row differs from the one before it, but in no leading key. */
+  public static final byte MINOR_BREAK = 1;
+
+  /** A row is the first, or differs from the one before it in a leading key. */
+  public static final byte MAJOR_BREAK = 2;
+
+  private static final long[] NO_RANKS = {};
+
+  private final Query query;
+  private final Relation relation;
+  private final Reservation memory;
+  private final List<KeyWord> words = new ArrayList<>();
+  private final RadixSort sorted;
+  private final byte[] breaks;
+
+  private SortOrder(
+      Query query,
+      Relation relation,
+      List<SortKey> keys,
+      int leadingKeys,
+      boolean wantsBreaks,
+      Reservation memory) {
+    this.query = query;
+    this.relation = relation;
+    this.memory = memory;
+    for (int i = 0; i < keys.size(); i++) {
+      addKey(keys.get(i), i < leadingKeys);
+    }
+    if (words.isEmpty()) {
+      words.add(new PackedWord());
+    } else {
+      sealLastWord();
+    }
+    sorted = sortByFirstWord();
+    boolean refine = wantsBreaks || words.size() > 1 || words.get(0) instanceof TextWord;
+    int rows = refine ? relation.rows() : 0;
+    memory.grow(rows);
+    breaks = new byte[rows];
+    if (rows > 0) {
+      breaks[0] = MAJOR_BREAK;
+      new TieBreaker(query, words, sorted, breaks, memory).finish(rows);
+    }
+  }
+
+  public static SortOrder of(
+      Query query, Relation relation, List<SortKey> keys, Reservation memory) {
+    return new SortOrder(query, relation, keys, 0, false, memory);
+  }
+
+  /** An order that also knows its {@link #breaks}. */
+  public static SortOrder withBreaks(
+      Query query, Relation relation, List<SortKey> keys, int leadingKeys, Reservation memory) {
+    return new SortOrder(query, relation, keys, leadingKeys, true, memory);
+  }
+
+  /** For each row, a number from 0 that is equal and ordered as its keys are, without gaps. */
+  public static long[] denseRanks(
+      Query query, Relation relation, List<SortKey> keys, Reservation memory) {
+    long[] ranks = memory.longs(relation.rows());
+    try (Reservation scratch = memory.child()) {
+      SortOrder sort = withBreaks(query, relation, keys, 0, scratch);
+      int[] order = sort.order();
+      long rank = -1;
+      for (int i = 0; i < relation.rows(); i++) {
+        if (i % Batch.MAX_ROWS == 0) {
+          query.checkCancelled();
+        }
+        rank += Integer.signum(sort.breaks[i]);
+        ranks[order[i]] = rank;
+      }
+    }
+    return ranks;
+  }
+
+  /** The row at each position. */
+  public int[] order() {
+    return sorted.order();
+  }
+
+  /** For each position, 0 if it ties with the one before it, or else the kind of break. */
+  public byte[] breaks() {
+    return breaks;
+  }
+
+  /** A whole column in sorted order. */
+  public Column column(int index) {
+    Column column = relation.column(index);
+    PackedWord.Slice slice = sliceHolding(column);
+    if (slice == null) {
+      return Relation.reorder(query, column, order(), relation.rows(), memory);
+    }
+    long[] values = memory.longs(relation.rows());
+    query.parallelRanges(
+        relation.rows(), (from, to) -> slice.extract(sorted.keys(), from, to - from, values, from));
+    return Column.ofWords(values, null);
+  }
+
+  /**
+   * One thread's reader of the sorted rows.
+   *
+   * @param known the columns that are already in sorted order, and null for the others
+   */
+  public NumberedSource.Reader newReader(@Nullable Column[] known) {
+    BatchBuffer buffer = new BatchBuffer(known.length);
+    int[] rows = new int[Math.min(relation.rows(), Batch.MAX_ROWS)];
+    return (from, count) -> {
+      System.arraycopy(order(), from, rows, 0, count);
+      Take take = Take.gather(rows, count);
+      Column[] columns = new Column[known.length];
+      for (int i = 0; i < columns.length; i++) {
+        Column ready = known[i];
+        columns[i] =
+            ready != null
+                ? buffer.column(i).slice(ready, from, count)
+                : read(relation.column(i), from, count, take, buffer.column(i));
+      }
+      return new Batch(count, columns);
+    };
+  }
+
+  /** A column that is part of the sorted keys is read from them, which spares the cache misses. */
+  private Column read(Column column, int from, int count, Take take, ColumnBuffer buffer) {
+    PackedWord.Slice slice = sliceHolding(column);
+    if (slice == null) {
+      return buffer.take(column, take);
+    }
+    slice.extract(sorted.keys(), from, count, buffer.words(), 0);
+    return Column.ofWords(buffer.words(), null);
+  }
+
+  private PackedWord.@Nullable Slice sliceHolding(Column column) {
+    return words.get(0) instanceof PackedWord first ? first.holding(column) : null;
+  }
+
+  private RadixSort sortByFirstWord() {
+    long[] keys = memory.longs(relation.rows());
+    query.parallelRanges(relation.rows(), (from, to) -> words.get(0).fill(null, from, to, 0, keys));
+    RadixSort result = RadixSort.sort(query, keys, relation.rows(), memory);
+    if (result.moved()) {
+      memory.free(keys);
+    }
+    return result;
+  }
+
+  private void addKey(SortKey key, boolean leading) {
+    Column column = relation.column(key.column());
+    boolean text = column.layout() == Layout.BYTES;
+    if (text && column.dictionary().size() > relation.rows() / 2) {
+      sealLastWord();
+      words.add(new TextWord(column, key, leading));
+      return;
+    }
+    long[] ranks = text ? ranksOfCodes(column.dictionary()) : NO_RANKS;
+    for (KeyPart part : KeyPart.of(query, key, column, relation.rows(), ranks)) {
+      for (int bits = part.bits(); bits > 0; ) {
+        bits = openWord().add(part, bits, leading);
+      }
+    }
+  }
+
+  private PackedWord openWord() {
+    if (!words.isEmpty()
+        && words.get(words.size() - 1) instanceof PackedWord last
+        && !last.isFull()) {
+      return last;
+    }
+    PackedWord word = new PackedWord();
+    words.add(word);
+    return word;
+  }
+
+  private void sealLastWord() {
+    if (!words.isEmpty() && words.get(words.size() - 1) instanceof PackedWord last) {
+      last.seal();
+    }
+  }
+
+  private long[] ranksOfCodes(Dictionary dictionary) {
+    long[] codes = memory.longs(dictionary.size());
+    Arrays.setAll(codes, code -> code);
+    Relation strings = new Relation(dictionary.size(), new Column(codes, null, dictionary, null));
+    long[] ranks =
+        denseRanks(query, strings, List.of(SortKey.ascending(0, DataType.VARBINARY)), memory);
+    memory.free(codes);
+    return ranks;
+  }
+}

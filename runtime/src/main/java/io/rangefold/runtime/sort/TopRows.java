@@ -1,0 +1,187 @@
+package io.rangefold.runtime.sort;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.ColumnBuilder;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.Sink;
+import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.spill.Quota;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Layout;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thread's search for the first rows of an order. It keeps the rows that beat the last of the
+ * best so far, and when it has twice as many as are wanted it sorts them and keeps half. So most
+ * rows cost one comparison.
+ */
+final class TopRows implements Sink {
+  private static final int MAX_WANTED = 1 << 17;
+  private static final int MIN_SURPLUS = 256;
+
+  /** Beyond this share of the input, a full sort is faster. */
+  private static final int MIN_SELECTIVITY = 32;
+
+  /** Allows for the surplus, for growing arrays, for the sort and for text. */
+  private static final int MEMORY_MARGIN = 16;
+
+  private final Query query;
+  private final List<DataType> types;
+  private final List<SortKey> keys;
+  private final RowOrder order;
+  private final int wanted;
+  private final Reservation memory;
+  private final long[] summaries = new long[Batch.MAX_ROWS];
+  private final int[] candidates = new int[Batch.MAX_ROWS];
+
+  /** The input's columns, and last the place of each row's morsel, which settles ties. */
+  private final ColumnBuilder[] kept;
+
+  private Column @Nullable [] threshold;
+  private long thresholdSummary = Long.MAX_VALUE;
+
+  private TopRows(
+      Query query, List<DataType> types, List<SortKey> keys, int wanted, Reservation parent) {
+    this.query = query;
+    this.types = types;
+    this.keys = new ArrayList<>(keys);
+    this.keys.add(SortKey.ascending(types.size(), DataType.BIGINT));
+    this.order = new RowOrder(keys);
+    this.wanted = wanted;
+    memory = parent.child();
+    kept = new ColumnBuilder[types.size() + 1];
+    clear();
+  }
+
+  static boolean suits(Query query, long wanted, Source source, List<DataType> types) {
+    return wanted <= MIN_SURPLUS
+        || (wanted <= Math.min(MAX_WANTED, source.estimatedRows() / MIN_SELECTIVITY)
+            && wanted * Quota.rowBytes(types) * query.threads() * MEMORY_MARGIN
+                <= Quota.of(query, 0).bytes());
+  }
+
+  /** The first rows of a source, in order. */
+  static Relation select(
+      Query query,
+      Source source,
+      List<DataType> types,
+      List<SortKey> keys,
+      int wanted,
+      Reservation memory) {
+    List<TopRows> threads =
+        Sink.drain(
+            query, source, () -> new TopRows(query, types, keys, Math.max(1, wanted), memory));
+    TopRows first = threads.get(0);
+    for (TopRows other : threads.subList(1, threads.size())) {
+      Relation rows = other.rows();
+      first.keep(rows.columns(), row -> row, rows.rows());
+      other.memory.close();
+    }
+    first.cutDown();
+    Relation best = first.rows();
+    return new Relation(best.rows(), Arrays.copyOf(best.columns(), types.size()));
+  }
+
+  @Override
+  public void accept(Batch batch, long position) {
+    order.summarize(batch.columns(), batch.rows(), summaries);
+    int count = 0;
+    for (int row = 0; row < batch.rows(); row++) {
+      if (summaries[row] <= thresholdSummary && beatsThreshold(batch, row)) {
+        candidates[count++] = row;
+      }
+    }
+    count = count > wanted ? withoutHopeless(count) : count;
+    if (count == 0) {
+      return;
+    }
+    keep(batch.columns(), i -> candidates[i], count);
+    for (int i = 0; i < count; i++) {
+      kept[types.size()].addWord(position);
+    }
+    if (kept[0].rows() >= wanted + Math.max(wanted, MIN_SURPLUS)) {
+      cutDown();
+    }
+  }
+
+  /** A tie loses, since this thread has seen the threshold first. */
+  private boolean beatsThreshold(Batch batch, int row) {
+    return summaries[row] < thresholdSummary
+        || threshold == null
+        || order.compare(batch.columns(), row, threshold, wanted - 1) < 0;
+  }
+
+  /**
+   * Drops the candidates that come after all the last ones. On input in the opposite order, where
+   * every row beats the threshold, that is nearly all of them.
+   */
+  private int withoutHopeless(int count) {
+    long bound = Long.MIN_VALUE;
+    for (int i = count - wanted; i < count; i++) {
+      bound = Math.max(bound, summaries[candidates[i]]);
+    }
+    int left = 0;
+    for (int i = 0; i < count; i++) {
+      if (summaries[candidates[i]] <= bound) {
+        candidates[left++] = candidates[i];
+      }
+    }
+    return left;
+  }
+
+  private void keep(Column[] columns, IntUnaryOperator rows, int count) {
+    long bytes = (Quota.rowBytes(types) + Long.BYTES) * count;
+    for (int column = 0; column < columns.length; column++) {
+      Column source = columns[column];
+      for (int i = 0; i < count; i++) {
+        int row = rows.applyAsInt(i);
+        kept[column].add(source, row);
+        if (source.layout() == Layout.BYTES) {
+          int code = (int) source.words()[row];
+          bytes += source.dictionary().end(code) - source.dictionary().start(code);
+        }
+      }
+    }
+    // The builders' arrays double as they grow.
+    memory.grow(2 * bytes);
+  }
+
+  /** Leaves only the wanted rows, in order, and makes the last of them the threshold. */
+  private void cutDown() {
+    Relation all = rows();
+    long before = memory.bytes();
+    try (Reservation scratch = memory.child()) {
+      int[] best = SortOrder.of(query, all, keys, scratch).order();
+      clear();
+      keep(all.columns(), i -> best[i], Math.min(wanted, all.rows()));
+    }
+    memory.shrink(before);
+    if (all.rows() >= wanted) {
+      threshold = rows().columns();
+      long[] sorted = new long[wanted];
+      order.summarize(threshold, wanted, sorted);
+      thresholdSummary = sorted[wanted - 1];
+    }
+  }
+
+  private Relation rows() {
+    return new Relation(
+        kept[0].rows(), Arrays.stream(kept).map(ColumnBuilder::build).toArray(Column[]::new));
+  }
+
+  private void clear() {
+    Arrays.setAll(
+        kept,
+        i ->
+            new ColumnBuilder(
+                i < types.size() ? types.get(i).layout() : Layout.WORD,
+                Math.min(wanted, MIN_SURPLUS)));
+  }
+}
