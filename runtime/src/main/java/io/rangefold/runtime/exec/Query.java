@@ -22,7 +22,7 @@ public final class Query implements AutoCloseable {
   private final Shared shared;
   private final Reservation memory;
   private final @Nullable Query outer;
-  private final Counters counters = new Counters();
+  private final Counters counters;
 
   /**
    * Names a value that differs between executions of one plan, such as the snapshot of the tables.
@@ -59,8 +59,19 @@ public final class Query implements AutoCloseable {
 
   private Query(Shared shared, Reservation memory, @Nullable Query outer) {
     this.outer = outer;
+    this.counters = new Counters();
     this.shared = shared;
     this.memory = memory;
+  }
+
+  private Query(Query original, QueryOptions options) {
+    Shared all = original.shared;
+    shared =
+        new Shared(
+            options, all.cancellation, all.started, all.bindings, all.cleanups, all.failedJobs);
+    memory = original.memory;
+    outer = original.outer;
+    counters = original.counters;
   }
 
   /** The same execution with memory and counters of its own, to measure one operator. */
@@ -71,6 +82,11 @@ public final class Query implements AutoCloseable {
   /** The execution outside every {@link #scope}, for what must outlive them. */
   public Query outermost() {
     return outer == null ? this : outer.outermost();
+  }
+
+  /** The same execution on the calling thread alone, for work within one parallel task. */
+  public Query serial() {
+    return new Query(this, shared.options.withThreads(1));
   }
 
   public QueryOptions options() {

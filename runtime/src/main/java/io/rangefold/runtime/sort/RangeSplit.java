@@ -32,17 +32,12 @@ public record RangeSplit(
     Function<StoredRows, Source> tied) {
   private static final int SAMPLES_PER_RANGE = 128;
 
-  /** The results of all ranges of one or more rows. Closes the store once it has been split. */
-  public Source over(BatchStore store) {
-    return split(store.rows(), store::close);
-  }
-
-  /** As above, for rows whose store stays open. */
-  public Source over(StoredRows rows) {
-    return split(rows, () -> {});
-  }
-
-  private Source split(StoredRows rows, Runnable onRead) {
+  /**
+   * The results of all ranges of one or more rows.
+   *
+   * @param onRead runs as soon as the given rows are no longer needed
+   */
+  public Source over(StoredRows rows, Runnable onRead) {
     BatchStore ranges;
     try (Reservation scratch = query.memory().child()) {
       Relation dividers = dividers(rows, scratch);
@@ -56,7 +51,7 @@ public record RangeSplit(
     for (int i = 0; i < ranges.partitions(); i++) {
       StoredRows range = ranges.partition(i);
       Function<StoredRows, Source> work =
-          quota.fits(range) ? fitting : i % 2 == 1 ? tied : this::over;
+          quota.fits(range) ? fitting : i % 2 == 1 ? tied : large -> over(large, () -> {});
       if (range.rows() > 0) {
         parts.add(() -> work.apply(range));
       }

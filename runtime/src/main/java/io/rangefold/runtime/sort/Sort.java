@@ -7,6 +7,7 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.spill.BatchStore;
 import io.rangefold.runtime.spill.Intake;
 import io.rangefold.runtime.spill.Quota;
 import io.rangefold.runtime.spill.StoredRows;
@@ -37,9 +38,11 @@ public record Sort(Operator input, List<SortKey> keys, ToLongFunction<Query> row
           .scan(query, memory::close);
     }
     Intake intake = Intake.of(query, source, types(), SortOrder.WORK_BYTES_PER_ROW);
-    return intake.fits()
-        ? inMemory(query, keys, intake::collect)
-        : byRanges(query, keys, intake.quota()).over(intake.store());
+    if (intake.fits()) {
+      return inMemory(query, keys, intake::collect);
+    }
+    BatchStore store = intake.store();
+    return byRanges(query, keys, intake.quota()).over(store.rows(), store::close);
   }
 
   /** Sorts any number of stored rows, a range of keys at a time. */

@@ -1,8 +1,6 @@
 package io.rangefold.runtime.spill;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import io.rangefold.runtime.column.LittleEndian;
 
 /**
  * Words as a spill file holds them: their minimum, a width of 0 to 8 bytes, and then each word's
@@ -15,8 +13,6 @@ record PackedWords(long minimum, int width, int start) {
   static final int SLACK = Long.BYTES;
 
   private static final int HEADER = Long.BYTES + 1;
-  private static final VarHandle WORD =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   static long maxBytes(int count) {
     return HEADER + (long) Long.BYTES * count;
@@ -31,17 +27,17 @@ record PackedWords(long minimum, int width, int start) {
       maximum = Math.max(maximum, words[i]);
     }
     int width = Long.BYTES - Long.numberOfLeadingZeros(maximum - minimum) / Byte.SIZE;
-    WORD.set(target, at, minimum);
+    LittleEndian.putLong(target, at, minimum);
     target[at + Long.BYTES] = (byte) width;
     int next = at + HEADER;
     for (int i = 0; width > 0 && i < count; i++, next += width) {
-      WORD.set(target, next, words[i] - minimum);
+      LittleEndian.putLong(target, next, words[i] - minimum);
     }
     return next;
   }
 
   static PackedWords at(byte[] source, int at) {
-    return new PackedWords((long) WORD.get(source, at), source[at + Long.BYTES], at + HEADER);
+    return new PackedWords(LittleEndian.getLong(source, at), source[at + Long.BYTES], at + HEADER);
   }
 
   int end(int count) {
@@ -53,14 +49,14 @@ record PackedWords(long minimum, int width, int start) {
   }
 
   long get(byte[] source, int index) {
-    return minimum + ((long) WORD.get(source, start + width * index) & mask());
+    return minimum + (LittleEndian.getLong(source, start + width * index) & mask());
   }
 
   /** Writes the words {@code [from, from + count)} to the start of {@code target}. */
   long[] unpack(byte[] source, int from, int count, long[] target) {
     long mask = mask();
     for (int i = 0, next = start + width * from; i < count; i++, next += width) {
-      target[i] = minimum + ((long) WORD.get(source, next) & mask);
+      target[i] = minimum + (LittleEndian.getLong(source, next) & mask);
     }
     return target;
   }

@@ -6,6 +6,8 @@ import io.rangefold.runtime.column.ColumnBuilder;
 import io.rangefold.runtime.exec.Cursor;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.exec.Stage;
+import io.rangefold.runtime.exec.StreamingSource;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.type.DataType;
@@ -88,6 +90,24 @@ public final class StoredRows {
 
   public Relation load(Reservation memory) {
     return Relation.collect(blocks.query, scan(), blocks.types, memory);
+  }
+
+  /** Some of the columns, read on the threads of the given view of the query. */
+  public Relation load(Query query, List<Integer> columns, Reservation memory) {
+    List<DataType> types = columns.stream().map(blocks.types::get).toList();
+    Source chosen =
+        new StreamingSource(query, scan()) {
+          @Override
+          protected Stage newStage() {
+            return batch -> batch.select(columns);
+          }
+
+          @Override
+          public int @Nullable [] morselStarts() {
+            return input.morselStarts();
+          }
+        };
+    return Relation.collect(query, chosen, types, memory);
   }
 
   /** Up to so many rows, one from each even stretch. Only the given columns may be read. */

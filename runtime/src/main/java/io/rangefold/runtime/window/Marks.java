@@ -1,0 +1,121 @@
+package io.rangefold.runtime.window;
+
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.memory.Reservation;
+import java.util.Arrays;
+
+/** A set of positions as a bitmap, which counts its members in O(1) and finds one in O(log n). */
+final class Marks {
+  private static final int WORD_SHIFT = 6;
+  private static final int TASK_ROWS = 1 << 15;
+
+  private final int rows;
+  private final long[] bits;
+  private final int[] before;
+  private final int words;
+
+  /** Marks some of the positions {@code [from, to)}, by {@link Marks#set}. */
+  interface Marker {
+    void mark(int from, int to, Marks marks);
+  }
+
+  private Marks(int rows, Reservation memory) {
+    this.rows = rows;
+    words = (rows >>> WORD_SHIFT) + 1;
+    bits = memory.zeroedLongs(words);
+    before = memory.ints(words + 1);
+  }
+
+  static Marks of(Query query, int rows, Reservation memory, Marker marker) {
+    Marks marks = new Marks(rows, memory);
+    query.parallel(
+        (int) (((long) rows + TASK_ROWS - 1) / TASK_ROWS),
+        task -> {
+          int from = task * TASK_ROWS;
+          marker.mark(from, from + Math.min(TASK_ROWS, rows - from), marks);
+        });
+    marks.before[0] = 0;
+    for (int word = 0; word < marks.words; word++) {
+      marks.before[word + 1] = marks.before[word] + Long.bitCount(marks.bits[word]);
+    }
+    return marks;
+  }
+
+  /** Marks the position if the bit is 1. */
+  void set(int position, long bit) {
+    bits[position >>> WORD_SHIFT] |= bit << position;
+  }
+
+  /** 1 if the position is marked, and else 0. */
+  int bit(int position) {
+    return (int) (bits[position >>> WORD_SHIFT] >>> position) & 1;
+  }
+
+  /** The number of marks before a position, which may be the number of rows. */
+  int countBefore(int position) {
+    int word = position >>> WORD_SHIFT;
+    return before[word] + Long.bitCount(bits[word] & ~(-1L << position));
+  }
+
+  /**
+   * The mark that has so many before it, or the number of rows if there is none.
+   *
+   * @param near a position close to which the search is fastest
+   */
+  int find(int count, int near) {
+    if (count >= before[words]) {
+      return rows;
+    }
+    int word = near >>> WORD_SHIFT;
+    if (count < before[word] || count >= before[word + 1]) {
+      word = wordHolding(count);
+    }
+    return (word << WORD_SHIFT) + select(bits[word], count - before[word]);
+  }
+
+  /** Writes for each position the last mark at or before it. Position 0 must be marked. */
+  void fillStarts(int from, int count, int[] starts) {
+    int start = find(countBefore(from + 1) - 1, from);
+    if (countBefore(from + count) == countBefore(from + 1)) {
+      Arrays.fill(starts, 0, count, start);
+      return;
+    }
+    for (int i = 0; i < count; i++) {
+      start += (from + i - start) & -bit(from + i);
+      starts[i] = start;
+    }
+  }
+
+  /** Writes for each position the first mark after it, or the number of rows. */
+  void fillEnds(int from, int count, int[] ends) {
+    int end = find(countBefore(from + count), from + count);
+    for (int i = count - 1; i >= 0; i--) {
+      ends[i] = end;
+      end += (from + i - end) & -bit(from + i);
+    }
+  }
+
+  private int wordHolding(int count) {
+    int low = 0;
+    int high = words;
+    while (high - low > 1) {
+      int middle = (low + high) >>> 1;
+      if (before[middle] <= count) {
+        low = middle;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+
+  /** The set bit that has so many below it. */
+  private static int select(long word, int count) {
+    int position = 0;
+    for (int step = Long.SIZE / 2; step > 0; step >>>= 1) {
+      int below = Long.bitCount(word & ~(-1L << (position + step)));
+      position += step & ~((count - below) >> 31);
+    }
+    return position;
+  }
+}

@@ -1,0 +1,104 @@
+package io.rangefold.runtime.window;
+
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.sort.SortKey;
+import java.util.List;
+
+/**
+ * Finds one edge of RANGE frames with an offset. Each search gallops from the previous row's
+ * answer, so it costs O(1) on average, however wide the frames are. Thread-safe.
+ */
+final class RangeSearch {
+  private static final int FETCH_BATCHES = 4;
+
+  private final SortKey key;
+  private final Fetcher keys;
+  private final int rows;
+  private final int direction;
+  private final boolean isEnd;
+
+  RangeSearch(Scope scope, int direction, boolean isEnd) {
+    key = scope.orderKeys().get(0);
+    keys = scope.rows().fetcher(List.of(key.column()));
+    rows = scope.rows().rows();
+    this.direction = direction;
+    this.isEnd = isEnd;
+  }
+
+  /** For each row, the first position of its partition that is not before the edge. */
+  int[] find(Page page, Cells offsets) {
+    Stretch own = keys.fetch(page.query(), page.from(), page.from() + page.count(), page.memory());
+    Column column = own.column();
+    Seeker seeker = new Seeker(page, own);
+    int[] least = page.partitionStarts();
+    int[] greatest = page.partitionEnds();
+    int[] edges = page.memory().ints(page.count());
+    for (int i = 0, edge = page.from(); i < page.count(); i++) {
+      int row = page.from() + i - own.from();
+      if (column.isNull(row)) {
+        edge = (isEnd ? page.peerEnds() : page.peerStarts())[i];
+      } else {
+        seeker.target.aim(column, row, offsets.column(), offsets.index(i));
+        edge = seeker.seek(least[i], greatest[i], Math.max(least[i], edge));
+      }
+      edges[i] = edge;
+    }
+    return edges;
+  }
+
+  private final class Seeker {
+    private final Page page;
+    private final RangeTarget target;
+    private final int ascent = key.descending() ? -1 : 1;
+    private final int tie = isEnd ? 1 : 0;
+    private Reservation memory;
+    private Stretch stretch;
+
+    Seeker(Page page, Stretch stretch) {
+      this.page = page;
+      this.stretch = stretch;
+      memory = page.memory().child();
+      target = new RangeTarget(key.type(), direction * ascent, page.query().options().timeZone());
+    }
+
+    int seek(int from, int to, int near) {
+      int low = near;
+      int high = near;
+      for (long step = 1; high < to && isBefore(high); step *= 2) {
+        low = high + 1;
+        high = (int) Math.min(to, high + step);
+      }
+      for (long step = 1; low <= near && low > from && !isBefore(low - 1); step *= 2) {
+        high = low - 1;
+        low = (int) Math.max(from, low - step);
+      }
+      while (low < high) {
+        int middle = (low + high) >>> 1;
+        if (isBefore(middle)) {
+          low = middle + 1;
+        } else {
+          high = middle;
+        }
+      }
+      return low;
+    }
+
+    private boolean isBefore(int position) {
+      if (!stretch.holds(position)) {
+        fetchAround(position);
+      }
+      Column column = stretch.column();
+      int row = position - stretch.from();
+      return column.isNull(row) ? key.nullsFirst() : ascent * target.compare(column, row) < tie;
+    }
+
+    private void fetchAround(int position) {
+      int radius = FETCH_BATCHES * page.query().batchRows();
+      memory.close();
+      memory = page.memory().child();
+      int to = position + Math.min(radius, rows - position);
+      stretch = keys.fetch(page.query(), Math.max(0, position - radius), to, memory);
+    }
+  }
+}

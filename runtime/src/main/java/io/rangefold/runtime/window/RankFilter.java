@@ -1,0 +1,131 @@
+package io.rangefold.runtime.window;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.BatchBuffer;
+import io.rangefold.runtime.exec.Operator;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.exec.Stage;
+import io.rangefold.runtime.exec.StreamingSource;
+import io.rangefold.runtime.key.KeyTable;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.sort.RowOrder;
+import io.rangefold.runtime.sort.SortKey;
+import io.rangefold.runtime.spill.Quota;
+import io.rangefold.runtime.type.DataType;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Drops rows whose RANK is certain to exceed a limit, so that a window for the first few rows of
+ * each partition sorts little else. A row goes once its thread has seen that many better ones.
+ *
+ * <p>Every row within the limit stays, and so do enough of the better rows to keep any other beyond
+ * it. Where the partitions are too many for this to pay, it stops dropping rows.
+ */
+public record RankFilter(
+    Operator input, List<SortKey> partitionKeys, List<SortKey> orderKeys, int limit)
+    implements Operator {
+  /** The greatest limit that is worth a filter. */
+  public static final int MAX_LIMIT = 1 << 10;
+
+  private static final long MAX_BYTES = 16 << 20;
+  private static final int BYTES_PER_PARTITION = 64;
+
+  /** A filter is dispensable, so all threads together take only one part in this many. */
+  private static final int BUDGET_DIVISOR = 16;
+
+  @Override
+  public List<DataType> types() {
+    return input.types();
+  }
+
+  @Override
+  public Source open(Query query) {
+    Reservation memory = query.memory().child();
+    long bytes = Math.min(MAX_BYTES, Quota.of(query, 0).bytes() / BUDGET_DIVISOR / query.threads());
+    return new StreamingSource(query, input.open(query)) {
+      @Override
+      protected Stage newStage() {
+        return new Leaders(bytes, memory.child());
+      }
+
+      @Override
+      public void close() {
+        super.close();
+        memory.close();
+      }
+    };
+  }
+
+  private final class Leaders implements Stage {
+    private final List<Integer> columns = partitionKeys.stream().map(SortKey::column).toList();
+    private final RowOrder order = new RowOrder(orderKeys);
+    private final BatchBuffer buffer = new BatchBuffer(types().size());
+    private final int[] partitions = new int[Batch.MAX_ROWS];
+    private final int[] kept = new int[Batch.MAX_ROWS];
+    private final long[] summaries = new long[Batch.MAX_ROWS];
+    private final long maxBytes;
+    private final Reservation memory;
+    private @Nullable KeyTable table;
+
+    /** For each partition, a max-heap of the least summaries so far. */
+    private long[] heaps = new long[0];
+
+    Leaders(long maxBytes, Reservation memory) {
+      this.maxBytes = maxBytes;
+      this.memory = memory;
+      table = new KeyTable(partitionKeys.stream().map(SortKey::type).toList(), 0, memory);
+    }
+
+    @Override
+    public @Nullable Batch first(Batch batch) {
+      if (table == null) {
+        return batch;
+      }
+      table.insert(batch.select(columns).columns(), batch.rows(), partitions);
+      if (table.size() * ((long) limit * Long.BYTES + BYTES_PER_PARTITION) > maxBytes) {
+        table = null;
+        heaps = new long[0];
+        memory.close();
+        return batch;
+      }
+      makeRoom(table.size() * limit);
+      order.summarize(batch.columns(), batch.rows(), summaries);
+      int count = 0;
+      for (int row = 0; row < batch.rows(); row++) {
+        if (summaries[row] <= heaps[partitions[row] * limit]) {
+          replaceGreatest(partitions[row] * limit, summaries[row]);
+          kept[count++] = row;
+        }
+      }
+      return count == 0 ? null : buffer.gather(batch.columns(), kept, count);
+    }
+
+    private void makeRoom(int slots) {
+      int before = heaps.length;
+      if (slots > before) {
+        int length = Math.max(slots, 2 * before);
+        memory.grow((long) Long.BYTES * (length - before));
+        heaps = Arrays.copyOf(heaps, length);
+        Arrays.fill(heaps, before, length, Long.MAX_VALUE);
+      }
+    }
+
+    private void replaceGreatest(int base, long summary) {
+      int parent = 0;
+      for (int child = 1; child < limit; child = 2 * parent + 1) {
+        if (child + 1 < limit && heaps[base + child + 1] > heaps[base + child]) {
+          child++;
+        }
+        if (heaps[base + child] <= summary) {
+          break;
+        }
+        heaps[base + parent] = heaps[base + child];
+        parent = child;
+      }
+      heaps[base + parent] = summary;
+    }
+  }
+}

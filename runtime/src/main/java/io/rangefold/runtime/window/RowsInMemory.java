@@ -1,0 +1,84 @@
+package io.rangefold.runtime.window;
+
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.exec.NumberedSource;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.sort.SortKey;
+import io.rangefold.runtime.sort.SortOrder;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Rows that fit in memory. Only the columns that functions read are copied into sorted order. */
+final class RowsInMemory implements SortedRows {
+  private final int rows;
+  private final SortOrder order;
+  private final @Nullable Column[] sorted;
+  private final Marks partitions;
+  private final Marks peers;
+
+  RowsInMemory(
+      Query query,
+      Relation relation,
+      List<SortKey> partitionKeys,
+      List<SortKey> orderKeys,
+      Reservation memory) {
+    rows = relation.rows();
+    List<SortKey> keys = Stream.concat(partitionKeys.stream(), orderKeys.stream()).toList();
+    order = SortOrder.withBreaks(query, relation, keys, partitionKeys.size(), memory);
+    sorted = new Column[relation.columns().length];
+    partitions = breaksOf(query, SortOrder.MAJOR_BREAK, memory);
+    peers = orderKeys.isEmpty() ? partitions : breaksOf(query, SortOrder.MINOR_BREAK, memory);
+  }
+
+  @Override
+  public int rows() {
+    return rows;
+  }
+
+  @Override
+  public Marks partitions() {
+    return partitions;
+  }
+
+  @Override
+  public Marks peers() {
+    return peers;
+  }
+
+  @Override
+  public Fetcher fetcher(List<Integer> columns) {
+    Column[] chosen = columns.stream().map(this::column).toArray(Column[]::new);
+    Stretch whole = new Stretch(new Relation(rows, chosen), 0);
+    return (query, from, to, memory) -> whole;
+  }
+
+  @Override
+  public NumberedSource.Reader newReader() {
+    return order.newReader(sorted);
+  }
+
+  private Column column(int index) {
+    Column column = sorted[index];
+    if (column == null) {
+      column = order.column(index);
+      sorted[index] = column;
+    }
+    return column;
+  }
+
+  private Marks breaksOf(Query query, byte weakest, Reservation memory) {
+    byte[] breaks = order.breaks();
+    return Marks.of(
+        query,
+        rows,
+        memory,
+        (from, to, marks) -> {
+          for (int i = from; i < to; i++) {
+            marks.set(i, (weakest - 1 - breaks[i]) >>> 31);
+          }
+        });
+  }
+}

@@ -1,0 +1,21 @@
+package io.rangefold.runtime.window;
+
+import io.rangefold.runtime.exec.NumberedSource;
+import java.util.List;
+
+/** A window's input in the order of its partition and sort keys, in memory or on disk. */
+interface SortedRows {
+  int rows();
+
+  /** The first row of each partition. */
+  Marks partitions();
+
+  /** The first row of each group of peers. */
+  Marks peers();
+
+  /** Access to some columns. It is asked for before any page is evaluated. */
+  Fetcher fetcher(List<Integer> columns);
+
+  /** One thread's reader of whole rows. */
+  NumberedSource.Reader newReader();
+}
