@@ -1,5 +1,6 @@
 package io.rangefold.runtime.aggregate;
 
+import io.rangefold.runtime.aggregate.Statistic.Formula;
 import io.rangefold.runtime.type.DataType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,15 +26,28 @@ public final class Aggregates {
       case "MAX", "BOOL_OR", "SOME" -> new Extreme(result, true);
       case "ARG_MIN", "MIN_BY" -> new Choice(arguments, -1);
       case "ARG_MAX", "MAX_BY" -> new Choice(arguments, 1);
-      case "ANY_VALUE" -> new Choice(arguments, 0);
+      case "ANY_VALUE" -> anyValue(result);
       case "SINGLE_VALUE" -> new SingleValue(result);
-      default -> null;
+      case "PRODUCT" ->
+          arguments.get(0).kind().isInteger()
+              ? new ExactProduct()
+              : new DoubleProduct(arguments.get(0));
+      case "BIT_AND" -> new Bitwise(result, Bitwise.Operation.AND);
+      case "BIT_OR" -> new Bitwise(result, Bitwise.Operation.OR);
+      case "BIT_XOR" -> new Bitwise(result, Bitwise.Operation.XOR);
+      default -> Formula.named(name).map(formula -> new Statistic(formula, arguments)).orElse(null);
     };
   }
 
+  public static AggregateFunction anyValue(DataType type) {
+    return new Choice(List.of(type), 0);
+  }
+
   private static AggregateFunction sum(DataType argument, DataType result, boolean average) {
-    return argument.kind().isFloating()
-        ? new DoubleSum(average)
-        : new ExactSum(argument.scale(), result);
+    return switch (argument.kind()) {
+      case REAL, DOUBLE -> new DoubleSum(average);
+      case INTERVAL -> new IntervalSum(average);
+      default -> new ExactSum(argument.scale(), result);
+    };
   }
 }

@@ -6,6 +6,8 @@ import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Layout;
+import io.rangefold.runtime.value.Decimals;
+import io.rangefold.runtime.value.Int128;
 import java.math.BigInteger;
 import java.util.List;
 
@@ -21,7 +23,6 @@ import java.util.List;
 public record ExactSum(int scale, DataType resultType) implements Linear {
   private static final List<DataType> STATE_TYPES =
       List.of(DataType.BIGINT, DataType.decimal(DataType.MAX_DIGITS, 0), DataType.BIGINT);
-  private static final BigInteger DECIMAL_LIMIT = BigInteger.TEN.pow(DataType.MAX_DIGITS);
   private static final int STATE_BITS = 190;
 
   @Override
@@ -64,12 +65,10 @@ public record ExactSum(int scale, DataType resultType) implements Linear {
   }
 
   private void checkRange(Column[] states, int count) {
-    long safeHigh = DECIMAL_LIMIT.shiftRight(Long.SIZE).longValue();
     for (int i = 0; i < count; i++) {
-      long high = states[1].highs()[i];
-      boolean safe = states[2].words()[i] == 0 && -safeHigh < high && high < safeHigh;
       if (resultType.layout() != Layout.WIDE
-          || (!safe && sum(states, i).abs().compareTo(DECIMAL_LIMIT) >= 0)) {
+          || states[2].words()[i] != 0
+          || !Decimals.fits(states[1].highs()[i], states[1].words()[i], resultType.precision())) {
         throw Results.overflow("SUM", resultType);
       }
     }
@@ -150,14 +149,11 @@ public record ExactSum(int scale, DataType resultType) implements Linear {
 
   private static BigInteger value(Column column, int row) {
     long low = column.words()[row];
-    if (isWord(column, row)) {
-      return BigInteger.valueOf(low);
-    }
-    BigInteger high = BigInteger.valueOf(column.highs()[row]).add(BigInteger.valueOf(low >>> 63));
-    return high.shiftLeft(Long.SIZE).add(BigInteger.valueOf(low));
+    return Int128.toBigInteger(
+        column.layout() == Layout.WIDE ? column.highs()[row] : low >> 63, low);
   }
 
-  private static BigInteger sum(Column[] states, int row) {
+  static BigInteger sum(Column[] states, int row) {
     return value(states[2], row).shiftLeft(2 * Long.SIZE).add(value(states[1], row));
   }
 

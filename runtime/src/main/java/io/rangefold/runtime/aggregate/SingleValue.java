@@ -1,6 +1,6 @@
 package io.rangefold.runtime.aggregate;
 
-import io.rangefold.runtime.column.BatchBuffer;
+import io.rangefold.runtime.aggregate.CompositeSlots.Part;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.error.ErrorCode;
@@ -21,8 +21,11 @@ record SingleValue(DataType resultType) implements AggregateFunction {
 
   @Override
   public Accumulator newAccumulator(Reservation memory) {
-    return new ValueAndRows(
-        new ChoiceSlots(List.of(resultType), 0, memory), new Count().newAccumulator(memory));
+    return new CompositeSlots(
+        List.of(
+            new Part(Aggregates.anyValue(resultType), (arguments, count) -> arguments),
+            new Part(new Count(), (arguments, count) -> new Column[0])),
+        memory);
   }
 
   @Override
@@ -35,51 +38,5 @@ record SingleValue(DataType resultType) implements AggregateFunction {
       }
     }
     return states[0];
-  }
-
-  private record ValueAndRows(Accumulator value, Accumulator rows) implements Accumulator {
-    private static final Column[] NO_COLUMNS = {};
-
-    @Override
-    public void reserve(int slots) {
-      value.reserve(slots);
-      rows.reserve(slots);
-    }
-
-    @Override
-    public void clear(int from, int to) {
-      value.clear(from, to);
-      rows.clear(from, to);
-    }
-
-    @Override
-    public void add(int[] slots, Column[] arguments, int count) {
-      value.add(slots, arguments, count);
-      rows.add(slots, NO_COLUMNS, count);
-    }
-
-    @Override
-    public void addAll(int slot, Column[] arguments, int count) {
-      add(Slots.repeated(slot, count), arguments, count);
-    }
-
-    @Override
-    public void merge(int[] slots, Column[] states, int count) {
-      value.merge(slots, new Column[] {states[0]}, count);
-      rows.merge(slots, new Column[] {states[1]}, count);
-    }
-
-    @Override
-    public void combine(int[] slots, Accumulator source, int[] sourceSlots, int count) {
-      ValueAndRows other = (ValueAndRows) source;
-      value.combine(slots, other.value, sourceSlots, count);
-      rows.combine(slots, other.rows, sourceSlots, count);
-    }
-
-    @Override
-    public Column[] states(int from, int count, BatchBuffer buffer) {
-      Column counts = buffer.column(1).slice(rows.states(from, count, buffer)[0], 0, count);
-      return new Column[] {value.states(from, count, buffer)[0], counts};
-    }
   }
 }

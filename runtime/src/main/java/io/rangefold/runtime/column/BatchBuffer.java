@@ -16,6 +16,15 @@ public final class BatchBuffer {
     Arrays.setAll(buffers, i -> new ColumnBuffer(capacity));
   }
 
+  private BatchBuffer(ColumnBuffer[] buffers) {
+    this.buffers = buffers;
+  }
+
+  /** The same arrays, from a column on. */
+  public BatchBuffer from(int index) {
+    return new BatchBuffer(Arrays.copyOfRange(buffers, index, buffers.length));
+  }
+
   public ColumnBuffer column(int index) {
     return buffers[index];
   }

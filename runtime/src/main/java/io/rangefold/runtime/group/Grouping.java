@@ -6,7 +6,7 @@ import io.rangefold.runtime.type.DataType;
 import java.util.List;
 
 /** A plan to reduce rows to one for each group: its keys, and then its aggregates. Immutable. */
-public abstract sealed class Grouping permits MergingGrouping {
+public abstract sealed class Grouping permits MergingGrouping, HolisticGrouping {
   private final List<Integer> keys;
 
   Grouping(List<Integer> keys) {

@@ -1,0 +1,155 @@
+package io.rangefold.runtime.aggregate;
+
+import static io.rangefold.runtime.aggregate.Moments.MEAN;
+import static io.rangefold.runtime.aggregate.Moments.ORIGIN;
+import static io.rangefold.runtime.aggregate.Moments.PRODUCTS;
+import static io.rangefold.runtime.aggregate.Moments.SECOND;
+import static io.rangefold.runtime.aggregate.Moments.SQUARES;
+
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.ColumnBuffer;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.type.DataType;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * Variance, covariance, correlation and linear regression, over the rows in which no argument is
+ * NULL. As in SQL the arguments are y and then x. The states are laid out as {@link Moments}.
+ */
+record Statistic(Formula formula, List<DataType> argumentTypes) implements AggregateFunction {
+  /** Named as in SQL. */
+  enum Formula {
+    VAR_POP,
+    VAR_SAMP,
+    STDDEV_POP,
+    STDDEV_SAMP,
+    COVAR_POP,
+    COVAR_SAMP,
+    CORR,
+    REGR_AVGX,
+    REGR_AVGY,
+    REGR_SXX,
+    REGR_SYY,
+    REGR_SXY,
+    REGR_SLOPE,
+    REGR_INTERCEPT,
+    REGR_R2;
+
+    static Optional<Formula> named(String name) {
+      return Arrays.stream(values()).filter(formula -> formula.name().equals(name)).findAny();
+    }
+  }
+
+  @Override
+  public DataType resultType() {
+    return DataType.DOUBLE;
+  }
+
+  @Override
+  public List<DataType> stateTypes() {
+    return IntStream.range(0, Moments.width(argumentTypes.size()))
+        .mapToObj(word -> word == 0 ? DataType.BIGINT : DataType.DOUBLE)
+        .toList();
+  }
+
+  @Override
+  public Accumulator newAccumulator(Reservation memory) {
+    return new Moments(argumentTypes, memory);
+  }
+
+  @Override
+  public boolean sharesStateWith(AggregateFunction other) {
+    return other instanceof Statistic statistic && argumentTypes.equals(statistic.argumentTypes);
+  }
+
+  @Override
+  public Column finish(Column[] states, int count, ColumnBuffer buffer) {
+    long[] target = buffer.words();
+    boolean[] nulls = buffer.nulls();
+    for (int row = 0; row < count; row++) {
+      Sample sample = new Sample(states, row);
+      nulls[row] = !isDefined(sample);
+      target[row] = nulls[row] ? 0 : Double.doubleToRawLongBits(value(sample));
+    }
+    return Column.ofWords(target, nulls);
+  }
+
+  private boolean isDefined(Sample sample) {
+    return switch (formula) {
+      case VAR_SAMP, STDDEV_SAMP, COVAR_SAMP -> sample.count() > 1;
+      case CORR -> sample.xx() != 0 && sample.yy() != 0;
+      case REGR_SLOPE, REGR_INTERCEPT, REGR_R2 -> sample.xx() != 0;
+      default -> sample.count() > 0;
+    };
+  }
+
+  private double value(Sample sample) {
+    return switch (formula) {
+      case VAR_POP -> sample.yy() / sample.count();
+      case VAR_SAMP -> sample.yy() / (sample.count() - 1);
+      case STDDEV_POP -> Math.sqrt(sample.yy() / sample.count());
+      case STDDEV_SAMP -> Math.sqrt(sample.yy() / (sample.count() - 1));
+      case COVAR_POP -> sample.xy() / sample.count();
+      case COVAR_SAMP -> sample.xy() / (sample.count() - 1);
+      case CORR -> sample.correlation();
+      case REGR_AVGX -> sample.meanX();
+      case REGR_AVGY -> sample.meanY();
+      case REGR_SXX -> sample.xx();
+      case REGR_SYY -> sample.yy();
+      case REGR_SXY -> sample.xy();
+      case REGR_SLOPE -> sample.xy() / sample.xx();
+      case REGR_INTERCEPT -> sample.meanY() - sample.meanX() * (sample.xy() / sample.xx());
+      case REGR_R2 -> sample.yy() == 0 ? 1 : sample.correlation() * sample.correlation();
+    };
+  }
+
+  /** One state, with {@code xx}, {@code yy} and {@code xy} its sums of products of deviations. */
+  private static final class Sample {
+    private final Column[] states;
+    private final int row;
+
+    Sample(Column[] states, int row) {
+      this.states = states;
+      this.row = row;
+    }
+
+    double count() {
+      return (double) states[0].words()[row];
+    }
+
+    double meanY() {
+      return get(ORIGIN) + get(MEAN);
+    }
+
+    double meanX() {
+      return get(SECOND + ORIGIN) + get(SECOND + MEAN);
+    }
+
+    double yy() {
+      return get(SQUARES);
+    }
+
+    double xx() {
+      return get(SECOND + SQUARES);
+    }
+
+    double xy() {
+      return get(PRODUCTS);
+    }
+
+    double correlation() {
+      double product = xx() * yy();
+      // One root rounds less than two, which are needed only where the product is out of range.
+      boolean normal = product >= Double.MIN_NORMAL && Double.isFinite(product);
+      double spread = normal ? Math.sqrt(product) : Math.sqrt(xx()) * Math.sqrt(yy());
+      return Math.max(-1, Math.min(1, xy() / spread));
+    }
+
+    private double get(int word) {
+      return Double.longBitsToDouble(states[word].words()[row]);
+    }
+  }
+}

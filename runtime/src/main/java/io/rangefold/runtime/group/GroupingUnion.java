@@ -1,0 +1,81 @@
+package io.rangefold.runtime.group;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.exec.Operator;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.Sink;
+import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.exec.Stage;
+import io.rangefold.runtime.exec.StreamingSource;
+import io.rangefold.runtime.spill.SourceSequence;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Layout;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/**
+ * The UNION ALL of several groupings of one input, which is read once. It serves grouping sets, and
+ * aggregates that need different groupings, such as two with DISTINCT.
+ */
+public record GroupingUnion(Operator input, List<Branch> branches, List<DataType> types)
+    implements Operator {
+  /**
+   * One of the groupings.
+   *
+   * @param positions where its columns lie in the output; the others are NULL
+   * @param labels the constant BIGINT values of the output's last columns
+   */
+  public record Branch(Grouping grouping, List<Integer> positions, List<Long> labels) {}
+
+  @Override
+  public Source open(Query query) {
+    Source rows = input.open(query);
+    long estimatedRows = rows.estimatedRows();
+    List<Grouper> groupers =
+        branches.stream().map(branch -> branch.grouping.start(query, input.types(), rows)).toList();
+    Sink.drain(query, rows, () -> toAll(groupers.stream().map(Grouper::newSink).toList()));
+    List<Supplier<Source>> phases =
+        IntStream.range(0, branches.size())
+            .<Supplier<Source>>mapToObj(
+                i -> () -> widened(query, groupers.get(i).finish(), branches.get(i)))
+            .toList();
+    return new SourceSequence(phases, estimatedRows, () -> {});
+  }
+
+  private static Sink toAll(List<Sink> sinks) {
+    return (batch, position) -> sinks.forEach(sink -> sink.accept(batch, position));
+  }
+
+  private Source widened(Query query, Source groups, Branch branch) {
+    Map<Layout, Column> nulls = new EnumMap<>(Layout.class);
+    Column[] blank = new Column[types.size()];
+    Arrays.setAll(
+        blank,
+        i ->
+            nulls.computeIfAbsent(
+                types.get(i).layout(), layout -> Column.ofNulls(layout, Batch.MAX_ROWS)));
+    int position = blank.length - branch.labels.size();
+    for (long label : branch.labels) {
+      long[] words = new long[Batch.MAX_ROWS];
+      Arrays.fill(words, label);
+      blank[position++] = Column.ofWords(words, null);
+    }
+    return new StreamingSource(query, groups) {
+      @Override
+      protected Stage newStage() {
+        return batch -> {
+          Column[] columns = blank.clone();
+          for (int i = 0; i < batch.width(); i++) {
+            columns[branch.positions.get(i)] = batch.column(i);
+          }
+          return new Batch(batch.rows(), columns);
+        };
+      }
+    };
+  }
+}

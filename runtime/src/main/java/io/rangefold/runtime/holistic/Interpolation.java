@@ -1,0 +1,78 @@
+package io.rangefold.runtime.holistic;
+
+import io.rangefold.runtime.aggregate.AsDoubles;
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.ColumnBuilder;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Interval;
+
+/** Values between two others. Numbers give a DOUBLE, dates a TIMESTAMP, and the rest their type. */
+final class Interpolation {
+  private Interpolation() {}
+
+  /** Whether an interpolation can have this type. */
+  static boolean yields(DataType type) {
+    return switch (type.kind()) {
+      case DOUBLE, TIME, TIMESTAMP, TIMESTAMPTZ, INTERVAL -> true;
+      default -> false;
+    };
+  }
+
+  /** Adds the value that lies a share of the way from one row's to another's, which is no less. */
+  static void add(
+      DataType type, Column values, int lower, int upper, double share, ColumnBuilder results) {
+    long low = values.words()[lower];
+    long high = values.words()[upper];
+    switch (type.kind()) {
+      case DATE -> results.addWord(between(midnight(low), midnight(high), share));
+      case TIME, TIMESTAMP, TIMESTAMPTZ -> results.addWord(between(low, high, share));
+      case INTERVAL ->
+          addInterval(
+              Interval.ofWords(values.highs()[lower], low),
+              Interval.ofWords(values.highs()[upper], high),
+              share,
+              results);
+      default -> {
+        double from = AsDoubles.get(type, values, lower);
+        double to = AsDoubles.get(type, values, upper);
+        results.addWord(Double.doubleToRawLongBits(between(from, to, share)));
+      }
+    }
+  }
+
+  private static double between(double from, double to, double share) {
+    if (share == 0 || from == to) {
+      return from;
+    }
+    double gap = to - from;
+    return Double.isFinite(gap) ? from + gap * share : from * (1 - share) + to * share;
+  }
+
+  private static long between(long from, long to, double share) {
+    long gap = to - from;
+    boolean wrapped = ((to ^ from) & (to ^ gap)) < 0;
+    return wrapped
+        ? Math.round(between((double) from, (double) to, share))
+        : from + Math.round((double) gap * share);
+  }
+
+  /** What is left of a month passes on to the days, and of a day to the microseconds. */
+  private static void addInterval(Interval from, Interval to, double share, ColumnBuilder results) {
+    double months = ((double) to.months() - from.months()) * share;
+    double days = ((double) to.days() - from.days()) * share + months % 1 * Interval.DAYS_PER_MONTH;
+    long micros = Math.round(days % 1 * (double) Interval.MICROS_PER_DAY);
+    results.addWide(
+        Interval.highWord(from.months() + (int) (long) months, from.days() + (int) (long) days),
+        between(from.micros(), to.micros(), share) + micros);
+  }
+
+  private static long midnight(long day) {
+    if (Math.abs(day) > Long.MAX_VALUE / Interval.MICROS_PER_DAY) {
+      throw new RangefoldException(
+          ErrorCode.DATETIME_OUT_OF_RANGE, "A percentile of dates is out of range for TIMESTAMP");
+    }
+    return day * Interval.MICROS_PER_DAY;
+  }
+}

@@ -1,0 +1,76 @@
+package io.rangefold.runtime.holistic;
+
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.ColumnBuilder;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.type.DataType;
+import java.util.function.Supplier;
+
+/**
+ * The value a fraction of the way through the sorted run, found in linear time. The fraction is the
+ * second argument, a DOUBLE, or else one half.
+ *
+ * @param continuous whether a place between two values is interpolated, where the type allows
+ */
+record Quantile(DataType type, DataType resultType, boolean continuous, boolean descending)
+    implements RunFunction {
+  @Override
+  public boolean dependsOnOrder() {
+    return false;
+  }
+
+  @Override
+  public Supplier<Folder> bind(Query query, Relation arguments, Reservation memory) {
+    Supplier<RankedRun> runs = RankedRun.over(query, arguments, type, memory);
+    return () -> {
+      RankedRun run = runs.get();
+      return (rows, from, to, results) -> {
+        int size = run.load(rows, from, to);
+        boolean hasFraction = arguments.columns().length > 1;
+        if (size == 0 || (hasFraction && arguments.column(1).isNull(rows[from]))) {
+          results.addNull();
+          return;
+        }
+        double fraction = hasFraction ? fraction(arguments.column(1), rows[from]) : 0.5;
+        double place = place(fraction, size);
+        int index = (int) place;
+        int lower = run.rowOf(run.select(index), rows, from);
+        int upper = place > index ? run.rowOf(run.next(index), rows, from) : lower;
+        add(arguments.column(0), lower, upper, place - index, results);
+      };
+    };
+  }
+
+  private boolean interpolates() {
+    return continuous && Interpolation.yields(resultType);
+  }
+
+  /** An index in the ascending run. */
+  private double place(double fraction, int size) {
+    double place =
+        interpolates() ? fraction * (size - 1) : Math.max(0, Math.ceil(fraction * size) - 1);
+    return descending ? size - 1 - place : place;
+  }
+
+  private void add(Column values, int lower, int upper, double share, ColumnBuilder results) {
+    if (interpolates()) {
+      Interpolation.add(type, values, lower, upper, share, results);
+    } else {
+      results.add(values, lower);
+    }
+  }
+
+  private static double fraction(Column fractions, int row) {
+    double fraction = Double.longBitsToDouble(fractions.words()[row]);
+    if (!(fraction >= 0 && fraction <= 1)) {
+      throw new RangefoldException(
+          ErrorCode.INVALID_ARGUMENT,
+          "The fraction of a percentile must be between 0 and 1, not " + fraction);
+    }
+    return fraction;
+  }
+}

@@ -1,0 +1,143 @@
+package io.rangefold.runtime.holistic;
+
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.sort.SortKey;
+import io.rangefold.runtime.sort.SortOrder;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.DoubleOrder;
+import io.rangefold.runtime.type.Layout;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.Supplier;
+
+/**
+ * One thread's copy of the values of a run, less the NULLs. It holds them as ranks: integers that
+ * are equal and ordered as the values are, whatever their type.
+ */
+final class RankedRun {
+  private final Query query;
+  private final Column values;
+  private final long[] rankOfRow;
+  private final Reservation memory;
+  private final SplittableRandom pivots = new SplittableRandom();
+  private long[] ranks = {};
+  private int size;
+
+  private RankedRun(Query query, Column values, long[] rankOfRow, Reservation memory) {
+    this.query = query;
+    this.values = values;
+    this.rankOfRow = rankOfRow;
+    this.memory = memory;
+  }
+
+  /** Ranks a relation's first column once, for the runs of all threads. */
+  static Supplier<RankedRun> over(Query query, Relation rows, DataType type, Reservation memory) {
+    long[] rankOfRow = ranks(query, rows, type, memory);
+    return () -> new RankedRun(query, rows.column(0), rankOfRow, memory);
+  }
+
+  private static long[] ranks(Query query, Relation rows, DataType type, Reservation memory) {
+    long[] words = rows.column(0).words();
+    if (type.isIntegerWord()) {
+      return words;
+    } else if (type.layout() != Layout.WORD) {
+      return SortOrder.denseRanks(query, rows, List.of(SortKey.ascending(0, type)), memory);
+    }
+    long[] keys = memory.longs(rows.rows());
+    query.parallelRanges(
+        rows.rows(),
+        (from, to) -> {
+          for (int row = from; row < to; row++) {
+            keys[row] = DoubleOrder.key(words[row]);
+          }
+        });
+    return keys;
+  }
+
+  /** Takes up a run, and returns the number of its values. */
+  int load(int[] rows, int from, int to) {
+    if (ranks.length < to - from) {
+      memory.free(ranks);
+      ranks = memory.longs(Math.max(to - from, ranks.length + ranks.length / 2));
+    }
+    int count = 0;
+    for (int i = from; i < to; i++) {
+      ranks[count] = rankOfRow[rows[i]];
+      count += values.isNull(rows[i]) ? 0 : 1;
+    }
+    size = count;
+    return count;
+  }
+
+  /** The first row from {@code rows[from]} on that has a rank of the run. */
+  int rowOf(long rank, int[] rows, int from) {
+    int i = from;
+    while (rankOfRow[rows[i]] != rank || values.isNull(rows[i])) {
+      i++;
+    }
+    return rows[i];
+  }
+
+  /** The rank at an index of the sorted run, by quickselect: in linear time, on average. */
+  long select(int index) {
+    int from = 0;
+    int to = size;
+    while (to - from > 1) {
+      long pivot = ranks[pivots.nextInt(from, to)];
+      int split = moveFirst(from, to, pivot, false);
+      if (index < split) {
+        to = split;
+      } else {
+        from = split > from ? split : moveFirst(from, to, pivot, true);
+        if (index < from) {
+          return pivot;
+        }
+      }
+    }
+    return ranks[from];
+  }
+
+  /** The rank after that at an index which was just selected. */
+  long next(int index) {
+    long least = Long.MAX_VALUE;
+    for (int i = index + 1; i < size; i++) {
+      least = Math.min(least, ranks[i]);
+    }
+    return least;
+  }
+
+  /** The most frequent rank: of several, the least or the greatest. */
+  long mostFrequent(boolean greatest) {
+    Arrays.sort(ranks, 0, size);
+    long best = 0;
+    int longest = 0;
+    for (int start = 0, end = 0; start < size; start = end) {
+      while (end < size && ranks[end] == ranks[start]) {
+        end++;
+      }
+      if (end - start > longest || (greatest && end - start == longest)) {
+        best = ranks[start];
+        longest = end - start;
+      }
+    }
+    return best;
+  }
+
+  /** Moves the ranks below the pivot, or those equal to it, to the front. Returns their end. */
+  private int moveFirst(int from, int to, long pivot, boolean equal) {
+    query.checkCancelled();
+    long[] array = ranks;
+    int split = from;
+    for (int i = from; i < to; i++) {
+      long rank = array[i];
+      array[i] = array[split];
+      array[split] = rank;
+      split += (equal ? rank == pivot : rank < pivot) ? 1 : 0;
+    }
+    return split;
+  }
+}

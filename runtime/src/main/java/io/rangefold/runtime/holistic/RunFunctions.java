@@ -1,0 +1,30 @@
+package io.rangefold.runtime.holistic;
+
+import io.rangefold.runtime.type.DataType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the aggregates that are functions of a run. */
+public final class RunFunctions {
+  private RunFunctions() {}
+
+  /**
+   * Binds an aggregate to the types of a validated call.
+   *
+   * @param name in upper case
+   * @param descending whether quantiles and ties of the mode count from the greatest value
+   * @return null if there is no such aggregate
+   */
+  public static @Nullable RunFunction find(
+      String name, List<DataType> arguments, DataType result, boolean descending) {
+    return switch (name) {
+      case "FIRST" -> new EndOfRun(result, false);
+      case "LAST" -> new EndOfRun(result, true);
+      case "STRING_AGG" -> new Concatenation(result);
+      case "MODE" -> new Mode(result, descending);
+      case "MEDIAN", "QUANTILE_CONT" -> new Quantile(arguments.get(0), result, true, descending);
+      case "QUANTILE_DISC" -> new Quantile(arguments.get(0), result, false, descending);
+      default -> null;
+    };
+  }
+}
