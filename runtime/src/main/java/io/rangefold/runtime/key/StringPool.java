@@ -11,6 +11,7 @@ public final class StringPool {
   private final TextTable table;
   private final TextCoder coder;
   private final ColumnBuffer buffer = new ColumnBuffer();
+  private final long[] codes = new long[Batch.MAX_ROWS];
 
   public StringPool(Reservation memory) {
     table = new TextTable(memory);
@@ -24,8 +25,8 @@ public final class StringPool {
   public void recode(Column text, int from, int to) {
     for (int start = from; start < to; start += Batch.MAX_ROWS) {
       int count = Math.min(Batch.MAX_ROWS, to - start);
-      coder.encode(buffer.slice(text, start, count), count, buffer.words());
-      System.arraycopy(buffer.words(), 0, text.words(), start, count);
+      coder.encode(buffer.slice(text, start, count), count, codes);
+      System.arraycopy(codes, 0, text.words(), start, count);
     }
   }
 

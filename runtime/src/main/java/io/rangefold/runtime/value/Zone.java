@@ -30,11 +30,16 @@ public final class Zone {
 
   /** The zone with a name such as {@code Europe/Paris}, in any case, or an ISO 8601 offset. */
   public static Zone named(String name) {
+    return new Zone(id(name));
+  }
+
+  /** The identity of the zone that {@link #named} gives. */
+  public static ZoneId id(String name) {
     ZoneId id = find(name);
     if (id == null) {
       throw new RangefoldException(ErrorCode.INVALID_ARGUMENT, "Unknown time zone '" + name + "'");
     }
-    return new Zone(id);
+    return id;
   }
 
   static @Nullable ZoneId find(String name) {

@@ -1,0 +1,259 @@
+package io.rangefold.runtime.table;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.Dictionary;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.exec.Cancellation;
+import io.rangefold.runtime.exec.KeyFilter;
+import io.rangefold.runtime.exec.NumberedSource;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.QueryOptions;
+import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.flow.ConstantRows;
+import io.rangefold.runtime.flow.OrderedReader;
+import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Interval;
+import io.rangefold.runtime.value.Values;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class TableDataTest {
+  private static final int ROWS = 150_000;
+  private static final List<Integer> FIRST = List.of(0);
+
+  private final Query query = new Query(QueryOptions.defaults().withThreads(3), new Cancellation());
+  private final Random random = new Random(1);
+
+  @AfterEach
+  void close() {
+    query.close();
+  }
+
+  @Test
+  void integersOfEveryWidthComeBackWithTheirNulls() {
+    for (long span : new long[] {1, 256, 257, 65_536, 65_537, 1L << 32, (1L << 32) + 1}) {
+      for (long base : new long[] {Long.MIN_VALUE, -3, Long.MAX_VALUE - span + 1}) {
+        assertRoundTrip(
+            DataType.BIGINT,
+            values(
+                3000,
+                i -> i % 7 == 3 ? null : base + (i < 2 ? i * (span - 1) : random.nextLong(span))));
+      }
+    }
+    assertRoundTrip(DataType.BIGINT, values(10, i -> i % 2 == 0 ? Long.MIN_VALUE : Long.MAX_VALUE));
+    assertRoundTrip(DataType.BIGINT, values(10, i -> null));
+  }
+
+  @Test
+  void wideValuesComeBackWhetherOrNotTheyFitOneWord() {
+    DataType type = DataType.decimal(38, 0);
+    assertRoundTrip(type, values(ROWS, i -> i % 5 == 0 ? null : BigDecimal.valueOf(-1 - i)));
+    assertRoundTrip(
+        type, values(100, i -> i % 5 == 0 ? null : BigDecimal.TEN.pow(30).add(new BigDecimal(i))));
+    assertRoundTrip(DataType.INTERVAL, values(100, i -> i == 9 ? null : new Interval(i, -i, 5)));
+    assertThat(load(type, values(ROWS, i -> BigDecimal.valueOf(i % 100))).bytes()).isEqualTo(ROWS);
+  }
+
+  @Test
+  void repeatingTextSharesOneDictionaryAcrossChunksAndAppends() {
+    List<Object> values = values(ROWS, i -> i % 11 == 0 ? null : "item-" + random.nextInt(20_000));
+    List<Object> more = values(ROWS, i -> "item-" + random.nextInt(30_000));
+    TableData table = load(DataType.VARCHAR, values).append(query, load(DataType.VARCHAR, more));
+    values.addAll(more);
+
+    assertThat(read(table)).isEqualTo(values);
+    assertThat(TextColumn.uses(table.chunks(), 0).keySet())
+        .singleElement()
+        .matches(Dictionary::isDistinct);
+  }
+
+  @Test
+  void textThatNeverRepeatsComesBack() {
+    assertRoundTrip(DataType.VARCHAR, values(ROWS, i -> i % 11 == 0 ? null : "line " + i));
+  }
+
+  @Test
+  void aFewRowsDoNotKeepALargeDictionaryAlive() {
+    TableData large = load(DataType.VARCHAR, values(ROWS, i -> "line " + i));
+
+    assertThat(
+            large
+                .rowsFrom(query, ROWS - 3)
+                .append(query, load(DataType.VARCHAR, List.of("x")))
+                .bytes())
+        .isLessThan(200);
+  }
+
+  @Test
+  void singleRowsAreMergedIntoFewChunks() {
+    TableData table = TableData.empty(List.of(DataType.VARCHAR));
+    List<Object> values = values(5000, i -> "v" + i % 10);
+    for (Object value : values) {
+      table = table.append(query, load(DataType.VARCHAR, List.of(value)));
+    }
+
+    assertThat(read(table)).isEqualTo(values);
+    assertThat(table.chunks()).hasSizeLessThan(6);
+  }
+
+  @Test
+  void aColumnIsKnownUniqueOnlyWhileItStrictlyAscends() {
+    TableData table = load(DataType.BIGINT, values(ROWS, i -> (long) i));
+
+    assertThat(table.facts(0, false).unique()).isTrue();
+    assertThat(table.facts(0, false).max()).isEqualTo(ROWS - 1);
+    TableData repeated = table.append(query, load(DataType.BIGINT, List.of(ROWS - 1L)));
+    assertThat(repeated.facts(0, false).unique()).isFalse();
+  }
+
+  @Test
+  void boundsSkipChunksButNeverNaN() {
+    TableData table = load(DataType.DOUBLE, values(ROWS, i -> i == 5 ? Double.NaN : (double) i));
+    List<ColumnBound> hints = List.of(new ColumnBound(0, ROWS - 1.0, null));
+
+    List<Object> read =
+        read(new TableScan(table, FIRST, hints, List.of(), Set.of()).open(query), table);
+
+    assertThat(read).hasSizeLessThan(ROWS).contains(Double.NaN, ROWS - 1.0);
+  }
+
+  @Test
+  void aKeyFilterIsDroppedWhileItRemovesNothing() {
+    TableData table = load(DataType.BIGINT, values(ROWS, i -> (long) i));
+    int[] tested = {0};
+    Source source = TableScan.of(table, FIRST).open(query);
+    source.narrow(
+        0,
+        new KeyFilter() {
+          @Override
+          public long min() {
+            return 0;
+          }
+
+          @Override
+          public long max() {
+            return ROWS;
+          }
+
+          @Override
+          public synchronized int select(long[] words, int count, int[] rows) {
+            tested[0] += count;
+            IntStream.range(0, count).forEach(i -> rows[i] = i);
+            return count;
+          }
+        });
+
+    assertThat(read(source, table)).hasSize(ROWS);
+    assertThat(tested[0]).isBetween(1, ROWS / 5);
+  }
+
+  @Test
+  void distinctValuesAreEstimated() {
+    TableData table = load(DataType.BIGINT, values(ROWS, i -> i % 20_000 * 1000L));
+
+    assertThat(table.distinct(0)).isCloseTo(20_000, withinPercentage(15));
+  }
+
+  @Test
+  void editsChangeOnlyTheRowsAddressed() {
+    List<Object> values = values(ROWS, i -> i % 9 == 0 ? null : "v" + i % 100);
+    TableData table = load(DataType.VARCHAR, values);
+    List<Object> addresses = read(TableScan.of(table, List.of(1)).open(query), DataType.BIGINT);
+    List<Integer> hit =
+        IntStream.range(0, ROWS).filter(i -> random.nextInt(3) == 0).boxed().toList();
+    Relation changes =
+        ConstantRows.of(
+                List.of(DataType.BIGINT, DataType.VARCHAR),
+                hit.size(),
+                (row, column) -> column == 0 ? addresses.get(hit.get(row)) : "new")
+            .rows();
+
+    hit.forEach(row -> values.set(row, "new"));
+    assertThat(read(new TableEdit(query, table, changes).update(FIRST))).isEqualTo(values);
+    values.removeIf("new"::equals);
+    assertThat(read(new TableEdit(query, table, changes).delete())).isEqualTo(values);
+  }
+
+  @Test
+  void aUniqueIndexFindsAKeyAddedLongBeforeAndIgnoresNulls() {
+    TableData table = TableData.empty(List.of(DataType.VARCHAR));
+    UniqueIndex index = UniqueIndex.on(FIRST);
+    for (int round = 0; round < 50; round++) {
+      String prefix = round + ":";
+      TableData added = load(DataType.VARCHAR, values(20, i -> i < 2 ? null : prefix + i));
+      table = table.append(query, added);
+      index = index.add(query, added, table, TableDataTest::violation);
+    }
+    TableData again = load(DataType.VARCHAR, List.of("3:7"));
+    TableData whole = table.append(query, again);
+    UniqueIndex full = index;
+
+    assertThatThrownBy(() -> full.add(query, again, whole, TableDataTest::violation))
+        .hasMessage("3:7");
+  }
+
+  private static RangefoldException violation(Batch key) {
+    return new RangefoldException(
+        ErrorCode.UNIQUE_VIOLATION, (String) Values.get(DataType.VARCHAR, key.column(0), 0));
+  }
+
+  private void assertRoundTrip(DataType type, List<Object> values) {
+    assertThat(read(load(type, values))).isEqualTo(values);
+  }
+
+  private static List<Object> values(int count, IntFunction<Object> value) {
+    return new ArrayList<>(IntStream.range(0, count).mapToObj(value).toList());
+  }
+
+  /** Each batch has a dictionary of its own, as computed text has. */
+  private TableData load(DataType type, List<Object> values) {
+    Source source =
+        new NumberedSource(query, values.size()) {
+          @Override
+          protected Reader newReader() {
+            return (from, count) ->
+                new Batch(
+                    count,
+                    ConstantRows.of(List.of(type), count, (row, column) -> values.get(from + row))
+                        .rows()
+                        .columns());
+          }
+        };
+    return TableData.load(query, source, List.of(type));
+  }
+
+  private List<Object> read(TableData table) {
+    return read(TableScan.of(table, FIRST).open(query), table);
+  }
+
+  private List<Object> read(Source source, TableData table) {
+    return read(source, table.types().get(0));
+  }
+
+  private List<Object> read(Source source, DataType type) {
+    List<Object> values = new ArrayList<>();
+    OrderedReader reader = new OrderedReader(query, source);
+    for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
+      for (int row = 0; row < batch.rows(); row++) {
+        values.add(Values.get(type, batch.column(0), row));
+        if (batch.column(0).isNull(row)) {
+          assertThat(batch.column(0).words()[row]).isZero();
+        }
+      }
+    }
+    return values;
+  }
+}
