@@ -28,6 +28,8 @@
     <arrow.version>20.0.0</arrow.version>
     <calcite.version>1.42.0</calcite.version>
     <janino.version>3.1.12</janino.version>
+    <jline.version>3.30.9</jline.version>
+    <picocli.version>4.7.7</picocli.version>
     <jmh.version>1.37</jmh.version>
     <slf4j.version>2.0.17</slf4j.version>
     <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated.*</errorprone.options>

@@ -3,6 +3,7 @@ package io.rangefold.runtime.arrow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.BaseVariableWidthViewVector;
@@ -25,10 +26,10 @@ public record ArrowArray(int rows, List<Buffer> buffers) {
     void copy(long from, byte[] target, int at, int length);
   }
 
-  /** The buffers that a vector has now. They are not retained. */
-  public static ArrowArray of(ValueVector vector) {
+  /** The buffers that a vector has now. Each is given to {@code retain} before it is used. */
+  public static ArrowArray of(ValueVector vector, Consumer<ArrowBuf> retain) {
     if (vector instanceof ExtensionTypeVector<?> extension) {
-      return of(extension.getUnderlyingVector());
+      return of(extension.getUnderlyingVector(), retain);
     }
     List<ArrowBuf> buffers = new ArrayList<>();
     if (vector instanceof BaseVariableWidthViewVector views) {
@@ -40,6 +41,7 @@ public record ArrowArray(int rows, List<Buffer> buffers) {
       buffers.addAll(
           List.of(vector.getValidityBuffer(), vector.getOffsetBuffer(), vector.getDataBuffer()));
     }
+    buffers.forEach(retain);
     return new ArrowArray(vector.getValueCount(), buffers.stream().map(ArrowArray::wrap).toList());
   }
 

@@ -5,6 +5,9 @@ import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.dictionary.Dictionary;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
@@ -27,23 +30,32 @@ public interface VectorReader {
     return ArrowTypes.toDataType(field.getName(), values.getType());
   }
 
-  /** Reads the rows that the vector has now. Its dictionary, if it has one, is copied here. */
-  static VectorReader of(FieldVector vector, @Nullable DictionaryProvider dictionaries) {
+  /**
+   * Makes readers of the rows that the vector has now. Its dictionary, if it has one, is copied
+   * here.
+   *
+   * @param retain is given each buffer that will be read
+   */
+  static Supplier<VectorReader> open(
+      FieldVector vector, @Nullable DictionaryProvider dictionaries, Consumer<ArrowBuf> retain) {
     Field field = vector.getField();
     String name = field.getName();
+    ArrowArray array = ArrowArray.of(vector, retain);
     if (field.getDictionary() == null || !(field.getType() instanceof ArrowType.Int indexType)) {
-      ArrayDecoder decoder = new ArrayDecoder(name, field.getType(), Batch.MAX_ROWS);
-      ArrowArray array = ArrowArray.of(vector);
-      return (from, count) -> decoder.decode(array, from, count);
+      return () -> {
+        ArrayDecoder decoder = new ArrayDecoder(name, field.getType(), Batch.MAX_ROWS);
+        return (from, count) -> decoder.decode(array, from, count);
+      };
     }
     FieldVector dictionary = values(field, dictionaries);
     int size = dictionary.getValueCount();
     Column values =
         new ArrayDecoder(name, dictionary.getField().getType(), size)
-            .decode(ArrowArray.of(dictionary), 0, size);
-    DictionaryDecoder decoder = new DictionaryDecoder(name, indexType);
-    ArrowArray indexes = ArrowArray.of(vector);
-    return (from, count) -> decoder.decode(indexes, from, count, values, size);
+            .decode(ArrowArray.of(dictionary, retain), 0, size);
+    return () -> {
+      DictionaryDecoder decoder = new DictionaryDecoder(name, indexType);
+      return (from, count) -> decoder.decode(array, from, count, values, size);
+    };
   }
 
   private static FieldVector values(Field field, @Nullable DictionaryProvider dictionaries) {

@@ -2,9 +2,12 @@ package io.rangefold.runtime.error;
 
 /** Why a statement failed, with the SQLSTATE that JDBC reports for it. */
 public enum ErrorCode {
+  MISSING_PARAMETER("07001"),
+  INVALID_INDEX("07009"),
   CONNECTION_CLOSED("08003"),
   MORE_THAN_ONE_ROW("21000"),
   VALUE_TOO_LONG("22001"),
+  NULL_NOT_ALLOWED("22002"),
   NUMBER_OUT_OF_RANGE("22003"),
   INVALID_DATETIME("22007"),
   DATETIME_OUT_OF_RANGE("22008"),
@@ -15,6 +18,7 @@ public enum ErrorCode {
   BAD_FILE("22P04"),
   NOT_NULL_VIOLATION("23502"),
   UNIQUE_VIOLATION("23505"),
+  INVALID_CURSOR_STATE("24000"),
   INVALID_TRANSACTION_STATE("25000"),
   WRITE_CONFLICT("40001"),
   /** Class 42 rather than 0A000, on which HikariCP discards the connection. */
@@ -37,6 +41,8 @@ public enum ErrorCode {
   TIMED_OUT("57014"),
   IO("58030"),
   FILE_NOT_FOUND("58P01"),
+  /** A method was called at a time, or on a statement, that it does not suit. */
+  INVALID_CALL("HY010"),
   /** A bug in Rangefold. */
   INTERNAL("XX000");
 

@@ -32,6 +32,10 @@ public enum TypeKind {
     return this == TINYINT || this == SMALLINT || this == INTEGER || this == BIGINT;
   }
 
+  public boolean isNumber() {
+    return isInteger() || isFloating() || this == DECIMAL;
+  }
+
   public boolean isFloating() {
     return this == REAL || this == DOUBLE;
   }

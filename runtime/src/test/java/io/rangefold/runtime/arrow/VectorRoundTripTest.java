@@ -18,6 +18,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.UInt8Vector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -57,7 +58,7 @@ class VectorRoundTripTest {
       writer.finish();
 
       assertThat(VectorReader.typeOf(root.getVector(0).getField(), null)).isEqualTo(type);
-      VectorReader reader = VectorReader.of(root.getVector(0), null);
+      VectorReader reader = reader(root.getVector(0));
       for (int batch = 0; batch < 11; batch++) {
         assertThat(cells(reader.read(batch * ROWS, ROWS), ROWS)).isEqualTo(cells(column, ROWS));
       }
@@ -71,7 +72,7 @@ class VectorRoundTripTest {
       vector.setValueCount(1);
 
       assertThat(VectorReader.typeOf(vector.getField(), null)).isEqualTo(DataType.decimal(20, 0));
-      assertThat(cells(VectorReader.of(vector, null).read(0, 1), 1)).containsExactly("0:-1");
+      assertThat(cells(reader(vector).read(0, 1), 1)).containsExactly("0:-1");
     }
   }
 
@@ -83,7 +84,7 @@ class VectorRoundTripTest {
       vector.setSafe(2, "longer than twelve bytes".getBytes(UTF_8));
       vector.setValueCount(3);
 
-      assertThat(cells(VectorReader.of(vector, null).read(0, 3), 3))
+      assertThat(cells(reader(vector).read(0, 3), 3))
           .containsExactly("short", "NULL", "longer than twelve bytes");
     }
   }
@@ -95,7 +96,7 @@ class VectorRoundTripTest {
       vector.setSafe(1, new byte[] {(byte) 0xA9});
       vector.setValueCount(2);
 
-      assertThatThrownBy(() -> VectorReader.of(vector, null).read(0, 2))
+      assertThatThrownBy(() -> reader(vector).read(0, 2))
           .hasMessageContaining("\"c\" holds text that is not UTF-8");
     }
   }
@@ -135,5 +136,9 @@ class VectorRoundTripTest {
       return new String(strings.bytes(), start, strings.end((int) word) - start, UTF_8);
     }
     return (column.layout() == Layout.WIDE ? column.highs()[row] + ":" : "") + word;
+  }
+
+  private static VectorReader reader(FieldVector vector) {
+    return VectorReader.open(vector, null, buffer -> {}).get();
   }
 }

@@ -1,0 +1,261 @@
+package io.rangefold.jdbc.defaults;
+
+import java.io.InputStream;
+import java.io.Reader;
+import java.math.BigDecimal;
+import java.net.URL;
+import java.sql.Array;
+import java.sql.Blob;
+import java.sql.Clob;
+import java.sql.Date;
+import java.sql.NClob;
+import java.sql.PreparedStatement;
+import java.sql.Ref;
+import java.sql.RowId;
+import java.sql.SQLException;
+import java.sql.SQLType;
+import java.sql.SQLXML;
+import java.sql.Time;
+import java.sql.Timestamp;
+
+/**
+ * Sends every typed setter to {@link #setObject(int, Object)}, since the statement decides the type
+ * of each parameter, and refuses streams and locators.
+ */
+public interface PreparedStatementDefaults extends PreparedStatement, StatementDefaults {
+  @Override
+  default int executeUpdate() throws SQLException {
+    return StatementDefaults.narrow(executeLargeUpdate());
+  }
+
+  @Override
+  default void setNull(int index, int sqlType) throws SQLException {
+    setObject(index, null);
+  }
+
+  @Override
+  default void setBoolean(int index, boolean value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  default void setByte(int index, byte value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  default void setShort(int index, short value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  default void setInt(int index, int value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  default void setLong(int index, long value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  default void setFloat(int index, float value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  default void setDouble(int index, double value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  default void setBigDecimal(int index, BigDecimal value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  default void setString(int index, String value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  default void setBytes(int index, byte[] value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  default void setDate(int index, Date value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  default void setTime(int index, Time value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  default void setTimestamp(int index, Timestamp value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  default void setAsciiStream(int index, InputStream value, int length) throws SQLException {
+    throw Unsupported.feature("A stream as a parameter");
+  }
+
+  @Deprecated
+  @Override
+  default void setUnicodeStream(int index, InputStream value, int length) throws SQLException {
+    throw Unsupported.feature("A stream as a parameter");
+  }
+
+  @Override
+  default void setBinaryStream(int index, InputStream value, int length) throws SQLException {
+    throw Unsupported.feature("A stream as a parameter");
+  }
+
+  @Override
+  default void setObject(int index, Object value, int type) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  default void setCharacterStream(int index, Reader reader, int length) throws SQLException {
+    throw Unsupported.feature("A stream as a parameter");
+  }
+
+  @Override
+  default void setRef(int index, Ref value) throws SQLException {
+    throw Unsupported.feature("Ref");
+  }
+
+  @Override
+  default void setBlob(int index, Blob value) throws SQLException {
+    throw Unsupported.feature("Blob");
+  }
+
+  @Override
+  default void setClob(int index, Clob value) throws SQLException {
+    throw Unsupported.feature("Clob");
+  }
+
+  @Override
+  default void setArray(int index, Array value) throws SQLException {
+    throw Unsupported.feature("Array");
+  }
+
+  @Override
+  default void setNull(int index, int sqlType, String typeName) throws SQLException {
+    setObject(index, null);
+  }
+
+  @Override
+  default void setURL(int index, URL value) throws SQLException {
+    throw Unsupported.feature("URL");
+  }
+
+  @Override
+  default void setRowId(int index, RowId value) throws SQLException {
+    throw Unsupported.feature("RowId");
+  }
+
+  @Override
+  default void setNString(int index, String value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  default void setNCharacterStream(int index, Reader value, long length) throws SQLException {
+    throw Unsupported.feature("A stream as a parameter");
+  }
+
+  @Override
+  default void setNClob(int index, NClob value) throws SQLException {
+    throw Unsupported.feature("NClob");
+  }
+
+  @Override
+  default void setClob(int index, Reader reader, long length) throws SQLException {
+    throw Unsupported.feature("Clob");
+  }
+
+  @Override
+  default void setBlob(int index, InputStream stream, long length) throws SQLException {
+    throw Unsupported.feature("Blob");
+  }
+
+  @Override
+  default void setNClob(int index, Reader reader, long length) throws SQLException {
+    throw Unsupported.feature("NClob");
+  }
+
+  @Override
+  default void setSQLXML(int index, SQLXML value) throws SQLException {
+    throw Unsupported.feature("SQLXML");
+  }
+
+  @Override
+  default void setObject(int index, Object value, int type, int scale) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  default void setAsciiStream(int index, InputStream value, long length) throws SQLException {
+    throw Unsupported.feature("A stream as a parameter");
+  }
+
+  @Override
+  default void setBinaryStream(int index, InputStream value, long length) throws SQLException {
+    throw Unsupported.feature("A stream as a parameter");
+  }
+
+  @Override
+  default void setCharacterStream(int index, Reader reader, long length) throws SQLException {
+    throw Unsupported.feature("A stream as a parameter");
+  }
+
+  @Override
+  default void setAsciiStream(int index, InputStream value) throws SQLException {
+    throw Unsupported.feature("A stream as a parameter");
+  }
+
+  @Override
+  default void setBinaryStream(int index, InputStream value) throws SQLException {
+    throw Unsupported.feature("A stream as a parameter");
+  }
+
+  @Override
+  default void setCharacterStream(int index, Reader reader) throws SQLException {
+    throw Unsupported.feature("A stream as a parameter");
+  }
+
+  @Override
+  default void setNCharacterStream(int index, Reader value) throws SQLException {
+    throw Unsupported.feature("A stream as a parameter");
+  }
+
+  @Override
+  default void setClob(int index, Reader reader) throws SQLException {
+    throw Unsupported.feature("Clob");
+  }
+
+  @Override
+  default void setBlob(int index, InputStream stream) throws SQLException {
+    throw Unsupported.feature("Blob");
+  }
+
+  @Override
+  default void setNClob(int index, Reader reader) throws SQLException {
+    throw Unsupported.feature("NClob");
+  }
+
+  @Override
+  default void setObject(int index, Object value, SQLType type, int scale) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  default void setObject(int index, Object value, SQLType type) throws SQLException {
+    setObject(index, value);
+  }
+}
