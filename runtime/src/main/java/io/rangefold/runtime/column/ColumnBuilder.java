@@ -65,6 +65,11 @@ public final class ColumnBuilder {
     return rows;
   }
 
+  /** The memory that the strings so far take. */
+  public long textBytes() {
+    return strings.retainedBytes();
+  }
+
   public Column build() {
     return new Column(words, highs, layout == Layout.BYTES ? strings.build(false) : null, nulls);
   }

@@ -17,7 +17,7 @@ import java.util.function.Supplier;
  * @param continuous whether a place between two values is interpolated, where the type allows
  */
 record Quantile(DataType type, DataType resultType, boolean continuous, boolean descending)
-    implements RunFunction {
+    implements OrderStatistic {
   @Override
   public boolean dependsOnOrder() {
     return false;
@@ -30,19 +30,37 @@ record Quantile(DataType type, DataType resultType, boolean continuous, boolean 
       RankedRun run = runs.get();
       return (rows, from, to, results) -> {
         int size = run.load(rows, from, to);
-        boolean hasFraction = arguments.columns().length > 1;
-        if (size == 0 || (hasFraction && arguments.column(1).isNull(rows[from]))) {
-          results.addNull();
-          return;
-        }
-        double fraction = hasFraction ? fraction(arguments.column(1), rows[from]) : 0.5;
-        double place = place(fraction, size);
-        int index = (int) place;
-        int lower = run.rowOf(run.select(index), rows, from);
-        int upper = place > index ? run.rowOf(run.next(index), rows, from) : lower;
-        add(arguments.column(0), lower, upper, place - index, results);
+        SortedRun sorted =
+            new SortedRun() {
+              @Override
+              public int rowAt(int index) {
+                return run.rowOf(run.select(index), rows, from);
+              }
+
+              @Override
+              public int rowAfter(int index) {
+                return run.rowOf(run.next(index), rows, from);
+              }
+            };
+        add(arguments, size == 0 ? 0 : rows[from], size, sorted, results);
       };
     };
+  }
+
+  @Override
+  public void add(
+      Relation arguments, int firstRow, int size, SortedRun run, ColumnBuilder results) {
+    boolean hasFraction = arguments.columns().length > 1;
+    if (size == 0 || (hasFraction && arguments.column(1).isNull(firstRow))) {
+      results.addNull();
+      return;
+    }
+    double fraction = hasFraction ? fraction(arguments.column(1), firstRow) : 0.5;
+    double place = place(fraction, size);
+    int index = (int) place;
+    int lower = run.rowAt(index);
+    int upper = place > index ? run.rowAfter(index) : lower;
+    add(arguments.column(0), lower, upper, place - index, results);
   }
 
   private boolean interpolates() {

@@ -3,6 +3,7 @@ package io.rangefold.runtime.window;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.window.WindowFunction.Results;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -15,9 +16,11 @@ final class DistinctFrames {
   private final int count;
   private final List<Bounds> parts;
 
-  DistinctFrames(Page page, List<Bounds> frames) {
+  /** Finds the frames, and writes the number of each row's to {@code frameOfRow}. */
+  DistinctFrames(Page page, List<Bounds> frames, int[] frameOfRow) {
     this.page = page;
-    frameOfRow = page.memory().zeroedInts(page.count());
+    this.frameOfRow = frameOfRow;
+    Arrays.fill(frameOfRow, 0, page.count(), 0);
     for (Bounds part : frames) {
       for (int i = 1; i < page.count(); i++) {
         frameOfRow[i] |= (part.starts[i] ^ part.starts[i - 1]) | (part.ends[i] ^ part.ends[i - 1]);
@@ -41,6 +44,17 @@ final class DistinctFrames {
 
   List<Bounds> parts() {
     return parts;
+  }
+
+  /** The rows in all frames together. */
+  long width() {
+    long width = 0;
+    for (Bounds part : parts) {
+      for (int i = 0; i < count; i++) {
+        width += (long) part.ends[i] - part.starts[i];
+      }
+    }
+    return width;
   }
 
   /** Turns results by frame into results by row. */

@@ -27,7 +27,8 @@ public final class FrameAggregate extends WindowFunction {
     FrameFinder finder = new FrameFinder(frame, scope);
     Totals totals = new Totals(scope, function, scope.rows().fetcher(arguments));
     return page -> {
-      DistinctFrames frames = new DistinctFrames(page, finder.find(page));
+      DistinctFrames frames =
+          new DistinctFrames(page, finder.find(page), page.memory().ints(page.count()));
       Folded.Reader states =
           new PageFold(page, totals, frames.count()).fold(frames.parts()).newReader();
       return frames.spread(

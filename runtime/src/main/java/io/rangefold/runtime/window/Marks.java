@@ -1,5 +1,6 @@
 package io.rangefold.runtime.window;
 
+import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import java.util.Arrays;
@@ -44,6 +45,13 @@ final class Marks {
   /** Marks the position if the bit is 1. */
   void set(int position, long bit) {
     bits[position >>> WORD_SHIFT] |= bit << position;
+  }
+
+  /** Marks those of some positions that are not NULL in a column which begins at {@code first}. */
+  void setPresent(Column column, int first, int from, int to) {
+    for (int position = from; position < to; position++) {
+      set(position, column.isNull(position - first) ? 0 : 1);
+    }
   }
 
   /** 1 if the position is marked, and else 0. */

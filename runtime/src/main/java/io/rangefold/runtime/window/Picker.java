@@ -96,10 +96,7 @@ final class Picker {
         (from, to, marks) -> {
           try (Reservation scratch = scope.memory().child()) {
             Stretch stretch = fetcher.fetch(scope.query().serial(), from, to, scratch);
-            Column column = stretch.column();
-            for (int position = from; position < to; position++) {
-              marks.set(position, column.isNull(position - stretch.from()) ? 0 : 1);
-            }
+            marks.setPresent(stretch.column(), stretch.from(), from, to);
           }
         });
   }

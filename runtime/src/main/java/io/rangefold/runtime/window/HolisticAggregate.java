@@ -1,0 +1,134 @@
+package io.rangefold.runtime.window;
+
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.ColumnBuilder;
+import io.rangefold.runtime.holistic.OrderStatistic;
+import io.rangefold.runtime.holistic.RunFunction;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.sort.SortKey;
+import io.rangefold.runtime.sort.SortOrder;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Layout;
+import java.util.List;
+import java.util.function.ObjIntConsumer;
+import java.util.function.Supplier;
+
+/**
+ * An aggregate that needs all the values of a frame. A median or percentile over wide frames costs
+ * O(log n) for each, by a {@link WaveletMatrix}. Anything else visits each different frame's rows.
+ */
+public final class HolisticAggregate extends WholeFrames {
+  /** The mean width of frames at which visiting them costs as much as the structure. */
+  private static final int MAX_VISITED_WIDTH = 24;
+
+  private final RunFunction function;
+  private final List<DataType> types;
+  private final boolean distinct;
+
+  public HolisticAggregate(
+      RunFunction function,
+      List<Integer> arguments,
+      List<DataType> types,
+      boolean distinct,
+      Frame frame) {
+    super(function.resultType(), arguments, frame);
+    this.function = function;
+    this.types = types;
+    this.distinct = distinct;
+  }
+
+  @Override
+  Supplier<Reader> prepare(Work work) {
+    if (function instanceof OrderStatistic statistic && !distinct && paysForStructure(work)) {
+      return byStructure(work, statistic);
+    }
+    int[] earlier = distinct ? FrameRows.earlierEquals(work, types) : null;
+    Supplier<RunFunction.Folder> folders =
+        function.bind(work.query(), work.arguments(), work.memory());
+    return () -> {
+      RunFunction.Folder folder = folders.get();
+      FrameRows rows = new FrameRows(work, earlier);
+      return reader(
+          work,
+          (results, frame) -> {
+            int count = rows.list(frame);
+            folder.fold(rows.rows(), 0, count, results);
+          });
+    };
+  }
+
+  private static boolean paysForStructure(Work work) {
+    return switch (work.query().options().tuning().fold()) {
+      case SCAN -> false;
+      case STRUCTURE -> true;
+      case AUTO -> work.frames().width() > (long) MAX_VISITED_WIDTH * work.arguments().rows();
+    };
+  }
+
+  private Supplier<Reader> byStructure(Work work, OrderStatistic statistic) {
+    int rows = work.arguments().rows();
+    List<SortKey> nullsLast = List.of(SortKey.ascending(0, types.get(0)));
+    int[] rowOfRank =
+        SortOrder.of(work.query(), work.arguments(), nullsLast, work.memory()).order();
+    WaveletMatrix ranks =
+        new WaveletMatrix(work.query(), invert(work, rowOfRank), rows, work.memory());
+    Column values = work.arguments().column(0);
+    Marks present =
+        Marks.of(
+            work.query(),
+            rows,
+            work.memory(),
+            (from, to, marks) -> marks.setPresent(values, 0, from, to));
+    List<Bounds> parts = work.frames().parts();
+    return () -> {
+      int[] ranges = new int[2 * parts.size()];
+      return reader(
+          work,
+          (results, frame) -> {
+            int size = 0;
+            for (Bounds part : parts) {
+              size +=
+                  present.countBefore(part.ends[frame]) - present.countBefore(part.starts[frame]);
+            }
+            OrderStatistic.SortedRun run =
+                index -> rowOfRank[ranks.select(rangesOf(parts, frame, ranges), index)];
+            statistic.add(work.arguments(), parts.get(0).starts[frame], size, run, results);
+          });
+    };
+  }
+
+  private static int[] rangesOf(List<Bounds> parts, int frame, int[] ranges) {
+    for (int i = 0; i < parts.size(); i++) {
+      ranges[2 * i] = parts.get(i).starts[frame];
+      ranges[2 * i + 1] = parts.get(i).ends[frame];
+    }
+    return ranges;
+  }
+
+  private static int[] invert(Work work, int[] order) {
+    int[] inverse = work.memory().ints(work.arguments().rows());
+    work.query()
+        .parallelRanges(
+            work.arguments().rows(),
+            (from, to) -> {
+              for (int i = from; i < to; i++) {
+                inverse[order[i]] = i;
+              }
+            });
+    return inverse;
+  }
+
+  private Reader reader(Work work, ObjIntConsumer<ColumnBuilder> adder) {
+    Reservation text = work.memory().child();
+    return (from, count) -> {
+      ColumnBuilder results = new ColumnBuilder(type().layout(), count);
+      for (int frame = from; frame < from + count; frame++) {
+        adder.accept(results, frame);
+        if (type().layout() == Layout.BYTES) {
+          text.resize(results.textBytes());
+        }
+      }
+      return results.build();
+    };
+  }
+}
