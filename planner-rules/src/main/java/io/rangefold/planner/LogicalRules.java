@@ -1,0 +1,48 @@
+package io.rangefold.planner;
+
+import io.rangefold.planner.convert.Exporter;
+import io.rangefold.planner.convert.Importer;
+import io.rangefold.planner.order.JoinOrder;
+import io.rangefold.planner.plan.Evaluation;
+import io.rangefold.planner.plan.Plan;
+import io.rangefold.planner.plan.Planning;
+import io.rangefold.planner.plan.Plans;
+import io.rangefold.planner.plan.Projected;
+import io.rangefold.planner.rewrite.FilterPushdown;
+import io.rangefold.planner.rewrite.Inlining;
+import io.rangefold.planner.rewrite.Pruning;
+import io.rangefold.planner.subquery.SharedAggregates;
+import io.rangefold.planner.subquery.Unnesting;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/**
+ * The logical phases of planning, in their fixed order. The result has no subquery, correlation,
+ * window expression or RIGHT join; its joins are ordered, and hold their whole conditions; and
+ * every operator's input has only the columns that are used.
+ */
+public final class LogicalRules {
+  private LogicalRules() {}
+
+  /**
+   * Optimises a query.
+   *
+   * @param cancellationCheck is called often, and throws to stop the planning
+   * @throws UnsupportedPlanException if a subquery cannot be made a join
+   */
+  public static RelNode apply(RelNode query, Evaluation evaluation, Runnable cancellationCheck) {
+    Planning planning = new Planning(query.getCluster(), evaluation, cancellationCheck);
+    Projected imported = new Importer(planning).convert(query);
+    ImmutableBitSet results = ImmutableBitSet.of(imported.columns());
+    UnaryOperator<Plan> tidy =
+        plan -> Pruning.apply(Plans.rewriteAll(plan, new FilterPushdown(planning)::apply), results);
+
+    Plan plan = Plans.rewriteAll(imported.plan(), new SharedAggregates(planning)::apply);
+    plan = tidy.apply(plan);
+    plan = tidy.apply(Inlining.apply(plan, planning));
+    plan = tidy.apply(Plans.rewriteAll(plan, new Unnesting(planning)::apply));
+    plan = Plans.rewriteAll(plan, new JoinOrder(planning)::apply);
+    return Exporter.export(new Projected(plan, imported.columns()), planning);
+  }
+}

@@ -1,0 +1,108 @@
+package io.rangefold.planner.convert;
+
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.EQUALS;
+
+import io.rangefold.planner.plan.Filter;
+import io.rangefold.planner.plan.Join;
+import io.rangefold.planner.plan.Numbered;
+import io.rangefold.planner.plan.Plan;
+import io.rangefold.planner.plan.Planning;
+import io.rangefold.planner.plan.Plans;
+import io.rangefold.planner.plan.Projected;
+import io.rangefold.planner.plan.Subplan;
+import io.rangefold.planner.plan.UnsupportedPlanException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.rel.core.AsofJoin;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/** Imports one join, and finds a place for the subqueries in its condition. */
+final class JoinImporter {
+  private final Planning planning;
+  private final Importer importer;
+
+  JoinImporter(Planning planning, Importer importer) {
+    this.planning = planning;
+    this.importer = importer;
+  }
+
+  Projected convert(org.apache.calcite.rel.core.Join join) {
+    Projected left = importer.convert(join.getLeft());
+    Projected right = importer.convert(join.getRight());
+    Join pairs = new Join(JoinRelType.INNER, left.plan(), right.plan(), List.of());
+    List<Integer> both = Importer.concat(left, right.columns());
+    Scope scope = importer.scope(join, new Projected(pairs, both));
+    JoinRelType type = join.getJoinType();
+    List<RexNode> conditions = new ArrayList<>(scope.conjuncts(join.getCondition()));
+    if (join instanceof AsofJoin asof) {
+      conditions.add(scope.convert(asof.getMatchCondition()));
+    }
+    if (type == JoinRelType.INNER && scope.rows() != pairs) {
+      return new Projected(Filter.of(scope.rows(), conditions), both);
+    }
+    Join written =
+        type == JoinRelType.RIGHT
+            ? new Join(JoinRelType.LEFT, right.plan(), left.plan(), conditions)
+            : new Join(type, left.plan(), right.plan(), conditions, markOf(type));
+    Join placed = place(scope.rows(), pairs, written);
+    if (type == JoinRelType.FULL && placed.isDependent()) {
+      return fullByRowId(placed, right, left);
+    }
+    return new Projected(
+        placed, type.projectsRight() ? both : Importer.concat(left, placed.defines().asList()));
+  }
+
+  private ImmutableBitSet markOf(JoinRelType type) {
+    return type == JoinRelType.LEFT_MARK
+        ? ImmutableBitSet.of(planning.newColumn("exists", SqlTypeName.BOOLEAN))
+        : ImmutableBitSet.of();
+  }
+
+  /**
+   * Moves the operators that subqueries put over the pairs into the join's inputs. One that needs
+   * both goes to the right, which then depends on the left.
+   */
+  private static Join place(Plan operator, Plan pairs, Join join) {
+    if (operator == pairs) {
+      return join;
+    }
+    Join below = place(operator.inputs().get(0), pairs, join);
+    Plan overLeft = over(below.left(), operator);
+    return Plans.outerColumns(overLeft).intersects(below.right().columns())
+        ? below.with(below.left(), over(below.right(), operator), below.conditions())
+        : below.with(overLeft, below.right(), below.conditions());
+  }
+
+  private static Plan over(Plan input, Plan operator) {
+    return operator instanceof Join join
+        ? join.with(input, join.right(), join.conditions())
+        : operator.mapInputs(unused -> input);
+  }
+
+  /** A left join finds the matches; a full join on row ids then adds the unmatched right rows. */
+  private Projected fullByRowId(Join join, Projected right, Projected left) {
+    if (Plans.isCorrelated(right.plan())) {
+      throw new UnsupportedPlanException(
+          "A correlated FULL JOIN cannot have a subquery that refers to both its sides");
+    }
+    int rowId = planning.newColumn("row_id", SqlTypeName.BIGINT);
+    Subplan numbered = new Subplan(new Numbered(right.plan(), rowId));
+    List<Integer> columns = Importer.concat(right, List.of(rowId));
+    Plan candidates = replace(join.right(), right.plan(), numbered.read(columns));
+    Plan matches = new Join(JoinRelType.LEFT, join.left(), candidates, join.conditions());
+    Projected all = numbered.readAgain(columns, planning);
+    int width = right.columns().size();
+    RexNode same =
+        planning.call(EQUALS, planning.ref(rowId), planning.ref(all.columns().get(width)));
+    return new Projected(
+        join.with(matches, all.plan(), List.of(same)),
+        Importer.concat(left, all.columns().subList(0, width)));
+  }
+
+  private static Plan replace(Plan plan, Plan old, Plan replacement) {
+    return plan == old ? replacement : over(replace(plan.inputs().get(0), old, replacement), plan);
+  }
+}

@@ -1,0 +1,38 @@
+package io.rangefold.planner.convert;
+
+import io.rangefold.planner.logical.Shared;
+import io.rangefold.planner.logical.TableStatistics;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.plan.RelOptTable;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.RepeatUnion;
+import org.apache.calcite.rel.core.TableScan;
+
+/**
+ * Finds the scans of a recursion's work table, whose rows change from step to step. Any table
+ * without statistics is taken for one.
+ */
+final class WorkTables {
+  private WorkTables() {}
+
+  /** Whether an operator reads the work table of a recursion around it. */
+  static boolean areRead(RelNode node) {
+    return !readBy(node).isEmpty();
+  }
+
+  private static Set<List<String>> readBy(RelNode node) {
+    Set<List<String>> names = new HashSet<>();
+    if (node instanceof TableScan scan && scan.getTable().unwrap(TableStatistics.class) == null) {
+      names.add(scan.getTable().getQualifiedName());
+    } else if (!(node instanceof Shared)) {
+      node.getInputs().forEach(input -> names.addAll(readBy(input)));
+    }
+    RelOptTable own = node instanceof RepeatUnion union ? union.getTransientTable() : null;
+    if (own != null) {
+      names.remove(own.getQualifiedName());
+    }
+    return names;
+  }
+}

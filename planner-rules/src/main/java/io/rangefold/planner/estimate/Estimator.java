@@ -1,0 +1,122 @@
+package io.rangefold.planner.estimate;
+
+import io.rangefold.planner.logical.TableStatistics;
+import io.rangefold.planner.plan.Aggregate;
+import io.rangefold.planner.plan.Compute;
+import io.rangefold.planner.plan.Expressions;
+import io.rangefold.planner.plan.Filter;
+import io.rangefold.planner.plan.Join;
+import io.rangefold.planner.plan.Plan;
+import io.rangefold.planner.plan.Positional;
+import io.rangefold.planner.plan.Reuse;
+import io.rangefold.planner.plan.Sort;
+import io.rangefold.planner.plan.Table;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import org.apache.calcite.rel.core.Union;
+import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/** Guesses the size of plans, and remembers its guesses. A column is looked at only on demand. */
+public final class Estimator {
+  private static final double UNKNOWN_TABLE_ROWS = 1000;
+
+  private final IdentityHashMap<Plan, Estimate> known = new IdentityHashMap<>();
+
+  public Estimate of(Plan plan) {
+    Estimate estimate = known.get(plan);
+    if (estimate == null) {
+      Estimate derived = derive(plan);
+      Map<Integer, ColumnEstimate> columns = new HashMap<>();
+      estimate =
+          new Estimate(
+              derived.rows(), column -> columns.computeIfAbsent(column, derived.columns()::apply));
+      known.put(plan, estimate);
+    }
+    return estimate;
+  }
+
+  private Estimate derive(Plan plan) {
+    if (plan instanceof Table table) {
+      return ofTable(table);
+    } else if (plan instanceof Reuse reuse) {
+      Estimate shared = of(reuse.subplan().plan());
+      return new Estimate(
+          shared.rows(),
+          column -> shared.columns().apply(reuse.sources().getOrDefault(column, column)));
+    }
+    Estimate input = of(plan.inputs().get(0));
+    if (plan instanceof Join join) {
+      return JoinSize.of(
+          join.type(), input, join.left().columns(), of(join.right()), join.conditions());
+    } else if (plan instanceof Filter filter) {
+      return filtered(input, filter.conditions());
+    } else if (plan instanceof Compute compute) {
+      return new Estimate(
+          input.rows(),
+          column ->
+              compute.definitions().containsKey(column)
+                  ? input.of(compute.definitions().get(column))
+                  : input.columns().apply(column));
+    }
+    double rows = rows(plan, input);
+    ImmutableBitSet made = plan.defines();
+    return new Estimate(
+        rows,
+        column -> made.get(column) ? ColumnEstimate.unknown(rows) : input.columns().apply(column));
+  }
+
+  private double rows(Plan plan, Estimate input) {
+    if (plan instanceof Aggregate aggregate) {
+      return aggregate.sets().stream().mapToDouble(keys -> groups(input, keys)).sum();
+    } else if (plan instanceof Sort sort) {
+      return Math.min(input.rows(), sort.maxRows());
+    } else if (plan instanceof Positional operation && operation.operator() instanceof Union) {
+      return plan.inputs().stream().mapToDouble(branch -> of(branch).rows()).sum();
+    }
+    return input.rows();
+  }
+
+  private static double groups(Estimate input, ImmutableBitSet keys) {
+    double combinations = 1;
+    for (int key : keys) {
+      combinations *= input.columns().apply(key).distinct();
+    }
+    return Math.min(input.rows(), combinations);
+  }
+
+  private static Estimate ofTable(Table table) {
+    TableStatistics statistics = table.statistics();
+    if (statistics == null) {
+      double rows =
+          table.source() instanceof Values values ? values.getTuples().size() : UNKNOWN_TABLE_ROWS;
+      return new Estimate(rows, column -> ColumnEstimate.unknown(rows));
+    }
+    double rows = Math.max(1, statistics.rowCount());
+    ImmutableBitSet own = table.defines();
+    return new Estimate(
+        rows,
+        column ->
+            own.get(column)
+                ? ColumnEstimate.of(statistics.column(column - table.firstColumn()), rows)
+                : ColumnEstimate.unknown(1));
+  }
+
+  /** The estimate of the rows that meet the conditions. */
+  public static Estimate filtered(Estimate input, List<RexNode> conditions) {
+    Selectivity selectivity = new Selectivity(input);
+    IntFunction<ColumnEstimate> columns =
+        column -> {
+          ImmutableBitSet only = ImmutableBitSet.of(column);
+          List<RexNode> own =
+              conditions.stream().filter(c -> Expressions.columns(c).equals(only)).toList();
+          ColumnEstimate before = input.columns().apply(column);
+          return before.withDistinct(before.distinct() * selectivity.ofAll(own));
+        };
+    return new Estimate(input.rows() * selectivity.ofAll(conditions), columns);
+  }
+}

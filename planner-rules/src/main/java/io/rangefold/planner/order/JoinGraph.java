@@ -1,0 +1,172 @@
+package io.rangefold.planner.order;
+
+import com.google.common.collect.ImmutableList;
+import io.rangefold.planner.plan.Expressions;
+import io.rangefold.planner.plan.Filter;
+import io.rangefold.planner.plan.Join;
+import io.rangefold.planner.plan.Plan;
+import io.rangefold.planner.plan.Risk;
+import io.rangefold.planner.plan.Window;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A tree of joins as relations and the conditions between them. Sets of relations are bit masks.
+ *
+ * <p>The right side of a left, semi, anti or mark join is a relation too, one that can be joined
+ * only to a set that has the relations which its conditions read.
+ */
+final class JoinGraph {
+  private static final int MAX_RELATIONS = Long.SIZE;
+
+  /**
+   * One input.
+   *
+   * @param join the join whose right side this must remain; null if it is inner
+   * @param needs the relations that must be on the left of that join
+   */
+  record Relation(Plan plan, ImmutableBitSet columns, @Nullable Join join, long needs) {}
+
+  /**
+   * A condition of an inner join, or of a filter among the joins.
+   *
+   * @param needs the relations that must be joined first: those that it reads, or all that were
+   *     beneath it if they may be its guards
+   */
+  record Condition(RexNode test, long reads, long needs) {}
+
+  private final List<Relation> relations = new ArrayList<>();
+  private final List<Condition> conditions = new ArrayList<>();
+  private final List<List<Integer>> equalColumns = new ArrayList<>();
+  private final Map<Integer, Long> relationOf = new HashMap<>();
+
+  JoinGraph(Plan plan) {
+    add(plan, MAX_RELATIONS);
+  }
+
+  /** Whether a plan's top is a join that may be moved, perhaps under filters. */
+  static boolean isJoinTree(Plan plan) {
+    if (Risk.of(plan instanceof Window ? List.of() : plan.expressions()) == Risk.VOLATILE) {
+      return false;
+    } else if (plan instanceof Filter filter) {
+      return isJoinTree(filter.input());
+    }
+    return plan instanceof Join join && !join.isAsof() && join.type() != JoinRelType.FULL;
+  }
+
+  List<Relation> relations() {
+    return relations;
+  }
+
+  List<Condition> conditions() {
+    return conditions;
+  }
+
+  /** Sets of columns, each from another relation, that inner joins make equal. */
+  List<List<Integer>> equalColumns() {
+    return equalColumns;
+  }
+
+  long relationOf(int column) {
+    return relationOf.getOrDefault(column, 0L);
+  }
+
+  /** Adds a plan as at most so many relations, and returns them. */
+  private long add(Plan plan, int room) {
+    if (room == 1 || !isJoinTree(plan)) {
+      return addRelation(plan, plan.columns(), null, 0);
+    } else if (plan instanceof Filter filter) {
+      long beneath = add(filter.input(), room);
+      filter.conditions().forEach(test -> addCondition(test, beneath));
+      return beneath;
+    }
+    Join join = (Join) plan;
+    long left = add(join.left(), room - 1);
+    if (join.type() == JoinRelType.INNER) {
+      long beneath = left | add(join.right(), room - Long.bitCount(left));
+      join.conditions().forEach(test -> addCondition(test, beneath));
+      return beneath;
+    }
+    long reads = readBy(join.conditions()) & left;
+    long needs = reads != 0 && Risk.of(join.conditions()).atMost(Risk.OVERFLOW) ? reads : left;
+    return left
+        | addRelation(join.right(), join.right().columns().union(join.defines()), join, needs);
+  }
+
+  private long addRelation(Plan plan, ImmutableBitSet columns, @Nullable Join join, long needs) {
+    long bit = 1L << relations.size();
+    relations.add(new Relation(plan, columns, join, needs));
+    columns.forEach(column -> relationOf.put(column, bit));
+    return bit;
+  }
+
+  private void addCondition(RexNode test, long beneath) {
+    if (!addEquality(test)) {
+      long reads = readBy(List.of(test));
+      boolean moves = reads != 0 && (Risk.isSafe(test) || links(test, reads));
+      conditions.add(new Condition(test, reads, moves ? reads : beneath));
+    }
+  }
+
+  /** Holding back a condition by which tables are joined would leave their cross product. */
+  private boolean links(RexNode test, long reads) {
+    if (Long.bitCount(reads) == 1) {
+      return false;
+    }
+    return Risk.of(test) == Risk.OVERFLOW
+        || (test instanceof RexCall call
+            && call.isA(SqlKind.BINARY_COMPARISON)
+            && call.getOperands().stream().noneMatch(side -> readBy(List.of(side)) == reads));
+  }
+
+  private boolean addEquality(RexNode test) {
+    if (!test.isA(SqlKind.EQUALS)
+        || !(((RexCall) test).getOperands().get(0) instanceof RexInputRef first)
+        || !(((RexCall) test).getOperands().get(1) instanceof RexInputRef second)
+        || !isInner(first)
+        || !isInner(second)) {
+      return false;
+    }
+    List<Integer> ofFirst = columnsEqualTo(first.getIndex());
+    List<Integer> ofSecond = columnsEqualTo(second.getIndex());
+    if ((relationsOf(ofFirst) & relationsOf(ofSecond)) != 0) {
+      return ofFirst.size() > 1 && ofFirst.equals(ofSecond);
+    }
+    equalColumns.removeAll(List.of(ofFirst, ofSecond));
+    equalColumns.add(ImmutableList.<Integer>builder().addAll(ofFirst).addAll(ofSecond).build());
+    return true;
+  }
+
+  private boolean isInner(RexInputRef column) {
+    long relation = relationOf(column.getIndex());
+    return relation != 0 && relations.get(Long.numberOfTrailingZeros(relation)).join() == null;
+  }
+
+  private List<Integer> columnsEqualTo(int column) {
+    return equalColumns.stream()
+        .filter(columns -> columns.contains(column))
+        .findAny()
+        .orElse(List.of(column));
+  }
+
+  private long readBy(List<RexNode> tests) {
+    return relationsOf(Expressions.columns(tests));
+  }
+
+  long relationsOf(Iterable<Integer> columns) {
+    long mask = 0;
+    for (int column : columns) {
+      mask |= relationOf(column);
+    }
+    return mask;
+  }
+}

@@ -1,0 +1,141 @@
+package io.rangefold.planner.order;
+
+import io.rangefold.planner.estimate.Estimator;
+import io.rangefold.planner.order.JoinGraph.Condition;
+import io.rangefold.planner.order.JoinGraph.Relation;
+import io.rangefold.planner.order.JoinTrees.Tree;
+import io.rangefold.planner.plan.Expressions;
+import io.rangefold.planner.plan.Filter;
+import io.rangefold.planner.plan.Join;
+import io.rangefold.planner.plan.Plan;
+import io.rangefold.planner.plan.Planning;
+import io.rangefold.planner.plan.Risk;
+import io.rangefold.planner.rewrite.FilterPushdown;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reorders each tree of joins so that its joins handle the fewest rows: exhaustively for a few
+ * relations, and beyond that by always making the smallest join next. A cross product is taken only
+ * where no condition links what is left.
+ *
+ * <p>The results of the top join cost the same in every order. So a range join, which has many,
+ * rises to the top, where an aggregate above can fold it.
+ */
+public final class JoinOrder {
+  /** The search tries three to the power of this many splits. */
+  private static final int MAX_EXHAUSTIVE = 10;
+
+  private final Planning planning;
+  private final Estimator estimator = new Estimator();
+
+  public JoinOrder(Planning planning) {
+    this.planning = planning;
+  }
+
+  public Plan apply(Plan plan) {
+    if (!JoinGraph.isJoinTree(plan)) {
+      return plan.mapInputs(this::apply);
+    }
+    JoinGraph graph = new JoinGraph(plan);
+    List<Tree> leaves = new ArrayList<>();
+    for (Relation relation : graph.relations()) {
+      long bit = 1L << leaves.size();
+      Plan leaf = apply(screened(relation, bit, graph));
+      leaves.add(new Tree(bit, leaf, relation.columns(), estimator.of(leaf), 0));
+    }
+    JoinTrees trees = new JoinTrees(graph, planning);
+    Tree best = leaves.size() <= MAX_EXHAUSTIVE ? cheapest(leaves, trees) : null;
+    return (best != null ? best : greedy(leaves, trees)).plan();
+  }
+
+  /**
+   * A condition on one relation that may fail waits for its guards. Meanwhile a copy that cannot
+   * fail drops the rows that it is certain to reject.
+   */
+  private Plan screened(Relation relation, long bit, JoinGraph graph) {
+    Join join = relation.join();
+    List<RexNode> waiting =
+        join != null
+            ? join.conditions()
+            : graph.conditions().stream().map(Condition::test).toList();
+    List<RexNode> screens = new ArrayList<>();
+    for (RexNode test : waiting) {
+      if (graph.relationsOf(Expressions.columns(test)) == bit && !Risk.isSafe(test)) {
+        screens.add(planning.call(planning.evaluation().unlessFails(), test));
+      }
+    }
+    return screens.isEmpty()
+        ? relation.plan()
+        : new FilterPushdown(planning).apply(Filter.of(relation.plan(), screens));
+  }
+
+  /** Dynamic programming over the linked sets. Returns null if a cross product is needed. */
+  private static @Nullable Tree cheapest(List<Tree> leaves, JoinTrees trees) {
+    @Nullable Tree[] best = new Tree[1 << leaves.size()];
+    leaves.forEach(leaf -> best[(int) leaf.relations()] = leaf);
+    for (int set = 1; set < best.length; set++) {
+      Pair cheapest = null;
+      // The left side keeps the relation that was written first.
+      int rest = set & (set - 1);
+      for (int part = rest; part != 0; part = (part - 1) & rest) {
+        Tree left = best[set ^ part];
+        Tree right = best[part];
+        if (left != null
+            && right != null
+            && (cheapest == null || JoinTrees.inputCost(left, right) < cheapest.cost())
+            && trees.canJoin(left, right)
+            && trees.areLinked(left, right)) {
+          cheapest = new Pair(left, right, JoinTrees.inputCost(left, right));
+        }
+      }
+      if (cheapest != null) {
+        best[set] = trees.join(cheapest.left(), cheapest.right());
+      }
+    }
+    return best[best.length - 1];
+  }
+
+  private record Pair(Tree left, Tree right, double cost) {}
+
+  private static Tree greedy(List<Tree> leaves, JoinTrees trees) {
+    List<Tree> forest = new ArrayList<>(leaves);
+    Map<Long, Tree> tried = new HashMap<>();
+    while (forest.size() > 1) {
+      Tree linked = smallestJoin(forest, trees, tried, /* linkedOnly= */ true);
+      Tree next =
+          linked != null
+              ? linked
+              : Objects.requireNonNull(smallestJoin(forest, trees, tried, /* linkedOnly= */ false));
+      forest.removeIf(tree -> (tree.relations() & next.relations()) != 0);
+      forest.add(next);
+      forest.sort(Comparator.comparingInt(tree -> Long.numberOfTrailingZeros(tree.relations())));
+    }
+    return forest.get(0);
+  }
+
+  private static @Nullable Tree smallestJoin(
+      List<Tree> forest, JoinTrees trees, Map<Long, Tree> tried, boolean linkedOnly) {
+    Tree smallest = null;
+    for (int i = 0; i < forest.size(); i++) {
+      Tree left = forest.get(i);
+      for (Tree right : forest.subList(i + 1, forest.size())) {
+        if (trees.canJoin(left, right) && (!linkedOnly || trees.areLinked(left, right))) {
+          Tree joined =
+              tried.computeIfAbsent(
+                  left.relations() | right.relations(), set -> trees.join(left, right));
+          if (smallest == null || joined.estimate().rows() < smallest.estimate().rows()) {
+            smallest = joined;
+          }
+        }
+      }
+    }
+    return smallest;
+  }
+}

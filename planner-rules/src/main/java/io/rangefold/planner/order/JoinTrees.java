@@ -1,0 +1,142 @@
+package io.rangefold.planner.order;
+
+import io.rangefold.planner.estimate.Estimate;
+import io.rangefold.planner.estimate.Estimator;
+import io.rangefold.planner.estimate.JoinSize;
+import io.rangefold.planner.order.JoinGraph.Condition;
+import io.rangefold.planner.order.JoinGraph.Relation;
+import io.rangefold.planner.plan.Filter;
+import io.rangefold.planner.plan.Join;
+import io.rangefold.planner.plan.Plan;
+import io.rangefold.planner.plan.Planning;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/** Builds and prices trees over the relations of one graph. */
+final class JoinTrees {
+  /** What indexing a row of the smaller input costs, beside one for a probe or a result. */
+  private static final double BUILD_COST = 3;
+
+  /** A way to join a set of relations, and the rows that all its joins handle. */
+  record Tree(long relations, Plan plan, ImmutableBitSet columns, Estimate estimate, double cost) {}
+
+  private final JoinGraph graph;
+  private final Planning planning;
+
+  /** For each set of equal columns, the relations that it ties together. */
+  private final long[] links;
+
+  JoinTrees(JoinGraph graph, Planning planning) {
+    this.graph = graph;
+    this.planning = planning;
+    this.links = graph.equalColumns().stream().mapToLong(graph::relationsOf).toArray();
+  }
+
+  /** The tree's lone relation, if that must stay on the right of its own join. */
+  private @Nullable Relation attached(Tree tree) {
+    Relation first = graph.relations().get(Long.numberOfTrailingZeros(tree.relations()));
+    return Long.bitCount(tree.relations()) == 1 && first.join() != null ? first : null;
+  }
+
+  /** Whether two disjoint trees may be joined, the first being the one written first. */
+  boolean canJoin(Tree left, Tree right) {
+    Relation attached = attached(right);
+    return attached(left) == null
+        && (attached == null || (attached.needs() & ~left.relations()) == 0);
+  }
+
+  /** Whether joining two trees is more than a cross product. */
+  boolean areLinked(Tree left, Tree right) {
+    long first = left.relations();
+    long second = right.relations();
+    for (long link : links) {
+      if ((link & first) != 0 && (link & second) != 0) {
+        return true;
+      }
+    }
+    for (Condition condition : graph.conditions()) {
+      if (isNew(condition, first, second)
+          && (condition.reads() & first) != 0
+          && (condition.reads() & second) != 0) {
+        return true;
+      }
+    }
+    return attached(right) != null;
+  }
+
+  /** The cost of a join, but for its results, which are the same however its set is split. */
+  static double inputCost(Tree left, Tree right) {
+    double first = left.estimate().rows();
+    double second = right.estimate().rows();
+    return left.cost()
+        + right.cost()
+        + Math.max(first, second)
+        + BUILD_COST * Math.min(first, second);
+  }
+
+  Tree join(Tree left, Tree right) {
+    planning.checkCancelled();
+    List<RexNode> conditions = equalities(left, right);
+    for (Condition condition : graph.conditions()) {
+      if (isNew(condition, left.relations(), right.relations())) {
+        conditions.add(condition.test());
+      }
+    }
+    Relation attached = attached(right);
+    Join written = attached == null ? null : attached.join();
+    Join join =
+        written == null
+            ? new Join(JoinRelType.INNER, left.plan(), right.plan(), conditions)
+            : written.with(left.plan(), right.plan(), written.conditions());
+    List<RexNode> after = written == null ? List.of() : conditions;
+    Estimate joined =
+        JoinSize.of(
+            join.type(), left.estimate(), left.columns(), right.estimate(), join.conditions());
+    return new Tree(
+        left.relations() | right.relations(),
+        Filter.of(join, after),
+        left.columns().union(right.columns()),
+        after.isEmpty() ? joined : Estimator.filtered(joined, after),
+        inputCost(left, right) + joined.rows());
+  }
+
+  /** Whether a condition can be tested once two sets are joined, and was not before. */
+  private static boolean isNew(Condition condition, long first, long second) {
+    long needs = condition.needs();
+    return (needs & ~(first | second)) == 0
+        && !wasTested(needs, first)
+        && !wasTested(needs, second);
+  }
+
+  private static boolean wasTested(long needs, long relations) {
+    return (needs & ~relations) == 0 && Long.bitCount(relations) > 1;
+  }
+
+  private List<RexNode> equalities(Tree left, Tree right) {
+    List<RexNode> equalities = new ArrayList<>();
+    for (int i = 0; i < links.length; i++) {
+      if ((links[i] & left.relations()) != 0 && (links[i] & right.relations()) != 0) {
+        List<Integer> columns = graph.equalColumns().get(i);
+        equalities.add(
+            planning.call(
+                SqlStdOperatorTable.EQUALS, narrowest(columns, left), narrowest(columns, right)));
+      }
+    }
+    return equalities;
+  }
+
+  /** Of columns that a tree has made equal, the one with the fewest values describes them best. */
+  private RexNode narrowest(List<Integer> columns, Tree tree) {
+    return planning.ref(
+        columns.stream()
+            .filter(tree.columns()::get)
+            .min(Comparator.comparingDouble(c -> tree.estimate().columns().apply(c).distinct()))
+            .orElseThrow());
+  }
+}

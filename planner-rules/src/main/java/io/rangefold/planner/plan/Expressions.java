@@ -1,0 +1,84 @@
+package io.rangefold.planner.plan;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntConsumer;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/** Finds and replaces the columns in expressions. */
+public final class Expressions {
+  /** Bounds what inlining adds, which doubles at each level of {@code SELECT x + x AS x}. */
+  private static final int MAX_GROWTH = 256;
+
+  private Expressions() {}
+
+  public static ImmutableBitSet columns(RexNode expression) {
+    return columns(List.of(expression));
+  }
+
+  public static ImmutableBitSet columns(List<? extends RexNode> expressions) {
+    ImmutableBitSet.Builder columns = ImmutableBitSet.builder();
+    forEachUse(expressions, columns::set);
+    return columns.build();
+  }
+
+  /** Reports each occurrence of a column. */
+  public static void forEachUse(List<? extends RexNode> expressions, IntConsumer visitor) {
+    // Unlike RexVisitorImpl, a shuttle also visits a window's frame.
+    RexShuttle finder =
+        new RexShuttle() {
+          @Override
+          public RexNode visitInputRef(RexInputRef ref) {
+            visitor.accept(ref.getIndex());
+            return ref;
+          }
+        };
+    expressions.forEach(expression -> expression.accept(finder));
+  }
+
+  /** Whether an expression reads no column but these. */
+  public static boolean readsOnly(RexNode expression, ImmutableBitSet columns) {
+    return columns.contains(columns(expression));
+  }
+
+  public static RexNode replace(RexNode expression, Map<Integer, RexNode> replacements) {
+    return expression.accept(
+        new RexShuttle() {
+          @Override
+          public RexNode visitInputRef(RexInputRef ref) {
+            return replacements.getOrDefault(ref.getIndex(), ref);
+          }
+        });
+  }
+
+  public static List<RexNode> replace(
+      List<RexNode> expressions, Map<Integer, RexNode> replacements) {
+    return expressions.stream().map(expression -> replace(expression, replacements)).toList();
+  }
+
+  /**
+   * Replaces columns by their definitions, which stay in use elsewhere. Returns null if that would
+   * evaluate a volatile definition twice, or make the expression too large.
+   */
+  public static @Nullable RexNode inline(RexNode expression, Map<Integer, RexNode> definitions) {
+    for (int column : columns(expression)) {
+      RexNode definition = definitions.get(column);
+      if (definition != null && Risk.of(definition) == Risk.VOLATILE) {
+        return null;
+      }
+    }
+    RexNode inlined = replace(expression, definitions);
+    return inlined.nodeCount() - expression.nodeCount() <= MAX_GROWTH ? inlined : null;
+  }
+
+  public static List<RexNode> concat(List<RexNode> first, List<RexNode> second) {
+    List<RexNode> all = new ArrayList<>(first);
+    all.addAll(second);
+    return all;
+  }
+}

@@ -1,0 +1,112 @@
+package io.rangefold.planner.plan;
+
+import java.util.List;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+
+/** What may go wrong if an expression is evaluated on other rows than the query says. */
+public enum Risk {
+  /** Nothing. */
+  NONE,
+  /** Arithmetic fails, but only at the ends of a type's range. */
+  OVERFLOW,
+  /** Ordinary values fail, as in a division or a cast from text. */
+  ERROR,
+  /** Each evaluation counts, as with {@code random()}. */
+  VOLATILE;
+
+  private static final int MAX_PRECISION = 38;
+
+  public static Risk of(RexNode expression) {
+    if (!(expression instanceof RexCall call) || Evaluation.isUnlessFails(call)) {
+      return NONE;
+    }
+    if (!call.getOperator().isDeterministic()) {
+      return VOLATILE;
+    }
+    Risk own = ofOperator(call);
+    // Arithmetic on parameters or now() is the same for every row, so no row is to blame for it.
+    boolean blameless = own == OVERFLOW && Expressions.columns(call).isEmpty();
+    return of(call.getOperands()).max(blameless ? NONE : own);
+  }
+
+  public static Risk of(List<RexNode> expressions) {
+    Risk risk = NONE;
+    for (RexNode expression : expressions) {
+      risk = risk.max(of(expression));
+    }
+    return risk;
+  }
+
+  /** The greatest risk in a plan, subplans aside. */
+  public static Risk of(Plan plan) {
+    Risk risk = plan instanceof Window ? NONE : of(plan.expressions());
+    for (Plan input : plan.inputs()) {
+      risk = risk.max(of(input));
+    }
+    return risk;
+  }
+
+  public static boolean isSafe(RexNode expression) {
+    return of(expression) == NONE;
+  }
+
+  public boolean atMost(Risk limit) {
+    return compareTo(limit) <= 0;
+  }
+
+  private Risk max(Risk other) {
+    return atMost(other) ? other : this;
+  }
+
+  private static Risk ofOperator(RexCall call) {
+    return switch (call.getKind()) {
+      case AND, OR, NOT, CASE, COALESCE, SEARCH, SAFE_CAST -> NONE;
+      case EQUALS, NOT_EQUALS, IS_DISTINCT_FROM, IS_NOT_DISTINCT_FROM -> NONE;
+      case LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL -> NONE;
+      case IS_NULL, IS_NOT_NULL, IS_TRUE, IS_NOT_TRUE, IS_FALSE, IS_NOT_FALSE -> NONE;
+      case PLUS, MINUS, TIMES, MINUS_PREFIX -> holdsAnyResult(call.getType()) ? NONE : OVERFLOW;
+      case DIVIDE, MOD -> isHarmlessDivisor(call.getOperands().get(1)) ? NONE : ERROR;
+      case CAST -> ofCast(call.getOperands().get(0).getType(), call.getType());
+      default -> call.getOperator().isSafeOperator() ? NONE : ERROR;
+    };
+  }
+
+  /** A decimal result has room for every value until its precision is capped. */
+  private static boolean holdsAnyResult(RelDataType type) {
+    return SqlTypeUtil.isApproximateNumeric(type)
+        || (SqlTypeUtil.isDecimal(type) && type.getPrecision() < MAX_PRECISION);
+  }
+
+  private static boolean isHarmlessDivisor(RexNode divisor) {
+    return divisor instanceof RexLiteral literal
+        && SqlTypeUtil.isNumeric(literal.getType())
+        && literal.getValue() instanceof Number value
+        && value.doubleValue() >= 1;
+  }
+
+  private static Risk ofCast(RelDataType from, RelDataType to) {
+    if (SqlTypeUtil.isCharacter(to)) {
+      boolean unbounded = to.getPrecision() == RelDataType.PRECISION_NOT_SPECIFIED;
+      return unbounded && !SqlTypeUtil.isBinary(from) ? NONE : ERROR;
+    } else if (SqlTypeUtil.isExactNumeric(from) && SqlTypeUtil.isExactNumeric(to)) {
+      return widens(from, to) ? NONE : OVERFLOW;
+    } else if (SqlTypeUtil.isApproximateNumeric(to) && SqlTypeUtil.isNumeric(from)) {
+      return from.getSqlTypeName() == SqlTypeName.DOUBLE ? OVERFLOW : NONE;
+    } else if (SqlTypeUtil.isDatetime(from) && SqlTypeUtil.isDatetime(to)) {
+      return to.getSqlTypeName() == SqlTypeName.DATE ? NONE : OVERFLOW;
+    }
+    return SqlTypeUtil.isBoolean(from) ? NONE : ERROR;
+  }
+
+  private static boolean widens(RelDataType from, RelDataType to) {
+    int spareDigits = (to.getPrecision() - to.getScale()) - (from.getPrecision() - from.getScale());
+    // An integer type holds only some of the values that have its number of digits.
+    boolean sameDigitsFit = SqlTypeUtil.isDecimal(to) && to.getScale() >= from.getScale();
+    return spareDigits > 0 || (spareDigits == 0 && sameDigitsFit);
+  }
+}

@@ -1,0 +1,61 @@
+package io.rangefold.planner.plan;
+
+import com.google.common.collect.ImmutableList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexWindow;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/** Adds the columns of window calls that have the same PARTITION BY and ORDER BY. */
+public record Window(Plan input, Map<Integer, RexOver> calls) implements Plan {
+  public ImmutableBitSet partitionKeys() {
+    return Expressions.columns(calls.values().iterator().next().getWindow().partitionKeys);
+  }
+
+  /** The same calls over another input, with each partition divided by further keys. */
+  public Window within(Plan rows, ImmutableBitSet keys, Planning planning) {
+    RexShuttle divide =
+        new RexShuttle() {
+          @Override
+          public RexWindow visitWindow(RexWindow window) {
+            return planning
+                .rex()
+                .makeWindow(
+                    planning.refs(partitionKeys().union(keys)),
+                    ImmutableList.copyOf(window.orderKeys),
+                    window.getLowerBound(),
+                    window.getUpperBound(),
+                    window.isRows(),
+                    window.getExclude());
+          }
+        };
+    Map<Integer, RexOver> divided = new TreeMap<>();
+    calls.forEach((column, call) -> divided.put(column, (RexOver) call.accept(divide)));
+    return new Window(rows, divided);
+  }
+
+  @Override
+  public List<Plan> inputs() {
+    return List.of(input);
+  }
+
+  @Override
+  public Plan mapInputs(UnaryOperator<Plan> rewrite) {
+    return new Window(rewrite.apply(input), calls);
+  }
+
+  @Override
+  public List<RexNode> expressions() {
+    return List.copyOf(calls.values());
+  }
+
+  @Override
+  public ImmutableBitSet defines() {
+    return ImmutableBitSet.of(calls.keySet());
+  }
+}

@@ -1,0 +1,192 @@
+package io.rangefold.planner.subquery;
+
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.COUNT;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.GREATER_THAN;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.GROUPING;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NOT_DISTINCT_FROM;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.OR;
+
+import com.google.common.collect.ImmutableList;
+import io.rangefold.planner.plan.Aggregate;
+import io.rangefold.planner.plan.Compute;
+import io.rangefold.planner.plan.Expressions;
+import io.rangefold.planner.plan.Filter;
+import io.rangefold.planner.plan.Join;
+import io.rangefold.planner.plan.Plan;
+import io.rangefold.planner.plan.Planning;
+import io.rangefold.planner.plan.Plans;
+import io.rangefold.planner.plan.Positional;
+import io.rangefold.planner.plan.Projected;
+import io.rangefold.planner.plan.Reuse;
+import io.rangefold.planner.plan.Sort;
+import io.rangefold.planner.plan.Subplan;
+import io.rangefold.planner.plan.UnsupportedPlanException;
+import io.rangefold.planner.plan.Window;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/**
+ * Unnests any subquery, after Neumann and Kemper: it is evaluated for all the distinct values of
+ * its outer columns at once, each operator keeping those values apart, and then joined back.
+ *
+ * <pre>
+ * DependentJoin(outer, q)  =>  Join(outer, q over Distinct(outer's values)) on the same values
+ * </pre>
+ *
+ * The outer rows are computed once, so that both uses see the same values.
+ */
+final class Domain {
+  private final Planning planning;
+  private final Subplan outer;
+  private final List<Integer> outerColumns;
+
+  private Domain(Planning planning, Subplan outer, List<Integer> outerColumns) {
+    this.planning = planning;
+    this.outer = outer;
+    this.outerColumns = outerColumns;
+  }
+
+  static Plan join(Join join, Planning planning) {
+    List<Integer> correlated = Plans.outerColumns(join.right()).asList();
+    Domain domain = new Domain(planning, new Subplan(join.left()), correlated);
+    List<Integer> values = domain.newColumns();
+    return join.with(
+        domain.outer.read(join.left().columns()),
+        domain.push(join.right(), values),
+        Expressions.concat(domain.same(correlated, values), join.conditions()));
+  }
+
+  /** The plan's rows for every combination of outer values, which are in the given new columns. */
+  private Plan push(Plan plan, List<Integer> values) {
+    planning.checkCancelled();
+    ImmutableBitSet keys = ImmutableBitSet.of(values);
+    if (!Plans.outerColumns(plan).intersects(ImmutableBitSet.of(outerColumns))) {
+      return new Join(JoinRelType.INNER, distinct(values), plan, List.of());
+    } else if (plan instanceof Join join) {
+      return pushIntoJoin(join, values);
+    } else if (plan instanceof Positional operation) {
+      return pushIntoBranches(operation, values);
+    } else if (plan instanceof Aggregate aggregate) {
+      return aggregate.hasEmptySet()
+          ? withTotals(aggregate, values)
+          : aggregate.within(push(aggregate.input(), values), keys);
+    } else if (plan instanceof Window window) {
+      return window.within(push(window.input(), values), keys, planning);
+    } else if (plan instanceof Sort sort && sort.dropsRows()) {
+      return Limits.within(sort, push(sort.input(), values), keys, planning);
+    }
+    return Plans.replaceOwn(plan.mapInputs(input -> push(input, values)), renaming(values));
+  }
+
+  /** An aggregate that has a row even for outer values that match nothing. */
+  private Plan withTotals(Aggregate correlated, List<Integer> values) {
+    Aggregate aggregate = (Aggregate) Plans.replaceOuter(correlated, renaming(values));
+    if (aggregate.isGlobal()) {
+      return new Join(JoinRelType.INNER, distinct(values), aggregate, List.of());
+    }
+    int marker = planning.newColumn("marker", SqlTypeName.BOOLEAN);
+    Aggregate padded =
+        AggregateSubqueries.overPadding(distinct(values), aggregate, marker, planning);
+    Map<Integer, AggregateCall> calls = new TreeMap<>(padded.calls());
+    // The padded row makes a group in every set, but only the totals may keep it.
+    RexNode nonEmpty = isPositive(COUNT, marker, calls);
+    List<RexNode> total =
+        aggregate.keys().asList().stream().map(key -> isPositive(GROUPING, key, calls)).toList();
+    return Filter.of(
+        padded.withCalls(calls).within(padded.input(), ImmutableBitSet.of(values)),
+        List.of(planning.call(OR, nonEmpty, planning.and(total))));
+  }
+
+  private RexNode isPositive(SqlAggFunction function, int of, Map<Integer, AggregateCall> calls) {
+    RexInputRef result = planning.ref(planning.newColumn(function.getName(), SqlTypeName.BIGINT));
+    calls.put(result.getIndex(), Calls.of(function, result.getType(), of));
+    return planning.call(GREATER_THAN, result, planning.rex().makeZeroLiteral(result.getType()));
+  }
+
+  private Plan pushIntoJoin(Join join, List<Integer> values) {
+    Map<Integer, RexNode> renaming = renaming(values);
+    List<RexNode> conditions = Expressions.replace(join.conditions(), renaming);
+    if (join.type() == JoinRelType.FULL || join.isAsof()) {
+      return pushIntoBoth(join, values);
+    } else if (join.type() == JoinRelType.INNER
+        && !join.isDependent()
+        && !Plans.isCorrelated(join.left())) {
+      return join.with(join.left(), push(join.right(), values), conditions);
+    }
+    // If the right input is correlated, it now depends on the left, and is unnested in its turn.
+    return join.with(
+        push(join.left(), values), Plans.replaceOuter(join.right(), renaming), conditions);
+  }
+
+  private Plan pushIntoBoth(Join join, List<Integer> values) {
+    List<Integer> left = newColumns();
+    List<Integer> right = newColumns();
+    List<RexNode> conditions =
+        Expressions.concat(
+            same(left, right), Expressions.replace(join.conditions(), renaming(left)));
+    Map<Integer, RexNode> merged = new HashMap<>();
+    for (int i = 0; i < values.size(); i++) {
+      merged.put(
+          values.get(i), planning.coalesce(planning.ref(left.get(i)), planning.ref(right.get(i))));
+    }
+    return Compute.of(
+        join.with(push(join.left(), left), push(join.right(), right), conditions), merged);
+  }
+
+  private Plan pushIntoBranches(Positional operation, List<Integer> values) {
+    if (!operation.isSetOperation()) {
+      throw new UnsupportedPlanException(
+          "A recursive CTE cannot refer to the columns of an outer query");
+    }
+    List<Projected> branches = new ArrayList<>();
+    for (Projected branch : operation.branches()) {
+      List<Integer> own = newColumns();
+      branches.add(new Projected(push(branch.plan(), own), append(branch.columns(), own)));
+    }
+    return new Positional(operation.operator(), branches, append(operation.outputs(), values));
+  }
+
+  private Plan distinct(List<Integer> values) {
+    Map<Integer, Integer> sources = new TreeMap<>();
+    for (int i = 0; i < values.size(); i++) {
+      sources.put(values.get(i), outerColumns.get(i));
+    }
+    return new Aggregate(new Reuse(outer, sources), ImmutableBitSet.of(values), Map.of());
+  }
+
+  private List<Integer> newColumns() {
+    return outerColumns.stream().map(planning::copyOf).toList();
+  }
+
+  private Map<Integer, RexNode> renaming(List<Integer> values) {
+    Map<Integer, RexNode> renaming = new HashMap<>();
+    for (int i = 0; i < values.size(); i++) {
+      renaming.put(outerColumns.get(i), planning.ref(values.get(i)));
+    }
+    return renaming;
+  }
+
+  private List<RexNode> same(List<Integer> left, List<Integer> right) {
+    return IntStream.range(0, left.size())
+        .mapToObj(
+            i ->
+                planning.call(
+                    IS_NOT_DISTINCT_FROM, planning.ref(left.get(i)), planning.ref(right.get(i))))
+        .toList();
+  }
+
+  private static List<Integer> append(List<Integer> first, List<Integer> second) {
+    return ImmutableList.<Integer>builder().addAll(first).addAll(second).build();
+  }
+}

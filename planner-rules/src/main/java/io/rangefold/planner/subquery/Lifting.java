@@ -1,0 +1,160 @@
+package io.rangefold.planner.subquery;
+
+import io.rangefold.planner.plan.Aggregate;
+import io.rangefold.planner.plan.Comparison;
+import io.rangefold.planner.plan.Compute;
+import io.rangefold.planner.plan.Expressions;
+import io.rangefold.planner.plan.Filter;
+import io.rangefold.planner.plan.Join;
+import io.rangefold.planner.plan.Plan;
+import io.rangefold.planner.plan.Planning;
+import io.rangefold.planner.plan.Plans;
+import io.rangefold.planner.plan.Risk;
+import io.rangefold.planner.plan.Sort;
+import io.rangefold.planner.plan.Window;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Pulls correlated conditions and definitions to the top of a subquery, where a join can take them.
+ * What may fail goes up with them, to stay behind its guards. Equalities also pass grouping,
+ * windows and limits, by dividing those further.
+ */
+final class Lifting {
+  private final Planning planning;
+
+  Lifting(Planning planning) {
+    this.planning = planning;
+  }
+
+  Lifted lift(Plan plan) {
+    planning.checkCancelled();
+    Lifted lifted = Plans.isCorrelated(plan) ? liftThrough(plan) : null;
+    return lifted == null ? new Lifted(plan) : lifted;
+  }
+
+  private @Nullable Lifted liftThrough(Plan plan) {
+    if (plan instanceof Filter filter) {
+      return filter(lift(filter.input()), filter.conditions());
+    } else if (plan instanceof Compute compute) {
+      return compute(lift(compute.input()), compute.definitions());
+    } else if (plan instanceof Join join) {
+      return join.type() == JoinRelType.INNER && !join.isDependent() ? inner(join) : leftOf(join);
+    } else if (plan instanceof Sort sort) {
+      return sort.dropsRows()
+          ? divided(sort.input(), (rows, keys) -> Limits.within(sort, rows, keys, planning))
+          : lift(sort.input());
+    } else if (plan instanceof Window window) {
+      return divided(window.input(), (rows, keys) -> window.within(rows, keys, planning));
+    } else if (plan instanceof Aggregate aggregate && !aggregate.hasEmptySet()) {
+      return divided(aggregate.input(), aggregate::within);
+    }
+    return null;
+  }
+
+  private @Nullable Lifted filter(Lifted input, List<RexNode> conditions) {
+    ImmutableBitSet own = input.body().columns();
+    boolean complete = input.isComplete();
+    List<RexNode> kept = new ArrayList<>();
+    List<RexNode> lifted = new ArrayList<>(input.conditions());
+    for (RexNode condition : conditions) {
+      RexNode inlined = Expressions.inline(condition, input.definitions());
+      if (inlined == null) {
+        return null;
+      }
+      boolean stays =
+          complete
+              && Expressions.readsOnly(inlined, own)
+              && Risk.of(inlined).atMost(lifted.isEmpty() ? Risk.ERROR : Risk.NONE);
+      (stays ? kept : lifted).add(inlined);
+    }
+    return new Lifted(Filter.of(input.body(), kept), lifted, input.definitions());
+  }
+
+  private static @Nullable Lifted compute(Lifted input, Map<Integer, RexNode> definitions) {
+    ImmutableBitSet own = input.body().columns();
+    boolean complete = input.isComplete();
+    Map<Integer, RexNode> kept = new HashMap<>();
+    Map<Integer, RexNode> lifted = new HashMap<>(input.definitions());
+    for (Map.Entry<Integer, RexNode> definition : definitions.entrySet()) {
+      RexNode inlined = Expressions.inline(definition.getValue(), input.definitions());
+      if (inlined == null) {
+        return null;
+      }
+      boolean stays = complete && Expressions.readsOnly(inlined, own) && Risk.isSafe(inlined);
+      (stays ? kept : lifted).put(definition.getKey(), inlined);
+    }
+    return new Lifted(Compute.of(input.body(), kept), input.conditions(), lifted);
+  }
+
+  private @Nullable Lifted inner(Join join) {
+    Lifted left = lift(join.left());
+    Lifted right = lift(join.right());
+    if (!left.isComplete() || !right.isComplete()) {
+      return null;
+    }
+    Map<Integer, RexNode> definitions = new HashMap<>(left.definitions());
+    definitions.putAll(right.definitions());
+    List<RexNode> conditions = Expressions.concat(left.conditions(), right.conditions());
+    Plan body = join.with(left.body(), right.body(), List.of());
+    return filter(new Lifted(body, conditions, definitions), join.conditions());
+  }
+
+  /** Lifts from the left of a join whose right side has no other correlation than with the left. */
+  private @Nullable Lifted leftOf(Join join) {
+    if (join.type() == JoinRelType.FULL) {
+      return null;
+    }
+    Lifted left = lift(join.left());
+    boolean isInner = join.type() == JoinRelType.INNER;
+    Join body = join.with(left.body(), join.right(), isInner ? List.of() : join.conditions());
+    if (Plans.isCorrelated(body)
+        || !Risk.of(body.conditions()).atMost(Risk.OVERFLOW)
+        || !Risk.of(body.right()).atMost(Risk.OVERFLOW)) {
+      return null;
+    }
+    Lifted lifted = new Lifted(body, left.conditions(), left.definitions());
+    return isInner ? filter(lifted, join.conditions()) : lifted;
+  }
+
+  /**
+   * Lifts equalities through an operator, which then runs once for each value of their inner sides.
+   * Returns null if there is any other correlation.
+   */
+  @Nullable Lifted divided(Plan input, BiFunction<Plan, ImmutableBitSet, Plan> operator) {
+    Lifted lifted = lift(input);
+    if (!lifted.isComplete() || !lifted.definitions().isEmpty()) {
+      return null;
+    }
+    ImmutableBitSet own = lifted.body().columns();
+    Map<Integer, RexNode> definitions = new HashMap<>();
+    ImmutableBitSet.Builder keys = ImmutableBitSet.builder();
+    List<RexNode> conditions = new ArrayList<>();
+    for (RexNode condition : lifted.conditions()) {
+      Comparison equality = Comparison.of(condition, own);
+      if (Risk.of(condition) == Risk.VOLATILE) {
+        return null;
+      } else if (!Expressions.columns(condition).intersects(own)) {
+        conditions.add(condition);
+      } else if (equality != null && equality.isEquality() && Risk.isSafe(equality.inside())) {
+        int key = planning.columnFor(equality.inside(), definitions);
+        keys.set(key);
+        conditions.add(
+            planning.call(
+                ((RexCall) condition).getOperator(), equality.outside(), planning.ref(key)));
+      } else {
+        return null;
+      }
+    }
+    Plan body = operator.apply(Compute.of(lifted.body(), definitions), keys.build());
+    return new Lifted(body, conditions, Map.of());
+  }
+}

@@ -1,0 +1,116 @@
+package io.rangefold.planner.subquery;
+
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.EQUALS;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NOT_NULL;
+
+import io.rangefold.planner.plan.Comparison;
+import io.rangefold.planner.plan.Compute;
+import io.rangefold.planner.plan.Expressions;
+import io.rangefold.planner.plan.Join;
+import io.rangefold.planner.plan.Plan;
+import io.rangefold.planner.plan.Planning;
+import io.rangefold.planner.plan.Risk;
+import io.rangefold.planner.plan.Sort;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the row of {@code WHERE g = outer.g AND k <= outer.k ORDER BY k DESC LIMIT 1} by an as-of
+ * join. A bound on the far side of k is tested afterwards, since if the nearest row fails it then
+ * all do. Further sort keys first reduce each tie on k to its winner.
+ */
+final class NearestRows {
+  private final Planning planning;
+  private final Lifting lifting;
+
+  NearestRows(Planning planning, Lifting lifting) {
+    this.planning = planning;
+    this.lifting = lifting;
+  }
+
+  /**
+   * The outer rows, each with its nearest row or with NULLs.
+   *
+   * @param conditions whether that is the subquery's row
+   */
+  record Match(Plan rows, List<RexNode> conditions) {}
+
+  /** The conditions of a subquery by the part that each plays. */
+  private record Parts(List<Comparison> equalities, List<Comparison> near, List<RexNode> after) {}
+
+  /** Returns null if the subquery has another shape. */
+  @Nullable Match extend(Plan outer, Plan subquery) {
+    if (!(subquery instanceof Sort sort)
+        || sort.maxRows() != 1
+        || sort.offset() != null
+        || sort.keys().isEmpty()) {
+      return null;
+    }
+    Lifted lifted = lifting.lift(sort.input());
+    boolean plain = lifted.isComplete() && lifted.definitions().isEmpty();
+    Parts parts = plain ? classify(lifted, sort.keys().get(0)) : null;
+    if (parts == null || parts.near().size() != 1) {
+      return null;
+    }
+    Comparison bound = parts.near().get(0);
+    List<Comparison> comparisons = new ArrayList<>(parts.equalities());
+    comparisons.add(bound);
+    Plan rows = sort.keys().size() == 1 ? lifted.body() : winners(sort, lifted.body(), comparisons);
+    List<RexNode> conditions = comparisons.stream().map(this::outerFirst).toList();
+    return new Match(
+        new Join(JoinRelType.LEFT_ASOF, outer, rows, conditions),
+        Expressions.concat(List.of(planning.call(IS_NOT_NULL, bound.inside())), parts.after()));
+  }
+
+  private static @Nullable Parts classify(Lifted lifted, RelFieldCollation order) {
+    Parts parts = new Parts(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+    ImmutableBitSet own = lifted.body().columns();
+    for (RexNode condition : lifted.conditions()) {
+      Comparison comparison = Comparison.of(condition, own);
+      if (!Risk.of(condition).atMost(Risk.OVERFLOW)) {
+        return null;
+      } else if (!Expressions.columns(condition).intersects(own)) {
+        parts.after().add(condition);
+      } else if (comparison != null && comparison.kind() == SqlKind.EQUALS) {
+        parts.equalities().add(comparison);
+      } else if (comparison == null || !bounds(comparison, order.getFieldIndex())) {
+        return null;
+      } else if (comparison.isUpperBound() == order.direction.isDescending()) {
+        parts.near().add(comparison);
+      } else {
+        parts.after().add(condition);
+      }
+    }
+    return parts;
+  }
+
+  private static boolean bounds(Comparison comparison, int column) {
+    return (comparison.isLowerBound() || comparison.isUpperBound())
+        && comparison.inside() instanceof RexInputRef ref
+        && ref.getIndex() == column;
+  }
+
+  private Plan winners(Sort sort, Plan rows, List<Comparison> comparisons) {
+    Map<Integer, RexNode> definitions = new HashMap<>();
+    ImmutableBitSet.Builder ties = ImmutableBitSet.builder();
+    comparisons.forEach(c -> ties.set(planning.columnFor(c.inside(), definitions)));
+    return Limits.within(sort, Compute.of(rows, definitions), ties.build(), planning);
+  }
+
+  private RexNode outerFirst(Comparison comparison) {
+    return planning.call(
+        RelOptUtil.op(comparison.kind().reverse(), EQUALS),
+        comparison.outside(),
+        comparison.inside());
+  }
+}

@@ -1,0 +1,141 @@
+package io.rangefold.planner.subquery;
+
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NOT_NULL;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NOT_TRUE;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_TRUE;
+
+import io.rangefold.planner.plan.Aggregate;
+import io.rangefold.planner.plan.Compute;
+import io.rangefold.planner.plan.Expressions;
+import io.rangefold.planner.plan.Filter;
+import io.rangefold.planner.plan.Join;
+import io.rangefold.planner.plan.Plan;
+import io.rangefold.planner.plan.Planning;
+import io.rangefold.planner.plan.Reuse;
+import io.rangefold.planner.plan.Risk;
+import io.rangefold.planner.plan.Subplan;
+import io.rangefold.planner.plan.UnsupportedPlanException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.calcite.plan.Strong;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/**
+ * Removes correlation, outermost subquery first. The correlated conditions are lifted, and what is
+ * left of the subquery decides the method:
+ *
+ * <pre>
+ * nothing correlated            one join, with the lifted conditions
+ * an aggregate without keys     {@link AggregateSubqueries}
+ * ORDER BY k LIMIT 1            {@link NearestRows}, where it is exact
+ * anything else                 {@link Domain}
+ * </pre>
+ */
+public final class Unnesting {
+  private final Planning planning;
+  private final Lifting lifting;
+  private final AggregateSubqueries aggregates;
+  private final NearestRows nearestRows;
+
+  public Unnesting(Planning planning) {
+    this.planning = planning;
+    this.lifting = new Lifting(planning);
+    this.aggregates = new AggregateSubqueries(planning, lifting);
+    this.nearestRows = new NearestRows(planning, lifting);
+  }
+
+  public Plan apply(Plan plan) {
+    planning.checkCancelled();
+    return plan instanceof Join join && join.isDependent()
+        ? apply(unnest(join))
+        : plan.mapInputs(this::apply);
+  }
+
+  private Plan unnest(Join join) {
+    if (join.isAsof()) {
+      throw new UnsupportedPlanException("The right side of an ASOF JOIN cannot be LATERAL");
+    }
+    Lifted lifted = lifting.lift(Filter.of(join.right(), join.conditions()));
+    if (lifted.isComplete()) {
+      return plainJoin(join, lifted);
+    } else if (lifted.body() instanceof Aggregate aggregate && aggregate.isGlobal()) {
+      return fromOneRow(join, aggregates.extend(join.left(), aggregate), lifted, List.of());
+    }
+    NearestRows.Match nearest = nearestRows.extend(join.left(), lifted.body());
+    return nearest != null
+        ? fromOneRow(join, nearest.rows(), lifted, nearest.conditions())
+        : Domain.join(join, planning);
+  }
+
+  private Plan plainJoin(Join join, Lifted lifted) {
+    if (join.type() != JoinRelType.LEFT) {
+      Plan joined = join.with(join.left(), lifted.body(), lifted.conditions());
+      return join.type().projectsRight() ? Compute.of(joined, lifted.definitions()) : joined;
+    }
+    Map<Integer, RexNode> marker = new HashMap<>();
+    RexNode matched =
+        planning.call(
+            IS_NOT_NULL,
+            planning.ref(planning.define("marker", planning.rex().makeLiteral(true), marker)));
+    ImmutableBitSet padded = lifted.body().columns();
+    Map<Integer, RexNode> definitions = new HashMap<>(lifted.definitions());
+    definitions.replaceAll(
+        (column, value) -> padsItself(value, padded) ? value : planning.onlyIf(matched, value));
+    Plan right = Compute.of(lifted.body(), marker);
+    return Compute.of(join.with(join.left(), right, lifted.conditions()), definitions);
+  }
+
+  /** Whether an expression gives NULL, and no error, on a row whose padded columns are NULL. */
+  private static boolean padsItself(RexNode value, ImmutableBitSet padded) {
+    return Strong.isNull(value, padded) && toleratesPadding(value, padded);
+  }
+
+  private static boolean toleratesPadding(RexNode value, ImmutableBitSet padded) {
+    return Risk.of(value).atMost(Risk.OVERFLOW)
+        || (Strong.isNull(value, padded)
+            && ((RexCall) value).getOperands().stream().allMatch(o -> toleratesPadding(o, padded)));
+  }
+
+  /**
+   * Finishes a join whose left rows already carry their one candidate for a match.
+   *
+   * @param found whether the candidate is a row of the subquery's body at all
+   */
+  private Plan fromOneRow(Join join, Plan rows, Lifted lifted, List<RexNode> found) {
+    List<RexNode> conditions = Expressions.concat(found, lifted.conditions());
+    RexNode matched = planning.and(conditions);
+    if (join.type() == JoinRelType.ANTI) {
+      return Filter.of(rows, List.of(planning.call(IS_NOT_TRUE, matched)));
+    } else if (join.type() == JoinRelType.LEFT_MARK) {
+      return Compute.of(rows, Map.of(join.defines().nth(0), planning.call(IS_TRUE, matched)));
+    } else if (join.type() != JoinRelType.LEFT || conditions.isEmpty()) {
+      return Compute.of(Filter.of(rows, conditions), lifted.definitions());
+    }
+    return padded(join.left().columns(), rows, lifted, matched);
+  }
+
+  /** Sets the subquery's columns to NULL where its row is no match. */
+  private Plan padded(ImmutableBitSet outer, Plan rows, Lifted lifted, RexNode matched) {
+    Map<Integer, RexNode> flag = new HashMap<>();
+    int isMatch = planning.define("matched", matched, flag);
+    // Reading the rows as a subplan frees the subquery's column numbers for their padded values.
+    Map<Integer, Integer> sources = new TreeMap<>();
+    outer.set(isMatch).forEach(column -> sources.put(column, column));
+    Map<Integer, RexNode> values = new HashMap<>();
+    for (int column : lifted.body().columns().intersect(rows.columns())) {
+      int unpadded = planning.copyOf(column);
+      sources.put(unpadded, column);
+      values.put(column, planning.ref(unpadded));
+    }
+    Map<Integer, RexNode> definitions = new HashMap<>(lifted.definitions());
+    definitions.replaceAll((column, value) -> Expressions.replace(value, values));
+    definitions.putAll(values);
+    definitions.replaceAll((column, value) -> planning.onlyIf(planning.ref(isMatch), value));
+    return Compute.of(new Reuse(new Subplan(Compute.of(rows, flag)), sources), definitions);
+  }
+}

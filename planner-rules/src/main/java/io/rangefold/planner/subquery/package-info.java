@@ -1,0 +1,8 @@
+/**
+ * Turns subqueries into joins, and joins with a correlated input into ordinary ones. Depends on
+ * {@code plan} and {@code estimate}.
+ */
+@NullMarked
+package io.rangefold.planner.subquery;
+
+import org.jspecify.annotations.NullMarked;
