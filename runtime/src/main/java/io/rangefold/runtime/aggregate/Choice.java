@@ -12,7 +12,7 @@ import java.util.List;
  *
  * @param direction 1 to choose the greatest last argument, -1 the least, and 0 any
  */
-record Choice(List<DataType> stateTypes, int direction) implements AggregateFunction {
+public record Choice(List<DataType> stateTypes, int direction) implements AggregateFunction {
   @Override
   public DataType resultType() {
     return stateTypes.get(0);

@@ -50,6 +50,17 @@ final class Collector {
     return finish(columns, rows);
   }
 
+  Relation concatenate(List<Relation> parts) {
+    List<ColumnAssembler> columns = assemblers(parts.stream().mapToLong(Relation::rows).sum());
+    int rows = 0;
+    for (Relation part : parts) {
+      query.checkCancelled();
+      write(columns, new Batch(part.rows(), part.columns()), rows);
+      rows += part.rows();
+    }
+    return finish(columns, rows);
+  }
+
   private Relation collectPieces(Source source) {
     try (Reservation scratch = memory.child()) {
       List<Piece> pieces = new ArrayList<>();

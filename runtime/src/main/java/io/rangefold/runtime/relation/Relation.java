@@ -28,6 +28,25 @@ public final class Relation {
     return new Collector(query, types, memory).collect(source);
   }
 
+  /** The rows of each part in turn. */
+  public static Relation concatenate(
+      Query query, List<Relation> parts, List<DataType> types, Reservation memory) {
+    return new Collector(query, types, memory).concatenate(parts);
+  }
+
+  /** A copy of the flagged rows. */
+  public Relation filter(Query query, boolean[] flags, Reservation memory) {
+    int[] kept = memory.ints(rows + 1);
+    int count = 0;
+    for (int row = 0; row < rows; row++) {
+      kept[count] = row;
+      count += flags[row] ? 1 : 0;
+    }
+    Relation filtered = reorder(query, kept, count, memory);
+    memory.free(kept);
+    return filtered;
+  }
+
   public int rows() {
     return rows;
   }

@@ -1,0 +1,88 @@
+package io.rangefold.runtime.fold;
+
+import io.rangefold.runtime.aggregate.AggregateFunction;
+import io.rangefold.runtime.exec.Projection;
+import io.rangefold.runtime.match.Match;
+import io.rangefold.runtime.match.Side;
+import io.rangefold.runtime.match.Sides;
+import io.rangefold.runtime.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * An aggregate over a join, taken apart by side. For each row of the kept side, the rows of the
+ * folded side that it matches are reduced to partials, from which its measures are put together.
+ *
+ * @param folds the first has the join's own condition; the others add that of a FILTER or CASE
+ * @param keptTerms over a kept row: its group keys, and then the terms that measures use
+ * @param keptColumns the columns that those terms read
+ * @param keptKeys how many of those terms are group keys
+ * @param foldedKeys the group keys over a folded row
+ * @param alone over an unmatched row of a preserved side: the kept keys, the folded keys, and the
+ *     measures' arguments
+ */
+public record FoldPlan(
+    Side kept,
+    List<Fold> folds,
+    Projection keptTerms,
+    List<Integer> keptColumns,
+    int keptKeys,
+    Projection foldedKeys,
+    List<Measure> measures,
+    Sides<Projection> alone) {
+
+  /**
+   * Partials over the pairs that satisfy one of some disjoint matches.
+   *
+   * @param arguments over a folded row
+   * @param partials in the first fold, the first counts the pairs
+   */
+  public record Fold(List<Match> branches, Projection arguments, List<Partial> partials) {}
+
+  /** An aggregate of some of a fold's arguments; if distinct, a count. */
+  public record Partial(AggregateFunction function, List<Integer> arguments, boolean distinct) {}
+
+  /**
+   * An aggregate of the query, whose state is the merge of its parts', which share no pair.
+   *
+   * @param aloneArguments outputs of {@link FoldPlan#alone}
+   */
+  public record Measure(
+      AggregateFunction function, List<Part> parts, List<Integer> aloneArguments) {}
+
+  /** A measure's state over the pairs of one fold. */
+  public sealed interface Part {
+    int fold();
+  }
+
+  /** The argument is a sum of products, each of one folded value and any number of kept ones. */
+  public record Polynomial(int fold, List<Product> products) implements Part {
+    boolean isSplit() {
+      return products.size() > 1 || !products.get(0).factors.isEmpty();
+    }
+  }
+
+  /** A partial, times some of the kept terms. */
+  public record Product(int partial, List<Integer> factors) {}
+
+  /** The arguments are kept terms, and count as many times as a partial says. */
+  public record Repetition(int fold, int count, List<Integer> arguments) implements Part {}
+
+  Side folded() {
+    return kept.other();
+  }
+
+  boolean hasFoldedKeys() {
+    return !foldedKeys.types().isEmpty();
+  }
+
+  boolean hasDistinct() {
+    return folds.stream().flatMap(fold -> fold.partials.stream()).anyMatch(Partial::distinct);
+  }
+
+  List<DataType> keyTypes() {
+    List<DataType> types = new ArrayList<>(keptTerms.types().subList(0, keptKeys));
+    types.addAll(foldedKeys.types());
+    return types;
+  }
+}

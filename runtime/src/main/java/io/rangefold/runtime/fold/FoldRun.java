@@ -1,0 +1,144 @@
+package io.rangefold.runtime.fold;
+
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.exec.ColumnFacts;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.join.InputColumn;
+import io.rangefold.runtime.join.JoinInputs;
+import io.rangefold.runtime.join.JoinShape;
+import io.rangefold.runtime.join.Phases;
+import io.rangefold.runtime.join.Piece;
+import io.rangefold.runtime.join.Pieces;
+import io.rangefold.runtime.match.Side;
+import io.rangefold.runtime.match.Terms;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.range.Labels;
+import io.rangefold.runtime.relation.Relation;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One execution of a {@link FoldPlan}: rows of group keys and states, which remain to be merged.
+ */
+final class FoldRun {
+  private final Query query;
+  private final FoldPlan plan;
+  private final JoinShape shape;
+  private final JoinInputs inputs;
+  private final Pieces pieces;
+  private final List<ColumnFacts> keptKeyFacts;
+
+  FoldRun(Query query, FoldPlan plan, JoinShape shape, JoinInputs inputs, Pieces pieces) {
+    this.query = query;
+    this.plan = plan;
+    this.shape = shape;
+    this.inputs = inputs;
+    this.pieces = pieces;
+    List<ColumnFacts> kept = inputs.facts(allOf(plan.kept()), side -> true);
+    keptKeyFacts =
+        IntStream.range(0, plan.keptKeys())
+            .mapToObj(key -> plan.keptTerms().facts(key, kept::get))
+            .toList();
+  }
+
+  Source open() {
+    Phases phases = new Phases(query);
+    pieces.all().get(plan.kept()).forEach(piece -> phases.add(() -> foldInto(piece)));
+    for (Side side : Side.values()) {
+      for (Piece piece :
+          shape.kind().keepsUnmatched(side) ? pieces.all().get(side) : List.<Piece>of()) {
+        phases.add(
+            () ->
+                new UnmatchedRows(
+                    query,
+                    Pieces.singleRows(query, allOf(side), side, piece, inputs.memory()),
+                    plan,
+                    side));
+      }
+    }
+    List<ColumnFacts> facts =
+        plan.hasFoldedKeys()
+            ? keptKeyFacts.stream().map(ColumnFacts::repeated).toList()
+            : keptKeyFacts;
+    return pieces.open(phases, pieces.rows(plan.kept()), facts, inputs);
+  }
+
+  private Source foldInto(Piece piece) {
+    Reservation memory = inputs.memory().child();
+    Relation kept = piece.load(memory);
+    Folder folder = new Folder(query, plan, inputs, kept, memory);
+    List<Piece> partners = pieces.partners(plan.kept(), piece);
+    for (Piece partner : shape.kind().keepsUnmatched(plan.folded()) ? partners : List.<Piece>of()) {
+      try (Reservation scratch = memory.child()) {
+        folder.forEachLayer(
+            plan.folds().get(0),
+            partner.load(scratch),
+            layer -> layer.markMatched(plan.folded(), partner.matched()));
+      }
+    }
+    boolean[] matched = shape.kind().keepsUnmatched(plan.kept()) ? piece.matched() : null;
+    Labels groups = plan.hasDistinct() ? sharedGroups(folder, kept, partners.get(0), memory) : null;
+    if (!plan.hasFoldedKeys()) {
+      Partials partials =
+          folder.fold(
+              partners.stream().<Folder.Rows>map(partner -> partner::load).toList(),
+              groups,
+              memory);
+      return new MatchedRows(query, plan, kept, partials, new Column[0], matched, memory);
+    }
+    Phases phases = new Phases(query);
+    for (Piece partner : partners) {
+      phases.add(
+          () -> {
+            Reservation partnerMemory = memory.child();
+            FoldedGroups parted =
+                new FoldedGroups(query, plan, folder, partner.load(partnerMemory), partnerMemory);
+            Phases each = new Phases(query);
+            IntStream.range(0, parted.count())
+                .forEach(
+                    group ->
+                        each.add(
+                            () -> {
+                              Reservation own = partnerMemory.child();
+                              Partials partials =
+                                  folder.fold(
+                                      List.of(into -> parted.load(group, into)), groups, own);
+                              return new MatchedRows(
+                                  query, plan, kept, partials, parted.keys(group), matched, own);
+                            }));
+            return each.open(0, partnerMemory::close);
+          });
+    }
+    return phases.open(0, memory::close);
+  }
+
+  /** The groups of the kept rows, or null if each row is a group of its own. */
+  private @Nullable Labels sharedGroups(
+      Folder folder, Relation kept, Piece folded, Reservation memory) {
+    if (keptKeyFacts.stream().anyMatch(ColumnFacts::unique)) {
+      return null;
+    }
+    Relation terms =
+        Terms.evaluate(
+            query,
+            plan.keptTerms(),
+            kept,
+            () -> folder.matched(plan.folds().get(0), folded.load(memory), plan.kept()),
+            memory);
+    List<Integer> keys = IntStream.range(0, plan.keptKeys()).boxed().toList();
+    Labels groups =
+        Labels.of(query, terms.select(keys), plan.keyTypes().subList(0, keys.size()), memory);
+    return groups.count() == kept.rows() ? null : groups;
+  }
+
+  /** The join, with all the columns of one side as its output. */
+  private JoinShape allOf(Side side) {
+    List<InputColumn> columns =
+        IntStream.range(0, shape.inputs().get(side).size())
+            .mapToObj(i -> new InputColumn(side, i))
+            .toList();
+    return new JoinShape(shape.kind(), shape.inputs(), columns);
+  }
+}

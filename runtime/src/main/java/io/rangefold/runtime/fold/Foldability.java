@@ -1,0 +1,109 @@
+package io.rangefold.runtime.fold;
+
+import io.rangefold.runtime.aggregate.DoubleSum;
+import io.rangefold.runtime.exec.Projection;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.fold.FoldPlan.Fold;
+import io.rangefold.runtime.fold.FoldPlan.Polynomial;
+import io.rangefold.runtime.join.JoinInputs;
+import io.rangefold.runtime.join.Piece;
+import io.rangefold.runtime.join.Pieces;
+import io.rangefold.runtime.match.Side;
+import io.rangefold.runtime.match.Terms;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.relation.Relation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
+
+/** Decides from the data whether a plan can be folded, where the query alone does not settle it. */
+record Foldability(Query query, FoldPlan plan, JoinInputs inputs, Pieces pieces) {
+  /** A product of a few doubles with exponents within this neither overflows nor underflows. */
+  private static final int MODERATE_EXPONENT = 200;
+
+  /** Folding a kept row with one more group costs about as much as visiting this many pairs. */
+  private static final int PAIRS_PER_ROW_AND_GROUP = 2;
+
+  private static final int ALWAYS_FOLDED_GROUPS = 2;
+
+  /** Whether {@link #holds} can be false. */
+  static boolean isInDoubt(FoldPlan plan) {
+    return plan.hasDistinct() || plan.hasFoldedKeys() || !splitDoubles(plan).isEmpty();
+  }
+
+  boolean holds() {
+    if (plan.hasDistinct() && !(pieces.isWhole(Side.LEFT) && pieces.isWhole(Side.RIGHT))) {
+      return false;
+    }
+    return splitDoubles(plan).stream().allMatch(this::isModerate)
+        && (!plan.hasFoldedKeys() || hasFewGroups());
+  }
+
+  private static List<Polynomial> splitDoubles(FoldPlan plan) {
+    List<Polynomial> split = new ArrayList<>();
+    for (FoldPlan.Measure measure : plan.measures()) {
+      for (FoldPlan.Part part : measure.parts()) {
+        if (measure.function() instanceof DoubleSum
+            && part instanceof Polynomial sum
+            && sum.isSplit()) {
+          split.add(sum);
+        }
+      }
+    }
+    return split;
+  }
+
+  /** A factor may be moved out of a sum of doubles only if no product is infinite, NaN or lost. */
+  private boolean isModerate(Polynomial sum) {
+    Fold fold = plan.folds().get(sum.fold());
+    List<Integer> factors =
+        sum.products().stream().flatMap(product -> product.factors().stream()).toList();
+    List<Integer> values =
+        sum.products().stream()
+            .flatMap(product -> fold.partials().get(product.partial()).arguments().stream())
+            .toList();
+    return pieces.all().get(plan.kept()).stream()
+            .allMatch(piece -> isModerate(piece, plan.keptTerms(), factors))
+        && pieces.all().get(plan.folded()).stream()
+            .allMatch(piece -> isModerate(piece, fold.arguments(), values));
+  }
+
+  private boolean isModerate(Piece piece, Projection projection, List<Integer> outputs) {
+    try (Reservation scratch = inputs.memory().child()) {
+      Relation terms = Terms.attempt(query, projection, piece.load(scratch), scratch);
+      return terms != null
+          && outputs.stream()
+              .allMatch(output -> isModerate(terms.column(output).words(), terms.rows()));
+    }
+  }
+
+  private static boolean isModerate(long[] doubles, int rows) {
+    for (int row = 0; row < rows; row++) {
+      double value = Double.longBitsToDouble(doubles[row]);
+      if (value != 0 && Math.abs(Math.getExponent(value)) > MODERATE_EXPONENT) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Every kept row meets every group of the folded side, which may be more work than the pairs. */
+  private boolean hasFewGroups() {
+    Piece piece = pieces.all().get(plan.kept()).get(0);
+    List<Piece> partners = pieces.partners(plan.kept(), piece);
+    if (partners.isEmpty()) {
+      return true;
+    }
+    try (Reservation scratch = inputs.memory().child()) {
+      Relation folded = partners.get(0).load(scratch);
+      Folder folder = new Folder(query, plan, inputs, piece.load(scratch), scratch);
+      long groups = new FoldedGroups(query, plan, folder, folded, scratch).count();
+      if (groups <= ALWAYS_FOLDED_GROUPS) {
+        return true;
+      }
+      LongAdder pairs = new LongAdder();
+      folder.forEachLayer(plan.folds().get(0), folded, layer -> pairs.add(layer.ranges().width()));
+      return PAIRS_PER_ROW_AND_GROUP * groups * (piece.rows() + query.batchRows()) <= pairs.sum();
+    }
+  }
+}

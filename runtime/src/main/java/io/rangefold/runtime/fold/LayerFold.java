@@ -1,0 +1,145 @@
+package io.rangefold.runtime.fold;
+
+import io.rangefold.runtime.aggregate.Count;
+import io.rangefold.runtime.aggregate.Linear;
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.fold.FoldPlan.Fold;
+import io.rangefold.runtime.fold.FoldPlan.Partial;
+import io.rangefold.runtime.match.Layer;
+import io.rangefold.runtime.match.Side;
+import io.rangefold.runtime.range.DistinctCounts;
+import io.rangefold.runtime.range.Folded;
+import io.rangefold.runtime.range.Labels;
+import io.rangefold.runtime.range.RangeFold;
+import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.type.DataType;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Computes a fold's partials over one layer: forward if the folded side is the ordered one, and
+ * else in reverse. A partial that is contained in another, as a count is in a sum, is not folded
+ * again.
+ */
+final class LayerFold {
+  private final Query query;
+  private final Fold fold;
+  private final Layer layer;
+  private final Side folded;
+  private final Relation arguments;
+  private final boolean forward;
+  private final Map<Integer, Column> arranged = new HashMap<>();
+
+  LayerFold(Query query, Fold fold, Layer layer, Side folded, Relation arguments) {
+    this.query = query;
+    this.fold = fold;
+    this.layer = layer;
+    this.folded = folded;
+    this.arguments = arguments;
+    forward = layer.ordered() == folded;
+  }
+
+  /**
+   * Folds.
+   *
+   * @param groups the groups of the kept rows, if a distinct count needs them and some share one
+   */
+  Partials compute(@Nullable Labels groups) {
+    List<Partial> partials = fold.partials();
+    int[] sources = new int[partials.size()];
+    Map<Integer, Folded> computed = new HashMap<>();
+    for (int i = 0; i < sources.length; i++) {
+      sources[i] = sourceOf(partials.get(i));
+      computed.computeIfAbsent(sources[i], source -> fold(partials.get(source), groups));
+    }
+    return new Partials(
+        forward ? 0 : layer.ranges().first(),
+        forward ? layer.ranges().count() : layer.ranges().end(),
+        layer.rows(folded.other()),
+        List.of(() -> newReader(sources, computed)));
+  }
+
+  private Partials.Reader newReader(int[] sources, Map<Integer, Folded> computed) {
+    Map<Integer, Folded.Reader> readers = new HashMap<>();
+    computed.forEach((source, states) -> readers.put(source, states.newReader()));
+    return (from, count) -> {
+      Column[][] states = new Column[sources.length][];
+      readers.forEach((source, reader) -> states[source] = reader.states(from, count));
+      for (int i = 0; i < sources.length; i++) {
+        boolean whole = !(fold.partials().get(i).function() instanceof Count);
+        states[i] = whole ? states[sources[i]] : new Column[] {states[sources[i]][0]};
+      }
+      return states;
+    };
+  }
+
+  /**
+   * The partial whose state holds this one's: the first sum that does, or else the first of its
+   * like.
+   */
+  private int sourceOf(Partial partial) {
+    List<Partial> partials = fold.partials();
+    int like = -1;
+    for (int i = 0; i < partials.size(); i++) {
+      Partial other = partials.get(i);
+      if (partial.function() instanceof Count && !partial.distinct() && !other.distinct()) {
+        boolean sameRows =
+            other.function() instanceof Linear && nullable(other).equals(nullable(partial));
+        if (sameRows && !(other.function() instanceof Count)) {
+          return sourceOf(other);
+        }
+        like = like < 0 && sameRows ? i : like;
+      } else if (like < 0
+          && other.distinct() == partial.distinct()
+          && other.arguments().equals(partial.arguments())
+          && (other.equals(partial) || other.function().sharesStateWith(partial.function()))) {
+        like = i;
+      }
+    }
+    return like;
+  }
+
+  /** The arguments that decide which rows a partial counts. */
+  private List<Integer> nullable(Partial partial) {
+    return partial.arguments().stream()
+        .filter(argument -> arguments.column(argument).nulls() != null)
+        .toList();
+  }
+
+  private Folded fold(Partial partial, @Nullable Labels groups) {
+    boolean counts = partial.function() instanceof Count && !partial.distinct();
+    Column[] columns =
+        (counts ? nullable(partial) : partial.arguments())
+            .stream().map(this::arrange).toArray(Column[]::new);
+    if (partial.distinct()) {
+      DistinctCounts distinct = new DistinctCounts(query, layer.memory());
+      DataType type = fold.arguments().types().get(partial.arguments().get(0));
+      return forward
+          ? distinct.forward(columns[0], type, layer.ranges(), groups)
+          : distinct.reverse(columns[0], type, layer.ranges(), byOrdinal(groups));
+    }
+    return forward
+        ? RangeFold.forward(query, partial.function(), columns, layer.ranges(), layer.memory())
+        : RangeFold.reverse(query, partial.function(), columns, layer.ranges(), layer.memory());
+  }
+
+  private Column arrange(int argument) {
+    return arranged.computeIfAbsent(
+        argument, key -> layer.arrange(query, folded, arguments.column(argument)));
+  }
+
+  private @Nullable Labels byOrdinal(@Nullable Labels groups) {
+    int[] order = layer.order();
+    if (groups == null || order == null) {
+      return groups;
+    }
+    int[] labels = layer.memory().ints(layer.ranges().end());
+    for (int ordinal = 0; ordinal < layer.ranges().end(); ordinal++) {
+      labels[ordinal] = groups.of()[order[ordinal]];
+    }
+    return new Labels(labels, groups.count());
+  }
+}

@@ -1,0 +1,110 @@
+package io.rangefold.runtime.fold;
+
+import io.rangefold.runtime.exec.Operator;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.group.Aggregation;
+import io.rangefold.runtime.group.GroupBy;
+import io.rangefold.runtime.join.JoinInputs;
+import io.rangefold.runtime.join.JoinKind;
+import io.rangefold.runtime.join.JoinShape;
+import io.rangefold.runtime.join.Phases;
+import io.rangefold.runtime.join.Piece;
+import io.rangefold.runtime.join.Pieces;
+import io.rangefold.runtime.match.Side;
+import io.rangefold.runtime.match.Sides;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * GROUP BY over a join, at the cost of its inputs and not of its pairs. The output has the kept
+ * side's keys, the folded side's keys, and the aggregates.
+ *
+ * <p>Take {@code SELECT a.id, SUM(t.qty) FROM a JOIN t ON t.k BETWEEN a.lo AND a.hi GROUP BY a.id}.
+ * The rows of {@code t} are sorted by {@code k}, so each row of {@code a} matches a range of them,
+ * whose sum is the difference of two prefix sums. Each row of {@code a} then leaves once, with that
+ * state, and an ordinary GROUP BY merges the rows that share an id: at no cost, if ids are unique.
+ *
+ * @param smaller the input that is expected to be smaller
+ * @param visitingPairs makes an operator with the same output from the given inputs. It is required
+ *     if {@link #needsAlternative}.
+ */
+public record RangeAggregate(
+    Sides<Operator> inputs,
+    JoinKind kind,
+    FoldPlan plan,
+    Side smaller,
+    @Nullable Function<Sides<Operator>, Operator> visitingPairs)
+    implements Operator {
+
+  /** Whether the data may turn out to be such that the plan cannot be folded, or should not be. */
+  public static boolean needsAlternative(FoldPlan plan) {
+    return Foldability.isInDoubt(plan);
+  }
+
+  @Override
+  public List<DataType> types() {
+    List<DataType> types = plan.keyTypes();
+    plan.measures().forEach(measure -> types.add(measure.function().resultType()));
+    return types;
+  }
+
+  @Override
+  public Source open(Query query) {
+    JoinShape shape = new JoinShape(kind, Sides.of(side -> inputs.get(side).types()), List.of());
+    Sides<Source> sources = Sides.of(side -> inputs.get(side).open(query));
+    JoinInputs taken =
+        new JoinInputs(query, shape, sources, smaller, plan.folds().get(0).branches());
+    Pieces pieces = taken.pieces();
+    if (new Foldability(query, plan, taken, pieces).holds()) {
+      return merge(new FoldRun(query, plan, shape, taken, pieces).open()).open(query);
+    }
+    Sides<Operator> again =
+        Sides.of(
+            side ->
+                new Opened(inputs.get(side).types(), scan(query, pieces.all().get(side), taken)));
+    Phases whole = new Phases(query);
+    whole.add(() -> Objects.requireNonNull(visitingPairs).apply(again).open(query));
+    return pieces.open(whole, 0, List.of(), taken);
+  }
+
+  private Operator merge(Source states) {
+    List<DataType> types = plan.keyTypes();
+    List<Integer> keys = IntStream.range(0, types.size()).boxed().toList();
+    List<Aggregation> aggregations = new ArrayList<>();
+    for (FoldPlan.Measure measure : plan.measures()) {
+      int first = types.size();
+      types.addAll(measure.function().stateTypes());
+      aggregations.add(
+          Aggregation.ofStates(
+              measure.function(), IntStream.range(first, types.size()).boxed().toList()));
+    }
+    return new GroupBy(new Opened(types, states), keys, aggregations);
+  }
+
+  private static Source scan(Query query, List<Piece> pieces, JoinInputs taken) {
+    Phases phases = new Phases(query);
+    for (Piece piece : pieces) {
+      phases.add(
+          () -> {
+            Reservation memory = taken.memory().child();
+            return piece.load(memory).scan(query, memory::close);
+          });
+    }
+    return phases.open(pieces.stream().mapToLong(Piece::rows).sum(), () -> {});
+  }
+
+  /** An operator for one execution, whose source exists already. */
+  private record Opened(List<DataType> types, Source source) implements Operator {
+    @Override
+    public Source open(Query query) {
+      return source;
+    }
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * Aggregates over joins, computed without visiting the pairs. {@code match} finds the ranges,
+ * {@code range} folds over them, and {@code group} merges the rows that share a group.
+ */
+@NullMarked
+package io.rangefold.runtime.fold;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,138 @@
+package io.rangefold.runtime.join;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rangefold.runtime.exec.ColumnFacts;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.match.Clusters;
+import io.rangefold.runtime.match.Hull;
+import io.rangefold.runtime.match.Match;
+import io.rangefold.runtime.match.Side;
+import io.rangefold.runtime.match.Sides;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.spill.Intake;
+import io.rangefold.runtime.spill.Quota;
+import io.rangefold.runtime.type.DataType;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes in a join's inputs. The first, which should be the smaller, is read at once; what is learnt
+ * of its keys thins the scan of the second, which is then streamed or taken in as well.
+ */
+public final class JoinInputs {
+  /** For clusters, sorted keys, ranges and structures; a reordered copy of the row comes on top. */
+  private static final int WORK_BYTES_PER_ROW = 32;
+
+  private static final int MIN_ROWS_PER_HULL_ROW = 16;
+
+  private final Query query;
+  private final Sides<List<DataType>> types;
+  private final List<Match> matches;
+  private final Side side;
+  private final Source second;
+  private final Sides<List<ColumnFacts>> facts;
+  private final Reservation memory;
+  private final Intake intake;
+  private final @Nullable Relation first;
+  private final @Nullable Clusters clusters;
+
+  /**
+   * Reads the first input.
+   *
+   * @param matches a pair counts only if it satisfies one of them
+   */
+  public JoinInputs(
+      Query query, JoinShape shape, Sides<Source> sources, Side side, List<Match> matches) {
+    this.query = query;
+    this.matches = matches;
+    this.side = side;
+    types = shape.inputs();
+    second = sources.get(side.other());
+    facts =
+        Sides.of(
+            of ->
+                IntStream.range(0, types.get(of).size()).mapToObj(sources.get(of)::facts).toList());
+    memory = query.memory().child();
+    intake = measure(side, sources.get(side));
+    first = intake.fits() ? intake.collect(memory) : null;
+    clusters =
+        first != null && matches.size() == 1
+            ? new Clusters(query, matches.get(0), side, first, memory)
+            : null;
+    if (first != null && clusters != null && !shape.kind().keepsUnmatched(side.other())) {
+      clusters.narrow(second);
+      if (second.estimatedRows() >= (long) MIN_ROWS_PER_HULL_ROW * first.rows()) {
+        Hull.narrow(query, matches.get(0), side, first, second);
+      }
+    }
+  }
+
+  /** Whether the first input is in memory and clustered, so that the second can stream past it. */
+  boolean isClustered() {
+    return clusters != null;
+  }
+
+  Relation first() {
+    return requireNonNull(first);
+  }
+
+  Clusters clusters() {
+    return requireNonNull(clusters);
+  }
+
+  Source second() {
+    return second;
+  }
+
+  /** Holds all that the join keeps; closed by whoever finishes it. */
+  public Reservation memory() {
+    return memory;
+  }
+
+  /** The clusters of the first input's only piece under the given match, if they have been made. */
+  public @Nullable Clusters clustersOf(Match match) {
+    return match.equalities().equals(matches.get(0).equalities())
+            && match.guards().equals(matches.get(0).guards())
+        ? clusters
+        : null;
+  }
+
+  /**
+   * What is certain of a join's outputs.
+   *
+   * @param once whether no row of a side is emitted twice
+   */
+  public List<ColumnFacts> facts(JoinShape shape, Predicate<Side> once) {
+    return shape.outputs().stream()
+        .map(
+            output -> {
+              if (output.equals(InputColumn.MARK)) {
+                return new ColumnFacts(0, 1, false, false);
+              }
+              ColumnFacts input = facts.get(output.side()).get(output.index());
+              return shape.pads(output.side())
+                  ? input.padded()
+                  : once.test(output.side()) ? input : input.repeated();
+            })
+        .toList();
+  }
+
+  /** Reads the second input too. */
+  public Pieces pieces() {
+    PieceCutter cutter = new PieceCutter(query, types, matches, memory);
+    Intake other = measure(side.other(), second);
+    return first != null
+        ? cutter.beside(side, first, other)
+        : cutter.split(Sides.of(side, intake, other));
+  }
+
+  private Intake measure(Side of, Source source) {
+    return Intake.of(
+        query, source, types.get(of), WORK_BYTES_PER_ROW + Quota.rowBytes(types.get(of)));
+  }
+}

@@ -1,0 +1,110 @@
+package io.rangefold.runtime.join;
+
+import io.rangefold.runtime.exec.Operator;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.match.Clusters;
+import io.rangefold.runtime.match.Cover;
+import io.rangefold.runtime.match.Matcher;
+import io.rangefold.runtime.match.Ordering;
+import io.rangefold.runtime.match.Side;
+import io.rangefold.runtime.match.Sides;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.type.DataType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A join that emits its pairs, or the left rows that have or lack one.
+ *
+ * <p>The smaller input is clustered by the equality keys. If that leaves little to choose between,
+ * the other input streams past it ({@link ProbeStream}). Otherwise both are held, and the pairs
+ * come from the layers of a {@link Matcher}, in O((n + m) log n + pairs).
+ *
+ * @param build the input that is expected to be smaller
+ */
+public record PairJoin(Sides<Operator> inputs, JoinShape shape, List<Branch> branches, Side build)
+    implements Operator {
+  /** Testing every row of a cluster up to this size costs less than searching it. */
+  private static final int MAX_TESTED_CLUSTER = 8;
+
+  /** From this cluster size, a few morsels of the probe side may hold most of the pairs. */
+  private static final int HOT_CLUSTER = 4096;
+
+  private static final int MAX_ROWS_HELD_FOR_BALANCE = 1 << 21;
+
+  @Override
+  public List<DataType> types() {
+    return shape.outputs().stream().map(shape::type).toList();
+  }
+
+  @Override
+  public Source open(Query query) {
+    Sides<Source> sources = Sides.of(side -> inputs.get(side).open(query));
+    JoinInputs taken =
+        new JoinInputs(query, shape, sources, build, branches.stream().map(Branch::match).toList());
+    Source streamed = taken.isClustered() ? stream(query, taken) : null;
+    return streamed != null ? streamed : joinPieces(query, taken);
+  }
+
+  private @Nullable Source stream(Query query, JoinInputs taken) {
+    Branch branch = branches.get(0);
+    Relation rows = taken.first();
+    Clusters clusters = taken.clusters();
+    boolean bounded = !branch.match().dimensions().isEmpty();
+    if (bounded && rows.rows() > (long) MAX_TESTED_CLUSTER * clusters.count()) {
+      return null;
+    }
+    Reservation memory = taken.memory().child();
+    int[] clusterOf = clusters.of(build, rows, memory);
+    Ordering ordering = Ordering.of(query, clusterOf, rows.rows(), clusters.count(), memory);
+    boolean hot =
+        ordering.longest() >= HOT_CLUSTER
+            && taken.second().estimatedRows() <= MAX_ROWS_HELD_FOR_BALANCE;
+    if (bounded ? ordering.longest() > MAX_TESTED_CLUSTER * MAX_TESTED_CLUSTER : hot) {
+      memory.close();
+      return null;
+    }
+    if (clusterOf != null) {
+      memory.free(clusterOf);
+    }
+    return new ProbeStream(query, shape, taken, ordering, branch.recheck());
+  }
+
+  private Source joinPieces(Query query, JoinInputs taken) {
+    Pieces pieces = taken.pieces();
+    Phases phases = new Phases(query);
+    for (Piece left : pieces.all().left()) {
+      for (Piece right : pieces.partners(Side.LEFT, left)) {
+        phases.add(() -> join(query, taken, new Sides<>(left, right)));
+      }
+    }
+    return pieces.finish(query, shape, taken, phases, side -> !shape.kind().emitsPairs());
+  }
+
+  private Source join(Query query, JoinInputs taken, Sides<Piece> pair) {
+    Reservation memory = taken.memory().child();
+    Sides<Relation> rows = Sides.of(side -> pair.get(side).load(memory));
+    Phases phases = new Phases(query);
+    for (Branch branch : branches) {
+      phases.add(
+          () -> {
+            Reservation own = memory.child();
+            Cover cover =
+                new Matcher(query, branch.match(), rows, taken.clustersOf(branch.match()), own)
+                    .cheapestCover(build);
+            Residual residual = cover.exact() ? branch.residual() : branch.recheck();
+            Phases layers = new Phases(query);
+            cover
+                .layers()
+                .forEach(
+                    layer ->
+                        layers.add(
+                            () -> new LayerPairs(query, shape, layer.get(), pair, rows, residual)));
+            return layers.open(0, own::close);
+          });
+    }
+    return phases.open(0, memory::close);
+  }
+}

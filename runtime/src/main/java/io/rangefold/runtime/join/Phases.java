@@ -1,0 +1,49 @@
+package io.rangefold.runtime.join;
+
+import io.rangefold.runtime.exec.ColumnFacts;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.exec.Stage;
+import io.rangefold.runtime.exec.StreamingSource;
+import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.spill.SourceSequence;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Lists the parts of a join's output, each of which is opened only when its turn comes. */
+public final class Phases {
+  private final Query query;
+  private final List<Supplier<Source>> parts = new ArrayList<>();
+
+  public Phases(Query query) {
+    this.query = query;
+  }
+
+  public void add(Supplier<Source> part) {
+    parts.add(part);
+  }
+
+  /** The parts as one source, with the first part's estimate if that is more than the given one. */
+  public Source open(long estimatedRows, Runnable onClose) {
+    Source first = parts.isEmpty() ? new Relation(0).scan(query, () -> {}) : parts.get(0).get();
+    List<Supplier<Source>> opened = new ArrayList<>(List.of(() -> first));
+    parts.stream().skip(1).forEach(opened::add);
+    return new SourceSequence(opened, Math.max(estimatedRows, first.estimatedRows()), onClose);
+  }
+
+  /** As {@link #open(long, Runnable)}, with what is certain of the first columns. */
+  public Source open(long estimatedRows, List<ColumnFacts> facts, Runnable onClose) {
+    return new StreamingSource(query, open(estimatedRows, onClose)) {
+      @Override
+      protected Stage newStage() {
+        return batch -> batch;
+      }
+
+      @Override
+      public ColumnFacts facts(int column) {
+        return column < facts.size() ? facts.get(column) : ColumnFacts.UNKNOWN;
+      }
+    };
+  }
+}

@@ -1,0 +1,65 @@
+package io.rangefold.runtime.join;
+
+import io.rangefold.runtime.exec.ColumnFacts;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.match.Side;
+import io.rangefold.runtime.match.Sides;
+import io.rangefold.runtime.memory.Reservation;
+import java.util.List;
+import java.util.function.Predicate;
+
+/**
+ * Both inputs of a join, in one or more pieces each. The join of the inputs is the union of the
+ * joins of the pieces, so the code that runs in memory also serves a join that spills.
+ *
+ * @param mayMatch false of two pieces between which there is certainly no pair
+ * @param release deletes what was spilled
+ */
+public record Pieces(Sides<List<Piece>> all, Predicate<Sides<Piece>> mayMatch, Runnable release) {
+  /** The pieces of the other input in which a piece's rows may have matches. */
+  public List<Piece> partners(Side side, Piece piece) {
+    return all.get(side.other()).stream()
+        .filter(other -> mayMatch.test(Sides.of(side, piece, other)))
+        .toList();
+  }
+
+  /** Opens the phases of a join's pairs, followed by those of the rows that it emits alone. */
+  Source finish(
+      Query query, JoinShape shape, JoinInputs inputs, Phases phases, Predicate<Side> once) {
+    for (Side side : Side.values()) {
+      for (Piece piece : shape.kind().tracks(side) ? all.get(side) : List.<Piece>of()) {
+        phases.add(() -> singleRows(query, shape, side, piece, inputs.memory()));
+      }
+    }
+    return open(
+        phases, Math.max(rows(Side.LEFT), rows(Side.RIGHT)), inputs.facts(shape, once), inputs);
+  }
+
+  /** The rows of a piece that the join emits alone, once all its partners have been seen. */
+  public static Source singleRows(
+      Query query, JoinShape shape, Side side, Piece piece, Reservation parent) {
+    Reservation memory = parent.child();
+    return SingleRows.of(query, shape, side, piece.load(memory), piece.matched(), memory::close);
+  }
+
+  /** Opens a join's output, the closing of which releases its inputs. */
+  public Source open(
+      Phases phases, long estimatedRows, List<ColumnFacts> facts, JoinInputs inputs) {
+    return phases.open(
+        estimatedRows,
+        facts,
+        () -> {
+          release.run();
+          inputs.memory().close();
+        });
+  }
+
+  public boolean isWhole(Side side) {
+    return all.get(side).size() == 1;
+  }
+
+  public long rows(Side side) {
+    return all.get(side).stream().mapToLong(Piece::rows).sum();
+  }
+}

@@ -1,0 +1,197 @@
+package io.rangefold.runtime.join;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.exec.ColumnFacts;
+import io.rangefold.runtime.exec.Cursor;
+import io.rangefold.runtime.exec.KeyFilter;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.exec.Stage;
+import io.rangefold.runtime.exec.StreamingSource;
+import io.rangefold.runtime.match.Clusters;
+import io.rangefold.runtime.match.Ordering;
+import io.rangefold.runtime.match.Side;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.relation.Relation;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An equi-join in which one side is clustered and the other streams past it, never stored. Pairs
+ * come in the order of the probe side, and among equal keys in that of the build side. If the build
+ * side's rows are emitted alone, they are a last phase.
+ */
+final class ProbeStream extends StreamingSource {
+  private final JoinShape shape;
+  private final Clusters clusters;
+  private final Ordering ordering;
+  private final int buildRows;
+  private final Pairing.Build build;
+  private final Side probeSide;
+  private final boolean unique;
+  private final List<ColumnFacts> facts;
+  private final Reservation memory;
+  private @Nullable Source tail;
+
+  ProbeStream(
+      Query query,
+      JoinShape shape,
+      JoinInputs inputs,
+      Ordering ordering,
+      @Nullable Residual residual) {
+    super(query, inputs.second());
+    this.shape = shape;
+    this.ordering = ordering;
+    clusters = inputs.clusters();
+    memory = inputs.memory();
+    Side side = clusters.side();
+    probeSide = side.other();
+    Relation rows = inputs.first();
+    buildRows = rows.rows();
+    unique = ordering.longest() <= 1;
+    Column[] columns = rows.columns().clone();
+    for (int column : ordering.moved() ? Pairing.used(shape, residual, side) : List.<Integer>of()) {
+      columns[column] =
+          Relation.reorder(query, columns[column], ordering.order(), buildRows, memory);
+    }
+    build =
+        new Pairing.Build(
+            side, columns, residual, shape.kind().tracks(side) ? memory.flags(buildRows) : null);
+    facts = inputs.facts(shape, of -> !shape.kind().emitsPairs() || (of == probeSide && unique));
+  }
+
+  @Override
+  protected Stage newStage() {
+    return new Prober();
+  }
+
+  @Override
+  public Cursor newCursor() {
+    return tail != null ? tail.newCursor() : super.newCursor();
+  }
+
+  @Override
+  public int parallelism() {
+    return tail != null ? tail.parallelism() : super.parallelism();
+  }
+
+  @Override
+  public boolean nextPhase() {
+    boolean[] matched = build.matched();
+    if (tail != null) {
+      return false;
+    } else if (input.nextPhase()) {
+      return true;
+    } else if (matched != null) {
+      tail =
+          SingleRows.of(
+              query,
+              shape,
+              build.side(),
+              new Relation(buildRows, build.columns()),
+              matched,
+              () -> {});
+    }
+    return tail != null;
+  }
+
+  @Override
+  public long estimatedRows() {
+    if (!shape.kind().emitsPairs()) {
+      return build.side() == Side.LEFT ? buildRows : input.estimatedRows();
+    }
+    return (long)
+        (input.estimatedRows() * Math.max(1, ordering.size() / Math.max(1.0, clusters.count())));
+  }
+
+  @Override
+  public ColumnFacts facts(int column) {
+    return facts.get(column);
+  }
+
+  /**
+   * A build row that loses its partner this way is padded with NULL there, and fails the filter
+   * too.
+   */
+  @Override
+  public void narrow(int column, KeyFilter filter) {
+    InputColumn output = shape.outputs().get(column);
+    if (output.side() == probeSide && !output.equals(InputColumn.MARK)) {
+      input.narrow(output.index(), filter);
+    }
+  }
+
+  @Override
+  public void close() {
+    super.close();
+    memory.close();
+  }
+
+  private final class Prober implements Stage {
+    private final Clusters.Finder finder = clusters.newFinder(probeSide);
+    private final Pairing pairing = new Pairing(query, shape, build);
+    private final @Nullable SingleRows singles =
+        shape.kind().tracks(probeSide) ? new SingleRows(shape, probeSide) : null;
+    private final int[] found = new int[Batch.MAX_ROWS];
+    private final int[] starts = new int[Batch.MAX_ROWS];
+    private final int[] ends = new int[Batch.MAX_ROWS];
+    private @Nullable Batch unfinished;
+
+    @Override
+    public @Nullable Batch first(Batch batch) {
+      int count = batch.rows();
+      finder.find(batch.columns(), count, found);
+      query.counters().touch(count);
+      // With one row in every cluster, a cluster's number is that row's ordinal.
+      if (unique
+          && ordering.size() == clusters.count()
+          && build.residual() == null
+          && build.matched() == null
+          && shape.kind().emitsPairs()) {
+        int missing = missing(count);
+        if (missing == 0 || singles != null) {
+          query.counters().cover(count - missing);
+          return pairing.lookUp(batch, found, missing > 0);
+        }
+      }
+      ordering.ranges(found, 0, count, starts, ends);
+      boolean[] matched = build.matched();
+      if (matched != null && build.residual() == null) {
+        markClusters(count, matched);
+      }
+      pairing.begin(batch.columns(), starts, ends, count);
+      unfinished = batch;
+      return next();
+    }
+
+    @Override
+    public @Nullable Batch next() {
+      Batch batch = unfinished;
+      Batch pairs = batch == null ? null : pairing.next();
+      if (pairs != null || batch == null) {
+        return pairs;
+      }
+      unfinished = null;
+      return singles == null ? null : singles.of(batch, pairing.probeMatched());
+    }
+
+    private int missing(int count) {
+      int missing = 0;
+      for (int i = 0; i < count; i++) {
+        missing += found[i] >>> 31;
+      }
+      return missing;
+    }
+
+    /** Threads may race here, but all write the same value, and none reads it for output yet. */
+    private void markClusters(int count, boolean[] matched) {
+      for (int i = 0; i < count; i++) {
+        if (starts[i] < ends[i] && !matched[starts[i]]) {
+          Arrays.fill(matched, starts[i], ends[i], true);
+        }
+      }
+    }
+  }
+}

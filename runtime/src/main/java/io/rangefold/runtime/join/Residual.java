@@ -1,0 +1,7 @@
+package io.rangefold.runtime.join;
+
+import io.rangefold.runtime.exec.Condition;
+import java.util.List;
+
+/** A test of pairs, over a batch that has just the given columns. */
+public record Residual(List<InputColumn> columns, Condition condition) {}

@@ -1,0 +1,8 @@
+/**
+ * Joins that emit rows: inner, outer, semi, anti, mark, cross and as-of. {@code match} finds the
+ * ranges; here they are turned into pairs, filtered, padded and gathered, once for every kind.
+ */
+@NullMarked
+package io.rangefold.runtime.join;
+
+import org.jspecify.annotations.NullMarked;

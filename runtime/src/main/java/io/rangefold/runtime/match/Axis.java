@@ -1,0 +1,26 @@
+package io.rangefold.runtime.match;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A dimension made of integers: a row of {@code keySide} matches a row of the other side if {@code
+ * lows[other] <= keys[row] <= highs[other]}. A missing array sets no limit.
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+record Axis(Side keySide, long[] keys, long @Nullable [] lows, long @Nullable [] highs) {
+  boolean isOneSided() {
+    return lows == null || highs == null;
+  }
+
+  /** The same condition with its key on the given side, which must be possible. */
+  Axis keyedOn(Side side) {
+    if (side == keySide) {
+      return this;
+    } else if (lows != null && highs == null) {
+      return new Axis(side, lows, null, keys);
+    } else if (lows == null && highs != null) {
+      return new Axis(side, highs, keys, null);
+    }
+    throw new IllegalStateException("Two bounds cannot become one key");
+  }
+}

@@ -1,0 +1,90 @@
+package io.rangefold.runtime.match;
+
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.match.Match.Dimension;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.DoubleOrder;
+import io.rangefold.runtime.type.Layout;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a dimension's keys and bounds, of any type, into integers that keep their order. */
+final class AxisBuilder {
+  private final Dimension dimension;
+  private final Relation key;
+  private final long[] keys;
+  private final Limits limits;
+
+  /** An axis, and the rows that are left once those that can match nothing on it are gone. */
+  record Built(Axis axis, Members members) {}
+
+  AxisBuilder(
+      Query query, Match match, Dimension dimension, Sides<Relation> terms, Reservation memory) {
+    this.dimension = dimension;
+    Side side = dimension.keySide();
+    DataType type = match.terms().get(side).types().get(dimension.key());
+    Relation bounds = terms.get(side.other());
+    key = terms.get(side).select(List.of(dimension.key()));
+    List<Integer> plain =
+        dimension.bounds().stream()
+            .filter(Bound.Plain.class::isInstance)
+            .flatMap(bound -> bound.terms().stream())
+            .toList();
+    List<Relation> parts = new ArrayList<>(List.of(key));
+    plain.forEach(term -> parts.add(bounds.select(List.of(term))));
+    List<long[]> ordered =
+        type.layout() == Layout.WORD
+            ? parts.stream().map(part -> ordered(query, type, part, memory)).toList()
+            : JointRanks.of(query, type, parts, memory);
+    keys = ordered.get(0);
+    limits =
+        new Limits(
+            query, match, dimension, bounds, term -> ordered.get(1 + plain.indexOf(term)), memory);
+  }
+
+  /**
+   * Disjoint alternatives whose union is the dimension. There is one, and one more for each of NaN
+   * and the infinities that occurs in a key that is added to, as their sums are out of order.
+   */
+  List<Built> build(Members members) {
+    Members present = members.without(dimension.keySide(), key.column(0).nulls());
+    if (dimension.bounds().stream().noneMatch(Bound.Rounded.class::isInstance)) {
+      return List.of(build(present, null));
+    }
+    return RoundedLimit.spansOf(keys, key.rows()).stream()
+        .map(span -> build(present, span))
+        .toList();
+  }
+
+  private Built build(Members members, RoundedLimit.@Nullable Span span) {
+    boolean[] empty = limits.absent();
+    Axis axis =
+        new Axis(
+            dimension.keySide(),
+            keys,
+            limits.tightest(true, span, empty),
+            limits.tightest(false, span, empty));
+    Built built = new Built(axis, members.without(dimension.keySide().other(), empty));
+    limits.memory().free(empty);
+    return built;
+  }
+
+  private static long[] ordered(Query query, DataType type, Relation part, Reservation memory) {
+    long[] words = part.column(0).words();
+    if (!type.kind().isFloating()) {
+      return words;
+    }
+    long[] ordered = memory.longs(part.rows());
+    query.parallelRanges(
+        part.rows(),
+        (from, to) -> {
+          for (int i = from; i < to; i++) {
+            ordered[i] = DoubleOrder.key(words[i]);
+          }
+        });
+    return ordered;
+  }
+}

@@ -1,0 +1,142 @@
+package io.rangefold.runtime.match;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.BatchBuffer;
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.exec.KeyFilter;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.match.Match.Equality;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.relation.Relation;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Numbers the distinct equality keys of one side, and finds the cluster of a row of either. A row
+ * that fails its guards, or whose key is NULL or unknown, has the cluster {@link #NONE}.
+ */
+public final class Clusters {
+  public static final int NONE = -1;
+
+  private final Query query;
+  private final Match match;
+  private final Side side;
+  private final Relation rows;
+  private final Reservation memory;
+  private final KeyNumbering numbering;
+
+  /** One thread's means of finding clusters. */
+  public interface Finder {
+    /** Writes the clusters of at most a batch of rows. */
+    void find(Column[] columns, int count, int[] clusters);
+  }
+
+  public Clusters(Query query, Match match, Side side, Relation rows, Reservation memory) {
+    this.query = query;
+    this.match = match;
+    this.side = side;
+    this.rows = rows;
+    this.memory = memory;
+    numbering =
+        KeyNumbering.of(query, match.equalities(), rows.select(match.keyColumns(side)), memory);
+  }
+
+  public int count() {
+    return numbering.count();
+  }
+
+  /** The side whose keys were numbered. */
+  public Side side() {
+    return side;
+  }
+
+  /** A finder for batches that have all the columns of the given side. */
+  public Finder newFinder(Side of) {
+    Finder keys = numbering.newFinder();
+    List<Integer> keyColumns = match.keyColumns(of);
+    return (columns, count, clusters) -> {
+      Column[] key = new Batch(count, columns).select(keyColumns).columns();
+      keys.find(key, count, clusters);
+      for (int i = 0; i < key.length; i++) {
+        boolean[] nulls = key[i].nulls();
+        for (int row = 0;
+            nulls != null && !match.equalities().get(i).nullSafe() && row < count;
+            row++) {
+          clusters[row] |= nulls[row] ? NONE : 0;
+        }
+      }
+      for (int guard : match.guards().get(of)) {
+        long[] passed = columns[guard].words();
+        for (int row = 0; row < count; row++) {
+          clusters[row] |= (int) passed[row] - 1;
+        }
+      }
+    };
+  }
+
+  /** The cluster of each row, or null if the match puts all rows in cluster 0. */
+  public int @Nullable [] of(Side of, Relation relation, Reservation target) {
+    if (match.equalities().isEmpty() && match.guards().get(of).isEmpty()) {
+      return null;
+    }
+    int[] clusters = target.ints(relation.rows());
+    List<Integer> used =
+        Stream.concat(match.keyColumns(of).stream(), match.guards().get(of).stream()).toList();
+    query.parallelRanges(
+        relation.rows(),
+        (start, end) -> {
+          Finder finder = newFinder(of);
+          BatchBuffer buffer = new BatchBuffer(relation.columns().length);
+          Column[] columns = relation.columns().clone();
+          int[] found = new int[Batch.MAX_ROWS];
+          for (int from = start; from < end; from += Batch.MAX_ROWS) {
+            int count = Math.min(Batch.MAX_ROWS, end - from);
+            for (int column : used) {
+              columns[column] = buffer.column(column).slice(relation.column(column), from, count);
+            }
+            finder.find(columns, count, found);
+            System.arraycopy(found, 0, clusters, from, count);
+          }
+        });
+    query.counters().touch(relation.rows());
+    return clusters;
+  }
+
+  /** Lets the other side's source drop rows whose keys have no cluster. */
+  public void narrow(Source other) {
+    for (int i = 0; i < match.equalities().size(); i++) {
+      Equality equality = match.equalities().get(i);
+      if (!equality.nullSafe() && equality.type().isIntegerWord()) {
+        KeyFilter filter =
+            match.equalities().size() == 1 && numbering instanceof KeyBitmap bitmap
+                ? bitmap
+                : KeyFilters.of(
+                    query,
+                    rows.column(equality.columns().get(side)),
+                    rows.rows(),
+                    other.estimatedRows(),
+                    memory);
+        if (filter != null) {
+          other.narrow(equality.columns().get(side.other()), filter);
+        }
+      }
+    }
+  }
+
+  /** The numbering of no keys at all. */
+  static final KeyNumbering ONE =
+      new KeyNumbering() {
+        @Override
+        public int count() {
+          return 1;
+        }
+
+        @Override
+        public Finder newFinder() {
+          return (keys, count, clusters) -> Arrays.fill(clusters, 0, count, 0);
+        }
+      };
+}

@@ -1,0 +1,128 @@
+package io.rangefold.runtime.match;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.exec.KeyFilter;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.relation.Relation;
+
+/**
+ * Numbers integer keys without hashing: a bit marks each code that occurs, and a key's number is
+ * the count of bits before its own. That is 1.5 bits a code, so it stays in cache where a hash
+ * table would not. Keys that were in order keep their order.
+ */
+final class KeyBitmap implements KeyNumbering, KeyFilter {
+  /** At this sparseness the bitmap is about as large as a hash table. */
+  private static final int MAX_CODES_PER_ROW = 256;
+
+  private static final int ALWAYS_CODES = 1 << 18;
+  private static final long MAX_CODES = 1L << 32;
+  private static final int MIN_ROWS_PER_THREAD = 1 << 15;
+
+  private final KeyCodes codes;
+  private final long[] bits;
+  private final int[] before;
+  private final int count;
+
+  static boolean suits(KeyCodes codes, int rows) {
+    return codes.outside() > 0
+        && codes.outside() <= Math.min(MAX_CODES, ALWAYS_CODES + (long) MAX_CODES_PER_ROW * rows);
+  }
+
+  KeyBitmap(Query query, KeyCodes codes, Relation keys, Reservation memory) {
+    this.codes = codes;
+    int words = (int) (codes.outside() >>> 6) + 1;
+    int worthwhile = keys.rows() / Math.max(MIN_ROWS_PER_THREAD, words);
+    long[][] copies = new long[Math.max(1, Math.min(query.threads(), worthwhile))][];
+    long rows = keys.rows();
+    query.parallel(
+        copies.length,
+        copy -> {
+          copies[copy] = memory.zeroedLongs(words);
+          mark(
+              query,
+              keys,
+              (int) (rows * copy / copies.length),
+              (int) (rows * (copy + 1) / copies.length),
+              copies[copy]);
+        });
+    bits = copies[0];
+    for (int copy = 1; copy < copies.length; copy++) {
+      for (int word = 0; word < words; word++) {
+        bits[word] |= copies[copy][word];
+      }
+      memory.free(copies[copy]);
+    }
+    before = memory.ints(words);
+    int total = 0;
+    for (int word = 0; word < words; word++) {
+      before[word] = total;
+      total += Long.bitCount(bits[word]);
+    }
+    count = total;
+  }
+
+  @Override
+  public int count() {
+    return count;
+  }
+
+  @Override
+  public Clusters.Finder newFinder() {
+    long[] batch = new long[Batch.MAX_ROWS];
+    return (keys, rows, numbers) -> {
+      codes.encode(keys, 0, rows, batch);
+      if (count == codes.outside()) {
+        for (int i = 0; i < rows; i++) {
+          numbers[i] = (int) batch[i] | ~((int) batch[i] - count) >> 31;
+        }
+      } else {
+        rank(batch, rows, numbers);
+      }
+    };
+  }
+
+  @Override
+  public long min() {
+    return codes.first().min();
+  }
+
+  @Override
+  public long max() {
+    return codes.first().max();
+  }
+
+  @Override
+  public int select(long[] words, int rows, int[] selected) {
+    long min = min();
+    long last = codes.outside() + Long.MIN_VALUE;
+    int passed = 0;
+    for (int i = 0; i < rows; i++) {
+      long code = Math.min(words[i] - min + Long.MIN_VALUE, last) - Long.MIN_VALUE;
+      selected[passed] = i;
+      passed += (int) (bits[(int) (code >>> 6)] >>> code) & 1;
+    }
+    return passed;
+  }
+
+  private void rank(long[] batch, int rows, int[] numbers) {
+    for (int i = 0; i < rows; i++) {
+      long code = batch[i];
+      int word = (int) (code >>> 6);
+      long upToOwn = bits[word] << ~code;
+      numbers[i] = (before[word] + Long.bitCount(upToOwn) - 1) | (int) (~upToOwn >> 63);
+    }
+  }
+
+  private void mark(Query query, Relation keys, int start, int end, long[] target) {
+    long[] batch = new long[Batch.MAX_ROWS];
+    for (int from = start; from < end; from += Batch.MAX_ROWS) {
+      query.checkCancelled();
+      int rows = Math.min(Batch.MAX_ROWS, end - from);
+      codes.encode(keys.columns(), from, rows, batch);
+      for (int i = 0; i < rows; i++) {
+        target[(int) (batch[i] >>> 6)] |= 1L << batch[i];
+      }
+    }
+  }
+}

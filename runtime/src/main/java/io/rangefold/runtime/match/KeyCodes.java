@@ -1,0 +1,87 @@
+package io.rangefold.runtime.match;
+
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.match.Match.Equality;
+import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.sort.Spread;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Packs integer keys into one code, by their offsets within the ranges that one side's keys have. A
+ * NULL packs as the 0 under it, so a null-safe key that may be NULL does not pack.
+ */
+final class KeyCodes {
+  private final List<Spread> spreads;
+
+  /** The code of a key outside the ranges. No other code is as high. */
+  private final long outside;
+
+  private KeyCodes(List<Spread> spreads, long outside) {
+    this.spreads = spreads;
+    this.outside = outside;
+  }
+
+  /** Returns null if the keys are not all integers, or have too many combinations. */
+  static @Nullable KeyCodes of(Query query, List<Equality> equalities, Relation keys) {
+    if (equalities.stream()
+        .anyMatch(equality -> equality.nullSafe() || !equality.type().isIntegerWord())) {
+      return null;
+    }
+    return of(query, keys);
+  }
+
+  static @Nullable KeyCodes of(Query query, Relation keys) {
+    List<Spread> spreads =
+        Arrays.stream(keys.columns())
+            .map(key -> Spread.of(query, key.words(), 0, keys.rows()))
+            .toList();
+    if (spreads.size() == 1 && spreads.get(0).max() - spreads.get(0).min() != -1) {
+      return new KeyCodes(spreads, spreads.get(0).max() - spreads.get(0).min() + 1);
+    } else if (spreads.stream().mapToInt(Spread::bits).sum() >= Long.SIZE - 1) {
+      return null;
+    }
+    return new KeyCodes(
+        spreads,
+        spreads.stream()
+            .mapToLong(spread -> spread.max() - spread.min() + 1)
+            .reduce(1, Math::multiplyExact));
+  }
+
+  /** The number of codes, unsigned, which is also the code of a key that lies outside them. */
+  long outside() {
+    return outside;
+  }
+
+  /** The range of the first key. */
+  Spread first() {
+    return spreads.get(0);
+  }
+
+  /** Writes the codes of the rows {@code [from, from + count)}. */
+  void encode(Column[] keys, int from, int count, long[] codes) {
+    offsets(keys[0].words(), from, count, codes);
+    for (int key = 1; key < keys.length; key++) {
+      long[] words = keys[key].words();
+      long min = spreads.get(key).min();
+      long max = spreads.get(key).max();
+      for (int i = 0; i < count; i++) {
+        long word = words[from + i];
+        boolean inside = codes[i] != outside && word >= min && word <= max;
+        codes[i] = inside ? codes[i] * (max - min + 1) + word - min : outside;
+      }
+    }
+  }
+
+  /** The offsets of the first key. */
+  void offsets(long[] words, int from, int count, long[] codes) {
+    long min = first().min();
+    long last = first().max() - min + Long.MIN_VALUE;
+    for (int i = 0; i < count; i++) {
+      long offset = words[from + i] - min;
+      codes[i] = offset + Long.MIN_VALUE <= last ? offset : outside;
+    }
+  }
+}

@@ -1,0 +1,211 @@
+package io.rangefold.runtime.match;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.sort.Spread;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds where a value falls among keys that are sorted within clusters, in about two cache misses.
+ *
+ * <p>The leading bits of the value pick a segment of its cluster. Each segment spreads its own
+ * range of keys evenly over about as many slots as it has keys, which follows a skewed distribution
+ * piece by piece. A slot gives a position, and a binary search of its few keys does the rest. Where
+ * there will be few searches there are fewer slots, down to a plain binary search.
+ */
+final class KeyDirectory {
+  private static final int SEGMENT_BITS = 10;
+  private static final int MIN_KEYS_PER_SEGMENT_BITS = 6;
+
+  // A segment's words.
+  private static final int LEAST = 0;
+  private static final int GREATEST = 1;
+  private static final int SLOT_AND_SHIFT = 2;
+  private static final int STRIDE = 3;
+
+  private final Query query;
+  private final long[] keys;
+  private final long min;
+  private final long max;
+  private final int segmentBits;
+  private final int segmentShift;
+  private final long[] segments;
+  private final int[] slots;
+
+  /**
+   * Indexes keys of which cluster {@code c} is {@code [starts[c], starts[c + 1])}.
+   *
+   * @param searches how many searches to expect
+   */
+  KeyDirectory(
+      Query query, long[] keys, int[] starts, int clusters, long searches, Reservation memory) {
+    this.query = query;
+    this.keys = keys;
+    int size = starts[clusters];
+    long least = Long.MAX_VALUE;
+    long greatest = Long.MIN_VALUE;
+    int wanted =
+        Math.min(SEGMENT_BITS, Spread.bitsOf(Math.min(size, searches)) - MIN_KEYS_PER_SEGMENT_BITS);
+    segmentBits = Math.max(0, wanted - Spread.bitsOf(clusters - 1L));
+    for (int cluster = 0; segmentBits > 0 && cluster < clusters; cluster++) {
+      if (starts[cluster] < starts[cluster + 1]) {
+        least = Math.min(least, keys[starts[cluster]]);
+        greatest = Math.max(greatest, keys[starts[cluster + 1] - 1]);
+      }
+    }
+    min = least > greatest ? 0 : least;
+    max = least > greatest ? 0 : greatest;
+    segmentShift = Math.max(0, Spread.bitsOf(max - min) - segmentBits);
+    int count = clusters << segmentBits;
+    int[] firstKeys = segmentBits == 0 ? starts : segmentStarts(starts, clusters);
+    int thinning = Spread.bitsOf(size / (2 * searches + 1));
+    segments = memory.longs(Math.multiplyExact(count, STRIDE));
+    // Each segment has a slot for the values below its keys, and at least one more.
+    slots = memory.ints((size >>> thinning) + 3 * count + 1);
+    int tasks = Math.min(count, size / Batch.MAX_ROWS / 8 + 1);
+    query.parallel(
+        tasks,
+        task -> {
+          for (int segment = (int) ((long) count * task / tasks);
+              segment < (long) count * (task + 1) / tasks;
+              segment++) {
+            int from = firstKeys[segment];
+            int to = firstKeys[segment + 1];
+            fill(
+                segment,
+                from,
+                to,
+                (from >>> thinning) + 3 * segment,
+                (to >>> thinning) + 3 * segment + 3);
+          }
+        });
+    slots[(size >>> thinning) + 3 * count] = size;
+    query.counters().touch(size);
+  }
+
+  private int segmentOf(int cluster, long value) {
+    return cluster << segmentBits
+        | (int) ((Math.max(min, Math.min(max, value)) - min) >>> segmentShift);
+  }
+
+  private int[] segmentStarts(int[] starts, int clusters) {
+    int[] firstKeys = new int[(clusters << segmentBits) + 1];
+    for (int segment = 0; segment < clusters << segmentBits; segment++) {
+      int cluster = segment >>> segmentBits;
+      int low = Math.max(starts[cluster], firstKeys[segment]);
+      for (int high = starts[cluster + 1]; low < high; ) {
+        int middle = (low + high) >>> 1;
+        if (segmentOf(cluster, keys[middle]) <= segment) {
+          low = middle + 1;
+        } else {
+          high = middle;
+        }
+      }
+      firstKeys[segment + 1] = low;
+    }
+    return firstKeys;
+  }
+
+  /** Slot {@code s} of the segment holds the keys {@code [slots[s], slots[s + 1])}. */
+  private void fill(int segment, int from, int to, int firstSlot, int endSlot) {
+    long least = from < to ? keys[from] : 0;
+    long greatest = from < to ? keys[to - 1] : 0;
+    int room = endSlot - firstSlot - 1;
+    int shift = Math.max(0, Spread.bitsOf(greatest - least) - Spread.bitsOf(room));
+    while (Long.compareUnsigned((greatest - least) >>> shift, room) >= 0) {
+      shift++;
+    }
+    segments[segment * STRIDE + LEAST] = least;
+    segments[segment * STRIDE + GREATEST] = greatest;
+    segments[segment * STRIDE + SLOT_AND_SHIFT] = (firstSlot + 1L) << Integer.SIZE | shift;
+    int endUsed = firstSlot + 2 + (int) ((greatest - least) >>> shift);
+    Arrays.fill(slots, firstSlot, endUsed, from < to ? to : from);
+    for (int i = to - 1; i >= from; i--) {
+      slots[firstSlot + 1 + (int) ((keys[i] - least) >>> shift)] = i;
+    }
+    for (int slot = endUsed - 2, next = slots[endUsed - 1]; slot >= firstSlot; slot--) {
+      next = Math.min(next, slots[slot]);
+      slots[slot] = next;
+    }
+    Arrays.fill(slots, endUsed, endSlot, to);
+  }
+
+  /** One thread's searches. Each step is taken for a whole batch, so that cache misses overlap. */
+  final class Search {
+    private final long[] values = new long[Batch.MAX_ROWS];
+    private final int[] lengths = new int[Batch.MAX_ROWS];
+    private final int[] open = new int[Batch.MAX_ROWS + 1];
+
+    /**
+     * For each of the bounds {@code [from, from + count)}, writes the position of the first key of
+     * its cluster that is not less than it or, if {@code after}, that is greater. The cluster
+     * {@link Clusters#NONE} gives 0.
+     */
+    void find(
+        int @Nullable [] clusters,
+        long[] bounds,
+        int from,
+        int count,
+        boolean after,
+        int[] positions) {
+      locate(clusters, bounds, from, count, after ? 0 : 1, positions);
+      int pending = 0;
+      for (int i = 0; i < count; i++) {
+        int slot = positions[i];
+        int start = slots[slot];
+        int length = slots[slot + 1] - start;
+        positions[i] = start;
+        lengths[i] = length;
+        open[pending] = i;
+        pending += -length >>> 31;
+      }
+      long touched = count;
+      while (pending > 0) {
+        touched += pending;
+        pending = halve(pending, positions);
+      }
+      query.counters().touch(touched);
+    }
+
+    /**
+     * Writes slots; and the greatest key that lies before each bound's place to {@link #values}.
+     */
+    private void locate(
+        int @Nullable [] clusters, long[] bounds, int from, int count, int step, int[] found) {
+      for (int i = 0; i < count; i++) {
+        long bound = bounds[from + i];
+        int cluster = clusters == null ? 0 : clusters[from + i];
+        int at = segmentOf(Math.max(0, cluster), bound) * STRIDE;
+        long least = segments[at + LEAST];
+        long slotAndShift = segments[at + SLOT_AND_SHIFT];
+        long offset = Math.max(least, Math.min(segments[at + GREATEST], bound)) - least;
+        int slot = (int) (slotAndShift >>> Integer.SIZE) + (int) (offset >>> slotAndShift);
+        values[i] = bound - step;
+        // Nothing lies before the least of all values, and subtracting from it would wrap.
+        found[i] = (bound == Long.MIN_VALUE ? slot - step : slot) & ~(cluster >> 31);
+      }
+    }
+
+    private int halve(int pending, int[] positions) {
+      int left = 0;
+      for (int j = 0; j < pending; j++) {
+        int i = open[j];
+        int length = lengths[i];
+        int half = length >>> 1;
+        long key = keys[positions[i] + half];
+        long value = values[i];
+        // All ones if key <= value. A branch here would be mispredicted half the time.
+        long difference = value - key;
+        int passed = (int) (~(difference ^ ((value ^ key) & (difference ^ value))) >> 63);
+        positions[i] += (half + 1) & passed;
+        length = half - (~length & passed & 1);
+        lengths[i] = length;
+        open[left] = i;
+        left += -length >>> 31;
+      }
+      return left;
+    }
+  }
+}

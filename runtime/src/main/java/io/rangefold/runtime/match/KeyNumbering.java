@@ -1,0 +1,50 @@
+package io.rangefold.runtime.match;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.BatchBuffer;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.key.KeyTable;
+import io.rangefold.runtime.match.Match.Equality;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.relation.Relation;
+import java.util.List;
+
+/** Gives the distinct rows of some key columns the numbers {@code [0, count)}. */
+interface KeyNumbering {
+  int count();
+
+  /** Finds the numbers of keys. What it finds for a NULL matters only if the key is null-safe. */
+  Clusters.Finder newFinder();
+
+  static KeyNumbering of(
+      Query query, List<Equality> equalities, Relation keys, Reservation memory) {
+    if (equalities.isEmpty()) {
+      return Clusters.ONE;
+    }
+    KeyCodes codes = KeyCodes.of(query, equalities, keys);
+    if (codes != null) {
+      return KeyBitmap.suits(codes, keys.rows())
+          ? new KeyBitmap(query, codes, keys, memory)
+          : new KeyHashTable(query, codes, keys, memory);
+    }
+    KeyTable table = new KeyTable(equalities.stream().map(Equality::type).toList(), 0, memory);
+    BatchBuffer buffer = new BatchBuffer(equalities.size());
+    int[] ids = new int[Batch.MAX_ROWS];
+    for (int from = 0; from < keys.rows(); from += Batch.MAX_ROWS) {
+      query.checkCancelled();
+      int count = Math.min(Batch.MAX_ROWS, keys.rows() - from);
+      table.insert(buffer.slice(keys.columns(), from, count).columns(), count, ids);
+    }
+    return new KeyNumbering() {
+      @Override
+      public int count() {
+        return table.size();
+      }
+
+      @Override
+      public Clusters.Finder newFinder() {
+        return table.newLookup()::find;
+      }
+    };
+  }
+}

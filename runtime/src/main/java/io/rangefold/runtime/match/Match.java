@@ -1,0 +1,37 @@
+package io.rangefold.runtime.match;
+
+import io.rangefold.runtime.exec.Projection;
+import io.rangefold.runtime.type.DataType;
+import java.util.List;
+
+/**
+ * A conjunction that can be answered from an index.
+ *
+ * @param guards the BOOLEAN columns of each input that must be TRUE
+ * @param terms the keys and bounds of the dimensions. An error in one counts only on a row that has
+ *     a partner by the equalities.
+ */
+public record Match(
+    List<Equality> equalities,
+    Sides<List<Integer>> guards,
+    Sides<Projection> terms,
+    List<Dimension> dimensions) {
+
+  /**
+   * Two input columns of one type that must be equal.
+   *
+   * @param nullSafe whether NULL equals NULL
+   */
+  public record Equality(Sides<Integer> columns, DataType type, boolean nullSafe) {}
+
+  /**
+   * A term of one side that must lie within bounds made of terms of the other.
+   *
+   * @param key the term's number on {@code keySide}
+   */
+  public record Dimension(Side keySide, int key, List<Bound> bounds) {}
+
+  public List<Integer> keyColumns(Side side) {
+    return equalities.stream().map(equality -> equality.columns.get(side)).toList();
+  }
+}

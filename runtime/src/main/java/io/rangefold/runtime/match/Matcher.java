@@ -1,0 +1,203 @@
+package io.rangefold.runtime.match;
+
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.match.Match.Dimension;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.range.Ranges;
+import io.rangefold.runtime.relation.Relation;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses the layers for a match between two relations.
+ *
+ * <table>
+ *   <caption>The method for n ordered rows and m probe rows</caption>
+ *   <tr><td>No dimension<td>clusters<td>O(n + m)
+ *   <tr><td>A few probe rows<td>a pass for each<td>O(n)
+ *   <tr><td>One dimension<td>{@link SortedKeys}<td>O(n + m) for even keys, else O((n + m) log n)
+ *   <tr><td>Intervals that overlap<td>{@link Overlap}<td>twice that
+ *   <tr><td>Two dimensions<td>{@link RangeTree}<td>O((n + m) log n)
+ * </table>
+ */
+public final class Matcher {
+  /** A range tree costs about as much as testing this many pairs for each row. */
+  private static final int TREE_PAIRS_PER_ROW = 32;
+
+  private final Query query;
+  private final Reservation memory;
+  private final Layers layers;
+  private final List<Region> regions;
+
+  /** One of the disjoint parts of a match, with an axis for each dimension. */
+  private record Region(Members members, List<Axis> axes) {}
+
+  /** Prepares a match, using the clusters of either input if they have been made already. */
+  public Matcher(
+      Query query,
+      Match match,
+      Sides<Relation> inputs,
+      @Nullable Clusters known,
+      Reservation memory) {
+    this.query = query;
+    this.memory = memory;
+    layers = new Layers(query, memory);
+    Side smaller = inputs.left().rows() < inputs.right().rows() ? Side.LEFT : Side.RIGHT;
+    Members members;
+    try (Reservation scratch = memory.child()) {
+      Clusters clusters =
+          known != null ? known : new Clusters(query, match, smaller, inputs.get(smaller), scratch);
+      members = new Members(query, clusters, inputs, memory);
+    }
+    Sides<Relation> terms =
+        Sides.of(
+            side ->
+                Terms.evaluate(
+                    query,
+                    match.terms().get(side),
+                    inputs.get(side),
+                    () -> members.partnered(side),
+                    memory));
+    List<Region> parts = List.of(new Region(members, List.of()));
+    for (Dimension dimension : match.dimensions()) {
+      AxisBuilder builder = new AxisBuilder(query, match, dimension, terms, memory);
+      List<Region> refined = new ArrayList<>();
+      for (Region part : parts) {
+        for (AxisBuilder.Built built : builder.build(part.members)) {
+          List<Axis> axes = new ArrayList<>(part.axes);
+          axes.add(built.axis());
+          refined.add(new Region(built.members(), axes));
+        }
+      }
+      parts = refined;
+    }
+    regions = parts;
+  }
+
+  /**
+   * Exactly the matching pairs. There may be two dimensions at most, and if both have two bounds
+   * their keys must be on one side.
+   *
+   * @param ordered the side to order, if it makes no difference to the cost
+   */
+  public Cover exactCover(Side ordered) {
+    List<Supplier<Layer>> all = new ArrayList<>();
+    regions.forEach(region -> all.addAll(exact(region.members, region.axes, ordered)));
+    return new Cover(all, true);
+  }
+
+  /** The matching pairs, and maybe others where testing them is cheaper than avoiding them. */
+  public Cover cheapestCover(Side ordered) {
+    if (regions.get(0).axes.size() <= 1) {
+      return exactCover(ordered);
+    }
+    List<Supplier<Layer>> all = new ArrayList<>();
+    boolean exact = true;
+    for (Region region : regions) {
+      Cover cover = cheapest(region.members, region.axes, ordered);
+      all.addAll(cover.layers());
+      exact &= cover.exact();
+    }
+    return new Cover(all, exact);
+  }
+
+  /**
+   * The one layer of a match that has one dimension at most, ordered on the given side if the
+   * dimension allows. The match must have no {@link Bound.Rounded}.
+   */
+  public Layer onlyLayer(Side ordered) {
+    Region region = regions.get(0);
+    return region.axes.isEmpty()
+        ? layers.clustered(region.members, ordered)
+        : layers.sorted(
+            region.members, region.axes.get(0).keyedOn(keySide(region.axes, ordered)), false);
+  }
+
+  /** For each left row, the right row that is nearest on a dimension with one bound. */
+  public Layer nearestLayer() {
+    Region region = regions.get(0);
+    return layers.sorted(region.members, region.axes.get(0).keyedOn(Side.RIGHT), true);
+  }
+
+  private List<Supplier<Layer>> exact(Members members, List<Axis> axes, Side tie) {
+    Side smaller = members.smaller(tie);
+    if (axes.isEmpty()) {
+      return List.of(() -> layers.clustered(members, smaller));
+    }
+    Side scanned = keySide(axes, smaller.other());
+    if (Layers.scans(members, scanned)) {
+      return layers.scanned(members, keyedOn(axes, scanned));
+    }
+    List<Axis> keyed = keyedOn(axes, keySide(axes, smaller));
+    if (keyed.size() == 1) {
+      return List.of(() -> layers.sorted(members, keyed.get(0), false));
+    }
+    List<Supplier<Layer>> overlap =
+        Overlap.cover(query, members, keyed.get(0), keyed.get(1), memory);
+    return overlap != null ? overlap : tree(members, keyed.get(0), keyed.get(1));
+  }
+
+  private Cover cheapest(Members members, List<Axis> axes, Side tie) {
+    Side smaller = members.smaller(tie);
+    List<Axis> oneSided = keyedOn(axes.stream().filter(Axis::isOneSided).toList(), smaller);
+    if (oneSided.size() == axes.size()) {
+      for (int i = 0; i < axes.size(); i++) {
+        for (int j = i + 1; j < axes.size(); j++) {
+          List<Supplier<Layer>> overlap =
+              Overlap.cover(query, members, oneSided.get(i), oneSided.get(j), memory);
+          if (overlap != null) {
+            return new Cover(overlap, axes.size() == 2);
+          }
+        }
+      }
+    }
+    List<Candidate> candidates = new ArrayList<>();
+    for (Axis axis : axes) {
+      candidates.add(
+          new Candidate(
+              axis,
+              layers.sorted(members, axis.isOneSided() ? axis.keyedOn(smaller) : axis, false)));
+    }
+    candidates.sort(Comparator.comparingLong(candidate -> candidate.ranges().width()));
+    candidates.stream().skip(1).forEach(candidate -> candidate.layer.memory().close());
+    Candidate narrowest = candidates.get(0);
+    long rows = (long) members.rows(Side.LEFT) + members.rows(Side.RIGHT);
+    if (narrowest.ranges().width() <= TREE_PAIRS_PER_ROW * rows) {
+      return new Cover(List.of(narrowest::layer), false);
+    }
+    narrowest.layer.memory().close();
+    Axis x = narrowest.axis;
+    Axis y = candidates.get(1).axis;
+    boolean opposed = !x.isOneSided() && !y.isOneSided() && x.keySide() != y.keySide();
+    List<Axis> pair = List.of(x, opposed ? new Axis(y.keySide(), y.keys(), y.lows(), null) : y);
+    List<Axis> keyed = keyedOn(pair, keySide(pair, smaller));
+    return new Cover(tree(members, keyed.get(0), keyed.get(1)), axes.size() == 2 && !opposed);
+  }
+
+  private record Candidate(Axis axis, Layer layer) {
+    Ranges ranges() {
+      return layer.ranges();
+    }
+  }
+
+  private List<Supplier<Layer>> tree(Members members, Axis one, Axis two) {
+    boolean swap = one.isOneSided();
+    return new RangeTree(query, members, swap ? two : one, swap ? one : two, memory).layers();
+  }
+
+  /** The side that an axis with two bounds dictates, or else the preferred one. */
+  private static Side keySide(List<Axis> axes, Side preferred) {
+    return axes.stream()
+        .filter(axis -> !axis.isOneSided())
+        .map(Axis::keySide)
+        .findFirst()
+        .orElse(preferred);
+  }
+
+  private static List<Axis> keyedOn(List<Axis> axes, Side side) {
+    return axes.stream().map(axis -> axis.keyedOn(side)).toList();
+  }
+}

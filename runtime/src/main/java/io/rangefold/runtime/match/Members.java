@@ -1,0 +1,98 @@
+package io.rangefold.runtime.match;
+
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.relation.Relation;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of both sides that may still match, each with its cluster. Immutable. */
+final class Members {
+  private final Query query;
+  private final Reservation memory;
+  private final int clusterCount;
+  private final Sides<Integer> rows;
+  private final int @Nullable [] left;
+  private final int @Nullable [] right;
+
+  private Members(Members like, int @Nullable [] left, int @Nullable [] right) {
+    query = like.query;
+    memory = like.memory;
+    clusterCount = like.clusterCount;
+    rows = like.rows;
+    this.left = left;
+    this.right = right;
+  }
+
+  Members(Query query, Clusters clusters, Sides<Relation> inputs, Reservation memory) {
+    this.query = query;
+    this.memory = memory;
+    clusterCount = Math.max(1, clusters.count());
+    rows = Sides.of(side -> inputs.get(side).rows());
+    left = clusters.of(Side.LEFT, inputs.left(), memory);
+    right = clusters.of(Side.RIGHT, inputs.right(), memory);
+  }
+
+  int clusterCount() {
+    return clusterCount;
+  }
+
+  /** The number of a side's rows, members or not. */
+  int rows(Side side) {
+    return rows.get(side);
+  }
+
+  /** Each row's cluster or {@link Clusters#NONE}; null if all are in cluster 0. */
+  int @Nullable [] clusters(Side side) {
+    return side == Side.LEFT ? left : right;
+  }
+
+  /** The side with fewer rows; in a tie, the one given. */
+  Side smaller(Side tie) {
+    return rows(tie.other()) < rows(tie) ? tie.other() : tie;
+  }
+
+  /** These members less the flagged rows of one side. */
+  Members without(Side side, boolean @Nullable [] excluded) {
+    int count = rows(side);
+    if (excluded == null || !any(excluded, count)) {
+      return this;
+    }
+    int[] before = clusters(side);
+    int[] after = memory.ints(count);
+    query.parallelRanges(
+        count,
+        (from, to) -> {
+          for (int i = from; i < to; i++) {
+            after[i] = (before == null ? 0 : before[i]) | (excluded[i] ? Clusters.NONE : 0);
+          }
+        });
+    return side == Side.LEFT ? new Members(this, after, right) : new Members(this, left, after);
+  }
+
+  /** Which rows of a side share a cluster with a row of the other. */
+  boolean[] partnered(Side side) {
+    boolean[] occupied = memory.flags(clusterCount);
+    for (int row = 0; row < rows(side.other()); row++) {
+      int cluster = clusterOf(side.other(), row);
+      if (cluster != Clusters.NONE) {
+        occupied[cluster] = true;
+      }
+    }
+    boolean[] partnered = memory.flags(rows(side));
+    for (int row = 0; row < rows(side); row++) {
+      partnered[row] = clusterOf(side, row) != Clusters.NONE && occupied[clusterOf(side, row)];
+    }
+    return partnered;
+  }
+
+  int clusterOf(Side side, int row) {
+    int[] clusters = clusters(side);
+    return clusters == null ? 0 : clusters[row];
+  }
+
+  /** Whether a flag is set: the first is, or two neighbours differ. */
+  static boolean any(boolean[] flags, int count) {
+    return count > 0 && (flags[0] || Arrays.mismatch(flags, 0, count - 1, flags, 1, count) >= 0);
+  }
+}

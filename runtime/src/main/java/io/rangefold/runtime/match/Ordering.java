@@ -1,0 +1,100 @@
+package io.rangefold.runtime.match;
+
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.sort.RadixSort;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of one side, cluster after cluster and otherwise in their own order. A row's place is
+ * its ordinal. Rows without a cluster come last.
+ */
+public final class Ordering {
+  private final int[] order;
+  private final int[] starts;
+  private final int clusters;
+  private final boolean moved;
+
+  private Ordering(int[] order, int[] starts, int clusters, boolean moved) {
+    this.order = order;
+    this.starts = starts;
+    this.clusters = clusters;
+    this.moved = moved;
+  }
+
+  /** Orders rows whose clusters are as {@link Clusters#of} gives them. O(rows + clusters). */
+  public static Ordering of(
+      Query query, int @Nullable [] clusterOf, int rows, int clusters, Reservation memory) {
+    if (clusterOf == null) {
+      return new Ordering(RadixSort.identity(query, rows, memory), new int[] {0, rows}, 1, false);
+    }
+    long[] keys = memory.longs(rows);
+    query.parallelRanges(
+        rows,
+        (from, to) -> {
+          for (int i = from; i < to; i++) {
+            keys[i] = clusterOf[i] == Clusters.NONE ? clusters : clusterOf[i];
+          }
+        });
+    RadixSort sort = RadixSort.sort(query, keys, rows, memory);
+    long[] sorted = sort.keys();
+    int[] starts = memory.ints(clusters + 1);
+    // The position after the last row starts every cluster that remains.
+    query.parallelRanges(
+        rows + 1,
+        (from, to) -> {
+          int cluster = from == 0 ? 0 : (int) sorted[from - 1] + 1;
+          for (int i = from; i < to; i++) {
+            for (int own = i < rows ? (int) sorted[i] : clusters; cluster <= own; cluster++) {
+              starts[cluster] = i;
+            }
+          }
+        });
+    memory.free(keys);
+    memory.free(sorted);
+    return new Ordering(sort.order(), starts, clusters, sort.moved());
+  }
+
+  /** The row at each ordinal. */
+  public int[] order() {
+    return order;
+  }
+
+  /** Whether any row's ordinal differs from its number. */
+  public boolean moved() {
+    return moved;
+  }
+
+  /** Cluster {@code c} has the ordinals {@code [starts[c], starts[c + 1])}. */
+  int[] starts() {
+    return starts;
+  }
+
+  /** The first ordinal of a cluster. */
+  public int start(int cluster) {
+    return starts[cluster];
+  }
+
+  /** The number of rows that have a cluster. */
+  public int size() {
+    return starts[clusters];
+  }
+
+  /** The size of the largest cluster. */
+  public int longest() {
+    int longest = 0;
+    for (int cluster = 0; cluster < clusters; cluster++) {
+      longest = Math.max(longest, starts[cluster + 1] - starts[cluster]);
+    }
+    return longest;
+  }
+
+  /** Writes the ordinals of the clusters {@code of[from, to)} to the same places in two arrays. */
+  public void ranges(int @Nullable [] of, int from, int to, int[] rangeStarts, int[] rangeEnds) {
+    for (int i = from; i < to; i++) {
+      int cluster = of == null ? 0 : of[i];
+      rangeStarts[i] = starts[cluster & ~(cluster >> 31)];
+      rangeEnds[i] = starts[cluster + 1];
+    }
+  }
+}

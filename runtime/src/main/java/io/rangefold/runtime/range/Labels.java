@@ -1,0 +1,51 @@
+package io.rangefold.runtime.range;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.BatchBuffer;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.key.KeyTable;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.type.DataType;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * For each row a number in {@code [0, count)}, which equal rows share.
+ *
+ * @param of negative for a row that has none
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+public record Labels(int[] of, int count) {
+  /** Labels all rows. NULL equals NULL. */
+  public static Labels of(Query query, Relation rows, List<DataType> types, Reservation memory) {
+    int[] labels = memory.ints(rows.rows());
+    if (types.isEmpty()) {
+      Arrays.fill(labels, 0);
+      return new Labels(labels, 1);
+    }
+    try (Reservation scratch = memory.child()) {
+      KeyTable table = new KeyTable(types, 0, scratch);
+      BatchBuffer buffer = new BatchBuffer(types.size());
+      int[] ids = new int[Batch.MAX_ROWS];
+      for (int from = 0; from < rows.rows(); from += Batch.MAX_ROWS) {
+        query.checkCancelled();
+        int count = Math.min(Batch.MAX_ROWS, rows.rows() - from);
+        table.insert(buffer.slice(rows.columns(), from, count).columns(), count, ids);
+        System.arraycopy(ids, 0, labels, from, count);
+      }
+      query.counters().touch(rows.rows());
+      return new Labels(labels, table.size());
+    }
+  }
+
+  /** Labels the values of one column, and gives NULL no label. */
+  static Labels ofValues(Query query, Relation column, DataType type, Reservation memory) {
+    Labels labels = of(query, column, List.of(type), memory);
+    boolean[] nulls = column.column(0).nulls();
+    for (int row = 0; nulls != null && row < column.rows(); row++) {
+      labels.of[row] |= nulls[row] ? -1 : 0;
+    }
+    return labels;
+  }
+}
