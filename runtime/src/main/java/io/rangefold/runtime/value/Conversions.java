@@ -178,7 +178,8 @@ public final class Conversions {
     return Values.box(target, 0, word);
   }
 
-  private static DataType typeOf(Object value, DataType target) {
+  /** The type of a boxed value that is on its way to a target. */
+  public static DataType typeOf(Object value, DataType target) {
     DataType type = TYPES.get(value.getClass());
     if (type == null) {
       throw mismatch(value, target);

@@ -9,6 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What the names in a statement mean. Names match without regard to case. */
 public interface Namespace {
+  /** The functions that {@link #tableFunction} knows, from which an error suggests one. */
+  List<String> TABLE_FUNCTIONS =
+      List.of("generate_series", "range", "read_arrow", "read_csv", "read_parquet");
+
   /** The table, which may be one such as {@code information_schema.tables}; null if none. */
   @Nullable Table table(String name);
 

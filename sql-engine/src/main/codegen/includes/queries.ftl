@@ -1,0 +1,218 @@
+<#-- Queries. WITH lists, set operations and grouping elements are Calcite's. -->
+
+/** The entry that Calcite's parser interface has. Ours is WholeStatement. */
+SqlNode SqlStmt() :
+{ SqlNode query; }
+{
+    query = WholeQuery() { return query; }
+}
+
+SqlNode ExplicitTable(SqlParserPos pos) :
+{ SqlIdentifier name; }
+{
+    <TABLE> name = CompoundTableIdentifier() { return Queries.selectAll(name); }
+}
+
+SqlNode WholeQuery() :
+{ SqlNode query; }
+{
+    query = OrderedQueryOrExpr(ExprContext.ACCEPT_ALL) { return Queries.require(query); }
+}
+
+void AddWithItem(List<SqlWithItem> items, SqlLiteral recursive) :
+{ SqlIdentifier name; SqlNodeList columns; SqlNode query; }
+{
+    name = SimpleIdentifier() columns = NamesOpt() <AS> [ [ <NOT> ] <MATERIALIZED> ]
+    Open() query = WholeQuery() Close()
+    { items.add(new SqlWithItem(name.getParserPosition(), name, columns, query, recursive)); }
+}
+
+SqlSelect SqlSelect() :
+{ SqlSelect select; SqlNode node; SqlNodeList list; }
+{
+    (
+        <SELECT> { select = Queries.select(getPos(), SqlNodeList.EMPTY, null); } SelectList(select)
+        [ <FROM> node = FromClause() { select.setFrom(node); } ]
+    |   <FROM> { select = Queries.select(getPos(), SqlNodeList.EMPTY, null); } node = FromClause() { select.setFrom(node); }
+        [ <SELECT> SelectList(select) ]
+    )
+    [ node = Where() { select.setWhere(node); } ]
+    [ list = GroupBy() { select.setGroupBy(list); } ]
+    [ node = Having() { select.setHaving(node); } ]
+    [ list = Window() { select.getWindowList().addAll(list); } ]
+    [ node = Qualify() { select.setQualify(node); } ]
+    { return select; }
+}
+
+void SelectList(SqlSelect select) :
+{ List<SqlNode> items = new ArrayList<SqlNode>(); SqlNodeList keys = SqlNodeList.EMPTY; }
+{
+    [
+        <ALL>
+    |   <DISTINCT> [ <ON> <LPAREN> keys = Values() <RPAREN> ]
+        { items.add(Construct.DISTINCT.call(getPos(), keys)); }
+    ]
+    AddSelectItem(items) ( LOOKAHEAD(2) <COMMA> AddSelectItem(items) )* [ LOOKAHEAD(1) <COMMA> ]
+    { select.setSelectList(new SqlNodeList(items, getPos())); }
+}
+
+void AddSelectItem(List<SqlNode> items) :
+{ SqlNode item; SqlIdentifier label = null; Token first = getToken(1); }
+{
+    ( <STAR> { item = SqlIdentifier.star(getPos()); } | item = Value() )
+    (
+        LOOKAHEAD({ Queries.isStar(item) }) item = StarChanges(item)
+    |   [ <AS> label = Label() | label = SimpleIdentifier() ]
+        { item = Queries.labelled(item, label, first, token); }
+    )
+    { items.add(item); }
+}
+
+SqlNode StarChanges(SqlNode star) :
+{ SqlNodeList excluded = SqlNodeList.EMPTY; List<SqlNode> replaced = new ArrayList<SqlNode>(); SqlNode name; }
+{
+    [
+        <EXCLUDE>
+        ( <LPAREN> excluded = Values() <RPAREN> | name = CompoundIdentifier() { excluded = SqlNodeList.of(name); } )
+    ]
+    [ <REPLACE> <LPAREN> AddSelectItem(replaced) ( <COMMA> AddSelectItem(replaced) )* <RPAREN> ]
+    { return Construct.STAR.call(star.getParserPosition(), star, excluded, new SqlNodeList(replaced, getPos())); }
+}
+
+/** A name in a place where no keyword can be, so that a reserved word will do. */
+SqlIdentifier Label() :
+{ SqlIdentifier name; }
+{
+    name = SimpleIdentifier() { return name; }
+|   ( <#list parser.reservedKeywords as keyword><${keyword}><#sep> | </#list> )
+    { return new SqlIdentifier(token.image, getPos()); }
+}
+
+SqlNode FromClause() :
+{ SqlNode from, next; }
+{
+    from = JoinedTables() ( LOOKAHEAD(1) <COMMA> next = JoinedTables() { from = Queries.comma(from, next); } )*
+    { return from; }
+}
+
+SqlNode JoinedTables() :
+{ SqlNode joined; }
+{
+    joined = FromItem() ( joined = Join(joined) )* { return joined; }
+}
+
+SqlNode Join(SqlNode left) :
+{ boolean natural = false; JoinType type = JoinType.INNER; SqlParserPos pos; SqlNode right, condition = null; }
+{
+    [ <NATURAL> { natural = true; } ]
+    [
+        <INNER>
+    |   <LEFT> { type = JoinType.LEFT; } [ <OUTER> | <ASOF> { type = JoinType.LEFT_ASOF; } ]
+    |   <RIGHT> [ <OUTER> ] { type = JoinType.RIGHT; }
+    |   <FULL> [ <OUTER> ] { type = JoinType.FULL; }
+    |   <CROSS> { type = JoinType.CROSS; }
+    |   <SEMI> { type = JoinType.LEFT_SEMI_JOIN; }
+    |   <ANTI> { type = JoinType.LEFT_ANTI_JOIN; }
+    |   <ASOF> { type = JoinType.ASOF; } [ <INNER> | <LEFT> [ <OUTER> ] { type = JoinType.LEFT_ASOF; } ]
+    |   <POSITIONAL> { unsupported("POSITIONAL JOIN"); }
+    ]
+    <JOIN> { pos = getPos(); } right = FromItem()
+    [
+        LOOKAHEAD({ !natural && (getToken(1).kind == ON || getToken(1).kind == USING) })
+        ( <ON> condition = Value() | <USING> condition = ParenthesizedSimpleIdentifierList() )
+    ]
+    { return Queries.join(pos, left, natural, type, right, condition); }
+}
+
+SqlNode FromItem() :
+{ boolean lateral = false; SqlNode item; SqlIdentifier name, alias = null; SqlNodeList columns = SqlNodeList.EMPTY; }
+{
+    [ <LATERAL> { lateral = true; } ]
+    (
+        name = CompoundTableIdentifier() ( item = TableFunction(name) | { item = name; } )
+    |   <QUOTED_STRING> { item = SqlLiteral.createCharString(SqlParserUtil.parseString(token.image), getPos()); }
+    |   Open() item = QueryOrJoin() Close()
+    )
+    [ [ <AS> ] alias = SimpleIdentifier() columns = NamesOpt() ]
+    { return Queries.fromItem(item, alias, columns, lateral); }
+}
+
+/** Which of the two a second parenthesis opens is known only from what follows its end. */
+SqlNode QueryOrJoin() :
+{ SqlNode item; List<Object> operations = new ArrayList<Object>(); }
+{
+    LOOKAHEAD(<SELECT> | <FROM> | <VALUES> | <TABLE> | <WITH>) item = WholeQuery() { return item; }
+|   item = JoinedTables() { operations.add(item); }
+    ( AddSetOpQuery(operations, ExprContext.ACCEPT_ALL) )*
+    item = OrderByLimitOpt(Queries.setOperations(operations)) { return item; }
+}
+
+SqlNode TableFunction(SqlIdentifier name) :
+{ List<SqlNode> arguments = new ArrayList<SqlNode>(); }
+{
+    <LPAREN> [ AddTableArgument(arguments) ( <COMMA> AddTableArgument(arguments) )* ] <RPAREN>
+    { return FunctionCall.of(name.getParserPosition(), Util.last(name.names), arguments); }
+}
+
+void AddTableArgument(List<SqlNode> arguments) :
+{ SqlIdentifier name; SqlNode value; }
+{
+    LOOKAHEAD(2) name = Label() ( <EQ> | <NAMED_ARGUMENT_ASSIGNMENT> | <COLON_EQ> ) value = Value()
+    { arguments.add(Expressions.call(SqlStdOperatorTable.ARGUMENT_ASSIGNMENT, value, name)); }
+|   value = Value() { arguments.add(value); }
+}
+
+SqlNode TableConstructor() :
+{ List<SqlNode> rows = new ArrayList<SqlNode>(); SqlParserPos pos; }
+{
+    <VALUES> { pos = getPos(); } AddRow(rows) ( LOOKAHEAD(2) <COMMA> AddRow(rows) )*
+    { return Expressions.call(pos, SqlStdOperatorTable.VALUES, rows); }
+}
+
+void AddRow(List<SqlNode> rows) :
+{ SqlParserPos pos; SqlNodeList values; }
+{
+    <LPAREN> { pos = getPos(); } values = Values() <RPAREN>
+    { rows.add(Expressions.call(pos, SqlStdOperatorTable.ROW, values)); }
+}
+
+SqlNodeList GroupBy() :
+{ List<SqlNode> elements; }
+{
+    <GROUP> <BY>
+    (   <ALL> { return SqlNodeList.of(Construct.ALL.call(getPos())); }
+    |   elements = GroupingElementList() { return new SqlNodeList(elements, getPos()); }
+    )
+}
+
+SqlNode OrderByLimitOpt(SqlNode query) :
+{ SqlNodeList order = null; SqlNode offset = null, fetch = null; }
+{
+    [ order = OrderBy(true) ]
+    [ fetch = Limit() [ offset = Offset() ] | offset = Offset() [ fetch = Limit() ] ]
+    { return Queries.ordered(query, order, offset, fetch); }
+}
+
+SqlNode Offset() :
+{ SqlNode rows; }
+{
+    <OFFSET> rows = Value() [ <ROW> | <ROWS> ] { return rows; }
+}
+
+SqlNode Limit() :
+{ SqlNode rows = LITERAL_ONE; }
+{
+    <LIMIT> ( <ALL> { return SqlLiteral.createNull(getPos()); } | rows = Value() { return rows; } )
+|   <FETCH> ( <FIRST> | <NEXT> ) ( LOOKAHEAD(1) ( <ROW> | <ROWS> ) | rows = Value() ( <ROW> | <ROWS> ) )
+    ( <ONLY> | <WITH> { unsupported("FETCH WITH TIES"); } )
+    { return rows; }
+}
+
+void AddOrderItem(List<SqlNode> items) :
+{ SqlNode key; boolean descending = false; Boolean nullsFirst = null; }
+{
+    ( <ALL> { key = Construct.ALL.call(getPos()); } | key = Value() )
+    [ <ASC> | <DESC> { descending = true; } ]
+    [ <NULLS> ( <FIRST> { nullsFirst = true; } | <LAST> { nullsFirst = false; } ) ]
+    { items.add(new OrderItem(key, descending, nullsFirst == null ? descending : nullsFirst).toNode()); }
+}

@@ -1,0 +1,330 @@
+<#-- Statements. -->
+
+Statement WholeStatement() :
+{ Statement statement; }
+{
+    statement = AnyStatement() ( <SEMICOLON> )* <EOF> { return statement; }
+}
+
+Statement AnyStatement() :
+{ Statement statement; String table; boolean analyze = false; }
+{
+    (
+        LOOKAHEAD(<WITH> | <INSERT> | <UPDATE> | <DELETE> | QueryStart()) statement = QueryOrChange()
+    |   <EXPLAIN> [ LOOKAHEAD(2) ( <ANALYZE> | <LPAREN> <ANALYZE> <RPAREN> ) { analyze = true; } ]
+        statement = QueryOrChange() { statement = new Explain(statement, analyze); }
+    |   statement = Create()
+    |   statement = Drop()
+    |   statement = Alter()
+    |   statement = Copy()
+    |   statement = Setting()
+    |   statement = Describe()
+    |   statement = Transaction()
+    |   <TRUNCATE> [ <TABLE> ] table = TableName()
+        { statement = new Delete(new Target(SqlNodeList.EMPTY, table, table, null, null)); }
+    |   <SHUTDOWN> { statement = new Shutdown(); }
+    )
+    { return statement; }
+}
+
+Statement QueryOrChange() :
+{ Statement statement; SqlNodeList with = SqlNodeList.EMPTY; SqlNode query; }
+{
+    [ LOOKAHEAD(1) with = WithList() ]
+    (
+        LOOKAHEAD(QueryStart()) query = WholeQuery() { statement = new Query(Queries.with(with, query)); }
+    |   statement = Insert(with)
+    |   statement = Update(with)
+    |   statement = Delete(with)
+    )
+    [ <RETURNING> { unsupported("RETURNING"); } ]
+    { return statement; }
+}
+
+void QueryStart() : {} { <SELECT> | <FROM> | <VALUES> | <TABLE> | <LPAREN> }
+
+JAVACODE void unsupported(String feature) {
+    throw SqlErrors.unsupported(getPos(), feature);
+}
+
+String TableName() :
+{ SqlIdentifier name; }
+{
+    name = CompoundTableIdentifier() { return Queries.tableName(name); }
+}
+
+List<String> Names() :
+{ SqlNodeList names; }
+{
+    names = ParenthesizedSimpleIdentifierList() { return SqlIdentifier.simpleNames(names); }
+}
+
+/** A list of names, unless the parenthesis opens a query. */
+SqlNodeList NamesOpt() :
+{ SqlNodeList names = SqlNodeList.EMPTY; }
+{
+    [ LOOKAHEAD(2) names = ParenthesizedSimpleIdentifierList() ] { return names; }
+}
+
+Statement Insert(SqlNodeList with) :
+{ String table; SqlNodeList columns; SqlNode source; }
+{
+    <INSERT> <INTO> table = TableName() columns = NamesOpt()
+    (
+        LOOKAHEAD(2) <DEFAULT_> <VALUES> { source = null; }
+    |   source = WholeQuery() { source = Queries.with(with, source); }
+    )
+    [ <ON> { unsupported("ON CONFLICT"); } ]
+    { return new Insert(table, SqlIdentifier.simpleNames(columns), source); }
+}
+
+String TargetAlias(String table) :
+{ String alias = table; }
+{
+    [ LOOKAHEAD(1, [ <AS> ] Identifier(), { getToken(1).kind != SET }) [ <AS> ] alias = Identifier() ]
+    { return alias; }
+}
+
+Statement Update(SqlNodeList with) :
+{
+    String table, alias;
+    List<Assignment> assignments = new ArrayList<Assignment>();
+    SqlNode from = null, where = null;
+}
+{
+    <UPDATE> table = TableName() alias = TargetAlias(table)
+    <SET> AddAssignment(assignments) ( <COMMA> AddAssignment(assignments) )*
+    [ <FROM> from = FromClause() ] [ where = Where() ]
+    { return new Update(new Target(with, table, alias, from, where), assignments); }
+}
+
+void AddAssignment(List<Assignment> assignments) :
+{ String column; SqlNode value; List<String> columns; }
+{
+    column = Identifier() <EQ> value = Value() { assignments.add(new Assignment(column, value)); }
+|   columns = Names() <EQ> value = Value() { assignments.addAll(Definitions.assignments(columns, value)); }
+}
+
+Statement Delete(SqlNodeList with) :
+{ String table, alias; SqlNode from = null, where = null; }
+{
+    <DELETE> <FROM> table = TableName() alias = TargetAlias(table)
+    [ <USING> from = FromClause() ] [ where = Where() ]
+    { return new Delete(new Target(with, table, alias, from, where)); }
+}
+
+Statement Create() :
+{ IfExists ifExists = IfExists.FAIL; boolean temporary = false, unique = false; String name; SqlNode query; Statement statement; }
+{
+    <CREATE> [ <OR> <REPLACE> { ifExists = IfExists.REPLACE; } ]
+    [ ( <TEMP> | <TEMPORARY> ) { temporary = true; } ]
+    (
+        <TABLE> ifExists = IfNotExists(ifExists) name = TableName()
+        (
+            LOOKAHEAD([ ParenthesizedSimpleIdentifierList() ] <AS>)
+            query = NamedQuery() { return new CreateTableAs(name, temporary, ifExists, query); }
+        |   { Definitions table = new Definitions(); }
+            <LPAREN> TableElement(table) ( LOOKAHEAD(2) <COMMA> TableElement(table) )* [ <COMMA> ] <RPAREN>
+            { return new CreateTable(name, temporary, ifExists, table.columns(), table.keys()); }
+        )
+    |   <VIEW> ifExists = IfNotExists(ifExists) name = TableName() query = NamedQuery()
+        { return new CreateView(name, temporary, ifExists, query); }
+    |   [ <UNIQUE> { unique = true; } ] <INDEX> ifExists = IfNotExists(ifExists)
+        statement = Index(unique, ifExists) { return statement; }
+    )
+}
+
+IfExists IfNotExists(IfExists otherwise) :
+{}
+{
+    [ LOOKAHEAD(2) <IF> <NOT> <EXISTS> { return IfExists.IGNORE; } ] { return otherwise; }
+}
+
+boolean IfPresent() :
+{}
+{
+    [ LOOKAHEAD(2) <IF> <EXISTS> { return true; } ] { return false; }
+}
+
+SqlNode NamedQuery() :
+{ SqlNodeList columns; SqlNode query; }
+{
+    columns = NamesOpt() <AS> query = WholeQuery() { return Queries.renameColumns(query, columns); }
+}
+
+Statement Index(boolean unique, IfExists ifExists) :
+{ String name = null, table; List<SqlNode> keys = new ArrayList<SqlNode>(); }
+{
+    [ name = TableName() ] <ON> table = TableName() [ <USING> Identifier() ]
+    <LPAREN> OrderItemList(keys) <RPAREN>
+    { return Definitions.index(name, table, keys, unique, ifExists); }
+}
+
+void TableElement(Definitions table) :
+{ List<String> columns; }
+{
+    ColumnDefinition(table)
+|   [ <CONSTRAINT> Identifier() ]
+    (
+        <PRIMARY> <KEY> columns = Names() { table.addKey(columns, true); }
+    |   <UNIQUE> columns = Names() { table.addKey(columns, false); }
+    |   UnsupportedConstraint()
+    )
+}
+
+void UnsupportedConstraint() :
+{}
+{
+    <CHECK> { unsupported("A CHECK constraint"); }
+|   ( <FOREIGN> | <REFERENCES> ) { unsupported("A foreign key"); }
+}
+
+void ColumnDefinition(Definitions table) :
+{ String name; DataType type; boolean notNull = false; Expression defaultValue = null; SqlNode value; Token first; }
+{
+    name = Identifier() type = Type()
+    (
+        <CONSTRAINT> Identifier()
+    |   <NOT> <NULL> { notNull = true; }
+    |   <NULL>
+    |   <DEFAULT_> { first = getToken(1); } value = OtherOperation()
+        { defaultValue = new Expression(value, Expressions.text(first, token)); }
+    |   <PRIMARY> <KEY> { table.addKey(Collections.singletonList(name), true); }
+    |   <UNIQUE> { table.addKey(Collections.singletonList(name), false); }
+    |   UnsupportedConstraint()
+    )*
+    { table.addColumn(new ColumnDefinition(name, type, notNull, defaultValue), getPos()); }
+}
+
+Statement Drop() :
+{ ObjectKind kind; boolean ifExists; String name; List<String> names = new ArrayList<String>(); }
+{
+    <DROP>
+    (   <TABLE> { kind = ObjectKind.TABLE; }
+    |   <VIEW> { kind = ObjectKind.VIEW; }
+    |   <INDEX> { kind = ObjectKind.INDEX; }
+    )
+    ifExists = IfPresent()
+    name = TableName() { names.add(name); } ( <COMMA> name = TableName() { names.add(name); } )*
+    [ <CASCADE> | <RESTRICT> ]
+    { return new Drop(kind, names, ifExists); }
+}
+
+Statement Alter() :
+{ String table, column, name; IfExists ifExists; boolean ifPresent; Definitions added = new Definitions(); }
+{
+    <ALTER> <TABLE> table = TableName()
+    (
+        <RENAME>
+        (
+            <TO> name = Identifier() { return new RenameTable(table, name); }
+        |   [ LOOKAHEAD(1) <COLUMN> ] column = Identifier() <TO> name = Identifier()
+            { return new RenameColumn(table, column, name); }
+        )
+    |   <ADD> [ LOOKAHEAD(1) <COLUMN> ] ifExists = IfNotExists(IfExists.FAIL) ColumnDefinition(added)
+        {
+            if (!added.keys().isEmpty()) {
+                unsupported("A key on an added column");
+            }
+            return new AddColumn(table, added.columns().get(0), ifExists == IfExists.IGNORE);
+        }
+    |   <DROP> [ LOOKAHEAD(1) <COLUMN> ] ifPresent = IfPresent() column = Identifier()
+        { return new DropColumn(table, column, ifPresent); }
+    )
+}
+
+Statement Copy() :
+{ SqlIdentifier table; SqlNodeList columns; SqlNode query; String path; Definitions copy = new Definitions(); }
+{
+    <COPY>
+    (
+        <LPAREN> query = WholeQuery() <RPAREN>
+    |   table = CompoundTableIdentifier() columns = NamesOpt()
+        [
+            <FROM> path = Text() CopyOptions(copy)
+            { return new CopyFrom(Queries.tableName(table), SqlIdentifier.simpleNames(columns), path, copy.options()); }
+        ]
+        { query = Queries.select(table.getParserPosition(), columns, table); }
+    )
+    <TO> path = Text() CopyOptions(copy) { return new CopyTo(query, path, copy.options()); }
+}
+
+/** Options in parentheses, or PostgreSQL's older form: CSV HEADER DELIMITER ';'. */
+void CopyOptions(Definitions copy) :
+{ String name; Object value; }
+{
+    [ LOOKAHEAD(1) <WITH> ]
+    (
+        <LPAREN> AddCopyOption(copy) ( <COMMA> AddCopyOption(copy) )* <RPAREN>
+    |           (
+            LOOKAHEAD(1) name = Word() [ LOOKAHEAD(1) <AS> ] ( value = Text() | { value = true; } )
+            { copy.addOption(name.equals("csv") ? "format" : name, name.equals("csv") ? name : value); }
+        )*
+    )
+}
+
+void AddCopyOption(Definitions copy) :
+{ String name; Object value = true; }
+{
+    name = Word() [ <EQ> ]
+    [
+        value = Text()
+    |   <UNSIGNED_INTEGER_LITERAL> { value = Long.valueOf(token.image); }
+    |   LOOKAHEAD(1) <TRUE>
+    |   LOOKAHEAD(1) <FALSE> { value = false; }
+    |   value = Word()
+    ]
+    { copy.addOption(name, value); }
+}
+
+/** Any name or keyword, in lower case. */
+String Word() :
+{ SqlIdentifier label; }
+{
+    label = Label() { return label.getSimple().toLowerCase(Locale.ROOT); }
+}
+
+Statement Setting() :
+{ String name, value = null; }
+{
+    <SET> name = SettingName() [ LOOKAHEAD(1) ( <EQ> | <TO> ) ]
+    (
+        <DEFAULT_>
+    |   value = Text()
+    |   ( <UNSIGNED_INTEGER_LITERAL> | <TRUE> | <FALSE> | <ON> ) { value = token.image; }
+    |   <MINUS> <UNSIGNED_INTEGER_LITERAL> { value = "-" + token.image; }
+    |   value = Identifier()
+    )
+    { return new SetOption(name, value); }
+|   <RESET> name = SettingName() { return new SetOption(name, null); }
+|   <SHOW> ( LOOKAHEAD(1) <TABLES> { return new ShowTables(); } | name = SettingName() { return new ShowOption(name); } )
+}
+
+String SettingName() :
+{ String name; }
+{
+    LOOKAHEAD(2) <TIME> <ZONE> { return "time_zone"; }
+|   name = Word() { return name.equals("timezone") ? "time_zone" : name; }
+}
+
+Statement Describe() :
+{ String table; SqlNode query; }
+{
+    ( <DESCRIBE> | <DESC> )
+    (
+        LOOKAHEAD([ <TABLE> ] Identifier()) [ <TABLE> ] table = TableName() { return new Describe(table); }
+    |   LOOKAHEAD(1) table = Text() { return new DescribeQuery(Queries.selectAll(SqlLiteral.createCharString(table, getPos()))); }
+    |   query = WholeQuery() { return new DescribeQuery(query); }
+    )
+}
+
+Statement Transaction() :
+{ Statement statement; }
+{
+    (   ( <BEGIN> | <START> ) { statement = new Begin(); }
+    |   ( <COMMIT> | <END> ) { statement = new Commit(); }
+    |   ( <ROLLBACK> | <ABORT> ) { statement = new Rollback(); }
+    )
+    [ <TRANSACTION> | <WORK> ]
+    { return statement; }
+}

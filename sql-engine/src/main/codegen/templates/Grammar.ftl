@@ -1,0 +1,53 @@
+<#--
+  Calcite's grammar, patched where it has no extension point, followed by our productions.
+-->
+<#assign grammar><#include "/@calcite/Parser.jj"></#assign>
+
+<#-- We keep these of its productions. The others we replace, or they parse what we cannot run. -->
+<#assign kept = [
+  "AddExpression", "AddExpressions", "AddGroupingElement", "AddIdentifierSegment", "AddSetOpQuery",
+  "AddSimpleIdentifiers", "AddTableIdentifierSegment", "BinaryQueryOperator", "CompoundIdentifier",
+  "CompoundTableIdentifier", "Default", "DynamicParam", "ExpressionCommaList",
+  "GroupingElementList", "Having", "Identifier", "LeafQuery", "LeafQueryOrExpr",
+  "NonReservedKeyWord\\w*", "OrderBy", "OrderItemList", "OrderedQueryOrExpr",
+  "ParenthesizedSimpleIdentifierList", "Qualify", "QueryOrExpr", "SimpleIdentifier",
+  "SimpleStringLiteral", "SqlExpressionEof", "SqlStmtEof", "SqlStmtList", "StringLiteral",
+  "UnsignedIntLiteral", "UnsignedNumericLiteral", "Where", "Window", "WindowExclusion",
+  "WindowRange", "WithList"]>
+<#assign
+  header = r"(?<!JAVACODE\n)(?!JAVACODE)\w[\w<>., ]* "
+  next = r"(?=^\w[\w<>., ]* \w+\(|^JAVACODE|^<DEFAULT|\z)"
+  grammar = grammar?replace("^${header}(?!(?:${kept?join('|')})\\()\\w+\\(.*?${next}", "", "rms")
+      ?replace("return ArrayLiteral();", "throw new ParseException();")>
+
+<#-- Our productions count how deeply they are nested. -->
+<#assign grammar = grammar?replace("private Casing quotedCasing;", "private Casing quotedCasing; private int nesting;")>
+
+<#-- These words may also be names. -->
+<#assign grammar = grammar?replace("<(ROLLUP|CUBE|RECURSIVE)> \\{", "LOOKAHEAD(2) $0", "r")>
+
+<#-- A long chain of UNIONs becomes one node rather than a deep tree. -->
+<#assign grammar = grammar?replace("SqlParserUtil.toTree(list)", "Queries.setOperations(list)")>
+
+<#-- "//" divides, a hint is a comment, and a name with "$" in it is no collation. -->
+<#assign grammar = grammar
+    ?replace('("//"|"--")', '"--"')
+    ?replace('"/*+"', r'"\u0001"')
+    ?replace("< COLLATION_ID:.*?\\n    >", r'< COLLATION_ID: "\\u0002" >', "rs")>
+
+<#-- We never list the expected tokens, so the parser need not track them. -->
+<#assign grammar>
+${grammar?replace("STATIC = false;", "STATIC = false; COMMON_TOKEN_ACTION = true; ERROR_REPORTING = false;")}
+<#include "/@includes/statements.ftl">
+<#include "/@includes/queries.ftl">
+<#include "/@includes/expressions.ftl">
+<#include "/@includes/calls.ftl">
+</#assign>
+
+<#-- Hundreds of keywords are now unused, and would only slow the lexer's start. -->
+<#list grammar?matches(r'\|   < (\w+): "[A-Z][\w-]*" >.*') as keyword>
+  <#if !grammar?contains("<${keyword?groups[1]}>")>
+    <#assign grammar = grammar?replace(keyword, "")>
+  </#if>
+</#list>
+${grammar}

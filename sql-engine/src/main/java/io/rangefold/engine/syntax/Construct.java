@@ -1,0 +1,44 @@
+package io.rangefold.engine.syntax;
+
+import java.util.Arrays;
+import org.apache.calcite.sql.SqlBasicCall;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlSpecialOperator;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/** The kinds of node that we add to Calcite's syntax tree, each with its operands. */
+@SuppressWarnings("ImmutableEnumChecker") // An operator is never changed.
+public enum Construct {
+  /** See {@link FunctionCall}. */
+  CALL,
+  /** See {@link WindowSpec}. */
+  WINDOW,
+  /** See {@link OrderItem}. */
+  ORDER_ITEM,
+  /**
+   * A value, the symbol of a type's kind, its precision and scale, and whether this is TRY_CAST.
+   */
+  CAST,
+  /** In a select list: {@code *} or {@code t.*}, the EXCLUDE list, and the REPLACE list. */
+  STAR,
+  /** As a whole select list: every column, with a list of new names for the first ones. */
+  RENAME,
+  /** Before a SELECT's first item: the list after DISTINCT ON, empty for plain DISTINCT. */
+  DISTINCT,
+  /** The word in GROUP BY ALL and ORDER BY ALL. */
+  ALL;
+
+  private final SqlOperator operator = new SqlSpecialOperator(name(), SqlKind.OTHER);
+
+  public SqlCall call(SqlParserPos place, @Nullable SqlNode... operands) {
+    return new SqlBasicCall(operator, Arrays.asList(operands), place);
+  }
+
+  public boolean matches(@Nullable SqlNode node) {
+    return node instanceof SqlCall call && call.getOperator().equals(operator);
+  }
+}

@@ -1,0 +1,78 @@
+package io.rangefold.engine.syntax;
+
+import io.rangefold.engine.syntax.Statement.Assignment;
+import io.rangefold.engine.syntax.Statement.ColumnDefinition;
+import io.rangefold.engine.syntax.Statement.CreateIndex;
+import io.rangefold.engine.syntax.Statement.IfExists;
+import io.rangefold.runtime.error.ErrorCode;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/** Collects columns, keys and options for the grammar, and builds other parts of statements. */
+final class Definitions {
+  private final List<ColumnDefinition> columns = new ArrayList<>();
+  private final List<Statement.Key> keys = new ArrayList<>();
+  private final Map<String, Object> options = new LinkedHashMap<>();
+
+  void addOption(String name, Object value) {
+    options.put(name, value);
+  }
+
+  Map<String, Object> options() {
+    return Collections.unmodifiableMap(options);
+  }
+
+  void addColumn(ColumnDefinition column, SqlParserPos place) {
+    columns.add(column);
+    Limits.checkColumns(columns.size(), place);
+  }
+
+  void addKey(List<String> names, boolean primary) {
+    keys.add(new Statement.Key(names, primary));
+  }
+
+  List<ColumnDefinition> columns() {
+    return List.copyOf(columns);
+  }
+
+  List<Statement.Key> keys() {
+    return List.copyOf(keys);
+  }
+
+  /** An index without a name is named as PostgreSQL would name it. */
+  static CreateIndex index(
+      @Nullable String name, String table, List<SqlNode> keys, boolean unique, IfExists ifExists) {
+    List<String> columns = new ArrayList<>();
+    for (SqlNode key : keys) {
+      if (!(OrderItem.from(key).key() instanceof SqlIdentifier column && column.isSimple())) {
+        throw SqlErrors.unsupported(key.getParserPosition(), "An index on an expression");
+      }
+      columns.add(column.getSimple());
+    }
+    String chosen = name != null ? name : table + "_" + String.join("_", columns) + "_idx";
+    return new CreateIndex(chosen, table, columns, unique, ifExists);
+  }
+
+  /** {@code (a, b) = (1, 2)}. */
+  static List<Assignment> assignments(List<String> columns, SqlNode row) {
+    List<SqlNode> values =
+        row.getKind() == SqlKind.ROW ? ((SqlCall) row).getOperandList() : List.of(row);
+    if (values.size() != columns.size()) {
+      throw SqlErrors.at(row, ErrorCode.SYNTAX, "SET needs one value for each of its columns");
+    }
+    List<Assignment> assignments = new ArrayList<>();
+    for (int i = 0; i < values.size(); i++) {
+      assignments.add(new Assignment(columns.get(i), values.get(i)));
+    }
+    return assignments;
+  }
+}

@@ -1,0 +1,110 @@
+package io.rangefold.engine.syntax;
+
+import io.rangefold.runtime.error.ErrorCode;
+import java.util.List;
+import org.apache.calcite.sql.SqlBasicCall;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCharStringLiteral;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/** Builds the trees of expressions for the grammar. */
+final class Expressions {
+  private Expressions() {}
+
+  static SqlNode call(SqlOperator operator, SqlNode... operands) {
+    return call(operands[0].getParserPosition(), operator, List.of(operands));
+  }
+
+  static SqlNode call(SqlParserPos place, SqlOperator operator, List<SqlNode> operands) {
+    return new SqlBasicCall(operator, operands, place);
+  }
+
+  /** One node for all the terms, so that a thousand of them are no deeper than two. */
+  static SqlNode chain(SqlOperator operator, List<SqlNode> terms) {
+    SqlNode first = terms.get(0);
+    return terms.size() == 1 ? first : call(first.getParserPosition(), operator, terms);
+  }
+
+  /** A negative number is one literal, so that the least BIGINT can be written. */
+  static SqlNode negative(SqlParserPos place, SqlNode value) {
+    return value instanceof SqlNumericLiteral number && number.isExact()
+        ? SqlLiteral.createNegative(number, place)
+        : call(place, SqlStdOperatorTable.UNARY_MINUS, List.of(value));
+  }
+
+  static SqlNode infix(String symbol, SqlNode left, SqlNode right) {
+    return switch (symbol) {
+      case "~" -> FunctionCall.of("regexp_matches", left, right);
+      case "~*" ->
+          FunctionCall.of(
+              "regexp_matches",
+              left,
+              right,
+              SqlLiteral.createCharString("i", right.getParserPosition()));
+      case "!~", "!~*" -> call(SqlStdOperatorTable.NOT, infix(symbol.substring(1), left, right));
+      default -> FunctionCall.of(symbol, left, right);
+    };
+  }
+
+  /** Periods are half open, take their ends in either order, and may be a single instant. */
+  static SqlNode overlaps(SqlNode one, SqlNode other) {
+    SqlNode oneStart = periodEnd("least", one);
+    SqlNode otherStart = periodEnd("least", other);
+    return call(
+        SqlStdOperatorTable.OR,
+        call(SqlStdOperatorTable.EQUALS, oneStart, otherStart),
+        call(
+            SqlStdOperatorTable.AND,
+            call(SqlStdOperatorTable.LESS_THAN, oneStart, periodEnd("greatest", other)),
+            call(SqlStdOperatorTable.LESS_THAN, otherStart, periodEnd("greatest", one))));
+  }
+
+  private static SqlNode periodEnd(String function, SqlNode period) {
+    if (period.getKind() != SqlKind.ROW || ((SqlCall) period).operandCount() != 2) {
+      throw SqlErrors.at(period, ErrorCode.SYNTAX, "OVERLAPS compares two pairs (start, end)");
+    }
+    return FunctionCall.of(
+        period.getParserPosition(), function, ((SqlCall) period).getOperandList());
+  }
+
+  /** Refuses such as {@code 1_000} and {@code 0xFF}, which would read as a number and a label. */
+  static void checkNumber(Token number, Token next) {
+    Limits.checkNumber(number.image, position(number));
+    if (next.kind == GrammarConstants.IDENTIFIER && touch(number, next)) {
+      throw SqlErrors.at(
+          position(number),
+          ErrorCode.SYNTAX,
+          "Syntax error in the number \"" + number.image + next.image + '"');
+    }
+  }
+
+  static String text(SqlNode literal) {
+    if (!(SqlLiteral.unchain(literal) instanceof SqlCharStringLiteral text)) {
+      throw SqlErrors.at(literal, ErrorCode.SYNTAX, "A string is needed here");
+    }
+    return text.getValueAs(String.class);
+  }
+
+  /** The text from one token to another, with one space wherever there was any. */
+  static String text(Token first, Token last) {
+    StringBuilder text = new StringBuilder(first.image);
+    for (Token token = first; token != last; token = token.next) {
+      text.append(touch(token, token.next) ? "" : " ").append(token.next.image);
+    }
+    return text.toString();
+  }
+
+  static SqlParserPos position(Token token) {
+    return new SqlParserPos(token.beginLine, token.beginColumn);
+  }
+
+  private static boolean touch(Token token, Token next) {
+    return token.endLine == next.beginLine && token.endColumn + 1 == next.beginColumn;
+  }
+}

@@ -1,0 +1,67 @@
+package io.rangefold.engine.syntax;
+
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.type.DataType;
+import java.util.List;
+import java.util.Locale;
+import org.apache.calcite.sql.SqlCharStringLiteral;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.jspecify.annotations.Nullable;
+
+/** Brings every spelling of an interval literal to a cast of text such as {@code '7 day'}. */
+final class Intervals {
+  /** The fields of the standard's compound forms, in order. */
+  private static final List<String> FIELDS =
+      List.of("year", "month", "day", "hour", "minute", "second");
+
+  private static final List<String> OTHER_UNITS =
+      List.of("quarter", "week", "millisecond", "microsecond", "decade", "century");
+
+  private Intervals() {}
+
+  static boolean isUnit(String word) {
+    return FIELDS.contains(singular(word)) || OTHER_UNITS.contains(singular(word));
+  }
+
+  /**
+   * {@code INTERVAL amount [unit]}.
+   *
+   * @param compound whether a TO follows, as in {@code '1 02:30' DAY TO MINUTE}
+   */
+  static SqlNode of(SqlNode amount, @Nullable String unit, boolean compound) {
+    if (unit == null) {
+      return new Cast(amount, DataType.INTERVAL, false).toNode();
+    }
+    if (amount instanceof SqlCharStringLiteral || amount instanceof SqlNumericLiteral) {
+      String text = String.valueOf(((SqlLiteral) amount).toValue()).strip();
+      return literal(amount, compound ? spellOut(amount, text, unit) : text + " " + unit);
+    }
+    return Expressions.call(SqlStdOperatorTable.MULTIPLY, amount, literal(amount, "1 " + unit));
+  }
+
+  private static String spellOut(SqlNode amount, String text, String firstUnit) {
+    String sign = text.startsWith("-") ? "-" : "";
+    String[] parts = text.replaceFirst("^[-+]", "").split("[-: ]+", -1);
+    int first = FIELDS.indexOf(singular(firstUnit));
+    if (first < 0 || first + parts.length > FIELDS.size()) {
+      throw SqlErrors.at(amount, ErrorCode.INVALID_DATETIME, "Invalid INTERVAL '" + text + "'");
+    }
+    StringBuilder spelt = new StringBuilder();
+    for (int i = 0; i < parts.length; i++) {
+      spelt.append(sign).append(parts[i]).append(' ').append(FIELDS.get(first + i)).append(' ');
+    }
+    return spelt.toString().strip();
+  }
+
+  private static SqlNode literal(SqlNode place, String text) {
+    return of(SqlLiteral.createCharString(text, place.getParserPosition()), null, false);
+  }
+
+  private static String singular(String word) {
+    String lower = word.toLowerCase(Locale.ROOT);
+    return lower.endsWith("s") ? lower.substring(0, lower.length() - 1) : lower;
+  }
+}

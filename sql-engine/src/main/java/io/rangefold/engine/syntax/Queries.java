@@ -1,0 +1,200 @@
+package io.rangefold.engine.syntax;
+
+import io.rangefold.runtime.error.ErrorCode;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.apache.calcite.sql.JoinConditionType;
+import org.apache.calcite.sql.JoinType;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.SqlWith;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.parser.SqlParserUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds the trees of queries. ORDER BY, LIMIT and lists of column names always end in a SELECT.
+ */
+public final class Queries {
+  /** There is one schema, which answers to the names that PostgreSQL and DuckDB give theirs. */
+  private static final Set<String> SCHEMA_NAMES = Set.of("main", "public", "temp");
+
+  private Queries() {}
+
+  public static String tableName(SqlIdentifier name) {
+    boolean ownSchema =
+        name.names.size() == 2 && SCHEMA_NAMES.contains(name.names.get(0).toLowerCase(Locale.ROOT));
+    return ownSchema ? name.names.get(1) : String.join(".", name.names);
+  }
+
+  /** {@code SELECT items FROM from}, or {@code SELECT *} where there are no items. */
+  public static SqlSelect select(SqlParserPos place, List<SqlNode> items, @Nullable SqlNode from) {
+    SqlNodeList none = SqlNodeList.EMPTY;
+    SqlNodeList list =
+        items.isEmpty()
+            ? SqlNodeList.of(Construct.STAR.call(place, SqlIdentifier.star(place), none, none))
+            : new SqlNodeList(items, place);
+    SqlNodeList windows = new SqlNodeList(place);
+    return new SqlSelect(
+        place, null, list, from, null, null, null, windows, null, null, null, null, null);
+  }
+
+  public static SqlSelect selectAll(SqlNode from) {
+    return select(from.getParserPosition(), List.of(), from);
+  }
+
+  public static SqlNode renameColumns(SqlNode query, SqlNodeList names) {
+    SqlParserPos place = names.getParserPosition();
+    return names.isEmpty()
+        ? query
+        : select(place, List.of(Construct.RENAME.call(place, names)), query);
+  }
+
+  public static SqlNode with(List<SqlNode> items, SqlNode query) {
+    SqlParserPos place = query.getParserPosition();
+    return items.isEmpty() ? query : new SqlWith(place, new SqlNodeList(items, place), query);
+  }
+
+  public static SqlNode as(SqlNode node, String name) {
+    SqlIdentifier alias = new SqlIdentifier(name, node.getParserPosition());
+    return Expressions.call(SqlStdOperatorTable.AS, node, alias);
+  }
+
+  /** A join, whose condition is a list of names for USING. */
+  public static SqlNode join(
+      SqlParserPos place,
+      SqlNode left,
+      boolean natural,
+      JoinType type,
+      SqlNode right,
+      @Nullable SqlNode condition) {
+    if (condition == null && !natural && type != JoinType.CROSS) {
+      throw SqlErrors.at(place, ErrorCode.SYNTAX, "This JOIN needs ON or USING");
+    }
+    JoinConditionType conditionType =
+        condition == null
+            ? JoinConditionType.NONE
+            : condition instanceof SqlNodeList ? JoinConditionType.USING : JoinConditionType.ON;
+    return new SqlJoin(
+        place,
+        left,
+        SqlLiteral.createBoolean(natural, place),
+        type.symbol(place),
+        right,
+        conditionType.symbol(place),
+        condition);
+  }
+
+  /**
+   * A comma binds more loosely than JOIN. But Calcite shows a LATERAL item only the tables of its
+   * own join, so the comma is moved into a join that has one.
+   */
+  static SqlNode comma(SqlNode left, SqlNode right) {
+    if (right instanceof SqlJoin join && hasLateral(join)) {
+      join.setLeft(comma(left, join.getLeft()));
+      return join;
+    }
+    return join(right.getParserPosition(), left, false, JoinType.CROSS, right, null);
+  }
+
+  private static boolean hasLateral(SqlNode item) {
+    SqlNode rest = item;
+    for (; rest instanceof SqlJoin join; rest = join.getLeft()) {
+      if (SqlUtil.stripAs(join.getRight()).getKind() == SqlKind.LATERAL) {
+        return true;
+      }
+    }
+    return SqlUtil.stripAs(rest).getKind() == SqlKind.LATERAL;
+  }
+
+  static SqlNode fromItem(
+      SqlNode item, @Nullable SqlIdentifier alias, SqlNodeList columns, boolean lateral) {
+    SqlNode table = renameColumns(item, columns);
+    if (alias != null && (table instanceof SqlJoin || table.getKind() == SqlKind.AS)) {
+      table = selectAll(table);
+    }
+    if (lateral && table.isA(SqlKind.QUERY)) {
+      table = Expressions.call(SqlStdOperatorTable.LATERAL, table);
+    }
+    return alias == null ? table : Expressions.call(SqlStdOperatorTable.AS, table, alias);
+  }
+
+  static boolean isStar(SqlNode item) {
+    return item instanceof SqlIdentifier name && name.isStar();
+  }
+
+  /** An item that is no column and has no label is labelled with its own text. */
+  static SqlNode labelled(SqlNode item, @Nullable SqlIdentifier label, Token first, Token last) {
+    if (label != null) {
+      return as(item, label.getSimple());
+    }
+    return item instanceof SqlIdentifier ? item : as(item, Expressions.text(first, last));
+  }
+
+  static SqlNode require(SqlNode query) {
+    if (!query.isA(SqlKind.QUERY)) {
+      throw SqlErrors.at(query, ErrorCode.SYNTAX, "Syntax error: a query is needed here");
+    }
+    return query;
+  }
+
+  /** Applies precedence to alternating queries and operators; a run of UNIONs is one node. */
+  static SqlNode setOperations(List<Object> parts) {
+    if (parts.size() == 1) {
+      return (SqlNode) parts.get(0);
+    }
+    for (int i = 0; i < parts.size(); i += 2) {
+      require((SqlNode) parts.get(i));
+    }
+    SqlCall top = (SqlCall) SqlParserUtil.toTree(new ArrayList<>(parts));
+    if (top.getKind() != SqlKind.UNION) {
+      return top;
+    }
+    Deque<SqlNode> inputs = new ArrayDeque<>(top.getOperandList());
+    while (inputs.getFirst() instanceof SqlCall first
+        && first.getOperator().equals(top.getOperator())) {
+      inputs.removeFirst();
+      for (int i = first.operandCount() - 1; i >= 0; i--) {
+        inputs.addFirst(first.operand(i));
+      }
+    }
+    return Expressions.call(top.getParserPosition(), top.getOperator(), List.copyOf(inputs));
+  }
+
+  static SqlNode ordered(
+      SqlNode query,
+      @Nullable SqlNodeList order,
+      @Nullable SqlNode offset,
+      @Nullable SqlNode fetch) {
+    if (order == null && offset == null && fetch == null) {
+      return query;
+    }
+    if (require(query) instanceof SqlWith with) {
+      with.body = ordered(with.body, order, offset, fetch);
+      return with;
+    }
+    SqlSelect select =
+        query instanceof SqlSelect own
+                && !own.hasOrderBy()
+                && own.getOffset() == null
+                && own.getFetch() == null
+            ? own
+            : selectAll(query);
+    select.setOrderBy(order);
+    select.setOffset(offset);
+    select.setFetch(fetch);
+    return select;
+  }
+}

@@ -1,0 +1,74 @@
+package io.rangefold.engine.translate;
+
+import io.rangefold.engine.typing.SortKey;
+import io.rangefold.runtime.type.DataType;
+import java.util.List;
+import org.apache.calcite.plan.RelOptTable;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A validated query. In its expressions an input reference is a column of some FROM item, numbered
+ * throughout the statement; aggregates are {@link AggregateOperator} calls, and subqueries {@link
+ * SubqueryOperator} calls.
+ */
+public sealed interface Bound {
+  /** Rows that are planned already: a table's, a view's, or the last round's of a recursion. */
+  record Planned(RelNode plan) implements Bound {}
+
+  /** One use of a WITH item. */
+  record Reused(Bound query, List<DataType> types, int id) implements Bound {}
+
+  record Values(List<List<RexNode>> rows) implements Bound {}
+
+  record SetOperation(SqlKind kind, boolean all, List<Bound> inputs, List<DataType> types)
+      implements Bound {}
+
+  record Recursion(Bound seed, Bound step, boolean all, RelOptTable workTable) implements Bound {}
+
+  /**
+   * SELECT.
+   *
+   * @param windowFilters QUALIFY, and then DISTINCT ON
+   * @param items those that are untyped take the types that the reader of the rows wants
+   */
+  record Select(
+      @Nullable From from,
+      @Nullable RexNode where,
+      @Nullable Grouping grouping,
+      List<RexNode> windowFilters,
+      List<RexNode> items,
+      List<String> labels,
+      boolean distinct,
+      Ordering ordering)
+      implements Bound {}
+
+  /** The grouping sets are of positions among the keys, and may repeat. */
+  record Grouping(
+      List<RexNode> keys,
+      List<ImmutableBitSet> sets,
+      List<RexNode> aggregates,
+      @Nullable RexNode having) {}
+
+  record Ordering(List<SortKey> keys, @Nullable RexNode offset, @Nullable RexNode fetch) {}
+
+  /** A FROM clause, or a part of one. */
+  sealed interface From {}
+
+  /** A table or subquery whose columns have the numbers from {@code firstColumn} on. */
+  record Item(Bound query, List<DataType> types, int firstColumn) implements From {}
+
+  record Join(
+      JoinRelType type,
+      From left,
+      From right,
+      boolean lateral,
+      RexNode condition,
+      SqlParserPos place)
+      implements From {}
+}

@@ -1,0 +1,219 @@
+package io.rangefold.engine.translate;
+
+import io.rangefold.engine.typing.AggregateKind;
+import io.rangefold.engine.typing.Aggregation;
+import io.rangefold.engine.typing.Casts;
+import io.rangefold.engine.typing.SortKey;
+import io.rangefold.runtime.type.DataType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelCollation;
+import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.logical.LogicalSort;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexVisitorImpl;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/** Plans one SELECT, a clause at a time in the order in which SQL applies them. */
+record SelectTranslator(Translator translator, @Nullable Frame outer) {
+  static final String ORDER_BY_DISTINCT = "the ORDER BY of SELECT DISTINCT unless it is selected";
+
+  private static final String SELECT_LIST = "this select list";
+
+  RelNode translate(Bound.Select select, List<DataType> types) {
+    Bound.From from = select.from();
+    Rows rows =
+        from == null ? translator.oneRow() : new FromTranslator(translator).translate(from, outer);
+    rows = translator.filter(rows, select.where(), outer, "WHERE");
+    Bound.Grouping grouping = select.grouping();
+    if (grouping != null) {
+      rows = translator.filter(group(rows, grouping), grouping.having(), outer, "HAVING");
+    }
+    List<RexNode> items = new ArrayList<>();
+    for (RexNode item : select.items()) {
+      items.add(
+          Casts.isUntyped(item) ? translator.casts().to(item, types.get(items.size())) : item);
+    }
+    List<RexNode> windowed = new ArrayList<>(items);
+    windowed.addAll(select.windowFilters());
+    select.ordering().keys().forEach(key -> windowed.add(key.value()));
+    rows = addWindows(rows, windowed);
+    for (RexNode filter : select.windowFilters()) {
+      rows = translator.filter(rows, filter, outer, "QUALIFY");
+    }
+    return select.distinct()
+        ? finish(distinct(rows, items), items, select, ORDER_BY_DISTINCT)
+        : finish(rows, items, select, SELECT_LIST);
+  }
+
+  private Rows group(Rows rows, Bound.Grouping grouping) {
+    List<RexNode> keys = new ArrayList<>(grouping.keys());
+    List<ImmutableBitSet> sets = distinguish(grouping.sets(), keys);
+    // GROUP BY comes first, so that an error in a key names that clause.
+    translator.frame(rows, outer, "GROUP BY").visitList(misplaceable(keys));
+    List<RexNode> inputs = new ArrayList<>(keys);
+    List<Aggregation> aggregations = new ArrayList<>();
+    for (RexNode aggregate : grouping.aggregates()) {
+      Aggregation aggregation = Objects.requireNonNull(AggregateOperator.of(aggregate));
+      if (aggregation.kind() == AggregateKind.GROUPING
+          && !keys.containsAll(aggregation.arguments())) {
+        throw translator.misplaced(aggregate, "The arguments of %s must be keys of GROUP BY");
+      }
+      aggregations.add(withDefiniteFilter(aggregation));
+    }
+    aggregations.stream()
+        .flatMap(aggregation -> aggregation.inputs().stream())
+        .distinct()
+        .filter(input -> !keys.contains(input))
+        .forEach(inputs::add);
+    Rows input =
+        inputs.isEmpty()
+            ? rows
+            : Rows.of(translator.project(rows, inputs, null, outer, "another aggregate"), inputs);
+    List<AggregateCall> calls =
+        aggregations.stream()
+            .map(aggregation -> call(aggregation, input, sets.contains(ImmutableBitSet.of())))
+            .toList();
+    RelNode plan =
+        LogicalAggregate.create(
+            input.plan(), List.of(), ImmutableBitSet.range(keys.size()), sets, calls);
+    return Rows.of(plan, Stream.concat(keys.stream(), grouping.aggregates().stream()).toList());
+  }
+
+  private static List<RexNode> misplaceable(List<RexNode> keys) {
+    return keys.stream().filter(AggregateOperator::occursIn).toList();
+  }
+
+  /** Calcite's grouping sets must differ, so each repetition of one gains a constant key. */
+  private List<ImmutableBitSet> distinguish(List<ImmutableBitSet> sets, List<RexNode> keys) {
+    int written = keys.size();
+    Set<ImmutableBitSet> distinct = new TreeSet<>(ImmutableBitSet.COMPARATOR);
+    for (ImmutableBitSet set : sets) {
+      ImmutableBitSet candidate = set;
+      for (int extra = written; !distinct.add(candidate); extra++) {
+        if (extra == keys.size()) {
+          keys.add(translator.casts().constant(DataType.INTEGER, extra));
+        }
+        candidate = set.set(extra);
+      }
+    }
+    return List.copyOf(distinct);
+  }
+
+  /** Calcite requires of a FILTER that it is never NULL. */
+  private Aggregation withDefiniteFilter(Aggregation call) {
+    RexNode filter = call.filter();
+    return filter == null || !filter.getType().isNullable()
+        ? call
+        : new Aggregation(
+            call.kind(),
+            call.distinct(),
+            call.arguments(),
+            call.order(),
+            translator.casts().builder().makeCall(SqlStdOperatorTable.IS_TRUE, filter));
+  }
+
+  private static AggregateCall call(Aggregation call, Rows input, boolean hasEmptyGroup) {
+    RexNode filter = call.filter();
+    return AggregateCall.create(
+        call.operator(),
+        call.distinct(),
+        /* approximate= */ false,
+        /* ignoreNulls= */ false,
+        List.of(),
+        call.arguments().stream().map(input::position).toList(),
+        filter == null ? -1 : input.position(filter),
+        /* distinctKeys= */ null,
+        collation(call.order(), input),
+        hasEmptyGroup,
+        input.plan(),
+        /* type= */ null,
+        /* name= */ null);
+  }
+
+  private static RelCollation collation(List<SortKey> keys, Rows input) {
+    Map<Integer, RelFieldCollation> byColumn = new LinkedHashMap<>();
+    keys.forEach(key -> byColumn.computeIfAbsent(input.position(key.value()), key::on));
+    return RelCollations.of(List.copyOf(byColumn.values()));
+  }
+
+  /** Appends a column for each window function; one that orders another is added first. */
+  private Rows addWindows(Rows start, List<RexNode> expressions) {
+    Set<RexOver> windows = new LinkedHashSet<>();
+    new RexVisitorImpl<Boolean>(true) {
+      @Override
+      public Boolean visitOver(RexOver over) {
+        return start.columns().containsKey(over) || windows.add(over);
+      }
+    }.visitEach(expressions);
+    if (windows.isEmpty()) {
+      return start;
+    }
+    List<RexNode> orderKeys = new ArrayList<>();
+    windows.forEach(over -> over.getWindow().orderKeys.forEach(key -> orderKeys.add(key.left)));
+    Rows rows = addWindows(start, orderKeys);
+    Frame frame = translator.frame(rows, outer, "another window function");
+    List<RexNode> projects = translator.columnsOf(rows.plan());
+    Map<RexNode, Integer> columns = new HashMap<>(rows.columns());
+    for (RexOver over : windows) {
+      if (columns.putIfAbsent(over, projects.size()) == null) {
+        projects.add(frame.window(over));
+      }
+    }
+    List<String> names = new ArrayList<>(rows.plan().getRowType().getFieldNames());
+    while (names.size() < projects.size()) {
+      names.add("window");
+    }
+    return new Rows(
+        LogicalProject.create(rows.plan(), List.of(), projects, names, frame.variables()), columns);
+  }
+
+  private Rows distinct(Rows rows, List<RexNode> items) {
+    List<RexNode> keys = items.stream().distinct().toList();
+    RelNode input = translator.project(rows, keys, null, outer, SELECT_LIST);
+    return Rows.of(
+        LogicalAggregate.create(
+            input, List.of(), ImmutableBitSet.range(keys.size()), null, List.of()),
+        keys);
+  }
+
+  /** Computes the items, and applies ORDER BY, OFFSET and LIMIT. */
+  private RelNode finish(Rows rows, List<RexNode> items, Bound.Select select, String clause) {
+    Bound.Ordering ordering = select.ordering();
+    List<RexNode> columns = new ArrayList<>(items);
+    List<String> names = new ArrayList<>(select.labels());
+    for (SortKey key : ordering.keys()) {
+      if (!columns.contains(key.value())) {
+        columns.add(key.value());
+        names.add("order");
+      }
+    }
+    RelNode plan = translator.project(rows, columns, names, outer, clause);
+    if (ordering.keys().isEmpty() && ordering.offset() == null && ordering.fetch() == null) {
+      return plan;
+    }
+    RelCollation collation = collation(ordering.keys(), Rows.of(plan, columns));
+    RelNode sorted = LogicalSort.create(plan, collation, ordering.offset(), ordering.fetch());
+    if (columns.size() == items.size()) {
+      return sorted;
+    }
+    List<RexNode> kept = translator.columnsOf(sorted).subList(0, items.size());
+    return LogicalProject.create(sorted, List.of(), kept, select.labels(), Set.of());
+  }
+}

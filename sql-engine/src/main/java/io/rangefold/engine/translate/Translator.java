@@ -1,0 +1,207 @@
+package io.rangefold.engine.translate;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import io.rangefold.engine.type.Types;
+import io.rangefold.engine.typing.Casts;
+import io.rangefold.planner.logical.Shared;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Field;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rel.logical.LogicalIntersect;
+import org.apache.calcite.rel.logical.LogicalMinus;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.logical.LogicalRepeatUnion;
+import org.apache.calcite.rel.logical.LogicalUnion;
+import org.apache.calcite.rel.logical.LogicalValues;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the validated queries of one statement into plans. */
+public final class Translator {
+  private final RelOptCluster cluster;
+  private final Casts casts;
+  private final Origins origins;
+  private final Map<Integer, RelNode> uncorrelatedWithItems = new HashMap<>();
+
+  public Translator(RelOptCluster cluster, Casts casts, Origins origins) {
+    this.cluster = cluster;
+    this.casts = casts;
+    this.origins = origins;
+  }
+
+  /** Plans a query that stands alone, with its columns cast to these types. */
+  public RelNode translate(Bound query, List<DataType> types) {
+    return translate(query, types, null);
+  }
+
+  /** An expression that refers to no column, as its clause requires. */
+  public RexNode standalone(RexNode expression, String clause) {
+    return frame(oneRow(), null, clause).apply(expression);
+  }
+
+  RelNode translate(Bound query, List<DataType> types, @Nullable Frame outer) {
+    RelNode plan;
+    if (query instanceof Bound.Select select) {
+      plan = new SelectTranslator(this, outer).translate(select, types);
+    } else if (query instanceof Bound.Values values) {
+      plan = values(values.rows(), types, outer);
+    } else if (query instanceof Bound.SetOperation operation) {
+      plan = setOperation(operation, outer);
+    } else if (query instanceof Bound.Recursion recursion) {
+      plan = recursion(recursion, outer);
+    } else if (query instanceof Bound.Reused item) {
+      plan = reused(item, outer);
+    } else {
+      plan = ((Bound.Planned) query).plan();
+    }
+    return cast(plan, types);
+  }
+
+  private RelNode cast(RelNode plan, List<DataType> types) {
+    if (Types.columnTypes(plan.getRowType()).equals(types)) {
+      return plan;
+    }
+    List<RexNode> columns = columnsOf(plan);
+    return project(
+        Rows.of(plan, columns), cast(columns, types), plan.getRowType().getFieldNames(), null, "");
+  }
+
+  private List<RexNode> cast(List<RexNode> values, List<DataType> types) {
+    return IntStream.range(0, values.size())
+        .mapToObj(i -> casts.to(values.get(i), types.get(i)))
+        .toList();
+  }
+
+  /** Each run of rows of literals is one node; any other row is computed on its own. */
+  private RelNode values(List<List<RexNode>> rows, List<DataType> types, @Nullable Frame outer) {
+    List<RelNode> parts = new ArrayList<>();
+    List<List<RexNode>> run = new ArrayList<>();
+    for (List<RexNode> untyped : rows) {
+      List<RexNode> row = cast(untyped, types);
+      if (row.stream().allMatch(RexLiteral.class::isInstance)) {
+        run.add(row);
+      } else {
+        endRun(run, types, parts);
+        parts.add(project(oneRow(), row, null, outer, "VALUES"));
+      }
+    }
+    endRun(run, types, parts);
+    return parts.size() == 1 ? parts.get(0) : LogicalUnion.create(parts, true);
+  }
+
+  private void endRun(List<List<RexNode>> run, List<DataType> types, List<RelNode> parts) {
+    if (run.isEmpty()) {
+      return;
+    }
+    List<Field> fields = new ArrayList<>();
+    for (DataType type : types) {
+      int column = fields.size();
+      boolean nullable = run.stream().anyMatch(row -> RexLiteral.isNullLiteral(row.get(column)));
+      fields.add(new Field("column" + (column + 1), type, nullable));
+    }
+    ImmutableList.Builder<ImmutableList<RexLiteral>> tuples = ImmutableList.builder();
+    for (List<RexNode> row : run) {
+      tuples.add(row.stream().map(RexLiteral.class::cast).collect(ImmutableList.toImmutableList()));
+    }
+    parts.add(
+        LogicalValues.create(
+            cluster, Types.rowType(cluster.getTypeFactory(), fields), tuples.build()));
+    run.clear();
+  }
+
+  private RelNode setOperation(Bound.SetOperation operation, @Nullable Frame outer) {
+    List<RelNode> inputs =
+        operation.inputs().stream()
+            .map(input -> translate(input, operation.types(), outer))
+            .toList();
+    return switch (operation.kind()) {
+      case UNION -> LogicalUnion.create(inputs, operation.all());
+      case INTERSECT -> LogicalIntersect.create(inputs, operation.all());
+      default -> LogicalMinus.create(inputs, operation.all());
+    };
+  }
+
+  private RelNode recursion(Bound.Recursion recursion, @Nullable Frame outer) {
+    List<DataType> types = Types.columnTypes(recursion.workTable().getRowType());
+    return LogicalRepeatUnion.create(
+        translate(recursion.seed(), types, outer),
+        translate(recursion.step(), types, outer),
+        recursion.all(),
+        recursion.workTable());
+  }
+
+  private RelNode reused(Bound.Reused item, @Nullable Frame outer) {
+    RelNode plan = uncorrelatedWithItems.get(item.id());
+    if (plan == null) {
+      plan = translate(item.query(), item.types(), outer);
+      if (outer != null && isCorrelated(plan)) {
+        return plan;
+      }
+      uncorrelatedWithItems.put(item.id(), plan);
+    }
+    return new Shared(plan, item.id());
+  }
+
+  private static boolean isCorrelated(RelNode plan) {
+    return !RelOptUtil.getVariablesUsed(plan).isEmpty();
+  }
+
+  List<RexNode> columnsOf(RelNode plan) {
+    return new ArrayList<>(cluster.getRexBuilder().identityProjects(plan.getRowType()));
+  }
+
+  Rows oneRow() {
+    return Rows.of(LogicalValues.createOneRow(cluster), List.of());
+  }
+
+  Frame frame(Rows input, @Nullable Frame outer, String clause) {
+    return new Frame(this, input.plan().getRowType(), input.columns(), outer, clause);
+  }
+
+  Rows filter(Rows input, @Nullable RexNode condition, @Nullable Frame outer, String clause) {
+    if (condition == null || condition.isAlwaysTrue()) {
+      return input;
+    }
+    Frame frame = frame(input, outer, clause);
+    RexNode translated = frame.apply(condition);
+    return input.with(
+        LogicalFilter.create(input.plan(), translated, ImmutableSet.copyOf(frame.variables())));
+  }
+
+  RelNode project(
+      Rows input,
+      List<RexNode> expressions,
+      @Nullable List<String> names,
+      @Nullable Frame outer,
+      String clause) {
+    Frame frame = frame(input, outer, clause);
+    List<RexNode> translated = frame.visitList(expressions);
+    return RexUtil.isIdentity(translated, input.plan().getRowType())
+        ? input.plan()
+        : LogicalProject.create(input.plan(), List.of(), translated, names, frame.variables());
+  }
+
+  RangefoldException misplaced(RexNode node, String template) {
+    return origins.misplaced(node, template);
+  }
+
+  RelOptCluster cluster() {
+    return cluster;
+  }
+
+  Casts casts() {
+    return casts;
+  }
+}

@@ -1,0 +1,9 @@
+/**
+ * Turns a validated query into a logical plan. It stands in for Calcite's SqlToRelConverter, which
+ * expands aggregates, retypes literals and misplaces correlated references. Depends on {@code
+ * typing}, and on {@code syntax} for errors.
+ */
+@NullMarked
+package io.rangefold.engine.translate;
+
+import org.jspecify.annotations.NullMarked;

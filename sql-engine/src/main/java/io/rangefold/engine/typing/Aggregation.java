@@ -1,0 +1,111 @@
+package io.rangefold.engine.typing;
+
+import io.rangefold.engine.type.Types;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A typed call of an aggregate function.
+ *
+ * @param order the order in which the function sees its rows
+ * @param filter which rows it sees
+ */
+public record Aggregation(
+    AggregateKind kind,
+    boolean distinct,
+    List<RexNode> arguments,
+    List<SortKey> order,
+    @Nullable RexNode filter) {
+
+  public SqlAggFunction operator() {
+    return kind.operator;
+  }
+
+  /** Every expression that is computed from the aggregated rows. */
+  public List<RexNode> inputs() {
+    List<RexNode> inputs = new ArrayList<>(arguments);
+    order.forEach(key -> inputs.add(key.value()));
+    if (filter != null) {
+      inputs.add(filter);
+    }
+    return inputs;
+  }
+
+  public DataType type(Casts casts) {
+    return Types.toDataType(casts.builder().deriveReturnType(kind.operator, arguments));
+  }
+
+  /** Turns {@code f(p) WITHIN GROUP (ORDER BY x)} into {@code f(x, p)}, where f has that form. */
+  public Aggregation withinGroup() {
+    boolean ordersItsArgument =
+        switch (kind) {
+          case QUANTILE_CONT, QUANTILE_DISC, MODE -> arguments.size() < kind.parameters.size();
+          default -> false;
+        };
+    if (!ordersItsArgument) {
+      return this;
+    }
+    List<RexNode> all = new ArrayList<>(order.stream().map(SortKey::value).toList());
+    all.addAll(arguments);
+    return new Aggregation(
+        kind, distinct, all, order.get(0).descending() ? order : List.of(), filter);
+  }
+
+  /** Checks and coerces the arguments of a call that was written with this name. */
+  public Aggregation checked(String name, Casts casts) {
+    List<RexNode> given = new ArrayList<>(arguments);
+    if (kind == AggregateKind.STRING_AGG && given.size() == 1) {
+      given.add(casts.constant(DataType.VARCHAR, ","));
+    }
+    boolean anyNumber =
+        kind == AggregateKind.GROUPING
+            ? !given.isEmpty()
+            : kind == AggregateKind.COUNT && given.isEmpty();
+    if (!anyNumber && given.size() != kind.parameters.size()) {
+      throw mismatch(name);
+    }
+    for (int i = 0; i < given.size(); i++) {
+      DataType type = kind.parameters.get(anyNumber ? 0 : i).coerce(given.get(i));
+      if (type == null) {
+        throw mismatch(name);
+      }
+      given.set(i, casts.to(given.get(i), type));
+    }
+    return kind == AggregateKind.COUNT_IF || kind == AggregateKind.REGR_COUNT
+        ? asCount(given, casts)
+        : new Aggregation(kind, distinct, given, order, filter);
+  }
+
+  /** The planner knows that COUNT of no rows is 0, and folds it over ranges. */
+  private Aggregation asCount(List<RexNode> given, Casts casts) {
+    List<RexNode> conditions = new ArrayList<>();
+    if (filter != null) {
+      conditions.add(filter);
+    }
+    for (RexNode argument : given) {
+      conditions.add(
+          kind == AggregateKind.COUNT_IF
+              ? argument
+              : casts.builder().makeCall(SqlStdOperatorTable.IS_NOT_NULL, argument));
+    }
+    RexNode all = new Predicates(casts).combine(SqlStdOperatorTable.AND, conditions);
+    return new Aggregation(
+        AggregateKind.COUNT, distinct, distinct ? given : List.of(), List.of(), all);
+  }
+
+  private RangefoldException mismatch(String name) {
+    return Functions.mismatch(
+        name,
+        arguments,
+        kind.parameters.stream()
+            .map(each -> each.description)
+            .collect(Collectors.joining(" and ")));
+  }
+}

@@ -1,0 +1,233 @@
+package io.rangefold.engine.typing;
+
+import static io.rangefold.runtime.error.ErrorCode.TYPE_MISMATCH;
+
+import io.rangefold.engine.function.Castability;
+import io.rangefold.engine.function.Constants;
+import io.rangefold.engine.type.Coercion;
+import io.rangefold.engine.type.Types;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.TypeKind;
+import io.rangefold.runtime.value.Conversions;
+import java.math.BigDecimal;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexDynamicParam;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.fun.SqlCastFunction;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives expressions the types that their places need, for one statement.
+ *
+ * <p>As in PostgreSQL, NULL, a parameter and a text literal are <em>untyped</em>: they take
+ * whatever type they are first cast to. The casts of constants are done at once.
+ */
+public final class Casts {
+  /** Calcite has this operator only in a library of hundreds, which is slow to load. */
+  private static final SqlOperator SAFE_CAST = new SqlCastFunction("TRY_CAST", SqlKind.SAFE_CAST);
+
+  private final RexBuilder builder;
+  private final ZoneId zone;
+  private final List<@Nullable Object> parameterValues;
+  private final Map<Integer, DataType> parameterTypes = new HashMap<>();
+  private int parameterCount;
+
+  /**
+   * Starts a statement.
+   *
+   * @param parameterValues the values, if known: one that is not text gives its parameter a type
+   */
+  public Casts(RexBuilder builder, ZoneId zone, List<@Nullable Object> parameterValues) {
+    this.builder = builder;
+    this.zone = zone;
+    this.parameterValues = parameterValues;
+  }
+
+  public RexBuilder builder() {
+    return builder;
+  }
+
+  public static boolean isUntyped(RexNode value) {
+    return value.getType().getSqlTypeName() == SqlTypeName.NULL
+        || (Constants.isConstant(value) && Types.of(value).kind() == TypeKind.VARCHAR);
+  }
+
+  /** The type of a value that nothing has given one: text, or INTEGER for NULL. */
+  public static DataType ownType(RexNode value) {
+    return value instanceof RexDynamicParam && isUntyped(value)
+        ? DataType.VARCHAR
+        : Types.of(value);
+  }
+
+  /** The name of a value's type in a message. */
+  public static String describe(RexNode value) {
+    return RexLiteral.isNullLiteral(value) && isUntyped(value)
+        ? "NULL"
+        : ownType(value).kind().name();
+  }
+
+  public RexNode constant(DataType type, @Nullable Object value) {
+    return Constants.of(builder, type, value);
+  }
+
+  public RexNode untypedNull() {
+    return builder.makeNullLiteral(builder.getTypeFactory().createSqlType(SqlTypeName.NULL));
+  }
+
+  /** An integer is the narrower of INTEGER and BIGINT that holds it; past 38 digits is DOUBLE. */
+  public RexNode number(BigDecimal number) {
+    BigDecimal plain = number.setScale(Math.max(0, number.scale()));
+    int digits = Math.max(plain.precision(), plain.scale());
+    int bits = plain.scale() == 0 ? plain.unscaledValue().bitLength() : Long.SIZE;
+    DataType type;
+    if (bits < Long.SIZE) {
+      type = bits < Integer.SIZE ? DataType.INTEGER : DataType.BIGINT;
+    } else {
+      type =
+          digits > DataType.MAX_DIGITS ? DataType.DOUBLE : DataType.decimal(digits, plain.scale());
+    }
+    return constant(type, Conversions.convert(plain, type, zone));
+  }
+
+  public RexNode parameter(int index) {
+    Object value = index < parameterValues.size() ? parameterValues.get(index) : null;
+    RexNode untyped = builder.makeDynamicParam(untypedNull().getType(), index);
+    parameterCount = Math.max(parameterCount, index + 1);
+    if (value == null || value instanceof String) {
+      return untyped;
+    }
+    return to(
+        untyped,
+        value instanceof BigDecimal number
+            ? Types.of(number(number))
+            : Conversions.typeOf(value, DataType.VARCHAR));
+  }
+
+  /** The type of each parameter; text for one that the statement skips or never evaluates. */
+  public List<DataType> parameterTypes() {
+    return IntStream.range(0, parameterCount)
+        .mapToObj(index -> parameterTypes.getOrDefault(index, DataType.VARCHAR))
+        .toList();
+  }
+
+  /** A parameter's value as a constant. */
+  public RexNode valueOf(RexDynamicParam parameter) {
+    DataType type = Types.of(typed(parameter));
+    return constant(
+        type, Conversions.convert(parameterValues.get(parameter.getIndex()), type, zone));
+  }
+
+  public RelDataType nullable(DataType type) {
+    return Types.toRelType(builder.getTypeFactory(), type, true);
+  }
+
+  /** A call whose result may be NULL. Translation finds out where it cannot. */
+  public RexNode call(DataType type, SqlOperator operator, List<RexNode> operands) {
+    return builder.makeCall(nullable(type), operator, operands);
+  }
+
+  /** The value with its {@linkplain #ownType own type}. */
+  public RexNode typed(RexNode value) {
+    return to(value, ownType(value));
+  }
+
+  /** Casts a value as storing it would: text that is too long is an error. */
+  public RexNode to(RexNode value, DataType type) {
+    if (value instanceof RexDynamicParam parameter && isUntyped(value)) {
+      DataType declared = parameterTypes.computeIfAbsent(parameter.getIndex(), index -> type);
+      return to(builder.makeDynamicParam(nullable(declared), parameter.getIndex()), type);
+    }
+    if (value.getType().getSqlTypeName() == SqlTypeName.NULL) {
+      return constant(type, null);
+    }
+    DataType from = Types.of(value);
+    if (from.equals(type)) {
+      return value;
+    }
+    checkCast(from, type);
+    if (Constants.isConstant(value)) {
+      try {
+        return constant(type, Conversions.convert(Constants.value(value), type, zone));
+      } catch (RangefoldException e) {
+        // Bad text is a mistake in the statement. Any other failure waits for a row to reach it.
+        if (from.kind() == TypeKind.VARCHAR && type.kind() != TypeKind.VARCHAR) {
+          throw e;
+        }
+      }
+    }
+    return call(type, SqlStdOperatorTable.CAST, List.of(value));
+  }
+
+  public RexNode tryTo(RexNode value, DataType type) {
+    RexNode typed = typed(value);
+    if (RexLiteral.isNullLiteral(typed) || Types.of(typed).equals(type)) {
+      return to(value, type);
+    }
+    checkCast(Types.of(typed), type);
+    return call(type, SAFE_CAST, List.of(typed));
+  }
+
+  /** A value for a place that needs a condition. */
+  public RexNode toBoolean(RexNode value, String place) {
+    if (!isUntyped(value) && Types.of(value).kind() != TypeKind.BOOLEAN) {
+      throw new RangefoldException(
+          TYPE_MISMATCH, place + " needs a BOOLEAN, not " + describe(value));
+    }
+    return to(value, DataType.BOOLEAN);
+  }
+
+  /** A count of rows, or the like. */
+  public RexNode toCount(RexNode value, String place) {
+    if (!isUntyped(value) && !Coercion.isNumber(Types.of(value))) {
+      throw new RangefoldException(
+          TYPE_MISMATCH, place + " needs a number, not " + describe(value));
+    }
+    return to(value, DataType.BIGINT);
+  }
+
+  /** The type of one column that holds all these values. */
+  public static DataType commonType(List<RexNode> values, String place) {
+    DataType common = null;
+    for (RexNode value : values) {
+      if (!isUntyped(value)) {
+        DataType type = Types.of(value);
+        DataType both = common == null ? type : Coercion.common(common, type);
+        if (both == null) {
+          throw new RangefoldException(
+              TYPE_MISMATCH, place + " cannot mix " + common + " and " + type + "; add a CAST");
+        }
+        common = both;
+      }
+    }
+    if (common == null) {
+      return values.stream().allMatch(RexLiteral::isNullLiteral)
+          ? DataType.INTEGER
+          : DataType.VARCHAR;
+    }
+    return common.kind() == TypeKind.VARCHAR ? DataType.VARCHAR : common;
+  }
+
+  /** Casts values to their {@linkplain #commonType common type}. */
+  public List<RexNode> unify(List<RexNode> values, String place) {
+    DataType type = commonType(values, place);
+    return values.stream().map(value -> to(value, type)).toList();
+  }
+
+  private static void checkCast(DataType from, DataType to) {
+    if (!Castability.canCast(from, to)) {
+      throw new RangefoldException(TYPE_MISMATCH, "Cannot cast " + from + " to " + to);
+    }
+  }
+}

@@ -1,0 +1,99 @@
+package io.rangefold.engine.typing;
+
+import io.rangefold.engine.function.FunctionCatalog;
+import io.rangefold.engine.type.Types;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.NearMatch;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.TypeKind;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.jspecify.annotations.Nullable;
+
+/** Calls of scalar functions: the catalog's, and those that are only another way to write CASE. */
+public record Functions(FunctionCatalog catalog, Casts casts) {
+  private static final List<String> OWN =
+      List.of("coalesce", "ifnull", "nvl", "nullif", "if", "iif", "mod", "typeof", "date");
+
+  public RexNode call(String name, List<RexNode> arguments) {
+    RexNode call = catalog.call(casts.builder(), name, operands(name, arguments), casts::to);
+    if (call == null) {
+      call = own(name, arguments);
+    }
+    if (call == null) {
+      throw unknown(name, arguments);
+    }
+    return call;
+  }
+
+  /** An explicit CAST, which cuts text to the length of its type. */
+  public RexNode cast(RexNode value, DataType type, boolean safe) {
+    if (type.kind() == TypeKind.VARCHAR && type.precision() > 0) {
+      RexNode length = casts.constant(DataType.INTEGER, type.precision());
+      return casts.to(call("left", List.of(casts.to(value, DataType.VARCHAR), length)), type);
+    }
+    return safe ? casts.tryTo(value, type) : casts.to(value, type);
+  }
+
+  /** Whatever is joined to text becomes text. */
+  private List<RexNode> operands(String name, List<RexNode> arguments) {
+    return name.equals("||")
+            && arguments.stream().noneMatch(each -> Types.of(each).equals(DataType.VARBINARY))
+        ? arguments.stream().map(each -> casts.to(each, DataType.VARCHAR)).toList()
+        : arguments;
+  }
+
+  private @Nullable RexNode own(String name, List<RexNode> arguments) {
+    Predicates predicates = new Predicates(casts);
+    String place = name.toUpperCase(Locale.ROOT);
+    if (name.equals("coalesce") && !arguments.isEmpty()) {
+      return predicates.coalesce(arguments, place);
+    }
+    return switch (name + "/" + arguments.size()) {
+      case "ifnull/2", "nvl/2" -> predicates.coalesce(arguments, place);
+      case "nullif/2" ->
+          predicates.choose(
+              List.of(
+                  predicates.compare(
+                      SqlStdOperatorTable.EQUALS, arguments.get(0), arguments.get(1))),
+              List.of(casts.untypedNull(), arguments.get(0)),
+              place);
+      case "if/3", "iif/3" ->
+          predicates.choose(arguments.subList(0, 1), arguments.subList(1, 3), place);
+      case "mod/2" ->
+          new Arithmetic(casts).apply(SqlStdOperatorTable.MOD, arguments.get(0), arguments.get(1));
+      case "date/1" -> casts.to(arguments.get(0), DataType.DATE);
+      case "typeof/1" ->
+          casts.constant(DataType.VARCHAR, Casts.ownType(arguments.get(0)).toString());
+      default -> null;
+    };
+  }
+
+  private RangefoldException unknown(String name, List<RexNode> arguments) {
+    Set<String> names = new TreeSet<>(catalog.names());
+    names.addAll(OWN);
+    if (names.contains(name)) {
+      return mismatch(name, arguments, String.join(", ", catalog.signatures(name)));
+    }
+    names.addAll(AggregateKind.names());
+    names.addAll(WindowFunction.names());
+    return new RangefoldException(
+        ErrorCode.UNKNOWN_FUNCTION,
+        "Unknown function \"" + name + '"' + NearMatch.hint(name, names));
+  }
+
+  /** The error for a known function with arguments that it does not take. */
+  static RangefoldException mismatch(String name, List<RexNode> arguments, String forms) {
+    String given = arguments.stream().map(Casts::describe).collect(Collectors.joining(", "));
+    return new RangefoldException(
+        ErrorCode.UNKNOWN_FUNCTION,
+        "There is no function %s(%s)%s"
+            .formatted(name, given, forms.isEmpty() ? "" : "; it takes " + forms));
+  }
+}

@@ -1,0 +1,117 @@
+package io.rangefold.engine.validate;
+
+import io.rangefold.engine.function.Constants;
+import io.rangefold.engine.function.FunctionCatalog;
+import io.rangefold.engine.syntax.Limits;
+import io.rangefold.engine.syntax.SqlErrors;
+import io.rangefold.engine.translate.Origins;
+import io.rangefold.engine.translate.Translator;
+import io.rangefold.engine.type.Types;
+import io.rangefold.engine.typing.Casts;
+import io.rangefold.engine.typing.Functions;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import java.time.ZoneId;
+import java.util.List;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptTable;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.prepare.RelOptTableImpl;
+import org.apache.calcite.rel.logical.LogicalTableScan;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexDynamicParam;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.schema.Table;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** What the validators of one statement, and of the views in it, have in common. */
+final class Analysis {
+  final Namespace namespace;
+  final RelOptCluster cluster;
+  final Casts casts;
+  final Functions functions;
+  final Origins origins = new Origins();
+  final Translator translator;
+  private final List<@Nullable Object> parameterValues;
+  private boolean usedParameterValues;
+  private int numbers;
+  private int viewDepth;
+
+  Analysis(
+      Namespace namespace,
+      FunctionCatalog catalog,
+      ZoneId zone,
+      List<@Nullable Object> parameterValues) {
+    RexBuilder builder = new RexBuilder(Types.newFactory());
+    this.namespace = namespace;
+    this.parameterValues = parameterValues;
+    cluster = RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), builder);
+    casts = new Casts(builder, zone, parameterValues);
+    functions = new Functions(catalog, casts);
+    translator = new Translator(cluster, casts, origins);
+  }
+
+  /** The first of some numbers that nothing else in the statement has. */
+  int newNumbers(int count) {
+    numbers += count;
+    return numbers - count;
+  }
+
+  RelOptTable relOptTable(String name, Table table) {
+    return RelOptTableImpl.create(
+        null, table.getRowType(cluster.getTypeFactory()), List.of(name), table, type -> null);
+  }
+
+  Validated scan(RelOptTable table) {
+    return Validated.of(LogicalTableScan.create(cluster, table, List.of()), casts);
+  }
+
+  /** A view's errors are placed where it is used, since its own text is not the statement's. */
+  Validated view(SqlIdentifier name, SqlNode query) {
+    Limits.checkNesting(++viewDepth, name.getParserPosition());
+    try {
+      return new Validator(this).validateStatement(query);
+    } catch (RangefoldException e) {
+      String reason = viewDepth > 1 ? e.reason() : "In view \"" + name + "\": " + e.reason();
+      throw SqlErrors.at(name, e.code(), reason);
+    } finally {
+      viewDepth--;
+    }
+  }
+
+  /** Validates an expression that can name no column, and computes it if that is possible now. */
+  RexNode constant(RexNode validated, String clause) {
+    return translator.standalone(validated, clause);
+  }
+
+  /** The value of a table function's argument, which decides the plan. */
+  @Nullable Object value(RexNode argument, SqlNode written) {
+    RexNode bound =
+        argument.accept(
+            new RexShuttle() {
+              @Override
+              public RexNode visitDynamicParam(RexDynamicParam parameter) {
+                usedParameterValues = true;
+                if (parameter.getIndex() >= parameterValues.size()) {
+                  throw SqlErrors.at(
+                      written, ErrorCode.INVALID_ARGUMENT, "A parameter has no value");
+                }
+                return casts.valueOf(parameter);
+              }
+            });
+    RexNode constant = constant(bound, "a table function's argument");
+    if (!Constants.isConstant(constant)) {
+      throw SqlErrors.unsupported(
+          written.getParserPosition(), "A table function's argument that is not constant");
+    }
+    return Constants.value(constant);
+  }
+
+  boolean usedParameterValues() {
+    return usedParameterValues;
+  }
+}

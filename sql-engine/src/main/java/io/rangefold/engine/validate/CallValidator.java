@@ -1,0 +1,127 @@
+package io.rangefold.engine.validate;
+
+import io.rangefold.engine.syntax.FunctionCall;
+import io.rangefold.engine.translate.AggregateOperator;
+import io.rangefold.engine.translate.SubqueryOperator;
+import io.rangefold.engine.typing.AggregateKind;
+import io.rangefold.engine.typing.Aggregation;
+import io.rangefold.engine.typing.Window;
+import io.rangefold.engine.typing.WindowFunction;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** Validates calls of scalar, aggregate and window functions. */
+final class CallValidator {
+  private final ExpressionValidator expressions;
+  private boolean inAggregate;
+
+  CallValidator(ExpressionValidator expressions) {
+    this.expressions = expressions;
+  }
+
+  boolean isInAggregate() {
+    return inAggregate;
+  }
+
+  RexNode validate(FunctionCall call) {
+    Analysis analysis = expressions.validator.analysis;
+    AggregateKind aggregate = AggregateKind.named(call.name());
+    WindowFunction function = WindowFunction.named(call.name());
+    SqlNode over = call.window();
+    if (aggregate == null && function == null) {
+      RexNode scalar =
+          analysis.functions.call(call.name(), expressions.validateAll(call.arguments()));
+      refuse(over != null || call.ignoreNulls(), call, "is no window function");
+      refuseAggregateClauses(call);
+      return scalar;
+    }
+    RexNode result;
+    if (over == null) {
+      refuse(aggregate == null, call, "needs an OVER clause");
+      result = aggregate(call, Objects.requireNonNull(aggregate));
+    } else {
+      Window window = new WindowValidator(expressions).validate(over);
+      if (aggregate != null) {
+        result = window.call(aggregation(call, aggregate), analysis.casts);
+      } else {
+        refuseAggregateClauses(call);
+        List<RexNode> arguments = expressions.validateAll(call.arguments());
+        result =
+            window.call(
+                Objects.requireNonNull(function), arguments, call.ignoreNulls(), analysis.casts);
+      }
+    }
+    return analysis.origins.note(result, call.name(), call.place());
+  }
+
+  private RexNode aggregate(FunctionCall call, AggregateKind kind) {
+    boolean wasInAggregate = inAggregate;
+    inAggregate = kind != AggregateKind.GROUPING;
+    Aggregation aggregation = aggregation(call, kind);
+    inAggregate = wasInAggregate;
+    SelectValidator owner = owner(aggregation.inputs());
+    if (owner == null) {
+      throw new RangefoldException(
+          ErrorCode.UNGROUPED_COLUMN, "Aggregate \"" + call.name() + "\" is not allowed here");
+    }
+    RexNode result =
+        expressions.casts.call(
+            aggregation.type(expressions.casts),
+            new AggregateOperator(aggregation, owner.number),
+            aggregation.inputs());
+    owner.addAggregate(result);
+    return result;
+  }
+
+  /** An aggregate belongs to the nearest query whose columns it uses, or else to its own. */
+  private @Nullable SelectValidator owner(List<RexNode> inputs) {
+    if (inputs.stream().anyMatch(SubqueryOperator::occursIn)) {
+      return expressions.select;
+    }
+    return RelOptUtil.InputFinder.bits(inputs, null).toList().stream()
+        .map(expressions.validator.columns::owner)
+        .max(Comparator.comparingInt(owner -> owner.number))
+        .orElse(expressions.select);
+  }
+
+  private Aggregation aggregation(FunctionCall call, AggregateKind kind) {
+    List<SqlNode> written = call.arguments();
+    boolean countsRows =
+        kind == AggregateKind.COUNT
+            && written.size() == 1
+            && written.get(0) instanceof SqlIdentifier star
+            && star.isStar()
+            && star.names.size() == 1;
+    refuse(call.ignoreNulls(), call, "takes no IGNORE NULLS; use FILTER");
+    Aggregation aggregation =
+        new Aggregation(
+            kind,
+            call.distinct(),
+            countsRows ? List.of() : expressions.validateAll(written),
+            WindowValidator.sortKeys(call.order(), expressions),
+            call.filter() == null ? null : expressions.condition(call.filter(), "FILTER"));
+    return (call.withinGroup() ? aggregation.withinGroup() : aggregation)
+        .checked(call.name(), expressions.casts);
+  }
+
+  private static void refuseAggregateClauses(FunctionCall call) {
+    refuse(
+        call.distinct() || call.filter() != null || !call.order().isEmpty(),
+        call,
+        "is no aggregate, so it takes no DISTINCT, ORDER BY or FILTER");
+  }
+
+  private static void refuse(boolean wrong, FunctionCall call, String why) {
+    if (wrong) {
+      throw new RangefoldException(ErrorCode.SYNTAX, '"' + call.name() + "\" " + why);
+    }
+  }
+}

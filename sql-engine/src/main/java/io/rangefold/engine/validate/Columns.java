@@ -1,0 +1,209 @@
+package io.rangefold.engine.validate;
+
+import io.rangefold.engine.syntax.SqlErrors;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.NearMatch;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.type.Field;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.validate.DelegatingScope;
+import org.apache.calcite.sql.validate.ListScope;
+import org.apache.calcite.sql.validate.SqlNameMatchers;
+import org.apache.calcite.sql.validate.SqlValidatorNamespace;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The columns of a query's FROM items, and which of them a name means in one of Calcite's scopes.
+ */
+final class Columns {
+  /**
+   * A column that a name or a star can mean.
+   *
+   * @param sources the numbers of the FROM items' columns behind it: several, after USING
+   */
+  record Column(String name, RexNode value, ImmutableBitSet sources) {}
+
+  private record Item(
+      @Nullable String alias, List<Column> columns, Map<String, List<Column>> byName) {}
+
+  private final Analysis analysis;
+  private final IdentityHashMap<SqlValidatorNamespace, Item> items = new IdentityHashMap<>();
+  private final Map<ImmutableBitSet, Column> merged = new HashMap<>();
+  private final TreeMap<Integer, SelectValidator> owners = new TreeMap<>();
+
+  Columns(Analysis analysis) {
+    this.analysis = analysis;
+  }
+
+  /** Numbers the columns of a FROM item. One that is NULL in every row stays untyped. */
+  List<Column> add(
+      SqlValidatorNamespace namespace,
+      @Nullable String alias,
+      Validated rows,
+      int first,
+      SelectValidator owner) {
+    Item item = new Item(alias, new ArrayList<>(), new TreeMap<>(String.CASE_INSENSITIVE_ORDER));
+    RexNode untypedNull = analysis.casts.untypedNull();
+    for (Field field : rows.fields()) {
+      int index = item.columns.size();
+      RexNode value =
+          rows.samples().get(index).equals(untypedNull)
+              ? untypedNull
+              : new RexInputRef(first + index, analysis.casts.nullable(field.type()));
+      Column column = new Column(field.name(), value, ImmutableBitSet.of(first + index));
+      item.columns.add(column);
+      item.byName.computeIfAbsent(field.name(), name -> new ArrayList<>()).add(column);
+    }
+    items.put(namespace, item);
+    owners.put(first, owner);
+    return item.columns;
+  }
+
+  /** Makes one column stand for the two that a join's USING names. */
+  Column merge(Column left, Column right, RexNode value) {
+    Column column = new Column(left.name, value, left.sources.union(right.sources));
+    merged.put(column.sources, column);
+    return column;
+  }
+
+  /** The query whose FROM clause has this column. */
+  SelectValidator owner(int column) {
+    return owners.floorEntry(column).getValue();
+  }
+
+  /** A column's value, marked with the place where it is used. */
+  RexNode use(Column column, SqlParserPos place) {
+    return column.value.accept(
+        new RexShuttle() {
+          @Override
+          public RexNode visitInputRef(RexInputRef ref) {
+            return analysis.origins.note(
+                new RexInputRef(ref.getIndex(), ref.getType()), column.name, place);
+          }
+        });
+  }
+
+  /** The column with this name in the nearest query that has one. */
+  @Nullable Column find(SqlIdentifier name, SqlValidatorScope scope) {
+    if (!name.isSimple()) {
+      Item item = item(name.skipLast(1), scope);
+      Column column = only(name, item.byName.getOrDefault(Util.last(name.names), List.of()));
+      if (column == null) {
+        throw unknown(name, item.byName.keySet());
+      }
+      return column;
+    }
+    for (List<Item> level : levels(scope)) {
+      Column column = find(name, level);
+      if (column != null) {
+        return column;
+      }
+    }
+    return null;
+  }
+
+  /** As {@link #find}, for a simple name and in the nearest query alone. */
+  @Nullable Column findNearest(SqlIdentifier name, SqlValidatorScope scope) {
+    return find(name, levels(scope).get(0));
+  }
+
+  /** The column of a table that has just one: {@code g} in {@code generate_series(1, 9) g}. */
+  @Nullable Column findByTable(SqlIdentifier name, SqlValidatorScope scope) {
+    return visible(scope)
+        .filter(item -> name.getSimple().equalsIgnoreCase(item.alias) && item.columns.size() == 1)
+        .map(item -> item.columns.get(0))
+        .findFirst()
+        .orElse(null);
+  }
+
+  List<Column> ofTable(SqlIdentifier table, SqlValidatorScope scope) {
+    return item(table, scope).columns;
+  }
+
+  List<String> names(SqlValidatorScope scope) {
+    return visible(scope).flatMap(item -> item.byName.keySet().stream()).toList();
+  }
+
+  static RangefoldException unknown(SqlIdentifier name, Collection<String> known) {
+    String hint = NearMatch.hint(Util.last(name.names), known);
+    if (hint.isEmpty() && name.isSimple() && name.isComponentQuoted(0)) {
+      hint = "; text is written in single quotes";
+    }
+    return SqlErrors.at(
+        name,
+        ErrorCode.UNKNOWN_COLUMN,
+        "Unknown column \"" + String.join(".", name.names) + '"' + hint);
+  }
+
+  private @Nullable Column find(SqlIdentifier name, List<Item> level) {
+    List<Column> found = new ArrayList<>();
+    level.forEach(item -> found.addAll(item.byName.getOrDefault(name.getSimple(), List.of())));
+    Column joined =
+        found.size() < 2
+            ? null
+            : merged.get(ImmutableBitSet.union(found.stream().map(Column::sources).toList()));
+    return joined != null ? joined : only(name, found);
+  }
+
+  static @Nullable Column only(SqlIdentifier name, List<Column> found) {
+    if (found.size() > 1) {
+      throw SqlErrors.at(
+          name,
+          ErrorCode.AMBIGUOUS_NAME,
+          "Column \"%s\" is ambiguous; %s"
+              .formatted(
+                  String.join(".", name.names),
+                  name.isSimple()
+                      ? "write its table's name before it"
+                      : "its table has two of that name"));
+    }
+    return found.isEmpty() ? null : found.get(0);
+  }
+
+  private Item item(SqlIdentifier table, SqlValidatorScope scope) {
+    String alias = Util.last(table.names);
+    SqlValidatorScope.ResolvedImpl resolved = new SqlValidatorScope.ResolvedImpl();
+    scope.resolve(List.of(alias), SqlNameMatchers.liberal(), false, resolved);
+    Item item = resolved.count() == 1 ? items.get(resolved.only().namespace) : null;
+    if (item == null) {
+      List<String> aliases = visible(scope).map(Item::alias).filter(Objects::nonNull).toList();
+      throw SqlErrors.at(
+          table,
+          ErrorCode.UNKNOWN_TABLE,
+          "No table here is named \"" + alias + '"' + NearMatch.hint(alias, aliases));
+    }
+    return item;
+  }
+
+  private Stream<Item> visible(SqlValidatorScope scope) {
+    return levels(scope).stream().flatMap(List::stream);
+  }
+
+  /** The FROM items of each scope, from this one outwards. */
+  private List<List<Item>> levels(SqlValidatorScope innermost) {
+    List<List<Item>> levels = new ArrayList<>();
+    SqlValidatorScope scope = innermost;
+    for (; scope instanceof DelegatingScope nested; scope = nested.getParent()) {
+      if (nested instanceof ListScope from) {
+        levels.add(from.getChildren().stream().map(items::get).filter(Objects::nonNull).toList());
+      }
+    }
+    return levels;
+  }
+}

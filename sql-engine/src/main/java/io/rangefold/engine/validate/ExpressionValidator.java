@@ -1,0 +1,294 @@
+package io.rangefold.engine.validate;
+
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.AND;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.EQUALS;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.GREATER_THAN_OR_EQUAL;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.LESS_THAN_OR_EQUAL;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.NOT;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.OR;
+
+import io.rangefold.engine.function.Constants;
+import io.rangefold.engine.syntax.Cast;
+import io.rangefold.engine.syntax.Construct;
+import io.rangefold.engine.syntax.FunctionCall;
+import io.rangefold.engine.syntax.Limits;
+import io.rangefold.engine.syntax.SqlErrors;
+import io.rangefold.engine.typing.Arithmetic;
+import io.rangefold.engine.typing.Casts;
+import io.rangefold.engine.typing.Predicates;
+import io.rangefold.engine.validate.Columns.Column;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.type.DataType;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rex.RexDynamicParam;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.fun.SqlBetweenOperator;
+import org.apache.calcite.sql.fun.SqlCase;
+import org.apache.calcite.sql.fun.SqlQuantifyOperator;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.jspecify.annotations.Nullable;
+
+/** Resolves the names and derives the types of the expressions in one scope. */
+final class ExpressionValidator {
+  /** Functions that are written without parentheses. */
+  private static final Set<String> NILADIC =
+      Set.of("current_date", "current_time", "current_timestamp", "localtime", "localtimestamp");
+
+  final Validator validator;
+  final SqlValidatorScope scope;
+  final @Nullable SelectValidator select;
+  final Casts casts;
+  private final Predicates predicates;
+  private final CallValidator calls;
+
+  ExpressionValidator(
+      Validator validator, SqlValidatorScope scope, @Nullable SelectValidator select) {
+    this.validator = validator;
+    this.scope = scope;
+    this.select = select;
+    casts = validator.analysis.casts;
+    predicates = new Predicates(casts);
+    calls = new CallValidator(this);
+  }
+
+  RexNode validate(SqlNode node) {
+    try {
+      RexNode value = node instanceof SqlCall call ? call(call) : leaf(node);
+      Limits.checkExpansion(value.nodeCount(), node.getParserPosition());
+      return value;
+    } catch (RangefoldException e) {
+      throw SqlErrors.locate(e, node.getParserPosition());
+    }
+  }
+
+  List<RexNode> validateAll(List<SqlNode> nodes) {
+    List<RexNode> values = new ArrayList<>();
+    for (SqlNode node : nodes) {
+      values.add(validate(node));
+    }
+    return values;
+  }
+
+  RexNode condition(SqlNode node, String place) {
+    try {
+      return casts.toBoolean(validate(node), place);
+    } catch (RangefoldException e) {
+      throw SqlErrors.locate(e, node.getParserPosition());
+    }
+  }
+
+  /** A BIGINT that is the same for all rows. */
+  RexNode rowCount(SqlNode node, String place) {
+    return distance(node, place, value -> casts.toCount(value, place));
+  }
+
+  /** A value that is the same for all rows and is not negative. */
+  RexNode distance(SqlNode node, String place, UnaryOperator<RexNode> cast) {
+    try {
+      RexNode value = cast.apply(validate(node));
+      if (!RelOptUtil.InputFinder.bits(value).isEmpty()) {
+        throw new RangefoldException(ErrorCode.SYNTAX, place + " cannot depend on a column");
+      }
+      RexNode constant = validator.analysis.constant(value, place);
+      if (Constants.isConstant(constant)
+          && Constants.value(constant) instanceof Number number
+          && number.doubleValue() < 0) {
+        throw new RangefoldException(ErrorCode.INVALID_ARGUMENT, place + " must not be negative");
+      }
+      return constant;
+    } catch (RangefoldException e) {
+      throw SqlErrors.locate(e, node.getParserPosition());
+    }
+  }
+
+  /** The values of a row, or the one value of anything else. */
+  List<RexNode> row(SqlNode node) {
+    return validateAll(
+        node.getKind() == SqlKind.ROW ? ((SqlCall) node).getOperandList() : List.of(node));
+  }
+
+  private RexNode leaf(SqlNode node) {
+    if (node instanceof SqlIdentifier name) {
+      return name(name);
+    } else if (node instanceof SqlDynamicParam parameter) {
+      return casts.parameter(parameter.getIndex());
+    }
+    SqlLiteral literal = (SqlLiteral) node;
+    return switch (literal.getTypeName()) {
+      case NULL -> casts.untypedNull();
+      case BOOLEAN -> casts.constant(DataType.BOOLEAN, literal.booleanValue());
+      case DECIMAL -> casts.number(literal.getValueAs(BigDecimal.class));
+      case DOUBLE ->
+          casts.constant(DataType.DOUBLE, literal.getValueAs(BigDecimal.class).doubleValue());
+      case BINARY -> casts.constant(DataType.VARBINARY, literal.getValueAs(byte[].class));
+      default -> casts.constant(DataType.VARCHAR, literal.getValueAs(String.class));
+    };
+  }
+
+  private RexNode name(SqlIdentifier name) {
+    if (name.isStar()) {
+      throw new RangefoldException(ErrorCode.SYNTAX, "* is not allowed here");
+    }
+    Columns columns = validator.columns;
+    Column column = columns.find(name, scope);
+    if (select != null
+        && (column == null || (!calls.isInAggregate() && select.isUngrouped(column)))) {
+      RexNode item = select.list.labelled(name);
+      if (item != null) {
+        return item;
+      }
+    }
+    column = column != null ? column : columns.findByTable(name, scope);
+    if (column != null) {
+      return columns.use(column, name.getParserPosition());
+    }
+    String function = name.getSimple().toLowerCase(Locale.ROOT);
+    if (NILADIC.contains(function)) {
+      return validator.analysis.functions.call(function, List.of());
+    }
+    List<String> known = new ArrayList<>(columns.names(scope));
+    known.addAll(select == null ? List.of() : select.list.labels);
+    throw Columns.unknown(name, known);
+  }
+
+  private RexNode call(SqlCall call) {
+    SqlOperator operator = call.getOperator();
+    List<SqlNode> operands = call.getOperandList();
+    return switch (call.getKind()) {
+      case AND, OR -> predicates.combine(operator, conditions(call));
+      case NOT, IS_TRUE, IS_NOT_TRUE, IS_FALSE, IS_NOT_FALSE ->
+          casts.builder().makeCall(operator, conditions(call));
+      case IS_NULL, IS_NOT_NULL -> nullTest(operator, operands.get(0));
+      case EQUALS,
+          NOT_EQUALS,
+          LESS_THAN,
+          LESS_THAN_OR_EQUAL,
+          GREATER_THAN,
+          GREATER_THAN_OR_EQUAL,
+          IS_DISTINCT_FROM,
+          IS_NOT_DISTINCT_FROM ->
+          predicates.compareRows(operator, row(operands.get(0)), row(operands.get(1)));
+      case BETWEEN -> between(call);
+      case IN, SOME, ALL -> quantified(call);
+      case PLUS, MINUS, TIMES, DIVIDE, MOD ->
+          new Arithmetic(casts)
+              .apply(operator, validate(operands.get(0)), validate(operands.get(1)));
+      case PLUS_PREFIX, MINUS_PREFIX ->
+          new Arithmetic(casts)
+              .signed(call.getKind() == SqlKind.MINUS_PREFIX, validate(operands.get(0)));
+      case CASE -> choice((SqlCase) call);
+      case EXISTS -> new Subquery(this, operands.get(0)).exists();
+      case SCALAR_QUERY -> new Subquery(this, operands.get(0)).scalar();
+      case LITERAL_CHAIN -> leaf(SqlLiteral.unchain(call));
+      default -> other(call);
+    };
+  }
+
+  private RexNode other(SqlCall call) {
+    if (Construct.CALL.matches(call)) {
+      return calls.validate(FunctionCall.from(call));
+    } else if (Construct.CAST.matches(call)) {
+      Cast cast = Cast.from(call);
+      return validator.analysis.functions.cast(validate(cast.value()), cast.type(), cast.safe());
+    } else if (call.isA(SqlKind.QUERY)) {
+      return new Subquery(this, call).scalar();
+    }
+    throw new RangefoldException(
+        ErrorCode.SYNTAX,
+        call.getKind() == SqlKind.ROW
+            ? "A row of values can only be compared with another"
+            : call.getOperator().getName() + " is not allowed here");
+  }
+
+  private List<RexNode> conditions(SqlCall call) {
+    List<RexNode> conditions = new ArrayList<>();
+    for (SqlNode operand : call.getOperandList()) {
+      conditions.add(condition(operand, call.getOperator().getName()));
+    }
+    return conditions;
+  }
+
+  private RexNode nullTest(SqlOperator test, SqlNode operand) {
+    return predicates.combine(
+        AND,
+        row(operand).stream()
+            .map(value -> value instanceof RexDynamicParam ? value : casts.typed(value))
+            .map(value -> casts.builder().makeCall(test, value))
+            .toList());
+  }
+
+  private RexNode between(SqlCall call) {
+    List<RexNode> value = row(call.operand(0));
+    List<RexNode> lower = row(call.operand(1));
+    List<RexNode> upper = row(call.operand(2));
+    return ((SqlBetweenOperator) call.getOperator()).flag == SqlBetweenOperator.Flag.SYMMETRIC
+        ? predicates.combine(
+            OR, List.of(between(value, lower, upper), between(value, upper, lower)))
+        : between(value, lower, upper);
+  }
+
+  private RexNode between(List<RexNode> value, List<RexNode> lower, List<RexNode> upper) {
+    return predicates.combine(
+        AND,
+        List.of(
+            predicates.compareRows(GREATER_THAN_OR_EQUAL, value, lower),
+            predicates.compareRows(LESS_THAN_OR_EQUAL, value, upper)));
+  }
+
+  /** IN is {@code = SOME}, and {@code < ALL} is {@code NOT >= SOME}. */
+  private RexNode quantified(SqlCall call) {
+    boolean all = call.getKind() == SqlKind.ALL;
+    SqlKind written =
+        call.getOperator() instanceof SqlQuantifyOperator quantifier
+            ? quantifier.comparisonKind
+            : SqlKind.EQUALS;
+    SqlKind comparison = all ? written.negateNullSafe() : written;
+    List<RexNode> value = row(call.operand(0));
+    SqlNode candidates = call.operand(1);
+    RexNode some =
+        candidates instanceof SqlNodeList list
+            ? someOf(comparison, value, list)
+            : new Subquery(this, candidates).some(comparison, value);
+    return all ? casts.builder().makeCall(NOT, some) : some;
+  }
+
+  private RexNode someOf(SqlKind comparison, List<RexNode> value, SqlNodeList list) {
+    if (comparison == SqlKind.EQUALS && value.size() == 1) {
+      return predicates.in(value.get(0), validateAll(list));
+    }
+    SqlOperator operator = RelOptUtil.op(comparison, EQUALS);
+    return predicates.combine(
+        OR, list.stream().map(each -> predicates.compareRows(operator, value, row(each))).toList());
+  }
+
+  private RexNode choice(SqlCase choice) {
+    SqlNode written = choice.getValueOperand();
+    List<RexNode> subject = written == null ? null : row(written);
+    List<RexNode> conditions = new ArrayList<>();
+    for (SqlNode test : choice.getWhenOperands()) {
+      conditions.add(
+          subject == null
+              ? condition(test, "WHEN")
+              : predicates.compareRows(EQUALS, subject, row(test)));
+    }
+    List<RexNode> results = validateAll(choice.getThenOperands());
+    SqlNode otherwise = choice.getElseOperand();
+    results.add(otherwise == null ? casts.untypedNull() : validate(otherwise));
+    return predicates.choose(conditions, results, "CASE");
+  }
+}

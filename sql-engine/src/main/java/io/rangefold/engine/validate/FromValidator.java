@@ -1,0 +1,160 @@
+package io.rangefold.engine.validate;
+
+import io.rangefold.engine.syntax.SqlErrors;
+import io.rangefold.engine.translate.Bound;
+import io.rangefold.engine.typing.Predicates;
+import io.rangefold.engine.validate.Columns.Column;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.JoinType;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.validate.SqlValidatorNamespace;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+
+/** Validates one FROM clause. */
+final class FromValidator {
+  /** A part of the clause, with the columns that a star over it gives. */
+  record Part(Bound.From from, List<Column> columns) {}
+
+  private final Validator validator;
+  private final SelectValidator select;
+  private final Predicates predicates;
+  private final Set<String> aliases = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+
+  FromValidator(Validator validator, SelectValidator select) {
+    this.validator = validator;
+    this.select = select;
+    this.predicates = new Predicates(validator.analysis.casts);
+  }
+
+  Part validate(SqlNode node) {
+    return node instanceof SqlJoin join ? join(join) : item(node);
+  }
+
+  private Part item(SqlNode node) {
+    String alias = SqlValidatorUtil.alias(node);
+    if (alias != null && !aliases.add(alias)) {
+      throw SqlErrors.at(
+          node,
+          ErrorCode.AMBIGUOUS_NAME,
+          "FROM has two tables named \"" + alias + "\"; give one an alias");
+    }
+    Validated rows = validator.relation(node);
+    int first = validator.analysis.newNumbers(rows.labels().size());
+    SqlValidatorNamespace namespace = Objects.requireNonNull(validator.getNamespace(node));
+    return new Part(
+        new Bound.Item(rows.query(), rows.types(), first),
+        validator.columns.add(namespace, alias, rows, first, select));
+  }
+
+  private Part join(SqlJoin join) {
+    Part left = validate(join.getLeft());
+    Part right = validate(join.getRight());
+    JoinRelType type = type(join.getJoinType());
+    List<Column> columns = new ArrayList<>(left.columns);
+    if (type.projectsRight()) {
+      columns.addAll(right.columns);
+    }
+    SqlNode written = join.getCondition();
+    RexNode condition;
+    if (written == null || written instanceof SqlNodeList) {
+      condition = using(join, type, left, right, columns);
+    } else {
+      condition =
+          new ExpressionValidator(validator, validator.getJoinScope(join), select)
+              .condition(written, "ON");
+    }
+    boolean lateral = SqlUtil.stripAs(join.getRight()).getKind() == SqlKind.LATERAL;
+    return new Part(
+        new Bound.Join(type, left.from, right.from, lateral, condition, join.getParserPosition()),
+        columns);
+  }
+
+  /** The condition of USING or NATURAL. Each pair of columns becomes one, before the others. */
+  private RexNode using(
+      SqlJoin join, JoinRelType type, Part left, Part right, List<Column> columns) {
+    List<SqlIdentifier> names = commonNames(join, left, right);
+    boolean asof = type == JoinRelType.ASOF || type == JoinRelType.LEFT_ASOF;
+    List<RexNode> terms = new ArrayList<>();
+    for (SqlIdentifier name : names) {
+      Column one = named(name, left);
+      Column other = named(name, right);
+      SqlOperator comparison =
+          asof && terms.size() == names.size() - 1
+              ? SqlStdOperatorTable.GREATER_THAN_OR_EQUAL
+              : SqlStdOperatorTable.EQUALS;
+      try {
+        terms.add(predicates.compare(comparison, one.value(), other.value()));
+      } catch (RangefoldException e) {
+        throw SqlErrors.locate(e, name.getParserPosition());
+      }
+      if (type.projectsRight() && columns.remove(one) && columns.remove(other)) {
+        columns.add(terms.size() - 1, validator.columns.merge(one, other, merge(type, one, other)));
+      }
+    }
+    return predicates.combine(SqlStdOperatorTable.AND, terms);
+  }
+
+  private RexNode merge(JoinRelType type, Column left, Column right) {
+    return switch (type) {
+      case FULL -> predicates.coalesce(List.of(left.value(), right.value()), "USING");
+      case RIGHT -> right.value();
+      default -> left.value();
+    };
+  }
+
+  private static List<SqlIdentifier> commonNames(SqlJoin join, Part left, Part right) {
+    Map<String, SqlIdentifier> names = new LinkedHashMap<>();
+    if (join.getCondition() instanceof SqlNodeList written) {
+      written.forEach(
+          name -> names.put(name.toString().toLowerCase(Locale.ROOT), (SqlIdentifier) name));
+    } else if (join.isNatural()) {
+      for (Column column : left.columns) {
+        if (right.columns.stream()
+            .anyMatch(other -> other.name().equalsIgnoreCase(column.name()))) {
+          names.put(column.name(), new SqlIdentifier(column.name(), join.getParserPosition()));
+        }
+      }
+    }
+    return List.copyOf(names.values());
+  }
+
+  private static Column named(SqlIdentifier name, Part side) {
+    Column column =
+        Columns.only(
+            name,
+            side.columns.stream()
+                .filter(each -> each.name().equalsIgnoreCase(name.getSimple()))
+                .toList());
+    if (column == null) {
+      throw Columns.unknown(name, side.columns.stream().map(Column::name).toList());
+    }
+    return column;
+  }
+
+  private static JoinRelType type(JoinType type) {
+    return switch (type) {
+      case INNER, CROSS, COMMA -> JoinRelType.INNER;
+      case LEFT_SEMI_JOIN -> JoinRelType.SEMI;
+      case LEFT_ANTI_JOIN -> JoinRelType.ANTI;
+      default -> JoinRelType.valueOf(type.name());
+    };
+  }
+}

@@ -1,0 +1,154 @@
+package io.rangefold.engine.validate;
+
+import io.rangefold.engine.syntax.Construct;
+import io.rangefold.engine.syntax.Limits;
+import io.rangefold.engine.syntax.SqlErrors;
+import io.rangefold.engine.validate.Columns.Column;
+import io.rangefold.runtime.error.ErrorCode;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Objects;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.jspecify.annotations.Nullable;
+
+/** The items of one SELECT, with stars expanded, as other clauses refer to them. */
+final class SelectList {
+  final List<RexNode> items = new ArrayList<>();
+  final List<String> labels = new ArrayList<>();
+  private final Validator validator;
+  private final SqlValidatorScope scope;
+
+  SelectList(Validator validator, SqlValidatorScope scope) {
+    this.validator = validator;
+    this.scope = scope;
+  }
+
+  /**
+   * Validates the next item.
+   *
+   * @param from the columns that a star gives
+   */
+  void add(SqlNode item, List<Column> from, ExpressionValidator expressions) {
+    if (Construct.STAR.matches(item)) {
+      addStar((SqlCall) item, from, expressions);
+    } else if (Construct.RENAME.matches(item)) {
+      addRenamed(((SqlCall) item).operand(0), from);
+    } else {
+      add(label(item), expressions.validate(SqlUtil.stripAs(item)));
+    }
+    Limits.checkColumns(items.size(), item.getParserPosition());
+  }
+
+  /** The item with this label; null if there is none. */
+  @Nullable RexNode labelled(SqlIdentifier name) {
+    RexNode found = null;
+    for (int i = 0; name.isSimple() && i < items.size(); i++) {
+      if (labels.get(i).equalsIgnoreCase(name.getSimple())) {
+        if (found != null && !found.equals(items.get(i))) {
+          throw SqlErrors.at(
+              name,
+              ErrorCode.AMBIGUOUS_NAME,
+              "\"" + name.getSimple() + "\" is ambiguous: two selected columns have that name");
+        }
+        found = items.get(i);
+      }
+    }
+    return found;
+  }
+
+  /**
+   * The item whose position a key of GROUP BY or ORDER BY gives; null if the key is no position.
+   */
+  @Nullable RexNode numbered(SqlNode key) {
+    if (!(key instanceof SqlNumericLiteral number && number.isInteger() && number.isExact())) {
+      return null;
+    }
+    double position = number.getValueAs(BigDecimal.class).doubleValue();
+    if (position < 1 || position > items.size()) {
+      throw SqlErrors.at(
+          key,
+          ErrorCode.UNKNOWN_COLUMN,
+          "Position " + number.toValue() + " is not in the select list of " + items.size());
+    }
+    return items.get((int) position - 1);
+  }
+
+  private void add(String label, RexNode value) {
+    labels.add(label);
+    items.add(value);
+  }
+
+  private static String label(SqlNode item) {
+    return Objects.requireNonNull(SqlValidatorUtil.alias(item));
+  }
+
+  private void addRenamed(SqlNodeList names, List<Column> from) {
+    if (names.size() > from.size()) {
+      throw SqlErrors.at(
+          names,
+          ErrorCode.SYNTAX,
+          "There are " + names.size() + " column names for " + from.size() + " columns");
+    }
+    for (Column column : from) {
+      add(
+          items.size() < names.size() ? label(names.get(items.size())) : column.name(),
+          validator.columns.use(column, names.getParserPosition()));
+    }
+  }
+
+  private void addStar(SqlCall item, List<Column> from, ExpressionValidator expressions) {
+    SqlIdentifier star = item.operand(0);
+    List<Column> columns =
+        new ArrayList<>(
+            star.names.size() == 1 ? from : validator.columns.ofTable(star.skipLast(1), scope));
+    for (SqlNode excluded : item.<SqlNodeList>operand(1)) {
+      columns.removeAll(matching(excluded, columns));
+    }
+    if (columns.isEmpty()) {
+      throw SqlErrors.at(star, ErrorCode.SYNTAX, "There are no columns for * to select");
+    }
+    IdentityHashMap<Column, RexNode> replacements = new IdentityHashMap<>();
+    for (SqlNode replacement : item.<SqlNodeList>operand(2)) {
+      RexNode value = expressions.validate(SqlUtil.stripAs(replacement));
+      SqlNode name = new SqlIdentifier(label(replacement), replacement.getParserPosition());
+      matching(name, columns).forEach(column -> replacements.put(column, value));
+    }
+    for (Column column : columns) {
+      RexNode replacement = replacements.get(column);
+      add(
+          column.name(),
+          replacement != null
+              ? replacement
+              : validator.columns.use(column, star.getParserPosition()));
+    }
+  }
+
+  private List<Column> matching(SqlNode written, List<Column> columns) {
+    if (!(written instanceof SqlIdentifier name)) {
+      throw SqlErrors.at(written, ErrorCode.SYNTAX, "EXCLUDE takes the names of columns");
+    }
+    Column qualified = name.isSimple() ? null : validator.columns.find(name, scope);
+    List<Column> found =
+        columns.stream()
+            .filter(
+                column ->
+                    qualified == null
+                        ? column.name().equalsIgnoreCase(name.getSimple())
+                        : column.sources().contains(qualified.sources()))
+            .toList();
+    if (found.isEmpty()) {
+      throw Columns.unknown(name, columns.stream().map(Column::name).toList());
+    }
+    return found;
+  }
+}

@@ -1,0 +1,205 @@
+package io.rangefold.engine.validate;
+
+import io.rangefold.engine.syntax.Construct;
+import io.rangefold.engine.syntax.OrderItem;
+import io.rangefold.engine.syntax.SqlErrors;
+import io.rangefold.engine.translate.AggregateOperator;
+import io.rangefold.engine.translate.Bound;
+import io.rangefold.engine.typing.Casts;
+import io.rangefold.engine.typing.SortKey;
+import io.rangefold.engine.typing.Window;
+import io.rangefold.engine.typing.WindowFunction;
+import io.rangefold.engine.validate.Columns.Column;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.NearMatch;
+import io.rangefold.runtime.type.DataType;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Validates one SELECT.
+ *
+ * <p>A name means a column before it means a select item's label, as in PostgreSQL, except where it
+ * is a whole key of ORDER BY, or where the column could not be used because it is not grouped.
+ */
+final class SelectValidator {
+  /** Greater than that of any query around this one. */
+  final int number;
+
+  final SelectList list;
+  private final Validator validator;
+  private final SqlSelect select;
+  private final SqlValidatorScope scope;
+  private final Casts casts;
+  private final ExpressionValidator expressions;
+  private final GroupingSets groupingSets = new GroupingSets(this::groupKey);
+  private final Set<RexNode> aggregates = new LinkedHashSet<>();
+  private boolean pastGrouping;
+
+  SelectValidator(Validator validator, SqlSelect select) {
+    this.validator = validator;
+    this.select = select;
+    number = validator.analysis.newNumbers(1);
+    scope = validator.getWhereScope(select);
+    casts = validator.analysis.casts;
+    list = new SelectList(validator, scope);
+    expressions = new ExpressionValidator(validator, scope, this);
+  }
+
+  Validated validate() {
+    SqlNode written = select.getFrom();
+    FromValidator.Part from =
+        written == null ? null : new FromValidator(validator, this).validate(written);
+    List<SqlNode> items = select.getSelectList();
+    SqlNodeList distinctOn =
+        Construct.DISTINCT.matches(items.get(0)) ? ((SqlCall) items.get(0)).operand(0) : null;
+    for (SqlNode item : Util.skip(items, distinctOn == null ? 0 : 1)) {
+      list.add(item, from == null ? List.of() : from.columns(), expressions);
+    }
+    RexNode where = condition(select.getWhere(), "WHERE");
+    List<ImmutableBitSet> sets = groupBy();
+    pastGrouping = isGrouped();
+    RexNode having = condition(select.getHaving(), "HAVING");
+    Bound.Ordering ordering =
+        new Bound.Ordering(
+            orderBy(), count(select.getOffset(), "OFFSET"), count(select.getFetch(), "LIMIT"));
+    List<RexNode> windowFilters = windowFilters(distinctOn, ordering.keys());
+    Bound query =
+        new Bound.Select(
+            from == null ? null : from.from(),
+            where,
+            isGrouped()
+                ? new Bound.Grouping(groupingSets.keys, sets, List.copyOf(aggregates), having)
+                : null,
+            windowFilters,
+            list.items,
+            list.labels,
+            distinctOn != null && distinctOn.isEmpty(),
+            ordering);
+    return new Validated(query, list.labels, list.items);
+  }
+
+  void addAggregate(RexNode aggregate) {
+    aggregates.add(aggregate);
+  }
+
+  /** Whether the clause being validated comes after a grouping that has no use for this column. */
+  boolean isUngrouped(Column column) {
+    return pastGrouping
+        && !RelOptUtil.InputFinder.bits(groupingSets.keys, null).intersects(column.sources());
+  }
+
+  /** The definition of a named window. */
+  SqlNode window(SqlIdentifier name) {
+    List<String> names = new ArrayList<>();
+    for (SqlNode definition : select.getWindowList()) {
+      names.add(SqlValidatorUtil.alias(definition, 0));
+      if (Util.last(names).equalsIgnoreCase(name.getSimple())) {
+        return SqlUtil.stripAs(definition);
+      }
+    }
+    throw SqlErrors.at(
+        name,
+        ErrorCode.SYNTAX,
+        "Unknown window \"" + name.getSimple() + '"' + NearMatch.hint(name.getSimple(), names));
+  }
+
+  private boolean isGrouped() {
+    return select.getGroup() != null || select.getHaving() != null || !aggregates.isEmpty();
+  }
+
+  private @Nullable RexNode condition(@Nullable SqlNode condition, String clause) {
+    return condition == null ? null : expressions.condition(condition, clause);
+  }
+
+  private List<ImmutableBitSet> groupBy() {
+    SqlNodeList elements = Objects.requireNonNullElse(select.getGroup(), SqlNodeList.EMPTY);
+    if (elements.isEmpty() || !Construct.ALL.matches(elements.get(0))) {
+      return groupingSets.product(elements);
+    }
+    for (RexNode item : list.items) {
+      if (!AggregateOperator.occursIn(item) && !Casts.isUntyped(item)) {
+        groupingSets.add(item);
+      }
+    }
+    return List.of(ImmutableBitSet.range(groupingSets.keys.size()));
+  }
+
+  private RexNode groupKey(SqlNode key) {
+    RexNode item =
+        key instanceof SqlIdentifier name
+                && name.isSimple()
+                && validator.columns.findNearest(name, scope) == null
+            ? list.labelled(name)
+            : list.numbered(key);
+    return casts.typed(item != null ? item : expressions.validate(key));
+  }
+
+  private List<SortKey> orderBy() {
+    List<SortKey> keys = new ArrayList<>();
+    for (SqlNode node : Objects.requireNonNullElse(select.getOrderList(), SqlNodeList.EMPTY)) {
+      OrderItem item = OrderItem.from(node);
+      for (RexNode key :
+          Construct.ALL.matches(item.key()) ? list.items : List.of(orderKey(item.key()))) {
+        if (!Casts.isUntyped(key)) {
+          keys.add(new SortKey(key, item.descending(), item.nullsFirst()));
+        }
+      }
+    }
+    return keys;
+  }
+
+  private RexNode orderKey(SqlNode key) {
+    RexNode item = key instanceof SqlIdentifier name ? list.labelled(name) : list.numbered(key);
+    return item != null ? item : expressions.validate(key);
+  }
+
+  /** DISTINCT ON keeps the first row, in the query's order, for each value of its keys. */
+  private List<RexNode> windowFilters(@Nullable SqlNodeList distinctOn, List<SortKey> order) {
+    List<RexNode> filters = new ArrayList<>();
+    if (select.getQualify() != null) {
+      filters.add(expressions.condition(select.getQualify(), "QUALIFY"));
+    }
+    if (distinctOn != null && !distinctOn.isEmpty()) {
+      List<RexNode> keys = distinctOn.stream().map(key -> casts.typed(orderKey(key))).toList();
+      List<SortKey> rest = order.stream().filter(key -> !keys.contains(key.value())).toList();
+      RexNode rank =
+          new Window(keys, rest).call(WindowFunction.ROW_NUMBER, List.of(), false, casts);
+      filters.add(
+          casts
+              .builder()
+              .makeCall(SqlStdOperatorTable.EQUALS, rank, casts.constant(DataType.BIGINT, 1L)));
+    }
+    return filters;
+  }
+
+  private @Nullable RexNode count(@Nullable SqlNode written, String clause) {
+    if (written == null) {
+      return null;
+    }
+    RexNode count = expressions.rowCount(written, clause);
+    if (!(count instanceof RexLiteral) && RexUtil.SubQueryFinder.find(count) != null) {
+      throw SqlErrors.unsupported(written.getParserPosition(), "A subquery in " + clause);
+    }
+    return RexLiteral.isNullLiteral(count) ? null : count;
+  }
+}

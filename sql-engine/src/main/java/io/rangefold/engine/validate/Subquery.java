@@ -1,0 +1,77 @@
+package io.rangefold.engine.validate;
+
+import io.rangefold.engine.translate.SubqueryOperator;
+import io.rangefold.engine.typing.Casts;
+import io.rangefold.engine.typing.Predicates;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.util.Util;
+
+/** A validated subquery, and the ways in which an expression can use it. */
+final class Subquery {
+  private final Casts casts;
+  private final Validated rows;
+  private final int number;
+
+  Subquery(ExpressionValidator user, SqlNode written) {
+    SqlNode query = written;
+    while (query.getKind() == SqlKind.SCALAR_QUERY) {
+      query = ((SqlCall) query).operand(0);
+    }
+    casts = user.casts;
+    rows = user.validator.query(query, user.scope);
+    number = user.validator.analysis.newNumbers(1);
+  }
+
+  RexNode exists() {
+    return call(DataType.BOOLEAN, SqlStdOperatorTable.EXISTS, List.of(), rows.types());
+  }
+
+  RexNode scalar() {
+    checkWidth(1);
+    return call(rows.types().get(0), SqlStdOperatorTable.SCALAR_QUERY, List.of(), rows.types());
+  }
+
+  /** Whether the comparison holds between these values and some row. */
+  RexNode some(SqlKind comparison, List<RexNode> values) {
+    checkWidth(values.size());
+    if (values.size() > 1 && comparison != SqlKind.EQUALS) {
+      throw new RangefoldException(
+          ErrorCode.UNSUPPORTED, "A row can be compared with a subquery only by IN or NOT IN");
+    }
+    List<RexNode> operands = new ArrayList<>();
+    List<DataType> types = new ArrayList<>();
+    for (RexNode value : values) {
+      types.add(Predicates.comparisonType(List.of(value, rows.samples().get(types.size()))));
+      operands.add(casts.to(value, Util.last(types)));
+    }
+    SqlOperator use =
+        comparison == SqlKind.EQUALS
+            ? SqlStdOperatorTable.IN
+            : SqlStdOperatorTable.some(comparison);
+    return call(DataType.BOOLEAN, use, operands, types);
+  }
+
+  private void checkWidth(int needed) {
+    if (rows.labels().size() != needed) {
+      throw new RangefoldException(
+          ErrorCode.SYNTAX,
+          "This subquery must have %d column%s, not %d"
+              .formatted(needed, needed == 1 ? "" : "s", rows.labels().size()));
+    }
+  }
+
+  private RexNode call(
+      DataType result, SqlOperator use, List<RexNode> operands, List<DataType> types) {
+    return casts.call(result, new SubqueryOperator(use, rows.query(), types, number), operands);
+  }
+}

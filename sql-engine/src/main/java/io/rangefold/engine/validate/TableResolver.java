@@ -1,0 +1,289 @@
+package io.rangefold.engine.validate;
+
+import io.rangefold.engine.syntax.FunctionCall;
+import io.rangefold.engine.syntax.Limits;
+import io.rangefold.engine.syntax.Queries;
+import io.rangefold.engine.syntax.SqlErrors;
+import io.rangefold.engine.type.Types;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.NearMatch;
+import io.rangefold.runtime.error.RangefoldException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.calcite.jdbc.CalciteSchema;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.schema.Table;
+import org.apache.calcite.schema.impl.AbstractTable;
+import org.apache.calcite.sql.SqlBasicCall;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.SqlWith;
+import org.apache.calcite.sql.SqlWithItem;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.util.SqlShuttle;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies a query for Calcite's validator, which changes what it is given, and meanwhile finds what
+ * each name in a FROM clause means. Every table, view, file, function call and WITH item gets a
+ * unique name in the copy, with the name that was written as its alias.
+ */
+final class TableResolver extends SqlShuttle {
+  /** A WITH item, while it is in scope. */
+  static final class WithItem {
+    final String name;
+    final String uniqueName;
+    final int number;
+
+    /** Whether it may read a recursion's work table, and so must be computed anew each round. */
+    final boolean withinRecursion;
+
+    SqlNode query;
+    boolean open;
+    boolean recursive;
+
+    WithItem(SqlWithItem item, int number, boolean withinRecursion) {
+      this.name = item.name.getSimple();
+      this.uniqueName = name + "#" + number;
+      this.number = number;
+      this.withinRecursion = withinRecursion;
+      this.query = item.query;
+    }
+  }
+
+  final CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
+  final Map<String, Validated> relations = new HashMap<>();
+  final Map<String, WithItem> withItems = new HashMap<>();
+  final Set<SqlNode> selfReferences = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  private final Analysis analysis;
+  private final Deque<WithItem> inScope = new ArrayDeque<>();
+  private int depth;
+
+  TableResolver(Analysis analysis) {
+    this.analysis = analysis;
+  }
+
+  /** A name by which a query that is yet to be resolved can read these rows. */
+  SqlIdentifier register(Validated relation, SqlParserPos place) {
+    // No name that is written can hold a line break.
+    String name = "\n" + analysis.newNumbers(1);
+    relations.put(name, relation);
+    schema.add(
+        name,
+        new AbstractTable() {
+          @Override
+          public RelDataType getRowType(RelDataTypeFactory factory) {
+            return Types.rowType(factory, relation.fields());
+          }
+        });
+    return new SqlIdentifier(name, place);
+  }
+
+  SqlNode resolve(SqlNode node) {
+    return Objects.requireNonNull(node.accept(this));
+  }
+
+  @Override
+  public SqlNode visit(SqlCall call) {
+    if (call instanceof SqlWith with) {
+      return with(with);
+    }
+    Limits.checkDepth(++depth, call.getParserPosition());
+    List<@Nullable SqlNode> operands = new ArrayList<>(call.getOperandList());
+    for (int i = 0; i < operands.size(); i++) {
+      SqlNode operand = operands.get(i);
+      if (operand != null) {
+        boolean isFrom = call instanceof SqlSelect && i == SqlSelect.FROM_OPERAND;
+        operands.set(i, isFrom ? from(operand) : resolve(operand));
+      }
+    }
+    depth--;
+    return call instanceof SqlBasicCall
+        ? new SqlBasicCall(call.getOperator(), operands, call.getParserPosition())
+        : call.getOperator().createCall(call.getParserPosition(), operands);
+  }
+
+  private SqlNode from(SqlNode item) {
+    if (item instanceof SqlJoin join) {
+      Limits.checkDepth(++depth, join.getParserPosition());
+      SqlNode left = from(join.getLeft());
+      SqlNode right = from(join.getRight());
+      SqlNode condition = join.getCondition() == null ? null : resolve(join.getCondition());
+      depth--;
+      return Queries.join(
+          join.getParserPosition(), left, join.isNatural(), join.getJoinType(), right, condition);
+    }
+    SqlNode source = SqlUtil.stripAs(item);
+    String alias = SqlValidatorUtil.alias(item);
+    if (source.isA(SqlKind.QUERY) || source.getKind() == SqlKind.LATERAL) {
+      // Calcite would name the only column of an aliased VALUES after the alias.
+      SqlNode query =
+          resolve(
+              alias != null && source.getKind() == SqlKind.VALUES
+                  ? Queries.selectAll(source)
+                  : source);
+      return alias == null ? query : Queries.as(query, alias);
+    }
+    try {
+      return Queries.as(table(source), alias != null ? alias : defaultAlias(source));
+    } catch (RangefoldException e) {
+      throw SqlErrors.locate(e, source.getParserPosition());
+    }
+  }
+
+  /** A function's name, or a file's without its folder and extensions. */
+  private static String defaultAlias(SqlNode source) {
+    return source instanceof SqlLiteral path
+        ? path.getValueAs(String.class).replaceFirst("(?s).*[/\\\\]", "").replaceFirst("\\..*", "")
+        : FunctionCall.from(source).name();
+  }
+
+  private SqlIdentifier table(SqlNode source) {
+    SqlParserPos place = source.getParserPosition();
+    if (source instanceof SqlLiteral literal) {
+      String path = literal.getValueAs(String.class);
+      return register(scan(path, analysis.namespace.file(path)), place);
+    }
+    if (!(source instanceof SqlIdentifier name)) {
+      return register(function(FunctionCall.from(source)), place);
+    }
+    if (relations.containsKey(name.names.get(0))) {
+      return new SqlIdentifier(name.names.get(0), place);
+    }
+    for (WithItem item : inScope) {
+      if (name.isSimple() && item.name.equalsIgnoreCase(name.getSimple())) {
+        SqlIdentifier reference = new SqlIdentifier(item.uniqueName, place);
+        if (item.open) {
+          item.recursive = true;
+          selfReferences.add(reference);
+        }
+        return reference;
+      }
+    }
+    return register(stored(name), place);
+  }
+
+  private Validated stored(SqlIdentifier written) {
+    String name = Queries.tableName(written);
+    Table table = analysis.namespace.table(name);
+    if (table != null) {
+      return scan(name, table);
+    }
+    SqlNode view = analysis.namespace.view(name);
+    if (view != null) {
+      return analysis.view(written, view);
+    }
+    List<String> known = new ArrayList<>(analysis.namespace.names());
+    inScope.forEach(item -> known.add(item.name));
+    throw new RangefoldException(
+        ErrorCode.UNKNOWN_TABLE, "Unknown table \"" + name + '"' + NearMatch.hint(name, known));
+  }
+
+  private Validated function(FunctionCall call) {
+    List<@Nullable Object> arguments = new ArrayList<>();
+    Map<String, Object> options = new LinkedHashMap<>();
+    for (SqlNode argument : call.arguments()) {
+      if (argument instanceof SqlCall named && named.getKind() == SqlKind.ARGUMENT_ASSIGNMENT) {
+        Object value = value(named.operand(0));
+        if (value != null) {
+          options.put(named.<SqlIdentifier>operand(1).getSimple().toLowerCase(Locale.ROOT), value);
+        }
+      } else {
+        arguments.add(value(argument));
+      }
+    }
+    Table table = analysis.namespace.tableFunction(call.name(), arguments, options);
+    if (table == null) {
+      throw new RangefoldException(
+          ErrorCode.UNKNOWN_FUNCTION,
+          "Unknown table function \""
+              + call.name()
+              + '"'
+              + NearMatch.hint(call.name(), Namespace.TABLE_FUNCTIONS));
+    }
+    return scan(call.name(), table);
+  }
+
+  private @Nullable Object value(SqlNode argument) {
+    return analysis.value(new Validator(analysis).validateExpression(argument), argument);
+  }
+
+  private Validated scan(String name, Table table) {
+    return analysis.scan(analysis.relOptTable(name, table));
+  }
+
+  private SqlNode with(SqlWith with) {
+    List<SqlNode> items = new ArrayList<>();
+    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    for (SqlNode node : with.withList) {
+      SqlWithItem written = (SqlWithItem) node;
+      if (!names.add(written.name.getSimple())) {
+        throw SqlErrors.at(
+            written.name, ErrorCode.AMBIGUOUS_NAME, "WITH names \"" + written.name + "\" twice");
+      }
+      Limits.checkDepth(++depth, written.getParserPosition());
+      items.add(withItem(written));
+    }
+    SqlNode body = resolve(with.body);
+    items.forEach(item -> inScope.pop());
+    depth -= items.size();
+    return Queries.with(items, body);
+  }
+
+  private SqlNode withItem(SqlWithItem written) {
+    boolean withinRecursion = inScope.stream().anyMatch(item -> item.open);
+    WithItem item = new WithItem(written, analysis.newNumbers(1), withinRecursion);
+    withItems.put(item.uniqueName, item);
+    SqlNodeList columns = Objects.requireNonNull(written.columnList);
+    if (written.recursive.booleanValue() && written.query.getKind() == SqlKind.UNION) {
+      item.query = recursion(item, (SqlCall) written.query, columns);
+    } else {
+      item.query = resolve(Queries.renameColumns(written.query, columns));
+      inScope.push(item);
+    }
+    SqlParserPos place = written.getParserPosition();
+    return new SqlWithItem(
+        place,
+        new SqlIdentifier(item.uniqueName, place),
+        null,
+        item.query,
+        SqlLiteral.createBoolean(item.recursive, place));
+  }
+
+  /** Only the last part of the UNION sees the item's own name. */
+  private SqlNode recursion(WithItem item, SqlCall union, SqlNodeList columns) {
+    SqlParserPos place = union.getParserPosition();
+    List<SqlNode> parts = union.getOperandList();
+    List<SqlNode> seeds = Util.skipLast(parts);
+    SqlNode seed =
+        seeds.size() == 1 ? seeds.get(0) : new SqlBasicCall(union.getOperator(), seeds, place);
+    SqlNode resolvedSeed = resolve(Queries.renameColumns(seed, columns));
+    inScope.push(item);
+    item.open = true;
+    SqlNode step = resolve(Util.last(parts));
+    item.open = false;
+    return new SqlBasicCall(union.getOperator(), List.of(resolvedSeed, step), place);
+  }
+}
