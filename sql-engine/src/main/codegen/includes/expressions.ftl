@@ -127,12 +127,15 @@ SqlNode Pattern(String function, SqlNode text) :
     { return FunctionCall.of(function, text, pattern); }
 }
 
-/** A subquery, or a list of values. */
+/** A subquery, or a list of values, which may be written as an array. */
 SqlNode Candidates() :
 { SqlNodeList list = new SqlNodeList(getPos()); }
 {
     Open()
-    [ list = QueryOrValues() ]
+    (
+        LOOKAHEAD([ <IDENTIFIER> ] <LBRACKET>) [ <IDENTIFIER> ] <LBRACKET> [ list = Values() ] <RBRACKET>
+    |   [ list = QueryOrValues() ]
+    )
     Close()
     { return list.size() == 1 && list.get(0).isA(SqlKind.QUERY) ? list.get(0) : list; }
 }
@@ -223,7 +226,7 @@ SqlNode Primary() :
     |   value = Default()
     |   value = Parenthesized()
     |   value = CaseExpression()
-    |   <LBRACKET> { value = null; unsupported("A list"); }
+    |   LOOKAHEAD([ <IDENTIFIER> ] <LBRACKET>) [ <IDENTIFIER> ] <LBRACKET> { value = null; unsupported("An array"); }
     |   LOOKAHEAD(2) value = Interval()
     |   LOOKAHEAD(2) value = KeywordCall()
     |   LOOKAHEAD(Type() <QUOTED_STRING>) type = Type() value = StringLiteral()

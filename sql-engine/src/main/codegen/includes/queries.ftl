@@ -37,7 +37,7 @@ SqlSelect SqlSelect() :
         [ <SELECT> SelectList(select) ]
     )
     [ node = Where() { select.setWhere(node); } ]
-    [ list = GroupBy() { select.setGroupBy(list); } ]
+    [ list = GroupBy() { select.setGroupBy(Queries.keysByPosition(list, select)); } ]
     [ node = Having() { select.setHaving(node); } ]
     [ list = Window() { select.getWindowList().addAll(list); } ]
     [ node = Qualify() { select.setQualify(node); } ]

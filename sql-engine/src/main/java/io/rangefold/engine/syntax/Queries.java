@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Set;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
+import org.apache.calcite.sql.SqlAsofJoin;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
@@ -22,6 +23,7 @@ import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.parser.SqlParserUtil;
+import org.apache.calcite.util.Litmus;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,14 +89,15 @@ public final class Queries {
         condition == null
             ? JoinConditionType.NONE
             : condition instanceof SqlNodeList ? JoinConditionType.USING : JoinConditionType.ON;
-    return new SqlJoin(
-        place,
-        left,
-        SqlLiteral.createBoolean(natural, place),
-        type.symbol(place),
-        right,
-        conditionType.symbol(place),
-        condition);
+    SqlLiteral isNatural = SqlLiteral.createBoolean(natural, place);
+    SqlLiteral kind = type.symbol(place);
+    SqlLiteral how = conditionType.symbol(place);
+    if (type != JoinType.ASOF && type != JoinType.LEFT_ASOF) {
+      return new SqlJoin(place, left, isNatural, kind, right, how, condition);
+    }
+    // Calcite keeps the inequality apart. Ours stays in the condition until it is validated.
+    SqlNode noMatchCondition = SqlLiteral.createBoolean(true, place);
+    return new SqlAsofJoin(place, left, isNatural, kind, right, how, condition, noMatchCondition);
   }
 
   /**
@@ -129,6 +132,26 @@ public final class Queries {
       table = Expressions.call(SqlStdOperatorTable.LATERAL, table);
     }
     return alias == null ? table : Expressions.call(SqlStdOperatorTable.AS, table, alias);
+  }
+
+  /**
+   * Two subqueries are never taken as equal later, so a key that repeats an item is its position.
+   */
+  static SqlNodeList keysByPosition(SqlNodeList keys, SqlSelect select) {
+    List<SqlNode> items =
+        select.getSelectList().stream().filter(item -> !Construct.DISTINCT.matches(item)).toList();
+    keys.replaceAll(
+        key -> {
+          for (int i = 0; i < items.size() && !Construct.STAR.matches(items.get(i)); i++) {
+            if (key instanceof SqlCall
+                && key.equalsDeep(SqlUtil.stripAs(items.get(i)), Litmus.IGNORE)) {
+              return SqlLiteral.createExactNumeric(
+                  Integer.toString(i + 1), key.getParserPosition());
+            }
+          }
+          return key;
+        });
+    return keys;
   }
 
   static boolean isStar(SqlNode item) {
