@@ -20,6 +20,8 @@ public enum ErrorCode {
   UNIQUE_VIOLATION("23505"),
   INVALID_CURSOR_STATE("24000"),
   INVALID_TRANSACTION_STATE("25000"),
+  /** A user function threw. */
+  FUNCTION_FAILED("38000"),
   WRITE_CONFLICT("40001"),
   /** Class 42 rather than 0A000, on which HikariCP discards the connection. */
   UNSUPPORTED("42000"),

@@ -4,7 +4,7 @@ import java.util.List;
 
 /** Where the {@link Scalar} methods are. */
 public final class Library {
-  public static final List<Class<?>> CLASSES = List.of();
+  public static final List<Class<?>> CLASSES = List.of(DateArithmetic.class);
 
   private Library() {}
 }

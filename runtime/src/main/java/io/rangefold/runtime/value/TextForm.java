@@ -42,6 +42,16 @@ public final class TextForm {
 
   /** Appends a value that is held in words. Only a two-word type reads {@code high}. */
   public static Text append(DataType type, long high, long word, Zone zone, Text out) {
+    if (type.kind() != TypeKind.TIMESTAMPTZ) {
+      return append(type, high, word, out);
+    }
+    long local = zone.toLocal(word);
+    appendOffset(local - word, appendTimestamp(local, out));
+    return appendEra(Timestamps.day(local), out);
+  }
+
+  /** As with a zone, for the types whose text does not depend on one. */
+  public static Text append(DataType type, long high, long word, Text out) {
     return switch (type.kind()) {
       case BOOLEAN -> out.append(word != 0 ? "true" : "false");
       case TINYINT, SMALLINT, INTEGER, BIGINT -> out.appendNumber(word, 1);
@@ -51,13 +61,8 @@ public final class TextForm {
       case DATE -> appendEra(word, appendDate(word, out));
       case TIME -> appendTime(word, out);
       case TIMESTAMP -> appendEra(Timestamps.day(word), appendTimestamp(word, out));
-      case TIMESTAMPTZ -> {
-        long local = zone.toLocal(word);
-        appendOffset(local - word, appendTimestamp(local, out));
-        yield appendEra(Timestamps.day(local), out);
-      }
       case INTERVAL -> appendInterval(Interval.ofWords(high, word), out);
-      case VARCHAR, VARBINARY -> throw new IllegalArgumentException(type + " has no word");
+      case VARCHAR, VARBINARY, TIMESTAMPTZ -> throw new IllegalArgumentException(type.toString());
     };
   }
 

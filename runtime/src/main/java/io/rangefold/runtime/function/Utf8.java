@@ -1,0 +1,114 @@
+package io.rangefold.runtime.function;
+
+import io.rangefold.runtime.value.Text;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
+/** Counting, stepping and searching in UTF-8. Positions are indexes into a text's array. */
+final class Utf8 {
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final long LOW_BITS = 0x0101010101010101L;
+  private static final long HIGH_BITS = 0x8080808080808080L;
+
+  private Utf8() {}
+
+  static boolean isContinuation(byte value) {
+    return value < (byte) 0xC0;
+  }
+
+  static int count(Text text) {
+    return count(text.bytes(), text.start(), text.end());
+  }
+
+  /** The number of code points in {@code bytes[from, to)}. */
+  static int count(byte[] bytes, int from, int to) {
+    int count = to - from;
+    int at = from;
+    for (; at < to && at <= bytes.length - Long.BYTES; at += Long.BYTES) {
+      long word = word(bytes, at) << (Byte.SIZE * Math.max(0, at + Long.BYTES - to));
+      if ((word & HIGH_BITS) != 0) {
+        count -= Long.bitCount(word & ~(word << 1) & HIGH_BITS);
+      }
+    }
+    for (; at < to; at++) {
+      count -= isContinuation(bytes[at]) ? 1 : 0;
+    }
+    return count;
+  }
+
+  static boolean isAscii(Text text) {
+    return count(text) == text.length();
+  }
+
+  /** The position so many code points after another, or the text's end. */
+  static int forward(Text text, int from, long codePoints) {
+    byte[] bytes = text.bytes();
+    int at = from;
+    for (long left = codePoints; left > 0 && at < text.end(); left--) {
+      do {
+        at++;
+      } while (at < text.end() && isContinuation(bytes[at]));
+    }
+    return at;
+  }
+
+  /** The position so many code points before another, or the text's start. */
+  static int backward(Text text, int from, long codePoints) {
+    byte[] bytes = text.bytes();
+    int at = from;
+    for (long left = codePoints; left > 0 && at > text.start(); left--) {
+      do {
+        at--;
+      } while (at > text.start() && isContinuation(bytes[at]));
+    }
+    return at;
+  }
+
+  /** Whether {@code part} lies at a position, and ends within the text. */
+  static boolean occursAt(Text text, int at, Text part) {
+    return at >= text.start()
+        && part.length() <= text.end() - at
+        && Arrays.equals(
+            text.bytes(), at, at + part.length(), part.bytes(), part.start(), part.end());
+  }
+
+  /**
+   * The first position from {@code from} on at which {@code part} lies, or -1. Eight positions are
+   * tested at once for the part's first and last bytes.
+   */
+  static int find(Text text, int from, Text part) {
+    int reach = part.length() - 1;
+    if (reach < 0) {
+      return from;
+    }
+    byte[] bytes = text.bytes();
+    long first = (part.bytes()[part.start()] & 0xFF) * LOW_BITS;
+    long last = (part.bytes()[part.end() - 1] & 0xFF) * LOW_BITS;
+    int limit = text.end() - reach;
+    int at = from;
+    for (; at < limit && at <= bytes.length - Long.BYTES - reach; at += Long.BYTES) {
+      long difference = (word(bytes, at) ^ first) | (word(bytes, at + reach) ^ last);
+      for (long hits = (difference - LOW_BITS) & ~difference & HIGH_BITS;
+          hits != 0;
+          hits &= hits - 1) {
+        int candidate = at + Long.numberOfTrailingZeros(hits) / Byte.SIZE;
+        if (occursAt(text, candidate, part)) {
+          return candidate;
+        }
+      }
+    }
+    for (; at < limit; at++) {
+      if (occursAt(text, at, part)) {
+        return at;
+      }
+    }
+    return -1;
+  }
+
+  private static long word(byte[] bytes, int at) {
+    return (long) WORDS.get(bytes, at);
+  }
+}

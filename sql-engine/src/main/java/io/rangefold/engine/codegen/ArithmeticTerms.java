@@ -1,0 +1,104 @@
+package io.rangefold.engine.codegen;
+
+import static io.rangefold.engine.codegen.CastTerms.cast;
+
+import io.rangefold.engine.function.Overloads;
+import io.rangefold.engine.function.Routine;
+import io.rangefold.engine.type.Coercion;
+import io.rangefold.runtime.function.Arithmetic;
+import io.rangefold.runtime.function.DateArithmetic;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Interval;
+import io.rangefold.runtime.type.TypeKind;
+import io.rangefold.runtime.value.Int128;
+import java.util.List;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.sql.SqlKind;
+
+/** The operators {@code + - * / %} on numbers, dates, times and intervals. */
+final class ArithmeticTerms {
+  private ArithmeticTerms() {}
+
+  static Term apply(RexCall call, List<Term> operands, DataType result) {
+    SqlKind kind = call.getKind();
+    if (operands.stream().anyMatch(Term::isNullLiteral)) {
+      return Terms.literal(result, null);
+    } else if (!operands.stream().allMatch(operand -> Coercion.isNumber(operand.type()))) {
+      return temporal(call, operands, result);
+    }
+    boolean exact =
+        Coercion.isExact(result)
+            && operands.stream().allMatch(operand -> Coercion.isExact(operand.type()))
+            && (kind != SqlKind.DIVIDE || result.kind().isInteger());
+    Term left = operands.get(0);
+    Term right = operands.get(operands.size() - 1);
+    if (exact) {
+      return exact(kind, left, right, result);
+    }
+    Term value = floating(kind, cast(left, DataType.DOUBLE), cast(right, DataType.DOUBLE));
+    return result.kind() == TypeKind.REAL
+        ? Terms.call(Arithmetic.class, "roundToReal", result, value)
+        : cast(value, result);
+  }
+
+  private static Term exact(SqlKind kind, Term left, Term right, DataType result) {
+    return switch (kind) {
+      case PLUS -> ExactTerms.sum("add", left, right, result);
+      case MINUS -> ExactTerms.sum("subtract", left, right, result);
+      case MINUS_PREFIX -> ExactTerms.sum("subtract", Terms.word(0), right, result);
+      case TIMES -> ExactTerms.product(left, right, result);
+      case DIVIDE -> ExactTerms.quotient(left, right, result);
+      default -> ExactTerms.remainder(left, right, result);
+    };
+  }
+
+  private static Term floating(SqlKind kind, Term left, Term right) {
+    if (kind == SqlKind.MINUS_PREFIX) {
+      return Terms.call(Arithmetic.class, "negateDouble", DataType.DOUBLE, left);
+    }
+    boolean nonzero = right.literal() instanceof Double divisor && divisor != 0;
+    String method =
+        switch (kind) {
+          case PLUS -> "addDoubles";
+          case MINUS -> "subtractDoubles";
+          case TIMES -> "multiplyDoubles";
+          case DIVIDE -> nonzero ? "divideByNonzero" : "divideDoubles";
+          default -> "remainderDoubles";
+        };
+    return Terms.call(Arithmetic.class, method, DataType.DOUBLE, left, right);
+  }
+
+  private static Term temporal(RexCall call, List<Term> operands, DataType result) {
+    String name = call.op.getName();
+    Routine routine = Overloads.best(name, call.operands);
+    List<Term> ordered = operands;
+    if (routine == null && (call.isA(SqlKind.PLUS) || call.isA(SqlKind.TIMES))) {
+      routine = Overloads.best(name, call.operands.reverse());
+      ordered = List.of(operands.get(1), operands.get(0));
+    }
+    if (routine == null) {
+      throw Lowering.unsupported("The operator " + name + " on these types");
+    }
+    if (routine.resultType().kind() == TypeKind.TIMESTAMP
+        && ordered.get(1).literal() instanceof Interval step
+        && step.months() == 0) {
+      Int128 length =
+          Int128.of(step.days())
+              .times(Int128.of(Interval.MICROS_PER_DAY))
+              .plus(Int128.of(step.micros()));
+      Int128 micros = call.isA(SqlKind.PLUS) ? length : length.negate();
+      if (micros.isLong()) {
+        Term start = cast(ordered.get(0), DataType.TIMESTAMP);
+        return cast(
+            Terms.call(
+                DateArithmetic.class,
+                "plusMicros",
+                DataType.TIMESTAMP,
+                start,
+                Terms.word(micros.low())),
+            result);
+      }
+    }
+    return Lowering.invoke(routine, ordered, result);
+  }
+}

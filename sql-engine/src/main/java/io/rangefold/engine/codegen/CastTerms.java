@@ -1,0 +1,137 @@
+package io.rangefold.engine.codegen;
+
+import static java.time.ZoneOffset.UTC;
+
+import io.rangefold.engine.codegen.Operation.Control;
+import io.rangefold.engine.function.Castability;
+import io.rangefold.engine.type.Coercion;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.function.DateCasts;
+import io.rangefold.runtime.function.NumberCasts;
+import io.rangefold.runtime.function.TextCasts;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Layout;
+import io.rangefold.runtime.type.TypeKind;
+import io.rangefold.runtime.value.Conversions;
+import java.util.List;
+
+/** CAST and TRY_CAST. */
+final class CastTerms {
+  private CastTerms() {}
+
+  static Term cast(Term term, DataType to) {
+    DataType from = term.type();
+    if (term.isNullLiteral()) {
+      return Terms.literal(to, null);
+    } else if (from.equals(to)) {
+      return term;
+    } else if (!Castability.canCast(from, to)) {
+      throw new RangefoldException(
+          ErrorCode.TYPE_MISMATCH, from.kind() + " cannot be cast to " + to.kind());
+    }
+    return term.literal() != null && !Castability.dependsOnZone(from, to)
+        ? castLiteral(term, to)
+        : convert(term, to);
+  }
+
+  /** NULL where the cast fails. An error in the operand itself is still an error. */
+  static Term tryCast(Term term, DataType to) {
+    Term cast = cast(term, to);
+    Term none = Terms.literal(to, null);
+    if (cast.equals(term) || !cast.has(Term.Trait.FALLIBLE)) {
+      return cast;
+    }
+    boolean parsed = term.type().kind() == TypeKind.VARCHAR && to.layout() != Layout.BYTES;
+    Term guard =
+        parsed
+            ? Terms.call(TextCasts.class, "parses", DataType.BOOLEAN, term, parser(to))
+            : Terms.not(Terms.isNull(term));
+    return Terms.choice(to, List.of(guard, Term.of(Control.TRY, to, cast, none), none));
+  }
+
+  /** A literal that cannot be cast fails only if a row evaluates it. */
+  private static Term castLiteral(Term term, DataType to) {
+    try {
+      return Terms.literal(to, Conversions.convert(term.literal(), to, UTC));
+    } catch (RangefoldException e) {
+      return convert(term, to);
+    }
+  }
+
+  private static Term convert(Term term, DataType to) {
+    TypeKind from = term.type().kind();
+    if (to.kind() == TypeKind.VARCHAR) {
+      return toText(term, to);
+    } else if (from == TypeKind.VARCHAR) {
+      List<Term> operands = to.layout() == Layout.BYTES ? List.of(term) : List.of(term, parser(to));
+      return Terms.call(Representation.of(to).parse(), to, operands);
+    } else if (to.kind() == TypeKind.BOOLEAN) {
+      return Terms.not(ComparisonTerms.equal(term, Terms.word(0)));
+    } else if (from == TypeKind.BOOLEAN) {
+      return cast(Terms.call(NumberCasts.class, "sameWord", DataType.decimal(1, 0), term), to);
+    } else if (to.kind().isFloating()) {
+      return toFloating(term, to);
+    } else if (Coercion.isExact(to)) {
+      return ExactTerms.fit(from.isFloating() ? round(term, to) : term, to);
+    }
+    return fromTimestamp(toTimestamp(term), to);
+  }
+
+  private static Term parser(DataType target) {
+    return Term.of(new Operation.Parser(target), DataType.BOOLEAN);
+  }
+
+  private static Term toText(Term term, DataType to) {
+    Term text =
+        switch (term.type().kind()) {
+          case VARCHAR -> term;
+          case TIMESTAMPTZ -> Terms.call(TextCasts.class, "formatInstant", DataType.VARCHAR, term);
+          default ->
+              Terms.call(Representation.of(term.type()).format(), DataType.VARCHAR, List.of(term));
+        };
+    int length = text.type().precision();
+    return to.precision() == 0 || (length > 0 && length <= to.precision())
+        ? text
+        : Terms.call(TextCasts.class, "limited", to, text);
+  }
+
+  private static Term toFloating(Term term, DataType to) {
+    DataType from = term.type();
+    if (to.kind() == TypeKind.REAL) {
+      return Terms.call(NumberCasts.class, "doubleToReal", to, cast(term, DataType.DOUBLE));
+    } else if (from.kind() == TypeKind.REAL) {
+      return Terms.call(NumberCasts.class, "sameDouble", to, term);
+    }
+    return from.scale() == 0 && from.layout() == Layout.WORD
+        ? Terms.call(NumberCasts.class, "integerToDouble", to, term)
+        : Terms.call(NumberCasts.class, "decimalToDouble", to, term, Terms.word(from.scale()));
+  }
+
+  private static Term round(Term floating, DataType exact) {
+    return exact.kind().isInteger()
+        ? Terms.call(NumberCasts.class, "doubleToInteger", DataType.BIGINT, floating)
+        : Terms.call(
+            NumberCasts.class,
+            "doubleToDecimal",
+            DataType.decimal(DataType.MAX_DIGITS, exact.scale()),
+            floating);
+  }
+
+  private static Term toTimestamp(Term term) {
+    return switch (term.type().kind()) {
+      case DATE -> Terms.call(DateCasts.class, "fromDate", DataType.TIMESTAMP, term);
+      case TIMESTAMPTZ -> Terms.call(DateCasts.class, "fromInstant", DataType.TIMESTAMP, term);
+      default -> term;
+    };
+  }
+
+  private static Term fromTimestamp(Term term, DataType to) {
+    return switch (to.kind()) {
+      case DATE -> Terms.call(DateCasts.class, "toDate", to, term);
+      case TIME -> Terms.call(DateCasts.class, "toTime", to, term);
+      case TIMESTAMPTZ -> Terms.call(DateCasts.class, "toInstant", to, term);
+      default -> term;
+    };
+  }
+}

@@ -1,0 +1,37 @@
+package io.rangefold.engine.codegen;
+
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Layout;
+import io.rangefold.runtime.value.Text;
+import io.rangefold.runtime.value.Values;
+import org.jspecify.annotations.Nullable;
+
+/** One value on its way into or out of generated code. The words of a NULL are 0. */
+public final class Cell {
+  public boolean isNull;
+  public long word;
+  public long high;
+  public @Nullable Text text;
+
+  Cell set(DataType type, @Nullable Object value) {
+    isNull = value == null;
+    if (value == null) {
+      word = 0;
+      high = 0;
+      text = null;
+    } else if (type.layout() == Layout.BYTES) {
+      text = Text.constant(Values.bytes(value));
+    } else {
+      word = Values.word(type, value);
+      high = Values.high(type, value);
+    }
+    return this;
+  }
+
+  /** Boxes a value that is not NULL. */
+  Object box(DataType type) {
+    return text != null
+        ? Values.box(type, text.bytes(), text.start(), text.end())
+        : Values.box(type, high, word);
+  }
+}

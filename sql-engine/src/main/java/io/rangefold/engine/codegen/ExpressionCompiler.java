@@ -1,0 +1,42 @@
+package io.rangefold.engine.codegen;
+
+import io.rangefold.engine.type.Types;
+import io.rangefold.runtime.exec.Condition;
+import io.rangefold.runtime.exec.Projection;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+
+/** Compiles expressions over the columns of a batch. Janino runs only once rows arrive. */
+public final class ExpressionCompiler {
+  public Projection projection(List<? extends RexNode> expressions, RelDataType input) {
+    return new CompiledProjection(
+        expressions.stream().map(Lowering::lower).toList(),
+        expressions.stream().map(Types::of).toList());
+  }
+
+  public Condition condition(RexNode condition, RelDataType input) {
+    List<Term> conjuncts = new ArrayList<>();
+    addConjuncts(condition, conjuncts);
+    return new CompiledCondition(conjuncts);
+  }
+
+  /** Whether some row could make an expression raise an error. */
+  public boolean canFail(RexNode expression) {
+    return Lowering.lower(expression).has(Term.Trait.FALLIBLE);
+  }
+
+  private static void addConjuncts(RexNode condition, List<Term> conjuncts) {
+    if (condition.isA(SqlKind.AND) || condition.isA(SqlKind.IS_TRUE)) {
+      ((RexCall) condition).operands.forEach(operand -> addConjuncts(operand, conjuncts));
+      return;
+    }
+    Term term = Lowering.lower(condition);
+    if (!term.equals(Terms.TRUE)) {
+      conjuncts.add(term);
+    }
+  }
+}

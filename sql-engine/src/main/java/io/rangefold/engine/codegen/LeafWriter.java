@@ -1,0 +1,152 @@
+package io.rangefold.engine.codegen;
+
+import io.rangefold.runtime.column.Dictionary;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Layout;
+import io.rangefold.runtime.value.Text;
+import io.rangefold.runtime.value.TextParser;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the reading of values that a kernel does not compute itself. */
+record LeafWriter(JavaMethod method, Program program, Variant variant) {
+  Value leaf(Term term) {
+    Operation operation = term.operation();
+    if (operation instanceof Operation.Table table) {
+      return object(term, table.value().getClass(), runner -> table.value());
+    } else if (operation instanceof Operation.Parser parser) {
+      return object(
+          term,
+          TextParser.class,
+          runner -> new TextParser(parser.target(), runner.query().options().timeZone()));
+    }
+    int source = program.sources().indexOf(term);
+    return operation instanceof Operation.Parameter parameter
+        ? constant(term.type(), isNullable(source), runner -> runner.parameter(parameter))
+        : input(term.type(), source);
+  }
+
+  Value literal(DataType type, @Nullable Object value) {
+    return constant(type, value == null, runner -> value);
+  }
+
+  Value decode(Dictionary texts, Value code) {
+    String dictionary = method.slot(Dictionary.class, "dictionary", runner -> texts);
+    return text(DataType.VARCHAR, new Value.Coded(dictionary, code.main()), code.isNull());
+  }
+
+  Value apart(Term term) {
+    Program own = Program.of(Form.ROW, term, program.memoizes());
+    String function =
+        method.slot(RowFunction.class, "function", runner -> new RowFunction(own, runner.query()));
+    Value cell =
+        Value.inCell(term.type(), method.variable("Cell", "cell", function + ".evaluate(i)"));
+    Value value =
+        Value.declare(method, term.type(), method.variable("boolean", "isNull", cell.isNull()));
+    value.assign(method, cell);
+    return value;
+  }
+
+  /** Whether a term is worth computing once for each code of the only column that it reads. */
+  boolean canMemoize(Term term) {
+    int source = textSource(term);
+    return program.memoizes()
+        && source >= 0
+        && term.has(Term.Trait.COSTLY)
+        && (variant.unrepeated() & Variant.bit(source)) == 0;
+  }
+
+  Value memoized(Term term) {
+    int source = textSource(term);
+    Program own = Program.of(Form.ROW, term, false);
+    String memo = method.slot(Memo.class, "memo", runner -> new Memo(own, runner.query()));
+    String code = "(int) " + array("long[]", "words", source) + "[i] + 1";
+    String entry =
+        method.variable(
+            "int",
+            "entry",
+            isNullable(source) ? array("boolean[]", "nulls", source) + "[i] ? 0 : " + code : code);
+    String known = method.hoist("boolean[]", "known", memo + ".known");
+    method.add("if (!%1$s[%2$s]) %3$s.fill(%2$s, i);", known, entry, memo);
+    String nulls = method.hoist("boolean[]", "nulls", memo + ".nulls");
+    return read(
+        term.type(),
+        field -> memo + "." + field,
+        entry,
+        method.variable("boolean", "isNull", nulls + "[" + entry + "]"));
+  }
+
+  private int textSource(Term term) {
+    for (int source = 0; source < program.sources().size(); source++) {
+      Term candidate = program.sources().get(source);
+      if (candidate.type().layout() == Layout.BYTES
+          && candidate.operation() instanceof Operation.Input input
+          && input.column() == term.soleInput()) {
+        return source;
+      }
+    }
+    return -1;
+  }
+
+  private Value input(DataType type, int source) {
+    String isNull =
+        isNullable(source)
+            ? method.variable("boolean", "isNull", array("boolean[]", "nulls", source) + "[i]")
+            : Value.NEVER;
+    return read(type, field -> accessor(source, field), "i", isNull);
+  }
+
+  /** Reads an element of something that has words, highs and a dictionary, as a column does. */
+  private Value read(DataType type, Function<String, String> field, String index, String isNull) {
+    String word = method.hoist("long[]", "words", field.apply("words")) + "[" + index + "]";
+    if (type.layout() == Layout.BYTES) {
+      String code = method.variable("long", "code", word);
+      return text(type, new Value.Coded(field.apply("dictionary"), code), isNull);
+    }
+    String main =
+        method.variable(Representation.of(type).javaType, "value", Value.fromWord(type, word));
+    if (type.layout() == Layout.WORD) {
+      return Value.of(type, main, isNull);
+    }
+    String high = method.hoist("long[]", "highs", field.apply("highs")) + "[" + index + "]";
+    return new Value(type, main, method.variable("long", "high", high), isNull, null);
+  }
+
+  /** The text is located only where it is used; a text that is passed on by its code never is. */
+  private Value text(DataType type, Value.Coded coded, String isNull) {
+    String view = method.slot(Text.class, "view", runner -> new Text());
+    String located = "%s.view(%s, %s)".formatted(view, coded.dictionary(), coded.code());
+    return new Value(type, located, "0L", isNull, coded);
+  }
+
+  private Value constant(
+      DataType type, boolean nullable, Function<Runner, @Nullable Object> value) {
+    Value cell =
+        Value.inCell(
+            type,
+            method.slot(Cell.class, "cell", runner -> new Cell().set(type, value.apply(runner))));
+    String main = method.outerVariable(cell.representation().javaType, "constant", cell.main());
+    String isNull =
+        nullable ? method.outerVariable("boolean", "isNull", cell.isNull()) : Value.NEVER;
+    return cell.representation().isWide()
+        ? new Value(type, main, method.outerVariable("long", "high", cell.high()), isNull, null)
+        : Value.of(type, main, isNull);
+  }
+
+  private Value object(Term term, Class<?> type, Function<Runner, Object> maker) {
+    return Value.of(term.type(), method.slot(type, "helper", maker), Value.NEVER);
+  }
+
+  private boolean isNullable(int source) {
+    return (variant.nullable() & Variant.bit(source)) != 0;
+  }
+
+  private String array(String type, String field, int source) {
+    return method.hoist(type, field, accessor(source, field));
+  }
+
+  private String accessor(int source, String field) {
+    String call = "columns[" + source + "]." + field + "()";
+    return field.equals("dictionary") ? method.hoist("Dictionary", field, call) : call;
+  }
+}

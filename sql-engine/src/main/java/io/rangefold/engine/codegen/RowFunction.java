@@ -1,0 +1,32 @@
+package io.rangefold.engine.codegen;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.exec.Query;
+
+/** One thread's evaluator of a term that has a kernel of its own, a row at a time. */
+public final class RowFunction implements BatchListener {
+  private final Runner runner;
+  private final boolean invariant;
+  private boolean known;
+
+  RowFunction(Program program, Query query) {
+    runner = new Runner(program, query);
+    invariant = program.terms().get(0).isInvariant();
+  }
+
+  @Override
+  public void begin(Batch batch) {
+    if (!known) {
+      runner.begin(batch);
+    }
+  }
+
+  /** The value for a row of the current batch. It is valid until the next call. */
+  public Cell evaluate(int row) {
+    if (!known) {
+      runner.run(Runner.NO_ROWS, row);
+      known = invariant;
+    }
+    return runner.result();
+  }
+}

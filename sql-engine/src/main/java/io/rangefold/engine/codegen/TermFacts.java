@@ -1,0 +1,86 @@
+package io.rangefold.engine.codegen;
+
+import io.rangefold.runtime.exec.ColumnFacts;
+import io.rangefold.runtime.function.Arithmetic;
+import io.rangefold.runtime.function.DateArithmetic;
+import io.rangefold.runtime.function.DateCasts;
+import io.rangefold.runtime.function.NumberCasts;
+import io.rangefold.runtime.value.Timestamps;
+import io.rangefold.runtime.value.Values;
+import java.lang.reflect.Method;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.function.LongBinaryOperator;
+import java.util.stream.LongStream;
+
+/** The range of simple arithmetic on words, from the ranges of its columns. */
+final class TermFacts {
+  private static final Set<Class<?>> WORD_OPERATORS =
+      Set.of(Arithmetic.class, NumberCasts.class, DateArithmetic.class, DateCasts.class);
+
+  private TermFacts() {}
+
+  static ColumnFacts of(Term term, IntFunction<ColumnFacts> inputs) {
+    Object literal = term.literal();
+    if (!term.type().isIntegerWord()) {
+      return ColumnFacts.UNKNOWN;
+    } else if (term.operation() instanceof Operation.Input input) {
+      return inputs.apply(input.column());
+    } else if (literal != null) {
+      long word = Values.word(term.type(), literal);
+      return new ColumnFacts(word, word, false, false);
+    }
+    if (!(term.operation() instanceof Operation.Invoke invoke)
+        || !WORD_OPERATORS.contains(invoke.routine().method().getDeclaringClass())) {
+      return ColumnFacts.UNKNOWN;
+    }
+    List<ColumnFacts> operands =
+        term.operands().stream().map(operand -> of(operand, inputs)).toList();
+    try {
+      return of(invoke.routine().method(), operands);
+    } catch (ArithmeticException overflow) {
+      return ColumnFacts.UNKNOWN;
+    }
+  }
+
+  private static ColumnFacts of(Method method, List<ColumnFacts> operands) {
+    ColumnFacts left = operands.get(0);
+    ColumnFacts right = operands.get(Math.min(1, operands.size() - 1));
+    return switch (method.getName()) {
+      case "add", "addChecked", "plusMicros", "plusDays" -> corners(left, right, Math::addExact);
+      case "subtract", "subtractChecked", "minusDays", "daysBetween" ->
+          corners(left, right, Math::subtractExact);
+      case "multiply", "multiplyChecked" -> corners(left, right, Math::multiplyExact);
+      case "toDate" -> corners(left, left, (timestamp, same) -> Timestamps.day(timestamp));
+      case "divideBy" -> {
+        int shift = (int) operands.get(2).min();
+        yield corners(
+            left, right, (value, multiplier) -> Arithmetic.divideBy(value, multiplier, shift));
+      }
+      case "remainderBy" ->
+          new ColumnFacts(
+              left.min() < 0 ? 1 - right.max() : 0,
+              left.max() > 0 ? right.max() - 1 : 0,
+              left.nullable(),
+              false);
+      case "bounded" -> left;
+      default -> ColumnFacts.UNKNOWN;
+    };
+  }
+
+  /** The range of an operation that is monotone in each operand. */
+  private static ColumnFacts corners(
+      ColumnFacts left, ColumnFacts right, LongBinaryOperator apply) {
+    LongSummaryStatistics results =
+        LongStream.of(
+                apply.applyAsLong(left.min(), right.min()),
+                apply.applyAsLong(left.min(), right.max()),
+                apply.applyAsLong(left.max(), right.min()),
+                apply.applyAsLong(left.max(), right.max()))
+            .summaryStatistics();
+    return new ColumnFacts(
+        results.getMin(), results.getMax(), left.nullable() || right.nullable(), false);
+  }
+}
