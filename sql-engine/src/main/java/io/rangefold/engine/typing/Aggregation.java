@@ -65,9 +65,7 @@ public record Aggregation(
       given.add(casts.constant(DataType.VARCHAR, ","));
     }
     boolean anyNumber =
-        kind == AggregateKind.GROUPING
-            ? !given.isEmpty()
-            : kind == AggregateKind.COUNT && given.isEmpty();
+        kind == AggregateKind.COUNT || (kind == AggregateKind.GROUPING && !given.isEmpty());
     if (!anyNumber && given.size() != kind.parameters.size()) {
       throw mismatch(name);
     }

@@ -1,10 +1,11 @@
 package io.rangefold.engine.validate;
 
-import io.rangefold.engine.function.Constants;
+import io.rangefold.engine.codegen.ConstantFolder;
 import io.rangefold.engine.function.FunctionCatalog;
 import io.rangefold.engine.syntax.Limits;
 import io.rangefold.engine.syntax.SqlErrors;
 import io.rangefold.engine.translate.Origins;
+import io.rangefold.engine.translate.SubqueryOperator;
 import io.rangefold.engine.translate.Translator;
 import io.rangefold.engine.type.Types;
 import io.rangefold.engine.typing.Casts;
@@ -83,32 +84,32 @@ final class Analysis {
     }
   }
 
-  /** Validates an expression that can name no column, and computes it if that is possible now. */
+  /** Translates an expression that names no column, and computes it if that is possible now. */
   RexNode constant(RexNode validated, String clause) {
-    return translator.standalone(validated, clause);
+    RexNode translated = translator.standalone(validated, clause);
+    return SubqueryOperator.occursIn(validated)
+        ? translated
+        : new ConstantFolder().fold(casts.builder(), translated);
   }
 
-  /** The value of a table function's argument, which decides the plan. */
-  @Nullable Object value(RexNode argument, SqlNode written) {
+  /** A table function's argument. It decides the plan, so parameters give way to their values. */
+  RexNode argument(SqlNode written) {
     RexNode bound =
-        argument.accept(
-            new RexShuttle() {
-              @Override
-              public RexNode visitDynamicParam(RexDynamicParam parameter) {
-                usedParameterValues = true;
-                if (parameter.getIndex() >= parameterValues.size()) {
-                  throw SqlErrors.at(
-                      written, ErrorCode.INVALID_ARGUMENT, "A parameter has no value");
-                }
-                return casts.valueOf(parameter);
-              }
-            });
-    RexNode constant = constant(bound, "a table function's argument");
-    if (!Constants.isConstant(constant)) {
-      throw SqlErrors.unsupported(
-          written.getParserPosition(), "A table function's argument that is not constant");
-    }
-    return Constants.value(constant);
+        new Validator(this)
+            .validateExpression(written)
+            .accept(
+                new RexShuttle() {
+                  @Override
+                  public RexNode visitDynamicParam(RexDynamicParam parameter) {
+                    usedParameterValues = true;
+                    if (parameter.getIndex() >= parameterValues.size()) {
+                      throw SqlErrors.at(
+                          written, ErrorCode.INVALID_ARGUMENT, "A parameter has no value");
+                    }
+                    return casts.valueOf(parameter);
+                  }
+                });
+    return constant(bound, "a table function's argument");
   }
 
   boolean usedParameterValues() {

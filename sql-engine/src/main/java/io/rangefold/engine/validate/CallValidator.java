@@ -3,19 +3,28 @@ package io.rangefold.engine.validate;
 import io.rangefold.engine.syntax.FunctionCall;
 import io.rangefold.engine.translate.AggregateOperator;
 import io.rangefold.engine.translate.SubqueryOperator;
+import io.rangefold.engine.type.Types;
 import io.rangefold.engine.typing.AggregateKind;
 import io.rangefold.engine.typing.Aggregation;
+import io.rangefold.engine.typing.Casts;
+import io.rangefold.engine.typing.Predicates;
 import io.rangefold.engine.typing.Window;
 import io.rangefold.engine.typing.WindowFunction;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Layout;
+import io.rangefold.runtime.value.Values;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
 
 /** Validates calls of scalar, aggregate and window functions. */
@@ -105,11 +114,37 @@ final class CallValidator {
         new Aggregation(
             kind,
             call.distinct(),
-            countsRows ? List.of() : expressions.validateAll(written),
+            countsRows ? List.of() : arguments(call, kind),
             WindowValidator.sortKeys(call.order(), expressions),
             call.filter() == null ? null : expressions.condition(call.filter(), "FILTER"));
     return (call.withinGroup() ? aggregation.withinGroup() : aggregation)
         .checked(call.name(), expressions.casts);
+  }
+
+  /**
+   * COUNT of a row counts it even where it holds NULLs, so each value becomes two that cannot be.
+   */
+  private List<RexNode> arguments(FunctionCall call, AggregateKind kind) {
+    List<SqlNode> written = call.arguments();
+    if (kind != AggregateKind.COUNT) {
+      return expressions.validateAll(written);
+    }
+    refuse(written.size() > 1, call, "takes one argument; put several in parentheses");
+    if (written.isEmpty() || written.get(0).getKind() != SqlKind.ROW) {
+      return expressions.validateAll(written);
+    }
+    Casts casts = expressions.casts;
+    List<RexNode> parts = new ArrayList<>();
+    for (RexNode untyped : expressions.row(written.get(0))) {
+      RexNode value = casts.typed(untyped);
+      DataType type = Types.of(value);
+      Object filler = type.layout() == Layout.BYTES ? "" : Values.box(type, 0, 0);
+      RexNode present =
+          casts.constant(type.layout() == Layout.BYTES ? DataType.VARCHAR : type, filler);
+      parts.add(casts.builder().makeCall(SqlStdOperatorTable.IS_NULL, value));
+      parts.add(new Predicates(casts).coalesce(List.of(value, present), "COUNT"));
+    }
+    return parts;
   }
 
   private static void refuseAggregateClauses(FunctionCall call) {

@@ -1,5 +1,7 @@
 package io.rangefold.engine.validate;
 
+import io.rangefold.engine.function.Constants;
+import io.rangefold.engine.syntax.Construct;
 import io.rangefold.engine.syntax.FunctionCall;
 import io.rangefold.engine.syntax.Limits;
 import io.rangefold.engine.syntax.Queries;
@@ -24,6 +26,7 @@ import java.util.TreeSet;
 import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.schema.Table;
 import org.apache.calcite.schema.impl.AbstractTable;
 import org.apache.calcite.sql.SqlBasicCall;
@@ -38,6 +41,7 @@ import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.util.SqlShuttle;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
@@ -147,7 +151,9 @@ final class TableResolver extends SqlShuttle {
       return alias == null ? query : Queries.as(query, alias);
     }
     try {
-      return Queries.as(table(source), alias != null ? alias : defaultAlias(source));
+      SqlNode table =
+          Construct.CALL.matches(source) ? function(FunctionCall.from(source)) : table(source);
+      return Queries.as(table, alias != null ? alias : defaultAlias(source));
     } catch (RangefoldException e) {
       throw SqlErrors.locate(e, source.getParserPosition());
     }
@@ -166,9 +172,7 @@ final class TableResolver extends SqlShuttle {
       String path = literal.getValueAs(String.class);
       return register(scan(path, analysis.namespace.file(path)), place);
     }
-    if (!(source instanceof SqlIdentifier name)) {
-      return register(function(FunctionCall.from(source)), place);
-    }
+    SqlIdentifier name = (SqlIdentifier) source;
     if (relations.containsKey(name.names.get(0))) {
       return new SqlIdentifier(name.names.get(0), place);
     }
@@ -201,7 +205,11 @@ final class TableResolver extends SqlShuttle {
         ErrorCode.UNKNOWN_TABLE, "Unknown table \"" + name + '"' + NearMatch.hint(name, known));
   }
 
-  private Validated function(FunctionCall call) {
+  private SqlNode function(FunctionCall call) {
+    if (VaryingSeries.canReplace(call) && !call.arguments().stream().allMatch(this::isConstant)) {
+      return SqlStdOperatorTable.LATERAL.createCall(
+          call.place(), resolve(VaryingSeries.query(call)));
+    }
     List<@Nullable Object> arguments = new ArrayList<>();
     Map<String, Object> options = new LinkedHashMap<>();
     for (SqlNode argument : call.arguments()) {
@@ -223,11 +231,28 @@ final class TableResolver extends SqlShuttle {
               + '"'
               + NearMatch.hint(call.name(), Namespace.TABLE_FUNCTIONS));
     }
-    return scan(call.name(), table);
+    return register(scan(call.name(), table), call.place());
+  }
+
+  private boolean isConstant(SqlNode argument) {
+    try {
+      return argument.getKind() == SqlKind.ARGUMENT_ASSIGNMENT
+          || Constants.isConstant(analysis.argument(argument));
+    } catch (RangefoldException e) {
+      // Out of its scope, an argument that names a column cannot be validated.
+      if (e.code() == ErrorCode.UNKNOWN_COLUMN || e.code() == ErrorCode.UNKNOWN_TABLE) {
+        return false;
+      }
+      throw e;
+    }
   }
 
   private @Nullable Object value(SqlNode argument) {
-    return analysis.value(new Validator(analysis).validateExpression(argument), argument);
+    RexNode constant = analysis.argument(argument);
+    if (!Constants.isConstant(constant)) {
+      throw SqlErrors.unsupported(argument.getParserPosition(), "An argument that is not constant");
+    }
+    return Constants.value(constant);
   }
 
   private Validated scan(String name, Table table) {

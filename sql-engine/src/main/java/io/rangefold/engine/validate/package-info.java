@@ -1,7 +1,8 @@
 /**
  * Gives a parsed query its meaning: Calcite's validator, extended with our rules for names and
- * types, and the translation of what it validated to a logical plan. Depends on {@code syntax},
- * {@code type} and {@code function}.
+ * types, and the {@link io.rangefold.engine.validate.Analyzer} that goes on to a logical plan.
+ * Depends on {@code syntax}, {@code typing} and {@code translate}, and on {@code codegen} to
+ * compute constants.
  */
 @NullMarked
 package io.rangefold.engine.validate;
