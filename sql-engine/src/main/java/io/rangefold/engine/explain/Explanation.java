@@ -1,0 +1,82 @@
+package io.rangefold.engine.explain;
+
+import io.rangefold.planner.logical.Shared;
+import io.rangefold.runtime.exec.Operator;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.Sink;
+import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.flow.ConstantRows;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Field;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.apache.calcite.rel.RelNode;
+
+/** A plan as a tree of text, with a node on each line and its inputs indented below it. */
+public final class Explanation {
+  public static final List<Field> FIELDS = List.of(new Field("plan", DataType.VARCHAR, false));
+
+  private final List<Line> lines = new ArrayList<>();
+  private final IdentityHashMap<RelNode, Query.Key<Measurement>> keys = new IdentityHashMap<>();
+  private final Set<Integer> printedShared = new HashSet<>();
+  private final NodeText text = new NodeText();
+
+  private record Line(String text, Query.Key<Measurement> key) {}
+
+  public Explanation(RelNode plan) {
+    add(plan, "");
+  }
+
+  /** Gives the lines. */
+  public Operator plain() {
+    return rows(lines.stream().map(Line::text).toList());
+  }
+
+  /**
+   * Runs the plan, discards its rows, and gives the lines with each operator's figures.
+   *
+   * @param build builds the plan's operators, passing each through the function that it is given
+   */
+  public Operator analyzed(Function<BiFunction<RelNode, Operator, Operator>, Operator> build) {
+    return new Analyzed(build.apply((node, operator) -> new Measured(operator, key(node))), lines);
+  }
+
+  private void add(RelNode node, String indent) {
+
+    lines.add(new Line(indent + text.describe(node), key(node)));
+    if (!(node instanceof Shared shared) || printedShared.add(shared.sharedId())) {
+      node.getInputs().forEach(input -> add(input, indent + "  "));
+    }
+  }
+
+  private Query.Key<Measurement> key(RelNode node) {
+    return keys.computeIfAbsent(node, unused -> new Query.Key<>());
+  }
+
+  private static Operator rows(List<String> texts) {
+    return ConstantRows.of(Field.types(FIELDS), texts.size(), (row, column) -> texts.get(row));
+  }
+
+  private record Analyzed(Operator plan, List<Line> lines) implements Operator {
+    @Override
+    public List<DataType> types() {
+      return Field.types(FIELDS);
+    }
+
+    @Override
+    public Source open(Query query) {
+      Sink discard = (batch, position) -> {};
+      Sink.drain(query, plan.open(query), () -> discard);
+      List<String> texts =
+          lines.stream()
+              .map(line -> line.text + query.bound(line.key, Measurement::new).describe())
+              .toList();
+      return rows(texts).open(query);
+    }
+  }
+}

@@ -1,0 +1,158 @@
+package io.rangefold.engine.physical;
+
+import io.rangefold.engine.function.Constants;
+import io.rangefold.engine.type.Types;
+import io.rangefold.planner.logical.RowId;
+import io.rangefold.planner.logical.Shared;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.exec.Operator;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.flow.ConstantRows;
+import io.rangefold.runtime.flow.Limit;
+import io.rangefold.runtime.flow.Recursion;
+import io.rangefold.runtime.flow.RowNumbering;
+import io.rangefold.runtime.flow.Spool;
+import io.rangefold.runtime.flow.UnionAll;
+import io.rangefold.runtime.flow.WorkTable;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.RepeatUnion;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rel.core.Union;
+import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/** Translates the nodes that make rows or pass them on. Holds what the nodes of one plan share. */
+final class FlowTranslator {
+  private final PlanBuilder plans;
+  private final Map<Integer, Operator> spools = new HashMap<>();
+  private final Map<List<String>, WorkTable> workTables = new HashMap<>();
+
+  FlowTranslator(PlanBuilder plans) {
+    this.plans = plans;
+  }
+
+  /** The operator, or null if the node is not of these kinds. */
+  @Nullable Operator translate(RelNode node) {
+    if (node instanceof Project project) {
+      return project(project);
+    } else if (node instanceof Filter filter) {
+      return filter(filter);
+    } else if (node instanceof Values values) {
+      return values(values);
+    } else if (node instanceof Union union && union.all) {
+      return unionAll(union);
+    } else if (node instanceof Sort sort && sort.getSortExps().isEmpty()) {
+      return limit(sort, plans.build(sort.getInput()));
+    } else if (node instanceof Shared shared) {
+      return shared(shared);
+    } else if (node instanceof RowId rowId) {
+      return new RowNumbering(plans.build(rowId.getInput()));
+    } else if (node instanceof RepeatUnion union) {
+      return recursion(union);
+    } else if (node instanceof TableScan scan) {
+      return workTable(scan);
+    }
+    return null;
+  }
+
+  private Operator values(Values values) {
+    return ConstantRows.of(
+        Types.columnTypes(values.getRowType()),
+        values.getTuples().size(),
+        (row, column) -> Constants.value(values.getTuples().get(row).get(column)));
+  }
+
+  private Operator filter(Filter filter) {
+    return filter(filter, ImmutableBitSet.range(filter.getRowType().getFieldCount()).toList());
+  }
+
+  /** A scan or a filter below is asked for just the columns that the expressions use. */
+  private Operator project(Project project) {
+    RelNode input = project.getInput();
+    ScanPlan scan = ScanPlan.of(input);
+    if (scan == null && !(input instanceof Filter)) {
+      return plans.project(plans.build(input), project.getProjects(), input.getRowType());
+    }
+    List<Integer> used = RelOptUtil.InputFinder.bits(project.getProjects(), null).toList();
+    Operator narrowed =
+        scan != null ? scan.select(used).translate(plans) : filter((Filter) input, used);
+    return plans.project(
+        plans.measured(input, narrowed),
+        project.getProjects().stream().map(each -> ScanPlan.renumber(each, used::indexOf)).toList(),
+        ScanPlan.rowType(input, used));
+  }
+
+  private Operator filter(Filter filter, List<Integer> columns) {
+    RelNode input = filter.getInput();
+    return plans.filter(plans.build(input), filter.getCondition(), input.getRowType(), columns);
+  }
+
+  private Operator unionAll(Union union) {
+    return new UnionAll(union.getInputs().stream().map(plans::build).toList());
+  }
+
+  private Operator shared(Shared shared) {
+    Operator spool = spools.get(shared.sharedId());
+    if (spool == null) {
+      spool = new Spool(plans.build(shared.getInput()));
+      spools.put(shared.sharedId(), spool);
+    }
+    return spool;
+  }
+
+  private Operator recursion(RepeatUnion union) {
+    List<String> name = Objects.requireNonNull(union.getTransientTable()).getQualifiedName();
+    Operator seed = plans.build(union.getSeedRel());
+    WorkTable table = new WorkTable(Types.columnTypes(union.getRowType()));
+    WorkTable hidden = workTables.put(name, table);
+    Operator step = plans.build(union.getIterativeRel());
+    workTables.compute(name, (key, own) -> hidden);
+    return new Recursion(seed, step, table, !union.all);
+  }
+
+  private Operator workTable(TableScan scan) {
+    return Objects.requireNonNull(workTables.get(scan.getTable().getQualifiedName()));
+  }
+
+  /** Applies the OFFSET and LIMIT of a sort to its rows. */
+  Operator limit(Sort sort, Operator rows) {
+    return sort.offset == null && sort.fetch == null
+        ? rows
+        : new Limit(rows, offset(sort), fetch(sort));
+  }
+
+  ToLongFunction<Query> offset(Sort sort) {
+    return rowCount(sort.offset, "OFFSET", 0);
+  }
+
+  ToLongFunction<Query> fetch(Sort sort) {
+    return rowCount(sort.fetch, "LIMIT", Long.MAX_VALUE);
+  }
+
+  private ToLongFunction<Query> rowCount(@Nullable RexNode count, String clause, long absent) {
+    if (count == null) {
+      return query -> absent;
+    }
+    Function<Query, @Nullable Object> value = plans.constant(count);
+    return query -> {
+      long rows = value.apply(query) instanceof Number number ? number.longValue() : absent;
+      if (rows < 0) {
+        throw new RangefoldException(ErrorCode.INVALID_ARGUMENT, clause + " must not be negative");
+      }
+      return rows;
+    };
+  }
+}

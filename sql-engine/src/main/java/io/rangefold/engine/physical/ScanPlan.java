@@ -1,0 +1,135 @@
+package io.rangefold.engine.physical;
+
+import io.rangefold.engine.catalog.AddressedTable;
+import io.rangefold.engine.catalog.ScannableTable;
+import io.rangefold.engine.catalog.StoredTable;
+import io.rangefold.engine.type.Types;
+import io.rangefold.runtime.exec.Operator;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.table.ColumnBound;
+import io.rangefold.runtime.table.ScanFilter;
+import io.rangefold.runtime.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table scan together with the filters and choices of columns directly above it, which become one
+ * operator. The operator finds its table anew in each execution, and so holds no data.
+ *
+ * @param columns the table's columns that make up the output
+ * @param conditions over the table's columns, in the order in which they apply
+ */
+record ScanPlan(TableScan scan, List<Integer> columns, List<RexNode> conditions) {
+  /** The scan that a node amounts to, or null if it is more than that. */
+  static @Nullable ScanPlan of(RelNode node) {
+    if (node instanceof TableScan scan && scan.getTable().unwrap(ScannableTable.class) != null) {
+      int width = scan.getRowType().getFieldCount();
+      return new ScanPlan(scan, IntStream.range(0, width).boxed().toList(), List.of());
+    } else if (node instanceof Filter filter) {
+      ScanPlan input = of(filter.getInput());
+      return input == null ? null : input.filter(filter.getCondition());
+    } else if (node instanceof Project project
+        && project.getProjects().stream().allMatch(RexInputRef.class::isInstance)) {
+      ScanPlan input = of(project.getInput());
+      return input == null
+          ? null
+          : input.select(
+              project.getProjects().stream().map(ref -> ((RexInputRef) ref).getIndex()).toList());
+    }
+    return null;
+  }
+
+  static RexNode renumber(RexNode expression, IntUnaryOperator newIndex) {
+    return expression.accept(
+        new RexShuttle() {
+          @Override
+          public RexNode visitInputRef(RexInputRef ref) {
+            return new RexInputRef(newIndex.applyAsInt(ref.getIndex()), ref.getType());
+          }
+        });
+  }
+
+  /** The type of some of a node's columns. */
+  static RelDataType rowType(RelNode node, List<Integer> chosen) {
+    return RexUtil.createStructType(
+        node.getCluster().getTypeFactory(),
+        chosen.stream().<RexNode>map(column -> RexInputRef.of(column, node.getRowType())).toList());
+  }
+
+  ScanPlan select(List<Integer> outputs) {
+    return new ScanPlan(scan, outputs.stream().map(columns::get).toList(), conditions);
+  }
+
+  Operator translate(PlanBuilder plans) {
+    ScannableTable table = scan.getTable().unwrapOrThrow(ScannableTable.class);
+    Function<Query, List<ColumnBound>> hints = ScanHints.of(scan, conditions, plans);
+    if (table instanceof AddressedTable addressed) {
+      return storedScan(plans.binding(addressed.table()), hints, plans);
+    } else if (table instanceof StoredTable) {
+      return storedScan(plans.binding(table), hints, plans);
+    }
+    return filteredScan(plans.binding(table), hints, plans);
+  }
+
+  private ScanPlan filter(RexNode condition) {
+    List<RexNode> all = new ArrayList<>(conditions);
+    all.add(renumber(condition, columns::get));
+    return new ScanPlan(scan, columns, all);
+  }
+
+  private Operator storedScan(
+      Function<Query, ScannableTable> table,
+      Function<Query, List<ColumnBound>> hints,
+      PlanBuilder plans) {
+    List<ScanFilter> filters = new ArrayList<>();
+    for (RexNode condition : conditions) {
+      List<Integer> inputs = RelOptUtil.InputFinder.bits(condition).asList();
+      RexNode local = renumber(condition, inputs::indexOf);
+      filters.add(new ScanFilter(List.copyOf(inputs), plans.condition(local, rowType(inputs))));
+    }
+    List<Integer> outputs = columns;
+    return new Deferred(
+        types(outputs),
+        query -> ((StoredTable) table.apply(query)).scan(outputs, hints.apply(query), filters));
+  }
+
+  private Operator filteredScan(
+      Function<Query, ScannableTable> table,
+      Function<Query, List<ColumnBound>> hints,
+      PlanBuilder plans) {
+    Stream<Integer> tested = RelOptUtil.InputFinder.bits(conditions, null).asList().stream();
+    List<Integer> read = Stream.concat(columns.stream(), tested).distinct().toList();
+    RelDataType row = rowType(read);
+    Operator result =
+        new Deferred(types(read), query -> table.apply(query).scan(read, hints.apply(query)));
+    if (read.equals(columns) && conditions.isEmpty()) {
+      return result;
+    }
+    RexNode all = RexUtil.composeConjunction(scan.getCluster().getRexBuilder(), conditions);
+    List<Integer> outputs = columns.stream().map(read::indexOf).toList();
+    return plans.filter(result, renumber(all, read::indexOf), row, outputs);
+  }
+
+  private List<DataType> types(List<Integer> chosen) {
+    return Types.columnTypes(rowType(chosen));
+  }
+
+  private RelDataType rowType(List<Integer> chosen) {
+    return rowType(scan, chosen);
+  }
+}

@@ -1,0 +1,86 @@
+package io.rangefold.engine.session;
+
+import io.rangefold.engine.catalog.Snapshot;
+import io.rangefold.engine.session.Planner.Bound;
+import io.rangefold.engine.statement.Action;
+import io.rangefold.engine.statement.Action.Changed;
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.flow.ConstantRows;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.value.Conversions;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Executes a statement that writes, once for each row of parameters, as one change. Where the
+ * statement inserts a row made from its parameters, consecutive rows are loaded together.
+ */
+final class BatchRun {
+  private static final int MAX_ROWS_TOGETHER = 240 * Batch.MAX_ROWS;
+
+  private final Planner planner;
+  private final Prepared prepared;
+  private final List<@Nullable Object[]> rows;
+  private final long[] counts;
+
+  BatchRun(Planner planner, Prepared prepared, List<@Nullable Object[]> rows) {
+    this.planner = planner;
+    this.prepared = prepared;
+    this.rows = rows;
+    counts = new long[rows.size()];
+  }
+
+  long[] counts() {
+    return counts;
+  }
+
+  Changed apply(Snapshot before) {
+    Snapshot snapshot = before;
+    int next = 0;
+    while (next < rows.size()) {
+      Bound bound = planner.bind(prepared, values(next), snapshot);
+      Action.Write write = (Action.Write) bound.plan().action();
+      int end = write.bulk() == null ? next + 1 : endOfLike(next, bound.plan().parameterTypes());
+      try (Query query = planner.newQuery(bound, values(next))) {
+        Action.Change change =
+            write.bulk() == null || end == next + 1
+                ? write.change()
+                : write.bulk().apply(columns(next, end, bound.plan().parameterTypes()));
+        Changed changed = change.apply(query, snapshot);
+        Arrays.fill(counts, next, end, changed.count() / (end - next));
+        snapshot = changed.snapshot();
+      }
+      next = end;
+    }
+    return new Changed(snapshot, Arrays.stream(counts).sum());
+  }
+
+  /** The end of the rows, from the first on, that its plan serves. */
+  private int endOfLike(int first, List<DataType> types) {
+    List<DataType> own = prepared.parameterTypes();
+    int last = Math.min(rows.size(), first + MAX_ROWS_TOGETHER);
+    int end = first + 1;
+    while (end < last
+        && rows.get(end).length == types.size()
+        && ParameterValues.give(values(end), types, own)) {
+      end++;
+    }
+    return end;
+  }
+
+  private ConstantRows columns(int from, int to, List<DataType> types) {
+    ZoneId zone = planner.options().timeZone();
+    return ConstantRows.of(
+        types,
+        to - from,
+        (row, column) ->
+            Conversions.convert(rows.get(from + row)[column], types.get(column), zone));
+  }
+
+  private List<@Nullable Object> values(int row) {
+    return Arrays.asList(rows.get(row));
+  }
+}

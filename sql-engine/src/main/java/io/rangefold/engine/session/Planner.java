@@ -1,0 +1,105 @@
+package io.rangefold.engine.session;
+
+import io.rangefold.engine.catalog.ScannableTable;
+import io.rangefold.engine.catalog.Snapshot;
+import io.rangefold.engine.physical.PlanBuilder;
+import io.rangefold.engine.statement.Action;
+import io.rangefold.engine.statement.Compilation;
+import io.rangefold.engine.statement.Plan;
+import io.rangefold.engine.statement.PlanOptions;
+import io.rangefold.engine.syntax.Parser;
+import io.rangefold.engine.syntax.Statement;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.exec.Cancellation;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.QueryOptions;
+import io.rangefold.runtime.value.Parameters;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Finds or makes the plans for one call of a session. */
+record Planner(
+    PlanCache cache, PlanOptions options, QueryOptions queryOptions, Cancellation cancellation) {
+  /** A plan that holds in a snapshot, with the tables that it reads there. */
+  record Bound(Plan plan, Snapshot snapshot, List<ScannableTable> tables) {}
+
+  Prepared prepare(String sql, Snapshot snapshot) {
+    PlanCache.Key key = new PlanCache.Key(sql, options, List.of());
+    Plan known = cache.get(key);
+    Bound bound = rebind(known, snapshot);
+    if (bound == null) {
+      Statement statement = known != null ? known.statement() : Parser.parse(sql);
+      bound = compile(key, statement, List.of(), snapshot);
+    }
+    return new Prepared(sql, new Prepared.Planned(options, bound.plan));
+  }
+
+  /** The plan by which a statement runs with these values. */
+  Bound bind(Prepared prepared, List<@Nullable Object> values, Snapshot snapshot) {
+    if (values.size() != prepared.parameterTypes().size()) {
+      throw new RangefoldException(
+          ErrorCode.MISSING_PARAMETER,
+          "The statement has %d parameters, and %d values were given"
+              .formatted(prepared.parameterTypes().size(), values.size()));
+    }
+    Prepared.Planned last = prepared.planned();
+    Bound bound = last.options().equals(options) ? rebind(last.plan(), snapshot) : null;
+    if (bound == null) {
+      bound = find(prepared, List.of(), snapshot);
+      prepared.replan(new Prepared.Planned(options, bound.plan));
+    }
+    return bound.plan.reusable() && ParameterValues.fit(values, bound.plan.parameterTypes())
+        ? bound
+        : find(prepared, values, snapshot);
+  }
+
+  /** What kind of thing a statement does, which is the same under all its plans. */
+  Action action(Prepared prepared, List<@Nullable Object> values, Snapshot snapshot) {
+    Action action = prepared.planned().plan().action();
+    return action instanceof Action.Pending
+        ? bind(prepared, values, snapshot).plan.action()
+        : action;
+  }
+
+  Bound append(String table, ScannableTable rows, Snapshot snapshot) {
+    Compilation compilation = new Compilation(options, snapshot, List.of(), cancellation);
+    return new Bound(compilation.append(table, rows), snapshot, compilation.tables());
+  }
+
+  /** An execution with all that a plan leaves unbound. The caller closes it. */
+  Query newQuery(Bound bound, List<@Nullable Object> values) {
+    Query query = new Query(queryOptions, cancellation);
+    query.bind(Snapshot.KEY, bound.snapshot);
+    query.bind(PlanBuilder.TABLES, bound.tables);
+    query.bind(
+        Parameters.KEY,
+        ParameterValues.convert(values, bound.plan.parameterTypes(), options.timeZone()));
+    return query;
+  }
+
+  private Bound find(Prepared prepared, List<@Nullable Object> values, Snapshot snapshot) {
+    PlanCache.Key key =
+        new PlanCache.Key(prepared.sql(), options, ParameterValues.signature(values));
+    Bound bound = rebind(cache.get(key), snapshot);
+    return bound != null
+        ? bound
+        : compile(key, prepared.planned().plan().statement(), values, snapshot);
+  }
+
+  private Bound compile(
+      PlanCache.Key key, Statement statement, List<@Nullable Object> values, Snapshot snapshot) {
+    cancellation.check();
+    Compilation compilation = new Compilation(options, snapshot, values, cancellation);
+    Plan plan = compilation.compile(key.sql(), statement);
+    if (plan.reusable()) {
+      cache.put(key, plan);
+    }
+    return new Bound(plan, snapshot, compilation.tables());
+  }
+
+  private static @Nullable Bound rebind(@Nullable Plan plan, Snapshot snapshot) {
+    List<ScannableTable> tables = plan == null ? null : plan.dependencies().bind(snapshot);
+    return plan == null || tables == null ? null : new Bound(plan, snapshot, tables);
+  }
+}

@@ -1,0 +1,281 @@
+package io.rangefold.engine.session;
+
+import io.rangefold.engine.catalog.ListedTable;
+import io.rangefold.engine.catalog.ScannableTable;
+import io.rangefold.engine.catalog.Snapshot;
+import io.rangefold.engine.catalog.TableInfo;
+import io.rangefold.engine.session.Planner.Bound;
+import io.rangefold.engine.statement.Action;
+import io.rangefold.engine.statement.Action.Changed;
+import io.rangefold.engine.statement.Failures;
+import io.rangefold.engine.statement.Outcome;
+import io.rangefold.engine.statement.PlanOptions;
+import io.rangefold.engine.statement.Rows;
+import io.rangefold.engine.statement.RunningQuery;
+import io.rangefold.engine.syntax.Statement;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.exec.Cancellation;
+import io.rangefold.runtime.exec.Operator;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.type.Field;
+import java.lang.ref.Cleaner;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection to a database. Calls from several threads take turns, and several results may be
+ * open at once. Only {@link RangefoldException} leaves it, and a statement that fails changes
+ * nothing: an open transaction goes on.
+ */
+public final class Session implements AutoCloseable {
+  private final Database database;
+  private final boolean ownsDatabase;
+  private final Settings initialSettings;
+  private final Workspace workspace;
+  private final Cleaner.Cleanable ownMemory;
+  private final ReentrantLock lock = new ReentrantLock();
+  private final Set<RunningQuery> results = Collections.newSetFromMap(new WeakHashMap<>());
+  private volatile Settings settings;
+  private volatile boolean autoCommit = true;
+  private volatile boolean closed;
+  private volatile @Nullable Cancellation running;
+
+  Session(Database database, Settings settings, boolean ownsDatabase) {
+    this.database = database;
+    this.ownsDatabase = ownsDatabase;
+    this.settings = settings;
+    initialSettings = settings;
+    Reservation memory = new Reservation(database.pool());
+    workspace = new Workspace(database.store(), memory);
+    ownMemory = Database.CLEANER.register(this, memory::close);
+  }
+
+  /** Connects to a named database, or for an empty name to one that closes with the session. */
+  public static Session open(String database, Settings settings) {
+    return Database.openSession(database, settings);
+  }
+
+  public Database database() {
+    return database;
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  public Prepared prepare(String sql, Cancellation cancellation) {
+    return call(cancellation, planner -> planner.prepare(sql, workspace.snapshot()));
+  }
+
+  public Outcome execute(String sql, Cancellation cancellation) {
+    return execute(prepare(sql, cancellation), List.of(), cancellation);
+  }
+
+  /** Runs a statement. The cancellation also stops the reading of its rows. */
+  public Outcome execute(
+      Prepared prepared, List<@Nullable Object> parameters, Cancellation cancellation) {
+    return call(cancellation, planner -> execute(planner, prepared, parameters));
+  }
+
+  /** Runs a statement that writes once for each row of parameters: all of them, or none. */
+  public long[] executeBatch(
+      Prepared prepared, List<@Nullable Object[]> rows, Cancellation cancellation) {
+    return call(
+        cancellation,
+        planner -> {
+          if (rows.isEmpty()) {
+            return new long[0];
+          }
+          Action action =
+              planner.action(prepared, Arrays.asList(rows.get(0)), workspace.snapshot());
+          if (!(action instanceof Action.Write write)) {
+            throw new RangefoldException(
+                ErrorCode.INVALID_ARGUMENT, "Only a statement that writes can run as a batch");
+          }
+          BatchRun run = new BatchRun(planner, prepared, rows);
+          workspace.write(write.targets().apply(snapshot()), planner, run::apply);
+          return run.counts();
+        });
+  }
+
+  /** Inserts rows that have a table's columns in its order, and returns their number. */
+  public long append(String table, ScannableTable rows, Cancellation cancellation) {
+    return call(
+        cancellation,
+        planner ->
+            workspace.write(
+                snapshot().isTemporary(table) ? List.of() : List.of(table),
+                planner,
+                before -> apply(planner, planner.append(table, rows, before), List.of())));
+  }
+
+  /** The tables and views that this session sees, in the order of their names. */
+  public List<TableInfo> tables() {
+    return call(new Cancellation(), planner -> workspace.snapshot().tables());
+  }
+
+  public boolean autoCommit() {
+    return autoCommit;
+  }
+
+  /** While this is off, the first statement begins a transaction. Turning it on commits. */
+  public void setAutoCommit(boolean on) {
+    call(
+        new Cancellation(),
+        planner -> {
+          if (on && !autoCommit) {
+            workspace.commit(planner);
+          }
+          autoCommit = on;
+          return on;
+        });
+  }
+
+  public boolean inTransaction() {
+    return workspace.inTransaction();
+  }
+
+  public void commit() {
+    call(new Cancellation(), planner -> control(planner, new Statement.Commit()));
+  }
+
+  public void rollback() {
+    call(new Cancellation(), planner -> control(planner, new Statement.Rollback()));
+  }
+
+  public boolean isClosed() {
+    return closed;
+  }
+
+  /** Stops a running statement, closes the results, rolls back and drops the temporary tables. */
+  @Override
+  public void close() {
+    interrupt();
+    lock.lock();
+    try {
+      List.copyOf(results).forEach(RunningQuery::close);
+      workspace.close();
+      ownMemory.clean();
+    } finally {
+      lock.unlock();
+    }
+    if (ownsDatabase) {
+      database.close();
+    }
+  }
+
+  /** Refuses further calls and stops the one under way, without waiting for it. */
+  void interrupt() {
+    closed = true;
+    Cancellation current = running;
+    if (current != null) {
+      current.cancel();
+    }
+  }
+
+  private <T> T call(Cancellation cancellation, Function<Planner, T> work) {
+    lock.lock();
+    try {
+      running = cancellation;
+      if (closed) {
+        throw new RangefoldException(ErrorCode.CONNECTION_CLOSED, "The connection is closed");
+      }
+      cancellation.check();
+      PlanOptions options =
+          new PlanOptions(
+              database.functions(), settings.files(), settings.timeZone(), settings.rangeRules());
+      return work.apply(
+          new Planner(
+              database.plans(), options, settings.queryOptions(database.pool()), cancellation));
+    } catch (RuntimeException | Error failure) {
+      throw Failures.translate(failure);
+    } finally {
+      running = null;
+      lock.unlock();
+    }
+  }
+
+  private Outcome execute(Planner planner, Prepared prepared, List<@Nullable Object> values) {
+    Action action = planner.action(prepared, values, workspace.snapshot());
+    if (action instanceof Action.Control control) {
+      Statement statement = prepared.planned().plan().statement();
+      return statement instanceof Statement.ShowOption show
+          ? show(planner, control.fields(), show.name())
+          : control(planner, statement);
+    } else if (action instanceof Action.Write write) {
+      return new Outcome.Updated(
+          workspace.write(
+              write.targets().apply(snapshot()),
+              planner,
+              before -> apply(planner, planner.bind(prepared, values, before), values)));
+    }
+    Bound bound = planner.bind(prepared, values, snapshot());
+    Action.Read read = (Action.Read) bound.plan().action();
+    return start(planner, planner.newQuery(bound, values), read.fields(), read.operator());
+  }
+
+  /** What a statement sees. Without auto-commit, the first to ask begins a transaction. */
+  private Snapshot snapshot() {
+    if (!autoCommit && !workspace.inTransaction()) {
+      workspace.begin();
+    }
+    return workspace.snapshot();
+  }
+
+  private static Changed apply(Planner planner, Bound bound, List<@Nullable Object> values) {
+    try (Query query = planner.newQuery(bound, values)) {
+      return ((Action.Write) bound.plan().action()).change().apply(query, bound.snapshot());
+    }
+  }
+
+  private Rows start(Planner planner, Query query, List<Field> fields, Operator operator) {
+    RunningQuery result = RunningQuery.start(query, operator, planner.cancellation());
+    results.add(result);
+    return new Rows(fields, settings.timeZone(), result, Database.CLEANER);
+  }
+
+  private Rows show(Planner planner, List<Field> fields, String name) {
+    String value = settings.get(name);
+    if (name.equals("memory_limit") && value.isEmpty()) {
+      value = String.valueOf(database.pool().limit());
+    }
+    Query query = new Query(planner.queryOptions(), planner.cancellation());
+    return start(planner, query, fields, new ListedTable(fields, List.of(List.of(value))).scan());
+  }
+
+  private Outcome control(Planner planner, Statement statement) {
+    if (statement instanceof Statement.SetOption set) {
+      String value = set.value() != null ? set.value() : initialSettings.get(set.name());
+      settings = settings.set(set.name(), value);
+    } else if (statement instanceof Statement.Shutdown) {
+      running = null;
+      database.close();
+    } else if (statement instanceof Statement.Begin) {
+      checkState(!inTransaction(), "A transaction is already open");
+      workspace.begin();
+    } else if (statement instanceof Statement.Commit) {
+      checkState(inTransaction() || !autoCommit, "There is no transaction to commit");
+      workspace.commit(planner);
+    } else {
+      checkState(
+          inTransaction() || !autoCommit,
+          "There is no transaction to roll back: each statement was committed as it ran");
+      workspace.rollback();
+    }
+    return new Outcome.Updated(0);
+  }
+
+  private static void checkState(boolean holds, String otherwise) {
+    if (!holds) {
+      throw new RangefoldException(ErrorCode.INVALID_TRANSACTION_STATE, otherwise);
+    }
+  }
+}

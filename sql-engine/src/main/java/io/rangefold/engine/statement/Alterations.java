@@ -1,0 +1,114 @@
+package io.rangefold.engine.statement;
+
+import io.rangefold.engine.catalog.Index;
+import io.rangefold.engine.catalog.Snapshot;
+import io.rangefold.engine.catalog.StoredTable;
+import io.rangefold.engine.catalog.TableSchema;
+import io.rangefold.engine.statement.Action.Changed;
+import io.rangefold.engine.statement.Action.Write;
+import io.rangefold.engine.syntax.Statement;
+import io.rangefold.engine.syntax.Statement.ColumnDefinition;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.exec.Operator;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.table.TableData;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** ALTER TABLE. */
+final class Alterations {
+  private Alterations() {}
+
+  static Write renameTable(Statement.RenameTable rename) {
+    return new Write(
+        Write.unlessTemporary(List.of(rename.table(), rename.newName())),
+        (query, before) -> {
+          StoredTable table = before.table(rename.table());
+          boolean temporary = before.isTemporary(rename.table());
+          Snapshot without = before.replace(rename.table(), null);
+          if (without.catalog(temporary).find(rename.newName()) != null) {
+            throw Definitions.alreadyExists("A table or view", rename.newName());
+          }
+          TableSchema old = table.schema();
+          TableSchema schema = new TableSchema(rename.newName(), old.columns(), old.indexes());
+          StoredTable renamed = StoredTable.of(query, schema, table.data());
+          return new Changed(without.with(temporary, rename.newName(), renamed), 0);
+        },
+        null);
+  }
+
+  static Write renameColumn(Statement.RenameColumn rename) {
+    return Write.of(
+        rename.table(),
+        (query, before) -> {
+          StoredTable table = before.table(rename.table());
+          List<ColumnDefinition> columns = new ArrayList<>(table.schema().columns());
+          int place = table.schema().column(rename.column());
+          ColumnDefinition old = columns.get(place);
+          columns.set(
+              place,
+              new ColumnDefinition(
+                  rename.newName(), old.type(), old.notNull(), old.defaultValue()));
+          TableSchema schema = new TableSchema(table.name(), columns, table.schema().indexes());
+          return replaced(query, before, schema, table.data());
+        });
+  }
+
+  /** The schema with one more column. */
+  static TableSchema extended(TableSchema schema, ColumnDefinition column) {
+    List<ColumnDefinition> columns = new ArrayList<>(schema.columns());
+    columns.add(column);
+    return new TableSchema(schema.name(), columns, schema.indexes());
+  }
+
+  /** Gives a table another schema, and the rows to go with it. */
+  static Write rewrite(TableSchema schema, Operator rows) {
+    return Write.of(
+        schema.name(),
+        (query, before) ->
+            replaced(
+                query, before, schema, TableData.load(query, rows.open(query), schema.types())));
+  }
+
+  /** The indexes that hold the column go with it, as in PostgreSQL. */
+  static Write dropColumn(Statement.DropColumn drop) {
+    return Write.of(
+        drop.table(),
+        (query, before) -> {
+          StoredTable table = before.table(drop.table());
+          if (drop.ifExists() && !table.schema().hasColumn(drop.column())) {
+            return new Changed(before, 0);
+          }
+          int dropped = table.schema().column(drop.column());
+          List<Integer> kept =
+              IntStream.range(0, table.fields().size()).filter(i -> i != dropped).boxed().toList();
+          if (kept.isEmpty()) {
+            throw new RangefoldException(
+                ErrorCode.UNSUPPORTED, "The only column of a table cannot be dropped");
+          }
+          return replaced(query, before, select(table.schema(), kept), table.data().select(kept));
+        });
+  }
+
+  private static TableSchema select(TableSchema schema, List<Integer> kept) {
+    List<Index> indexes =
+        schema.indexes().stream()
+            .filter(index -> kept.containsAll(index.columns()))
+            .map(
+                index ->
+                    new Index(
+                        index.name(),
+                        index.kind(),
+                        index.columns().stream().map(kept::indexOf).toList()))
+            .toList();
+    return new TableSchema(
+        schema.name(), kept.stream().map(schema.columns()::get).toList(), indexes);
+  }
+
+  private static Changed replaced(
+      Query query, Snapshot before, TableSchema schema, TableData data) {
+    return new Changed(before.replace(schema.name(), StoredTable.of(query, schema, data)), 0);
+  }
+}

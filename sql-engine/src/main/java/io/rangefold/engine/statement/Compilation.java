@@ -1,0 +1,271 @@
+package io.rangefold.engine.statement;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rangefold.engine.catalog.InformationSchema;
+import io.rangefold.engine.catalog.ListedTable;
+import io.rangefold.engine.catalog.ScannableTable;
+import io.rangefold.engine.catalog.Snapshot;
+import io.rangefold.engine.catalog.TableInfo;
+import io.rangefold.engine.catalog.TableSchema;
+import io.rangefold.engine.explain.Explanation;
+import io.rangefold.engine.optimize.Optimizer;
+import io.rangefold.engine.physical.Deferred;
+import io.rangefold.engine.physical.PlanBuilder;
+import io.rangefold.engine.statement.Action.Changed;
+import io.rangefold.engine.statement.Action.Control;
+import io.rangefold.engine.statement.Action.Read;
+import io.rangefold.engine.statement.Action.Write;
+import io.rangefold.engine.syntax.Parser;
+import io.rangefold.engine.syntax.Statement;
+import io.rangefold.engine.validate.AnalyzedQuery;
+import io.rangefold.engine.validate.Analyzer;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.exec.Cancellation;
+import io.rangefold.runtime.exec.Operator;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Field;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** The making of one statement's {@link Plan}. */
+public final class Compilation {
+  private final PlanOptions options;
+  private final Cancellation cancellation;
+  private final boolean hasValues;
+  private final Binder binder;
+  private final Analyzer analyzer;
+  private List<DataType> parameterTypes = List.of();
+
+  /**
+   * Prepares to plan against a snapshot.
+   *
+   * @param parameters values that give the parameters their types; empty to infer the types
+   */
+  public Compilation(
+      PlanOptions options,
+      Snapshot snapshot,
+      List<@Nullable Object> parameters,
+      Cancellation cancellation) {
+    this.options = options;
+    this.cancellation = cancellation;
+    hasValues = !parameters.isEmpty();
+    binder = new Binder(snapshot, options);
+    analyzer = new Analyzer(binder, options.functions(), options.timeZone(), parameters);
+  }
+
+  public Plan compile(String sql, Statement statement) {
+    try {
+      return plan(statement, action(statement));
+    } catch (RangefoldException failure) {
+      if (hasValues || !analyzer.usedParameterValues()) {
+        throw failure;
+      }
+      parameterTypes = Collections.nCopies(Parser.countParameters(sql), DataType.VARCHAR);
+      boolean returnsRows =
+          statement instanceof Statement.Query
+              || statement instanceof Statement.Explain
+              || statement instanceof Statement.DescribeQuery;
+      return plan(statement, new Action.Pending(returnsRows));
+    }
+  }
+
+  /** The plan that inserts a table's rows, column for column. */
+  public Plan append(String table, ScannableTable rows) {
+    return plan(new Statement.Insert(table, List.of(), null), insert(table, List.of(), rows));
+  }
+
+  /** The tables that the plan reads in the snapshot for which it was made. */
+  public List<ScannableTable> tables() {
+    return binder.tables();
+  }
+
+  private Plan plan(Statement statement, Action action) {
+    return new Plan(
+        statement, action, parameterTypes, binder.dependencies(), !analyzer.usedParameterValues());
+  }
+
+  private Action action(Statement statement) {
+    if (statement instanceof Statement.Query query) {
+      AnalyzedQuery analyzed = analyzer.query(query.query());
+      return new Read(analyzed.fields(), build(analyzed));
+    } else if (statement instanceof Statement.Explain explain) {
+      return explain(explain);
+    } else if (statement instanceof Statement.Insert insert) {
+      return insert(insert);
+    } else if (statement instanceof Statement.Update update) {
+      return update(update);
+    } else if (statement instanceof Statement.Delete delete) {
+      return delete(delete);
+    } else if (statement instanceof Statement.CreateTableAs create) {
+      AnalyzedQuery analyzed = analyzer.query(create.query());
+      return Definitions.createTableAs(create, analyzed.fields(), build(analyzed));
+    } else if (statement instanceof Statement.CopyFrom || statement instanceof Statement.CopyTo) {
+      throw new RangefoldException(ErrorCode.UNSUPPORTED, "COPY is not supported");
+    }
+    return definition(statement);
+  }
+
+  private Action definition(Statement statement) {
+    if (statement instanceof Statement.CreateTable create) {
+      checkDefaults(create.columns());
+      return Definitions.createTable(create);
+    } else if (statement instanceof Statement.CreateView create) {
+      return createView(create);
+    } else if (statement instanceof Statement.CreateIndex create) {
+      return Indexes.create(create);
+    } else if (statement instanceof Statement.Drop drop) {
+      return drop.kind() == Statement.ObjectKind.INDEX
+          ? Indexes.drop(drop)
+          : Definitions.drop(drop);
+    } else if (statement instanceof Statement.RenameTable rename) {
+      return Alterations.renameTable(rename);
+    } else if (statement instanceof Statement.RenameColumn rename) {
+      return Alterations.renameColumn(rename);
+    } else if (statement instanceof Statement.AddColumn add) {
+      return addColumn(add);
+    } else if (statement instanceof Statement.DropColumn drop) {
+      return Alterations.dropColumn(drop);
+    }
+    return inquiry(statement);
+  }
+
+  private Action inquiry(Statement statement) {
+    if (statement instanceof Statement.ShowTables) {
+      return listing(InformationSchema.TABLE_NAMES, InformationSchema::tableNames);
+    } else if (statement instanceof Statement.Describe describe) {
+      return listing(
+          InformationSchema.DESCRIPTION,
+          snapshot ->
+              InformationSchema.describe(TableInfo.of(snapshot.entry(describe.table()), false)));
+    } else if (statement instanceof Statement.DescribeQuery describe) {
+      List<Field> fields = analyzer.query(describe.query()).fields();
+      TableInfo result = new TableInfo("", TableInfo.Kind.VIEW, fields, Map.of(), List.of());
+      return listing(InformationSchema.DESCRIPTION, snapshot -> InformationSchema.describe(result));
+    } else if (statement instanceof Statement.ShowOption show) {
+      return new Control(List.of(new Field(show.name(), DataType.VARCHAR, false)));
+    }
+    return new Control(List.of());
+  }
+
+  private static Read listing(List<Field> fields, Function<Snapshot, ListedTable> list) {
+    return new Read(
+        fields,
+        new Deferred(Field.types(fields), query -> list.apply(query.bound(Snapshot.KEY)).scan()));
+  }
+
+  private Read explain(Statement.Explain explain) {
+    if (explain.analyze() && !(explain.statement() instanceof Statement.Query)) {
+      throw new RangefoldException(
+          ErrorCode.UNSUPPORTED,
+          "EXPLAIN ANALYZE takes only a query, since it runs what it is given");
+    }
+    RelNode optimized = optimize(rowsOf(explain.statement()));
+    Explanation explanation = new Explanation(optimized);
+    return new Read(
+        Explanation.FIELDS,
+        explain.analyze()
+            ? explanation.analyzed(instrument -> builder(instrument).build(optimized))
+            : explanation.plain());
+  }
+
+  /** The query by which a statement finds its rows. */
+  private AnalyzedQuery rowsOf(Statement statement) {
+    if (statement instanceof Statement.Query query) {
+      return analyzer.query(query.query());
+    } else if (statement instanceof Statement.CreateTableAs create) {
+      return analyzer.query(create.query());
+    } else if (statement instanceof Statement.CopyTo copy) {
+      return analyzer.query(copy.query());
+    } else if (statement instanceof Statement.Insert insert) {
+      TableSchema schema = binder.target(insert.table());
+      return analyzer.insertion(insert.source(), insert.columns(), schema.columns());
+    } else if (statement instanceof Statement.Update update) {
+      String table = update.target().table();
+      return analyzer.update(update, binder.target(table).columns(), binder.addressed(table));
+    } else if (statement instanceof Statement.Delete delete) {
+      return analyzer.delete(delete, binder.addressed(delete.target().table()));
+    }
+    throw new RangefoldException(
+        ErrorCode.UNSUPPORTED, "EXPLAIN takes only a statement that has a query in it");
+  }
+
+  private Write insert(Statement.Insert insert) {
+    RelNode optimized = optimize(rowsOf(insert));
+    PlanBuilder builder = builder((node, operator) -> operator);
+    Function<Operator, Operator> fromRows = builder.overParameterRows(optimized, parameterTypes);
+    return fromRows == null
+        ? Write.of(insert.table(), Modifications.insert(insert.table(), builder.build(optimized)))
+        : Modifications.insertParameters(insert.table(), parameterTypes, fromRows);
+  }
+
+  private Write insert(String table, List<String> columns, ScannableTable rows) {
+    AnalyzedQuery analyzed =
+        analyzer.insertion(binder.external(rows), columns, binder.target(table).columns());
+    return Write.of(table, Modifications.insert(table, build(analyzed)));
+  }
+
+  private Write update(Statement.Update update) {
+    String table = update.target().table();
+    Operator hits = build(rowsOf(update));
+    TableSchema schema = binder.target(table);
+    List<Integer> columns =
+        update.assignments().stream().map(each -> schema.column(each.column())).toList();
+    return Write.of(table, Modifications.edit(table, columns, hits));
+  }
+
+  private Write delete(Statement.Delete delete) {
+    Statement.Target target = delete.target();
+    return Write.of(
+        target.table(),
+        target.where() == null && target.from() == null
+            ? Modifications.truncate(target.table())
+            : Modifications.edit(target.table(), List.of(), build(rowsOf(delete))));
+  }
+
+  private Write createView(Statement.CreateView create) {
+    AnalyzedQuery analyzed = analyzer.query(create.query());
+    if (!analyzed.parameterTypes().isEmpty()) {
+      throw new RangefoldException(ErrorCode.SYNTAX, "A view cannot have parameters");
+    }
+    return Definitions.createView(create, analyzed.fields());
+  }
+
+  private Write addColumn(Statement.AddColumn add) {
+    TableSchema old = binder.target(add.table());
+    if (add.ifNotExists() && old.hasColumn(add.column().name())) {
+      return Write.of(add.table(), (query, before) -> new Changed(before, 0));
+    }
+    TableSchema schema = Alterations.extended(old, add.column());
+    ScannableTable rows = requireNonNull(binder.table(add.table()));
+    return Alterations.rewrite(
+        schema, build(analyzer.insertion(rows, old.columnNames(), schema.columns())));
+  }
+
+  /** A DEFAULT that does not fit its column is refused now, and not at some later INSERT. */
+  private void checkDefaults(List<Statement.ColumnDefinition> columns) {
+    if (columns.stream().anyMatch(column -> column.defaultValue() != null)) {
+      analyzer.insertion((SqlNode) null, List.of(), columns);
+    }
+  }
+
+  private Operator build(AnalyzedQuery analyzed) {
+    return builder((node, operator) -> operator).build(optimize(analyzed));
+  }
+
+  private RelNode optimize(AnalyzedQuery analyzed) {
+    parameterTypes = analyzed.parameterTypes();
+    return new Optimizer(options.rangeRules(), cancellation).optimize(analyzed.plan());
+  }
+
+  private PlanBuilder builder(BiFunction<RelNode, Operator, Operator> instrument) {
+    return new PlanBuilder(binder.tables(), cancellation, instrument);
+  }
+}

@@ -1,0 +1,59 @@
+package io.rangefold.engine.statement;
+
+import io.rangefold.engine.catalog.Entry;
+import io.rangefold.engine.catalog.ScannableTable;
+import io.rangefold.engine.catalog.Snapshot;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What the names in a statement meant when it was planned, in terms that hold no data. */
+public final class Dependencies {
+  /** A plan is made anew when a table that it reads has grown or shrunk by this factor. */
+  private static final int SIZE_FACTOR = 3;
+
+  /** Among tables as small as this, one plan is as good as another. */
+  private static final int SMALL_ROWS = 500;
+
+  private final List<Name> names;
+  private final List<Table> tables;
+
+  /** A name with the {@link Entry#shape} of what it meant. */
+  record Name(String name, Object shape) {}
+
+  /**
+   * A table that the plan reads.
+   *
+   * @param find gives its counterpart in a snapshot in which the names hold, or null if it has none
+   */
+  record Table(Function<Snapshot, @Nullable ScannableTable> find, double rows) {}
+
+  Dependencies(List<Name> names, List<Table> tables) {
+    this.names = names;
+    this.tables = tables;
+  }
+
+  /** The tables that the plan reads in this snapshot, or null if it must be made anew. */
+  public @Nullable List<ScannableTable> bind(Snapshot snapshot) {
+    for (Name name : names) {
+      Entry entry = snapshot.find(name.name);
+      if (entry == null || !entry.shape().equals(name.shape)) {
+        return null;
+      }
+    }
+    List<ScannableTable> bound = new ArrayList<>(tables.size());
+    for (Table table : tables) {
+      ScannableTable found = table.find.apply(snapshot);
+      if (found == null || isFar(found.rowCount(), table.rows)) {
+        return null;
+      }
+      bound.add(found);
+    }
+    return bound;
+  }
+
+  private static boolean isFar(double rows, double planned) {
+    return Math.max(rows, planned) > SIZE_FACTOR * Math.min(rows, planned) + SMALL_ROWS;
+  }
+}

@@ -1,0 +1,93 @@
+package io.rangefold.engine.statement;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.exec.Cancellation;
+import io.rangefold.runtime.exec.Operator;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.flow.OrderedReader;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** The execution behind some {@link Rows}. It owns its query, and closes it however it ends. */
+public final class RunningQuery {
+  private final Cancellation cancellation;
+  private final ReentrantLock lock = new ReentrantLock();
+
+  /** Both are dropped at the end, so that a finished result keeps no table alive. */
+  private @Nullable Query query;
+
+  private @Nullable OrderedReader reader;
+  private @Nullable Batch first;
+
+  /** Why there are no more rows, unless it is that all were read. */
+  private @Nullable ErrorCode interruption;
+
+  private RunningQuery(Query query, Cancellation cancellation) {
+    this.query = query;
+    this.cancellation = cancellation;
+  }
+
+  /** Runs the plan as far as its first batch, so that most errors come from executing. */
+  public static RunningQuery start(Query query, Operator plan, Cancellation cancellation) {
+    RunningQuery running = new RunningQuery(query, cancellation);
+    try {
+      running.reader = new OrderedReader(query, plan.open(query));
+      running.first = running.reader.next();
+      return running;
+    } catch (RuntimeException | Error failure) {
+      throw running.fail(failure);
+    }
+  }
+
+  @Nullable Batch next() {
+    lock.lock();
+    try {
+      if (interruption != null) {
+        throw new RangefoldException(interruption, "The result has failed or been closed");
+      }
+      Batch batch = first != null || reader == null ? first : reader.next();
+      first = null;
+      if (batch == null) {
+        release();
+      }
+      return batch;
+    } catch (RuntimeException | Error failure) {
+      throw fail(failure);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  public void close() {
+    if (!lock.tryLock()) {
+      cancellation.cancel();
+      lock.lock();
+    }
+    try {
+      if (query != null) {
+        interruption = ErrorCode.CANCELLED;
+        release();
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private RangefoldException fail(Throwable failure) {
+    release();
+    RangefoldException translated = Failures.translate(failure);
+    interruption = translated.code();
+    return translated;
+  }
+
+  private void release() {
+    first = null;
+    reader = null;
+    if (query != null) {
+      query.close();
+      query = null;
+    }
+  }
+}
