@@ -18,14 +18,13 @@ public final class Aggregates {
   public static @Nullable AggregateFunction find(
       String name, List<DataType> arguments, DataType result) {
     return switch (name) {
-      case "COUNT", "REGR_COUNT" -> new Count();
-      case "COUNT_IF", "COUNTIF" -> new Filtered(new Count());
+      case "COUNT" -> new Count();
       case "SUM" -> sum(arguments.get(0), result, false);
       case "AVG" -> sum(arguments.get(0), result, true);
-      case "MIN", "BOOL_AND", "EVERY" -> new Extreme(result, false);
-      case "MAX", "BOOL_OR", "SOME" -> new Extreme(result, true);
-      case "ARG_MIN", "MIN_BY" -> new Choice(arguments, -1);
-      case "ARG_MAX", "MAX_BY" -> new Choice(arguments, 1);
+      case "MIN", "BOOL_AND" -> new Extreme(result, false);
+      case "MAX", "BOOL_OR" -> new Extreme(result, true);
+      case "ARG_MIN" -> new Choice(arguments, -1);
+      case "ARG_MAX" -> new Choice(arguments, 1);
       case "ANY_VALUE" -> anyValue(result);
       case "SINGLE_VALUE" -> new SingleValue(result);
       case "PRODUCT" ->

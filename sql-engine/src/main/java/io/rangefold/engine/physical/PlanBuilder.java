@@ -22,6 +22,8 @@ import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalValues;
 import org.apache.calcite.rel.type.RelDataType;
@@ -97,6 +99,10 @@ public final class PlanBuilder {
     Operator simple = flow.translate(node);
     if (simple != null) {
       return simple;
+    } else if (node instanceof Aggregate aggregate) {
+      return AggregateTranslator.translate(aggregate, this);
+    } else if (node instanceof SetOp operation) {
+      return SetTranslator.translate(operation, this);
     }
     throw new RangefoldException(
         ErrorCode.UNSUPPORTED, "This form of query is not supported: " + node.getRelTypeName());

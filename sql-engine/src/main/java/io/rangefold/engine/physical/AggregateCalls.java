@@ -1,0 +1,67 @@
+package io.rangefold.engine.physical;
+
+import io.rangefold.engine.type.Types;
+import io.rangefold.runtime.aggregate.AggregateFunction;
+import io.rangefold.runtime.aggregate.Aggregates;
+import io.rangefold.runtime.aggregate.Filtered;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.group.Aggregation;
+import io.rangefold.runtime.group.HolisticAggregation;
+import io.rangefold.runtime.holistic.RunFunction;
+import io.rangefold.runtime.holistic.RunFunctions;
+import io.rangefold.runtime.sort.SortKey;
+import io.rangefold.runtime.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.jspecify.annotations.Nullable;
+
+/** Binds Calcite's aggregate calls to the runtime's functions. */
+final class AggregateCalls {
+  private AggregateCalls() {}
+
+  /** The call without its DISTINCT, or null if its states do not merge. */
+  static @Nullable Aggregation merging(AggregateCall call, List<DataType> input) {
+    AggregateFunction function =
+        Aggregates.find(
+            call.getAggregation().getName(),
+            argumentTypes(call, input),
+            Types.toDataType(call.getType()));
+    if (function == null) {
+      return null;
+    }
+    List<Integer> columns = new ArrayList<>(call.getArgList());
+    if (call.hasFilter()) {
+      columns.add(call.filterArg);
+    }
+    return Aggregation.ofArguments(call.hasFilter() ? new Filtered(function) : function, columns);
+  }
+
+  static HolisticAggregation holistic(AggregateCall call, List<DataType> input) {
+    String name = call.getAggregation().getName();
+    List<SortKey> order = SortKeys.of(call.getCollation(), input);
+    boolean descending =
+        !order.isEmpty()
+            && order.get(0).descending()
+            && call.getArgList().indexOf(order.get(0).column()) == 0;
+    RunFunction function =
+        RunFunctions.find(
+            name, argumentTypes(call, input), Types.toDataType(call.getType()), descending);
+    if (function == null) {
+      throw new RangefoldException(
+          ErrorCode.UNSUPPORTED, "The aggregate function " + name + " is not supported");
+    }
+    return new HolisticAggregation(
+        function,
+        List.copyOf(call.getArgList()),
+        new HolisticAggregation.Choice(
+            call.filterArg,
+            call.isDistinct() ? List.copyOf(call.getArgList()) : List.of(),
+            function.dependsOnOrder() ? order : List.of()));
+  }
+
+  private static List<DataType> argumentTypes(AggregateCall call, List<DataType> input) {
+    return call.getArgList().stream().map(input::get).toList();
+  }
+}
