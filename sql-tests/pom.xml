@@ -39,6 +39,19 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <!-- The shell, which runs the manual's examples. -->
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>${picocli.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-reader</artifactId>
+      <version>${jline.version}</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Real clients of the JDBC driver. -->
     <dependency>
       <groupId>com.zaxxer</groupId>

@@ -16,7 +16,7 @@ public final class InformationSchema {
   /** The one schema, which holds every table. */
   public static final String SCHEMA = "main";
 
-  private static final String CATALOG = "rangefold";
+  public static final String CATALOG = "rangefold";
 
   public static final List<Field> DESCRIPTION =
       fields("column_name", "column_type", "null", "key", "default");

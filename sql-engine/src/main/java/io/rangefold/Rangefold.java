@@ -1,0 +1,240 @@
+package io.rangefold;
+
+import com.google.common.primitives.Primitives;
+import io.rangefold.engine.client.JavaValues;
+import io.rangefold.engine.client.Statements;
+import io.rangefold.engine.client.Statements.Expected;
+import io.rangefold.engine.function.UserFunction;
+import io.rangefold.engine.session.Database;
+import io.rangefold.engine.session.Session;
+import io.rangefold.engine.session.Settings;
+import io.rangefold.engine.statement.Outcome;
+import io.rangefold.engine.statement.Rows;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.exec.Cancellation;
+import io.rangefold.runtime.type.DataType;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A database in memory, and a connection to it.
+ *
+ * <pre>{@code
+ * try (Rangefold db = Rangefold.open()) {
+ *   db.register("trades", TableData.of(Trade.class, trades));
+ *   List<Total> totals =
+ *       db.query("SELECT sym, SUM(qty) AS qty FROM trades WHERE qty > ? GROUP BY sym", 100)
+ *           .toList(Total.class);
+ * }
+ * }</pre>
+ *
+ * <p>Threads may share a connection, but their statements start one at a time and share its
+ * transaction; see {@link #connect}. Interrupting a thread cancels its statement.
+ */
+public final class Rangefold implements AutoCloseable {
+  private final Session session;
+  private final boolean ownsDatabase;
+
+  private Rangefold(Session session, boolean ownsDatabase) {
+    this.session = session;
+    this.ownsDatabase = ownsDatabase;
+  }
+
+  /** Opens a private database with the default settings. */
+  public static Rangefold open() {
+    return builder().open();
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /**
+   * Opens another connection to this database, with its own transaction, settings and temporary
+   * tables. Closing it leaves the database open.
+   */
+  public Rangefold connect() {
+    return new Rangefold(database().connect(session.settings()), false);
+  }
+
+  /** Runs a query, with a value for each {@code ?}. Its plan is cached by its text. */
+  public Result query(String sql, @Nullable Object... parameters) {
+    return new Result((Rows) run(sql, parameters, Expected.ROWS));
+  }
+
+  /**
+   * Runs a statement to its end, and returns the number of rows that it changed or gave. Without
+   * parameters, the text may hold several statements.
+   */
+  public long execute(String sql, @Nullable Object... parameters) {
+    return Statements.finish(run(sql, parameters, Expected.EITHER));
+  }
+
+  private Outcome run(String sql, @Nullable Object[] parameters, Expected expected) {
+    List<@Nullable Object> values = new ArrayList<>();
+    for (Object parameter : parameters) {
+      values.add(JavaValues.toSql(parameter));
+    }
+    return Statements.execute(session, sql, values, expected, new Cancellation());
+  }
+
+  /** Lets every connection read the data as a table, in place of any registered by that name. */
+  public void register(String name, TableData data) {
+    database().register(name, data.table());
+  }
+
+  /** Forgets a registered table, if there is one. */
+  public void unregister(String name) {
+    database().unregister(name);
+  }
+
+  /**
+   * Copies rows into a table as one INSERT would, and returns their number. They have the table's
+   * columns in its order.
+   */
+  public long append(String table, TableData data) {
+    return session.append(table, data.table(), new Cancellation());
+  }
+
+  /**
+   * Registers a function of one argument. See {@link #registerFunction(String, List, Class,
+   * Function)}.
+   */
+  public <A, R> void registerFunction(
+      String name,
+      Class<A> argument,
+      Class<R> result,
+      Function<? super A, ? extends @Nullable R> body) {
+    registerFunction(
+        name, List.of(argument), result, values -> body.apply(cast(argument, values.get(0))));
+  }
+
+  /**
+   * Registers a function of two arguments. See {@link #registerFunction(String, List, Class,
+   * Function)}.
+   */
+  public <A, B, R> void registerFunction(
+      String name,
+      Class<A> first,
+      Class<B> second,
+      Class<R> result,
+      BiFunction<? super A, ? super B, ? extends @Nullable R> body) {
+    registerFunction(
+        name,
+        List.of(first, second),
+        result,
+        values -> body.apply(cast(first, values.get(0)), cast(second, values.get(1))));
+  }
+
+  /**
+   * Lets every connection call a scalar function. The body is called on any thread, for each row in
+   * which no argument is NULL; other rows give NULL. It may return null.
+   */
+  public <R> void registerFunction(
+      String name,
+      List<Class<?>> arguments,
+      Class<R> result,
+      Function<List<Object>, ? extends @Nullable R> body) {
+    List<Class<?>> classes = List.copyOf(arguments);
+    ZoneId zone = session.settings().timeZone();
+    Function<List<Object>, @Nullable Object> boxedBody =
+        values -> {
+          Object[] converted = new Object[values.size()];
+          Arrays.setAll(converted, i -> JavaValues.fromSql(values.get(i), classes.get(i), zone));
+          return JavaValues.toSql(body.apply(Arrays.asList(converted)));
+        };
+    List<DataType> types = classes.stream().map(JavaValues::typeOf).toList();
+    database()
+        .registerFunction(new UserFunction(name, types, JavaValues.typeOf(result), boxedBody));
+  }
+
+  private static <T> T cast(Class<T> type, Object value) {
+    return Primitives.wrap(type).cast(value);
+  }
+
+  private Database database() {
+    if (session.isClosed()) {
+      throw new RangefoldException(ErrorCode.CONNECTION_CLOSED, "The connection is closed");
+    }
+    return session.database();
+  }
+
+  /** Closes the database, with all its connections and results; or see {@link #connect}. */
+  @Override
+  public void close() {
+    if (ownsDatabase) {
+      session.database().close();
+    } else {
+      session.close();
+    }
+  }
+
+  /** The settings with which a database is opened. */
+  public static final class Builder {
+    private final Map<String, String> settings = new HashMap<>();
+    private String name = "";
+
+    private Builder() {}
+
+    /** Shares the database within this JVM, with {@code jdbc:rangefold:NAME} for one. */
+    public Builder name(String name) {
+      this.name = name;
+      return this;
+    }
+
+    /** The most threads that a statement uses. By default, one for each processor. */
+    public Builder threads(int count) {
+      return set("threads", count);
+    }
+
+    /** A budget for tables and statements. By default, all databases in the JVM share one. */
+    public Builder memoryLimit(long bytes) {
+      return set("memory_limit", bytes);
+    }
+
+    /** Where work that does not fit in memory is kept. */
+    public Builder tempDirectory(Path folder) {
+      return set("temp_directory", folder);
+    }
+
+    /** The zone in which a TIMESTAMPTZ is read and shown. By default, UTC. */
+    public Builder timeZone(ZoneId zone) {
+      return set("time_zone", zone.getId());
+    }
+
+    /** The folders in which SQL may read and write. By default, none. */
+    public Builder files(Path... folders) {
+      StringJoiner list = new StringJoiner(",");
+      for (Path folder : folders) {
+        String text = folder.toAbsolutePath().toString();
+        // The setting would take such a name for another folder's, and grant that one.
+        if (text.contains(",") || !text.equals(text.strip())) {
+          throw new RangefoldException(
+              ErrorCode.INVALID_ARGUMENT,
+              "The files setting cannot name a folder with a comma or a final space: " + text);
+        }
+        list.add(text);
+      }
+      return set("files", list);
+    }
+
+    private Builder set(String key, Object value) {
+      settings.put(key, value.toString());
+      return this;
+    }
+
+    public Rangefold open() {
+      return new Rangefold(Session.open(name, Settings.of(settings)), true);
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package io.rangefold;
+
+import io.rangefold.engine.catalog.ScannableTable;
+import io.rangefold.engine.embed.HeapColumn;
+import io.rangefold.engine.embed.HeapTable;
+import io.rangefold.engine.embed.ReaderTable;
+import io.rangefold.engine.embed.RecordClass;
+import io.rangefold.engine.embed.RootTable;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An application's rows, to be {@link Rangefold#register registered} as a table or {@link
+ * Rangefold#append appended} to one. They are read where they lie, and stay the application's: it
+ * closes what needs closing, and changes nothing while a statement is reading it.
+ */
+public final class TableData {
+  private final ScannableTable table;
+
+  private TableData(ScannableTable table) {
+    this.table = table;
+  }
+
+  /** The rows that the root has whenever a statement reads it. Once it is closed, that fails. */
+  public static TableData of(VectorSchemaRoot root) {
+    return new TableData(new RootTable(root, null));
+  }
+
+  /** As {@link #of(VectorSchemaRoot)}, for a root with dictionary-encoded vectors. */
+  public static TableData of(VectorSchemaRoot root, DictionaryProvider dictionaries) {
+    return new TableData(new RootTable(root, dictionaries));
+  }
+
+  /** The reader's remaining batches. They stream, so a second scan is an error. */
+  public static TableData of(ArrowReader reader) {
+    return new TableData(ReaderTable.of(reader));
+  }
+
+  /** The records that the list has now, with a column for each component. */
+  public static <R extends Record> TableData of(Class<R> type, List<? extends R> records) {
+    return new TableData(new HeapTable(new RecordClass<>(type).columns(List.copyOf(records))));
+  }
+
+  /** Begins a table whose columns are arrays of equal length. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  ScannableTable table() {
+    return table;
+  }
+
+  /** Collects arrays as columns, without copying them. */
+  public static final class Builder {
+    private final List<HeapColumn> columns = new ArrayList<>();
+
+    private Builder() {}
+
+    public Builder column(String name, long[] values) {
+      return add(HeapColumn.of(name, values));
+    }
+
+    public Builder column(String name, int[] values) {
+      return add(HeapColumn.of(name, values));
+    }
+
+    public Builder column(String name, double[] values) {
+      return add(HeapColumn.of(name, values));
+    }
+
+    public Builder column(String name, float[] values) {
+      return add(HeapColumn.of(name, values));
+    }
+
+    public Builder column(String name, boolean[] values) {
+      return add(HeapColumn.of(name, values));
+    }
+
+    /** A column whose type follows from the array's, such as {@code String[]}. Null is NULL. */
+    public Builder column(String name, @Nullable Object[] values) {
+      Class<?> type = values.getClass().getComponentType();
+      return add(HeapColumn.of(name, type, values.length, row -> values[row]));
+    }
+
+    private Builder add(HeapColumn column) {
+      columns.add(column);
+      return this;
+    }
+
+    public TableData build() {
+      return new TableData(new HeapTable(columns));
+    }
+  }
+}

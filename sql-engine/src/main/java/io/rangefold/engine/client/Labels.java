@@ -1,0 +1,44 @@
+package io.rangefold.engine.client;
+
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.NearMatch;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.type.Field;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Finds a result's columns by their labels. Thread-safe. */
+public final class Labels {
+  private final List<Field> fields;
+  private final Map<String, Integer> found = new ConcurrentHashMap<>();
+
+  public Labels(List<Field> fields) {
+    this.fields = fields;
+  }
+
+  public String get(int column) {
+    return fields.get(column).name();
+  }
+
+  /** The first column, counted from 0, with exactly this label or else with it in another case. */
+  public int indexOf(String label) {
+    Integer known = found.get(label);
+    return known == null ? found.computeIfAbsent(label, this::search) : known;
+  }
+
+  private int search(String label) {
+    List<String> labels = fields.stream().map(Field::name).toList();
+    if (labels.contains(label)) {
+      return labels.indexOf(label);
+    }
+    for (int i = 0; i < labels.size(); i++) {
+      if (labels.get(i).equalsIgnoreCase(label)) {
+        return i;
+      }
+    }
+    throw new RangefoldException(
+        ErrorCode.UNKNOWN_COLUMN,
+        "The result has no column \"" + label + "\"" + NearMatch.hint(label, labels));
+  }
+}

@@ -1,0 +1,127 @@
+package io.rangefold.engine.client;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.Dictionary;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Layout;
+import io.rangefold.runtime.type.TypeKind;
+import io.rangefold.runtime.value.Decimals;
+import io.rangefold.runtime.value.TextForm;
+import io.rangefold.runtime.value.Values;
+import java.math.BigDecimal;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One batch of one column of a result. Reading a value as another type converts it as CAST does,
+ * and reading NULL as a primitive gives zero. Thread-safe.
+ */
+public final class ResultColumn {
+  /** A larger dictionary is not worth a table of its strings, since it may serve one batch only. */
+  private static final int MAX_REMEMBERED_STRINGS = 4 * Batch.MAX_ROWS;
+
+  private final DataType type;
+  private final ZoneId zone;
+  private final boolean integer;
+  private final boolean floating;
+  private final boolean shortDecimal;
+  private final Column column;
+  private final long[] words;
+
+  /** The strings made so far from the column's dictionary, by code, or null if none are kept. */
+  private final @Nullable String @Nullable [] strings;
+
+  /** A column with no rows yet. */
+  ResultColumn(DataType type, ZoneId zone) {
+    this(type, zone, Column.ofNulls(type.layout(), 0), null);
+  }
+
+  private ResultColumn(
+      DataType type, ZoneId zone, Column column, @Nullable String @Nullable [] strings) {
+    this.type = type;
+    this.zone = zone;
+    this.column = column;
+    this.strings = strings;
+    words = column.words();
+    integer = type.kind().isInteger() || type.kind() == TypeKind.BOOLEAN;
+    floating = type.kind().isFloating();
+    shortDecimal = type.kind() == TypeKind.DECIMAL && type.layout() == Layout.WORD;
+  }
+
+  /** The same column's next batch. */
+  @SuppressWarnings("ReferenceEquality") // Only the same dictionary is sure to have the same codes.
+  ResultColumn then(Column next) {
+    if (type.kind() != TypeKind.VARCHAR || next.dictionary() == column.dictionary()) {
+      return new ResultColumn(type, zone, next, strings);
+    }
+    Dictionary dictionary = next.dictionary();
+    boolean repeats = dictionary.isDistinct() && dictionary.size() <= MAX_REMEMBERED_STRINGS;
+    return new ResultColumn(type, zone, next, repeats ? new String[dictionary.size()] : null);
+  }
+
+  public DataType type() {
+    return type;
+  }
+
+  public boolean isNull(int row) {
+    return column.isNull(row);
+  }
+
+  public boolean asBoolean(int row) {
+    return integer ? words[row] != 0 : convert(row, Boolean.class, false);
+  }
+
+  public int asInt(int row) {
+    long word = words[row];
+    return integer && word == (int) word ? (int) word : convert(row, Integer.class, 0);
+  }
+
+  public long asLong(int row) {
+    return integer ? words[row] : convert(row, Long.class, 0L);
+  }
+
+  public double asDouble(int row) {
+    long word = words[row];
+    if (floating) {
+      return Double.longBitsToDouble(word);
+    } else if (integer) {
+      return (double) word;
+    }
+    return shortDecimal ? Decimals.toDouble(word, type.scale()) : convert(row, Double.class, 0.0);
+  }
+
+  /** The value as SQL prints it. */
+  public @Nullable String asString(int row) {
+    if (type.kind() != TypeKind.VARCHAR) {
+      return TextForm.format(type, column, row, zone);
+    }
+    @Nullable String[] known = strings;
+    if (known == null || isNull(row)) {
+      return (String) Values.get(type, column, row);
+    }
+    String text = known[(int) words[row]];
+    if (text == null) {
+      text = (String) Values.get(type, column, row);
+      known[(int) words[row]] = text;
+    }
+    return text;
+  }
+
+  public @Nullable BigDecimal asDecimal(int row) {
+    return shortDecimal && !isNull(row)
+        ? BigDecimal.valueOf(words[row], type.scale())
+        : as(row, BigDecimal.class);
+  }
+
+  /** The value as any class that {@link JavaValues} knows, or as its own for {@code Object}. */
+  public <T> @Nullable T as(int row, Class<T> javaClass) {
+    Object value = javaClass == String.class ? asString(row) : Values.get(type, column, row);
+    return value == null ? null : JavaValues.fromSql(value, javaClass, zone);
+  }
+
+  private <T> T convert(int row, Class<T> javaClass, T zero) {
+    T value = as(row, javaClass);
+    return value == null ? zero : value;
+  }
+}

@@ -1,0 +1,84 @@
+package io.rangefold.engine.client;
+
+import io.rangefold.engine.session.Prepared;
+import io.rangefold.engine.session.Session;
+import io.rangefold.engine.statement.Outcome;
+import io.rangefold.engine.statement.Rows;
+import io.rangefold.engine.syntax.Scripts;
+import io.rangefold.engine.syntax.Scripts.Piece;
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.error.SqlPosition;
+import io.rangefold.runtime.exec.Cancellation;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs SQL for a caller that may need a certain kind of outcome. */
+public final class Statements {
+  private Statements() {}
+
+  /** What a caller needs a statement to give. */
+  public enum Expected {
+    ROWS,
+    COUNT,
+    EITHER;
+
+    /** Refuses a statement of the wrong kind, so that it does not run. */
+    public Prepared check(Prepared prepared) {
+      if (this == (prepared.returnsRows() ? COUNT : ROWS)) {
+        throw new RangefoldException(
+            ErrorCode.INVALID_CALL,
+            prepared.returnsRows()
+                ? "The statement returns rows, so it must be run as a query"
+                : "The statement returns no rows, so it cannot be run as a query");
+      }
+      return prepared;
+    }
+  }
+
+  /**
+   * Runs a statement or, if there are no parameters, several with semicolons between them. They run
+   * in order until one fails, and the outcome is the last one's.
+   */
+  public static Outcome execute(
+      Session session,
+      String sql,
+      List<@Nullable Object> parameters,
+      Expected expected,
+      Cancellation cancellation) {
+    List<Piece> pieces = parameters.isEmpty() && sql.contains(";") ? Scripts.split(sql) : List.of();
+    if (pieces.size() <= 1) {
+      return session.execute(
+          expected.check(session.prepare(sql, cancellation)), parameters, cancellation);
+    }
+    for (Piece piece : pieces.subList(0, pieces.size() - 1)) {
+      finish(execute(session, piece, Expected.EITHER, cancellation));
+    }
+    return execute(session, pieces.get(pieces.size() - 1), expected, cancellation);
+  }
+
+  private static Outcome execute(
+      Session session, Piece piece, Expected expected, Cancellation cancellation) {
+    try {
+      return execute(session, piece.text(), List.of(), expected, cancellation);
+    } catch (RangefoldException e) {
+      SqlPosition place = e.position();
+      throw e.at(place == null ? piece.start() : piece.inScript(place));
+    }
+  }
+
+  /** Runs a statement to its end, and returns the number of rows that it changed or gave. */
+  public static long finish(Outcome outcome) {
+    if (outcome instanceof Outcome.Updated updated) {
+      return updated.count();
+    }
+    long count = 0;
+    try (Rows rows = (Rows) outcome) {
+      for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+        count += batch.rows();
+      }
+    }
+    return count;
+  }
+}

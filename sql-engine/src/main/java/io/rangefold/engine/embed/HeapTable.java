@@ -1,0 +1,43 @@
+package io.rangefold.engine.embed;
+
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.Source;
+import java.util.List;
+
+/** Columns of equal length on the Java heap. */
+public final class HeapTable extends ApplicationTable {
+  private final List<HeapColumn> columns;
+  private final int rows;
+
+  public HeapTable(List<HeapColumn> columns) {
+    super(columns.stream().map(HeapColumn::field).toList());
+    this.columns = List.copyOf(columns);
+    rows = columns.get(0).rows();
+    for (HeapColumn column : columns) {
+      if (column.rows() != rows) {
+        throw new RangefoldException(
+            ErrorCode.INVALID_ARGUMENT,
+            "Column \"%s\" has %d rows, and the first column has %d"
+                .formatted(column.field().name(), column.rows(), rows));
+      }
+    }
+  }
+
+  @Override
+  public double rowCount() {
+    return rows;
+  }
+
+  @Override
+  Source open(Query query, List<Integer> wanted) {
+    return new ColumnScan(
+        query,
+        rows,
+        wanted.stream()
+            .map(columns::get)
+            .map(column -> new ColumnScan.Input(column.field().type(), column.readers()))
+            .toList());
+  }
+}

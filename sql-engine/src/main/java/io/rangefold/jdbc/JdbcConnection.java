@@ -1,0 +1,106 @@
+package io.rangefold.jdbc;
+
+import io.rangefold.engine.catalog.InformationSchema;
+import io.rangefold.engine.session.Session;
+import io.rangefold.jdbc.defaults.ConnectionDefaults;
+import io.rangefold.jdbc.defaults.SelfWrapper;
+import io.rangefold.runtime.error.ErrorCode;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Properties;
+
+/** A connection, which is one session of a database. */
+final class JdbcConnection implements ConnectionDefaults, SelfWrapper {
+  private final String url;
+  private final Session session;
+  private boolean readOnly;
+
+  JdbcConnection(String url, Properties properties) throws SQLException {
+    Address address = SqlErrors.call(() -> Address.parse(url, properties));
+    this.url = url;
+    session = SqlErrors.call(() -> Session.open(address.database(), address.settings()));
+  }
+
+  /** The session, which must be open. */
+  Session session() throws SQLException {
+    checkOpen();
+    return session;
+  }
+
+  void checkOpen() throws SQLException {
+    if (isClosed()) {
+      throw SqlErrors.of(ErrorCode.CONNECTION_CLOSED, "The connection is closed");
+    }
+  }
+
+  @Override
+  public Statement createStatement() throws SQLException {
+    return new JdbcStatement(this);
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql) throws SQLException {
+    return new JdbcPreparedStatement(this, sql);
+  }
+
+  @Override
+  public DatabaseMetaData getMetaData() throws SQLException {
+    checkOpen();
+    return new JdbcDatabaseMetaData(this, url);
+  }
+
+  @Override
+  public boolean getAutoCommit() throws SQLException {
+    return session().autoCommit();
+  }
+
+  @Override
+  public void setAutoCommit(boolean autoCommit) throws SQLException {
+    SqlErrors.run(() -> session.setAutoCommit(autoCommit));
+  }
+
+  @Override
+  public void commit() throws SQLException {
+    SqlErrors.run(session::commit);
+  }
+
+  @Override
+  public void rollback() throws SQLException {
+    SqlErrors.run(session::rollback);
+  }
+
+  /** A hint, as JDBC defines it. Writes are not refused. */
+  @Override
+  public void setReadOnly(boolean readOnly) throws SQLException {
+    checkOpen();
+    this.readOnly = readOnly;
+  }
+
+  @Override
+  public boolean isReadOnly() throws SQLException {
+    checkOpen();
+    return readOnly;
+  }
+
+  @Override
+  public String getCatalog() {
+    return InformationSchema.CATALOG;
+  }
+
+  @Override
+  public String getSchema() {
+    return InformationSchema.SCHEMA;
+  }
+
+  @Override
+  public boolean isClosed() {
+    return session.isClosed();
+  }
+
+  @Override
+  public void close() {
+    session.close();
+  }
+}

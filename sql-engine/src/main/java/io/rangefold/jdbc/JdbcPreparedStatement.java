@@ -1,0 +1,165 @@
+package io.rangefold.jdbc;
+
+import io.rangefold.engine.client.JavaValues;
+import io.rangefold.engine.client.Statements.Expected;
+import io.rangefold.engine.session.Prepared;
+import io.rangefold.engine.session.Session;
+import io.rangefold.jdbc.defaults.PreparedStatementDefaults;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import java.sql.Date;
+import java.sql.ParameterMetaData;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Time;
+import java.sql.Timestamp;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Calendar;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A statement that is compiled once and then run with the values of its parameters. */
+final class JdbcPreparedStatement extends JdbcStatement implements PreparedStatementDefaults {
+  /** Marks a parameter that has no value, which is not the same as NULL. */
+  private static final Object UNSET = new Object();
+
+  private final Session session;
+  private final Prepared prepared;
+  private final @Nullable Object[] parameters;
+  private final LegacyTimes localTimes = new LegacyTimes(null);
+  private List<@Nullable Object[]> batch = new ArrayList<>();
+
+  JdbcPreparedStatement(JdbcConnection connection, String sql) throws SQLException {
+    super(connection);
+    Session opened = connection.session();
+    session = opened;
+    prepared = start(cancellation -> opened.prepare(sql, cancellation));
+    parameters = new Object[prepared.parameterTypes().size()];
+    clearParameters();
+    setPoolable(true);
+  }
+
+  @Override
+  public boolean execute() throws SQLException {
+    run(Expected.EITHER);
+    return getResultSet() != null;
+  }
+
+  @Override
+  public ResultSet executeQuery() throws SQLException {
+    run(Expected.ROWS);
+    return requireResult();
+  }
+
+  @Override
+  public long executeLargeUpdate() throws SQLException {
+    run(Expected.COUNT);
+    return getLargeUpdateCount();
+  }
+
+  private void run(Expected expected) throws SQLException {
+    List<@Nullable Object> values = Arrays.asList(values());
+    present(start(cancellation -> session.execute(expected.check(prepared), values, cancellation)));
+  }
+
+  @Override
+  public void addBatch() throws SQLException {
+    batch.add(values());
+  }
+
+  @Override
+  public void clearBatch() {
+    batch = new ArrayList<>();
+  }
+
+  /** Applies all of the batch or, if any row fails, none of it. */
+  @Override
+  public long[] executeLargeBatch() throws SQLException {
+    checkOpen();
+    List<@Nullable Object[]> rows = batch;
+    clearBatch();
+    try {
+      return start(
+          cancellation -> session.executeBatch(Expected.COUNT.check(prepared), rows, cancellation));
+    } catch (SQLException e) {
+      throw batchFailure(e, new long[0]);
+    }
+  }
+
+  private @Nullable Object[] values() throws SQLException {
+    checkOpen();
+    for (int i = 0; i < parameters.length; i++) {
+      if (UNSET.equals(parameters[i])) {
+        throw SqlErrors.of(ErrorCode.MISSING_PARAMETER, "Parameter " + (i + 1) + " has no value");
+      }
+    }
+    return parameters.clone();
+  }
+
+  @Override
+  public void clearParameters() {
+    Arrays.fill(parameters, UNSET);
+  }
+
+  @Override
+  public void setObject(int number, @Nullable Object value) throws SQLException {
+    set(number, value, localTimes);
+  }
+
+  @Override
+  public void setDate(int number, @Nullable Date value, @Nullable Calendar calendar)
+      throws SQLException {
+    set(number, value, new LegacyTimes(calendar));
+  }
+
+  @Override
+  public void setTime(int number, @Nullable Time value, @Nullable Calendar calendar)
+      throws SQLException {
+    set(number, value, new LegacyTimes(calendar));
+  }
+
+  @Override
+  public void setTimestamp(int number, @Nullable Timestamp value, @Nullable Calendar calendar)
+      throws SQLException {
+    set(number, value, new LegacyTimes(calendar));
+  }
+
+  private void set(int number, @Nullable Object value, LegacyTimes times) throws SQLException {
+    int index = SqlErrors.index(number, parameters.length, "parameter");
+    try {
+      parameters[index] =
+          value instanceof java.util.Date legacy
+              ? times.toSql(legacy, prepared.parameterTypes().get(index).kind())
+              : JavaValues.toSql(value);
+    } catch (RangefoldException e) {
+      throw SqlErrors.of(e);
+    }
+  }
+
+  @Override
+  public @Nullable ResultSetMetaData getMetaData() {
+    return prepared.returnsRows() ? new JdbcResultSetMetaData(prepared.fields()) : null;
+  }
+
+  @Override
+  public ParameterMetaData getParameterMetaData() {
+    return new JdbcParameterMetaData(prepared.parameterTypes());
+  }
+
+  @Override
+  void executeText(String sql, Expected expected) throws SQLException {
+    throw otherSql();
+  }
+
+  @Override
+  public void addBatch(String sql) throws SQLException {
+    throw otherSql();
+  }
+
+  private static SQLException otherSql() {
+    return SqlErrors.of(
+        ErrorCode.INVALID_CALL, "A PreparedStatement runs only the SQL that it was prepared with");
+  }
+}

@@ -1,0 +1,144 @@
+package io.rangefold;
+
+import static io.rangefold.RangefoldTest.assertFails;
+import static io.rangefold.RangefoldTest.texts;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rangefold.runtime.error.ErrorCode;
+import java.io.IOException;
+import java.util.Iterator;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.BigIntVector;
+import org.apache.arrow.vector.IntVector;
+import org.apache.arrow.vector.VarCharVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.dictionary.Dictionary;
+import org.apache.arrow.vector.dictionary.DictionaryProvider.MapDictionaryProvider;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
+import org.apache.arrow.vector.types.pojo.FieldType;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** Each test ends by checking, with the database still open, that no Arrow memory is held. */
+class ArrowApiTest {
+  private static final int ROWS = 200_000;
+
+  private final BufferAllocator allocator = new RootAllocator();
+  private final Rangefold db = Rangefold.open();
+
+  @AfterEach
+  void nothingLeaked() {
+    try (db;
+        allocator) {
+      assertThat(allocator.getAllocatedMemory()).isZero();
+    }
+  }
+
+  private VectorSchemaRoot registerNumbers() {
+    BigIntVector numbers = new BigIntVector("x", allocator);
+    for (int i = 0; i < ROWS; i++) {
+      numbers.setSafe(i, i);
+    }
+    numbers.setValueCount(ROWS);
+    VectorSchemaRoot root = VectorSchemaRoot.of(numbers);
+    db.register("t", TableData.of(root));
+    return root;
+  }
+
+  @Test
+  void aRootIsReadAsItIsAtEachStatement() {
+    try (VectorSchemaRoot root = registerNumbers()) {
+      assertThat(texts(db.query("SELECT COUNT(DISTINCT x) FROM t"))).containsExactly("200000");
+      root.getVector(0).setNull(1);
+      root.setRowCount(3);
+      assertThat(texts(db.query("SELECT x FROM t"))).containsExactly("0", null, "2");
+    }
+  }
+
+  @Test
+  void aClosedRootIsAnError() {
+    registerNumbers().close();
+    assertFails(ErrorCode.INVALID_ARGUMENT, () -> db.query("SELECT x FROM t"));
+    assertFails(ErrorCode.INVALID_ARGUMENT, () -> db.query("SELECT COUNT(*) FROM t"));
+  }
+
+  @Test
+  void aResultThatIsBeingReadKeepsTheBuffersOfAClosedRoot() {
+    VectorSchemaRoot root = registerNumbers();
+    Iterator<Row> rows = db.query("SELECT x FROM t").iterator();
+    root.close();
+    assertThat(allocator.getAllocatedMemory()).isPositive();
+    for (long expected = 0; expected < ROWS; expected++) {
+      assertThat(rows.next().getLong(0)).isEqualTo(expected);
+    }
+    assertThat(rows.hasNext()).isFalse();
+  }
+
+  @Test
+  void abandonedAndFailedQueriesLetGoOfARoot() {
+    VectorSchemaRoot root = registerNumbers();
+    db.query("SELECT x FROM t").close();
+    assertFails(ErrorCode.DIVISION_BY_ZERO, () -> db.execute("SELECT 1 / (x - 150000) FROM t"));
+    root.close();
+  }
+
+  @Test
+  void dictionariesAreLookedUp() {
+    DictionaryEncoding encoding = new DictionaryEncoding(1, false, new ArrowType.Int(32, true));
+    try (VarCharVector names = new VarCharVector("names", allocator);
+        IntVector codes =
+            new IntVector(
+                "name", new FieldType(true, encoding.getIndexType(), encoding), allocator)) {
+      names.setSafe(0, "a".getBytes(UTF_8));
+      names.setSafe(1, "b".getBytes(UTF_8));
+      names.setValueCount(2);
+      codes.setSafe(0, 1);
+      codes.setSafe(2, 0);
+      codes.setValueCount(3);
+      db.register(
+          "t",
+          TableData.of(
+              VectorSchemaRoot.of(codes),
+              new MapDictionaryProvider(new Dictionary(names, encoding))));
+      assertThat(texts(db.query("SELECT name FROM t"))).containsExactly("b", null, "a");
+    }
+  }
+
+  @Test
+  void aResultStreamsThroughArrowIntoATable() throws IOException {
+    db.execute(
+        """
+        CREATE TABLE source AS
+        SELECT i, NULLIF('n' || i, 'n7') AS name, i * 0.01 AS price, i % 2 = 0 AS even,
+               TIMESTAMP '2026-01-01' + i * INTERVAL '1 microsecond' AS ts
+        FROM generate_series(1, 100000) AS g(i);
+        CREATE TABLE target AS SELECT * FROM source LIMIT 0""");
+    try (ArrowReader reader = db.query("SELECT * FROM source").toArrow(allocator)) {
+      assertThat(db.append("target", TableData.of(reader))).isEqualTo(100_000);
+    }
+    assertThat(db.execute("SELECT * FROM source INTERSECT SELECT * FROM target"))
+        .isEqualTo(100_000);
+  }
+
+  @Test
+  void aSecondScanOfAReaderIsAnError() throws IOException {
+    try (ArrowReader reader =
+        db.query("SELECT * FROM generate_series(1, 100000)").toArrow(allocator)) {
+      db.register("t", TableData.of(reader));
+      assertThat(texts(db.query("SELECT * FROM t LIMIT 1"))).containsExactly("1");
+      assertFails(ErrorCode.INVALID_CURSOR_STATE, () -> db.query("SELECT * FROM t"));
+    }
+  }
+
+  @Test
+  void anEmptyResultHasASchemaAndNoBatch() throws IOException {
+    try (ArrowReader reader = db.query("SELECT 1 AS x WHERE FALSE").toArrow(allocator)) {
+      assertThat(reader.getVectorSchemaRoot().getVector("x")).isInstanceOf(IntVector.class);
+      assertThat(reader.loadNextBatch()).isFalse();
+    }
+  }
+}
