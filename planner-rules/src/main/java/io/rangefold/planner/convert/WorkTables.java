@@ -1,7 +1,6 @@
 package io.rangefold.planner.convert;
 
 import io.rangefold.planner.logical.Shared;
-import io.rangefold.planner.logical.TableStatistics;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -9,11 +8,9 @@ import org.apache.calcite.plan.RelOptTable;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.RepeatUnion;
 import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.schema.TransientTable;
 
-/**
- * Finds the scans of a recursion's work table, whose rows change from step to step. Any table
- * without statistics is taken for one.
- */
+/** Finds the scans of a recursion's work table, whose rows change from step to step. */
 final class WorkTables {
   private WorkTables() {}
 
@@ -24,7 +21,7 @@ final class WorkTables {
 
   private static Set<List<String>> readBy(RelNode node) {
     Set<List<String>> names = new HashSet<>();
-    if (node instanceof TableScan scan && scan.getTable().unwrap(TableStatistics.class) == null) {
+    if (node instanceof TableScan scan && scan.getTable().unwrap(TransientTable.class) != null) {
       names.add(scan.getTable().getQualifiedName());
     } else if (!(node instanceof Shared)) {
       node.getInputs().forEach(input -> names.addAll(readBy(input)));

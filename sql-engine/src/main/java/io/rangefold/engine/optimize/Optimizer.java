@@ -1,12 +1,37 @@
 package io.rangefold.engine.optimize;
 
+import io.rangefold.engine.codegen.ConstantFolder;
+import io.rangefold.engine.function.Intrinsic;
+import io.rangefold.engine.function.Routine;
+import io.rangefold.engine.function.ScalarOperator;
+import io.rangefold.planner.LogicalRules;
+import io.rangefold.planner.plan.Evaluation;
+import io.rangefold.planner.plan.UnsupportedPlanException;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Cancellation;
+import io.rangefold.runtime.function.SubqueryChecks;
+import io.rangefold.runtime.type.DataType;
 import org.apache.calcite.rel.RelNode;
 
 /** Turns a validated query into the tree that is executed. */
 public record Optimizer(boolean rangeRules, Cancellation cancellation) {
+  private static final Evaluation EVALUATION =
+      new Evaluation(
+          new ConstantFolder(),
+          new ScalarOperator(
+              "single_row",
+              Routine.of(SubqueryChecks.class, "singleRow"),
+              DataType.BOOLEAN,
+              /* safe= */ false),
+          new ScalarOperator(
+              Evaluation.UNLESS_FAILS, Intrinsic.UNLESS_FAILS, DataType.BOOLEAN, /* safe= */ true));
+
   public RelNode optimize(RelNode query) {
-    cancellation.check();
-    return query;
+    try {
+      return LogicalRules.apply(query, EVALUATION, cancellation::check);
+    } catch (UnsupportedPlanException e) {
+      throw new RangefoldException(ErrorCode.UNSUPPORTED, String.valueOf(e.getMessage()), e);
+    }
   }
 }
