@@ -4,6 +4,7 @@ import io.rangefold.engine.function.Constants;
 import io.rangefold.engine.type.Types;
 import io.rangefold.planner.logical.RowId;
 import io.rangefold.planner.logical.Shared;
+import io.rangefold.planner.logical.WindowCalls;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Operator;
@@ -97,7 +98,11 @@ final class FlowTranslator {
 
   private Operator filter(Filter filter, List<Integer> columns) {
     RelNode input = filter.getInput();
-    return plans.filter(plans.build(input), filter.getCondition(), input.getRowType(), columns);
+    Operator rows =
+        input instanceof WindowCalls window
+            ? WindowTranslator.underFilter(window, filter.getCondition(), plans)
+            : plans.build(input);
+    return plans.filter(rows, filter.getCondition(), input.getRowType(), columns);
   }
 
   private Operator unionAll(Union union) {

@@ -4,6 +4,7 @@ import io.rangefold.engine.catalog.ScannableTable;
 import io.rangefold.engine.codegen.ExpressionCompiler;
 import io.rangefold.engine.function.Constants;
 import io.rangefold.engine.type.Types;
+import io.rangefold.planner.logical.WindowCalls;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
@@ -25,6 +26,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rel.logical.LogicalValues;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelRecordType;
@@ -101,6 +103,10 @@ public final class PlanBuilder {
       return simple;
     } else if (node instanceof Aggregate aggregate) {
       return AggregateTranslator.translate(aggregate, this);
+    } else if (node instanceof LogicalSort sort) {
+      return SortTranslator.translate(sort, this);
+    } else if (node instanceof WindowCalls window) {
+      return WindowTranslator.translate(window, this);
     } else if (node instanceof SetOp operation) {
       return SetTranslator.translate(operation, this);
     }

@@ -15,7 +15,7 @@ final class SortKeys {
     return collation.getFieldCollations().stream().map(field -> of(field, input)).toList();
   }
 
-  private static SortKey of(RelFieldCollation field, List<DataType> input) {
+  static SortKey of(RelFieldCollation field, List<DataType> input) {
     boolean descending = field.direction.isDescending();
     boolean nullsFirst =
         field.nullDirection == NullDirection.UNSPECIFIED

@@ -1,0 +1,186 @@
+package io.rangefold.engine.physical;
+
+import io.rangefold.engine.function.Constants;
+import io.rangefold.engine.type.Types;
+import io.rangefold.planner.logical.WindowCalls;
+import io.rangefold.runtime.aggregate.AggregateFunction;
+import io.rangefold.runtime.aggregate.Aggregates;
+import io.rangefold.runtime.aggregate.Extreme;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.exec.Operator;
+import io.rangefold.runtime.holistic.RunFunction;
+import io.rangefold.runtime.holistic.RunFunctions;
+import io.rangefold.runtime.sort.SortKey;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.window.DistinctAggregate;
+import io.rangefold.runtime.window.Frame;
+import io.rangefold.runtime.window.FrameAggregate;
+import io.rangefold.runtime.window.HolisticAggregate;
+import io.rangefold.runtime.window.Lead;
+import io.rangefold.runtime.window.NthValue;
+import io.rangefold.runtime.window.Ntile;
+import io.rangefold.runtime.window.Operand;
+import io.rangefold.runtime.window.Picked;
+import io.rangefold.runtime.window.RankFilter;
+import io.rangefold.runtime.window.Ranking;
+import io.rangefold.runtime.window.Window;
+import io.rangefold.runtime.window.WindowFunction;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelRecordType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexWindow;
+import org.apache.calcite.rex.RexWindowBound;
+
+/** Translates the calls that share one window's keys. */
+final class WindowTranslator {
+  private final WindowCalls node;
+  private final PlanBuilder plans;
+  private final RexBuilder builder;
+  private final RelDataType row;
+
+  /** The input's columns, and then the constants that functions take as columns. */
+  private final List<RexNode> columns;
+
+  private final Map<RexNode, Operand> operands = new HashMap<>();
+
+  private WindowTranslator(WindowCalls node, PlanBuilder plans) {
+    this.node = node;
+    this.plans = plans;
+    builder = node.getCluster().getRexBuilder();
+    row = node.getInput().getRowType();
+    columns = new ArrayList<>(builder.identityProjects(row));
+  }
+
+  static Operator translate(WindowCalls node, PlanBuilder plans) {
+    return new WindowTranslator(node, plans).window(OptionalInt.empty());
+  }
+
+  /** The input of a filter, which may lack rows that the condition would reject. */
+  static Operator underFilter(WindowCalls node, RexNode condition, PlanBuilder plans) {
+    return plans.measured(
+        node, new WindowTranslator(node, plans).window(RankLimit.of(condition, node)));
+  }
+
+  private Operator window(OptionalInt rankLimit) {
+    RexWindow window = node.calls().get(0).getWindow();
+    List<DataType> types = Types.columnTypes(row);
+    List<SortKey> partitionKeys =
+        window.partitionKeys.stream()
+            .map(key -> SortKey.ascending(column(key), Types.of(key)))
+            .toList();
+    List<SortKey> orderKeys =
+        window.orderKeys.stream()
+            .map(
+                key ->
+                    new RelFieldCollation(
+                        column(key.left), key.getDirection(), key.getNullDirection()))
+            .map(key -> SortKeys.of(key, types))
+            .toList();
+    List<WindowFunction> functions = node.calls().stream().map(this::function).toList();
+    Operator input = plans.build(node.getInput());
+    if (rankLimit.isPresent() && !orderKeys.isEmpty()) {
+      input = new RankFilter(input, partitionKeys, orderKeys, rankLimit.getAsInt());
+    }
+    if (columns.size() > types.size()) {
+      input = plans.project(input, columns, row);
+    }
+    return new Window(input, types.size(), partitionKeys, orderKeys, functions);
+  }
+
+  private WindowFunction function(RexOver call) {
+    String name = call.getOperator().getName();
+    return switch (name) {
+      case "ROW_NUMBER", "RANK", "DENSE_RANK", "PERCENT_RANK", "CUME_DIST" ->
+          new Ranking(Ranking.Kind.valueOf(name));
+      case "NTILE" -> new Ntile(count(call, 0));
+      case "LAG", "LEAD" ->
+          new Lead(
+              picked(call),
+              name.equals("LAG") ? -1 : 1,
+              count(call, 1),
+              call.getOperands().size() > 2 ? operand(call.getOperands().get(2)) : null);
+      case "FIRST_VALUE", "FIRST", "NTH_VALUE", "LAST_VALUE", "LAST" ->
+          new NthValue(picked(call), count(call, 1), name.startsWith("LAST"), frame(call));
+      default -> aggregate(name, call);
+    };
+  }
+
+  private WindowFunction aggregate(String name, RexOver call) {
+    List<Integer> arguments = call.getOperands().stream().map(this::column).toList();
+    List<DataType> types = call.getOperands().stream().map(Types::of).toList();
+    AggregateFunction merging = Aggregates.find(name, types, Types.of(call));
+    if (merging != null) {
+      return call.isDistinct() && !(merging instanceof Extreme)
+          ? new DistinctAggregate(merging, arguments, types, frame(call))
+          : new FrameAggregate(merging, arguments, frame(call));
+    }
+    RunFunction holistic = RunFunctions.find(name, types, Types.of(call), false);
+    if (holistic == null) {
+      throw new RangefoldException(ErrorCode.UNSUPPORTED, name + " is not supported with OVER");
+    }
+    return new HolisticAggregate(holistic, arguments, types, call.isDistinct(), frame(call));
+  }
+
+  private Picked picked(RexOver call) {
+    RexNode value = call.getOperands().get(0);
+    return new Picked(column(value), Types.of(value), call.ignoreNulls());
+  }
+
+  /** An operand that is 1 if it is left out. */
+  private Operand count(RexOver call, int index) {
+    return operand(
+        index < call.getOperands().size()
+            ? call.getOperands().get(index)
+            : Constants.of(builder, DataType.BIGINT, 1L));
+  }
+
+  private Frame frame(RexOver call) {
+    RexWindow window = call.getWindow();
+    return new Frame(
+        window.isRows() ? Frame.Unit.ROWS : Frame.Unit.RANGE,
+        edge(window.getLowerBound()),
+        edge(window.getUpperBound()),
+        switch (window.getExclude()) {
+          case EXCLUDE_NO_OTHER -> Frame.Exclusion.NO_OTHERS;
+          case EXCLUDE_CURRENT_ROW -> Frame.Exclusion.CURRENT_ROW;
+          case EXCLUDE_GROUP -> Frame.Exclusion.GROUP;
+          case EXCLUDE_TIES -> Frame.Exclusion.TIES;
+        });
+  }
+
+  private Frame.Edge edge(RexWindowBound bound) {
+    RexNode offset = bound.getOffset();
+    int direction = bound.isCurrentRow() ? 0 : bound.isPreceding() ? -1 : 1;
+    return new Frame.Edge(direction, offset == null ? null : operand(offset));
+  }
+
+  /** Equal expressions give one operand, so that equal frames are found once. */
+  private Operand operand(RexNode value) {
+    return operands.computeIfAbsent(
+        value,
+        key ->
+            key instanceof RexInputRef input
+                ? new Operand.OfColumn(input.getIndex())
+                : new Operand.Constant(
+                    plans.projection(List.of(key), new RelRecordType(List.of()))));
+  }
+
+  private int column(RexNode value) {
+    if (value instanceof RexInputRef input) {
+      return input.getIndex();
+    } else if (!columns.contains(value)) {
+      columns.add(value);
+    }
+    return columns.indexOf(value);
+  }
+}
