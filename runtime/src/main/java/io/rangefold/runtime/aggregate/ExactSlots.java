@@ -4,19 +4,42 @@ import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.type.Layout;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The slots of {@link ExactSum}: a count, and a sum of three <em>signed</em> digits in base 2^64.
- * With signed digits a small value of either sign touches only the lowest, and carries are rare.
+ * With signed digits a small value of either sign touches only the lowest, and carries are rare. So
+ * the upper two digits lie apart, in an array that is made at the first carry.
  */
-final class ExactSlots extends WordSlots {
-  private static final int WIDTH = 4;
+final class ExactSlots extends WordArray implements Accumulator {
+  private static final int WIDTH = 2;
   private static final int LOW = 1;
-  private static final int MIDDLE = 2;
-  private static final int TOP = 3;
+  private static final int MIDDLE = 0;
+  private static final int TOP = 1;
+
+  private final Reservation memory;
+  private volatile @Nullable WordArray upper;
 
   ExactSlots(Reservation memory) {
     super(WIDTH, memory);
+    this.memory = memory;
+  }
+
+  @Override
+  public void reserve(int slots) {
+    super.reserve(slots);
+    if (upper != null) {
+      upper.reserve(slots);
+    }
+  }
+
+  @Override
+  public void clear(int from, int to) {
+    super.clear(from, to);
+    if (upper != null) {
+      upper.clear(from, to);
+    }
   }
 
   @Override
@@ -98,24 +121,27 @@ final class ExactSlots extends WordSlots {
       int at = slots[i] * WIDTH;
       words[at] += counts[i];
       addWide(words, at, highs[i], lows[i]);
-      words[at + TOP] += carries[i];
+      if (carries[i] != 0) {
+        addUpper(at, 0, carries[i]);
+      }
     }
   }
 
   @Override
-  void fold(int[] slots, long[] source, int[] sourceSlots, int count) {
+  public void combine(int[] slots, Accumulator source, int[] sourceSlots, int count) {
+    ExactSlots other = (ExactSlots) source;
     long[] words = words();
+    long[] added = other.words();
+    // The source may be this one, whose first carry may come at any step.
+    boolean carries = other.upper != null;
     for (int i = 0; i < count; i++) {
       int at = slots[i] * WIDTH;
       int from = sourceSlots[i] * WIDTH;
-      long middle = source[from + MIDDLE];
-      long top = source[from + TOP];
-      words[at] += source[from];
-      addLow(words, at, source[from + LOW]);
-      if ((middle | top) != 0) {
-        addMiddle(words, at, middle);
-        words[at + TOP] += top;
+      if (carries) {
+        addUpperOf(other, from, at);
       }
+      words[at] += added[from];
+      carries |= addLow(words, at, added[from + LOW]);
     }
   }
 
@@ -128,38 +154,62 @@ final class ExactSlots extends WordSlots {
     long[] carries = buffer.column(2).words();
     for (int i = 0; i < count; i++) {
       int at = (from + i) * WIDTH;
-      long borrow = words[at + LOW] >> 63;
       counts[i] = words[at];
       lows[i] = words[at + LOW];
-      highs[i] = words[at + MIDDLE] + borrow;
-      carries[i] = words[at + TOP] + (words[at + MIDDLE] == Long.MIN_VALUE ? borrow : 0);
+      highs[i] = words[at + LOW] >> 63;
+    }
+    Arrays.fill(carries, 0, count, 0);
+    long[] digits = upper == null ? null : upper.words();
+    for (int i = 0; digits != null && i < count; i++) {
+      int at = (from + i) * WIDTH;
+      carries[i] = digits[at + TOP] + (digits[at + MIDDLE] == Long.MIN_VALUE ? highs[i] : 0);
+      highs[i] += digits[at + MIDDLE];
     }
     return ExactSum.states(buffer);
   }
 
-  private static void addWide(long[] words, int at, long high, long low) {
+  private void addWide(long[] words, int at, long high, long low) {
     addLow(words, at, low);
     if (high != low >> 63) {
-      addMiddle(words, at, high);
-      addMiddle(words, at, low >>> 63);
+      addUpper(at, high, 0);
+      addUpper(at, low >>> 63, 0);
     }
   }
 
-  private static void addLow(long[] words, int at, long value) {
+  /** Returns whether there was a carry. */
+  private boolean addLow(long[] words, int at, long value) {
     long before = words[at + LOW];
     long sum = before + value;
     words[at + LOW] = sum;
     if (((before ^ sum) & (value ^ sum)) < 0) {
-      addMiddle(words, at, value >> 63 | 1);
+      addUpper(at, value >> 63 | 1, 0);
+      return true;
+    }
+    return false;
+  }
+
+  private void addUpperOf(ExactSlots source, int from, int at) {
+    WordArray digits = source.upper;
+    if (digits != null) {
+      addUpper(at, digits.words()[from + MIDDLE], digits.words()[from + TOP]);
     }
   }
 
-  private static void addMiddle(long[] words, int at, long value) {
-    long before = words[at + MIDDLE];
-    long sum = before + value;
-    words[at + MIDDLE] = sum;
-    if (((before ^ sum) & (value ^ sum)) < 0) {
-      words[at + TOP] += value >> 63 | 1;
+  private void addUpper(int at, long middle, long top) {
+    WordArray made = upper;
+    long[] digits = (made != null ? made : makeUpper()).words();
+    long before = digits[at + MIDDLE];
+    long sum = before + middle;
+    digits[at + MIDDLE] = sum;
+    digits[at + TOP] += ((before ^ sum) & (middle ^ sum)) < 0 ? top + (middle >> 63 | 1) : top;
+  }
+
+  private synchronized WordArray makeUpper() {
+    if (upper == null) {
+      WordArray digits = new WordArray(WIDTH, memory);
+      digits.reserve(reserved());
+      upper = digits;
     }
+    return upper;
   }
 }

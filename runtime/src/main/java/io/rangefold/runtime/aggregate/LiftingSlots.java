@@ -8,11 +8,9 @@ import io.rangefold.runtime.memory.Reservation;
  * function says only once how two things combine.
  */
 abstract class LiftingSlots extends WordSlots {
-  private final int width;
 
   LiftingSlots(int width, Reservation memory) {
     super(width, memory);
-    this.width = width;
   }
 
   /** Writes to zeroed slots the state of each row. Those of rows with a NULL are not used. */
@@ -20,7 +18,7 @@ abstract class LiftingSlots extends WordSlots {
 
   @Override
   public final void add(int[] slots, Column[] arguments, int count) {
-    long[] lifted = new long[count * width];
+    long[] lifted = new long[count * width()];
     lift(arguments, count, lifted);
     boolean[] nulls = Count.anyNull(arguments, count);
     if (nulls == null) {

@@ -20,7 +20,7 @@ final class Partitions {
   static final int MAX_LEVELS = 4;
 
   private static final int MIN_COUNT = 16;
-  private static final int MAX_COUNT = 128;
+  private static final int MAX_COUNT = 256;
   private static final int ROWS_PER_PARTITION = 1 << 15;
 
   private final Query query;

@@ -10,7 +10,7 @@ package io.rangefold.runtime.group;
  */
 final class TablePolicy {
   private static final int CACHED_GROUPS = 1 << 15;
-  private static final int MAX_GROUPS = 1 << 21;
+  private static final int MAX_GROUPS = 1 << 19;
   private static final int FORCED_GROUPS = 4;
   private static final int WORTHWHILE_REDUCTION = 2;
   private static final int BYPASSED_ROWS_PER_GROUP = 64;

@@ -111,7 +111,10 @@ final class HashIndex implements KeyIndex {
     long[] codes = batch.codes();
     int count = batch.count();
     for (int i = 0; i < count; i++) {
-      long difference = buckets[home(codes[i])] ^ (codes[i] << bits);
+      ids[i] = home(codes[i]);
+    }
+    for (int i = 0; i < count; i++) {
+      long difference = buckets[ids[i]] ^ (codes[i] << bits);
       ids[i] = ((int) difference - 1) | (int) (-(difference >>> bits) >> 63);
     }
     if (!exact) {

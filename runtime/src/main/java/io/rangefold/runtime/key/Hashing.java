@@ -7,7 +7,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
-/** Hash functions of words and byte strings. */
+/** Hashes of words and of byte strings, and the equality of strings. */
 final class Hashing {
   private static final long GOLDEN = 0x9E3779B97F4A7C15L;
   private static final long SCATTER = 0xD6E8FEB86659FD93L;
@@ -44,8 +44,28 @@ final class Hashing {
     return absorb(hash, shortString(bytes, from, to));
   }
 
+  /**
+   * For the short strings that keys are, this is several times as fast as {@link Arrays#equals}.
+   */
+  static boolean same(Dictionary left, int leftCode, Dictionary right, int rightCode) {
+    int from = left.start(leftCode);
+    int to = left.end(leftCode);
+    int shift = right.start(rightCode) - from;
+    if (right.end(rightCode) != to + shift) {
+      return false;
+    }
+    byte[] leftBytes = left.bytes();
+    byte[] rightBytes = right.bytes();
+    for (; to - from > Long.BYTES; from += Long.BYTES) {
+      if ((long) LONGS.get(leftBytes, from) != (long) LONGS.get(rightBytes, from + shift)) {
+        return false;
+      }
+    }
+    return shortString(leftBytes, from, to) == shortString(rightBytes, from + shift, to + shift);
+  }
+
   /** The at most eight bytes {@code [from, to)} as one word. */
-  static long shortString(byte[] bytes, int from, int to) {
+  private static long shortString(byte[] bytes, int from, int to) {
     if (from < to && from <= bytes.length - Long.BYTES) {
       return (long) LONGS.get(bytes, from) & (-1L >>> (Long.SIZE - Byte.SIZE * (to - from)));
     }

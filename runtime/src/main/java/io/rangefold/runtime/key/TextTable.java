@@ -4,7 +4,6 @@ import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.column.DictionaryBuilder;
 import io.rangefold.runtime.memory.Reservation;
-import java.util.Arrays;
 
 /**
  * Numbers distinct strings from 0. A bucket holds 32 bits of a string's hash above its number plus
@@ -12,6 +11,7 @@ import java.util.Arrays;
  */
 final class TextTable {
   private static final int INITIAL_BITS = 6;
+  private static final int CACHED_STRINGS = 1 << 12;
 
   private final Reservation memory;
   private final DictionaryBuilder strings = new DictionaryBuilder(16, 128);
@@ -32,6 +32,7 @@ final class TextTable {
   /** A numbering for one thread that adds new strings, or else gives them -1. */
   TextCoder.Numbering numbering(boolean adding) {
     int[] tags = new int[Batch.MAX_ROWS];
+    int[] fetched = new int[Batch.MAX_ROWS];
     return (source, codes, count, numbers) -> {
       if (adding) {
         makeRoom(count);
@@ -41,8 +42,11 @@ final class TextTable {
       }
       guess(tags, count, numbers);
       Dictionary known = dictionary();
+      if (known.size() > CACHED_STRINGS) {
+        fetch(known, numbers, count, fetched);
+      }
       for (int i = 0; i < count; i++) {
-        if (numbers[i] < 0 || !same(known, numbers[i], source, codes[i])) {
+        if (numbers[i] < 0 || !Hashing.same(known, numbers[i], source, codes[i])) {
           numbers[i] = probe(tags[i], source, codes[i], adding);
         }
       }
@@ -64,11 +68,24 @@ final class TextTable {
     }
   }
 
+  /** Brings the guessed strings into the cache, again with the misses overlapping. */
+  private static void fetch(Dictionary known, int[] numbers, int count, int[] scratch) {
+    int[] offsets = known.offsets();
+    byte[] bytes = known.bytes();
+    for (int i = 0; i < count; i++) {
+      scratch[i] = Math.min(offsets[Math.max(0, numbers[i])], bytes.length - 1);
+    }
+    for (int i = 0; i < count; i++) {
+      scratch[i] = bytes[scratch[i]];
+    }
+  }
+
   private int probe(int tag, Dictionary source, int code, boolean adding) {
     int at = tag >>> (Integer.SIZE - bits);
     for (; buckets[at] != 0; at = (at + 1) & ((1 << bits) - 1)) {
       int number = (int) buckets[at] - 1;
-      if ((int) (buckets[at] >>> Integer.SIZE) == tag && same(dictionary(), number, source, code)) {
+      if ((int) (buckets[at] >>> Integer.SIZE) == tag
+          && Hashing.same(dictionary(), number, source, code)) {
         return number;
       }
     }
@@ -78,18 +95,6 @@ final class TextTable {
     int number = strings.add(source, code);
     buckets[at] = (long) tag << Integer.SIZE | (number + 1);
     return number;
-  }
-
-  private static boolean same(Dictionary left, int leftCode, Dictionary right, int rightCode) {
-    int leftFrom = left.start(leftCode);
-    int leftTo = left.end(leftCode);
-    int rightFrom = right.start(rightCode);
-    int rightTo = right.end(rightCode);
-    if (leftTo - leftFrom <= Long.BYTES && leftTo - leftFrom == rightTo - rightFrom) {
-      return Hashing.shortString(left.bytes(), leftFrom, leftTo)
-          == Hashing.shortString(right.bytes(), rightFrom, rightTo);
-    }
-    return Arrays.equals(left.bytes(), leftFrom, leftTo, right.bytes(), rightFrom, rightTo);
   }
 
   private void makeRoom(int count) {

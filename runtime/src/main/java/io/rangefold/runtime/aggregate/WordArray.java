@@ -1,0 +1,60 @@
+package io.rangefold.runtime.aggregate;
+
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.memory.Reservation;
+import java.util.Arrays;
+
+/**
+ * Slots of a few words each, side by side in one array so that a slot costs one cache miss. An
+ * empty slot is all zeros.
+ */
+class WordArray {
+  private static final int MAX_WORDS = Integer.MAX_VALUE - 16;
+
+  private final int width;
+  private final Reservation memory;
+  private long[] words = {};
+  private int reserved;
+
+  WordArray(int width, Reservation memory) {
+    this.width = width;
+    this.memory = memory;
+  }
+
+  final int width() {
+    return width;
+  }
+
+  final long[] words() {
+    return words;
+  }
+
+  final int reserved() {
+    return reserved;
+  }
+
+  public void reserve(int slots) {
+    if (slots <= reserved) {
+      return;
+    }
+    long needed = (long) slots * width;
+    if (needed > MAX_WORDS) {
+      throw new RangefoldException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "An aggregate has over " + MAX_WORDS / width + " partial results in one table");
+    }
+    if (needed > words.length) {
+      long[] grown = memory.longs((int) Math.max(needed, Math.min(MAX_WORDS, 2L * words.length)));
+      System.arraycopy(words, 0, grown, 0, reserved * width);
+      memory.free(words);
+      words = grown;
+    }
+    Arrays.fill(words, reserved * width, slots * width, 0);
+    reserved = slots;
+  }
+
+  public void clear(int from, int to) {
+    Arrays.fill(words, from * width, to * width, 0);
+  }
+}
