@@ -35,14 +35,6 @@ public abstract class ScannableTable extends AbstractTable implements TableStati
     return List.of();
   }
 
-  /**
-   * Whether a table that a function returned is still what that call means. Asked before each
-   * execution of a cached plan, which is made anew if the answer is no.
-   */
-  public boolean isCurrent() {
-    return true;
-  }
-
   @Override
   public final RelDataType getRowType(RelDataTypeFactory factory) {
     return Types.rowType(factory, fields());

@@ -49,8 +49,7 @@ public final class Statements {
       Cancellation cancellation) {
     List<Piece> pieces = parameters.isEmpty() && sql.contains(";") ? Scripts.split(sql) : List.of();
     if (pieces.size() <= 1) {
-      return session.execute(
-          expected.check(session.prepare(sql, cancellation)), parameters, cancellation);
+      return session.execute(sql, expected::check, parameters, cancellation);
     }
     for (Piece piece : pieces.subList(0, pieces.size() - 1)) {
       finish(execute(session, piece, Expected.EITHER, cancellation));

@@ -2,6 +2,7 @@ package io.rangefold.engine.session;
 
 import io.rangefold.engine.catalog.ScannableTable;
 import io.rangefold.engine.catalog.Snapshot;
+import io.rangefold.engine.file.FileContext;
 import io.rangefold.engine.physical.PlanBuilder;
 import io.rangefold.engine.statement.Action;
 import io.rangefold.engine.statement.Compilation;
@@ -20,7 +21,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds or makes the plans for one call of a session. */
 record Planner(
-    PlanCache cache, PlanOptions options, QueryOptions queryOptions, Cancellation cancellation) {
+    PlanCache cache,
+    PlanOptions options,
+    QueryOptions queryOptions,
+    FileContext files,
+    Cancellation cancellation) {
   /** A plan that holds in a snapshot, with the tables that it reads there. */
   record Bound(Plan plan, Snapshot snapshot, List<ScannableTable> tables) {}
 
@@ -63,7 +68,7 @@ record Planner(
   }
 
   Bound append(String table, ScannableTable rows, Snapshot snapshot) {
-    Compilation compilation = new Compilation(options, snapshot, List.of(), cancellation);
+    Compilation compilation = new Compilation(options, snapshot, files, List.of(), cancellation);
     return new Bound(compilation.append(table, rows), snapshot, compilation.tables());
   }
 
@@ -90,7 +95,7 @@ record Planner(
   private Bound compile(
       PlanCache.Key key, Statement statement, List<@Nullable Object> values, Snapshot snapshot) {
     cancellation.check();
-    Compilation compilation = new Compilation(options, snapshot, values, cancellation);
+    Compilation compilation = new Compilation(options, snapshot, files, values, cancellation);
     Plan plan = compilation.compile(key.sql(), statement);
     if (plan.reusable()) {
       cache.put(key, plan);
@@ -98,8 +103,8 @@ record Planner(
     return new Bound(plan, snapshot, compilation.tables());
   }
 
-  private static @Nullable Bound rebind(@Nullable Plan plan, Snapshot snapshot) {
-    List<ScannableTable> tables = plan == null ? null : plan.dependencies().bind(snapshot);
+  private @Nullable Bound rebind(@Nullable Plan plan, Snapshot snapshot) {
+    List<ScannableTable> tables = plan == null ? null : plan.dependencies().bind(snapshot, files);
     return plan == null || tables == null ? null : new Bound(plan, snapshot, tables);
   }
 }

@@ -4,6 +4,7 @@ import io.rangefold.engine.catalog.ListedTable;
 import io.rangefold.engine.catalog.ScannableTable;
 import io.rangefold.engine.catalog.Snapshot;
 import io.rangefold.engine.catalog.TableInfo;
+import io.rangefold.engine.file.FileContext;
 import io.rangefold.engine.session.Planner.Bound;
 import io.rangefold.engine.statement.Action;
 import io.rangefold.engine.statement.Action.Changed;
@@ -18,6 +19,7 @@ import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Cancellation;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.QueryOptions;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.type.Field;
 import java.lang.ref.Cleaner;
@@ -28,6 +30,7 @@ import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,7 +79,19 @@ public final class Session implements AutoCloseable {
   }
 
   public Outcome execute(String sql, Cancellation cancellation) {
-    return execute(prepare(sql, cancellation), List.of(), cancellation);
+    return execute(sql, UnaryOperator.identity(), List.of(), cancellation);
+  }
+
+  /** Prepares a statement and runs it, unless the check throws. Its files are inspected once. */
+  public Outcome execute(
+      String sql,
+      UnaryOperator<Prepared> check,
+      List<@Nullable Object> parameters,
+      Cancellation cancellation) {
+    return call(
+        cancellation,
+        planner ->
+            execute(planner, check.apply(planner.prepare(sql, workspace.snapshot())), parameters));
   }
 
   /** Runs a statement. The cancellation also stops the reading of its rows. */
@@ -192,9 +207,10 @@ public final class Session implements AutoCloseable {
       PlanOptions options =
           new PlanOptions(
               database.functions(), settings.files(), settings.timeZone(), settings.rangeRules());
-      return work.apply(
-          new Planner(
-              database.plans(), options, settings.queryOptions(database.pool()), cancellation));
+      QueryOptions queryOptions = settings.queryOptions(database.pool());
+      FileContext files = new FileContext(settings.files(), queryOptions, cancellation);
+      Planner planner = new Planner(database.plans(), options, queryOptions, files, cancellation);
+      return files.widening(() -> work.apply(planner));
     } catch (RuntimeException | Error failure) {
       throw Failures.translate(failure);
     } finally {

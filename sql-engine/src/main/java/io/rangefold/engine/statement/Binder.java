@@ -10,14 +10,14 @@ import io.rangefold.engine.catalog.Snapshot;
 import io.rangefold.engine.catalog.StoredTable;
 import io.rangefold.engine.catalog.TableSchema;
 import io.rangefold.engine.catalog.View;
+import io.rangefold.engine.file.FileCall;
+import io.rangefold.engine.file.FileContext;
 import io.rangefold.engine.validate.Namespace;
-import io.rangefold.runtime.error.ErrorCode;
-import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.type.Field;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
@@ -25,11 +25,13 @@ import org.jspecify.annotations.Nullable;
 final class Binder implements Namespace {
   private final Snapshot snapshot;
   private final PlanOptions options;
+  private final FileContext files;
   private final List<Dependencies.Name> names = new ArrayList<>();
   private final List<Dependencies.Table> reads = new ArrayList<>();
   private final List<ScannableTable> tables = new ArrayList<>();
 
-  Binder(Snapshot snapshot, PlanOptions options) {
+  Binder(Snapshot snapshot, PlanOptions options, FileContext files) {
+    this.files = files;
     this.snapshot = snapshot;
     this.options = options;
   }
@@ -39,7 +41,7 @@ final class Binder implements Namespace {
     ScannableTable table = find(snapshot, name);
     if (table != null) {
       note(name);
-      read(table, later -> find(later, name));
+      read(table, (later, laterFiles) -> find(later, name));
     }
     return table;
   }
@@ -57,19 +59,34 @@ final class Binder implements Namespace {
   @Override
   public @Nullable ScannableTable tableFunction(
       String name, List<@Nullable Object> arguments, Map<String, Object> named) {
-    return SeriesFunction.isNamed(name)
-        ? external(SeriesFunction.call(name, arguments, named, options.timeZone()))
-        : null;
+    if (SeriesFunction.isNamed(name)) {
+      return external(SeriesFunction.call(name, arguments, named, options.timeZone()));
+    }
+    FileCall call = FileCall.ofFunction(name, arguments, named);
+    return call == null ? null : files(call);
   }
 
   @Override
   public ScannableTable file(String path) {
-    throw new RangefoldException(ErrorCode.UNSUPPORTED, "Reading files is not supported");
+    return files(FileCall.ofPath(path, options.files()));
+  }
+
+  /** Notes files. The plan holds for as long as they have the same columns. */
+  ScannableTable files(FileCall call) {
+    ScannableTable table = files.table(call);
+    List<Field> fields = table.fields();
+    read(
+        table,
+        (later, laterFiles) -> {
+          ScannableTable found = laterFiles.table(call);
+          return found.fields().equals(fields) ? found : null;
+        });
+    return table;
   }
 
   /** Notes a table that has no name and holds no data, so that the plan may keep it. */
   ScannableTable external(ScannableTable table) {
-    read(table, later -> table.isCurrent() ? table : null);
+    read(table, (later, laterFiles) -> table);
     return table;
   }
 
@@ -104,7 +121,7 @@ final class Binder implements Namespace {
     return entry;
   }
 
-  private void read(ScannableTable table, Function<Snapshot, @Nullable ScannableTable> find) {
+  private void read(ScannableTable table, Dependencies.Finder find) {
     tables.add(table);
     reads.add(new Dependencies.Table(find, table.rowCount()));
   }

@@ -9,6 +9,7 @@ import io.rangefold.engine.catalog.Snapshot;
 import io.rangefold.engine.catalog.TableInfo;
 import io.rangefold.engine.catalog.TableSchema;
 import io.rangefold.engine.explain.Explanation;
+import io.rangefold.engine.file.FileContext;
 import io.rangefold.engine.optimize.Optimizer;
 import io.rangefold.engine.physical.Deferred;
 import io.rangefold.engine.physical.PlanBuilder;
@@ -52,12 +53,13 @@ public final class Compilation {
   public Compilation(
       PlanOptions options,
       Snapshot snapshot,
+      FileContext files,
       List<@Nullable Object> parameters,
       Cancellation cancellation) {
     this.options = options;
     this.cancellation = cancellation;
     hasValues = !parameters.isEmpty();
-    binder = new Binder(snapshot, options);
+    binder = new Binder(snapshot, options, files);
     analyzer = new Analyzer(binder, options.functions(), options.timeZone(), parameters);
   }
 
@@ -79,7 +81,9 @@ public final class Compilation {
 
   /** The plan that inserts a table's rows, column for column. */
   public Plan append(String table, ScannableTable rows) {
-    return plan(new Statement.Insert(table, List.of(), null), insert(table, List.of(), rows));
+    return plan(
+        new Statement.Insert(table, List.of(), null),
+        insert(table, List.of(), binder.external(rows)));
   }
 
   /** The tables that the plan reads in the snapshot for which it was made. */
@@ -107,8 +111,14 @@ public final class Compilation {
     } else if (statement instanceof Statement.CreateTableAs create) {
       AnalyzedQuery analyzed = analyzer.query(create.query());
       return Definitions.createTableAs(create, analyzed.fields(), build(analyzed));
-    } else if (statement instanceof Statement.CopyFrom || statement instanceof Statement.CopyTo) {
-      throw new RangefoldException(ErrorCode.UNSUPPORTED, "COPY is not supported");
+    } else if (statement instanceof Statement.CopyFrom copy) {
+      return insert(
+          copy.table(),
+          copy.columns(),
+          binder.files(Copies.source(copy, binder.target(copy.table()))));
+    } else if (statement instanceof Statement.CopyTo copy) {
+      AnalyzedQuery analyzed = analyzer.query(copy.query());
+      return Copies.export(copy, options.files(), analyzed.fields(), build(analyzed));
     }
     return definition(statement);
   }
@@ -207,8 +217,7 @@ public final class Compilation {
   }
 
   private Write insert(String table, List<String> columns, ScannableTable rows) {
-    AnalyzedQuery analyzed =
-        analyzer.insertion(binder.external(rows), columns, binder.target(table).columns());
+    AnalyzedQuery analyzed = analyzer.insertion(rows, columns, binder.target(table).columns());
     return Write.of(table, Modifications.insert(table, build(analyzed)));
   }
 

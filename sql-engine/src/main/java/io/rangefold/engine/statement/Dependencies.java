@@ -3,9 +3,9 @@ package io.rangefold.engine.statement;
 import io.rangefold.engine.catalog.Entry;
 import io.rangefold.engine.catalog.ScannableTable;
 import io.rangefold.engine.catalog.Snapshot;
+import io.rangefold.engine.file.FileContext;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What the names in a statement meant when it was planned, in terms that hold no data. */
@@ -22,12 +22,15 @@ public final class Dependencies {
   /** A name with the {@link Entry#shape} of what it meant. */
   record Name(String name, Object shape) {}
 
+  /** A table that the plan reads. */
+  record Table(Finder find, double rows) {}
+
   /**
-   * A table that the plan reads.
-   *
-   * @param find gives its counterpart in a snapshot in which the names hold, or null if it has none
+   * Gives a table's counterpart in an execution in which the names hold, or null if it has none.
    */
-  record Table(Function<Snapshot, @Nullable ScannableTable> find, double rows) {}
+  interface Finder {
+    @Nullable ScannableTable apply(Snapshot snapshot, FileContext files);
+  }
 
   Dependencies(List<Name> names, List<Table> tables) {
     this.names = names;
@@ -35,7 +38,7 @@ public final class Dependencies {
   }
 
   /** The tables that the plan reads in this snapshot, or null if it must be made anew. */
-  public @Nullable List<ScannableTable> bind(Snapshot snapshot) {
+  public @Nullable List<ScannableTable> bind(Snapshot snapshot, FileContext files) {
     for (Name name : names) {
       Entry entry = snapshot.find(name.name);
       if (entry == null || !entry.shape().equals(name.shape)) {
@@ -44,7 +47,7 @@ public final class Dependencies {
     }
     List<ScannableTable> bound = new ArrayList<>(tables.size());
     for (Table table : tables) {
-      ScannableTable found = table.find.apply(snapshot);
+      ScannableTable found = table.find.apply(snapshot, files);
       if (found == null || isFar(found.rowCount(), table.rows)) {
         return null;
       }

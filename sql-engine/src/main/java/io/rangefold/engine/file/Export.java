@@ -1,0 +1,52 @@
+package io.rangefold.engine.file;
+
+import io.rangefold.engine.file.format.BatchWriter;
+import io.rangefold.engine.file.format.ColumnNames;
+import io.rangefold.engine.file.format.FileOptions;
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.exec.Operator;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.flow.OrderedReader;
+import io.rangefold.runtime.type.Field;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** COPY TO, with its format and options settled. Immutable; executions share it. */
+public final class Export {
+  private final FileAccess access;
+  private final String path;
+  private final List<Field> fields;
+  private final BatchWriter.Factory format;
+
+  public Export(FileAccess access, String path, Map<String, Object> options, List<Field> result) {
+    access.check(FileAccess.path(path));
+    FileOptions unread = new FileOptions(options);
+    List<String> names = new ColumnNames(result.stream().map(Field::name).toList()).list();
+    this.access = access;
+    this.path = path;
+    this.format = FileFormat.ofCopy(path, unread).writer(path, unread);
+    this.fields =
+        IntStream.range(0, result.size())
+            .mapToObj(i -> new Field(names.get(i), result.get(i).type(), true))
+            .toList();
+  }
+
+  /** Writes the rows in their order, and returns their number. A failure leaves the old file. */
+  public long run(Query query, Operator rows) {
+    try (OutputFile file = new OutputFile(access, path);
+        OrderedReader reader = new OrderedReader(query, rows.open(query))) {
+      BatchWriter writer = file.start(out -> format.open(query, fields, out));
+      long count = 0;
+      for (Batch next = reader.next(); next != null; next = reader.next()) {
+        Batch batch = next;
+        file.write(() -> writer.write(batch));
+        count += batch.rows();
+      }
+      file.write(writer::finish);
+      query.checkCancelled();
+      file.commit();
+      return count;
+    }
+  }
+}

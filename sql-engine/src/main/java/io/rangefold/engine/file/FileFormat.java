@@ -1,0 +1,97 @@
+package io.rangefold.engine.file;
+
+import io.rangefold.engine.file.arrow.ArrowDataset;
+import io.rangefold.engine.file.arrow.ArrowOutput;
+import io.rangefold.engine.file.csv.CsvDataset;
+import io.rangefold.engine.file.csv.CsvOptions;
+import io.rangefold.engine.file.csv.CsvOutput;
+import io.rangefold.engine.file.format.BatchWriter;
+import io.rangefold.engine.file.format.Dataset;
+import io.rangefold.engine.file.format.FileOptions;
+import io.rangefold.engine.file.format.InputFile;
+import io.rangefold.engine.file.parquet.ParquetDataset;
+import io.rangefold.engine.file.parquet.ParquetOutput;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.type.Field;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The formats, with the endings of their files' names. */
+public enum FileFormat {
+  CSV("(csv|tsv|txt|tbl)(\\.gz)?"),
+  PARQUET("parquet|parq|pq"),
+  ARROW("arrow|arrows|arrow_file|feather|ipc|stream");
+
+  /** Names that promise something else, and so must not be given CSV for want of a match. */
+  private static final Pattern FOREIGN =
+      ending("(json|jsonl|ndjson|xlsx?|orc|avro|zip|zst|bz2|xz)(\\.gz)?");
+
+  private final Pattern names;
+
+  /** Finds out the columns of files. */
+  interface Inspector {
+    Dataset inspect(Query query, List<InputFile> files, boolean wholeFiles);
+  }
+
+  FileFormat(String endings) {
+    names = ending(endings);
+  }
+
+  static Optional<FileFormat> ofName(String path) {
+    return Stream.of(values()).filter(format -> format.names.matcher(path).find()).findFirst();
+  }
+
+  /** The format of COPY: by its option, else by the name, else CSV. */
+  static FileFormat ofCopy(String path, FileOptions options) {
+    Optional<String> named = options.choice("format", "csv", "parquet", "arrow");
+    if (named.isEmpty() && FOREIGN.matcher(path).find()) {
+      throw new RangefoldException(
+          ErrorCode.UNSUPPORTED,
+          "The format of '" + path + "' is not supported. FORMAT may be csv, parquet or arrow");
+    }
+    return named
+        .map(name -> valueOf(name.toUpperCase(Locale.ROOT)))
+        .or(() -> ofName(path))
+        .orElse(CSV);
+  }
+
+  /**
+   * Settles the options for reading.
+   *
+   * @param target the columns that COPY is to fill, if it is COPY that reads
+   */
+  Inspector inspector(FileOptions options, @Nullable List<Field> target) {
+    Inspector inspector =
+        switch (this) {
+          case PARQUET -> (query, files, whole) -> new ParquetDataset(query, files);
+          case ARROW -> (query, files, whole) -> new ArrowDataset(query, files);
+          case CSV -> {
+            CsvOptions csv = CsvOptions.of(options);
+            yield (query, files, whole) -> new CsvDataset(query, files, csv, target, whole);
+          }
+        };
+    options.rejectOthers();
+    return inspector;
+  }
+
+  BatchWriter.Factory writer(String path, FileOptions options) {
+    BatchWriter.Factory factory =
+        switch (this) {
+          case CSV -> CsvOutput.factory(path, options);
+          case PARQUET -> ParquetOutput.factory(options);
+          case ARROW -> ArrowOutput.factory(path);
+        };
+    options.rejectOthers();
+    return factory;
+  }
+
+  private static Pattern ending(String endings) {
+    return Pattern.compile("\\.(" + endings + ")$", Pattern.CASE_INSENSITIVE);
+  }
+}

@@ -1,0 +1,46 @@
+package io.rangefold.engine.file.arrow;
+
+import io.rangefold.engine.file.format.Dataset;
+import io.rangefold.engine.file.format.InputFile;
+import io.rangefold.engine.file.format.MatchedColumns;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.table.ColumnBound;
+import io.rangefold.runtime.type.Field;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Arrow files and streams whose schemas have been read and whose messages have been found. */
+public final class ArrowDataset implements Dataset {
+  private final List<IpcFile> files;
+  private final MatchedColumns matched;
+
+  public ArrowDataset(Query query, List<InputFile> inputs) {
+    files = inputs.stream().map(file -> file.read(() -> IpcFile.read(query, file))).toList();
+    matched = new MatchedColumns(files);
+  }
+
+  @Override
+  public List<Field> fields() {
+    return matched.fields();
+  }
+
+  @Override
+  public long estimatedRows() {
+    return files.stream().mapToLong(IpcFile::rows).sum();
+  }
+
+  @Override
+  public Source scan(Query query, List<Integer> columns, List<ColumnBound> hints) {
+    matched.checkReadable(columns);
+    return new ArrowSource(
+        query, IntStream.range(0, files.size()).mapToObj(file -> select(file, columns)).toList());
+  }
+
+  private IpcFile select(int index, List<Integer> columns) {
+    IpcFile file = files.get(index);
+    List<IpcColumn> selected =
+        columns.stream().map(column -> file.columns().get(matched.placeIn(index, column))).toList();
+    return new IpcFile(file.file(), selected, file.messages(), file.batches(), file.rows());
+  }
+}

@@ -1,0 +1,71 @@
+package io.rangefold.engine.file.arrow;
+
+import io.rangefold.engine.file.format.OpenFile;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.memory.Reservation;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Hands out record batches in order, each with the dictionaries that apply to it. Thread-safe. */
+final class BatchQueue {
+  private final Query query;
+  private final List<IpcFile> files;
+  private final Reservation parent;
+  private Reservation memory;
+  private @Nullable IpcDictionaries dictionaries;
+  private int fileIndex;
+  private int messageIndex;
+  private int claimed;
+  private @Nullable RuntimeException failure;
+
+  record Claim(
+      int number, IpcFile file, IpcMessage message, List<IpcDictionaries.Values> dictionaries) {}
+
+  BatchQueue(Query query, List<IpcFile> files, Reservation memory) {
+    this.query = query;
+    this.files = files;
+    this.parent = memory;
+    this.memory = memory.child();
+  }
+
+  /** The next batch, whose file is then open, or null. After a failure, all get that failure. */
+  synchronized @Nullable Claim next(OpenFile open) {
+    if (failure != null) {
+      throw failure;
+    }
+    try {
+      for (; fileIndex < files.size(); fileIndex++) {
+        IpcFile file = files.get(fileIndex);
+        Optional<Claim> claim = file.file().read(() -> nextIn(file, open));
+        if (claim.isPresent()) {
+          return claim.get();
+        }
+      }
+      return null;
+    } catch (RuntimeException e) {
+      failure = e;
+      throw e;
+    }
+  }
+
+  private Optional<Claim> nextIn(IpcFile file, OpenFile open) throws IOException {
+    if (dictionaries == null) {
+      dictionaries = new IpcDictionaries(query, file.columns(), memory);
+    }
+    while (messageIndex < file.messages().size()) {
+      IpcMessage message =
+          IpcMessage.require(open.use(file.file()), file.messages().get(messageIndex++));
+      if (!message.isDictionary()) {
+        return Optional.of(new Claim(claimed++, file, message, dictionaries.current()));
+      }
+      dictionaries.apply(open, message);
+    }
+    messageIndex = 0;
+    dictionaries = null;
+    memory.close();
+    memory = parent.child();
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,107 @@
+package io.rangefold.engine.file.arrow;
+
+import io.rangefold.engine.file.format.ColumnNames;
+import io.rangefold.engine.file.format.InputFile;
+import io.rangefold.engine.file.format.MatchedColumns;
+import io.rangefold.runtime.arrow.ArrowTypes;
+import io.rangefold.runtime.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.apache.arrow.flatbuf.DictionaryEncoding;
+import org.apache.arrow.flatbuf.Endianness;
+import org.apache.arrow.flatbuf.Field;
+import org.apache.arrow.flatbuf.Int;
+import org.apache.arrow.flatbuf.Schema;
+import org.apache.arrow.vector.TypeLayout;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A top-level column of a file.
+ *
+ * @param values the type of its values, which lie in a dictionary if it has a coding
+ */
+record IpcColumn(String name, ArrowType values, @Nullable Coding coding, Place place)
+    implements MatchedColumns.TypedColumn {
+  private static final int MAX_DEPTH = 64;
+  private static final int MAX_FIELDS = 16 * ColumnNames.MAX_COLUMNS;
+
+  record Coding(long dictionary, ArrowType.Int indexes) {}
+
+  /**
+   * What precedes an array in a record batch.
+   *
+   * @param views arrays of views, each of which has as many further buffers as the batch says
+   */
+  record Place(int nodes, int buffers, int views) {
+    static final Place FIRST = new Place(0, 0, 0);
+  }
+
+  static List<IpcColumn> of(Schema schema) {
+    if (schema.endianness() != Endianness.Little) {
+      throw InputFile.damaged("it is big-endian, which is not supported");
+    }
+    int count =
+        InputFile.checkSize("the list of columns", schema.fieldsLength(), ColumnNames.MAX_COLUMNS);
+    List<IpcColumn> columns = new ArrayList<>();
+    Place place = Place.FIRST;
+    for (int i = 0; i < count; i++) {
+      Field field = schema.fields(i);
+      String name = Objects.requireNonNullElse(field.name(), "");
+      columns.add(new IpcColumn(name, ArrowType.getTypeForField(field), codingOf(field), place));
+      place = after(field, place, 0);
+    }
+    return columns;
+  }
+
+  static boolean isView(ArrowType type) {
+    return type instanceof ArrowType.Utf8View || type instanceof ArrowType.BinaryView;
+  }
+
+  /** The type of the array in a record batch. */
+  ArrowType stored() {
+    return coding == null ? values : coding.indexes;
+  }
+
+  @Override
+  public @Nullable DataType type() {
+    boolean pointless = coding != null && values instanceof ArrowType.Null;
+    return pointless ? null : ArrowTypes.toDataType(values);
+  }
+
+  @Override
+  public String typeName() {
+    return values.toString();
+  }
+
+  private static @Nullable Coding codingOf(Field field) {
+    DictionaryEncoding encoding = field.dictionary();
+    if (encoding == null) {
+      return null;
+    }
+    Int index = encoding.indexType();
+    return new Coding(
+        encoding.id(),
+        index == null
+            ? new ArrowType.Int(Integer.SIZE, true)
+            : new ArrowType.Int(index.bitWidth(), index.isSigned()));
+  }
+
+  /** The limits also end a walk through fields that, in a damaged file, contain one another. */
+  private static Place after(Field field, Place before, int depth) {
+    InputFile.checkSize("the nesting of a column", depth, MAX_DEPTH);
+    InputFile.checkSize("the list of nested fields", before.nodes, MAX_FIELDS);
+    Coding coding = codingOf(field);
+    ArrowType type = coding == null ? ArrowType.getTypeForField(field) : coding.indexes;
+    Place place =
+        new Place(
+            before.nodes + 1,
+            before.buffers + TypeLayout.getTypeBufferCount(type),
+            before.views + (isView(type) ? 1 : 0));
+    for (int i = 0; coding == null && i < field.childrenLength(); i++) {
+      place = after(field.children(i), place, depth + 1);
+    }
+    return place;
+  }
+}

@@ -1,0 +1,62 @@
+package io.rangefold.engine.file.csv;
+
+import io.rangefold.engine.file.format.FileOptions;
+import io.rangefold.engine.syntax.Parser;
+import io.rangefold.engine.syntax.Statement;
+import io.rangefold.engine.syntax.Statement.ColumnDefinition;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.type.DataType;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * The options for reading.
+ *
+ * @param skip the lines above the table; if absent, a title is recognised
+ * @param types those of some columns, by name
+ * @param wholeFile whether types are inferred from all rows, however many there are
+ */
+public record CsvOptions(
+    CsvSyntax syntax,
+    Optional<Integer> skip,
+    boolean trim,
+    boolean nullPadding,
+    boolean allVarchar,
+    Map<String, DataType> types,
+    Optional<Character> decimalSeparator,
+    Optional<String> dateFormat,
+    Optional<String> timestampFormat,
+    boolean wholeFile) {
+
+  public static CsvOptions of(FileOptions options) {
+    return new CsvOptions(
+        CsvSyntax.of(options),
+        options.integer("skip", 0),
+        options.flag("trim").orElse(false),
+        options.flag("null_padding").orElse(false),
+        options.flag("all_varchar").orElse(false),
+        options.text("types").map(CsvOptions::declarations).orElse(Map.of()),
+        options.choice("decimal_separator", ".", ",").map(text -> text.charAt(0)),
+        options.text("dateformat"),
+        options.text("timestampformat"),
+        options.choice("sample_size", "-1").isPresent());
+  }
+
+  /** Reads a list of names and types, as CREATE TABLE has one. */
+  private static Map<String, DataType> declarations(String text) {
+    RangefoldException invalid =
+        FileOptions.invalid("types", "a list such as 'zip VARCHAR, price DECIMAL(9, 2)'");
+    try {
+      if (Parser.parse("CREATE TABLE t (" + text + ")") instanceof Statement.CreateTable table) {
+        return table.columns().stream()
+            .collect(
+                Collectors.toMap(
+                    ColumnDefinition::name, ColumnDefinition::type, (first, last) -> last));
+      }
+    } catch (RangefoldException e) {
+      invalid.addSuppressed(e);
+    }
+    throw invalid;
+  }
+}

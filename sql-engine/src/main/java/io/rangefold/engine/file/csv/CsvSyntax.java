@@ -1,0 +1,77 @@
+package io.rangefold.engine.file.csv;
+
+import io.rangefold.engine.file.format.FileOptions;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * The options that reading and writing have in common.
+ *
+ * @param nullText what stands for NULL when it is not in quotes, as an empty field does
+ */
+record CsvSyntax(
+    Optional<Character> delimiter,
+    char quote,
+    Optional<Boolean> header,
+    String nullText,
+    Charset encoding,
+    Optional<Boolean> gzip) {
+  /**
+   * No delimiter and no quote: FastCSV needs a character for each, and text has neither of these.
+   */
+  static final char NO_DELIMITER = '\uFFFE';
+
+  static final char NO_QUOTE = '\uFFFF';
+
+  /** Those that are found without being named; the comma last, since it turns up by chance most. */
+  static final String USUAL_DELIMITERS = "\t|;,";
+
+  static CsvSyntax of(FileOptions options) {
+    char quote =
+        options
+            .text("quote")
+            .map(text -> text.isEmpty() ? NO_QUOTE : one("quote", text))
+            .orElse('"');
+    Optional<Character> delimiter =
+        options
+            .text("delim", "delimiter", "sep")
+            .map(text -> text.equals("\\t") ? '\t' : one("delim", text));
+    if (delimiter.isPresent() ? delimiter.get() == quote : USUAL_DELIMITERS.indexOf(quote) >= 0) {
+      throw FileOptions.invalid("quote", "different from the delimiter");
+    }
+    if (options
+        .text("escape")
+        .filter(text -> !text.isEmpty() && text.charAt(0) != quote)
+        .isPresent()) {
+      throw FileOptions.invalid("escape", "the quote itself, which is escaped by doubling it");
+    }
+    return new CsvSyntax(
+        delimiter,
+        quote,
+        options.flag("header"),
+        options.text("nullstr", "null").orElse(""),
+        options.text("encoding").map(CsvSyntax::charset).orElse(StandardCharsets.UTF_8),
+        options.choice("compression", "none", "gzip").map("gzip"::equals));
+  }
+
+  boolean isGzip(String fileName) {
+    return gzip.orElse(fileName.toLowerCase(Locale.ROOT).endsWith(".gz"));
+  }
+
+  private static char one(String option, String text) {
+    if (text.length() != 1 || text.equals("\n") || text.equals("\r")) {
+      throw FileOptions.invalid(option, "one character, other than a line break");
+    }
+    return text.charAt(0);
+  }
+
+  private static Charset charset(String name) {
+    try {
+      return Charset.forName(name.equalsIgnoreCase("latin-1") ? "latin1" : name);
+    } catch (IllegalArgumentException e) {
+      throw FileOptions.invalid("encoding", "a name such as 'utf-16' or 'windows-1252'");
+    }
+  }
+}

@@ -1,0 +1,143 @@
+package io.rangefold.engine.file.csv;
+
+/**
+ * Finds where records end without splitting them. It jumps from quote to quote, and takes each as
+ * FastCSV will: one opens a field only at the field's start, spaces aside, and is otherwise text.
+ */
+final class RecordEnds {
+  /**
+   * A longer run of blank rows is not kept together, and so is not taken for the file's padding.
+   */
+  private static final int MAX_BLANK_RUN = Pieces.MAX_LINE_CHARACTERS / 2;
+
+  private final String text;
+  private final char delimiter;
+  private final char quote;
+  private boolean padded;
+  private int unclosedQuote = -1;
+
+  /** The text must start at a record. */
+  RecordEnds(String text, char delimiter, char quote) {
+    this.text = text;
+    this.delimiter = delimiter;
+    this.quote = quote;
+  }
+
+  /**
+   * The end of the first record that has a value at or after a place, or else the text's length.
+   */
+  int after(int place) {
+    int end = endOfLineWithValue(place);
+    int position = 0;
+    for (int open = text.indexOf(quote);
+        open >= 0 && open < end;
+        open = text.indexOf(quote, position)) {
+      int start = open;
+      while (start > position && isSpace(text.charAt(start - 1))) {
+        start--;
+      }
+      position = open + 1;
+      if (start == 0 || isSeparator(text.charAt(start - 1))) {
+        position = afterClosingQuote(open);
+        padded |= start < open || (position < text.length() && isSpace(text.charAt(position)));
+        end = position >= end ? endOfLine(text, position) : end;
+      }
+    }
+    return end;
+  }
+
+  /** Whether {@link #after} passed a quoted field with spaces around it. */
+  boolean isPadded() {
+    return padded;
+  }
+
+  /** The place of a quote that {@link #after} found no end to, or -1. */
+  int unclosedQuote() {
+    return unclosedQuote;
+  }
+
+  /**
+   * The text, which ends its file, without the blank rows at its end. Spreadsheets pad a table with
+   * rows of bare delimiters, whereas a single one, or one with no line end, is a row of NULLs.
+   */
+  String withoutPadding() {
+    int content = text.length();
+    while (content > 0 && isBlank(text.charAt(content - 1))) {
+      content--;
+    }
+    int end = content == 0 ? 0 : endOfLine(text, content);
+    String tail = text.substring(end);
+    int lastRow = tail.lastIndexOf(delimiter);
+    if (lastRow < 0) {
+      return delimiter == CsvSyntax.NO_DELIMITER
+          ? withFinalNull(text.substring(0, end))
+          : text.substring(0, end);
+    }
+    boolean single = lastRow < endOfLine(tail, tail.indexOf(delimiter));
+    boolean keep = single || lastRow == tail.length() - 1;
+    return text.substring(0, keep ? end + endOfLine(tail, lastRow) : end);
+  }
+
+  /** The place after the next line break, or else the text's length. */
+  static int endOfLine(String text, int from) {
+    int at = from;
+    while (at < text.length() && !isLineBreak(text.charAt(at))) {
+      at++;
+    }
+    return Math.min(text.length(), at + (text.startsWith("\r\n", at) ? 2 : 1));
+  }
+
+  static int countLineBreaks(String text) {
+    int count = 0;
+    for (int at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) {
+      count++;
+    }
+    for (int at = text.indexOf('\r'); at >= 0; at = text.indexOf('\r', at + 1)) {
+      count += text.startsWith("\r\n", at) ? 0 : 1;
+    }
+    return count;
+  }
+
+  /** With one column too, a last line that is a bare delimiter is a NULL. */
+  private static String withFinalNull(String text) {
+    int last = text.length() - 1;
+    boolean marked =
+        last >= 0
+            && CsvSyntax.USUAL_DELIMITERS.indexOf(text.charAt(last)) >= 0
+            && (last == 0 || text.charAt(last - 1) == '\n');
+    return marked ? text.substring(0, last) + '\n' : text;
+  }
+
+  private int endOfLineWithValue(int from) {
+    int at = from;
+    while (at < text.length() && at - from < MAX_BLANK_RUN && isBlank(text.charAt(at))) {
+      at++;
+    }
+    return endOfLine(text, at);
+  }
+
+  private int afterClosingQuote(int open) {
+    int close = text.indexOf(quote, open + 1);
+    while (close >= 0 && close + 1 < text.length() && text.charAt(close + 1) == quote) {
+      close = text.indexOf(quote, close + 2);
+    }
+    unclosedQuote = close < 0 ? open : -1;
+    return close < 0 ? text.length() : close + 1;
+  }
+
+  private boolean isBlank(char character) {
+    return character == ' ' || isSeparator(character);
+  }
+
+  private boolean isSpace(char character) {
+    return character <= ' ' && !isSeparator(character);
+  }
+
+  private boolean isSeparator(char character) {
+    return character == delimiter || isLineBreak(character);
+  }
+
+  private static boolean isLineBreak(char character) {
+    return character == '\n' || character == '\r';
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * What all file formats share: the files they are given, their options, and the interfaces through
+ * which they are read and written. Knows no format, and nothing of SQL statements.
+ */
+@NullMarked
+package io.rangefold.engine.file.format;
+
+import org.jspecify.annotations.NullMarked;

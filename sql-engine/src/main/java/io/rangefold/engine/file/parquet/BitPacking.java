@@ -1,0 +1,83 @@
+package io.rangefold.engine.file.parquet;
+
+import io.rangefold.runtime.column.LittleEndian;
+import io.rangefold.runtime.value.Text;
+
+/** Unsigned numbers of a fixed number of bits, packed from the lowest bit of each byte up. */
+final class BitPacking {
+  /** So many values always fill whole bytes. */
+  static final int GROUP = 8;
+
+  /** A value of up to so many bits lies within one word, at whichever bit it starts. */
+  private static final int MAX_NARROW_BITS = Long.SIZE - 7;
+
+  private BitPacking() {}
+
+  /** Unpacks values that start at a bit of the array, which must have 16 bytes to spare. */
+  static void unpack(byte[] bytes, long firstBit, int width, long[] words, int at, int count) {
+    int done = 0;
+    if (width <= Short.SIZE) {
+      while (done < count && ((firstBit + (long) done * width) & 7) != 0) {
+        done++;
+      }
+      unpackEach(bytes, firstBit, width, words, at, done);
+      int groups = (count - done) / GROUP;
+      int start = (int) ((firstBit + (long) done * width) >>> 3);
+      unpackGroups(bytes, start, width, words, at + done, groups);
+      done += groups * GROUP;
+    }
+    unpackEach(bytes, firstBit + (long) done * width, width, words, at + done, count - done);
+  }
+
+  /** Appends values of at most 32 bits, and then zeros up to a whole group. */
+  static void pack(int[] values, int from, int to, int width, Text out) {
+    int groups = (to - from + GROUP - 1) / GROUP;
+    int at = out.extend((long) groups * width);
+    byte[] bytes = out.bytes();
+    long pending = 0;
+    int bits = 0;
+    for (int i = from; i < from + groups * GROUP; i++) {
+      pending |= (long) (i < to ? values[i] : 0) << bits;
+      for (bits += width; bits >= Byte.SIZE; bits -= Byte.SIZE) {
+        bytes[at++] = (byte) pending;
+        pending >>>= Byte.SIZE;
+      }
+    }
+  }
+
+  /** Takes four values of up to 16 bits from each word that it loads. */
+  private static void unpackGroups(
+      byte[] bytes, int start, int width, long[] words, int at, int groups) {
+    long mask = (1L << width) - 1;
+    int halfBytes = width >>> 1;
+    int halfShift = (width & 1) << 2;
+    for (int group = 0; group < groups; group++) {
+      long first = LittleEndian.getLong(bytes, start + group * width);
+      long second = LittleEndian.getLong(bytes, start + group * width + halfBytes) >>> halfShift;
+      int row = at + group * GROUP;
+      words[row] = first & mask;
+      words[row + 1] = (first >>>= width) & mask;
+      words[row + 2] = (first >>>= width) & mask;
+      words[row + 3] = (first >>> width) & mask;
+      words[row + 4] = second & mask;
+      words[row + 5] = (second >>>= width) & mask;
+      words[row + 6] = (second >>>= width) & mask;
+      words[row + 7] = (second >>> width) & mask;
+    }
+  }
+
+  private static void unpackEach(
+      byte[] bytes, long firstBit, int width, long[] words, int at, int count) {
+    long mask = width == Long.SIZE ? -1 : (1L << width) - 1;
+    long bit = firstBit;
+    for (int i = 0; i < count; i++, bit += width) {
+      int index = (int) (bit >>> 3);
+      int shift = (int) bit & 7;
+      long value = LittleEndian.getLong(bytes, index) >>> shift;
+      if (width > MAX_NARROW_BITS && shift > 0) {
+        value |= (long) bytes[index + Long.BYTES] << (Long.SIZE - shift);
+      }
+      words[at + i] = value & mask;
+    }
+  }
+}

@@ -1,0 +1,152 @@
+package io.rangefold.engine.file.parquet;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.rangefold.engine.file.format.InputFile;
+import io.rangefold.runtime.arrow.Words;
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.ColumnBuffer;
+import io.rangefold.runtime.column.Dictionary;
+import io.rangefold.runtime.column.DictionaryBuilder;
+import io.rangefold.runtime.column.LittleEndian;
+import io.rangefold.runtime.column.Utf8;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Interval;
+import io.rangefold.runtime.type.Layout;
+import io.rangefold.runtime.type.TypeKind;
+import java.nio.ByteBuffer;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+
+/** Turns a column's stored values into those of its SQL type, and checks that they are such. */
+final class Converter {
+  private static final long JULIAN_DAY_OF_EPOCH = 2_440_588;
+  private static final int UUID_CHARACTERS = 36;
+
+  private final ParquetColumn column;
+  private final DataType type;
+  private final Meaning.Form form;
+
+  Converter(ParquetColumn column) {
+    this.column = column;
+    this.type = column.readable().type();
+    this.form = column.readable().form();
+  }
+
+  /** Reads so many values, none of them NULL, into a buffer. */
+  Column read(Decoder decoder, int count, ColumnBuffer output) {
+    long[] words = output.words();
+    Column result;
+    if (decoder instanceof Decoder.OfWords numbers) {
+      numbers.read(words, count);
+      fromNumbers(output, count);
+      result = wordsOf(output);
+    } else if (type.layout() == Layout.BYTES) {
+      Dictionary strings = ((Decoder.OfStrings) decoder).read(count);
+      for (int i = 0; i < count; i++) {
+        words[i] = i;
+      }
+      result =
+          new Column(
+              words, null, form == Meaning.Form.UUID ? uuids(strings) : checked(strings), null);
+    } else {
+      fromStrings(((Decoder.OfStrings) decoder).read(count), count, output);
+      result = wordsOf(output);
+    }
+    if (!Words.fit(type, result, count)) {
+      throw outOfRange();
+    }
+    return result;
+  }
+
+  private Column wordsOf(ColumnBuffer output) {
+    return new Column(
+        output.words(), type.layout() == Layout.WIDE ? output.highs() : null, null, null);
+  }
+
+  private void fromNumbers(ColumnBuffer output, int count) {
+    long[] words = output.words();
+    switch (form) {
+      case UNSIGNED -> Words.unsigned(words, count, Byte.SIZE * column.width());
+      case FLOAT -> Words.fromFloatBits(words, count);
+      case MILLIS -> Words.toMicros(words, count, TimeUnit.MILLISECONDS);
+      case NANOS -> Words.toMicros(words, count, TimeUnit.NANOSECONDS);
+      default -> {}
+    }
+    if (type.layout() == Layout.WIDE) {
+      long[] highs = output.highs();
+      for (int i = 0; i < count; i++) {
+        highs[i] = form == Meaning.Form.UNSIGNED ? 0 : words[i] >> 63;
+      }
+    }
+  }
+
+  private void fromStrings(Dictionary strings, int count, ColumnBuffer output) {
+    byte[] bytes = strings.bytes();
+    long[] words = output.words();
+    for (int i = 0; i < count; i++) {
+      int at = strings.start(i);
+      switch (form) {
+        case BIG_ENDIAN -> decimal(bytes, at, strings.end(i), output, i);
+        case HALF_FLOAT -> words[i] = (bytes[at] & 0xFF) | bytes[at + 1] << Byte.SIZE;
+        case JULIAN_NANOS ->
+            // Spark lets this sum wrap when it writes distant dates, and wrapping again undoes
+            // that.
+            words[i] =
+                (LittleEndian.getInt(bytes, at + 8) - JULIAN_DAY_OF_EPOCH) * Interval.MICROS_PER_DAY
+                    + Math.floorDiv(LittleEndian.getLong(bytes, at), 1000);
+        default -> {
+          output.highs()[i] =
+              Interval.highWord(LittleEndian.getInt(bytes, at), LittleEndian.getInt(bytes, at + 4));
+          words[i] = 1000 * Integer.toUnsignedLong(LittleEndian.getInt(bytes, at + 8));
+        }
+      }
+    }
+    if (form == Meaning.Form.HALF_FLOAT) {
+      Words.fromHalfFloatBits(words, count);
+    }
+  }
+
+  private void decimal(byte[] bytes, int from, int to, ColumnBuffer output, int row) {
+    long low = from < to ? bytes[from] >> 7 : 0;
+    long high = low;
+    for (int at = from; at < to; at++) {
+      if (high << Byte.SIZE >> Byte.SIZE != high) {
+        throw outOfRange();
+      }
+      high = high << Byte.SIZE | low >>> (Long.SIZE - Byte.SIZE);
+      low = low << Byte.SIZE | (bytes[at] & 0xFF);
+    }
+    output.words()[row] = low;
+    if (type.layout() == Layout.WIDE) {
+      output.highs()[row] = high;
+    } else if (high != low >> 63) {
+      throw outOfRange();
+    }
+  }
+
+  private Dictionary checked(Dictionary strings) {
+    if (type.kind() == TypeKind.VARCHAR && !Utf8.isValid(strings)) {
+      throw InputFile.damaged("column \"" + column.name() + "\" holds text that is not UTF-8");
+    }
+    return strings;
+  }
+
+  private static Dictionary uuids(Dictionary stored) {
+    DictionaryBuilder texts =
+        new DictionaryBuilder(stored.size(), (long) UUID_CHARACTERS * stored.size());
+    ByteBuffer bytes = ByteBuffer.wrap(stored.bytes());
+    for (int i = 0; i < stored.size(); i++) {
+      int at = stored.start(i);
+      UUID value = new UUID(bytes.getLong(at), bytes.getLong(at + Long.BYTES));
+      texts.add(value.toString().getBytes(US_ASCII), 0, UUID_CHARACTERS);
+    }
+    return texts.build(false);
+  }
+
+  private RangefoldException outOfRange() {
+    return InputFile.damaged(
+        "column \"%s\" holds a value outside the range of %s".formatted(column.name(), type));
+  }
+}

@@ -1,0 +1,79 @@
+package io.rangefold.engine.file.parquet;
+
+import io.rangefold.engine.file.format.InputFile;
+import io.rangefold.runtime.column.LittleEndian;
+import java.util.Arrays;
+
+/** Reads runs that each repeat one value or pack several: levels, dictionary codes and booleans. */
+final class HybridDecoder implements Decoder.OfWords {
+  private final Bytes input;
+  private final int width;
+  private long leftInRun;
+  private boolean packed;
+  private long repeated;
+  private long nextBit;
+
+  HybridDecoder(Bytes input, int width) {
+    if (width > Integer.SIZE) {
+      throw InputFile.damaged("a page has codes of " + width + " bits");
+    }
+    this.input = input;
+    this.width = width;
+  }
+
+  /** Reads bits that are packed with no header, as plain booleans are. */
+  static HybridDecoder ofBits(Bytes input) {
+    HybridDecoder decoder = new HybridDecoder(input, 1);
+    decoder.startPacked(input.remaining());
+    return decoder;
+  }
+
+  /** Moves past the next values if one run says that they are all 1, and returns whether it did. */
+  boolean skipOnes(int count) {
+    if (leftInRun == 0) {
+      startRun();
+    }
+    boolean ones = !packed && repeated == 1 && leftInRun >= count;
+    leftInRun -= ones ? count : 0;
+    return ones;
+  }
+
+  @Override
+  public void read(long[] words, int count) {
+    for (int done = 0; done < count; ) {
+      if (leftInRun == 0) {
+        startRun();
+      }
+      int step = (int) Math.min(leftInRun, count - done);
+      if (packed) {
+        BitPacking.unpack(input.array(), nextBit, width, words, done, step);
+        nextBit += (long) step * width;
+      } else {
+        Arrays.fill(words, done, done + step, repeated);
+      }
+      leftInRun -= step;
+      done += step;
+    }
+  }
+
+  private void startRun() {
+    long header = input.nextVarint();
+    long length = header >>> 1 & Integer.MAX_VALUE;
+    if ((header & 1) == 1) {
+      startPacked(length);
+    } else {
+      packed = false;
+      leftInRun = length;
+      repeated =
+          LittleEndian.getLong(input.array(), input.skip((width + 7) / 8)) & ((1L << width) - 1);
+    }
+  }
+
+  /** Some writers leave out the bytes at the end of the last run, which hold no value. */
+  private void startPacked(long groups) {
+    long bytes = Math.min(groups * width, input.remaining());
+    packed = true;
+    nextBit = (long) Byte.SIZE * input.skip(bytes);
+    leftInRun = width == 0 ? groups * BitPacking.GROUP : bytes * Byte.SIZE / width;
+  }
+}

@@ -1,0 +1,124 @@
+package io.rangefold.engine.file.parquet;
+
+import io.rangefold.engine.file.format.Dataset;
+import io.rangefold.engine.file.format.InputFile;
+import io.rangefold.engine.file.format.MatchedColumns;
+import io.rangefold.planner.logical.ColumnStatistics;
+import io.rangefold.runtime.exec.ColumnFacts;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.table.ColumnBound;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Field;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+import org.apache.parquet.format.RowGroup;
+
+/** Parquet files whose footers have been read. */
+public final class ParquetDataset implements Dataset {
+  private final MatchedColumns matched;
+  private final List<Group> groups = new ArrayList<>();
+  private final long rows;
+  private final Map<Integer, ColumnStatistics> estimates = new ConcurrentHashMap<>();
+
+  /** A row group that is not empty, with its file's columns in the order of the table's. */
+  record Group(InputFile file, List<ParquetColumn> columns, RowGroup metadata) {
+    int rows() {
+      return (int) metadata.getNum_rows();
+    }
+
+    ChunkStatistics statistics(int column) {
+      return new ChunkStatistics(columns.get(column), metadata);
+    }
+  }
+
+  public ParquetDataset(Query query, List<InputFile> inputs) {
+    ParquetFile[] files = new ParquetFile[inputs.size()];
+    query.parallel(
+        files.length, i -> files[i] = inputs.get(i).read(() -> ParquetFile.read(inputs.get(i))));
+    matched = new MatchedColumns(List.of(files));
+    for (int i = 0; i < files.length; i++) {
+      int index = i;
+      List<ParquetColumn> columns =
+          IntStream.range(0, matched.fields().size())
+              .mapToObj(column -> files[index].columns().get(matched.placeIn(index, column)))
+              .toList();
+      files[i].rowGroups().stream()
+          .filter(group -> group.getNum_rows() > 0)
+          .forEach(group -> groups.add(new Group(inputs.get(index), columns, group)));
+    }
+    rows = groups.stream().mapToLong(Group::rows).sum();
+  }
+
+  @Override
+  public List<Field> fields() {
+    return matched.fields();
+  }
+
+  @Override
+  public long estimatedRows() {
+    return rows;
+  }
+
+  @Override
+  public ColumnStatistics statistics(int column) {
+    boolean readable = groups.stream().allMatch(group -> group.columns.get(column).type() != null);
+    return readable && rows > 0
+        ? estimates.computeIfAbsent(column, this::estimate)
+        : ColumnStatistics.UNKNOWN;
+  }
+
+  @Override
+  public Source scan(Query query, List<Integer> columns, List<ColumnBound> hints) {
+    matched.checkReadable(columns);
+    matched.checkReadable(hints.stream().map(ColumnBound::column).toList());
+    List<Group> kept = new ArrayList<>(groups);
+    for (ColumnBound hint : hints) {
+      DataType type = fields().get(hint.column()).type();
+      kept.removeIf(group -> group.statistics(hint.column()).excludes(hint, type));
+    }
+    return new ParquetSource(
+        query, kept, columns, columns.stream().map(column -> facts(kept, column)).toList());
+  }
+
+  private static ColumnFacts facts(List<Group> groups, int column) {
+    long min = Long.MAX_VALUE;
+    long max = Long.MIN_VALUE;
+    boolean nullable = false;
+    for (Group group : groups) {
+      ChunkStatistics chunk = group.statistics(column);
+      min = chunk.isAllNull() ? min : Math.min(min, chunk.minWord());
+      max = chunk.isAllNull() ? max : Math.max(max, chunk.maxWord());
+      nullable |= chunk.nulls() != 0;
+    }
+    return min > max ? ColumnFacts.UNKNOWN : new ColumnFacts(min, max, nullable, false);
+  }
+
+  /**
+   * A column whose chunks each have few values is taken to repeat them, and any other to be as
+   * varied as its range allows.
+   */
+  private ColumnStatistics estimate(int column) {
+    double nulls = 0;
+    long most = 0;
+    boolean few = true;
+    for (Group group : groups) {
+      ChunkStatistics chunk = group.statistics(column);
+      nulls += Math.max(0, chunk.nulls());
+      most = Math.max(most, chunk.distinct());
+      few &= chunk.distinct() >= 0 && (groups.size() == 1 || chunk.distinct() < group.rows() / 10);
+    }
+    ColumnFacts facts = facts(groups, column);
+    boolean bounded = facts.min() > Long.MIN_VALUE && facts.max() < Long.MAX_VALUE;
+    double span = bounded ? (double) facts.max() - (double) facts.min() + 1 : Double.NaN;
+    double unit = bounded ? Math.pow(10, fields().get(column).type().scale()) : Double.NaN;
+    return new ColumnStatistics(
+        few ? (double) Math.max(1, most) : Math.min(span, (double) rows),
+        Math.min(1, nulls / (double) rows),
+        (double) facts.min() / unit,
+        (double) facts.max() / unit);
+  }
+}
