@@ -1,4 +1,4 @@
-package io.rangefold.docs;
+package io.rangefold.release;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;

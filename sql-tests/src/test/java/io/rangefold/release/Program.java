@@ -1,4 +1,4 @@
-package io.rangefold.docs;
+package io.rangefold.release;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

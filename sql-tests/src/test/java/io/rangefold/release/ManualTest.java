@@ -1,9 +1,9 @@
-package io.rangefold.docs;
+package io.rangefold.release;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rangefold.docs.Page.Example;
+import io.rangefold.release.Page.Example;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
