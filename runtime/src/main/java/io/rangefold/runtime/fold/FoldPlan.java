@@ -14,22 +14,31 @@ import java.util.List;
  * folded side that it matches are reduced to partials, from which its measures are put together.
  *
  * @param folds the first has the join's own condition; the others add that of a FILTER or CASE
- * @param keptTerms over a kept row: its group keys, and then the terms that measures use
- * @param keptColumns the columns that those terms read
- * @param keptKeys how many of those terms are group keys
- * @param foldedKeys the group keys over a folded row
+ * @param keys the group keys over a row of each side
  * @param alone over an unmatched row of a preserved side: the kept keys, the folded keys, and the
  *     measures' arguments
+ * @param splitDoubles over each side: the doubles that must be moderate for the plan to be right
  */
 public record FoldPlan(
     Side kept,
     List<Fold> folds,
-    Projection keptTerms,
-    List<Integer> keptColumns,
-    int keptKeys,
-    Projection foldedKeys,
+    Sides<Projection> keys,
+    KeptTerms keptTerms,
     List<Measure> measures,
-    Sides<Projection> alone) {
+    Sides<Projection> alone,
+    Sides<Projection> splitDoubles) {
+
+  /**
+   * The factors and arguments that measures take from a kept row.
+   *
+   * @param projection over the row's first {@code width} columns, followed by the exposed partials
+   * @param columns those of the row that the terms or the keys read
+   */
+  public record KeptTerms(
+      Projection projection, int width, List<Integer> columns, List<Exposed> exposed) {}
+
+  /** A partial whose state is its value: a count or an extreme. */
+  public record Exposed(int fold, int partial) {}
 
   /**
    * Partials over the pairs that satisfy one of some disjoint matches.
@@ -56,11 +65,7 @@ public record FoldPlan(
   }
 
   /** The argument is a sum of products, each of one folded value and any number of kept ones. */
-  public record Polynomial(int fold, List<Product> products) implements Part {
-    boolean isSplit() {
-      return products.size() > 1 || !products.get(0).factors.isEmpty();
-    }
-  }
+  public record Polynomial(int fold, List<Product> products) implements Part {}
 
   /** A partial, times some of the kept terms. */
   public record Product(int partial, List<Integer> factors) {}
@@ -73,7 +78,7 @@ public record FoldPlan(
   }
 
   boolean hasFoldedKeys() {
-    return !foldedKeys.types().isEmpty();
+    return !keys.get(folded()).types().isEmpty();
   }
 
   boolean hasDistinct() {
@@ -81,8 +86,8 @@ public record FoldPlan(
   }
 
   List<DataType> keyTypes() {
-    List<DataType> types = new ArrayList<>(keptTerms.types().subList(0, keptKeys));
-    types.addAll(foldedKeys.types());
+    List<DataType> types = new ArrayList<>(keys.get(kept).types());
+    types.addAll(keys.get(folded()).types());
     return types;
   }
 }

@@ -2,6 +2,7 @@ package io.rangefold.runtime.fold;
 
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.ColumnFacts;
+import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.join.InputColumn;
@@ -37,9 +38,10 @@ final class FoldRun {
     this.inputs = inputs;
     this.pieces = pieces;
     List<ColumnFacts> kept = inputs.facts(allOf(plan.kept()), side -> true);
+    Projection keys = plan.keys().get(plan.kept());
     keptKeyFacts =
-        IntStream.range(0, plan.keptKeys())
-            .mapToObj(key -> plan.keptTerms().facts(key, kept::get))
+        IntStream.range(0, keys.types().size())
+            .mapToObj(key -> keys.facts(key, kept::get))
             .toList();
   }
 
@@ -120,16 +122,15 @@ final class FoldRun {
     if (keptKeyFacts.stream().anyMatch(ColumnFacts::unique)) {
       return null;
     }
-    Relation terms =
+    Projection keys = plan.keys().get(plan.kept());
+    Relation values =
         Terms.evaluate(
             query,
-            plan.keptTerms(),
+            keys,
             kept,
             () -> folder.matched(plan.folds().get(0), folded.load(memory), plan.kept()),
             memory);
-    List<Integer> keys = IntStream.range(0, plan.keptKeys()).boxed().toList();
-    Labels groups =
-        Labels.of(query, terms.select(keys), plan.keyTypes().subList(0, keys.size()), memory);
+    Labels groups = Labels.of(query, values, keys.types(), memory);
     return groups.count() == kept.rows() ? null : groups;
   }
 

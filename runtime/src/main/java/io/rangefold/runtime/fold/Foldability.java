@@ -1,10 +1,7 @@
 package io.rangefold.runtime.fold;
 
-import io.rangefold.runtime.aggregate.DoubleSum;
 import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.exec.Query;
-import io.rangefold.runtime.fold.FoldPlan.Fold;
-import io.rangefold.runtime.fold.FoldPlan.Polynomial;
 import io.rangefold.runtime.join.JoinInputs;
 import io.rangefold.runtime.join.Piece;
 import io.rangefold.runtime.join.Pieces;
@@ -12,7 +9,7 @@ import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Terms;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 
@@ -28,52 +25,34 @@ record Foldability(Query query, FoldPlan plan, JoinInputs inputs, Pieces pieces)
 
   /** Whether {@link #holds} can be false. */
   static boolean isInDoubt(FoldPlan plan) {
-    return plan.hasDistinct() || plan.hasFoldedKeys() || !splitDoubles(plan).isEmpty();
+    return plan.hasDistinct()
+        || plan.hasFoldedKeys()
+        || !plan.splitDoubles().left().types().isEmpty()
+        || !plan.splitDoubles().right().types().isEmpty();
   }
 
   boolean holds() {
     if (plan.hasDistinct() && !(pieces.isWhole(Side.LEFT) && pieces.isWhole(Side.RIGHT))) {
       return false;
     }
-    return splitDoubles(plan).stream().allMatch(this::isModerate)
+    return isModerate(Side.LEFT)
+        && isModerate(Side.RIGHT)
         && (!plan.hasFoldedKeys() || hasFewGroups());
   }
 
-  private static List<Polynomial> splitDoubles(FoldPlan plan) {
-    List<Polynomial> split = new ArrayList<>();
-    for (FoldPlan.Measure measure : plan.measures()) {
-      for (FoldPlan.Part part : measure.parts()) {
-        if (measure.function() instanceof DoubleSum
-            && part instanceof Polynomial sum
-            && sum.isSplit()) {
-          split.add(sum);
-        }
-      }
-    }
-    return split;
-  }
-
   /** A factor may be moved out of a sum of doubles only if no product is infinite, NaN or lost. */
-  private boolean isModerate(Polynomial sum) {
-    Fold fold = plan.folds().get(sum.fold());
-    List<Integer> factors =
-        sum.products().stream().flatMap(product -> product.factors().stream()).toList();
-    List<Integer> values =
-        sum.products().stream()
-            .flatMap(product -> fold.partials().get(product.partial()).arguments().stream())
-            .toList();
-    return pieces.all().get(plan.kept()).stream()
-            .allMatch(piece -> isModerate(piece, plan.keptTerms(), factors))
-        && pieces.all().get(plan.folded()).stream()
-            .allMatch(piece -> isModerate(piece, fold.arguments(), values));
+  private boolean isModerate(Side side) {
+    Projection doubles = plan.splitDoubles().get(side);
+    return doubles.types().isEmpty()
+        || pieces.all().get(side).stream().allMatch(piece -> isModerate(piece, doubles));
   }
 
-  private boolean isModerate(Piece piece, Projection projection, List<Integer> outputs) {
+  private boolean isModerate(Piece piece, Projection doubles) {
     try (Reservation scratch = inputs.memory().child()) {
-      Relation terms = Terms.attempt(query, projection, piece.load(scratch), scratch);
+      Relation terms = Terms.attempt(query, doubles, piece.load(scratch), scratch);
       return terms != null
-          && outputs.stream()
-              .allMatch(output -> isModerate(terms.column(output).words(), terms.rows()));
+          && Arrays.stream(terms.columns())
+              .allMatch(column -> isModerate(column.words(), terms.rows()));
     }
   }
 

@@ -25,11 +25,11 @@ final class FoldedGroups {
     keys =
         Terms.evaluate(
             query,
-            plan.foldedKeys(),
+            plan.keys().get(plan.folded()),
             rows,
             () -> folder.matched(plan.folds().get(0), rows, plan.folded()),
             memory);
-    Labels labels = Labels.of(query, keys, plan.foldedKeys().types(), memory);
+    Labels labels = Labels.of(query, keys, plan.keys().get(plan.folded()).types(), memory);
     count = labels.count();
     ordering = Ordering.of(query, labels.of(), rows.rows(), count, memory);
   }

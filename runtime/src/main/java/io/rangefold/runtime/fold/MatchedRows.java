@@ -60,8 +60,10 @@ final class MatchedRows extends SiftedSource {
         partials.folds().stream().map(Supplier::get).toList();
     private final List<MeasureStates> measures =
         plan.measures().stream().map(measure -> new MeasureStates(measure, memory)).toList();
-    private final Projection.Evaluator keptTerms = plan.keptTerms().newEvaluator(query);
-    private final List<Integer> used = plan.keptColumns();
+    private final Projection.Evaluator keptTerms =
+        plan.keptTerms().projection().newEvaluator(query);
+    private final Projection.Evaluator keptKeys = plan.keys().get(plan.kept()).newEvaluator(query);
+
     private final BatchBuffer keptBuffer = new BatchBuffer(kept.columns().length);
     private final BatchBuffer stateBuffer =
         new BatchBuffer(
@@ -87,16 +89,27 @@ final class MatchedRows extends SiftedSource {
       for (int i = 0; matched != null && i < count; i++) {
         matched[rows[i]] = true;
       }
-      Column[] columns = kept.columns().clone();
-      used.forEach(
-          column ->
-              columns[column] = keptBuffer.column(column).gather(columns[column], rows, count));
-      Batch terms = keptTerms.evaluate(new Batch(count, columns));
-      List<Column> output =
-          new ArrayList<>(Arrays.asList(terms.columns()).subList(0, plan.keptKeys()));
+      Batch row = keptRows(states, count);
+      Batch terms = keptTerms.evaluate(row);
+      List<Column> output = new ArrayList<>(Arrays.asList(keptKeys.evaluate(row).columns()));
       Collections.addAll(output, foldedKeys);
       measures.forEach(measure -> Collections.addAll(output, measure.of(states, terms)));
       return new Batch(count, output.toArray(Column[]::new));
+    }
+
+    private Batch keptRows(List<Column[][]> states, int count) {
+      FoldPlan.KeptTerms terms = plan.keptTerms();
+      Column[] columns = Arrays.copyOf(kept.columns(), terms.width() + terms.exposed().size());
+      terms
+          .columns()
+          .forEach(
+              column ->
+                  columns[column] = keptBuffer.column(column).gather(columns[column], rows, count));
+      for (int i = 0; i < terms.exposed().size(); i++) {
+        FoldPlan.Exposed exposed = terms.exposed().get(i);
+        columns[terms.width() + i] = states.get(exposed.fold())[exposed.partial()][0];
+      }
+      return new Batch(count, columns);
     }
 
     private int select(long[] pairs, int candidates) {

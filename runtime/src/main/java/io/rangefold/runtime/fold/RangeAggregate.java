@@ -18,7 +18,6 @@ import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,16 +31,23 @@ import org.jspecify.annotations.Nullable;
  * state, and an ordinary GROUP BY merges the rows that share an id: at no cost, if ids are unique.
  *
  * @param smaller the input that is expected to be smaller
- * @param visitingPairs makes an operator with the same output from the given inputs. It is required
- *     if {@link #needsAlternative}.
+ * @param unfolded required if {@link #needsAlternative}
  */
 public record RangeAggregate(
-    Sides<Operator> inputs,
-    JoinKind kind,
-    FoldPlan plan,
-    Side smaller,
-    @Nullable Function<Sides<Operator>, Operator> visitingPairs)
+    Sides<Operator> inputs, JoinKind kind, FoldPlan plan, Side smaller, @Nullable Unfolded unfolded)
     implements Operator {
+
+  /** A plan with the same output that visits the pairs of two {@link HeldInput}s. */
+  public record Unfolded(Operator plan, Query.Key<Sides<Source>> inputs) {}
+
+  /** An input that the range aggregate has taken in, read again. */
+  public record HeldInput(List<DataType> types, Query.Key<Sides<Source>> inputs, Side side)
+      implements Operator {
+    @Override
+    public Source open(Query query) {
+      return query.bound(inputs).get(side);
+    }
+  }
 
   /** Whether the data may turn out to be such that the plan cannot be folded, or should not be. */
   public static boolean needsAlternative(FoldPlan plan) {
@@ -65,12 +71,10 @@ public record RangeAggregate(
     if (new Foldability(query, plan, taken, pieces).holds()) {
       return merge(new FoldRun(query, plan, shape, taken, pieces).open()).open(query);
     }
-    Sides<Operator> again =
-        Sides.of(
-            side ->
-                new Opened(inputs.get(side).types(), scan(query, pieces.all().get(side), taken)));
+    Unfolded pairs = Objects.requireNonNull(unfolded);
+    query.bind(pairs.inputs, Sides.of(side -> scan(query, pieces.all().get(side), taken)));
     Phases whole = new Phases(query);
-    whole.add(() -> Objects.requireNonNull(visitingPairs).apply(again).open(query));
+    whole.add(() -> pairs.plan.open(query));
     return pieces.open(whole, 0, List.of(), taken);
   }
 

@@ -1,5 +1,6 @@
 package io.rangefold.runtime.match;
 
+import io.rangefold.runtime.type.Interval;
 import java.math.BigDecimal;
 import java.util.List;
 
@@ -51,6 +52,13 @@ public sealed interface Bound {
    * microseconds.
    */
   record Exact(Comparison comparison, BigDecimal constant, List<Addend> addends) implements Bound {
+    /** An interval's length, as it counts in comparisons. */
+    public static BigDecimal micros(long high, long low) {
+      return BigDecimal.valueOf(Interval.orderDays(high, low))
+          .multiply(BigDecimal.valueOf(Interval.MICROS_PER_DAY))
+          .add(BigDecimal.valueOf(Interval.orderMicros(low)));
+    }
+
     @Override
     public List<Integer> terms() {
       return addends.stream().map(Addend::term).toList();

@@ -132,9 +132,7 @@ final class ExactLimit implements Limits.Limit {
     DataType type = types.get(term);
     long word = column.words()[row];
     if (type.kind() == TypeKind.INTERVAL) {
-      return BigDecimal.valueOf(Interval.orderDays(column.highs()[row], word))
-          .multiply(BigDecimal.valueOf(Interval.MICROS_PER_DAY))
-          .add(BigDecimal.valueOf(Interval.orderMicros(word)));
+      return Bound.Exact.micros(column.highs()[row], word);
     } else if (type.layout() == Layout.WIDE) {
       return Objects.requireNonNullElse(
           (BigDecimal) Values.get(type, column, row), BigDecimal.ZERO);

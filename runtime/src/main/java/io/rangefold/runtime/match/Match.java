@@ -10,11 +10,13 @@ import java.util.List;
  * @param guards the BOOLEAN columns of each input that must be TRUE
  * @param terms the keys and bounds of the dimensions. An error in one counts only on a row that has
  *     a partner by the equalities.
+ * @param filters the BOOLEAN terms that must be TRUE
  */
 public record Match(
     List<Equality> equalities,
     Sides<List<Integer>> guards,
     Sides<Projection> terms,
+    Sides<List<Integer>> filters,
     List<Dimension> dimensions) {
 
   /**

@@ -61,7 +61,7 @@ public final class Matcher {
                     inputs.get(side),
                     () -> members.partnered(side),
                     memory));
-    List<Region> parts = List.of(new Region(members, List.of()));
+    List<Region> parts = List.of(new Region(filtered(members, match, terms), List.of()));
     for (Dimension dimension : match.dimensions()) {
       AxisBuilder builder = new AxisBuilder(query, match, dimension, terms, memory);
       List<Region> refined = new ArrayList<>();
@@ -75,6 +75,21 @@ public final class Matcher {
       parts = refined;
     }
     regions = parts;
+  }
+
+  private Members filtered(Members all, Match match, Sides<Relation> terms) {
+    Members members = all;
+    for (Side side : Side.values()) {
+      for (int filter : match.filters().get(side)) {
+        long[] passed = terms.get(side).column(filter).words();
+        boolean[] failed = memory.flags(members.rows(side));
+        for (int row = 0; row < members.rows(side); row++) {
+          failed[row] = passed[row] == 0;
+        }
+        members = members.without(side, failed);
+      }
+    }
+    return members;
   }
 
   /**

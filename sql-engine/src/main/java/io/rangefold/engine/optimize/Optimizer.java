@@ -4,6 +4,7 @@ import io.rangefold.engine.codegen.ConstantFolder;
 import io.rangefold.engine.function.Intrinsic;
 import io.rangefold.engine.function.Routine;
 import io.rangefold.engine.function.ScalarOperator;
+import io.rangefold.planner.JoinRules;
 import io.rangefold.planner.LogicalRules;
 import io.rangefold.planner.plan.Evaluation;
 import io.rangefold.planner.plan.UnsupportedPlanException;
@@ -29,7 +30,8 @@ public record Optimizer(boolean rangeRules, Cancellation cancellation) {
 
   public RelNode optimize(RelNode query) {
     try {
-      return LogicalRules.apply(query, EVALUATION, cancellation::check);
+      return JoinRules.apply(
+          LogicalRules.apply(query, EVALUATION, cancellation::check), rangeRules);
     } catch (UnsupportedPlanException e) {
       throw new RangefoldException(ErrorCode.UNSUPPORTED, String.valueOf(e.getMessage()), e);
     }

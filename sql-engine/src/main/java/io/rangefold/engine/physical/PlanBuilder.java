@@ -4,6 +4,8 @@ import io.rangefold.engine.catalog.ScannableTable;
 import io.rangefold.engine.codegen.ExpressionCompiler;
 import io.rangefold.engine.function.Constants;
 import io.rangefold.engine.type.Types;
+import io.rangefold.planner.fold.RangeAggregateJoin;
+import io.rangefold.planner.join.PairJoin;
 import io.rangefold.planner.logical.WindowCalls;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.error.ErrorCode;
@@ -98,6 +100,16 @@ public final class PlanBuilder {
   }
 
   private Operator translate(RelNode node) {
+    if (node instanceof PairJoin join) {
+      return new PairJoinTranslator(join, this).translate();
+    } else if (node instanceof LogicalProject project
+        && project.getInput() instanceof PairJoin join) {
+      return new PairJoinTranslator(join, this).translateUnder(project);
+    } else if (node instanceof RangeAggregateJoin join) {
+      return new RangeAggregateTranslator(join, this).translate();
+    } else if (node instanceof RangeAggregateTranslator.Prebuilt leaf) {
+      return leaf.operator();
+    }
     Operator simple = flow.translate(node);
     if (simple != null) {
       return simple;

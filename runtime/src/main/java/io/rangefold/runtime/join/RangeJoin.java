@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param build the input that is expected to be smaller
  */
-public record PairJoin(Sides<Operator> inputs, JoinShape shape, List<Branch> branches, Side build)
+public record RangeJoin(Sides<Operator> inputs, JoinShape shape, List<Branch> branches, Side build)
     implements Operator {
   /** Testing every row of a cluster up to this size costs less than searching it. */
   private static final int MAX_TESTED_CLUSTER = 8;

@@ -1,0 +1,243 @@
+package io.rangefold.planner.condition;
+
+import static io.rangefold.planner.condition.Operands.operand;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.GREATER_THAN;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NOT_NULL;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NOT_TRUE;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NULL;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.LESS_THAN;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.UNARY_MINUS;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Restates a condition as alternatives of which at most one is TRUE for any pair, each a list of
+ * conjuncts. Because they are disjoint, their counts and sums simply add up.
+ *
+ * <pre>
+ * a.x &lt;&gt; b.x                              a.x &lt; b.x | a.x &gt; b.x
+ * b.until &gt; a.d OR b.until IS NULL        b.until IS NULL | b.until &gt; a.d
+ * (a.d, a.id) &gt; (b.d, b.id)               a.d &gt; b.d | a.d = b.d, a.id &gt; b.id
+ * ABS(a.x - b.x) &lt;= d                     a.x - b.x &lt;= d, -(a.x - b.x) &lt;= d
+ * </pre>
+ */
+public final class Alternatives {
+  private static final int MAX_ALTERNATIVES = 16;
+
+  private final Operands operands;
+  private final boolean thorough;
+  private final Set<RexNode> notNull = new HashSet<>();
+
+  private Alternatives(Operands operands, boolean thorough) {
+    this.operands = operands;
+    this.thorough = thorough;
+  }
+
+  /**
+   * The alternatives of a conjunction. What would make too many is left as it is.
+   *
+   * @param thorough whether to split also what a residual could test as cheaply, such as {@code <>}
+   */
+  public static List<List<RexNode>> of(
+      Operands operands, List<RexNode> conditions, boolean thorough) {
+    Alternatives splitter = new Alternatives(operands, thorough);
+    List<RexNode> conjuncts =
+        conditions.stream()
+            .flatMap(condition -> conjuncts(operands, condition).stream())
+            .distinct()
+            .toList();
+    conjuncts.forEach(conjunct -> splitter.notNull.addAll(Operands.nullSources(conjunct)));
+    return splitter.splitAll(conjuncts);
+  }
+
+  /** The conditions that must all be TRUE for this one to be, in their order. */
+  public static List<RexNode> conjuncts(Operands operands, RexNode condition) {
+    if (condition.isA(SqlKind.AND)) {
+      return ((RexCall) condition)
+          .getOperands().stream()
+              .flatMap(operand -> conjuncts(operands, operand).stream())
+              .toList();
+    } else if (condition.isA(SqlKind.IS_TRUE)) {
+      return conjuncts(operands, operand(condition, 0));
+    } else if (!operands.isMixed(condition)) {
+      return condition.isAlwaysTrue() ? List.of() : List.of(condition);
+    } else if (condition.isA(SqlKind.SEARCH)) {
+      return conjuncts(operands, RexUtil.expandSearch(operands.rex(), null, condition));
+    }
+    List<RexNode> edges = edgesOfAbs(operands, condition);
+    return edges != null && isLess(edges.get(0)) ? edges : List.of(condition);
+  }
+
+  private List<List<RexNode>> splitAll(List<RexNode> conjuncts) {
+    List<List<RexNode>> product = List.of(List.of());
+    for (RexNode conjunct : conjuncts) {
+      List<List<RexNode>> own =
+          operands.isMixed(conjunct) ? split(conjunct) : List.of(List.of(conjunct));
+      product =
+          cross(
+              product,
+              product.size() * own.size() > MAX_ALTERNATIVES ? List.of(List.of(conjunct)) : own);
+    }
+    return product;
+  }
+
+  private List<List<RexNode>> split(RexNode condition) {
+    List<RexNode> edges = edgesOfAbs(operands, condition);
+    if (condition.isA(SqlKind.OR)
+        && RelOptUtil.disjunctions(condition).size() <= MAX_ALTERNATIVES) {
+      return splitOr(RelOptUtil.disjunctions(condition));
+    } else if (thorough && edges != null) {
+      return List.of(List.of(edges.get(0)), List.of(complement(edges.get(0)), edges.get(1)));
+    } else if (thorough && condition.isA(SqlKind.NOT_EQUALS)) {
+      RexNode[] pair = ((RexCall) condition).getOperands().toArray(RexNode[]::new);
+      return List.of(
+          List.of(operands.call(LESS_THAN, pair)), List.of(operands.call(GREATER_THAN, pair)));
+    } else if (thorough && condition.isA(SqlKind.IS_NOT_TRUE)) {
+      return notTrue(operand(condition, 0));
+    }
+    return List.of(List.of(condition));
+  }
+
+  /** Each disjunct where none before it holds. Those of one side go first, being easy to negate. */
+  private List<List<RexNode>> splitOr(List<RexNode> disjuncts) {
+    List<RexNode> ordered =
+        disjuncts.stream().sorted(Comparator.comparing(operands::isMixed)).toList();
+    List<List<RexNode>> alternatives = new ArrayList<>();
+    for (int i = 0; i < ordered.size(); i++) {
+      List<RexNode> conjuncts = new ArrayList<>(conjuncts(operands, ordered.get(i)));
+      for (RexNode earlier : ordered.subList(0, i)) {
+        if (!excludes(conjuncts, earlier)) {
+          conjuncts.add(operands.call(IS_NOT_TRUE, earlier));
+        }
+      }
+      alternatives.addAll(splitAll(conjuncts));
+    }
+    return alternatives;
+  }
+
+  private boolean excludes(List<RexNode> conjuncts, RexNode other) {
+    return conjuncts(operands, other).stream()
+        .anyMatch(one -> conjuncts.stream().anyMatch(two -> contradict(one, two)));
+  }
+
+  private static boolean contradict(RexNode one, RexNode two) {
+    if (outcomes(one.getKind()) == 0 || outcomes(two.getKind()) == 0) {
+      return false;
+    }
+    boolean same = ((RexCall) one).getOperands().equals(((RexCall) two).getOperands());
+    boolean swapped =
+        operand(one, 0).equals(operand(two, 1)) && operand(one, 1).equals(operand(two, 0));
+    return (same || swapped)
+        && (outcomes(one.getKind()) & outcomes(same ? two.getKind() : two.getKind().reverse()))
+            == 0;
+  }
+
+  /**
+   * A bit for each of less, equal and greater under which a comparison holds; 0 for anything else.
+   */
+  private static int outcomes(SqlKind kind) {
+    return switch (kind) {
+      case LESS_THAN -> 0b100;
+      case LESS_THAN_OR_EQUAL -> 0b110;
+      case EQUALS -> 0b010;
+      case NOT_EQUALS -> 0b101;
+      case GREATER_THAN_OR_EQUAL -> 0b011;
+      case GREATER_THAN -> 0b001;
+      default -> 0;
+    };
+  }
+
+  /** A comparison is not TRUE if its opposite is, or if something in it is NULL. */
+  private List<List<RexNode>> notTrue(RexNode condition) {
+    List<RexNode> conjuncts = conjuncts(operands, condition);
+    if (condition.isA(SqlKind.OR)) {
+      return splitAll(
+          RelOptUtil.disjunctions(condition).stream()
+              .map(part -> operands.call(IS_NOT_TRUE, part))
+              .toList());
+    } else if (!conjuncts.equals(List.of(condition))) {
+      List<List<RexNode>> alternatives = new ArrayList<>();
+      for (int i = 0; i < conjuncts.size(); i++) {
+        List<RexNode> firstToFail = new ArrayList<>(conjuncts.subList(0, i));
+        firstToFail.add(operands.call(IS_NOT_TRUE, conjuncts.get(i)));
+        alternatives.addAll(splitAll(firstToFail));
+      }
+      return alternatives;
+    } else if (outcomes(condition.getKind()) == 0) {
+      return List.of(List.of(operands.call(IS_NOT_TRUE, condition)));
+    }
+    List<List<RexNode>> alternatives =
+        new ArrayList<>(splitAll(conjuncts(operands, complement(condition))));
+    List<RexNode> present = new ArrayList<>();
+    for (RexNode source : Operands.nullSources(condition)) {
+      if (!notNull.contains(source)) {
+        alternatives.add(
+            Stream.concat(present.stream(), Stream.of(operands.call(IS_NULL, source))).toList());
+        present.add(operands.call(IS_NOT_NULL, source));
+      }
+    }
+    return alternatives;
+  }
+
+  private RexNode complement(RexNode comparison) {
+    return operands
+        .rex()
+        .makeCall(
+            RexUtil.op(comparison.getKind().negateNullSafe()),
+            ((RexCall) comparison).getOperands());
+  }
+
+  /** For {@code ABS(x) op d}, the comparisons {@code x op d} and {@code -x op d}. */
+  private static @Nullable List<RexNode> edgesOfAbs(Operands operands, RexNode condition) {
+    for (int i = 0; i < 2 && Operands.isInequality(condition); i++) {
+      RexNode magnitude = operand(condition, i);
+      boolean cast =
+          magnitude.isA(SqlKind.CAST)
+              && (Addend.isExactWidening(magnitude)
+                  || magnitude.getType().getSqlTypeName() == SqlTypeName.DOUBLE);
+      RexNode argument = Operands.absArgument(cast ? operand(magnitude, 0) : magnitude);
+      if (argument != null && operands.isMixed(argument)) {
+        SqlKind kind = i == 0 ? condition.getKind() : condition.getKind().reverse();
+        RexNode limit = operand(condition, 1 - i);
+        return Stream.of(
+                argument,
+                operands.rex().makeCall(argument.getType(), UNARY_MINUS, List.of(argument)))
+            .map(
+                signed ->
+                    cast
+                        ? operands.rex().makeAbstractCast(magnitude.getType(), signed, false)
+                        : signed)
+            .map(signed -> operands.call(RexUtil.op(kind), signed, limit))
+            .toList();
+      }
+    }
+    return null;
+  }
+
+  private static boolean isLess(RexNode comparison) {
+    return comparison.isA(List.of(SqlKind.LESS_THAN, SqlKind.LESS_THAN_OR_EQUAL));
+  }
+
+  private static List<List<RexNode>> cross(
+      List<List<RexNode>> firsts, List<List<RexNode>> seconds) {
+    List<List<RexNode>> product = new ArrayList<>();
+    for (List<RexNode> first : firsts) {
+      seconds.forEach(
+          second ->
+              product.add(Stream.concat(first.stream(), second.stream()).distinct().toList()));
+    }
+    return product;
+  }
+}

@@ -1,0 +1,167 @@
+package io.rangefold.planner.condition;
+
+import static io.rangefold.planner.condition.Operands.operand;
+
+import io.rangefold.planner.plan.Risk;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A conjunction in normal form.
+ *
+ * @param guards conditions of one side that cannot fail
+ * @param filters conditions of one side that can
+ * @param inequalities the conditions that the dimensions stand for
+ * @param residual what can only be tested on each pair
+ */
+public record Branch(
+    List<Equality> equalities,
+    List<RexNode> guards,
+    List<RexNode> filters,
+    List<Dimension> dimensions,
+    List<RexNode> inequalities,
+    List<RexNode> residual) {
+
+  /** A condition that equates an expression of each side. */
+  public record Equality(RexNode condition, RexNode left, RexNode right) {
+    public RexNode of(JoinSide side) {
+      return side == JoinSide.LEFT ? left : right;
+    }
+
+    public boolean isNullSafe() {
+      return condition.isA(SqlKind.IS_NOT_DISTINCT_FROM);
+    }
+  }
+
+  /**
+   * Sorts conjuncts by the use that can be made of them.
+   *
+   * @param keySide where keys should be, other things being equal; null to leave all inequalities
+   *     in the residual
+   */
+  public static Branch of(Operands operands, List<RexNode> conjuncts, @Nullable JoinSide keySide) {
+    Branch branch =
+        new Branch(
+            new ArrayList<>(),
+            new ArrayList<>(),
+            new ArrayList<>(),
+            new ArrayList<>(),
+            new ArrayList<>(),
+            new ArrayList<>());
+    List<List<Dimension>> readings = new ArrayList<>();
+    for (RexNode conjunct : conjuncts) {
+      Risk risk = Risk.of(conjunct);
+      Equality equality = equality(operands, conjunct);
+      List<Dimension> ways =
+          keySide != null && Operands.isInequality(conjunct)
+              ? new Readings(operands).of(conjunct)
+              : List.of();
+      if (risk == Risk.VOLATILE) {
+        branch.residual.add(conjunct);
+      } else if (!operands.isMixed(conjunct)) {
+        (risk == Risk.NONE ? branch.guards : branch.filters).add(conjunct);
+      } else if (equality != null) {
+        branch.equalities.add(equality);
+      } else if (!ways.isEmpty()) {
+        branch.inequalities.add(conjunct);
+        readings.add(ways);
+      } else {
+        branch.residual.add(conjunct);
+      }
+    }
+    JoinSide preferred = keySide;
+    while (preferred != null && !readings.isEmpty()) {
+      Dimension best = bestDimension(readings, preferred);
+      branch.dimensions.add(best);
+      readings.removeIf(ways -> ways.stream().anyMatch(way -> way.key().equals(best.key())));
+      preferred = best.isTwoSided() ? best.side() : preferred;
+    }
+    return branch;
+  }
+
+  /**
+   * The equalities of an as-of join, and its one inequality as a bound on a key of the right side.
+   */
+  public static @Nullable Branch asOf(
+      Operands operands, List<RexNode> conjuncts, RexNode inequality) {
+    Branch branch = of(operands, conjuncts, null);
+    if (!Operands.isInequality(inequality) || !branch.residual.isEmpty()) {
+      return null;
+    }
+    int right = operands.reads(operand(inequality, 0), JoinSide.RIGHT) ? 0 : 1;
+    SqlKind kind = right == 0 ? inequality.getKind() : inequality.getKind().reverse();
+    Dimension dimension =
+        new Readings(operands)
+            .plain(
+                JoinSide.RIGHT, operand(inequality, right), kind, operand(inequality, 1 - right));
+    return dimension == null
+        ? null
+        : new Branch(
+            branch.equalities,
+            branch.guards,
+            branch.filters,
+            List.of(dimension),
+            List.of(inequality),
+            List.of());
+  }
+
+  /** Whether an index can find the pairs, and need not try them all. */
+  public boolean isIndexed() {
+    return !equalities.isEmpty() || !dimensions.isEmpty();
+  }
+
+  /** Adds the branch to a plan's description. */
+  public RelWriter explain(RelWriter writer) {
+    List<RexNode> oneSided = new ArrayList<>(guards);
+    oneSided.addAll(filters);
+    return writer
+        .itemIf(
+            "keys", equalities.stream().map(Equality::condition).toList(), !equalities.isEmpty())
+        .itemIf("bounds", inequalities, !inequalities.isEmpty())
+        .itemIf("filters", oneSided, !oneSided.isEmpty())
+        .itemIf("residual", residual, !residual.isEmpty());
+  }
+
+  /** The key that the most inequalities bound. */
+  private static Dimension bestDimension(List<List<Dimension>> readings, JoinSide preferred) {
+    Map<RexNode, Dimension> byKey = new LinkedHashMap<>();
+    for (List<Dimension> ways : readings) {
+      for (Dimension way : ways) {
+        byKey
+            .computeIfAbsent(way.key(), key -> new Dimension(way.side(), key, new ArrayList<>()))
+            .bounds()
+            .addAll(way.bounds());
+      }
+    }
+    Comparator<Dimension> worth =
+        Comparator.<Dimension>comparingInt(dimension -> dimension.bounds().size())
+            .thenComparing(dimension -> dimension.side() == preferred);
+    return Collections.max(byKey.values(), worth);
+  }
+
+  private static @Nullable Equality equality(Operands operands, RexNode condition) {
+    if (!condition.isA(List.of(SqlKind.EQUALS, SqlKind.IS_NOT_DISTINCT_FROM))) {
+      return null;
+    }
+    int first = operands.reads(operand(condition, 0), JoinSide.LEFT) ? 0 : 1;
+    RexNode left = operand(condition, first);
+    RexNode right = operand(condition, 1 - first);
+    if (!operands.isOf(left, JoinSide.LEFT) || !operands.isOf(right, JoinSide.RIGHT)) {
+      return null;
+    }
+    // A bare column lets the other side's keys thin its scan.
+    RexNode bareLeft = Addend.isExactWidening(left) ? operand(left, 0) : left;
+    RexNode bareRight = Addend.isExactWidening(right) ? operand(right, 0) : right;
+    return Readings.isAlike(bareLeft.getType(), bareRight.getType())
+        ? new Equality(condition, bareLeft, bareRight)
+        : new Equality(condition, left, right);
+  }
+}

@@ -1,0 +1,107 @@
+package io.rangefold.planner.condition;
+
+import io.rangefold.planner.plan.Expressions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/** Tells which input of one join an expression reads, and builds expressions over both. */
+public record Operands(RexBuilder rex, int leftWidth) {
+  public boolean reads(RexNode expression, JoinSide side) {
+    ImmutableBitSet columns = Expressions.columns(expression);
+    return side == JoinSide.LEFT
+        ? !columns.isEmpty() && columns.nth(0) < leftWidth
+        : columns.length() > leftWidth;
+  }
+
+  /** Whether a row of this side is enough to evaluate it, as it is for a constant. */
+  public boolean isWithin(RexNode expression, JoinSide side) {
+    return !reads(expression, side.other());
+  }
+
+  /** Whether it reads this side and not the other. */
+  public boolean isOf(RexNode expression, JoinSide side) {
+    return reads(expression, side) && isWithin(expression, side);
+  }
+
+  public boolean isMixed(RexNode expression) {
+    return reads(expression, JoinSide.LEFT) && reads(expression, JoinSide.RIGHT);
+  }
+
+  /** The side of an expression that is not mixed. A constant counts as left. */
+  public JoinSide sideOf(RexNode expression) {
+    return reads(expression, JoinSide.RIGHT) ? JoinSide.RIGHT : JoinSide.LEFT;
+  }
+
+  public RexNode call(SqlOperator operator, RexNode... operands) {
+    return rex.makeCall(operator, operands);
+  }
+
+  public RexNode and(List<RexNode> conditions) {
+    return conditions.size() <= 1
+        ? RexUtil.composeConjunction(rex, conditions)
+        : rex.makeCall(SqlStdOperatorTable.AND, conditions);
+  }
+
+  /** The value where all conditions are TRUE, and otherwise NULL. */
+  public RexNode onlyIf(List<RexNode> conditions, RexNode value) {
+    if (conditions.isEmpty()) {
+      return value;
+    }
+    RelDataType type = rex.getTypeFactory().createTypeWithNullability(value.getType(), true);
+    return rex.makeCall(
+        type, SqlStdOperatorTable.CASE, List.of(and(conditions), value, rex.makeNullLiteral(type)));
+  }
+
+  /** The parts of an expression of which, if and only if one is NULL, the whole is. */
+  public static List<RexNode> nullSources(RexNode expression) {
+    boolean strict =
+        switch (expression.getKind()) {
+          case PLUS, MINUS, TIMES, MINUS_PREFIX, CAST -> true;
+          case EQUALS,
+              NOT_EQUALS,
+              LESS_THAN,
+              LESS_THAN_OR_EQUAL,
+              GREATER_THAN,
+              GREATER_THAN_OR_EQUAL ->
+              true;
+          default -> absArgument(expression) != null;
+        };
+    if (!strict) {
+      return expression.getType().isNullable() ? List.of(expression) : List.of();
+    }
+    List<RexNode> sources = new ArrayList<>();
+    ((RexCall) expression).getOperands().forEach(operand -> sources.addAll(nullSources(operand)));
+    return sources.stream().distinct().toList();
+  }
+
+  static @Nullable RexNode absArgument(RexNode expression) {
+    return expression instanceof RexCall call
+            && call.getOperator().getName().toUpperCase(Locale.ROOT).equals("ABS")
+        ? call.getOperands().get(0)
+        : null;
+  }
+
+  static boolean isInequality(RexNode condition) {
+    return condition.isA(
+        List.of(
+            SqlKind.LESS_THAN,
+            SqlKind.LESS_THAN_OR_EQUAL,
+            SqlKind.GREATER_THAN,
+            SqlKind.GREATER_THAN_OR_EQUAL));
+  }
+
+  public static RexNode operand(RexNode call, int index) {
+    return ((RexCall) call).getOperands().get(index);
+  }
+}

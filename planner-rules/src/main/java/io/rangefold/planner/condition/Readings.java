@@ -1,0 +1,123 @@
+package io.rangefold.planner.condition;
+
+import static io.rangefold.planner.condition.Operands.operand;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The ways to read an inequality as a bound on a key. {@code a.x - b.y < 5} bounds {@code a.x} by
+ * {@code b.y + 5}, and just as well {@code b.y} by {@code a.x - 5}.
+ */
+record Readings(Operands operands) {
+  private static final int MAX_WORD_DIGITS = 18;
+
+  /** Dimensions of one bound each, the simplest first. */
+  List<Dimension> of(RexNode inequality) {
+    List<Dimension> readings = new ArrayList<>();
+    for (JoinSide side : JoinSide.values()) {
+      for (int first = 0; first < 2; first++) {
+        RexNode own = operand(inequality, first);
+        RexNode other = operand(inequality, 1 - first);
+        SqlKind kind = first == 0 ? inequality.getKind() : inequality.getKind().reverse();
+        add(readings, exact(side, own, kind, other, node -> false));
+        add(readings, exact(side, own, kind, other, node -> operands.isOf(node, side)));
+        add(readings, plain(side, own, kind, other));
+        add(readings, rounded(side, own, kind, other));
+      }
+    }
+    return readings;
+  }
+
+  private static void add(List<Dimension> readings, @Nullable Dimension reading) {
+    if (reading != null
+        && readings.stream().noneMatch(known -> known.key().equals(reading.key()))) {
+      readings.add(reading);
+    }
+  }
+
+  @Nullable Dimension plain(JoinSide side, RexNode own, SqlKind kind, RexNode other) {
+    return operands.isOf(own, side) && operands.isWithin(other, side.other())
+        ? new Dimension(side, own, List.of(new KeyBound.Plain(kind, other)))
+        : null;
+  }
+
+  private @Nullable Dimension exact(
+      JoinSide side, RexNode own, SqlKind kind, RexNode other, Predicate<RexNode> whole) {
+    // own - other `kind` 0
+    List<Addend> rest = new ArrayList<>(Addend.of(own, whole));
+    Addend.of(other, whole).forEach(addend -> rest.add(addend.negate()));
+    List<Addend> keys =
+        rest.stream().filter(addend -> operands.reads(addend.value(), side)).toList();
+    if (keys.size() != 1
+        || !operands.isOf(keys.get(0).value(), side)
+        || !isIntegerWord(keys.get(0).value().getType())) {
+      return null;
+    }
+    Addend key = keys.get(0);
+    rest.remove(key);
+    List<Addend> sum = key.negated() ? rest : rest.stream().map(Addend::negate).toList();
+    SqlKind comparison = key.negated() ? kind.reverse() : kind;
+    boolean plain =
+        sum.size() == 1
+            && !sum.get(0).negated()
+            && isAlike(key.value().getType(), sum.get(0).value().getType());
+    KeyBound bound =
+        plain
+            ? new KeyBound.Plain(comparison, sum.get(0).value())
+            : new KeyBound.Exact(comparison, sum);
+    return new Dimension(side, key.value(), List.of(bound));
+  }
+
+  private @Nullable Dimension rounded(JoinSide side, RexNode own, SqlKind kind, RexNode limit) {
+    RexNode sum = own;
+    boolean negated = false;
+    while (sum.isA(SqlKind.MINUS_PREFIX)
+        || (sum.isA(SqlKind.CAST) && sum.getType().getSqlTypeName() == SqlTypeName.DOUBLE)) {
+      negated ^= sum.isA(SqlKind.MINUS_PREFIX);
+      sum = operand(sum, 0);
+    }
+    if (!sum.isA(List.of(SqlKind.PLUS, SqlKind.MINUS))
+        || !operands.isMixed(sum)
+        || !operands.isWithin(limit, side.other())) {
+      return null;
+    }
+    Addend first = new Addend(operand(sum, 0), negated);
+    Addend second = new Addend(operand(sum, 1), negated ^ sum.isA(SqlKind.MINUS));
+    Addend key = operands.isOf(first.value(), side) ? first : second;
+    Addend offset = operands.isOf(first.value(), side) ? second : first;
+    boolean floating =
+        Stream.of(sum, key.value(), offset.value(), limit)
+            .map(RexNode::getType)
+            .allMatch(SqlTypeUtil::isApproximateNumeric);
+    if (!floating
+        || !operands.isOf(key.value(), side)
+        || !operands.isOf(offset.value(), side.other())) {
+      return null;
+    }
+    boolean single = sum.getType().getSqlTypeName() == SqlTypeName.REAL;
+    return new Dimension(
+        side,
+        key.value(),
+        List.of(new KeyBound.Rounded(key.negated(), offset, kind, limit, single)));
+  }
+
+  /** Whether the values of two exact types are the same integers when they are equal. */
+  static boolean isAlike(RelDataType one, RelDataType two) {
+    return isIntegerWord(one) && isIntegerWord(two) && Addend.scale(one) == Addend.scale(two);
+  }
+
+  private static boolean isIntegerWord(RelDataType type) {
+    return SqlTypeUtil.isDecimal(type)
+        ? type.getPrecision() <= MAX_WORD_DIGITS
+        : SqlTypeUtil.isIntType(type) || SqlTypeUtil.isDatetime(type);
+  }
+}

@@ -1,0 +1,55 @@
+package io.rangefold.planner.fold;
+
+import io.rangefold.planner.condition.Branch;
+import io.rangefold.planner.condition.JoinSide;
+import java.util.List;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexNode;
+
+/**
+ * An aggregate over a join, taken apart by side. Expressions are over the fields of both inputs,
+ * followed by one field for each exposed partial.
+ *
+ * @param kept the side whose rows each collect the partials of the rows that they match
+ * @param folds the first has the join's own condition; the others add that of a FILTER or CASE
+ * @param exposed the counts and extremes that terms of the kept side read
+ * @param splitDoubles the factors and values of the sums of doubles that were taken apart, which is
+ *     right only if they are finite and of moderate size
+ */
+public record Folding(
+    JoinSide kept,
+    List<RexNode> keptKeys,
+    List<RexNode> foldedKeys,
+    List<Fold> folds,
+    List<Exposed> exposed,
+    List<Measure> measures,
+    List<RexNode> splitDoubles) {
+
+  /** Partials over the pairs of some disjoint branches. The very first counts the pairs. */
+  public record Fold(List<Branch> branches, List<Partial> partials) {}
+
+  /** An aggregate of the folded side. */
+  public record Partial(
+      String function, List<RexNode> arguments, RelDataType type, boolean distinct) {}
+
+  public record Exposed(int fold, int partial, RelDataType type) {}
+
+  /**
+   * An aggregate of the query, which is the merge of parts that share no pair.
+   *
+   * @param arguments over a pair; NULL where the call's filter is not TRUE
+   */
+  public record Measure(AggregateCall call, List<RexNode> arguments, List<Part> parts) {}
+
+  public sealed interface Part {}
+
+  /** The argument is a sum of products. */
+  public record Polynomial(int fold, List<Product> products) implements Part {}
+
+  /** A partial, times some terms of the kept side. */
+  public record Product(int partial, List<RexNode> factors) {}
+
+  /** The arguments are of the kept side, and count as often as the given partial says. */
+  public record Repetition(int fold, int count, List<RexNode> arguments) implements Part {}
+}

@@ -1,0 +1,111 @@
+package io.rangefold.planner.fold;
+
+import io.rangefold.planner.condition.Alternatives;
+import io.rangefold.planner.condition.Branch;
+import io.rangefold.planner.condition.Dimension;
+import io.rangefold.planner.condition.JoinSide;
+import io.rangefold.planner.condition.Operands;
+import io.rangefold.planner.fold.Folding.Exposed;
+import io.rangefold.planner.fold.Folding.Fold;
+import io.rangefold.planner.fold.Folding.Partial;
+import io.rangefold.planner.plan.Expressions;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.type.SqlTypeName;
+
+/** Collects the folds and partials that a join's aggregates need, each once. */
+final class Folds {
+  private final Operands operands;
+  private final Join join;
+  private final JoinSide folded;
+  private final List<List<RexNode>> conditions = new ArrayList<>();
+  private final List<Fold> folds = new ArrayList<>();
+  private final List<Exposed> exposed = new ArrayList<>();
+
+  Folds(Operands operands, Join join, JoinSide folded) throws NotFoldable {
+    this.operands = operands;
+    this.join = join;
+    this.folded = folded;
+    count(where(List.of()), List.of());
+  }
+
+  List<Fold> all() {
+    return folds;
+  }
+
+  List<Exposed> exposed() {
+    return exposed;
+  }
+
+  /** The fold of the pairs that also satisfy some further conditions. */
+  int where(List<RexNode> further) throws NotFoldable {
+    if (!conditions.contains(further)) {
+      List<Branch> branches = new ArrayList<>();
+      for (List<RexNode> conjuncts :
+          Alternatives.of(
+              operands, Expressions.concat(List.of(join.getCondition()), further), true)) {
+        branches.add(
+            checked(
+                Branch.of(operands, conjuncts, folded),
+                further.isEmpty() ? "the join" : "a FILTER or CASE"));
+      }
+      conditions.add(further);
+      folds.add(new Fold(branches, new ArrayList<>()));
+    }
+    return conditions.indexOf(further);
+  }
+
+  int add(int fold, Partial partial) {
+    return placeOf(partial, folds.get(fold).partials());
+  }
+
+  /** The partial that counts the folded rows that pass some tests. */
+  int count(int fold, List<RexNode> tests) {
+    List<RexNode> arguments =
+        tests.isEmpty()
+            ? List.of()
+            : List.of(operands.onlyIf(tests, operands.rex().makeLiteral(true)));
+    return add(
+        fold,
+        new Partial(
+            "COUNT",
+            arguments,
+            operands.rex().getTypeFactory().createSqlType(SqlTypeName.BIGINT),
+            false));
+  }
+
+  /** Lets terms of the kept side read the value of a count or an extreme. */
+  RexNode expose(int fold, int partial) {
+    RelDataType type = folds.get(fold).partials().get(partial).type();
+    int inputs = operands.leftWidth() + join.getRight().getRowType().getFieldCount();
+    return new RexInputRef(inputs + placeOf(new Exposed(fold, partial, type), exposed), type);
+  }
+
+  private static <T> int placeOf(T item, List<T> items) {
+    if (!items.contains(item)) {
+      items.add(item);
+    }
+    return items.indexOf(item);
+  }
+
+  private static Branch checked(Branch branch, String place) throws NotFoldable {
+    List<Dimension> dimensions = branch.dimensions();
+    if (!branch.residual().isEmpty()) {
+      throw new NotFoldable("a condition of " + place + " that is neither an equality nor a bound");
+    } else if (dimensions.size() > 2) {
+      throw new NotFoldable("bounds of " + place + " on more than two keys");
+    } else if (dimensions.stream()
+            .filter(Dimension::isTwoSided)
+            .map(Dimension::side)
+            .distinct()
+            .count()
+        > 1) {
+      throw new NotFoldable("bands of " + place + " around a key of each side");
+    }
+    return branch;
+  }
+}

@@ -1,0 +1,311 @@
+package io.rangefold.planner.fold;
+
+import static io.rangefold.planner.condition.Operands.operand;
+
+import io.rangefold.planner.condition.Addend;
+import io.rangefold.planner.condition.Alternatives;
+import io.rangefold.planner.condition.Branch;
+import io.rangefold.planner.condition.Dimension;
+import io.rangefold.planner.condition.JoinSide;
+import io.rangefold.planner.condition.Operands;
+import io.rangefold.planner.fold.Folding.Part;
+import io.rangefold.planner.fold.Folding.Partial;
+import io.rangefold.planner.fold.Folding.Polynomial;
+import io.rangefold.planner.fold.Folding.Product;
+import io.rangefold.planner.fold.Folding.Repetition;
+import io.rangefold.planner.plan.Expressions;
+import io.rangefold.planner.plan.Risk;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+
+/** Takes one aggregate call apart into parts that each need only one side at a time. */
+final class Parts {
+  /** Aggregates that ignore a row whose arguments are NULL, and whose states merge in any order. */
+  private static final Set<String> FOLDABLE =
+      Set.of(
+          "COUNT",
+          "COUNT_IF",
+          "SUM",
+          "AVG",
+          "MIN",
+          "MAX",
+          "PRODUCT",
+          "BOOL_AND",
+          "BOOL_OR",
+          "EVERY",
+          "ANY_VALUE",
+          "ARG_MIN",
+          "ARG_MAX",
+          "VAR_POP",
+          "VAR_SAMP",
+          "STDDEV_POP",
+          "STDDEV_SAMP",
+          "CORR",
+          "COVAR_POP",
+          "COVAR_SAMP",
+          "REGR_COUNT",
+          "REGR_SLOPE",
+          "REGR_INTERCEPT",
+          "REGR_R2",
+          "BIT_AND",
+          "BIT_OR",
+          "BIT_XOR");
+
+  private static final Set<String> IGNORE_REPEATS =
+      Set.of("MIN", "MAX", "BOOL_AND", "BOOL_OR", "EVERY", "BIT_AND", "BIT_OR");
+
+  private final Operands operands;
+  private final JoinSide kept;
+  private final Folds folds;
+  private final AggregateCall call;
+  private final String function;
+  private final List<RexNode> splitDoubles;
+  private final List<Part> parts = new ArrayList<>();
+
+  /** The pairs of a fold whose folded rows pass some tests. */
+  private record Scope(int fold, List<RexNode> tests) {}
+
+  Parts(
+      Operands operands,
+      JoinSide kept,
+      Folds folds,
+      AggregateCall call,
+      List<RexNode> splitDoubles) {
+    this.operands = operands;
+    this.kept = kept;
+    this.folds = folds;
+    this.call = call;
+    this.splitDoubles = splitDoubles;
+    function = call.getAggregation().getName();
+  }
+
+  static boolean countsDistinct(AggregateCall call) {
+    return call.isDistinct() && !IGNORE_REPEATS.contains(call.getAggregation().getName());
+  }
+
+  /** The parts of the call over the pairs that pass its filter. */
+  List<Part> of(List<RexNode> filter, List<RexNode> arguments) throws NotFoldable {
+    if (!FOLDABLE.contains(function) || !call.getCollation().getFieldCollations().isEmpty()) {
+      throw new NotFoldable(function + ", whose partial results do not merge");
+    } else if (Risk.of(Expressions.concat(filter, arguments)) == Risk.VOLATILE) {
+      throw new NotFoldable("an argument of " + function + " that differs each time");
+    }
+    add(filter, arguments);
+    if (countsDistinct(call) && parts.size() > 1) {
+      throw new NotFoldable(function + "(DISTINCT) of a CASE over both sides");
+    }
+    return parts;
+  }
+
+  private void add(List<RexNode> conditions, List<RexNode> arguments) throws NotFoldable {
+    RexNode only = arguments.size() == 1 ? arguments.get(0) : null;
+    if (only != null && operands.isMixed(only) && addCases(conditions, only)) {
+      return;
+    } else if (only != null && RexUtil.isNullLiteral(only, true)) {
+      return;
+    } else if (only != null && function.equals("COUNT_IF") && operands.isMixed(only)) {
+      add(Expressions.concat(conditions, arguments), List.of(operands.rex().makeLiteral(true)));
+      return;
+    }
+    List<RexNode> conjuncts =
+        conditions.stream()
+            .flatMap(condition -> Alternatives.conjuncts(operands, condition).stream())
+            .toList();
+    // A test that can fail may rely on one of the fold's, so it must be evaluated with the
+    // arguments.
+    List<RexNode> tests =
+        conjuncts.stream().filter(conjunct -> operands.isWithin(conjunct, kept.other())).toList();
+    Scope scope =
+        new Scope(
+            folds.where(conjuncts.stream().filter(conjunct -> !tests.contains(conjunct)).toList()),
+            tests);
+    boolean readsKept = arguments.stream().anyMatch(argument -> operands.reads(argument, kept));
+    boolean readsFolded =
+        arguments.stream().anyMatch(argument -> operands.reads(argument, kept.other()));
+    if (countsDistinct(call)) {
+      parts.add(distinct(scope, arguments, readsKept));
+    } else if (arguments.isEmpty()) {
+      parts.add(whole(scope, folds.count(scope.fold, tests)));
+    } else if (!readsFolded) {
+      parts.add(repetition(scope, arguments));
+    } else if (!readsKept) {
+      parts.add(
+          whole(scope, folds.add(scope.fold, partial(scope, function, arguments, call.getType()))));
+    } else if (only != null && (function.equals("MIN") || function.equals("MAX"))) {
+      parts.add(extremeOfSum(scope, only));
+    } else if (only != null && Set.of("SUM", "AVG", "COUNT").contains(function)) {
+      parts.add(polynomial(scope, only));
+    } else {
+      throw mixed();
+    }
+  }
+
+  /** Each arm of a CASE is an aggregate of its own, over the pairs that reach it. */
+  private boolean addCases(List<RexNode> conditions, RexNode argument) throws NotFoldable {
+    boolean cast = argument.isA(SqlKind.CAST);
+    RexNode inner = cast ? operand(argument, 0) : argument;
+    List<RexNode> arms;
+    if (inner.isA(SqlKind.CASE)) {
+      arms = ((RexCall) inner).getOperands();
+    } else if (SqlTypeUtil.isBoolean(inner.getType())
+        && inner.isA(SqlKind.BINARY_COMPARISON)
+        && !function.equals("COUNT_IF")) {
+      RexNode opposite =
+          operands
+              .rex()
+              .makeCall(
+                  RexUtil.op(inner.getKind().negateNullSafe()), ((RexCall) inner).getOperands());
+      add(
+          Expressions.concat(conditions, List.of(inner)),
+          List.of(like(argument, operands.rex().makeLiteral(true))));
+      add(
+          Expressions.concat(conditions, List.of(opposite)),
+          List.of(like(argument, operands.rex().makeLiteral(false))));
+      return true;
+    } else {
+      return false;
+    }
+    List<RexNode> reached = conditions;
+    for (int i = 0; i + 1 < arms.size(); i += 2) {
+      add(
+          Expressions.concat(reached, List.of(arms.get(i))),
+          List.of(like(argument, like(inner, arms.get(i + 1)))));
+      reached =
+          Expressions.concat(
+              reached, List.of(operands.call(SqlStdOperatorTable.IS_NOT_TRUE, arms.get(i))));
+    }
+    add(reached, List.of(like(argument, like(inner, arms.get(arms.size() - 1)))));
+    return true;
+  }
+
+  private RexNode like(RexNode model, RexNode value) {
+    boolean same = SqlTypeUtil.equalSansNullability(model.getType(), value.getType());
+    return same || RexUtil.isNullLiteral(value, true)
+        ? value
+        : operands.rex().makeAbstractCast(nullable(model.getType()), value, false);
+  }
+
+  private Part distinct(Scope scope, List<RexNode> arguments, boolean readsKept)
+      throws NotFoldable {
+    List<Branch> branches = folds.all().get(scope.fold).branches();
+    List<Dimension> dimensions = branches.get(0).dimensions();
+    if (!function.equals("COUNT") || arguments.size() != 1 || readsKept) {
+      throw new NotFoldable(function + "(DISTINCT) other than a count of one side's values");
+    } else if (branches.size() > 1
+        || dimensions.size() > 1
+        || dimensions.stream().anyMatch(Dimension::isRounded)) {
+      throw new NotFoldable("COUNT(DISTINCT) over more than one range");
+    }
+    Partial partial = partial(scope, function, arguments, call.getType());
+    return whole(
+        scope,
+        folds.add(scope.fold, new Partial(function, partial.arguments(), partial.type(), true)));
+  }
+
+  private Repetition repetition(Scope scope, List<RexNode> arguments) {
+    return new Repetition(
+        scope.fold,
+        folds.count(scope.fold, scope.tests),
+        arguments.stream().map(argument -> guarded(scope, argument)).toList());
+  }
+
+  /** The least of {@code t.ts - a.ts} is the least {@code t.ts}, less {@code a.ts}. */
+  private Part extremeOfSum(Scope scope, RexNode argument) throws NotFoldable {
+    List<Addend> moving =
+        Addend.of(argument, node -> !operands.isMixed(node)).stream()
+            .filter(addend -> operands.reads(addend.value(), kept.other()))
+            .toList();
+    if (moving.size() != 1 || operands.isMixed(moving.get(0).value())) {
+      throw mixed();
+    }
+    RexNode value = moving.get(0).value();
+    String extreme = function.equals("MAX") != moving.get(0).negated() ? "MAX" : "MIN";
+    RexNode best =
+        folds.expose(
+            scope.fold,
+            folds.add(
+                scope.fold, partial(scope, extreme, List.of(value), nullable(value.getType()))));
+    RexNode shifted =
+        argument.accept(
+            new RexShuttle() {
+              @Override
+              public RexNode visitInputRef(RexInputRef ref) {
+                return ref.equals(value) ? best : ref;
+              }
+
+              @Override
+              public RexNode visitCall(RexCall node) {
+                return node.equals(value)
+                    ? best
+                    : node.clone(nullable(node.getType()), visitList(node.getOperands()));
+              }
+            });
+    return repetition(scope, List.of(shifted));
+  }
+
+  private Part polynomial(Scope scope, RexNode argument) throws NotFoldable {
+    List<Monomials.Term> terms =
+        new Monomials(operands, kept).of(argument, function.equals("COUNT"));
+    if (terms == null) {
+      throw mixed();
+    }
+    List<Product> products = new ArrayList<>();
+    for (Monomials.Term term : terms) {
+      int partial =
+          folds.add(scope.fold, partial(scope, function, List.of(term.value()), call.getType()));
+      products.add(
+          new Product(
+              partial, term.factors().stream().map(factor -> guarded(scope, factor)).toList()));
+      if (SqlTypeUtil.isApproximateNumeric(term.value().getType())) {
+        splitDoubles.add(term.value());
+        splitDoubles.addAll(term.factors());
+      }
+    }
+    return new Polynomial(scope.fold, products);
+  }
+
+  /** A kept row may have matches and yet none in this scope, and must not fail then. */
+  private RexNode guarded(Scope scope, RexNode term) {
+    if (Risk.isSafe(term) || (scope.fold == 0 && scope.tests.isEmpty())) {
+      return term;
+    }
+    RexNode pairs = folds.expose(scope.fold, folds.count(scope.fold, scope.tests));
+    RexNode any =
+        operands.call(
+            SqlStdOperatorTable.GREATER_THAN,
+            pairs,
+            operands.rex().makeZeroLiteral(pairs.getType()));
+    return operands.onlyIf(List.of(any), term);
+  }
+
+  private Partial partial(Scope scope, String name, List<RexNode> arguments, RelDataType type) {
+    return new Partial(
+        name,
+        arguments.stream().map(argument -> operands.onlyIf(scope.tests, argument)).toList(),
+        type,
+        false);
+  }
+
+  private static Part whole(Scope scope, int partial) {
+    return new Polynomial(scope.fold, List.of(new Product(partial, List.of())));
+  }
+
+  private RelDataType nullable(RelDataType type) {
+    return operands.rex().getTypeFactory().createTypeWithNullability(type, true);
+  }
+
+  private NotFoldable mixed() {
+    return new NotFoldable("an argument of " + function + " that mixes both sides");
+  }
+}

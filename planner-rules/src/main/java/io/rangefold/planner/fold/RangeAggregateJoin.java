@@ -1,0 +1,103 @@
+package io.rangefold.planner.fold;
+
+import io.rangefold.planner.condition.Branch;
+import io.rangefold.planner.condition.Dimension;
+import io.rangefold.planner.condition.JoinSide;
+import io.rangefold.planner.join.PairJoin;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.apache.calcite.plan.RelTraitSet;
+import org.apache.calcite.rel.BiRel;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexNode;
+
+/**
+ * A GROUP BY and the join beneath it as one operator, which never visits the pairs. Its output has
+ * the kept side's keys, the folded side's keys, and the aggregates.
+ */
+public final class RangeAggregateJoin extends BiRel {
+  private final Folding folding;
+  private final Aggregate unfolded;
+
+  /**
+   * Makes the operator.
+   *
+   * @param unfolded the same result as an aggregate over a projection of a {@link PairJoin}
+   */
+  RangeAggregateJoin(RelNode left, RelNode right, Folding folding, Aggregate unfolded) {
+    super(left.getCluster(), left.getCluster().traitSet(), left, right);
+    this.folding = folding;
+    this.unfolded = unfolded;
+  }
+
+  public Folding folding() {
+    return folding;
+  }
+
+  /** The join, whose inputs stand for this operator's. */
+  public PairJoin join() {
+    return (PairJoin) unfolded.getInput().getInput(0);
+  }
+
+  /** An equivalent plan that visits the pairs of the given inputs. */
+  public RelNode unfolded(RelNode newLeft, RelNode newRight) {
+    RelNode pairs = join().copy(traitSet, List.of(newLeft, newRight));
+    return unfolded.copy(traitSet, List.of(unfolded.getInput().copy(traitSet, List.of(pairs))));
+  }
+
+  @Override
+  protected RelDataType deriveRowType() {
+    return unfolded.getRowType();
+  }
+
+  @Override
+  public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
+    return new RangeAggregateJoin(inputs.get(0), inputs.get(1), folding, unfolded);
+  }
+
+  @Override
+  public RelWriter explainTerms(RelWriter writer) {
+    super.explainTerms(writer)
+        .item("kind", join().getJoinType().lowerName)
+        .item("folds", folding.kept().other().name().toLowerCase(Locale.ROOT));
+    for (Branch branch : folding.folds().get(0).branches()) {
+      branch.explain(writer.item("method", describe(branch, folding.kept())));
+    }
+    List<RexNode> distinct = calls(true);
+    return writer
+        .item(
+            "by",
+            Stream.concat(folding.keptKeys().stream(), folding.foldedKeys().stream()).toList())
+        .item("calls", calls(false))
+        .itemIf("distinct_calls", distinct, !distinct.isEmpty());
+  }
+
+  private List<RexNode> calls(boolean distinct) {
+    return folding.measures().stream()
+        .filter(measure -> measure.call().isDistinct() == distinct)
+        .map(
+            measure ->
+                getCluster()
+                    .getRexBuilder()
+                    .makeCall(
+                        measure.call().getType(),
+                        measure.call().getAggregation(),
+                        measure.arguments()))
+        .toList();
+  }
+
+  private static String describe(Branch branch, JoinSide kept) {
+    if (branch.dimensions().size() != 1) {
+      return branch.dimensions().isEmpty() ? "clusters" : "two_ranges";
+    }
+    Dimension dimension = branch.dimensions().get(0);
+    if (!dimension.isTwoSided()) {
+      return "running";
+    }
+    return dimension.side() == kept ? "reverse" : "forward";
+  }
+}

@@ -1,0 +1,95 @@
+package io.rangefold.planner.join;
+
+import io.rangefold.planner.condition.Alternatives;
+import io.rangefold.planner.condition.Branch;
+import io.rangefold.planner.condition.JoinSide;
+import io.rangefold.planner.condition.Operands;
+import io.rangefold.planner.order.RowCounts;
+import io.rangefold.planner.plan.Risk;
+import io.rangefold.planner.plan.UnsupportedPlanException;
+import java.util.List;
+import org.apache.calcite.rel.core.AsofJoin;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses a join's keys, bounds and build side.
+ *
+ * <pre>
+ * Join(a.sym = t.sym AND t.ts &gt;= a.ts AND t.ts &lt; a.until AND a.w * t.qty &gt; 5)
+ *   becomes
+ * PairJoin(keys: sym; bounds: t.ts from a.ts to a.until; residual: a.w * t.qty &gt; 5)
+ * </pre>
+ *
+ * @param ranges false to leave every inequality in the residual
+ */
+public record PairJoinRule(boolean ranges) {
+  /** Building the side whose rows are emitted alone delays them, so it must be clearly smaller. */
+  private static final double EMITTED_SIDE_HANDICAP = 2;
+
+  /**
+   * Converts one join and keeps its logical inputs.
+   *
+   * @param whyPairs see {@link PairJoin.Method}
+   */
+  public PairJoin convert(Join join, @Nullable String whyPairs) {
+    Operands operands =
+        new Operands(
+            join.getCluster().getRexBuilder(), join.getLeft().getRowType().getFieldCount());
+    List<RexNode> conjuncts = Alternatives.conjuncts(operands, join.getCondition());
+    if (join instanceof AsofJoin asOf) {
+      Branch branch = Branch.asOf(operands, conjuncts, asOf.getMatchCondition());
+      if (branch == null) {
+        throw new UnsupportedPlanException(
+            "An ASOF join needs one inequality between its two sides, and otherwise only equalities");
+      }
+      RexNode whole = operands.and(List.of(join.getCondition(), asOf.getMatchCondition()));
+      return new PairJoin(
+          join.getLeft(),
+          join.getRight(),
+          whole,
+          join.getJoinType(),
+          new PairJoin.Method(List.of(branch), JoinSide.RIGHT, null));
+    }
+    JoinSide build = smaller(join);
+    PairJoin.Method method =
+        new PairJoin.Method(branches(operands, conjuncts, build), build, whyPairs);
+    return new PairJoin(
+        join.getLeft(), join.getRight(), join.getCondition(), join.getJoinType(), method);
+  }
+
+  public static JoinSide smaller(Join join) {
+    double handicap = join.getJoinType().projectsRight() ? 1 : EMITTED_SIDE_HANDICAP;
+    return handicap * RowCounts.estimate(join.getLeft()) < RowCounts.estimate(join.getRight())
+        ? JoinSide.LEFT
+        : JoinSide.RIGHT;
+  }
+
+  /**
+   * An OR is split only if that takes it out of the residual, and equalities alone do not serve.
+   */
+  private List<Branch> branches(Operands operands, List<RexNode> conjuncts, JoinSide build) {
+    Branch whole = Branch.of(operands, conjuncts, ranges ? build : null);
+    boolean hashed = !whole.equalities().isEmpty() && whole.dimensions().isEmpty();
+    if (!ranges || hashed || whole.residual().isEmpty() || Risk.of(conjuncts) == Risk.VOLATILE) {
+      return List.of(whole);
+    }
+    List<Branch> split =
+        Alternatives.of(operands, conjuncts, false).stream()
+            .map(parts -> Branch.of(operands, parts, build))
+            .toList();
+    boolean narrower = split.stream().anyMatch(branch -> indexed(branch) > indexed(whole));
+    boolean covered =
+        split.stream()
+            .allMatch(
+                branch ->
+                    indexed(branch) > indexed(whole)
+                        || branch.residual().size() < whole.residual().size());
+    return narrower && covered ? split : List.of(whole);
+  }
+
+  private static int indexed(Branch branch) {
+    return branch.equalities().size() + branch.inequalities().size();
+  }
+}

@@ -1,0 +1,226 @@
+package io.rangefold.engine.physical;
+
+import io.rangefold.engine.function.Constants;
+import io.rangefold.engine.type.Types;
+import io.rangefold.planner.condition.Addend;
+import io.rangefold.planner.condition.Branch;
+import io.rangefold.planner.condition.Dimension;
+import io.rangefold.planner.condition.JoinSide;
+import io.rangefold.planner.condition.KeyBound;
+import io.rangefold.planner.condition.Operands;
+import io.rangefold.planner.plan.Expressions;
+import io.rangefold.planner.plan.Risk;
+import io.rangefold.runtime.exec.Operator;
+import io.rangefold.runtime.exec.Projection;
+import io.rangefold.runtime.match.Bound;
+import io.rangefold.runtime.match.Bound.Comparison;
+import io.rangefold.runtime.match.Match;
+import io.rangefold.runtime.match.Side;
+import io.rangefold.runtime.match.Sides;
+import io.rangefold.runtime.type.Interval;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToIntFunction;
+import org.apache.calcite.rel.BiRel;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.sql.SqlKind;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The inputs of one join, widened by the keys and guards that its branches compute, and the
+ * translation of those branches.
+ */
+final class JoinColumns {
+  private final PlanBuilder plans;
+  private final BiRel join;
+  private final Operands operands;
+  private final Sides<List<RexNode>> columns;
+
+  JoinColumns(BiRel join, PlanBuilder plans) {
+    this.plans = plans;
+    this.join = join;
+    operands =
+        new Operands(
+            join.getCluster().getRexBuilder(), join.getLeft().getRowType().getFieldCount());
+    columns = Sides.of(side -> new ArrayList<>(operands.rex().identityProjects(row(side))));
+  }
+
+  static Side side(JoinSide side) {
+    return Side.valueOf(side.name());
+  }
+
+  Operands operands() {
+    return operands;
+  }
+
+  RelNode input(Side side) {
+    return side == Side.LEFT ? join.getLeft() : join.getRight();
+  }
+
+  RelDataType row(Side side) {
+    return input(side).getRowType();
+  }
+
+  /** The inputs, once every branch has been translated. */
+  Sides<Operator> inputs() {
+    return Sides.of(
+        side -> {
+          Operator input = plans.build(input(side));
+          return width(side) == row(side).getFieldCount()
+              ? input
+              : plans.project(input, columns.get(side), row(side));
+        });
+  }
+
+  /** The number of an input's columns, those added so far included. */
+  int width(Side side) {
+    return columns.get(side).size();
+  }
+
+  /** Compiles expressions that read only one side of a pair, to run on that side's rows. */
+  Projection projection(Side side, List<RexNode> expressions) {
+    return plans.projection(
+        expressions.stream().map(expression -> onto(side, expression)).toList(), row(side));
+  }
+
+  /** Restates an expression over one side's row, with NULL for each column of the other. */
+  RexNode onto(Side side, RexNode expression) {
+    int first = side == Side.LEFT ? 0 : operands.leftWidth();
+    return expression.accept(
+        new RexShuttle() {
+          @Override
+          public RexNode visitInputRef(RexInputRef ref) {
+            int index = ref.getIndex() - first;
+            return index >= 0 && index < row(side).getFieldCount()
+                ? new RexInputRef(index, ref.getType())
+                : operands.rex().makeNullLiteral(ref.getType());
+          }
+        });
+  }
+
+  /**
+   * A branch without its residual.
+   *
+   * @param withFilters false if the branch's filters are tested with the residual
+   */
+  Match match(Branch branch, boolean withFilters) {
+    Sides<List<RexNode>> guards = bySide(branch.guards());
+    Sides<List<RexNode>> filters = bySide(branch.filters());
+    List<Match.Equality> equalities = new ArrayList<>();
+    for (Branch.Equality equality : branch.equalities()) {
+      Sides<Integer> keys =
+          Sides.of(
+              side ->
+                  column(
+                      side,
+                      guarded(
+                          Expressions.concat(guards.get(side), filters.get(side)),
+                          equality.of(JoinSide.valueOf(side.name())))));
+      equalities.add(new Match.Equality(keys, Types.of(equality.left()), equality.isNullSafe()));
+    }
+    Sides<List<RexNode>> terms = Sides.of(side -> new ArrayList<>());
+    List<Match.Dimension> dimensions = new ArrayList<>();
+    for (Dimension dimension : branch.dimensions()) {
+      Side side = side(dimension.side());
+      ToIntFunction<RexNode> term =
+          value -> placeOf(guarded(filters.get(side.other()), value), terms.get(side.other()));
+      int key = placeOf(guarded(filters.get(side), dimension.key()), terms.get(side));
+      dimensions.add(
+          new Match.Dimension(
+              side, key, dimension.bounds().stream().map(bound -> bound(bound, term)).toList()));
+    }
+    Sides<List<Integer>> filterTerms =
+        Sides.of(
+            side ->
+                withFilters && !filters.get(side).isEmpty()
+                    ? List.of(placeOf(operands.and(filters.get(side)), terms.get(side)))
+                    : List.of());
+    return new Match(
+        equalities,
+        Sides.of(
+            side ->
+                guards.get(side).isEmpty()
+                    ? List.of()
+                    : List.of(column(side, operands.and(guards.get(side))))),
+        Sides.of(side -> projection(side, terms.get(side))),
+        filterTerms,
+        dimensions);
+  }
+
+  static int placeOf(RexNode expression, List<RexNode> expressions) {
+    if (!expressions.contains(expression)) {
+      expressions.add(expression);
+    }
+    return expressions.indexOf(expression);
+  }
+
+  private int column(Side side, RexNode expression) {
+    RexNode own = onto(side, expression);
+    return own instanceof RexInputRef ref ? ref.getIndex() : placeOf(own, columns.get(side));
+  }
+
+  /**
+   * An expression that can fail is evaluated only on the rows that pass their side's conditions.
+   */
+  private RexNode guarded(List<RexNode> conditions, RexNode expression) {
+    return Risk.isSafe(expression) ? expression : operands.onlyIf(conditions, expression);
+  }
+
+  private Sides<List<RexNode>> bySide(List<RexNode> conditions) {
+    return Sides.of(
+        side ->
+            conditions.stream()
+                .filter(condition -> side(operands.sideOf(condition)) == side)
+                .toList());
+  }
+
+  private static Bound bound(KeyBound bound, ToIntFunction<RexNode> term) {
+    Comparison comparison = comparison(bound.comparison());
+    if (bound instanceof KeyBound.Rounded rounded) {
+      Bound.Addend offset =
+          new Bound.Addend(term.applyAsInt(rounded.offset().value()), rounded.offset().negated());
+      return new Bound.Rounded(
+          rounded.negatedKey(),
+          offset,
+          comparison,
+          term.applyAsInt(rounded.limit()),
+          rounded.single());
+    } else if (bound instanceof KeyBound.Exact exact) {
+      BigDecimal constant = BigDecimal.ZERO;
+      List<Bound.Addend> addends = new ArrayList<>();
+      for (Addend addend : exact.sum()) {
+        BigDecimal value = constant(addend.value());
+        if (value == null) {
+          addends.add(new Bound.Addend(term.applyAsInt(addend.value()), addend.negated()));
+        } else {
+          constant = addend.negated() ? constant.subtract(value) : constant.add(value);
+        }
+      }
+      return new Bound.Exact(comparison, constant, addends);
+    }
+    return new Bound.Plain(comparison, term.applyAsInt(((KeyBound.Plain) bound).value()));
+  }
+
+  private static @Nullable BigDecimal constant(RexNode expression) {
+    Object value = Constants.isConstant(expression) ? Constants.value(expression) : null;
+    if (value instanceof Interval interval) {
+      return Bound.Exact.micros(interval.highWord(), interval.micros());
+    }
+    return value instanceof Number ? new BigDecimal(value.toString()) : null;
+  }
+
+  private static Comparison comparison(SqlKind kind) {
+    return switch (kind) {
+      case LESS_THAN -> Comparison.LESS;
+      case LESS_THAN_OR_EQUAL -> Comparison.LESS_OR_EQUAL;
+      case GREATER_THAN -> Comparison.GREATER;
+      case GREATER_THAN_OR_EQUAL -> Comparison.GREATER_OR_EQUAL;
+      default -> throw new IllegalArgumentException("Not an inequality: " + kind);
+    };
+  }
+}

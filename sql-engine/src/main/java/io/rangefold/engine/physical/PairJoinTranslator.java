@@ -1,0 +1,129 @@
+package io.rangefold.engine.physical;
+
+import io.rangefold.planner.join.PairJoin;
+import io.rangefold.planner.plan.Expressions;
+import io.rangefold.runtime.exec.Operator;
+import io.rangefold.runtime.join.AsOfJoin;
+import io.rangefold.runtime.join.Branch;
+import io.rangefold.runtime.join.InputColumn;
+import io.rangefold.runtime.join.JoinKind;
+import io.rangefold.runtime.join.JoinShape;
+import io.rangefold.runtime.join.RangeJoin;
+import io.rangefold.runtime.join.Residual;
+import io.rangefold.runtime.match.Side;
+import io.rangefold.runtime.match.Sides;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the operator of a join that emits rows. It takes only the columns that are used. */
+final class PairJoinTranslator {
+  private final PairJoin join;
+  private final PlanBuilder plans;
+  private final JoinColumns columns;
+
+  /** Expressions over a row that has just the fields they read. */
+  private record Narrowed(List<Integer> fields, RelDataType row, List<RexNode> expressions) {}
+
+  PairJoinTranslator(PairJoin join, PlanBuilder plans) {
+    this.join = join;
+    this.plans = plans;
+    columns = new JoinColumns(join, plans);
+  }
+
+  Operator translate() {
+    return translate(ImmutableBitSet.range(join.getRowType().getFieldCount()).asList());
+  }
+
+  /** The operator of a projection directly above the join. */
+  Operator translateUnder(Project project) {
+    Narrowed used = narrow(project.getProjects());
+    return plans.project(plans.measured(join, translate(used.fields)), used.expressions, used.row);
+  }
+
+  static JoinKind kind(JoinRelType type) {
+    return switch (type) {
+      case INNER, ASOF -> JoinKind.INNER;
+      case LEFT, LEFT_ASOF -> JoinKind.LEFT;
+      case RIGHT -> JoinKind.RIGHT;
+      case FULL -> JoinKind.FULL;
+      case SEMI -> JoinKind.SEMI;
+      case ANTI -> JoinKind.ANTI;
+      case LEFT_MARK -> JoinKind.MARK;
+    };
+  }
+
+  private Operator translate(List<Integer> fields) {
+    JoinKind kind = kind(join.getJoinType());
+    List<Branch> branches = new ArrayList<>();
+    for (io.rangefold.planner.condition.Branch branch : join.method().branches()) {
+      List<RexNode> rest =
+          join.isAsOf() ? List.of() : Expressions.concat(branch.residual(), branch.filters());
+      Residual residual = residual(rest);
+      Residual recheck =
+          branch.inequalities().isEmpty() || join.isAsOf()
+              ? residual
+              : residual(Expressions.concat(branch.inequalities(), rest));
+      branches.add(new Branch(columns.match(branch, join.isAsOf()), residual, recheck));
+    }
+    Sides<Operator> inputs = columns.inputs();
+    List<InputColumn> outputs =
+        fields.stream()
+            .map(
+                field ->
+                    kind == JoinKind.MARK && field == columns.operands().leftWidth()
+                        ? InputColumn.MARK
+                        : column(field))
+            .toList();
+    JoinShape shape = new JoinShape(kind, Sides.of(side -> inputs.get(side).types()), outputs);
+    return join.isAsOf()
+        ? new AsOfJoin(inputs, shape, branches.get(0).match())
+        : new RangeJoin(inputs, shape, branches, JoinColumns.side(join.method().build()));
+  }
+
+  private @Nullable Residual residual(List<RexNode> conditions) {
+    if (conditions.isEmpty()) {
+      return null;
+    }
+    Narrowed tested = narrow(List.of(columns.operands().and(conditions)));
+    return new Residual(
+        tested.fields.stream().map(this::column).toList(),
+        plans.condition(tested.expressions.get(0), tested.row));
+  }
+
+  private InputColumn column(int field) {
+    int leftWidth = columns.operands().leftWidth();
+    return field < leftWidth
+        ? new InputColumn(Side.LEFT, field)
+        : new InputColumn(Side.RIGHT, field - leftWidth);
+  }
+
+  private Narrowed narrow(List<RexNode> expressions) {
+    Map<Integer, Integer> places = new HashMap<>();
+    List<Integer> fields = new ArrayList<>();
+    RelDataTypeFactory.Builder row = join.getCluster().getTypeFactory().builder();
+    RexShuttle renumber =
+        new RexShuttle() {
+          @Override
+          public RexNode visitInputRef(RexInputRef ref) {
+            if (places.putIfAbsent(ref.getIndex(), fields.size()) == null) {
+              fields.add(ref.getIndex());
+              row.add(ref.getName(), ref.getType());
+            }
+            return new RexInputRef(fields.indexOf(ref.getIndex()), ref.getType());
+          }
+        };
+    List<RexNode> renumbered = renumber.apply(expressions);
+    return new Narrowed(fields, row.build(), renumbered);
+  }
+}

@@ -1,0 +1,196 @@
+package io.rangefold.engine.physical;
+
+import static io.rangefold.engine.physical.JoinColumns.placeOf;
+import static java.util.Objects.requireNonNull;
+
+import io.rangefold.engine.type.Types;
+import io.rangefold.planner.fold.Folding;
+import io.rangefold.planner.fold.RangeAggregateJoin;
+import io.rangefold.planner.plan.Expressions;
+import io.rangefold.runtime.aggregate.AggregateFunction;
+import io.rangefold.runtime.aggregate.Aggregates;
+import io.rangefold.runtime.exec.Operator;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.fold.FoldPlan;
+import io.rangefold.runtime.fold.RangeAggregate;
+import io.rangefold.runtime.join.JoinKind;
+import io.rangefold.runtime.match.Side;
+import io.rangefold.runtime.match.Sides;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.rel.AbstractRelNode;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+
+/** Builds the operator of an aggregate that is folded into its join. */
+final class RangeAggregateTranslator {
+  private final RangeAggregateJoin node;
+  private final PlanBuilder plans;
+  private final Folding folding;
+  private final JoinColumns columns;
+  private final Side kept;
+  private final List<RexNode> keptTerms = new ArrayList<>();
+  private final List<RexNode> aloneTerms;
+
+  /** A leaf whose operator exists already. */
+  static final class Prebuilt extends AbstractRelNode {
+    private final Operator operator;
+
+    private Prebuilt(RelNode like, Operator operator) {
+      super(like.getCluster(), like.getTraitSet());
+      this.operator = operator;
+      rowType = like.getRowType();
+    }
+
+    Operator operator() {
+      return operator;
+    }
+  }
+
+  RangeAggregateTranslator(RangeAggregateJoin node, PlanBuilder plans) {
+    this.node = node;
+    this.plans = plans;
+    folding = node.folding();
+    columns = new JoinColumns(node, plans);
+    kept = JoinColumns.side(folding.kept());
+    aloneTerms = Expressions.concat(folding.keptKeys(), folding.foldedKeys());
+  }
+
+  Operator translate() {
+    JoinKind kind = PairJoinTranslator.kind(node.join().getJoinType());
+    List<FoldPlan.Fold> folds = folding.folds().stream().map(this::fold).toList();
+    List<FoldPlan.Measure> measures = folding.measures().stream().map(this::measure).toList();
+    Sides<Operator> inputs = columns.inputs();
+    FoldPlan plan =
+        new FoldPlan(
+            kept,
+            folds,
+            Sides.of(
+                kept,
+                columns.projection(kept, folding.keptKeys()),
+                columns.projection(kept.other(), folding.foldedKeys())),
+            keptTerms(),
+            measures,
+            Sides.of(
+                side ->
+                    columns.projection(side, kind.keepsUnmatched(side) ? aloneTerms : List.of())),
+            Sides.of(
+                side ->
+                    columns.projection(
+                        side,
+                        folding.splitDoubles().stream()
+                            .filter(
+                                term -> JoinColumns.side(columns.operands().sideOf(term)) == side)
+                            .toList())));
+    RangeAggregate.Unfolded unfolded = RangeAggregate.needsAlternative(plan) ? unfolded() : null;
+    return new RangeAggregate(
+        inputs, kind, plan, JoinColumns.side(node.join().method().build()), unfolded);
+  }
+
+  private FoldPlan.Fold fold(Folding.Fold fold) {
+    List<RexNode> arguments = new ArrayList<>();
+    List<FoldPlan.Partial> partials = new ArrayList<>();
+    for (Folding.Partial partial : fold.partials()) {
+      AggregateFunction function =
+          function(partial.function(), partial.arguments(), partial.type());
+      partials.add(
+          new FoldPlan.Partial(
+              function, placesOf(partial.arguments(), arguments), partial.distinct()));
+    }
+    return new FoldPlan.Fold(
+        fold.branches().stream().map(branch -> columns.match(branch, true)).toList(),
+        columns.projection(kept.other(), arguments),
+        partials);
+  }
+
+  private FoldPlan.Measure measure(Folding.Measure measure) {
+    List<FoldPlan.Part> parts = new ArrayList<>();
+    for (Folding.Part part : measure.parts()) {
+      if (part instanceof Folding.Repetition repetition) {
+        parts.add(
+            new FoldPlan.Repetition(
+                repetition.fold(),
+                repetition.count(),
+                placesOf(repetition.arguments(), keptTerms)));
+      } else if (part instanceof Folding.Polynomial sum) {
+        parts.add(
+            new FoldPlan.Polynomial(
+                sum.fold(),
+                sum.products().stream()
+                    .map(
+                        product ->
+                            new FoldPlan.Product(
+                                product.partial(), placesOf(product.factors(), keptTerms)))
+                    .toList()));
+      }
+    }
+    AggregateFunction function =
+        function(
+            measure.call().getAggregation().getName(),
+            measure.arguments(),
+            measure.call().getType());
+    return new FoldPlan.Measure(function, parts, placesOf(measure.arguments(), aloneTerms));
+  }
+
+  /** The terms run over the kept row's own fields, followed by the exposed partials. */
+  private FoldPlan.KeptTerms keptTerms() {
+    int first = kept == Side.LEFT ? 0 : columns.operands().leftWidth();
+    int pairWidth =
+        columns.row(Side.LEFT).getFieldCount() + columns.row(Side.RIGHT).getFieldCount();
+    int width = columns.row(kept).getFieldCount();
+    RelDataTypeFactory.Builder row =
+        node.getCluster().getTypeFactory().builder().addAll(columns.row(kept).getFieldList());
+    folding.exposed().forEach(exposed -> row.add("partial", exposed.type()));
+    RexShuttle renumber =
+        new RexShuttle() {
+          @Override
+          public RexNode visitInputRef(RexInputRef ref) {
+            return new RexInputRef(
+                ref.getIndex() - (ref.getIndex() < pairWidth ? first : pairWidth - width),
+                ref.getType());
+          }
+        };
+    List<Integer> read =
+        Expressions.columns(renumber.apply(Expressions.concat(folding.keptKeys(), keptTerms)))
+            .asList();
+    return new FoldPlan.KeptTerms(
+        plans.projection(renumber.apply(keptTerms), row.uniquify().build()),
+        width,
+        read.stream().filter(column -> column < width).toList(),
+        folding.exposed().stream()
+            .map(exposed -> new FoldPlan.Exposed(exposed.fold(), exposed.partial()))
+            .toList());
+  }
+
+  private RangeAggregate.Unfolded unfolded() {
+    Query.Key<Sides<Source>> key = new Query.Key<>();
+    Sides<RelNode> leaves =
+        Sides.of(
+            side -> {
+              RelDataType row = columns.row(side);
+              Operator held = new RangeAggregate.HeldInput(Types.columnTypes(row), key, side);
+              return new Prebuilt(
+                  columns.input(side),
+                  plans.project(
+                      held, List.copyOf(columns.operands().rex().identityProjects(row)), row));
+            });
+    return new RangeAggregate.Unfolded(
+        plans.build(node.unfolded(leaves.left(), leaves.right())), key);
+  }
+
+  private static List<Integer> placesOf(List<RexNode> wanted, List<RexNode> expressions) {
+    return wanted.stream().map(expression -> placeOf(expression, expressions)).toList();
+  }
+
+  private static AggregateFunction function(
+      String name, List<RexNode> arguments, RelDataType type) {
+    return requireNonNull(
+        Aggregates.find(name, arguments.stream().map(Types::of).toList(), Types.toDataType(type)),
+        name);
+  }
+}
