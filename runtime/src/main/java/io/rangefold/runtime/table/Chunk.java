@@ -3,6 +3,7 @@ package io.rangefold.runtime.table;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.memory.MemoryPool;
 import java.util.Arrays;
 import java.util.List;
 
@@ -14,6 +15,7 @@ final class Chunk {
   static final int MAX_ROWS = 60 * Batch.MAX_ROWS;
 
   private static final int MAX_CELLS = 1 << 21;
+  private static final int UNPACKED_SHARE = 32;
 
   private final int rows;
   private final Segment[] segments;
@@ -27,9 +29,13 @@ final class Chunk {
     sketches = new DistinctSketch[segments.length];
   }
 
-  /** The rows in a full chunk: fewer in a wide table, since a writer holds a chunk unpacked. */
-  static int capacity(int width) {
-    return Math.max(Batch.MAX_ROWS, Math.min(MAX_ROWS, MAX_CELLS / Math.max(1, width)));
+  /**
+   * The rows in a full chunk. A writer holds a chunk unpacked, so they are fewer in a wide table or
+   * under a small memory limit.
+   */
+  static int capacity(MemoryPool pool, int width) {
+    long cells = Math.min(MAX_CELLS, pool.limit() / UNPACKED_SHARE / Long.BYTES);
+    return (int) Math.max(Batch.MAX_ROWS, Math.min(MAX_ROWS, cells / Math.max(1, width)));
   }
 
   int rows() {

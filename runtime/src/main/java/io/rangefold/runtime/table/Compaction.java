@@ -23,7 +23,7 @@ final class Compaction {
   private Compaction() {}
 
   static List<Chunk> compact(Query query, List<DataType> types, List<Chunk> chunks) {
-    List<List<Chunk>> groups = groups(chunks, Chunk.capacity(types.size()));
+    List<List<Chunk>> groups = groups(chunks, Chunk.capacity(query.memory().pool(), types.size()));
     List<Chunk> result = new ArrayList<>(groups.size());
     List<Integer> merging = new ArrayList<>();
     for (List<Chunk> group : groups) {

@@ -49,8 +49,9 @@ public final class Constants {
       return builder.makeLiteral(literal, relType, true);
     }
     SqlOperator opaque = new ScalarOperator(OPAQUE, Intrinsic.CONSTANT, type, true);
+    RelDataType text = Types.toRelType(builder.getTypeFactory(), DataType.VARCHAR, false);
     return builder.makeCall(
-        opaque, of(builder, DataType.VARCHAR, TextForm.format(type, value, UTC)));
+        opaque, builder.makeLiteral(TextForm.format(type, value, UTC), text, true));
   }
 
   /** Whether {@link #value} can read an expression. */

@@ -16,6 +16,8 @@ import io.rangefold.runtime.flow.RowNumbering;
 import io.rangefold.runtime.flow.Spool;
 import io.rangefold.runtime.flow.UnionAll;
 import io.rangefold.runtime.flow.WorkTable;
+import io.rangefold.runtime.type.DataType;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +33,7 @@ import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
@@ -106,7 +109,36 @@ final class FlowTranslator {
   }
 
   private Operator unionAll(Union union) {
+    List<List<RexNode>> rows = new ArrayList<>();
+    if (union.getInputs().stream().allMatch(input -> addKnownRows(input, rows))) {
+      return knownRows(Types.columnTypes(union.getRowType()), rows);
+    }
     return new UnionAll(union.getInputs().stream().map(plans::build).toList());
+  }
+
+  /** Whether a node's rows are made only of constants and parameters; if so, they are added. */
+  private static boolean addKnownRows(RelNode node, List<List<RexNode>> rows) {
+    if (node instanceof Values values) {
+      values.getTuples().forEach(tuple -> rows.add(List.copyOf(tuple)));
+      return true;
+    }
+    return node instanceof Project project
+        && project.getInput() instanceof Values values
+        && values.getTuples().size() == 1
+        && project.getProjects().stream()
+            .allMatch(cell -> cell instanceof RexDynamicParam || Constants.isConstant(cell))
+        && rows.add(project.getProjects());
+  }
+
+  /** A VALUES list with more than literals arrives as a union of rows, and needs no code. */
+  private Operator knownRows(List<DataType> types, List<List<RexNode>> rows) {
+    List<List<Function<Query, @Nullable Object>>> cells =
+        rows.stream().map(row -> row.stream().map(plans::constant).toList()).toList();
+    return new Deferred(
+        types,
+        query ->
+            ConstantRows.of(
+                types, cells.size(), (row, column) -> cells.get(row).get(column).apply(query)));
   }
 
   private Operator shared(Shared shared) {

@@ -74,6 +74,7 @@ record Planner(
 
   /** An execution with all that a plan leaves unbound. The caller closes it. */
   Query newQuery(Bound bound, List<@Nullable Object> values) {
+    cancellation.check();
     Query query = new Query(queryOptions, cancellation);
     query.bind(Snapshot.KEY, bound.snapshot);
     query.bind(PlanBuilder.TABLES, bound.tables);

@@ -203,7 +203,6 @@ public final class Session implements AutoCloseable {
       if (closed) {
         throw new RangefoldException(ErrorCode.CONNECTION_CLOSED, "The connection is closed");
       }
-      cancellation.check();
       PlanOptions options =
           new PlanOptions(
               database.functions(), settings.files(), settings.timeZone(), settings.rangeRules());

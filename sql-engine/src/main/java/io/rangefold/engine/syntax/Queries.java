@@ -36,9 +36,11 @@ public final class Queries {
   private Queries() {}
 
   public static String tableName(SqlIdentifier name) {
+    boolean ownCatalog = name.names.size() == 3 && name.names.get(0).equalsIgnoreCase("rangefold");
+    List<String> parts = ownCatalog ? name.names.subList(1, 3) : name.names;
     boolean ownSchema =
-        name.names.size() == 2 && SCHEMA_NAMES.contains(name.names.get(0).toLowerCase(Locale.ROOT));
-    return ownSchema ? name.names.get(1) : String.join(".", name.names);
+        parts.size() == 2 && SCHEMA_NAMES.contains(parts.get(0).toLowerCase(Locale.ROOT));
+    return ownSchema ? parts.get(1) : String.join(".", parts);
   }
 
   /** {@code SELECT items FROM from}, or {@code SELECT *} where there are no items. */
