@@ -98,6 +98,8 @@
                   <artifact>*:*</artifact>
                   <excludes>
                     <exclude>**/module-info.class</exclude>
+                    <exclude>META-INF/*.DSA</exclude>
+                    <exclude>META-INF/*.SF</exclude>
                     <exclude>META-INF/DEPENDENCIES</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/jline/**</exclude>
@@ -131,6 +133,10 @@
                   <excludes>
                     <exclude>com.google.flatbuffers.**</exclude>
                   </excludes>
+                </relocation>
+                <relocation>
+                  <pattern>com.jayway.</pattern>
+                  <shadedPattern>io.rangefold.shaded.com.jayway.</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>de.siegmar.</pattern>

@@ -208,6 +208,16 @@
                     <exclude>*.proto</exclude>
                   </excludes>
                 </filter>
+                <!-- Calcite uses only its fractions. -->
+                <filter>
+                  <artifact>org.apache.commons:commons-math3</artifact>
+                  <includes>
+                    <include>org/apache/commons/math3/*</include>
+                    <include>org/apache/commons/math3/exception/**</include>
+                    <include>org/apache/commons/math3/fraction/**</include>
+                    <include>org/apache/commons/math3/util/**</include>
+                  </includes>
+                </filter>
               </filters>
               <relocations>
                 <relocation>

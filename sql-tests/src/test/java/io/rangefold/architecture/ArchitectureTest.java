@@ -66,7 +66,6 @@ class ArchitectureTest {
         "io.rangefold..",
         "org.apache.calcite.adapter..",
         "org.apache.calcite.interpreter..",
-        "org.apache.calcite.jdbc..",
         "org.apache.calcite.linq4j.tree..");
     noClasses()
         .should()
