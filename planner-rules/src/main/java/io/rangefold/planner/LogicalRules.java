@@ -9,7 +9,6 @@ import io.rangefold.planner.plan.Planning;
 import io.rangefold.planner.plan.Plans;
 import io.rangefold.planner.plan.Projected;
 import io.rangefold.planner.rewrite.FilterPushdown;
-import io.rangefold.planner.rewrite.Inlining;
 import io.rangefold.planner.rewrite.Pruning;
 import io.rangefold.planner.subquery.SharedAggregates;
 import io.rangefold.planner.subquery.Unnesting;
@@ -40,7 +39,6 @@ public final class LogicalRules {
 
     Plan plan = Plans.rewriteAll(imported.plan(), new SharedAggregates(planning)::apply);
     plan = tidy.apply(plan);
-    plan = tidy.apply(Inlining.apply(plan, planning));
     plan = tidy.apply(Plans.rewriteAll(plan, new Unnesting(planning)::apply));
     plan = Plans.rewriteAll(plan, new JoinOrder(planning)::apply);
     return Exporter.export(new Projected(plan, imported.columns()), planning);

@@ -6,6 +6,8 @@ import io.rangefold.planner.plan.Planning;
 import io.rangefold.planner.plan.Projected;
 import io.rangefold.planner.subquery.SubqueryJoins;
 import java.util.List;
+import java.util.Set;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexCorrelVariable;
 import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexInputRef;
@@ -13,6 +15,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.sql.SqlKind;
 
 /**
  * Imports the expressions of one operator. Their subqueries and window calls become operators over
@@ -45,7 +48,25 @@ final class Scope {
   }
 
   List<RexNode> conjuncts(RexNode condition) {
-    return planning.simplifier().conjuncts(convert(condition));
+    return planning.simplifier().conjuncts(planning.simplifier().simplify(test(condition)));
+  }
+
+  /** Renumbers a condition whose being unknown counts as false, and so needs no telling apart. */
+  private RexNode test(RexNode condition) {
+    if (condition instanceof RexSubQuery query) {
+      return join(query, /* twoValued= */ true);
+    } else if (condition instanceof RexCall call && call.isA(Set.of(SqlKind.AND, SqlKind.OR))) {
+      return call.clone(call.getType(), call.getOperands().stream().map(this::test).toList());
+    }
+    return condition.accept(new Renumbering());
+  }
+
+  private RexNode join(RexSubQuery query, boolean twoValued) {
+    List<RexNode> operands = query.getOperands().stream().map(this::convert).toList();
+    SubqueryJoins joins = new SubqueryJoins(planning, rows());
+    RexNode value = joins.valueOf(query, operands, () -> importer.convert(query.rel), twoValued);
+    rows = joins.rows();
+    return value;
   }
 
   RexNode convert(RexNode expression) {
@@ -66,11 +87,7 @@ final class Scope {
 
     @Override
     public RexNode visitSubQuery(RexSubQuery query) {
-      List<RexNode> operands = query.getOperands().stream().map(Scope.this::convert).toList();
-      SubqueryJoins joins = new SubqueryJoins(planning, rows());
-      RexNode value = joins.valueOf(query, operands, () -> importer.convert(query.rel));
-      rows = joins.rows();
-      return value;
+      return join(query, /* twoValued= */ false);
     }
 
     @Override

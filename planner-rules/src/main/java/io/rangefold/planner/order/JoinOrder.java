@@ -40,14 +40,18 @@ public final class JoinOrder {
   }
 
   public Plan apply(Plan plan) {
+    return order(new OuterLookups(estimator).apply(plan));
+  }
+
+  private Plan order(Plan plan) {
     if (!JoinGraph.isJoinTree(plan)) {
-      return plan.mapInputs(this::apply);
+      return plan.mapInputs(this::order);
     }
     JoinGraph graph = new JoinGraph(plan);
     List<Tree> leaves = new ArrayList<>();
     for (Relation relation : graph.relations()) {
       long bit = 1L << leaves.size();
-      Plan leaf = apply(screened(relation, bit, graph));
+      Plan leaf = order(screened(relation, bit, graph));
       leaves.add(new Tree(bit, leaf, relation.columns(), estimator.of(leaf), 0));
     }
     JoinTrees trees = new JoinTrees(graph, planning);

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntConsumer;
+import org.apache.calcite.plan.Strong;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
@@ -44,6 +45,11 @@ public final class Expressions {
   /** Whether an expression reads no column but these. */
   public static boolean readsOnly(RexNode expression, ImmutableBitSet columns) {
     return columns.contains(columns(expression));
+  }
+
+  /** Whether some condition cannot be true while all the columns are NULL. */
+  public static boolean rejectNulls(List<RexNode> conditions, ImmutableBitSet columns) {
+    return conditions.stream().anyMatch(condition -> Strong.isNotTrue(condition, columns));
   }
 
   public static RexNode replace(RexNode expression, Map<Integer, RexNode> replacements) {

@@ -2,6 +2,7 @@ package io.rangefold.planner.rewrite;
 
 import static io.rangefold.planner.plan.Expressions.concat;
 import static io.rangefold.planner.plan.Expressions.readsOnly;
+import static io.rangefold.planner.plan.Expressions.rejectNulls;
 
 import io.rangefold.planner.plan.Aggregate;
 import io.rangefold.planner.plan.Compute;
@@ -22,7 +23,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import org.apache.calcite.plan.Strong;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
@@ -187,7 +187,7 @@ public final class FilterPushdown {
       return null;
     }
     boolean full = join.type() == JoinRelType.FULL;
-    if (rejectsNulls(conditions, join.right().columns())) {
+    if (rejectNulls(conditions, join.right().columns())) {
       Join narrowed =
           full
               ? new Join(
@@ -198,7 +198,7 @@ public final class FilterPushdown {
               : as(JoinRelType.INNER, join);
       return Filter.of(narrowed, conditions);
     } else if (full) {
-      return rejectsNulls(conditions, join.left().columns())
+      return rejectNulls(conditions, join.left().columns())
           ? Filter.of(as(JoinRelType.LEFT, join), conditions)
           : null;
     }
@@ -227,7 +227,7 @@ public final class FilterPushdown {
                 condition.isA(SqlKind.IS_NULL)
                     && ((RexCall) condition).getOperands().get(0) instanceof RexInputRef ref
                     && join.right().columns().get(ref.getIndex())
-                    && rejectsNulls(join.conditions(), ImmutableBitSet.of(ref.getIndex())));
+                    && rejectNulls(join.conditions(), ImmutableBitSet.of(ref.getIndex())));
   }
 
   /** The rows that a left join pads. */
@@ -241,9 +241,5 @@ public final class FilterPushdown {
 
   private static Join as(JoinRelType type, Join join) {
     return new Join(type, join.left(), join.right(), join.conditions());
-  }
-
-  private static boolean rejectsNulls(List<RexNode> conditions, ImmutableBitSet columns) {
-    return conditions.stream().anyMatch(condition -> Strong.isNotTrue(condition, columns));
   }
 }

@@ -58,7 +58,7 @@ public final class SharedAggregates {
   private @Nullable Plan absorb(Plan plan, Plan subquery, ImmutableBitSet outer) {
     if (!(plan instanceof Join join)
         || join.type() == JoinRelType.FULL
-        || !join.left().columns().contains(outer.intersect(join.columns()))) {
+        || outer.intersects(join.right().columns().union(join.defines()))) {
       return null;
     }
     Plan both = isAggregateSubquery(join) ? merge(join.right(), subquery) : null;

@@ -70,12 +70,14 @@ public final class SubqueryJoins {
    *
    * @param operands those of IN or SOME
    * @param query makes the subquery's plan, with new columns each time
+   * @param twoValued whether FALSE will do for unknown
    */
-  public RexNode valueOf(RexSubQuery call, List<RexNode> operands, Supplier<Projected> query) {
+  public RexNode valueOf(
+      RexSubQuery call, List<RexNode> operands, Supplier<Projected> query, boolean twoValued) {
     return switch (call.getKind()) {
       case SCALAR_QUERY -> scalar(query.get());
       case EXISTS -> mark(withoutLimit(query.get().plan()), List.of());
-      case IN, SOME -> quantified(call, evaluated(operands), query);
+      case IN, SOME -> quantified(call, evaluated(operands), query, twoValued);
       default ->
           throw new UnsupportedPlanException(call.getOperator() + " subqueries are not supported");
     };
@@ -92,7 +94,7 @@ public final class SubqueryJoins {
     int first = planning.copyOf(value);
     int count = planning.newColumn("count", SqlTypeName.BIGINT);
     Map<Integer, AggregateCall> calls = new TreeMap<>();
-    calls.put(first, Calls.of(ANY_VALUE, planning.ref(first).getType(), value));
+    calls.put(first, Calls.of(ANY_VALUE, planning.nullable(planning.ref(first).getType()), value));
     calls.put(count, Calls.of(COUNT, planning.ref(count).getType()));
     Plan summary = new Aggregate(query.plan(), ImmutableBitSet.of(), calls);
     rows = new Join(JoinRelType.INNER, rows, summary, List.of());
@@ -124,13 +126,14 @@ public final class SubqueryJoins {
     return stable;
   }
 
-  private RexNode quantified(RexSubQuery call, List<RexNode> operands, Supplier<Projected> query) {
+  private RexNode quantified(
+      RexSubQuery call, List<RexNode> operands, Supplier<Projected> query, boolean twoValued) {
     SqlOperator comparison =
         call.getOperator() instanceof SqlQuantifyOperator some
             ? RelOptUtil.op(some.comparisonKind, EQUALS)
             : EQUALS;
     Projected first = query.get();
-    if (!call.getType().isNullable()) {
+    if (twoValued || !call.getType().isNullable()) {
       return mark(first.plan(), compare(comparison, operands, first));
     }
     Projected second;
@@ -165,7 +168,8 @@ public final class SubqueryJoins {
     if (operands.size() > 1) {
       compare(EQUALS, operands, query).forEach(c -> conditions.add(planning.call(IS_NOT_FALSE, c)));
     } else if (!Plans.isCorrelated(query.plan())) {
-      AggregateCall worst = Calls.of(MAX, planning.ref(incomplete).getType(), incomplete);
+      AggregateCall worst =
+          Calls.of(MAX, planning.nullable(planning.type(SqlTypeName.INTEGER)), incomplete);
       incomplete = planning.copyOf(incomplete);
       flagged = new Aggregate(flagged, ImmutableBitSet.of(), Map.of(incomplete, worst));
     }
