@@ -4,7 +4,20 @@ import java.util.List;
 
 /** Where the {@link Scalar} methods are. */
 public final class Library {
-  public static final List<Class<?>> CLASSES = List.of(DateArithmetic.class);
+  public static final List<Class<?>> CLASSES =
+      List.of(
+          Mathematics.class,
+          Rounding.class,
+          Integers.class,
+          Substrings.class,
+          Texts.class,
+          Binaries.class,
+          Matching.class,
+          DateArithmetic.class,
+          DateParts.class,
+          DatePeriods.class,
+          DateValues.class,
+          DateTexts.class);
 
   private Library() {}
 }

@@ -41,6 +41,8 @@ public @interface Scalar {
     DECLARED,
     /** The first operand's type. */
     FIRST_OPERAND,
+    /** The type that the operands have in common. */
+    WIDEST_OPERAND,
     /** The first operand's type; a DECIMAL keeps only the places that a second operand asks for. */
     ROUNDED
   }

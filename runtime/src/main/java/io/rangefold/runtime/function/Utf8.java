@@ -108,6 +108,28 @@ final class Utf8 {
     return -1;
   }
 
+  static int codePointAt(Text text, int at) {
+    byte[] bytes = text.bytes();
+    int end = forward(text, at, 1);
+    int codePoint = bytes[at] & (end - at == 1 ? 0x7F : 0x7F >> (end - at));
+    for (int next = at + 1; next < end; next++) {
+      codePoint = (codePoint << 6) | (bytes[next] & 0x3F);
+    }
+    return codePoint;
+  }
+
+  static Text append(int codePoint, Text out) {
+    if (codePoint < 0x80) {
+      return out.appendByte(codePoint);
+    }
+    int continuations = codePoint < 0x800 ? 1 : codePoint < 0x10000 ? 2 : 3;
+    out.appendByte((0xFF80 >> continuations) | (codePoint >> (6 * continuations)));
+    for (int shift = 6 * (continuations - 1); shift >= 0; shift -= 6) {
+      out.appendByte(0x80 | ((codePoint >> shift) & 0x3F));
+    }
+    return out;
+  }
+
   private static long word(byte[] bytes, int at) {
     return (long) WORDS.get(bytes, at);
   }

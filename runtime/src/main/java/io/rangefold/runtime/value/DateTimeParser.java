@@ -1,6 +1,7 @@
 package io.rangefold.runtime.value;
 
 import static io.rangefold.runtime.type.Interval.MICROS_PER_DAY;
+import static io.rangefold.runtime.value.Scanner.NO_OFFSET;
 import static io.rangefold.runtime.value.Timestamps.MICROS_PER_HOUR;
 import static io.rangefold.runtime.value.Timestamps.MICROS_PER_MINUTE;
 import static io.rangefold.runtime.value.Timestamps.MICROS_PER_SECOND;
@@ -15,8 +16,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class DateTimeParser extends TypeParser {
   private static final long MAX_DAY = Long.MAX_VALUE / MICROS_PER_DAY - 2;
-  private static final long NO_OFFSET = Long.MIN_VALUE;
-  private static final int MAX_OFFSET_HOURS = 18;
 
   private final TypeKind kind;
   private final Zone sessionZone;
@@ -106,11 +105,7 @@ final class DateTimeParser extends TypeParser {
     if (in.atEnd()) {
       return true;
     }
-    if (in.acceptLast("z") || in.acceptLast("utc")) {
-      offset = 0;
-    } else if ((in.peek() == '+' || in.peek() == '-') && !scanOffset(in)) {
-      return false;
-    }
+    offset = in.acceptLast("z") || in.acceptLast("utc") ? 0 : in.offset();
     in.skipSpaces();
     if (in.acceptLast("bc")) {
       year = 1 - year;
@@ -119,18 +114,5 @@ final class DateTimeParser extends TypeParser {
       return namedZone != null;
     }
     return in.atEnd();
-  }
-
-  private boolean scanOffset(Scanner in) {
-    boolean behind = in.negative();
-    long hours = in.number(2);
-    long minutes = in.accept(':') || in.atDigit() ? in.number(2) : 0;
-    long seconds = in.accept(':') ? in.number(2) : 0;
-    long size = hours * MICROS_PER_HOUR + minutes * MICROS_PER_MINUTE + seconds * MICROS_PER_SECOND;
-    offset = behind ? -size : size;
-    return (hours | minutes | seconds) >= 0
-        && hours <= MAX_OFFSET_HOURS
-        && minutes < 60
-        && seconds < 60;
   }
 }

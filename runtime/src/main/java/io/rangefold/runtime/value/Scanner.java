@@ -2,10 +2,16 @@ package io.rangefold.runtime.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.Arrays;
+
 /**
  * A position in bytes that are being parsed. A method that does not match leaves it where it was.
  */
 public final class Scanner {
+  public static final long NO_OFFSET = Long.MIN_VALUE;
+
+  private static final int MAX_OFFSET_HOURS = 18;
+
   private byte[] bytes = {};
   private int position;
   private int end;
@@ -57,18 +63,18 @@ public final class Scanner {
     return found;
   }
 
-  /** Accepts ASCII text in either case. */
+  /** Accepts a text, with ASCII letters in either case. */
   public boolean accept(String word) {
-    if (word.length() > end - position) {
-      return false;
-    }
-    for (int i = 0; i < word.length(); i++) {
-      if (Character.toLowerCase(bytes[position + i])
-          != Character.toLowerCase((int) word.charAt(i))) {
+    int at = position;
+    for (int i = 0; i < word.length(); i++, at++) {
+      if (word.charAt(i) >= 0x80) {
+        return acceptExactly(word.getBytes(UTF_8));
+      }
+      if (at == end || Character.toLowerCase(bytes[at]) != Character.toLowerCase(word.charAt(i))) {
         return false;
       }
     }
-    position += word.length();
+    position = at;
     return true;
   }
 
@@ -103,6 +109,24 @@ public final class Scanner {
     return value;
   }
 
+  /** Reads an offset from UTC, such as {@code +02} or {@code -03:30}, as microseconds. */
+  public long offset() {
+    int first = position;
+    boolean behind = negative();
+    long hours = position == first ? -1 : number(2);
+    long minutes = accept(':') || atDigit() ? number(2) : 0;
+    long seconds = accept(':') ? number(2) : 0;
+    if ((hours | minutes | seconds) < 0
+        || hours > MAX_OFFSET_HOURS
+        || minutes > 59
+        || seconds > 59) {
+      position = first;
+      return NO_OFFSET;
+    }
+    long size = (3_600 * hours + 60 * minutes + seconds) * Timestamps.MICROS_PER_SECOND;
+    return behind ? -size : size;
+  }
+
   public void skipSpaces() {
     while (position < end && isSpace(bytes[position])) {
       position++;
@@ -127,6 +151,13 @@ public final class Scanner {
 
   public String since(int first) {
     return new String(bytes, first, position - first, UTF_8);
+  }
+
+  private boolean acceptExactly(byte[] text) {
+    int stop = Math.min(end, position + text.length);
+    boolean found = Arrays.equals(bytes, position, stop, text, 0, text.length);
+    position = found ? stop : position;
+    return found;
   }
 
   private static boolean isSpace(byte value) {

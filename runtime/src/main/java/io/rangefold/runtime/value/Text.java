@@ -92,8 +92,17 @@ public final class Text {
   }
 
   public Text append(String text) {
-    byte[] encoded = text.getBytes(UTF_8);
-    return append(encoded, 0, encoded.length);
+    int at = extend(text.length());
+    for (int i = 0; i < text.length(); i++) {
+      char character = text.charAt(i);
+      if (character >= 0x80) {
+        end = at;
+        byte[] encoded = text.getBytes(UTF_8);
+        return append(encoded, 0, encoded.length);
+      }
+      bytes[at + i] = (byte) character;
+    }
+    return this;
   }
 
   public Text appendByte(int value) {

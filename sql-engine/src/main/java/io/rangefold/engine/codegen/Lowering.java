@@ -65,9 +65,11 @@ final class Lowering {
       converted.add(anyDecimal ? operand : cast(operand, parameter));
     }
     DataType declared = routine.resultType();
-    return cast(
-        Terms.call(routine, declared.kind() == TypeKind.DECIMAL ? result : declared, converted),
-        result);
+    if (declared.kind() == TypeKind.DECIMAL) {
+      boolean decimal = result.kind() == TypeKind.DECIMAL;
+      declared = decimal ? result : DataType.decimal(DataType.MAX_DIGITS, 0);
+    }
+    return cast(Terms.call(routine, declared, converted), result);
   }
 
   private static Term function(ScalarOperator operator, List<Term> operands, DataType type) {

@@ -78,6 +78,9 @@ record CallBuilder(RexBuilder builder, BiFunction<RexNode, DataType, RexNode> ca
       return routine.resultType();
     }
     DataType first = Types.of(operands.get(0));
+    if (rule == Scalar.Result.WIDEST_OPERAND) {
+      return requireNonNull(Coercion.common(first, Types.of(operands.get(operands.size() - 1))));
+    }
     if (rule == Scalar.Result.FIRST_OPERAND || first.kind() != TypeKind.DECIMAL) {
       return first;
     }

@@ -1,0 +1,164 @@
+package io.rangefold.runtime.function;
+
+import static io.rangefold.runtime.type.Interval.DAYS_PER_MONTH;
+import static io.rangefold.runtime.type.Interval.MICROS_PER_DAY;
+import static io.rangefold.runtime.type.TypeKind.DATE;
+import static io.rangefold.runtime.type.TypeKind.TIME;
+import static io.rangefold.runtime.type.TypeKind.TIMESTAMP;
+import static io.rangefold.runtime.type.TypeKind.TIMESTAMPTZ;
+import static io.rangefold.runtime.value.Timestamps.MICROS_PER_HOUR;
+import static io.rangefold.runtime.value.Timestamps.MICROS_PER_MILLI;
+import static io.rangefold.runtime.value.Timestamps.MICROS_PER_MINUTE;
+import static io.rangefold.runtime.value.Timestamps.MICROS_PER_SECOND;
+
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Interval;
+import io.rangefold.runtime.value.Days;
+import io.rangefold.runtime.value.Text;
+import io.rangefold.runtime.value.Timestamps;
+import io.rangefold.runtime.value.Zone;
+
+/** EXTRACT: {@code whole_date_part} drops the fraction that {@code date_part} keeps. */
+public final class DateParts {
+  private static final double SECONDS_PER_DAY = 86_400;
+  private static final double DAYS_PER_YEAR = 365.25;
+
+  private DateParts() {}
+
+  @Total(ifConstant = 0)
+  @Scalar("whole_date_part")
+  public static long ofDate(Text part, @Sql(DATE) long date, Derived<DatePart> parsed) {
+    return whole(parsed.from(part, DatePart::named), date, 0);
+  }
+
+  @Total(ifConstant = 0)
+  @Scalar("whole_date_part")
+  public static long ofTimestamp(Text part, @Sql(TIMESTAMP) long time, Derived<DatePart> parsed) {
+    return whole(
+        parsed.from(part, DatePart::named), Timestamps.day(time), Timestamps.timeOfDay(time));
+  }
+
+  @Scalar("whole_date_part")
+  public static long ofInstant(
+      Text part, @Sql(TIMESTAMPTZ) long instant, Derived<DatePart> parsed, Zone zone) {
+    long offset = zone.offsetAt(instant);
+    return switch (parsed.from(part, DatePart::named)) {
+      case TIMEZONE -> offset / MICROS_PER_SECOND;
+      case TIMEZONE_HOUR -> offset / MICROS_PER_HOUR;
+      case TIMEZONE_MINUTE -> offset / MICROS_PER_MINUTE % 60;
+      case EPOCH -> ofTimestamp(part, instant, parsed);
+      default -> ofTimestamp(part, zone.toLocal(instant), parsed);
+    };
+  }
+
+  @Total(ifConstant = 0)
+  @Scalar("whole_date_part")
+  public static long ofTime(Text part, @Sql(TIME) long time, Derived<DatePart> parsed) {
+    return ofClock(parsed.from(part, DatePart::named), time, DataType.TIME);
+  }
+
+  @Total(ifConstant = 0)
+  @Scalar("whole_date_part")
+  public static long ofInterval(Text part, Interval interval, Derived<DatePart> parsed) {
+    DatePart wanted = parsed.from(part, DatePart::named);
+    int months = interval.months();
+    return switch (wanted) {
+      case MILLENNIUM -> months / 12_000;
+      case CENTURY -> months / 1_200;
+      case DECADE -> months / 120;
+      case YEAR -> months / 12;
+      case QUARTER -> months % 12 / 3 + 1;
+      case MONTH -> months % 12;
+      case WEEK -> interval.days() / 7;
+      case DAY -> interval.days();
+      case EPOCH -> (long) seconds(interval);
+      default -> ofClock(wanted, interval.micros(), DataType.INTERVAL);
+    };
+  }
+
+  @Total(ifConstant = 0)
+  @Scalar("date_part")
+  public static double exactlyOfTimestamp(
+      Text part, @Sql(TIMESTAMP) long time, Derived<DatePart> parsed) {
+    DatePart wanted = parsed.from(part, DatePart::named);
+    return wanted.hasFraction()
+        ? exactly(wanted, wanted == DatePart.EPOCH ? time : Timestamps.timeOfDay(time))
+        : (double) ofTimestamp(part, time, parsed);
+  }
+
+  @Scalar("date_part")
+  public static double exactlyOfInstant(
+      Text part, @Sql(TIMESTAMPTZ) long instant, Derived<DatePart> parsed, Zone zone) {
+    DatePart wanted = parsed.from(part, DatePart::named);
+    return wanted.hasFraction()
+        ? exactlyOfTimestamp(
+            part, wanted == DatePart.EPOCH ? instant : zone.toLocal(instant), parsed)
+        : (double) ofInstant(part, instant, parsed, zone);
+  }
+
+  @Total(ifConstant = 0)
+  @Scalar("date_part")
+  public static double exactlyOfTime(Text part, @Sql(TIME) long time, Derived<DatePart> parsed) {
+    DatePart wanted = parsed.from(part, DatePart::named);
+    return wanted.hasFraction() ? exactly(wanted, time) : (double) ofTime(part, time, parsed);
+  }
+
+  @Total(ifConstant = 0)
+  @Scalar("date_part")
+  public static double exactlyOfInterval(Text part, Interval interval, Derived<DatePart> parsed) {
+    DatePart wanted = parsed.from(part, DatePart::named);
+    if (wanted == DatePart.EPOCH) {
+      return seconds(interval);
+    }
+    return wanted.hasFraction()
+        ? exactly(wanted, interval.micros())
+        : (double) ofInterval(part, interval, parsed);
+  }
+
+  static long whole(DatePart part, long day, long time) {
+    return switch (part) {
+      case MILLENNIUM -> ordinal(Days.civil(day).year(), 1_000);
+      case CENTURY -> ordinal(Days.civil(day).year(), 100);
+      case DECADE -> Math.floorDiv(Days.civil(day).year(), 10);
+      case YEAR -> ordinal(Days.civil(day).year(), 1);
+      case QUARTER -> (Days.civil(day).month() + 2) / 3;
+      case MONTH -> Days.civil(day).month();
+      case WEEK -> Days.isoWeek(day);
+      case DAY -> Days.civil(day).day();
+      case DOW -> Days.weekday(day) % 7;
+      case ISODOW -> Days.weekday(day);
+      case DOY -> Days.dayOfYear(day);
+      case ISOYEAR -> ordinal(Days.civil(Days.thursday(day)).year(), 1);
+      case EPOCH -> day * (MICROS_PER_DAY / MICROS_PER_SECOND) + time / MICROS_PER_SECOND;
+      default -> ofClock(part, time, DataType.TIMESTAMP);
+    };
+  }
+
+  private static long ofClock(DatePart part, long micros, DataType type) {
+    return switch (part) {
+      case HOUR -> micros / MICROS_PER_HOUR;
+      case MINUTE -> micros / MICROS_PER_MINUTE % 60;
+      case SECOND -> micros % MICROS_PER_MINUTE / MICROS_PER_SECOND;
+      case MILLISECOND -> micros % MICROS_PER_MINUTE / MICROS_PER_MILLI;
+      case MICROSECOND -> micros % MICROS_PER_MINUTE;
+      case EPOCH -> micros / MICROS_PER_SECOND;
+      default -> throw part.missingFrom(type);
+    };
+  }
+
+  private static double exactly(DatePart part, long micros) {
+    long counted = part == DatePart.EPOCH ? micros : micros % MICROS_PER_MINUTE;
+    return (double) counted / (part == DatePart.MILLISECOND ? MICROS_PER_MILLI : MICROS_PER_SECOND);
+  }
+
+  /** Periods of so many years count from 1 after Christ, and from -1 before. */
+  private static int ordinal(int year, int years) {
+    return year > 0 ? (year - 1) / years + 1 : year / years - 1;
+  }
+
+  private static double seconds(Interval interval) {
+    int years = interval.months() / 12;
+    double days = years * DAYS_PER_YEAR + interval.months() % 12 * DAYS_PER_MONTH + interval.days();
+    return days * SECONDS_PER_DAY + (double) interval.micros() / MICROS_PER_SECOND;
+  }
+}

@@ -1,0 +1,148 @@
+package io.rangefold.runtime.function;
+
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.value.Text;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+
+/**
+ * A regular expression on one thread. The JDK matches it against a view of the text that checks for
+ * cancellation, and that decodes nothing where the text is ASCII.
+ */
+public final class Regex {
+  private static final int READS_PER_CHECK = 1 << 14;
+
+  private final Matcher matcher;
+  private final boolean global;
+  private final Subject subject = new Subject();
+  private final Query query;
+
+  /**
+   * Compiles a pattern.
+   *
+   * @param flags the letters {@code c} and {@code i} for case, {@code m} or {@code n} for lines,
+   *     {@code s} for none, and {@code g} for every match
+   */
+  Regex(String pattern, String flags, Query query) {
+    this.query = query;
+    if (!flags.matches("[cigmns]*")) {
+      throw new RangefoldException(
+          ErrorCode.INVALID_ARGUMENT, "Unknown regular expression flags '" + flags + "'");
+    }
+    global = flags.contains("g");
+    boolean lines =
+        Math.max(flags.lastIndexOf('m'), flags.lastIndexOf('n')) > flags.lastIndexOf('s');
+    int options = Pattern.UNIX_LINES | (lines ? Pattern.MULTILINE : Pattern.DOTALL);
+    if (flags.lastIndexOf('i') > flags.lastIndexOf('c')) {
+      options |= Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE;
+    }
+    try {
+      matcher = Pattern.compile(RegexSyntax.fromPosix(pattern, lines), options).matcher("");
+    } catch (PatternSyntaxException e) {
+      throw new RangefoldException(
+          ErrorCode.INVALID_ARGUMENT,
+          "Invalid regular expression '" + pattern + "': " + e.getDescription(),
+          e);
+    }
+  }
+
+  /** Begins on a text, which must not change while it is matched. */
+  Regex on(Text text) {
+    subject.text = text;
+    subject.decoded = Utf8.isAscii(text) ? "" : text.toString();
+    matcher.reset(subject);
+    return this;
+  }
+
+  boolean find() {
+    return match(false);
+  }
+
+  boolean matchesWhole() {
+    return match(true);
+  }
+
+  /** Appends a group of the last match, which is empty if it took no part. */
+  Text appendGroup(long group, Text out) {
+    if (group < 0 || group > matcher.groupCount()) {
+      throw new RangefoldException(
+          ErrorCode.INVALID_ARGUMENT, "The regular expression has no group " + group);
+    }
+    int start = matcher.start((int) group);
+    return start < 0 ? out : subject.append(start, matcher.end((int) group), out);
+  }
+
+  Text replace(Text replacement, Text out) {
+    int copied = 0;
+    for (boolean more = find(); more; more = global && find()) {
+      expand(replacement, subject.append(copied, matcher.start(), out));
+      copied = matcher.end();
+    }
+    return subject.append(copied, subject.length(), out);
+  }
+
+  /** Appends a replacement, in which {@code \1} is a group and {@code \&} the whole match. */
+  private void expand(Text replacement, Text out) {
+    byte[] bytes = replacement.bytes();
+    for (int at = replacement.start(); at < replacement.end(); at++) {
+      int next = bytes[at] == '\\' && at + 1 < replacement.end() ? bytes[at + 1] : 0;
+      if (next == '&' || (next >= '0' && next <= '9')) {
+        appendGroup(next == '&' ? 0 : next - '0', out);
+        at++;
+      } else {
+        out.appendByte(bytes[at]);
+        at += next == '\\' ? 1 : 0;
+      }
+    }
+  }
+
+  private boolean match(boolean whole) {
+    try {
+      return whole ? matcher.matches() : matcher.find();
+    } catch (StackOverflowError e) {
+      // The JDK recurses for each repetition of a group, and keeps no state that this could damage.
+      throw new RangefoldException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "A group of the regular expression repeats too often for the stack;"
+              + " use a character class such as [ab]*, or a possessive repetition such as (a|b)*+");
+    }
+  }
+
+  private final class Subject implements CharSequence {
+    private Text text = Derived.NO_OPTIONS;
+    private String decoded = "";
+    private int reads;
+
+    @Override
+    public int length() {
+      return decoded.isEmpty() ? text.length() : decoded.length();
+    }
+
+    @Override
+    public char charAt(int index) {
+      if (++reads % READS_PER_CHECK == 0) {
+        query.checkCancelled();
+      }
+      return decoded.isEmpty() ? (char) text.bytes()[text.start() + index] : decoded.charAt(index);
+    }
+
+    @Override
+    public CharSequence subSequence(int start, int end) {
+      return toString().substring(start, end);
+    }
+
+    @Override
+    public String toString() {
+      return text.toString();
+    }
+
+    Text append(int start, int end, Text out) {
+      return decoded.isEmpty()
+          ? out.append(text.bytes(), text.start() + start, text.start() + end)
+          : out.append(decoded.substring(start, end));
+    }
+  }
+}

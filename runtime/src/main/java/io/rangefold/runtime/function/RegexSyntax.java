@@ -1,0 +1,81 @@
+package io.rangefold.runtime.function;
+
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Rewrites SQL's patterns in the syntax of {@link Pattern}. */
+final class RegexSyntax {
+  /** An escaped character, a whole bracket expression, or a dollar sign. */
+  private static final Pattern SPECIAL =
+      Pattern.compile("\\\\.|\\[\\^?+\\]?+(?:\\[:\\w+:\\]|\\\\.|[^\\]])*+\\]|\\$", Pattern.DOTALL);
+
+  private static final Pattern IN_BRACKETS = Pattern.compile("(?<!^)\\[(?::(\\w+):\\])?|&|\\\\.");
+
+  private RegexSyntax() {}
+
+  /**
+   * Rewrites a POSIX pattern.
+   *
+   * @param lines whether {@code $} matches at the end of every line, or else only of the text
+   */
+  static String fromPosix(String pattern, boolean lines) {
+    boolean keepsDollar = lines || pattern.startsWith("(?m");
+    return SPECIAL
+        .matcher(pattern)
+        .replaceAll(special -> Matcher.quoteReplacement(rewrite(special.group(), keepsDollar)));
+  }
+
+  /** The POSIX pattern for one of SIMILAR TO. */
+  static String fromSimilar(String pattern, String escape) {
+    int escapeCharacter = LikePattern.escapeCharacter(escape);
+    StringBuilder regex = new StringBuilder();
+    int brackets = 0;
+    int[] characters = pattern.codePoints().toArray();
+    for (int i = 0; i < characters.length; i++) {
+      int character = characters[i];
+      if (character == escapeCharacter && i + 1 < characters.length) {
+        regex.append('\\').appendCodePoint(characters[++i]);
+      } else if (character == '\\' || (brackets == 0 && ".^$".indexOf(character) >= 0)) {
+        regex.append('\\').appendCodePoint(character);
+      } else if (brackets == 0 && (character == '%' || character == '_')) {
+        regex.append(character == '%' ? ".*" : ".");
+      } else {
+        brackets = Math.max(0, brackets + (character == '[' ? 1 : character == ']' ? -1 : 0));
+        regex.appendCodePoint(character);
+      }
+    }
+    return regex.toString();
+  }
+
+  private static String rewrite(String special, boolean keepsDollar) {
+    return switch (special) {
+      case "$" -> keepsDollar ? "$" : "\\z";
+      case "\\y" -> "\\b";
+      case "\\m" -> "\\b(?=\\w)";
+      case "\\M" -> "\\b(?<=\\w)";
+      default -> special.startsWith("[") ? rewriteBrackets(special) : special;
+    };
+  }
+
+  /** Java nests and intersects classes, and spells {@code [:alpha:]} as a property. */
+  private static String rewriteBrackets(String brackets) {
+    return IN_BRACKETS
+        .matcher(brackets)
+        .replaceAll(
+            part -> {
+              String name = part.group(1);
+              String escaped = part.group().length() == 1 ? "\\" + part.group() : part.group();
+              return Matcher.quoteReplacement(name == null ? escaped : property(name));
+            });
+  }
+
+  private static String property(String name) {
+    return switch (name) {
+      case "word" -> "\\w";
+      case "ascii" -> "\\p{ASCII}";
+      case "xdigit" -> "\\p{XDigit}";
+      default -> "\\p{" + name.substring(0, 1).toUpperCase(Locale.ROOT) + name.substring(1) + "}";
+    };
+  }
+}
