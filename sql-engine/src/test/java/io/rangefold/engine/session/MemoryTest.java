@@ -1,0 +1,167 @@
+package io.rangefold.engine.session;
+
+import static io.rangefold.engine.session.Sql.DEFAULTS;
+import static io.rangefold.engine.session.Sql.assertFails;
+import static io.rangefold.engine.session.Sql.run;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rangefold.engine.statement.Outcome;
+import io.rangefold.engine.statement.Rows;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.exec.Cancellation;
+import io.rangefold.runtime.memory.MemoryPool;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class MemoryTest {
+  private static final String CREATE =
+      "CREATE TABLE t AS SELECT i * 7919 % 10007 AS k, 'v' || CAST(i % 50 AS VARCHAR) AS s, i FROM range(10000) AS r(i)";
+  private static final String CHECKSUM = "SELECT count(*), sum(k * i), max(s) FROM t";
+  private static final String ENDLESS =
+      "WITH RECURSIVE r(n) AS (SELECT CAST(1 AS BIGINT) UNION SELECT n + 1 FROM r) SELECT count(*) FROM r";
+
+  private final FailingPool pool = new FailingPool();
+
+  @TempDir Path spillFolder;
+
+  /** Refuses one chosen reservation. */
+  private static final class FailingPool extends MemoryPool {
+    private final AtomicLong untilFailure = new AtomicLong(-1);
+
+    FailingPool() {
+      super(1 << 28);
+    }
+
+    @Override
+    public boolean tryReserve(long bytes) {
+      return untilFailure.decrementAndGet() != 0 && super.tryReserve(bytes);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT s, count(DISTINCT k), sum(i) FROM t GROUP BY s ORDER BY s",
+        "SELECT k FROM t ORDER BY s, k",
+        "SELECT sum(a.i - b.i), max(b.s) FROM t a FULL JOIN t b ON a.k = b.i",
+        "SELECT sum(n) FROM (SELECT a.i, sum(b.i) AS n FROM t a JOIN t b ON a.k < b.k GROUP BY a.i)",
+        "SELECT sum(r) FROM (SELECT sum(i) OVER (PARTITION BY s ORDER BY k) AS r FROM t)",
+        "WITH RECURSIVE r(n) AS (SELECT 1 UNION SELECT n % 5 + 1 FROM r) SELECT sum(n) FROM r",
+        "WITH c AS (SELECT k + 1 AS k FROM t) SELECT count(*) FROM c WHERE k > (SELECT avg(k) FROM c)",
+        "INSERT INTO t SELECT k + 20000, s || '!', i FROM t",
+        "UPDATE t SET k = -k, s = s || '!' WHERE i % 3 = 0",
+        "DELETE FROM t WHERE i % 3 = 0",
+        "CREATE OR REPLACE TABLE t AS SELECT * FROM t WHERE i > 5",
+        "CREATE TEMPORARY TABLE t AS SELECT * FROM t WHERE i > 5"
+      })
+  void failingEachReservationInTurnLeavesEverythingAsItWas(String sql) {
+    Settings settings = Settings.of(Map.of("temp_directory", spillFolder.toString()));
+    try (Database database = new Database("", pool)) {
+      Session session = database.connect(settings);
+      run(session, CREATE);
+      run(session, "CREATE UNIQUE INDEX by_k ON t (k)");
+      String checksum = run(session, CHECKSUM);
+      long used = pool.used();
+      int failures = 0;
+      // A statement may survive a refusal, by spilling. A write that does has then had its effect.
+      for (long nth = 1; pool.used() == used && run(session, CHECKSUM).equals(checksum); nth++) {
+        pool.untilFailure.set(nth);
+        boolean failed = fails(session, sql);
+        if (pool.untilFailure.getAndSet(-1) > 0) {
+          break;
+        } else if (failed) {
+          failures++;
+          assertThat(pool.used()).as("memory after failure %d", nth).isEqualTo(used);
+          assertThat(run(session, CHECKSUM)).isEqualTo(checksum);
+          assertThat(spillFolder).isEmptyDirectory();
+        }
+      }
+      assertThat(failures).isPositive();
+    }
+    assertThat(pool.used()).isZero();
+  }
+
+  @Test
+  void droppingRollingBackAndClosingEachFreeTheirTables() {
+    Database database = new Database("", pool);
+    Session session = database.connect(DEFAULTS);
+    run(session, CREATE);
+    long oneTable = pool.used();
+    assertThat(oneTable).isPositive();
+
+    run(session, "BEGIN");
+    run(session, "UPDATE t SET k = 0 - k");
+    assertThat(pool.used()).isGreaterThan(oneTable);
+    run(session, "ROLLBACK");
+    assertThat(pool.used()).isEqualTo(oneTable);
+
+    run(session, "CREATE TEMPORARY TABLE u AS SELECT * FROM t");
+    Outcome unread = session.execute("SELECT * FROM t ORDER BY k", new Cancellation());
+    session.close();
+    assertThat(pool.used()).isEqualTo(oneTable);
+    assertFails(ErrorCode.CANCELLED, ((Rows) unread)::next);
+
+    run(database.connect(DEFAULTS), "DROP TABLE t");
+    assertThat(pool.used()).isZero();
+  }
+
+  @Test
+  void anAbandonedDatabaseGivesItsMemoryBack() throws InterruptedException {
+    abandon();
+    for (int i = 0; i < 200 && pool.used() > 0; i++) {
+      System.gc();
+      Thread.sleep(10);
+    }
+
+    assertThat(pool.used()).isZero();
+  }
+
+  @Test
+  void aTableOrARecursionThatOutgrowsTheLimitIsRefusedByName() {
+    try (Session session = Session.open("", Settings.of(Map.of("memory_limit", "4MB")))) {
+      assertFails(
+          ErrorCode.OUT_OF_MEMORY,
+          () -> run(session, "CREATE TABLE t AS SELECT random() AS x FROM range(100000000)"));
+      assertFails(ErrorCode.OUT_OF_MEMORY, () -> run(session, ENDLESS));
+      assertThat(session.database().pool().used()).isZero();
+    }
+  }
+
+  @Test
+  void aTimeoutStopsARunawayRecursionAndFreesIt() {
+    try (Database database = new Database("", pool)) {
+      Cancellation cancellation = new Cancellation();
+      var timer = cancellation.cancelAfter(Duration.ofMillis(200));
+
+      assertFails(
+          ErrorCode.TIMED_OUT, () -> run(database.connect(DEFAULTS), cancellation, ENDLESS));
+      assertThat(timer.cancel(false)).isFalse();
+      assertThat(pool.used()).isZero();
+    }
+  }
+
+  private void abandon() {
+    Session session = new Database("", pool).connect(DEFAULTS);
+    run(session, CREATE);
+    run(session, "CREATE TEMPORARY TABLE u AS SELECT * FROM t");
+    session.execute("SELECT * FROM t ORDER BY k", new Cancellation());
+    assertThat(pool.used()).isPositive();
+  }
+
+  private static boolean fails(Session session, String sql) {
+    try {
+      run(session, sql);
+      return false;
+    } catch (RangefoldException failure) {
+      assertThat(failure).hasMessageContaining("memory_limit");
+      return true;
+    }
+  }
+}
