@@ -114,6 +114,8 @@
             <configuration>
               <failOnWarning>true</failOnWarning>
               <compilerArgs>
+                <!-- JavaCC's output marks deprecation only in comments. -->
+                <arg>-Xlint:-dep-ann</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>${errorprone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.rangefold</arg>

@@ -7,7 +7,6 @@ import io.rangefold.runtime.column.LittleEndian;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
-import io.rangefold.runtime.type.Interval;
 import io.rangefold.runtime.type.Layout;
 import java.util.Arrays;
 import java.util.List;
@@ -98,7 +97,7 @@ public final class VectorWriter {
       case INTERVAL -> {
         for (int i = 0; i < count; i++) {
           long high = column.highs()[i];
-          long daysAndMonths = Interval.highWord(Interval.days(high), Interval.months(high));
+          long daysAndMonths = Long.rotateLeft(high, Integer.SIZE);
           putWide(i, daysAndMonths, nanos(words[i], vector.getName()));
         }
       }
