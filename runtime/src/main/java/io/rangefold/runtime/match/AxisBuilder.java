@@ -55,8 +55,17 @@ final class AxisBuilder {
       return List.of(build(present, null));
     }
     return RoundedLimit.spansOf(keys, key.rows()).stream()
-        .map(span -> build(present, span))
+        .map(span -> build(within(span, present), span))
         .toList();
+  }
+
+  /** Alternatives must share no row even where a cover leaves their axis to the residual. */
+  private Members within(RoundedLimit.Span span, Members members) {
+    boolean[] outside = limits.memory().flags(key.rows());
+    for (int row = 0; row < key.rows(); row++) {
+      outside[row] = keys[row] < span.min() || keys[row] > span.max();
+    }
+    return members.without(dimension.keySide(), outside);
   }
 
   private Built build(Members members, RoundedLimit.@Nullable Span span) {

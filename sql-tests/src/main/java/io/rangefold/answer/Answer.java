@@ -1,0 +1,127 @@
+package io.rangefold.answer;
+
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Timestamp;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A query's rows, with numbers as BigDecimal or Double and all else as text; or its failure. */
+public record Answer(List<List<Object>> rows, @Nullable SQLException failure) {
+  private static final double TOLERANCE = 1e-9;
+
+  /** Runs a statement. One without a result has no rows. */
+  public static Answer of(Connection connection, String sql) {
+    try (Statement statement = connection.createStatement()) {
+      List<List<Object>> rows = new ArrayList<>();
+      if (!statement.execute(sql)) {
+        return new Answer(rows, null);
+      }
+      ResultSet results = statement.getResultSet();
+      int width = results.getMetaData().getColumnCount();
+      while (results.next()) {
+        List<Object> row = new ArrayList<>();
+        for (int column = 1; column <= width; column++) {
+          row.add(cell(results.getObject(column)));
+        }
+        rows.add(row);
+      }
+      return new Answer(rows, null);
+    } catch (SQLException failure) {
+      return new Answer(List.of(), failure);
+    }
+  }
+
+  public Answer orThrow() throws SQLException {
+    if (failure != null) {
+      throw failure;
+    }
+    return this;
+  }
+
+  public boolean failed() {
+    return failure != null;
+  }
+
+  /** Whether the failure is one that a value causes, such as an overflow. */
+  public boolean failedOnData() {
+    return failure != null && Objects.toString(failure.getSQLState(), "").matches("2[12]...");
+  }
+
+  /** The first difference between the rows, in any order, or null. */
+  public @Nullable String differenceFrom(Answer other) {
+    if (rows.size() != other.rows.size()) {
+      return rows.size() + " rows against " + other.rows.size();
+    }
+    List<List<Object>> own = sorted();
+    List<List<Object>> others = other.sorted();
+    for (int row = 0; row < own.size(); row++) {
+      if (!same(own.get(row), others.get(row))) {
+        return own.get(row) + " against " + others.get(row);
+      }
+    }
+    return null;
+  }
+
+  private List<List<Object>> sorted() {
+    return rows.stream().sorted(Answer::compare).toList();
+  }
+
+  /** Doubles that are nearly equal must sort alike, so they are ordered as floats. */
+  private static int compare(List<Object> one, List<Object> two) {
+    Comparator<Object> cells =
+        Comparator.nullsFirst(
+            (left, right) -> {
+              if (left instanceof BigDecimal x && right instanceof BigDecimal y) {
+                return x.compareTo(y);
+              }
+              return left instanceof Number x && right instanceof Number y
+                  ? Float.compare(rough(x), rough(y))
+                  : left.toString().compareTo(right.toString());
+            });
+    return IntStream.range(0, one.size())
+        .map(i -> cells.compare(one.get(i), two.get(i)))
+        .filter(order -> order != 0)
+        .findFirst()
+        .orElse(0);
+  }
+
+  private static float rough(Number number) {
+    return Math.abs(number.doubleValue()) < TOLERANCE ? 0 : number.floatValue();
+  }
+
+  private static boolean same(List<Object> one, List<Object> two) {
+    return one.size() == two.size()
+        && IntStream.range(0, one.size()).allMatch(i -> sameCell(one.get(i), two.get(i)));
+  }
+
+  private static boolean sameCell(Object one, Object two) {
+    if (one instanceof BigDecimal x && two instanceof BigDecimal y) {
+      return x.compareTo(y) == 0;
+    } else if (one instanceof Number x && two instanceof Number y) {
+      double gap = Math.abs(x.doubleValue() - y.doubleValue());
+      return Double.compare(x.doubleValue(), y.doubleValue()) == 0
+          || (Double.isFinite(gap) && gap <= TOLERANCE * Math.max(1, Math.abs(x.doubleValue())));
+    }
+    return Objects.equals(one, two);
+  }
+
+  private static @Nullable Object cell(@Nullable Object value) {
+    if (value instanceof Double || value instanceof Float) {
+      return ((Number) value).doubleValue();
+    } else if (value instanceof LocalDateTime timestamp) {
+      return Timestamp.valueOf(timestamp).toString();
+    }
+    return value instanceof Number
+        ? new BigDecimal(value.toString())
+        : Objects.toString(value, null);
+  }
+}

@@ -1,0 +1,92 @@
+package io.rangefold.differential;
+
+import io.rangefold.answer.Answer;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+
+/** The same tables in Rangefold, with its range rules on and off, and in DuckDB. */
+final class Engines implements AutoCloseable {
+  private final Connection rules;
+  private final Connection plain;
+  private final Connection duck;
+
+  Engines(List<String> setup) throws SQLException {
+    rules = DriverManager.getConnection("jdbc:rangefold:");
+    plain = DriverManager.getConnection("jdbc:rangefold:?debug.range_rules=false");
+    duck = DriverManager.getConnection("jdbc:duckdb:");
+    execute(duck, "SET integer_division = true");
+    execute(duck, "SET default_null_order = 'NULLS_LAST_ON_ASC_FIRST_ON_DESC'");
+    for (Connection connection : List.of(rules, plain, duck)) {
+      for (String sql : setup) {
+        execute(connection, sql);
+      }
+    }
+  }
+
+  /**
+   * Makes the engine with the rules on take paths that small inputs would not. Returns what it set.
+   */
+  String vary(Dice dice) throws SQLException {
+    List<String> settings =
+        List.of(
+            "threads = " + dice.pick("1", "2", "4"),
+            "\"debug.batch_rows\" = " + dice.pick("1", "7", "7", "1024", "1024"),
+            "\"debug.fold\" = " + dice.pick("'auto'", "'structure'", "'structure'", "'scan'"),
+            "\"debug.take\" = " + dice.pick("'auto'", "'runs'", "'gather'"),
+            "\"debug.spill\" = " + dice.oneIn(6));
+    for (String setting : settings) {
+      execute(rules, "SET " + setting);
+    }
+    return settings.toString();
+  }
+
+  /**
+   * Runs a query three ways and describes any disagreement, or returns null. A rewrite may remove
+   * an error of a value, and DuckDB has fewer of those; nothing else may fail.
+   */
+  String disagreement(String sql) {
+    Answer ours = Answer.of(rules, sql);
+    Answer unfolded = Answer.of(plain, sql);
+    if (unfolded.failed() && !unfolded.failedOnData()) {
+      return "fails with the rules off: " + unfolded.failure();
+    } else if (ours.failed()) {
+      return unfolded.failed() && ours.failedOnData()
+          ? null
+          : "fails with the rules on: " + ours.failure();
+    } else if (unfolded.failed()) {
+      return null;
+    }
+    String difference = ours.differenceFrom(unfolded);
+    if (difference != null) {
+      return "with the rules on and off: " + difference;
+    }
+    Answer peer = Answer.of(duck, sql);
+    difference = peer.failed() ? null : ours.differenceFrom(peer);
+    return difference == null ? null : "here and in DuckDB: " + difference;
+  }
+
+  /** Whether the rows come in the same order under both ways of taking. */
+  boolean takesAlike(String sql) throws SQLException {
+    execute(rules, "SET \"debug.take\" = 'runs'");
+    Answer copied = Answer.of(rules, sql);
+    execute(rules, "SET \"debug.take\" = 'gather'");
+    Answer gathered = Answer.of(rules, sql);
+    return copied.rows().equals(gathered.rows());
+  }
+
+  @Override
+  public void close() throws SQLException {
+    rules.close();
+    plain.close();
+    duck.close();
+  }
+
+  private static void execute(Connection connection, String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    }
+  }
+}

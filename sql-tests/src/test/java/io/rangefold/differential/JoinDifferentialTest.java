@@ -1,0 +1,87 @@
+package io.rangefold.differential;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Runs random joins with the range rules on, with them off, and on DuckDB. {@code -Dqueries=N} runs
+ * more of each kind, and {@code -Dseed=N} others.
+ */
+class JoinDifferentialTest {
+  private static final int QUERIES_PER_DATABASE = 50;
+  private static final int MAX_FAULTS = 10;
+  private static final long SEED = Long.getLong("seed", 0);
+
+  /** Rows of a and b: empty, a few against many, within a block and a batch, and past them. */
+  private static final List<List<Integer>> SIZES =
+      List.of(
+          List.of(9, 12),
+          List.of(70, 40),
+          List.of(0, 8),
+          List.of(33, 130),
+          List.of(1, 100),
+          List.of(20, 20),
+          List.of(1100, 35),
+          List.of(6, 0),
+          List.of(90, 4),
+          List.of(150, 150),
+          List.of(5, 90),
+          List.of(45, 60));
+
+  private interface Check {
+    String fault(Engines engines, JoinQueries queries) throws SQLException;
+  }
+
+  @Test
+  void aggregatesOverJoinsAgree() throws SQLException {
+    run(
+        Integer.getInteger("queries", 2000),
+        (engines, queries) -> fault(engines, queries.aggregate()));
+  }
+
+  @Test
+  void joinsThatEmitRowsAgree() throws SQLException {
+    run(
+        Integer.getInteger("queries", 600),
+        (engines, queries) -> {
+          String sql = queries.pairs();
+          String fault = fault(engines, sql);
+          return fault != null || !sql.contains("JOIN") || engines.takesAlike(sql)
+              ? fault
+              : sql + "\n  the takes differ in order";
+        });
+  }
+
+  private static String fault(Engines engines, String sql) {
+    String disagreement = engines.disagreement(sql);
+    return disagreement == null ? null : sql + "\n  " + disagreement;
+  }
+
+  private static void run(int count, Check check) throws SQLException {
+    List<String> faults = new ArrayList<>();
+    for (long seed = SEED;
+        seed < SEED + count / QUERIES_PER_DATABASE && faults.size() < MAX_FAULTS;
+        seed++) {
+      Dice dice = new Dice(seed);
+      RandomTables tables = new RandomTables(dice);
+      List<Integer> size = SIZES.get((int) (seed % SIZES.size()));
+      List<String> setup = new ArrayList<>(tables.create("a", size.get(0)));
+      setup.addAll(tables.create("b", size.get(1)));
+      setup.addAll(tables.create("c", 3));
+      try (Engines engines = new Engines(setup)) {
+        for (int query = 0; query < QUERIES_PER_DATABASE; query++) {
+          String settings = engines.vary(dice);
+          String fault = check.fault(engines, new JoinQueries(dice));
+          if (fault != null) {
+            faults.add("\nseed " + seed + " " + settings + "\n  " + fault);
+          }
+        }
+      }
+    }
+    assertThat(faults).isEmpty();
+  }
+}

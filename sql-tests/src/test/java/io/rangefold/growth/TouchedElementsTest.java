@@ -1,0 +1,162 @@
+package io.rangefold.growth;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rangefold.answer.Answer;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Shows by counting, not timing, that no spelling of a range aggregate visits its pairs: ten times
+ * the rows make a hundred times the pairs, and touch at most 25 times the elements.
+ */
+class TouchedElementsTest {
+  private static final int ROWS = 150;
+  private static final Pattern TOUCHED = Pattern.compile("touched=(\\d+)");
+
+  private static Connection small;
+  private static Connection large;
+
+  @BeforeAll
+  static void createTables() throws SQLException {
+    small = database(ROWS);
+    large = database(10 * ROWS);
+  }
+
+  @AfterAll
+  static void dropTables() throws SQLException {
+    small.close();
+    large.close();
+  }
+
+  static Stream<String> conditions() {
+    return """
+        b.k > a.k
+        b.k BETWEEN a.lo AND a.hi
+        a.k BETWEEN b.lo AND b.hi
+        b.g = a.g AND b.ts BETWEEN a.ts - INTERVAL '30' DAY AND a.ts
+        b.g IS NOT DISTINCT FROM a.g AND b.k < a.k
+        a.k - b.y < 5
+        a.k + b.y > 90000
+        ABS(a.k - b.k) <= 20000
+        ABS(a.k - b.k) > 20000
+        a.x - b.x < 0.5
+        ABS(a.x - b.x) <= 2000.5
+        a.ts - b.ts < INTERVAL '10' DAY
+        b.ts + INTERVAL '1' MONTH <= a.ts
+        -a.k < b.y - 70000
+        b.k >= a.lo + 0.5 AND b.k <= a.hi - 0.25
+        b.lo <= a.k AND (b.until > a.k OR b.until IS NULL)
+        b.lo <= a.k AND COALESCE(b.until, 999999) > a.k
+        (a.g, a.id) > (b.g, b.id)
+        a.k > b.k OR (a.k = b.k AND a.id > b.id)
+        b.s < a.s
+        a.k <> b.k
+        b.k BETWEEN a.lo AND a.hi AND a.id <> b.id
+        a.lo <= b.hi AND b.lo <= a.hi
+        a.lo < b.y AND b.lo < a.y
+        b.k > a.k AND b.y <= a.y
+        b.k BETWEEN a.k - 30000 AND a.k + 30000 AND b.y BETWEEN a.y - 30000 AND a.y + 30000
+        b.k > a.k AND b.v > 0 AND 100 / b.v > 1
+        """
+        .lines()
+        .map(
+            condition ->
+                "SELECT a.id, COUNT(*), SUM(b.v), MAX(b.v) FROM a JOIN b ON "
+                    + condition
+                    + " GROUP BY a.id");
+  }
+
+  static Stream<String> aggregates() {
+    return """
+        SUM(b.v) FILTER (WHERE b.k > a.hi - 9000), SUM(b.v) FILTER (WHERE b.k > a.hi - 3000)
+        SUM(CASE WHEN b.k > a.hi - 9000 THEN b.v ELSE 0 END), MAX(CASE WHEN b.y < a.y THEN 1 ELSE 0 END)
+        SUM(a.v * b.v), SUM(a.v - b.v), AVG(a.v * (b.v + a.g))
+        SUM(a.x * b.x), SUM(a.x - b.x)
+        SUM(a.v), MIN(a.s), VAR_POP(a.v)
+        MIN(b.ts - a.ts)
+        COUNT(DISTINCT b.v)
+        VAR_SAMP(b.x), STDDEV_POP(b.v), BOOL_AND(b.v > 0), BOOL_OR(b.v > 0), PRODUCT(b.v % 2)
+        ARG_MIN(b.s, b.id), ARG_MAX(b.id, b.x), MIN(b.s), MAX(b.s)
+        SUM(120 % (b.k - 99999))
+        """
+        .lines()
+        .flatMap(
+            calls ->
+                Stream.of("b.k BETWEEN a.lo AND a.hi", "a.k BETWEEN b.lo AND b.hi")
+                    .filter(condition -> !calls.contains("CASE") || condition.startsWith("b."))
+                    .map(
+                        condition ->
+                            "SELECT a.id, "
+                                + calls
+                                + " FROM a JOIN b ON "
+                                + condition
+                                + " GROUP BY a.id"));
+  }
+
+  static Stream<String> shapes() {
+    return """
+        SELECT id, (SELECT COUNT(*) FROM b WHERE b.k < a.k), (SELECT SUM(v) FROM b WHERE b.k < a.k) FROM a
+        SELECT id, n FROM a, LATERAL (SELECT MAX(v) AS n FROM b WHERE b.k BETWEEN a.lo AND a.hi) l
+        SELECT a.id, SUM(b.v) FROM a, b WHERE b.k < a.k GROUP BY a.id
+        SELECT a.id, SUM(b.v) FROM a CROSS JOIN b WHERE b.k < a.k GROUP BY a.id
+        SELECT p.id, SUM(q.v) FROM a p JOIN a q ON q.k < p.k GROUP BY p.id
+        SELECT id, SUM(w) FROM pairs GROUP BY id
+        WITH p AS (SELECT a.id, b.v FROM a JOIN b ON b.k < a.k) SELECT id, SUM(v) FROM p GROUP BY id
+        SELECT a.id, COUNT(b.id) FROM a LEFT JOIN b ON b.k BETWEEN a.lo AND a.hi GROUP BY a.id
+        SELECT a.id, COUNT(*) FROM a RIGHT JOIN b ON b.k BETWEEN a.lo AND a.hi GROUP BY a.id
+        SELECT a.id, COUNT(*) FROM a FULL JOIN b ON b.k BETWEEN a.lo AND a.hi GROUP BY a.id
+        SELECT a.g, b.g, SUM(a.v * b.v) FROM a JOIN b ON b.k < a.k GROUP BY a.g, b.g
+        SELECT a.g, SUM(b.v), COUNT(DISTINCT b.v) FROM a JOIN b ON b.k < a.k GROUP BY a.g
+        SELECT COUNT(*), SUM(b.v) FROM a JOIN b ON b.k < a.k
+        SELECT a.id, SUM(b.v) FROM a JOIN b ON a.g = b.g GROUP BY a.id
+        SELECT x.name, SUM(b.v * y.rate) FROM a JOIN b ON b.k < a.k JOIN rates x ON x.g = a.g JOIN rates y ON y.g = b.g GROUP BY x.name
+        """
+        .lines();
+  }
+
+  @ParameterizedTest
+  @MethodSource({"conditions", "aggregates", "shapes"})
+  void workGrowsWithTheRowsAndNotWithThePairs(String sql) throws SQLException {
+    assertThat(growth(sql, true)).isLessThanOrEqualTo(25);
+    assertThat(growth(sql, false)).isBetween(60.0, 140.0);
+  }
+
+  private static double growth(String sql, boolean rules) throws SQLException {
+    return (double) touched(large, sql, rules) / (double) touched(small, sql, rules);
+  }
+
+  private static long touched(Connection connection, String sql, boolean rules)
+      throws SQLException {
+    Answer.of(connection, "SET \"debug.range_rules\" = " + rules).orThrow();
+    String plan = Answer.of(connection, "EXPLAIN ANALYZE " + sql).orThrow().rows().toString();
+    return TOUCHED.matcher(plan).results().mapToLong(match -> Long.parseLong(match.group(1))).sum();
+  }
+
+  private static Connection database(int rows) throws SQLException {
+    Connection connection = DriverManager.getConnection("jdbc:rangefold:");
+    String table =
+        """
+        CREATE TABLE %s AS
+        SELECT id, id %% 3 AS g, k, y, y AS lo, y + k / 2 AS hi, CASE WHEN id %% 4 > 0 THEN y + k / 2 END AS until,
+               k %% 101 - 20 AS v, k / 7e0 AS x, 's' || y AS s, TIMESTAMP '2026-01-01' + k * INTERVAL '1' MINUTE AS ts
+        FROM (SELECT i AS id, (i * i * %d + i) %% 99991 AS k, (i * i * i + %<d * i) %% 99989 AS y FROM generate_series(1::BIGINT, %d) AS t(i))""";
+    for (String sql :
+        new String[] {
+          table.formatted("a", 7919, rows),
+          table.formatted("b", 48271, rows),
+          "CREATE TABLE rates AS SELECT g, 'rate ' || g AS name, g + 2 AS rate FROM generate_series(0, 2) AS t(g)",
+          "CREATE VIEW pairs AS SELECT a.id, b.v * 2 AS w FROM a JOIN b ON b.k < a.k"
+        }) {
+      Answer.of(connection, sql).orThrow();
+    }
+    return connection;
+  }
+}
