@@ -176,11 +176,10 @@ SqlNode Product() :
     left = Power()
     (
         (   <STAR> { operator = SqlStdOperatorTable.MULTIPLY; }
-        |   <SLASH> { operator = SqlStdOperatorTable.DIVIDE; }
+        |   ( <SLASH> | <DOUBLE_SLASH> ) { operator = SqlStdOperatorTable.DIVIDE; }
         |   <PERCENT_REMAINDER> { operator = SqlStdOperatorTable.MOD; }
         )
         right = Power() { left = Expressions.call(operator, left, right); }
-    |   <DOUBLE_SLASH> right = Power() { left = FunctionCall.of("//", left, right); }
     )*
     { return left; }
 }

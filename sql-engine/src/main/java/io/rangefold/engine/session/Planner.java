@@ -34,7 +34,10 @@ record Planner(
     Plan known = cache.get(key);
     Bound bound = rebind(known, snapshot);
     if (bound == null) {
-      Statement statement = known != null ? known.statement() : Parser.parse(sql);
+      Statement statement =
+          known != null
+              ? known.statement()
+              : DeepStack.plan(sql, cancellation, () -> Parser.parse(sql));
       bound = compile(key, statement, List.of(), snapshot);
     }
     return new Prepared(sql, new Prepared.Planned(options, bound.plan));
@@ -97,7 +100,8 @@ record Planner(
       PlanCache.Key key, Statement statement, List<@Nullable Object> values, Snapshot snapshot) {
     cancellation.check();
     Compilation compilation = new Compilation(options, snapshot, files, values, cancellation);
-    Plan plan = compilation.compile(key.sql(), statement);
+    Plan plan =
+        DeepStack.plan(key.sql(), cancellation, () -> compilation.compile(key.sql(), statement));
     if (plan.reusable()) {
       cache.put(key, plan);
     }

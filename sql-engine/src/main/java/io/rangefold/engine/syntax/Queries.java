@@ -104,24 +104,36 @@ public final class Queries {
 
   /**
    * A comma binds more loosely than JOIN. But Calcite shows a LATERAL item only the tables of its
-   * own join, so the comma is moved into a join that has one.
+   * own join, so the comma is moved into a join that has one, where that means the same.
    */
   static SqlNode comma(SqlNode left, SqlNode right) {
-    if (right instanceof SqlJoin join && hasLateral(join)) {
-      join.setLeft(comma(left, join.getLeft()));
-      return join;
+    if (right instanceof SqlJoin top && needsNeighbours(top)) {
+      SqlJoin first = top;
+      while (first.getLeft() instanceof SqlJoin inner) {
+        first = inner;
+      }
+      first.setLeft(comma(left, first.getLeft()));
+      return top;
     }
     return join(right.getParserPosition(), left, false, JoinType.CROSS, right, null);
   }
 
-  private static boolean hasLateral(SqlNode item) {
-    SqlNode rest = item;
+  private static boolean needsNeighbours(SqlNode joins) {
+    boolean lateral = false;
+    SqlNode rest = joins;
     for (; rest instanceof SqlJoin join; rest = join.getLeft()) {
-      if (SqlUtil.stripAs(join.getRight()).getKind() == SqlKind.LATERAL) {
-        return true;
+      if (join.getJoinType().generatesNullsOnLeft()
+          || join.isNatural()
+          || join.getCondition() instanceof SqlNodeList) {
+        return false;
       }
+      lateral |= isLateral(join.getRight());
     }
-    return SqlUtil.stripAs(rest).getKind() == SqlKind.LATERAL;
+    return lateral || isLateral(rest);
+  }
+
+  private static boolean isLateral(SqlNode item) {
+    return SqlUtil.stripAs(item).getKind() == SqlKind.LATERAL;
   }
 
   static SqlNode fromItem(
@@ -130,7 +142,8 @@ public final class Queries {
     if (alias != null && (table instanceof SqlJoin || table.getKind() == SqlKind.AS)) {
       table = selectAll(table);
     }
-    if (lateral && table.isA(SqlKind.QUERY)) {
+    // A function's arguments may use the columns before it, whether or not LATERAL is written.
+    if ((lateral || Construct.CALL.matches(item)) && table.isA(SqlKind.QUERY)) {
       table = Expressions.call(SqlStdOperatorTable.LATERAL, table);
     }
     return alias == null ? table : Expressions.call(SqlStdOperatorTable.AS, table, alias);

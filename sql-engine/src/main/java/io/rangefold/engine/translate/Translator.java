@@ -1,13 +1,12 @@
 package io.rangefold.engine.translate;
 
-import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
+import io.rangefold.engine.codegen.ConstantFolder;
 import io.rangefold.engine.type.Types;
 import io.rangefold.engine.typing.Casts;
 import io.rangefold.planner.logical.Shared;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
-import io.rangefold.runtime.type.Field;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,7 +22,7 @@ import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalRepeatUnion;
 import org.apache.calcite.rel.logical.LogicalUnion;
 import org.apache.calcite.rel.logical.LogicalValues;
-import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.jspecify.annotations.Nullable;
@@ -46,9 +45,19 @@ public final class Translator {
     return translate(query, types, null);
   }
 
-  /** An expression that refers to no column, as its clause requires. */
-  public RexNode standalone(RexNode expression, String clause) {
-    return frame(oneRow(), null, clause).apply(expression);
+  /** Translates an expression that names no column, and computes it if that is possible now. */
+  public RexNode constant(RexNode expression, String clause) {
+    return frame(oneRow(), null, clause).apply(fold(expression));
+  }
+
+  /** The value of a validated expression if it is known now; else the expression. */
+  RexNode fold(RexNode expression) {
+    return expression instanceof RexCall
+            && !AggregateOperator.occursIn(expression)
+            && !SubqueryOperator.occursIn(expression)
+            && RelOptUtil.InputFinder.bits(expression).isEmpty()
+        ? new ConstantFolder().fold(casts.builder(), frame(oneRow(), null, "").apply(expression))
+        : expression;
   }
 
   RelNode translate(Bound query, List<DataType> types, @Nullable Frame outer) {
@@ -56,7 +65,7 @@ public final class Translator {
     if (query instanceof Bound.Select select) {
       plan = new SelectTranslator(this, outer).translate(select, types);
     } else if (query instanceof Bound.Values values) {
-      plan = values(values.rows(), types, outer);
+      plan = new ValuesTranslator(this, types, outer).translate(values.rows());
     } else if (query instanceof Bound.SetOperation operation) {
       plan = setOperation(operation, outer);
     } else if (query instanceof Bound.Recursion recursion) {
@@ -78,47 +87,10 @@ public final class Translator {
         Rows.of(plan, columns), cast(columns, types), plan.getRowType().getFieldNames(), null, "");
   }
 
-  private List<RexNode> cast(List<RexNode> values, List<DataType> types) {
+  List<RexNode> cast(List<RexNode> values, List<DataType> types) {
     return IntStream.range(0, values.size())
         .mapToObj(i -> casts.to(values.get(i), types.get(i)))
         .toList();
-  }
-
-  /** Each run of rows of literals is one node; any other row is computed on its own. */
-  private RelNode values(List<List<RexNode>> rows, List<DataType> types, @Nullable Frame outer) {
-    List<RelNode> parts = new ArrayList<>();
-    List<List<RexNode>> run = new ArrayList<>();
-    for (List<RexNode> untyped : rows) {
-      List<RexNode> row = cast(untyped, types);
-      if (row.stream().allMatch(RexLiteral.class::isInstance)) {
-        run.add(row);
-      } else {
-        endRun(run, types, parts);
-        parts.add(project(oneRow(), row, null, outer, "VALUES"));
-      }
-    }
-    endRun(run, types, parts);
-    return parts.size() == 1 ? parts.get(0) : LogicalUnion.create(parts, true);
-  }
-
-  private void endRun(List<List<RexNode>> run, List<DataType> types, List<RelNode> parts) {
-    if (run.isEmpty()) {
-      return;
-    }
-    List<Field> fields = new ArrayList<>();
-    for (DataType type : types) {
-      int column = fields.size();
-      boolean nullable = run.stream().anyMatch(row -> RexLiteral.isNullLiteral(row.get(column)));
-      fields.add(new Field("column" + (column + 1), type, nullable));
-    }
-    ImmutableList.Builder<ImmutableList<RexLiteral>> tuples = ImmutableList.builder();
-    for (List<RexNode> row : run) {
-      tuples.add(row.stream().map(RexLiteral.class::cast).collect(ImmutableList.toImmutableList()));
-    }
-    parts.add(
-        LogicalValues.create(
-            cluster, Types.rowType(cluster.getTypeFactory(), fields), tuples.build()));
-    run.clear();
   }
 
   private RelNode setOperation(Bound.SetOperation operation, @Nullable Frame outer) {

@@ -1,7 +1,7 @@
 /**
  * Turns a validated query into a logical plan. It stands in for Calcite's SqlToRelConverter, which
  * expands aggregates, retypes literals and misplaces correlated references. Depends on {@code
- * typing}, and on {@code syntax} for errors.
+ * typing}, on {@code syntax} for errors, and on {@code codegen} to compute constants.
  */
 @NullMarked
 package io.rangefold.engine.translate;

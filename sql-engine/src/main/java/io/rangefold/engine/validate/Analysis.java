@@ -1,11 +1,9 @@
 package io.rangefold.engine.validate;
 
-import io.rangefold.engine.codegen.ConstantFolder;
 import io.rangefold.engine.function.FunctionCatalog;
 import io.rangefold.engine.syntax.Limits;
 import io.rangefold.engine.syntax.SqlErrors;
 import io.rangefold.engine.translate.Origins;
-import io.rangefold.engine.translate.SubqueryOperator;
 import io.rangefold.engine.translate.Translator;
 import io.rangefold.engine.type.Types;
 import io.rangefold.engine.typing.Casts;
@@ -84,14 +82,6 @@ final class Analysis {
     }
   }
 
-  /** Translates an expression that names no column, and computes it if that is possible now. */
-  RexNode constant(RexNode validated, String clause) {
-    RexNode translated = translator.standalone(validated, clause);
-    return SubqueryOperator.occursIn(validated)
-        ? translated
-        : new ConstantFolder().fold(casts.builder(), translated);
-  }
-
   /** A table function's argument. It decides the plan, so parameters give way to their values. */
   RexNode argument(SqlNode written) {
     RexNode bound =
@@ -109,7 +99,7 @@ final class Analysis {
                     return casts.valueOf(parameter);
                   }
                 });
-    return constant(bound, "a table function's argument");
+    return translator.constant(bound, "a table function's argument");
   }
 
   boolean usedParameterValues() {

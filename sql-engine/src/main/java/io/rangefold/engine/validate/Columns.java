@@ -183,10 +183,12 @@ final class Columns {
     Item item = resolved.count() == 1 ? items.get(resolved.only().namespace) : null;
     if (item == null) {
       List<String> aliases = visible(scope).map(Item::alias).filter(Objects::nonNull).toList();
+      String hint = NearMatch.hint(alias, aliases);
+      if (hint.isEmpty() && !aliases.isEmpty()) {
+        hint = "; the tables are " + String.join(", ", aliases);
+      }
       throw SqlErrors.at(
-          table,
-          ErrorCode.UNKNOWN_TABLE,
-          "No table here is named \"" + alias + '"' + NearMatch.hint(alias, aliases));
+          table, ErrorCode.UNKNOWN_TABLE, "No table here is named \"" + alias + '"' + hint);
     }
     return item;
   }

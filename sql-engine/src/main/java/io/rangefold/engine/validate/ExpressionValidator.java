@@ -24,6 +24,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptUtil;
@@ -41,6 +42,7 @@ import org.apache.calcite.sql.fun.SqlBetweenOperator;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlQuantifyOperator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.util.BitString;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves the names and derives the types of the expressions in one scope. */
@@ -104,7 +106,7 @@ final class ExpressionValidator {
       if (!RelOptUtil.InputFinder.bits(value).isEmpty()) {
         throw new RangefoldException(ErrorCode.SYNTAX, place + " cannot depend on a column");
       }
-      RexNode constant = validator.analysis.constant(value, place);
+      RexNode constant = validator.analysis.translator.constant(value, place);
       if (Constants.isConstant(constant)
           && Constants.value(constant) instanceof Number number
           && number.doubleValue() < 0) {
@@ -135,9 +137,16 @@ final class ExpressionValidator {
       case DECIMAL -> casts.number(literal.getValueAs(BigDecimal.class));
       case DOUBLE ->
           casts.constant(DataType.DOUBLE, literal.getValueAs(BigDecimal.class).doubleValue());
-      case BINARY -> casts.constant(DataType.VARBINARY, literal.getValueAs(byte[].class));
+      case BINARY -> binary(literal);
       default -> casts.constant(DataType.VARCHAR, literal.getValueAs(String.class));
     };
+  }
+
+  private RexNode binary(SqlLiteral literal) {
+    if (((BitString) Objects.requireNonNull(literal.getValue())).getBitCount() % Byte.SIZE != 0) {
+      throw new RangefoldException(ErrorCode.SYNTAX, "A binary literal needs two digits a byte");
+    }
+    return casts.constant(DataType.VARBINARY, literal.getValueAs(byte[].class));
   }
 
   private RexNode name(SqlIdentifier name) {
