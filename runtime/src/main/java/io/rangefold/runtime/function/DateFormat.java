@@ -53,8 +53,13 @@ public final class DateFormat {
     return out;
   }
 
-  /** The time that a text names: in UTC if it {@linkplain #hadOffset has an offset}. */
-  long read(Text text) {
+  /** The format that {@code strptime} makes of a text. */
+  public static DateFormat ofPercent(String format) {
+    return DateSyntax.percent(format);
+  }
+
+  /** Whether a text has this format's shape. The day that it names may still not exist. */
+  public boolean matches(Text text) {
     in.reset(text.bytes(), text.start(), text.end());
     Arrays.fill(fields, ABSENT);
     boolean matches = true;
@@ -62,7 +67,12 @@ public final class DateFormat {
       in.skipSpaces();
       matches = matches && read(element);
     }
-    if (!matches || !in.atEnd()) {
+    return matches && in.atEnd();
+  }
+
+  /** The time that a text names: in UTC if it {@linkplain #hadOffset has an offset}. */
+  public long read(Text text) {
+    if (!matches(text)) {
       throw new RangefoldException(
           ErrorCode.INVALID_DATETIME,
           "%s does not match the format '%s'"
@@ -71,7 +81,7 @@ public final class DateFormat {
     return Timestamps.of(day(), time() - field(DateField.OFFSET, 0));
   }
 
-  boolean hadOffset() {
+  public boolean hadOffset() {
     return has(DateField.OFFSET);
   }
 

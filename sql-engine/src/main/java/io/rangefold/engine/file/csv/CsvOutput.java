@@ -108,11 +108,14 @@ public final class CsvOutput implements BatchWriter {
     emitPending(endsWithBlankRow ? 1 : 0);
   }
 
-  /** Blank rows at the end would pass for padding, so the last has a delimiter and no line end. */
+  /**
+   * Blank rows at the end would pass for padding. So the last of them has no line end or, where it
+   * would be an empty line, has a delimiter.
+   */
   @Override
   public void finish() throws IOException {
     emitPending(0);
-    emit(endsWithBlankRow && types.size() == 1 ? String.valueOf(delimiter) : "");
+    emit(endsWithBlankRow && types.size() == 1 ? delimiter + "\n" : "");
     out.close();
   }
 

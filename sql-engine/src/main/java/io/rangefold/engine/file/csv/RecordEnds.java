@@ -100,9 +100,10 @@ final class RecordEnds {
 
   /** With one column too, a last line that is a bare delimiter is a NULL. */
   private static String withFinalNull(String text) {
-    int last = text.length() - 1;
+    int last = text.length() - 2;
     boolean marked =
         last >= 0
+            && text.endsWith("\n")
             && CsvSyntax.USUAL_DELIMITERS.indexOf(text.charAt(last)) >= 0
             && (last == 0 || text.charAt(last - 1) == '\n');
     return marked ? text.substring(0, last) + '\n' : text;

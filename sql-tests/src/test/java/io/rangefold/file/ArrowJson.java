@@ -1,0 +1,140 @@
+package io.rangefold.file;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** The values that one of Arrow's integration files describes, as comparable text. */
+record ArrowJson(JsonNode root) {
+  private static final HexFormat HEX = HexFormat.of().withUpperCase();
+
+  /** A query's one column, in the form of {@link #expected}. */
+  static List<String> values(Connection connection, String sql) throws SQLException {
+    List<String> values = new ArrayList<>();
+    try (Statement statement = connection.createStatement();
+        ResultSet result = statement.executeQuery(sql)) {
+      String type = result.getMetaData().getColumnTypeName(1);
+      while (result.next()) {
+        values.add(String.valueOf(result.getObject(1) == null ? null : value(result, type)));
+      }
+    }
+    return values;
+  }
+
+  int width() {
+    return root.at("/schema/fields").size();
+  }
+
+  String name(int column) {
+    return field(column).get("name").asText();
+  }
+
+  boolean isNested(int column) {
+    return !field(column).get("children").isEmpty();
+  }
+
+  List<String> expected(int column) {
+    JsonNode type = field(column).get("type");
+    JsonNode coding = field(column).get("dictionary");
+    List<String> values = new ArrayList<>();
+    for (JsonNode batch : root.get("batches")) {
+      JsonNode array = batch.get("columns").get(column);
+      for (int row = 0; row < array.get("count").asInt(); row++) {
+        boolean coded = coding != null && isValid(array, row);
+        values.add(
+            coded
+                ? cell(type, dictionary(coding), array.get("DATA").get(row).asInt())
+                : cell(type, array, row));
+      }
+    }
+    return values;
+  }
+
+  private JsonNode field(int column) {
+    return root.at("/schema/fields/" + column);
+  }
+
+  private JsonNode dictionary(JsonNode coding) {
+    return root.get("dictionaries")
+        .valueStream()
+        .filter(dictionary -> dictionary.get("id").equals(coding.get("id")))
+        .findFirst()
+        .orElseThrow()
+        .at("/data/columns/0");
+  }
+
+  private static boolean isValid(JsonNode array, int row) {
+    return array.path("VALIDITY").path(row).asInt() == 1;
+  }
+
+  private static String cell(JsonNode type, JsonNode array, int row) {
+    if (!isValid(array, row)) {
+      return "null";
+    }
+    JsonNode data = array.path("DATA").path(row);
+    String unit = type.path("unit").asText();
+    return String.valueOf(
+        switch (type.get("name").asText()) {
+          case "floatingpoint" ->
+              type.get("precision").asText().equals("DOUBLE")
+                  ? data.asDouble()
+                  : (float) data.asDouble();
+          case "decimal" ->
+              new BigDecimal(new BigInteger(data.asText()), type.get("scale").asInt());
+          case "date" ->
+              LocalDate.ofEpochDay(
+                  Math.floorDiv(data.asLong(), unit.equals("DAY") ? 1 : 86_400_000));
+          case "time" -> LocalTime.ofInstant(instant(data.asLong(), unit), ZoneOffset.UTC);
+          case "timestamp" -> instant(data.asLong(), unit);
+          case "binaryview", "utf8view" ->
+              view(array, row, type.get("name").asText().equals("utf8view"));
+          default -> data.asText();
+        });
+  }
+
+  private static Instant instant(long count, String unit) {
+    return Instant.EPOCH
+        .plus(count, TimeUnit.valueOf(unit + "S").toChronoUnit())
+        .truncatedTo(ChronoUnit.MICROS);
+  }
+
+  private static String view(JsonNode array, int row, boolean text) {
+    JsonNode view = array.get("VIEWS").get(row);
+    if (view.has("INLINED")) {
+      return view.get("INLINED").asText();
+    }
+    String buffer =
+        array.get("VARIADIC_DATA_BUFFERS").get(view.get("BUFFER_INDEX").asInt()).asText();
+    int start = 2 * view.get("OFFSET").asInt();
+    String hex = buffer.substring(start, start + 2 * view.get("SIZE").asInt());
+    return text ? new String(HEX.parseHex(hex), StandardCharsets.UTF_8) : hex;
+  }
+
+  private static Object value(ResultSet result, String type) throws SQLException {
+    return switch (type) {
+      case "REAL", "DOUBLE" -> result.getDouble(1);
+      case "VARBINARY" -> HEX.formatHex(result.getBytes(1));
+      case "DATE" -> result.getObject(1, LocalDate.class);
+      case "TIME" -> result.getObject(1, LocalTime.class);
+      case "TIMESTAMP" -> result.getObject(1, LocalDateTime.class).toInstant(ZoneOffset.UTC);
+      case "TIMESTAMPTZ" -> result.getObject(1, OffsetDateTime.class).toInstant();
+      default -> result.getObject(1);
+    };
+  }
+}

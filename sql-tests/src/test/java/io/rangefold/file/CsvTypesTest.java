@@ -1,0 +1,137 @@
+package io.rangefold.file;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.sql.SQLException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CsvTypesTest extends FileFixture {
+  private static final String VALUES = "SELECT v FROM '@/a.csv'";
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          1 & -2 & +3                                 | BIGINT      | 1 & -2 & 3
+          -9223372036854775808                        | BIGINT      | -9223372036854775808
+          9223372036854775808 & 1                     | DECIMAL     | 9223372036854775808 & 1
+          100000000000000000000                       | DECIMAL     | 100000000000000000000
+          9007199254740993 & 0.5                      | DECIMAL     | 9007199254740993.0 & 0.5
+          12345678901234567.89 & 1                    | DECIMAL     | 12345678901234567.89 & 1.00
+          123456789012345678901234567890123456789     | VARCHAR     | 123456789012345678901234567890123456789
+          0.30000000000000004 & 1e3 & .5 & NaN & -inf | DOUBLE      | 0.30000000000000004 & 1000.0 & 0.5 & NaN & -Infinity
+          00123 & 5                                   | VARCHAR     | 00123 & 5
+          +4930123456 & 5                             | VARCHAR     | +4930123456 & 5
+          1e999 & 1e-999                              | VARCHAR     | 1e999 & 1e-999
+          Nan & Inf                                   | VARCHAR     | Nan & Inf
+          1 & n/a                                     | VARCHAR     | 1 & n/a
+          1.234 & 2.500                               | DOUBLE      | 1.234 & 2.5
+          1,234 & 1,234,567                           | BIGINT      | 1234 & 1234567
+          1,234 & 2.5                                 | DOUBLE      | 1234.0 & 2.5
+          1,234 & 2,5                                 | DOUBLE      | 1.234 & 2.5
+          1.234,5 & 1 234,5 & 1.000                   | DOUBLE      | 1234.5 & 1234.5 & 1000.0
+          (1.50) & 2.50- & −3.5                       | DOUBLE      | -1.5 & -2.5 & -3.5
+          10.200.100.1 & 555 123 456                  | VARCHAR     | 10.200.100.1 & 555 123 456
+          TRUE & false                                | BOOLEAN     | true & false
+          03/04/2026 & 25/12/2026                     | DATE        | 2026-04-03 & 2026-12-25
+          3/4/2026 & 12/25/2026                       | DATE        | 2026-03-04 & 2026-12-25
+          03.04.2026 & 2026/4/3                       | DATE        | 2026-04-03 & 2026-04-03
+          3 Apr 2026 & April 3, 2026 & 03-APR-2026    | DATE        | 2026-04-03 & 2026-04-03 & 2026-04-03
+          2026-02-30                                  | VARCHAR     | 2026-02-30
+          2026-04-03 & 2026-04-03T10:30               | TIMESTAMP   | 2026-04-03 00:00:00 & 2026-04-03 10:30:00
+          4/13/2026 1:05 PM & 4/3/2026 12:00 AM       | TIMESTAMP   | 2026-04-13 13:05:00 & 2026-04-03 00:00:00
+          2026-04-03T10:30:00+02:00                   | TIMESTAMPTZ | 2026-04-03 08:30:00+00
+          9:05 & 23:59:59.5                           | TIME        | 09:05:00 & 23:59:59.5
+          """)
+  void typesAreInferredWithoutLoss(String cells, String type, String values)
+      throws IOException, SQLException {
+    writeColumn(cells.split(" & "));
+
+    assertThat(columns(VALUES)).isEqualTo("v " + type);
+    assertThat(rows(VALUES)).containsExactly(values.split(" & "));
+  }
+
+  @Test
+  void printedDoublesStayDoubles() throws IOException, SQLException {
+    run(
+        "CREATE TABLE t AS SELECT sin(n) * 10 ^ (n % 40 - 20) AS v FROM generate_series(1, 5000) s(n)");
+    run("COPY t TO '@/a.csv'");
+
+    assertThat(columns(VALUES)).isEqualTo("v DOUBLE");
+    assertThat(rows(VALUES)).isEqualTo(rows("SELECT v FROM t"));
+  }
+
+  @Test
+  void anAmbiguousDateNamesTheOptionThatSettlesIt() throws IOException, SQLException {
+    writeColumn("03/04/2026", "05/05/2026");
+
+    assertThat(error(VALUES)).contains("a.csv", "'03/04/2026'", "\"v\"", "dateformat");
+    assertThat(rows("SELECT v FROM read_csv('@/a.csv', dateformat = '%d/%m/%Y')"))
+        .startsWith("2026-04-03");
+    assertThat(rows("SELECT v FROM read_csv('@/a.csv', dateformat = '%m/%d/%Y')"))
+        .startsWith("2026-03-04");
+    assertThat(rows("SELECT v FROM read_csv('@/a.csv', all_varchar = true)"))
+        .startsWith("03/04/2026");
+  }
+
+  @Test
+  void formatsReadOtherSpellings() throws IOException, SQLException {
+    write("a.csv", "day,time,usual\n20260403,3.4.26 10h30,2026-01-02\n");
+    String sql =
+        "SELECT * FROM read_csv('@/a.csv', dateformat = '%Y%m%d', timestampformat = '%d.%m.%y %Hh%M')";
+
+    assertThat(rows(sql)).containsExactly("2026-04-03|2026-04-03 10:30:00|2026-01-02");
+  }
+
+  @Test
+  void anAmbiguousNumberNamesTheOptionThatSettlesIt() throws IOException, SQLException {
+    writeColumn("1,234", "5");
+
+    assertThat(error(VALUES)).contains("'1,234'", "decimal_separator");
+    assertThat(rows("SELECT v FROM read_csv('@/a.csv', decimal_separator = '.')"))
+        .startsWith("1234");
+    assertThat(rows("SELECT v FROM read_csv('@/a.csv', decimal_separator = ',')"))
+        .startsWith("1.234");
+
+    write("a.csv", "price;v\n2,5;1.234\n");
+    assertThat(error(VALUES)).contains("'1.234'", "decimal_separator");
+  }
+
+  @Test
+  void emptyTextIsAMissingNumberOnlyAmongQuotedNumbers() throws IOException, SQLException {
+    write("a.csv", "a,b\n\"1\",1\n\"\",\"\"\n");
+
+    assertThat(columns("SELECT * FROM '@/a.csv'")).isEqualTo("a BIGINT, b VARCHAR");
+    assertThat(rows("SELECT * FROM '@/a.csv'")).containsExactly("1|1", "null|");
+  }
+
+  @Test
+  void declaredTypesOverrideInference() throws IOException, SQLException {
+    write("a.csv", "zip,price,n\n12345,1.50,12.0\n");
+    String sql =
+        "SELECT * FROM read_csv('@/a.csv', types = 'ZIP VARCHAR, price DECIMAL(9, 2), n INTEGER')";
+
+    assertThat(columns(sql)).isEqualTo("zip VARCHAR, price DECIMAL, n INTEGER");
+    assertThat(rows(sql)).containsExactly("12345|1.50|12");
+    write("a.csv", "zip,price,n\n12345,1.50,12.5\n");
+    assertThat(error(sql)).contains("a.csv", "line 2", "\"n\"", "'12.5'", "INTEGER");
+  }
+
+  @Test
+  void aValueBeyondTheSampleWidensTheTypeOrNamesItsPlace() throws IOException, SQLException {
+    int rows = 34_000;
+    write("a.csv", "v,filler\n" + ("1," + "x".repeat(1000) + "\n").repeat(rows) + "0.5,x\n");
+
+    assertThat(rows("SELECT SUM(v) FROM '@/a.csv'")).containsExactly(rows + ".5");
+    assertThat(error(VALUES)).contains("a.csv", "line " + (rows + 2), "\"v\"", "sample_size = -1");
+    assertThat(rows("SELECT v FROM read_csv('@/a.csv', sample_size = -1)")).endsWith("0.5");
+  }
+
+  private void writeColumn(String... cells) throws IOException {
+    write("a.csv", "id,v\n1,\"" + String.join("\"\n1,\"", cells) + "\"\n");
+  }
+}

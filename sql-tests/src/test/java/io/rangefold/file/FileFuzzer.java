@@ -1,0 +1,109 @@
+package io.rangefold.file;
+
+import io.rangefold.engine.catalog.ScannableTable;
+import io.rangefold.engine.file.FileAccess;
+import io.rangefold.engine.file.FileCall;
+import io.rangefold.engine.file.FileContext;
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.exec.Cancellation;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.QueryOptions;
+import io.rangefold.runtime.flow.OrderedReader;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.value.TextForm;
+import io.rangefold.runtime.value.Values;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Jazzer's targets for the readers. Any bytes must give values that can be printed, or an error
+ * that names the file. {@link FuzzSeeds} says how to run them.
+ */
+public final class FileFuzzer {
+  /** A few bytes can rightly hold billions of equal values. */
+  private static final int MAX_ROWS = 5_000;
+
+  private static final QueryOptions OPTIONS = QueryOptions.defaults().withThreads(1);
+  private static final Path FILE = scratchFile();
+
+  private FileFuzzer() {}
+
+  /** The target for CSV. */
+  public static final class Csv {
+    private Csv() {}
+
+    public static void fuzzerTestOneInput(byte[] bytes) throws IOException {
+      read("csv", bytes);
+    }
+  }
+
+  /** The target for Parquet. */
+  public static final class Parquet {
+    private Parquet() {}
+
+    public static void fuzzerTestOneInput(byte[] bytes) throws IOException {
+      read("parquet", bytes);
+    }
+  }
+
+  /** The target for Arrow. */
+  public static final class Arrow {
+    private Arrow() {}
+
+    public static void fuzzerTestOneInput(byte[] bytes) throws IOException {
+      read("arrow", bytes);
+    }
+  }
+
+  /** Returns whether every column could be read. */
+  static boolean read(String format, byte[] bytes) throws IOException {
+    Files.write(FILE, bytes);
+    FileAccess access = new FileAccess(List.of(FILE));
+    FileCall call = FileCall.ofFunction("read_" + format, List.of(FILE.toString()), Map.of());
+    try {
+      ScannableTable table = new FileContext(access, OPTIONS, new Cancellation()).table(call);
+      for (int column = 0; column < table.fields().size(); column++) {
+        table.column(column);
+        scan(table, column);
+      }
+      return true;
+    } catch (RangefoldException e) {
+      if (e.code() == ErrorCode.INTERNAL || !e.getMessage().contains(FILE.toString())) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  private static void scan(ScannableTable table, int column) {
+    DataType type = table.fields().get(column).type();
+    try (Query query = new Query(OPTIONS, new Cancellation());
+        OrderedReader reader =
+            new OrderedReader(query, table.scan(List.of(column), List.of()).open(query))) {
+      int rows = 0;
+      for (Batch batch; rows < MAX_ROWS && (batch = reader.next()) != null; rows += batch.rows()) {
+        for (int row = 0; row < batch.rows(); row += 1 + row / 8) {
+          Values.get(type, batch.column(0), row);
+          TextForm.format(type, batch.column(0), row, ZoneOffset.UTC);
+        }
+      }
+    }
+  }
+
+  private static Path scratchFile() {
+    try {
+      Path file = Files.createTempFile("fuzz", ".data");
+      file.toFile().deleteOnExit();
+      return file;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

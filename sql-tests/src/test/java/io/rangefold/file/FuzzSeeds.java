@@ -1,0 +1,79 @@
+package io.rangefold.file;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+
+/**
+ * Writes small sound files of each format, from which fuzzing starts. With the test class path:
+ *
+ * <pre>
+ * java --add-opens=java.base/java.nio=ALL-UNNAMED io.rangefold.file.FuzzSeeds seeds
+ * java -Xmx512m com.code_intelligence.jazzer.Jazzer '--instrumentation_includes=io.rangefold.**' \
+ *     '--target_class=io.rangefold.file.FileFuzzer$Parquet' -max_total_time=600 seeds/parquet
+ * </pre>
+ */
+public final class FuzzSeeds {
+  static final List<String> FORMATS = List.of("csv", "parquet", "arrow");
+
+  private static final String SPELLINGS =
+      """
+      Title;;
+
+      a; b; c; d; e
+      1.234,5; 25/12/2026; "x
+      ""y"; 3 Apr 2026 1:05 PM; 00123
+      (2,50); 03/04/2026; é; 2026-04-03T10:30:00Z; 12345678901234567.89
+      ;;;;
+      """;
+
+  private FuzzSeeds() {}
+
+  public static void main(String[] arguments) throws IOException, SQLException {
+    write(Path.of(arguments[0]).toAbsolutePath());
+  }
+
+  /** Fills a folder for each format. */
+  static void write(Path folder) throws IOException, SQLException {
+    for (String format : FORMATS) {
+      Files.createDirectories(folder.resolve(format));
+    }
+    Files.writeString(folder.resolve("csv/spellings.csv"), SPELLINGS);
+    Files.write(folder.resolve("arrow/coded.arrows"), ArrowSamples.withChangingDictionary());
+    Files.write(folder.resolve("arrow/lz4.arrow"), ArrowSamples.compressed(false, 40));
+    Files.write(folder.resolve("arrow/zstd.arrow"), ArrowSamples.compressed(true, 40));
+    try (Connection connection = DriverManager.getConnection("jdbc:rangefold:?files=" + folder);
+        Statement statement = connection.createStatement()) {
+      statement.execute("CREATE TABLE t " + CopyTest.COLUMNS);
+      statement.execute("INSERT INTO t " + CopyTest.ROWS);
+      for (String name :
+          List.of("csv/all.csv", "parquet/all.parquet", "arrow/all.arrow", "arrow/all.arrows")) {
+        statement.execute("COPY t TO '" + folder.resolve(name) + "'");
+      }
+    }
+    writeWithDuckDb(folder.resolve("parquet"));
+  }
+
+  /** These have other encodings, and no checksums to stop a change from reaching the decoders. */
+  private static void writeWithDuckDb(Path folder) throws SQLException {
+    try (Connection duck = FileFixture.duckDb();
+        Statement statement = duck.createStatement()) {
+      for (String options :
+          List.of("uncompressed v1", "uncompressed v2", "snappy v1", "zstd v2", "lz4 v2")) {
+        String[] words = options.split(" ", -1);
+        statement.execute(
+            "COPY (%s FROM range(40) r(n)) TO '%s' (FORMAT parquet, COMPRESSION %s, PARQUET_VERSION %s)"
+                .formatted(
+                    ParquetTest.VARIED,
+                    folder.resolve(words[0] + "-" + words[1]),
+                    words[0],
+                    words[1]));
+      }
+    }
+  }
+}

@@ -1,0 +1,161 @@
+package io.rangefold.file;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.function.Consumer;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.Statistics;
+import org.apache.parquet.format.Util;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ParquetTest extends FileFixture {
+  /** Values that repeat and values that do not, with and without NULLs, in most of the types. */
+  static final String VARIED =
+      """
+      SELECT n, n % 3 = 0 AS flag, (n % 200)::UTINYINT AS tiny, (4294967295 - n)::UINTEGER AS large,
+        hash(n) AS huge, CASE WHEN hash(n) % 4 > 0 THEN (hash(n) >> 1)::BIGINT END AS sparse,
+        (n / 4)::REAL AS single, n % 9 / 8 AS fraction, (n % 50 / 7)::DECIMAL(4, 2) AS small,
+        (hash(n) * -1.5)::DECIMAL(30, 2) AS wide, 'é' || n AS name, nullif('k' || n % 7, 'k3') AS kind,
+        md5(n::VARCHAR)::UUID AS id, DATE '1960-01-01' + n::INTEGER AS day,
+        (TIMESTAMP '1969-12-31' + n * INTERVAL 61 SECOND)::TIMESTAMP_MS AS moment
+      """;
+
+  private static final String FILE = " FROM '@/a.parquet' ";
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "COMPRESSION snappy",
+        "COMPRESSION zstd, PARQUET_VERSION v2",
+        "COMPRESSION gzip, ROW_GROUP_SIZE 2048",
+        "COMPRESSION lz4_raw, PARQUET_VERSION v2, ROW_GROUP_SIZE 2048"
+      })
+  void readsWhatDuckDbWrites(String options) throws SQLException {
+    try (Connection duck = duckDb();
+        Connection smallBatches = connect("&debug.batch_rows=7")) {
+      run(duck, "COPY (" + VARIED + " FROM range(5000) r(n)) TO '@/a.parquet' (" + options + ")");
+      String sql = "SELECT * EXCLUDE (moment), CAST(moment AS VARCHAR)" + FILE;
+
+      assertThat(rows(sql)).isEqualTo(rows(duck, sql)).isEqualTo(rows(smallBatches, sql));
+    }
+  }
+
+  @Test
+  void aNestedColumnIsAnErrorOnlyWhenItIsRead() throws SQLException {
+    try (Connection duck = duckDb()) {
+      run(duck, "COPY (SELECT [1, 2] AS list, {'x': 1, 'y': 2} AS point, 3 AS n) TO '@/a.parquet'");
+    }
+
+    assertThat(rows("SELECT COUNT(*)" + FILE)).containsExactly("1");
+    assertThat(rows("SELECT n" + FILE)).containsExactly("3");
+    assertThat(error("SELECT list" + FILE)).contains("\"list\"", "LIST");
+    assertThat(error("SELECT point" + FILE)).contains("\"point\"", "STRUCT");
+  }
+
+  @Test
+  void onlyTheColumnsAndRowGroupsNeededAreRead() throws IOException, SQLException {
+    run(
+        "COPY (SELECT n, 'v' || n AS s FROM generate_series(1000, 3999) g(n)) TO '@/a.parquet' (ROW_GROUP_SIZE 1000)");
+    editFooter(
+        footer -> {
+          chunk(footer, 0, 0).setData_page_offset(1);
+          chunk(footer, 0, 1).setData_page_offset(1);
+          chunk(footer, 1, 1).setData_page_offset(1);
+        });
+
+    assertThat(error("SELECT SUM(n)" + FILE)).contains("22P04", "a.parquet");
+    assertThat(rows("SELECT COUNT(n)" + FILE + "WHERE n >= 2000")).containsExactly("2000");
+    assertThat(rows("SELECT n" + FILE + "WHERE s = 'v3000'")).containsExactly("3000");
+  }
+
+  @Test
+  void nanIsFoundThoughStatisticsLeaveItOut() throws IOException, SQLException {
+    run("COPY (SELECT CAST(x AS DOUBLE) AS x FROM (VALUES ('1'), ('NaN')) v(x)) TO '@/a.parquet'");
+    byte[] one = ByteBuffer.allocate(8).order(ByteOrder.LITTLE_ENDIAN).putDouble(1).array();
+    setStatistics(new Statistics().setMin_value(one).setMax_value(one));
+
+    assertThat(rows("SELECT x" + FILE + "WHERE x > 5")).containsExactly("NaN");
+    assertThat(rows("SELECT x" + FILE + "WHERE x = CAST('NaN' AS DOUBLE)")).containsExactly("NaN");
+  }
+
+  @Test
+  void textIsFoundThoughStatisticsAreCutOrInTheOldOrder() throws IOException, SQLException {
+    run("COPY (SELECT * FROM (VALUES ('apple'), ('éclair')) v(s)) TO '@/a.parquet'");
+
+    setStatistics(new Statistics().setMin_value(utf8("a")).setMax_value(utf8("éc")));
+    assertThat(rows("SELECT s" + FILE + "WHERE s = 'éclair'")).hasSize(1);
+    setStatistics(new Statistics().setMin(utf8("éclair")).setMax(utf8("apple")));
+    assertThat(rows("SELECT s" + FILE + "WHERE s = 'éclair'")).hasSize(1);
+  }
+
+  @Test
+  void unsignedNumbersAreFoundThoughStatisticsAreInSignedOrder() throws IOException, SQLException {
+    try (Connection duck = duckDb()) {
+      run(duck, "COPY (SELECT unnest([1, 4294967295])::UINTEGER AS u) TO '@/a.parquet'");
+    }
+    assertThat(rows("SELECT u" + FILE + "WHERE u > 5")).containsExactly("4294967295");
+
+    setStatistics(
+        new Statistics().setMin(new byte[] {-1, -1, -1, -1}).setMax(new byte[] {1, 0, 0, 0}));
+    assertThat(rows("SELECT u" + FILE + "WHERE u > 5")).containsExactly("4294967295");
+  }
+
+  @Test
+  void valuesThatContradictTheStatisticsAreAnError() throws IOException, SQLException {
+    run("COPY (SELECT * FROM (VALUES (1), (500)) v(n)) TO '@/a.parquet'");
+    setStatistics(new Statistics().setMin_value(new byte[4]).setMax_value(new byte[] {9, 0, 0, 0}));
+
+    assertThat(error("SELECT n, COUNT(*)" + FILE + "GROUP BY n")).contains("22P04", "statistics");
+  }
+
+  @Test
+  void filesOfAGlobAreMatchedByName() throws SQLException {
+    run("COPY (SELECT 1 AS n, 'x' AS s) TO '@/1.parquet'");
+    run("COPY (SELECT 'y' AS s, 5000000000 AS n) TO '@/2.parquet'");
+    assertThat(rows("SELECT * FROM '@/*.parquet'")).containsExactly("1|x", "5000000000|y");
+
+    run("COPY (SELECT 'z' AS s, 'z' AS n) TO '@/3.parquet'");
+    assertThat(error("SELECT * FROM '@/*.parquet'")).contains("42804", "\"n\"", "3.parquet");
+  }
+
+  private void setStatistics(Statistics statistics) throws IOException {
+    editFooter(footer -> chunk(footer, 0, 0).setStatistics(statistics));
+  }
+
+  private void editFooter(Consumer<FileMetaData> edit) throws IOException {
+    Path file = folder.resolve("a.parquet");
+    byte[] bytes = Files.readAllBytes(file);
+    ByteBuffer tail = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    int start = bytes.length - 8 - tail.getInt(bytes.length - 8);
+    FileMetaData footer =
+        Util.readFileMetaData(new ByteArrayInputStream(bytes, start, bytes.length));
+    edit.accept(footer);
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    out.write(bytes, 0, start);
+    Util.writeFileMetaData(footer, out);
+    tail.putInt(bytes.length - 8, out.size() - start);
+    out.write(bytes, bytes.length - 8, 8);
+    Files.write(file, out.toByteArray());
+  }
+
+  private static ColumnMetaData chunk(FileMetaData footer, int group, int column) {
+    return footer.getRow_groups().get(group).getColumns().get(column).getMeta_data();
+  }
+
+  private static byte[] utf8(String text) {
+    return text.getBytes(StandardCharsets.UTF_8);
+  }
+}

@@ -1,0 +1,126 @@
+package io.rangefold.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.condition.EnabledIf;
+import org.junit.jupiter.api.function.ThrowingConsumer;
+
+/**
+ * Other people's files: parquet-testing, arrow-testing and csv-spectrum, where they are at hand.
+ */
+@EnabledIf("hasFiles")
+class PublicFilesTest extends FileFixture {
+  private static final Path DATA =
+      Path.of(Files.isDirectory(Path.of("sql-tests")) ? ".." : "../..", "shared/data")
+          .toAbsolutePath();
+
+  static boolean hasFiles() {
+    return Files.isDirectory(DATA);
+  }
+
+  @Override
+  Connection connect(String moreSettings) throws SQLException {
+    return DriverManager.getConnection("jdbc:rangefold:?files=" + DATA + "," + folder);
+  }
+
+  /** Each flat column is copied out, so that DuckDB can compare it with its own reading. */
+  @TestFactory
+  Stream<DynamicTest> parquetReadsAsInDuckDb() throws IOException {
+    return each(
+        "parquet",
+        ".*\\.parquet",
+        file -> {
+          try (Connection duck = duckDb()) {
+            String flat =
+                rows(
+                        duck,
+                        "SELECT coalesce(string_agg('\"' || column_name || '\"'), '1') FROM (DESCRIBE FROM '%s') WHERE NOT regexp_matches(column_type, '[\\[]|STRUCT|MAP')"
+                            .formatted(file))
+                    .get(0);
+            // DuckDB wraps around at the far dates in this file, which Spark wrote so.
+            String sql =
+                "SELECT "
+                    + flat
+                    + " FROM '"
+                    + file
+                    + "'"
+                    + (file.toString().contains("int96") ? " LIMIT 5" : "");
+            run("COPY (" + sql + ") TO '@/copy.parquet'");
+
+            assertThat(rows(duck, "FROM '@/copy.parquet'")).isEqualTo(rows(duck, sql));
+          }
+        });
+  }
+
+  @TestFactory
+  Stream<DynamicTest> arrowReadsAsItsJsonSays() throws IOException {
+    return each(
+        "arrow",
+        ".*\\.(arrow_file|stream)",
+        file -> {
+          ArrowJson json;
+          try (InputStream in =
+              new GZIPInputStream(Files.newInputStream(sibling(file, ".json.gz")))) {
+            json = new ArrowJson(new ObjectMapper().readTree(in));
+          }
+          for (int column = 0; column < json.width(); column++) {
+            String sql = "SELECT \"" + json.name(column) + "\" FROM read_arrow('" + file + "')";
+            if (json.isNested(column)) {
+              assertThat(error(sql)).contains(json.name(column), "not supported");
+            } else {
+              assertThat(ArrowJson.values(connection, sql))
+                  .as(sql)
+                  .isEqualTo(json.expected(column));
+            }
+          }
+        });
+  }
+
+  @TestFactory
+  Stream<DynamicTest> csvReadsAsItsJsonSays() throws IOException {
+    return each(
+        "csv",
+        ".*\\.csv",
+        file -> {
+          // The copies at hand have had their line ends converted, and their answers have not.
+          boolean crlf = Files.readString(file, UTF_8).contains("\r\n");
+          List<String> expected = new ArrayList<>();
+          for (JsonNode row : new ObjectMapper().readTree(sibling(file, ".json").toFile())) {
+            StringJoiner cells = new StringJoiner("|");
+            row.forEach(cell -> cells.add(crlf ? cell.asText() : cell.asText().replace("\r", "")));
+            expected.add(cells.toString());
+          }
+
+          assertThat(rows("SELECT * FROM '" + file + "'")).isEqualTo(expected);
+        });
+  }
+
+  private static Path sibling(Path file, String ending) {
+    return file.resolveSibling(file.getFileName().toString().replaceFirst("\\.\\w+$", ending));
+  }
+
+  private static Stream<DynamicTest> each(String format, String names, ThrowingConsumer<Path> check)
+      throws IOException {
+    try (Stream<Path> files = Files.list(DATA.resolve(format))) {
+      List<Path> chosen = files.filter(file -> file.toString().matches(names)).sorted().toList();
+      return DynamicTest.stream(chosen.stream(), file -> file.getFileName().toString(), check);
+    }
+  }
+}
