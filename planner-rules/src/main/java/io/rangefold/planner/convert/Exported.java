@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelFieldCollation;
@@ -13,6 +14,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 
@@ -62,8 +64,14 @@ final class Exported {
   /** Computes the values as the given columns. Adds no operator that would change nothing. */
   Exported project(List<RexNode> values, List<Integer> results, Planning planning) {
     List<RexNode> bound = values.stream().map(this::bind).toList();
-    if (RexUtil.isIdentity(bound, node.getRowType())) {
-      return new Exported(node, results);
+    RelNode input = node;
+    if (node instanceof LogicalProject renaming
+        && renaming.getProjects().stream().allMatch(RexInputRef.class::isInstance)) {
+      bound = RelOptUtil.pushPastProject(bound, renaming);
+      input = renaming.getInput();
+    }
+    if (RexUtil.isIdentity(bound, input.getRowType())) {
+      return new Exported(input, results);
     }
     RelOptCluster cluster = node.getCluster();
     RelDataTypeFactory.Builder fields = cluster.getTypeFactory().builder();
@@ -72,7 +80,7 @@ final class Exported {
     }
     RelDataType row = fields.uniquify().build();
     return new Exported(
-        new LogicalProject(cluster, cluster.traitSet(), List.of(), node, bound, row, Set.of()),
+        new LogicalProject(cluster, cluster.traitSet(), List.of(), input, bound, row, Set.of()),
         results);
   }
 }

@@ -70,7 +70,7 @@ public final class Simplifier {
       case AND, OR -> connect(call.getOperator(), call.getOperands());
       case NOT -> not(call.getOperands().get(0));
       case CAST -> changesOnlyNullability(call) ? call.getOperands().get(0) : call;
-      default -> call;
+      default -> call.isA(SqlKind.BINARY_COMPARISON) ? DateComparisons.narrow(call, rex) : call;
     };
   }
 

@@ -30,6 +30,7 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.RepeatUnion;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlAggFunction;
@@ -76,7 +77,11 @@ final class Domain {
     } else if (plan instanceof Join join) {
       return pushIntoJoin(join, values);
     } else if (plan instanceof Positional operation) {
-      return pushIntoBranches(operation, values);
+      return pushIntoBranches(
+          operation.operator() instanceof RepeatUnion union
+              ? new CorrelatedRecursion(planning, union, outerColumns).widen(operation)
+              : checkKnown(operation),
+          values);
     } else if (plan instanceof Aggregate aggregate) {
       return aggregate.hasEmptySet()
           ? withTotals(aggregate, values)
@@ -144,11 +149,15 @@ final class Domain {
         join.with(push(join.left(), left), push(join.right(), right), conditions), merged);
   }
 
-  private Plan pushIntoBranches(Positional operation, List<Integer> values) {
+  private static Positional checkKnown(Positional operation) {
     if (!operation.isSetOperation()) {
       throw new UnsupportedPlanException(
-          "A recursive CTE cannot refer to the columns of an outer query");
+          operation.operator().getRelTypeName() + " cannot refer to the columns of an outer query");
     }
+    return operation;
+  }
+
+  private Plan pushIntoBranches(Positional operation, List<Integer> values) {
     List<Projected> branches = new ArrayList<>();
     for (Projected branch : operation.branches()) {
       List<Integer> own = newColumns();
