@@ -38,6 +38,11 @@ final class Chunk {
     return (int) Math.max(Batch.MAX_ROWS, Math.min(MAX_ROWS, cells / Math.max(1, width)));
   }
 
+  /** A chunk with so many rows is not worth merging with another. */
+  static int fairRows(int capacity) {
+    return capacity / 4;
+  }
+
   int rows() {
     return rows;
   }

@@ -36,7 +36,7 @@ final class ChunkWriter implements Sink {
 
   @Override
   public void accept(Batch batch, long morsel) {
-    if (morsel > position + 1 || rows + batch.rows() > capacity) {
+    if (morsel > position + 1 || rows + batch.rows() > capacity || betterShared(batch)) {
       seal();
     }
     position = morsel;
@@ -49,6 +49,21 @@ final class ChunkWriter implements Sink {
   List<Placed> finish() {
     seal();
     return chunks;
+  }
+
+  /** As {@link #finish}, for a writer that was given all the rows. */
+  List<Chunk> chunks() {
+    return finish().stream().map(Placed::chunk).toList();
+  }
+
+  /** Ending a chunk of a fair size early spares the copying of text from a lasting dictionary. */
+  private boolean betterShared(Batch batch) {
+    for (int i = 0; i < columns.length && rows >= Chunk.fairRows(capacity); i++) {
+      if (columns[i].wouldCopyLargeDictionary(batch.column(i))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private void seal() {

@@ -8,6 +8,7 @@ import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Merges small neighbouring chunks. A chunk is rewritten only into one that is larger by a fixed
@@ -24,23 +25,18 @@ final class Compaction {
 
   static List<Chunk> compact(Query query, List<DataType> types, List<Chunk> chunks) {
     List<List<Chunk>> groups = groups(chunks, Chunk.capacity(query.memory().pool(), types.size()));
-    List<Chunk> result = new ArrayList<>(groups.size());
-    List<Integer> merging = new ArrayList<>();
-    for (List<Chunk> group : groups) {
-      if (group.size() > 1) {
-        merging.add(result.size());
-      }
-      result.add(group.get(0));
-    }
+    int[] merging =
+        IntStream.range(0, groups.size()).filter(i -> groups.get(i).size() > 1).toArray();
     query.parallel(
-        merging.size(),
-        task ->
-            result.set(merging.get(task), merge(query, types, groups.get(merging.get(task)), 0)));
+        merging.length,
+        task -> groups.set(merging[task], merge(query, types, groups.get(merging[task]), 0)));
+    List<Chunk> result = new ArrayList<>(groups.size());
+    groups.forEach(result::addAll);
     return result;
   }
 
   private static List<List<Chunk>> groups(List<Chunk> chunks, int capacity) {
-    int small = capacity / 4;
+    int small = Chunk.fairRows(capacity);
     List<List<Chunk>> groups = new ArrayList<>();
     int end = chunks.size();
     while (end > 0) {
@@ -65,8 +61,8 @@ final class Compaction {
     return groups;
   }
 
-  /** One chunk with the rows of several, less so many at the start of the first. */
-  static Chunk merge(Query query, List<DataType> types, List<Chunk> group, int skipped) {
+  /** Rewrites the rows of some chunks, less so many at the start of the first. */
+  static List<Chunk> merge(Query query, List<DataType> types, List<Chunk> group, int skipped) {
     try (Reservation scratch = query.memory().child()) {
       ChunkWriter writer = new ChunkWriter(types, scratch, scratch);
       int longest = group.stream().mapToInt(Chunk::rows).max().orElseThrow();
@@ -79,7 +75,7 @@ final class Compaction {
           writer.accept(chunk.read(from, count, buffer), 0);
         }
       }
-      return writer.finish().get(0).chunk();
+      return writer.chunks();
     }
   }
 }

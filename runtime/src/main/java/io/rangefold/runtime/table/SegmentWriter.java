@@ -1,5 +1,6 @@
 package io.rangefold.runtime.table;
 
+import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.memory.Reservation;
@@ -54,6 +55,13 @@ final class SegmentWriter {
       text.encode(source.dictionary(), words, nulls, rows, rows + count);
     }
     rows += count;
+  }
+
+  /** Whether a column's dictionary serves many batches, and is not the one that is being shared. */
+  boolean wouldCopyLargeDictionary(Column source) {
+    return text != null
+        && source.dictionary().size() > 2 * Batch.MAX_ROWS
+        && !text.shares(source.dictionary());
   }
 
   /** Packs the rows added since the last call: at least one. */

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * @param ascending whether there is no NULL and each value is greater than the one before
  */
 record Summary(long min, long max, long nulls, boolean ascending) {
+  /** After an extreme another is likely, so this many rows are examined in full. */
+  private static final int EXACT_ROWS = 64;
+
   static final Summary EMPTY = new Summary(Long.MAX_VALUE, Long.MIN_VALUE, 0, true);
 
   static Summary unordered(long nulls) {
@@ -23,37 +26,49 @@ record Summary(long min, long max, long nulls, boolean ascending) {
   }
 
   static Summary ofIntegers(long[] words, boolean @Nullable [] nulls, int count) {
-    if (nulls == null && isAscending(words, count)) {
-      return new Summary(words[0], words[count - 1], 0, true);
-    }
+    return nulls == null && isAscending(words, count)
+        ? new Summary(words[0], words[count - 1], 0, true)
+        : of(words, false, nulls, count);
+  }
+
+  static Summary ofDoubles(long[] words, boolean @Nullable [] nulls, int count) {
+    return of(words, true, nulls, count);
+  }
+
+  /**
+   * Few rows are a new extreme, and one comparison shows that a row is not. It serves for doubles
+   * too while none is negative, since their keys are then their words.
+   */
+  private static Summary of(long[] words, boolean floating, boolean @Nullable [] nulls, int count) {
     long min = Long.MAX_VALUE;
     long max = Long.MIN_VALUE;
-    for (int i = 0; i < count; i++) {
-      long word = words[i];
-      if ((word < min || word > max) && (nulls == null || !nulls[i])) {
-        min = Math.min(min, word);
-        max = Math.max(max, word);
+    int row = 0;
+    while (row < count) {
+      int end = Math.min(count, row + EXACT_ROWS);
+      for (; row < end; row++) {
+        long key = floating ? DoubleOrder.key(words[row]) : words[row];
+        if ((key < min || key > max) && (nulls == null || !nulls[row])) {
+          min = Math.min(min, key);
+          max = Math.max(max, key);
+        }
+      }
+      if (min <= max && !(floating && min < 0)) {
+        row = firstOutside(words, row, count, min, max);
       }
     }
     return new Summary(min, max, countNulls(nulls, count), false);
   }
 
-  static Summary ofDoubles(long[] words, boolean @Nullable [] nulls, int count) {
-    long min = Long.MAX_VALUE;
-    long max = Long.MIN_VALUE;
-    // Until a value is seen, and after a NaN, every row fails the cheap test and has its key made.
-    double low = Double.NaN;
-    double high = Double.NaN;
-    for (int i = 0; i < count; i++) {
-      double value = Double.longBitsToDouble(words[i]);
-      if (!(value >= low && value <= high) && (nulls == null || !nulls[i])) {
-        min = Math.min(min, DoubleOrder.key(words[i]));
-        max = Math.max(max, DoubleOrder.key(words[i]));
-        low = Double.longBitsToDouble(DoubleOrder.bits(min));
-        high = Double.longBitsToDouble(DoubleOrder.bits(max));
+  private static int firstOutside(long[] words, int from, int to, long min, long max) {
+    // Adding the least long makes a signed comparison act as an unsigned one.
+    long shift = Long.MIN_VALUE - min;
+    long span = max + shift;
+    for (int i = from; i < to; i++) {
+      if (words[i] + shift > span) {
+        return i;
       }
     }
-    return new Summary(min, max, countNulls(nulls, count), false);
+    return to;
   }
 
   static boolean hasKeys(DataType type) {

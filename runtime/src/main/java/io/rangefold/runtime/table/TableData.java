@@ -79,7 +79,7 @@ public final class TableData {
       if (start >= first) {
         kept.add(chunk);
       } else if (start + chunk.rows() > first) {
-        kept.add(Compaction.merge(query, types, List.of(chunk), (int) (first - start)));
+        kept.addAll(Compaction.merge(query, types, List.of(chunk), (int) (first - start)));
       }
       start += chunk.rows();
     }

@@ -112,7 +112,7 @@ public final class TableEdit {
           writer.accept(chunk.read(from, kept, count, buffer), 0);
         }
       }
-      List<Chunk> left = writer.finish().stream().map(ChunkWriter.Placed::chunk).toList();
+      List<Chunk> left = writer.chunks();
       left.forEach(each -> query.memory().grow(each.bytes()));
       return left;
     }

@@ -51,6 +51,10 @@ final class TextEncoder {
     copy(new Column(codes, null, source, nulls), from, to);
   }
 
+  boolean shares(Dictionary dictionary) {
+    return shared == dictionary;
+  }
+
   Dictionary finish() {
     memory.close();
     if (shared != null) {
