@@ -89,7 +89,8 @@ public final class RowOrder {
           kind.isFloating()
               ? Long.compare(DoubleOrder.key(first), DoubleOrder.key(second))
               : Long.compare(first, second);
-      case BYTES -> left.dictionary().compare((int) first, right.dictionary(), (int) second);
+      case BYTES ->
+          TextWord.compare(left.dictionary(), (int) first, right.dictionary(), (int) second);
       case WIDE -> compareWide(kind, left.highs()[leftRow], first, right.highs()[rightRow], second);
     };
   }

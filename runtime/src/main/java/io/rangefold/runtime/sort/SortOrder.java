@@ -28,11 +28,14 @@ public final class SortOrder {
   /** The most memory that a sort takes for each row. */
   public static final int WORK_BYTES_PER_ROW = 33;
 
-  /** A row differs from the one before it, but in no leading key. */
-  public static final byte MINOR_BREAK = 1;
+  /** The bit of a {@linkplain #breaks break} that tells of a difference in any key. */
+  public static final int ANY_KEY_BIT = 0;
 
-  /** A row is the first, or differs from the one before it in a leading key. */
-  public static final byte MAJOR_BREAK = 2;
+  /** The bit of a break that tells of a difference in a leading key. */
+  public static final int LEADING_KEY_BIT = 1;
+
+  static final byte MINOR_BREAK = 1 << ANY_KEY_BIT;
+  static final byte MAJOR_BREAK = MINOR_BREAK | (1 << LEADING_KEY_BIT);
 
   private static final long[] NO_RANKS = {};
 
@@ -42,6 +45,7 @@ public final class SortOrder {
   private final List<KeyWord> words = new ArrayList<>();
   private final RadixSort sorted;
   private final byte[] breaks;
+  private final boolean unmoved;
 
   private SortOrder(
       Query query,
@@ -62,12 +66,15 @@ public final class SortOrder {
       sealLastWord();
     }
     sorted = sortByFirstWord();
-    boolean refine = wantsBreaks || words.size() > 1 || words.get(0) instanceof TextWord;
-    int rows = refine ? relation.rows() : 0;
+    boolean oneWord = words.size() == 1 && words.get(0) instanceof PackedWord;
+    int rows = wantsBreaks || !oneWord ? relation.rows() : 0;
     memory.grow(rows);
     breaks = new byte[rows];
+    unmoved = !sorted.moved() && oneWord;
     if (rows > 0) {
       breaks[0] = MAJOR_BREAK;
+    }
+    if (rows > 0 && !keys.isEmpty()) {
       new TieBreaker(query, words, sorted, breaks, memory).finish(rows);
     }
   }
@@ -107,7 +114,7 @@ public final class SortOrder {
     return sorted.order();
   }
 
-  /** For each position, 0 if it ties with the one before it, or else the kind of break. */
+  /** For each position, how its row differs from the one before: 0 if they tie. */
   public byte[] breaks() {
     return breaks;
   }
@@ -116,7 +123,9 @@ public final class SortOrder {
   public Column column(int index) {
     Column column = relation.column(index);
     PackedWord.Slice slice = sliceHolding(column);
-    if (slice == null) {
+    if (unmoved) {
+      return column;
+    } else if (slice == null) {
       return Relation.reorder(query, column, order(), relation.rows(), memory);
     }
     long[] values = memory.longs(relation.rows());
@@ -138,7 +147,7 @@ public final class SortOrder {
       Take take = Take.gather(rows, count);
       Column[] columns = new Column[known.length];
       for (int i = 0; i < columns.length; i++) {
-        Column ready = known[i];
+        Column ready = unmoved ? relation.column(i) : known[i];
         columns[i] =
             ready != null
                 ? buffer.column(i).slice(ready, from, count)
@@ -177,7 +186,7 @@ public final class SortOrder {
     boolean text = column.layout() == Layout.BYTES;
     if (text && column.dictionary().size() > relation.rows() / 2) {
       sealLastWord();
-      words.add(new TextWord(column, key, leading));
+      words.add(TextWord.of(query, column, relation.rows(), key, leading));
       return;
     }
     long[] ranks = text ? ranksOfCodes(column.dictionary()) : NO_RANKS;

@@ -37,6 +37,7 @@ final class TopRows implements Sink {
   private final List<SortKey> keys;
   private final RowOrder order;
   private final int wanted;
+  private final Threshold shared;
   private final Reservation memory;
   private final long[] summaries = new long[Batch.MAX_ROWS];
   private final int[] candidates = new int[Batch.MAX_ROWS];
@@ -48,8 +49,14 @@ final class TopRows implements Sink {
   private long thresholdSummary = Long.MAX_VALUE;
 
   private TopRows(
-      Query query, List<DataType> types, List<SortKey> keys, int wanted, Reservation parent) {
+      Query query,
+      List<DataType> types,
+      List<SortKey> keys,
+      int wanted,
+      Threshold shared,
+      Reservation parent) {
     this.query = query;
+    this.shared = shared;
     this.types = types;
     this.keys = new ArrayList<>(keys);
     this.keys.add(SortKey.ascending(types.size(), DataType.BIGINT));
@@ -75,9 +82,13 @@ final class TopRows implements Sink {
       List<SortKey> keys,
       int wanted,
       Reservation memory) {
+    Threshold shared = new Threshold(keys.get(0));
+    shared.offerTo(source);
     List<TopRows> threads =
         Sink.drain(
-            query, source, () -> new TopRows(query, types, keys, Math.max(1, wanted), memory));
+            query,
+            source,
+            () -> new TopRows(query.serial(), types, keys, Math.max(1, wanted), shared, memory));
     TopRows first = threads.get(0);
     for (TopRows other : threads.subList(1, threads.size())) {
       Relation rows = other.rows();
@@ -92,9 +103,10 @@ final class TopRows implements Sink {
   @Override
   public void accept(Batch batch, long position) {
     order.summarize(batch.columns(), batch.rows(), summaries);
+    long bound = shared.summary();
     int count = 0;
     for (int row = 0; row < batch.rows(); row++) {
-      if (summaries[row] <= thresholdSummary && beatsThreshold(batch, row)) {
+      if (summaries[row] <= bound && beatsThreshold(batch, row)) {
         candidates[count++] = row;
       }
     }
@@ -168,6 +180,7 @@ final class TopRows implements Sink {
       long[] sorted = new long[wanted];
       order.summarize(threshold, wanted, sorted);
       thresholdSummary = sorted[wanted - 1];
+      shared.lower(thresholdSummary);
     }
   }
 

@@ -15,11 +15,11 @@ import java.util.function.Supplier;
 
 /**
  * An aggregate that needs all the values of a frame. A median or percentile over wide frames costs
- * O(log n) for each, by a {@link WaveletMatrix}. Anything else visits each different frame's rows.
+ * O(log n) for each, by {@link SlidingRanks}. Anything else visits each different frame's rows.
  */
 public final class HolisticAggregate extends WholeFrames {
   /** The mean width of frames at which visiting them costs as much as the structure. */
-  private static final int MAX_VISITED_WIDTH = 24;
+  private static final int MAX_VISITED_WIDTH = 8;
 
   private final RunFunction function;
   private final List<DataType> types;
@@ -67,42 +67,21 @@ public final class HolisticAggregate extends WholeFrames {
 
   private Supplier<Reader> byStructure(Work work, OrderStatistic statistic) {
     int rows = work.arguments().rows();
-    List<SortKey> nullsLast = List.of(SortKey.ascending(0, types.get(0)));
-    int[] rowOfRank =
-        SortOrder.of(work.query(), work.arguments(), nullsLast, work.memory()).order();
-    WaveletMatrix ranks =
-        new WaveletMatrix(work.query(), invert(work, rowOfRank), rows, work.memory());
+    List<SortKey> byValue = List.of(SortKey.ascending(0, types.get(0)));
+    int[] rowOfRank = SortOrder.of(work.query(), work.arguments(), byValue, work.memory()).order();
+    int[] rankOfRow = invert(work, rowOfRank);
     Column values = work.arguments().column(0);
-    Marks present =
-        Marks.of(
-            work.query(),
-            rows,
-            work.memory(),
-            (from, to, marks) -> marks.setPresent(values, 0, from, to));
     List<Bounds> parts = work.frames().parts();
     return () -> {
-      int[] ranges = new int[2 * parts.size()];
+      SlidingRanks ranks =
+          new SlidingRanks(work.query(), values, rankOfRow, rows, parts, work.memory());
+      OrderStatistic.SortedRun run = index -> rowOfRank[ranks.select(index)];
       return reader(
           work,
-          (results, frame) -> {
-            int size = 0;
-            for (Bounds part : parts) {
-              size +=
-                  present.countBefore(part.ends[frame]) - present.countBefore(part.starts[frame]);
-            }
-            OrderStatistic.SortedRun run =
-                index -> rowOfRank[ranks.select(rangesOf(parts, frame, ranges), index)];
-            statistic.add(work.arguments(), parts.get(0).starts[frame], size, run, results);
-          });
+          (results, frame) ->
+              statistic.add(
+                  work.arguments(), parts.get(0).starts[frame], ranks.moveTo(frame), run, results));
     };
-  }
-
-  private static int[] rangesOf(List<Bounds> parts, int frame, int[] ranges) {
-    for (int i = 0; i < parts.size(); i++) {
-      ranges[2 * i] = parts.get(i).starts[frame];
-      ranges[2 * i + 1] = parts.get(i).ends[frame];
-    }
-    return ranges;
   }
 
   private static int[] invert(Work work, int[] order) {

@@ -1,6 +1,6 @@
 package io.rangefold.runtime.window;
 
-import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.LittleEndian;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import java.util.Arrays;
@@ -9,6 +9,11 @@ import java.util.Arrays;
 final class Marks {
   private static final int WORD_SHIFT = 6;
   private static final int TASK_ROWS = 1 << 15;
+
+  private static final long LOW_BITS = 0x0101010101010101L;
+
+  /** Multiplying by this brings the low bits of eight bytes together in the highest byte. */
+  private static final long GATHER_LOW_BITS = 0x0102040810204080L;
 
   private final int rows;
   private final long[] bits;
@@ -42,20 +47,25 @@ final class Marks {
     return marks;
   }
 
-  /** Marks the position if the bit is 1. */
-  void set(int position, long bit) {
-    bits[position >>> WORD_SHIFT] |= bit << position;
+  /** Marks the positions from this one on whose flags are 1. They lie in one word. */
+  void set(int position, long flags) {
+    bits[position >>> WORD_SHIFT] |= flags << position;
   }
 
-  /** Marks those of some positions that are not NULL in a column which begins at {@code first}. */
-  void setPresent(Column column, int first, int from, int to) {
-    for (int position = from; position < to; position++) {
-      set(position, column.isNull(position - first) ? 0 : 1);
+  /** Marks, from a multiple of eight on, the positions whose bytes have the given bit. */
+  void setFrom(byte[] bytes, int bit, int from, int to) {
+    int position = from;
+    for (; position <= to - Long.BYTES; position += Long.BYTES) {
+      long flags = (LittleEndian.getLong(bytes, position) >>> bit) & LOW_BITS;
+      set(position, (flags * GATHER_LOW_BITS) >>> (Long.SIZE - Byte.SIZE));
+    }
+    for (; position < to; position++) {
+      set(position, (bytes[position] >>> bit) & 1);
     }
   }
 
   /** 1 if the position is marked, and else 0. */
-  int bit(int position) {
+  private int bit(int position) {
     return (int) (bits[position >>> WORD_SHIFT] >>> position) & 1;
   }
 
@@ -84,7 +94,7 @@ final class Marks {
   /** Writes for each position the last mark at or before it. Position 0 must be marked. */
   void fillStarts(int from, int count, int[] starts) {
     int start = find(countBefore(from + 1) - 1, from);
-    if (countBefore(from + count) == countBefore(from + 1)) {
+    if (noneAfterFirst(from, count)) {
       Arrays.fill(starts, 0, count, start);
       return;
     }
@@ -97,10 +107,18 @@ final class Marks {
   /** Writes for each position the first mark after it, or the number of rows. */
   void fillEnds(int from, int count, int[] ends) {
     int end = find(countBefore(from + count), from + count);
+    if (noneAfterFirst(from, count)) {
+      Arrays.fill(ends, 0, count, end);
+      return;
+    }
     for (int i = count - 1; i >= 0; i--) {
       ends[i] = end;
       end += (from + i - end) & -bit(from + i);
     }
+  }
+
+  private boolean noneAfterFirst(int from, int count) {
+    return countBefore(from + count) == countBefore(from + 1);
   }
 
   private int wordHolding(int count) {
@@ -118,7 +136,7 @@ final class Marks {
   }
 
   /** The set bit that has so many below it. */
-  private static int select(long word, int count) {
+  static int select(long word, int count) {
     int position = 0;
     for (int step = Long.SIZE / 2; step > 0; step >>>= 1) {
       int below = Long.bitCount(word & ~(-1L << (position + step)));

@@ -96,7 +96,10 @@ final class Picker {
         (from, to, marks) -> {
           try (Reservation scratch = scope.memory().child()) {
             Stretch stretch = fetcher.fetch(scope.query().serial(), from, to, scratch);
-            marks.setPresent(stretch.column(), stretch.from(), from, to);
+            Column column = stretch.column();
+            for (int position = from; position < to; position++) {
+              marks.set(position, column.isNull(position - stretch.from()) ? 0 : 1);
+            }
           }
         });
   }

@@ -29,8 +29,8 @@ final class RowsInMemory implements SortedRows {
     List<SortKey> keys = Stream.concat(partitionKeys.stream(), orderKeys.stream()).toList();
     order = SortOrder.withBreaks(query, relation, keys, partitionKeys.size(), memory);
     sorted = new Column[relation.columns().length];
-    partitions = breaksOf(query, SortOrder.MAJOR_BREAK, memory);
-    peers = orderKeys.isEmpty() ? partitions : breaksOf(query, SortOrder.MINOR_BREAK, memory);
+    partitions = breaksOf(query, SortOrder.LEADING_KEY_BIT, memory);
+    peers = orderKeys.isEmpty() ? partitions : breaksOf(query, SortOrder.ANY_KEY_BIT, memory);
   }
 
   @Override
@@ -69,16 +69,8 @@ final class RowsInMemory implements SortedRows {
     return column;
   }
 
-  private Marks breaksOf(Query query, byte weakest, Reservation memory) {
-    byte[] breaks = order.breaks();
+  private Marks breaksOf(Query query, int bit, Reservation memory) {
     return Marks.of(
-        query,
-        rows,
-        memory,
-        (from, to, marks) -> {
-          for (int i = from; i < to; i++) {
-            marks.set(i, (weakest - 1 - breaks[i]) >>> 31);
-          }
-        });
+        query, rows, memory, (from, to, marks) -> marks.setFrom(order.breaks(), bit, from, to));
   }
 }

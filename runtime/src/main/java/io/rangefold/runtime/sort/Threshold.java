@@ -1,0 +1,59 @@
+package io.rangefold.runtime.sort;
+
+import io.rangefold.runtime.exec.KeyFilter;
+import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.type.DoubleOrder;
+import io.rangefold.runtime.type.Layout;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * The greatest {@linkplain RowOrder#summarize summary} that a row may have and still be among the
+ * first, as far as any thread has found. A scan that is given it need not decode the other rows.
+ */
+final class Threshold implements KeyFilter {
+  private final SortKey key;
+  private final AtomicLong summary = new AtomicLong(Long.MAX_VALUE);
+
+  Threshold(SortKey key) {
+    this.key = key;
+  }
+
+  /** A filter sees only words, and never passes NULL. */
+  void offerTo(Source source) {
+    if (key.type().layout() == Layout.WORD && !source.facts(key.column()).nullable()) {
+      source.narrow(key.column(), this);
+    }
+  }
+
+  long summary() {
+    return summary.get();
+  }
+
+  void lower(long bound) {
+    summary.accumulateAndGet(bound, Math::min);
+  }
+
+  @Override
+  public long min() {
+    return Long.MIN_VALUE;
+  }
+
+  @Override
+  public long max() {
+    return Long.MAX_VALUE;
+  }
+
+  @Override
+  public int select(long[] words, int count, int[] rows) {
+    long bound = summary();
+    long flip = key.descending() ? -1 : 0;
+    boolean floating = key.type().kind().isFloating();
+    int selected = 0;
+    for (int i = 0; i < count; i++) {
+      if (((floating ? DoubleOrder.key(words[i]) : words[i]) ^ flip) <= bound) {
+        rows[selected++] = i;
+      }
+    }
+    return selected;
+  }
+}
