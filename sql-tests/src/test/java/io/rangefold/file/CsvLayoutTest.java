@@ -80,6 +80,9 @@ class CsvLayoutTest extends FileFixture {
     write("a.csv", "name\nSmith, Jo\n\nDoe, Al\n\n\n");
 
     assertThat(rows(ALL)).containsExactly("Smith, Jo", "null", "Doe, Al");
+
+    write("a.csv", "Report\n\namount\n1\n\n2\n");
+    assertThat(rows("SELECT amount FROM '@/a.csv'")).containsExactly("1", "null", "2");
   }
 
   @Test

@@ -2,48 +2,62 @@ package io.rangefold.engine.file.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.rangefold.engine.file.format.Scratch;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.memory.Reservation;
 import java.util.Arrays;
 
-/** One column of a batch of records, as UTF-8 text. */
+/**
+ * One column of a batch of records. Its cells are collected as characters, and then encoded as
+ * UTF-8 all at once, which the JDK does with vector instructions.
+ */
 final class Cells {
-  private final Scratch scratch;
+  /** The characters, the string that is made of them, and its bytes. */
+  private static final int BYTES_PER_CHARACTER = 4;
+
+  private final Reservation memory;
   private final byte[] nullText;
   private final int[] offsets = new int[Batch.MAX_ROWS + 1];
   private final boolean[] quoted = new boolean[Batch.MAX_ROWS];
-  private byte[] bytes;
+  private char[] characters = {};
+  private byte[] bytes = {};
 
   Cells(String nullText, Reservation memory) {
-    this.scratch = new Scratch(memory);
+    this.memory = memory;
     this.nullText = nullText.getBytes(UTF_8);
-    this.bytes = scratch.ensure(0);
   }
 
   /** Sets the row after the last one that is kept. */
-  void set(int row, char[] characters, int from, int length, boolean isQuoted) {
+  void set(int row, char[] source, int from, int length, boolean isQuoted) {
     int start = offsets[row];
-    if (bytes.length - start < length) {
-      bytes = scratch.ensure(start + length);
+    if (characters.length - start < length) {
+      grow(2 * (start + length));
     }
-    byte[] target = bytes;
-    int bits = 0;
-    for (int i = 0; i < length; i++) {
-      char character = characters[from + i];
-      target[start + i] = (byte) character;
-      bits |= character;
-    }
-    offsets[row + 1] = start + (bits < 0x80 ? length : encode(characters, from, length, start));
+    System.arraycopy(source, from, characters, start, length);
+    offsets[row + 1] = start + length;
     quoted[row] = isQuoted;
   }
 
-  private int encode(char[] characters, int from, int length, int start) {
-    byte[] encoded = new String(characters, from, length).getBytes(UTF_8);
-    bytes = scratch.ensure(start + encoded.length);
-    System.arraycopy(encoded, 0, bytes, start, encoded.length);
-    return encoded.length;
+  /** Ends the batch. From here on, places are counted in bytes. */
+  void encode(int rows) {
+    bytes = new String(characters, 0, offsets[rows]).getBytes(UTF_8);
+    if (bytes.length == offsets[rows]) {
+      return;
+    }
+    int character = 0;
+    int length = 0;
+    for (int row = 1; row <= rows; row++) {
+      for (; character < offsets[row]; character++) {
+        char next = characters[character];
+        length += next < 0x80 ? 1 : next < 0x800 || Character.isSurrogate(next) ? 2 : 3;
+      }
+      offsets[row] = length;
+    }
+  }
+
+  private void grow(int capacity) {
+    memory.grow((long) BYTES_PER_CHARACTER * (capacity - characters.length));
+    characters = Arrays.copyOf(characters, capacity);
   }
 
   byte[] bytes() {
@@ -85,10 +99,9 @@ final class Cells {
     return (length == 0 || (length == nullText.length && isNullText(row))) && !quoted[row];
   }
 
-  /** A copy in which each row's code is its number. */
+  /** The batch as strings in which each row's code is its number. */
   Dictionary toDictionary(int rows) {
-    return new Dictionary(
-        Arrays.copyOf(bytes, offsets[rows]), Arrays.copyOf(offsets, rows + 1), rows, false);
+    return new Dictionary(bytes, Arrays.copyOf(offsets, rows + 1), rows, false);
   }
 
   private boolean isNullText(int row) {

@@ -73,6 +73,7 @@ final class Records extends FieldHandler {
                       + " quotes are plain text in this file, give quote = ''")
                   .formatted(linesAbove + line));
     }
+    cells.forEach(column -> column.encode(rows));
     return rows;
   }
 

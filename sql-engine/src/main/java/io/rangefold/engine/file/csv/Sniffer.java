@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a file's delimiter, title and header from its first records, split by one delimiter. */
@@ -80,6 +81,9 @@ final class Sniffer {
     }
     int first = firstRow(row -> !row.isBlank());
     int width = usualWidth(filled);
+    if (width == 1) {
+      return options.skip().isEmpty() && isTitleOfOneColumn(first) ? first + 2 : first;
+    }
     int cells =
         filled.stream()
             .filter(row -> row.width() == width)
@@ -98,6 +102,15 @@ final class Sniffer {
             && full < Math.min(rows.size(), MAX_TITLE_ROWS)
             && endsTitle(full, cells);
     return titled ? full : first;
+  }
+
+  /** A single column shows a title only by text, a blank row, a name, and then no more text. */
+  private boolean isTitleOfOneColumn(int index) {
+    return holdsValues(index + 2, 0)
+        && rows.get(index + 1).isBlank()
+        && Stream.of(index, index + 2)
+            .map(rows::get)
+            .noneMatch(row -> row.isBlank() || isValue.test(row.cell(0)));
   }
 
   private boolean endsTitle(int index, int cells) {
