@@ -32,7 +32,7 @@ SqlSelect SqlSelect() :
 {
     (
         <SELECT> { select = Queries.select(getPos(), SqlNodeList.EMPTY, null); } SelectList(select)
-        [ <FROM> node = FromClause() { select.setFrom(node); } ]
+        ( <FROM> node = FromClause() { select.setFrom(node); } | { Queries.moveSeriesToFrom(select); } )
     |   <FROM> { select = Queries.select(getPos(), SqlNodeList.EMPTY, null); } node = FromClause() { select.setFrom(node); }
         [ <SELECT> SelectList(select) ]
     )

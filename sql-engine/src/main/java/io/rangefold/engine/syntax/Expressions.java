@@ -47,7 +47,10 @@ final class Expressions {
               left,
               right,
               SqlLiteral.createCharString("i", right.getParserPosition()));
-      case "!~", "!~*" -> call(SqlStdOperatorTable.NOT, infix(symbol.substring(1), left, right));
+      case "~~" -> FunctionCall.of("like", left, right);
+      case "~~*" -> FunctionCall.of("ilike", left, right);
+      case "!~", "!~*", "!~~", "!~~*" ->
+          call(SqlStdOperatorTable.NOT, infix(symbol.substring(1), left, right));
       default -> FunctionCall.of(symbol, left, right);
     };
   }

@@ -23,6 +23,7 @@ import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.parser.SqlParserUtil;
+import org.apache.calcite.sql.util.SqlShuttle;
 import org.apache.calcite.util.Litmus;
 import org.jspecify.annotations.Nullable;
 
@@ -167,6 +168,26 @@ public final class Queries {
           return key;
         });
     return keys;
+  }
+
+  /** PostgreSQL's {@code SELECT generate_series(1, 3) AS n} reads the series as its only table. */
+  static void moveSeriesToFrom(SqlSelect select) {
+    SqlShuttle mover =
+        new SqlShuttle() {
+          @Override
+          public @Nullable SqlNode visit(SqlCall call) {
+            if (select.getFrom() == null
+                && Construct.CALL.matches(call)
+                && FunctionCall.from(call).name().equals("generate_series")) {
+              select.setFrom(call);
+              return new SqlIdentifier("generate_series", call.getParserPosition());
+            }
+            return call.getKind() == SqlKind.AS || Construct.CAST.matches(call)
+                ? super.visit(call)
+                : call;
+          }
+        };
+    select.getSelectList().replaceAll(item -> item.accept(mover));
   }
 
   static boolean isStar(SqlNode item) {

@@ -8,7 +8,9 @@ import io.rangefold.engine.syntax.Statement.ColumnDefinition;
 import io.rangefold.engine.syntax.Statement.Delete;
 import io.rangefold.engine.syntax.Statement.Target;
 import io.rangefold.engine.syntax.Statement.Update;
+import io.rangefold.engine.translate.Bound;
 import io.rangefold.engine.type.Types;
+import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
@@ -124,6 +126,10 @@ public final class Analyzer {
                 : Queries.join(place, table, false, JoinType.CROSS, others, null));
     select.setWhere(target.where());
     Validated validated = validator.validateStatement(Queries.with(target.with(), select));
+    if (validated.query() instanceof Bound.Select bound && bound.grouping() != null) {
+      throw new RangefoldException(
+          ErrorCode.UNGROUPED_COLUMN, "UPDATE and DELETE can use an aggregate only in a subquery");
+    }
     List<DataType> types = new ArrayList<>(valueTypes);
     types.add(0, DataType.BIGINT);
     return plan(validated, types, values.isEmpty() ? null : values.get(0));

@@ -141,8 +141,8 @@ final class Insertion {
       throw SqlErrors.at(
           place,
           ErrorCode.SYNTAX,
-          "There are %d values for the %d columns %s"
-              .formatted(width, given.size(), listed ? "listed" : "of the table"));
+          "A row needs a value for each column %s: %d, not %d"
+              .formatted(listed ? "listed" : "of the table", given.size(), width));
     }
   }
 

@@ -97,7 +97,7 @@ final class SelectList {
       throw SqlErrors.at(
           names,
           ErrorCode.SYNTAX,
-          "There are " + names.size() + " column names for " + from.size() + " columns");
+          "There are more column names (" + names.size() + ") than columns (" + from.size() + ")");
     }
     for (Column column : from) {
       add(
