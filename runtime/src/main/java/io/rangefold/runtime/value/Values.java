@@ -99,7 +99,10 @@ public final class Values {
               type.layout() == Layout.WIDE ? high : word >> 63, word, type.scale());
       case DATE -> LocalDate.ofEpochDay(word);
       case TIME -> LocalTime.ofNanoOfDay(word * NANOS_PER_MICRO);
-      case TIMESTAMP -> LocalDateTime.ofInstant(Timestamps.toInstant(word), ZoneOffset.UTC);
+      case TIMESTAMP ->
+          LocalDateTime.of(
+              LocalDate.ofEpochDay(Timestamps.day(word)),
+              LocalTime.ofNanoOfDay(Timestamps.timeOfDay(word) * NANOS_PER_MICRO));
       case TIMESTAMPTZ -> Timestamps.toInstant(word);
       case INTERVAL -> Interval.ofWords(high, word);
       case VARCHAR, VARBINARY -> throw new IllegalArgumentException(type + " has no word");

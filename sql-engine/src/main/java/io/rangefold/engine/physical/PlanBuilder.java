@@ -36,7 +36,6 @@ import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
-import org.apache.calcite.rex.RexUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,12 +81,17 @@ public final class PlanBuilder {
       RelNode node, List<DataType> types) {
     if (types.isEmpty()
         || !(node instanceof LogicalProject project)
-        || !(project.getInput() instanceof LogicalValues values && values.getTuples().size() == 1)
-        || project.getProjects().stream().anyMatch(RexUtil::containsInputRef)) {
+        || !(project.getInput() instanceof LogicalValues values
+            && values.getTuples().size() == 1)) {
       return null;
     }
     RexShuttle toColumns =
         new RexShuttle() {
+          @Override
+          public RexNode visitInputRef(RexInputRef constant) {
+            return values.getTuples().get(0).get(constant.getIndex());
+          }
+
           @Override
           public RexNode visitDynamicParam(RexDynamicParam parameter) {
             return new RexInputRef(parameter.getIndex(), parameter.getType());

@@ -6,6 +6,7 @@ import static io.rangefold.engine.session.Sql.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rangefold.engine.catalog.ListedTable;
+import io.rangefold.engine.statement.Action;
 import io.rangefold.engine.statement.Plan;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.exec.Cancellation;
@@ -136,6 +137,14 @@ class PlanReuseTest {
         ErrorCode.UNIQUE_VIOLATION, () -> session.executeBatch(insert, rows, new Cancellation()));
     assertThat(run(session, "SELECT x, d FROM b"))
         .isEqualTo("1.0,7;2.3,7;null,7;3.5,7;4.0,7;5.0,7");
+  }
+
+  @Test
+  void anInsertWithDefaultsAndConstantsIsLoadedInBulk() {
+    run(session, "CREATE TABLE b (k INTEGER, x INTEGER, d INTEGER DEFAULT 7, n INTEGER)");
+
+    assertThat(plan("INSERT INTO b (k, x) VALUES (?, 1)").action())
+        .isInstanceOfSatisfying(Action.Write.class, write -> assertThat(write.bulk()).isNotNull());
   }
 
   private Plan plan(String sql) {
