@@ -1,18 +1,20 @@
 package io.rangefold.jdbc;
 
-import static java.util.Objects.requireNonNull;
+import static io.rangefold.runtime.value.Timestamps.MICROS_PER_MILLI;
+import static io.rangefold.runtime.value.Timestamps.MICROS_PER_SECOND;
 
 import io.rangefold.engine.client.ResultColumn;
+import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.TypeKind;
+import io.rangefold.runtime.value.Timestamps;
+import io.rangefold.runtime.value.Values;
+import io.rangefold.runtime.value.Zone;
 import java.sql.Date;
 import java.sql.Time;
 import java.sql.Timestamp;
-import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.time.temporal.ChronoField;
-import java.time.zone.ZoneRules;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.TimeZone;
@@ -24,17 +26,19 @@ import org.jspecify.annotations.Nullable;
  */
 final class LegacyTimes {
   /** Before this, the old classes and {@code java.time} disagree on calendars and zones. */
-  private static final int FIRST_AGREED_YEAR = 1901;
+  private static final long FIRST_AGREED_TIME =
+      Timestamps.of(LocalDate.of(1901, 1, 1).toEpochDay(), 0);
 
+  private static final int NANOS_PER_MICRO = 1_000;
   private static final int NANOS_PER_MILLI = 1_000_000;
 
   private final TimeZone zone;
-  private final ZoneRules rules;
+  private final Zone offsets;
 
   /** Uses the calendar's zone or, without one, the JVM's. */
   LegacyTimes(@Nullable Calendar calendar) {
     zone = calendar == null ? TimeZone.getDefault() : calendar.getTimeZone();
-    rules = zone.toZoneId().getRules();
+    offsets = new Zone(zone.toZoneId());
   }
 
   /** As {@link ResultColumn#as}, which does not know the classes of {@code java.sql}. */
@@ -42,15 +46,11 @@ final class LegacyTimes {
     if (column.isNull(row)) {
       return null;
     } else if (type == Timestamp.class || type == java.util.Date.class) {
-      return type.cast(
-          column.type().kind() == TypeKind.TIMESTAMPTZ
-              ? Timestamp.from(value(column, row, Instant.class))
-              : timestamp(value(column, row, LocalDateTime.class)));
+      return type.cast(timestamp(column, row));
     } else if (type == Date.class) {
-      return type.cast(new Date(millis(value(column, row, LocalDate.class).atStartOfDay())));
+      return type.cast(new Date(millis(Timestamps.of(column.asWord(row, DataType.DATE), 0))));
     } else if (type == Time.class) {
-      LocalDateTime clock = LocalDate.EPOCH.atTime(value(column, row, LocalTime.class));
-      return type.cast(new Time(millis(clock) + clock.get(ChronoField.MILLI_OF_SECOND)));
+      return type.cast(new Time(millis(column.asWord(row, DataType.TIME))));
     }
     return column.as(row, type);
   }
@@ -66,13 +66,13 @@ final class LegacyTimes {
     return kind == TypeKind.TIMESTAMPTZ ? value.toInstant() : clock(value);
   }
 
-  private static <T> T value(ResultColumn column, int row, Class<T> type) {
-    return requireNonNull(column.as(row, type));
-  }
-
-  private Timestamp timestamp(LocalDateTime clock) {
+  private Timestamp timestamp(ResultColumn column, int row) {
+    if (column.type().kind() == TypeKind.TIMESTAMPTZ) {
+      return Timestamp.from(Timestamps.toInstant(column.asWord(row, DataType.TIMESTAMPTZ)));
+    }
+    long clock = column.asWord(row, DataType.TIMESTAMP);
     Timestamp timestamp = new Timestamp(millis(clock));
-    timestamp.setNanos(clock.get(ChronoField.NANO_OF_SECOND));
+    timestamp.setNanos((int) Math.floorMod(clock, MICROS_PER_SECOND) * NANOS_PER_MICRO);
     return timestamp;
   }
 
@@ -95,22 +95,24 @@ final class LegacyTimes {
         .plusDays(calendar.get(Calendar.DAY_OF_MONTH) - 1);
   }
 
-  /** The instant of the clock's whole seconds. */
-  private long millis(LocalDateTime clock) {
-    int year = clock.getYear();
-    if (year >= FIRST_AGREED_YEAR) {
-      return clock.toEpochSecond(rules.getOffset(clock)) * 1000;
-    }
+  /** The instant at which the zone's clocks show a TIMESTAMP's word. */
+  private long millis(long clock) {
+    return clock >= FIRST_AGREED_TIME
+        ? Math.floorDiv(offsets.toInstant(clock), MICROS_PER_MILLI)
+        : earlyMillis((LocalDateTime) Values.box(DataType.TIMESTAMP, 0, clock));
+  }
+
+  private long earlyMillis(LocalDateTime clock) {
     // A lenient calendar counts the year 0 and earlier back into the previous era.
     Calendar calendar = new GregorianCalendar(zone);
     calendar.clear();
     calendar.set(
-        year,
+        clock.getYear(),
         clock.getMonthValue() - 1,
         clock.getDayOfMonth(),
         clock.getHour(),
         clock.getMinute(),
         clock.getSecond());
-    return calendar.getTimeInMillis();
+    return calendar.getTimeInMillis() + clock.get(ChronoField.MILLI_OF_SECOND);
   }
 }

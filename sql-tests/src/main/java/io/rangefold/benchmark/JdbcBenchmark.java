@@ -47,7 +47,7 @@ public final class JdbcBenchmark {
   private JdbcBenchmark() {}
 
   public static void main(String[] arguments) throws SQLException {
-    System.out.printf("%-18s %10s %10s %9s%n", "case (ms)", "Rangefold", "DuckDB", "speed-up");
+    System.out.printf("| Case | Rangefold, ms | DuckDB, ms | Speed-up |%n|---|--:|--:|--:|%n");
     for (Case each : CASES) {
       if (arguments.length == 0 || each.name.matches(arguments[0])) {
         Timing ours = time("jdbc:rangefold:", each);
@@ -57,7 +57,7 @@ public final class JdbcBenchmark {
         }
         System.out.printf(
             Locale.ROOT,
-            "%-18s %10.1f %10.1f %8.1fx%n",
+            "| %s | %.1f | %.1f | %.1fx |%n",
             each.name,
             ours.millis,
             theirs.millis,

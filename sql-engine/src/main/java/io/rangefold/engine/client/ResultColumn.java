@@ -1,5 +1,7 @@
 package io.rangefold.engine.client;
 
+import static java.util.Objects.requireNonNull;
+
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.Dictionary;
@@ -112,6 +114,13 @@ public final class ResultColumn {
     return shortDecimal && !isNull(row)
         ? BigDecimal.valueOf(words[row], type.scale())
         : as(row, BigDecimal.class);
+  }
+
+  /** The word that a value other than NULL has in a date or time type. */
+  public long asWord(int row, DataType target) {
+    return type.kind() == target.kind()
+        ? words[row]
+        : Values.word(target, requireNonNull(as(row, Values.boxedClass(target))));
   }
 
   /** The value as any class that {@link JavaValues} knows, or as its own for {@code Object}. */
