@@ -17,7 +17,7 @@ public final class AsDoubles {
     if (type.layout() == Layout.WIDE) {
       return Decimals.toDouble(numbers.highs()[row], word, type.scale());
     }
-    return type.scale() == 0 ? (double) word : Decimals.toDouble(word, type.scale());
+    return Decimals.toDouble(word, type.scale());
   }
 
   /** The bits of the first {@code count} rows. */
@@ -26,8 +26,10 @@ public final class AsDoubles {
       return numbers.words();
     }
     long[] bits = new long[count];
+    boolean whole = type.kind().isInteger();
+    long[] words = numbers.words();
     for (int row = 0; row < count; row++) {
-      bits[row] = Double.doubleToRawLongBits(get(type, numbers, row));
+      bits[row] = Double.doubleToRawLongBits(whole ? (double) words[row] : get(type, numbers, row));
     }
     return bits;
   }

@@ -3,6 +3,7 @@ package io.rangefold.runtime.aggregate;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.memory.Reservation;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The slots of a one-word {@link Extreme}: whether there is a value, and its rank. Ranks are such
@@ -38,15 +39,34 @@ final class ExtremeSlots extends WordSlots {
   public void addAll(int slot, Column[] arguments, int count) {
     long[] values = arguments[0].words();
     boolean[] nulls = arguments[0].nulls();
-    long best = Long.MIN_VALUE;
-    for (int i = 0; i < count; i++) {
-      long rank = rank(values[i]);
-      if (rank > best && (nulls == null || !nulls[i])) {
-        best = rank;
-      }
-    }
+    long best = floating ? bestOfDoubles(values, nulls, count) : bestOfWords(values, nulls, count);
     boolean any = best != Long.MIN_VALUE || Count.present(nulls, count) > 0;
     offer(words(), slot * WIDTH, any ? 1 : 0, best);
+  }
+
+  private long bestOfWords(long[] values, boolean @Nullable [] nulls, int count) {
+    long best = Long.MIN_VALUE;
+    for (int i = 0; i < count; i++) {
+      if ((values[i] ^ inversion) > best && (nulls == null || !nulls[i])) {
+        best = values[i] ^ inversion;
+      }
+    }
+    return best;
+  }
+
+  /** Ranks only the values that a plain comparison does not rule out. */
+  private long bestOfDoubles(long[] values, boolean @Nullable [] nulls, int count) {
+    double direction = (double) (inversion | 1);
+    double bar = Double.NaN;
+    long best = Long.MIN_VALUE;
+    for (int i = 0; i < count; i++) {
+      double value = direction * Double.longBitsToDouble(values[i]);
+      if (!(value < bar) && (nulls == null || !nulls[i]) && rank(values[i]) > best) {
+        best = rank(values[i]);
+        bar = value;
+      }
+    }
+    return best;
   }
 
   @Override

@@ -16,7 +16,7 @@ import java.util.List;
  * <p>Slots merge by the formulas of Chan, Golub and LeVeque, which subtract no sums of squares. The
  * origin is one of the inputs, so a mean that is huge beside the spread costs no digits either.
  */
-final class Moments extends LiftingSlots {
+final class Moments extends WordSlots {
   static final int ORIGIN = 1;
   static final int MEAN = 2;
   static final int SQUARES = 3;
@@ -27,31 +27,48 @@ final class Moments extends LiftingSlots {
   static final int PRODUCTS = 7;
 
   private final List<DataType> types;
-  private final int width;
+  private final boolean paired;
 
   Moments(List<DataType> types, Reservation memory) {
-    super(width(types.size()), memory);
+    super(widthFor(types.size()), memory);
     this.types = types;
-    width = width(types.size());
+    paired = types.size() == 2;
   }
 
-  static int width(int variables) {
+  static int widthFor(int variables) {
     return 1 + (variables == 1 ? SQUARES : PRODUCTS);
   }
 
   @Override
-  void lift(Column[] arguments, int count, long[] slots) {
-    for (int variable = 0; variable < types.size(); variable++) {
-      long[] values = AsDoubles.of(types.get(variable), arguments[variable], count);
-      for (int i = 0; i < count; i++) {
-        int at = i * width + variable * SECOND;
-        slots[i * width] = 1;
-        slots[at + ORIGIN] = values[i];
-        if (!Double.isFinite(longBitsToDouble(values[i]))) {
-          set(slots, at + SQUARES, Double.NaN);
-          set(slots, i * width + width - 1, Double.NaN);
-        }
+  public void add(int[] slots, Column[] arguments, int count) {
+    long[] words = words();
+    long[] first = AsDoubles.of(types.get(0), arguments[0], count);
+    long[] second = paired ? AsDoubles.of(types.get(1), arguments[1], count) : first;
+    boolean[] nulls = Count.anyNull(arguments, count);
+    for (int i = 0; i < count; i++) {
+      if (nulls == null || !nulls[i]) {
+        add(words, slots[i] * width(), first[i], second[i]);
       }
+    }
+  }
+
+  private void add(long[] words, int at, long first, long second) {
+    if (words[at] == 0) {
+      words[at + ORIGIN] = first;
+      if (paired) {
+        words[at + SECOND + ORIGIN] = second;
+      }
+    }
+    double share = 1 / (double) ++words[at];
+    double gap = longBitsToDouble(first) - get(words, at + ORIGIN) - get(words, at + MEAN);
+    // Written so that an infinite gap gives NaN.
+    double weighted = gap - gap * share;
+    move(words, at, gap * share, gap * weighted);
+    if (paired) {
+      int other = at + SECOND;
+      gap = longBitsToDouble(second) - get(words, other + ORIGIN) - get(words, other + MEAN);
+      move(words, other, gap * share, gap * (gap - gap * share));
+      increase(words, at + PRODUCTS, Double.isFinite(gap) ? gap * weighted : Double.NaN);
     }
   }
 
@@ -59,10 +76,10 @@ final class Moments extends LiftingSlots {
   void fold(int[] slots, long[] source, int[] sourceSlots, int count) {
     long[] words = words();
     for (int i = 0; i < count; i++) {
-      int at = slots[i] * width;
-      int from = sourceSlots[i] * width;
+      int at = slots[i] * width();
+      int from = sourceSlots[i] * width();
       if (words[at] == 0) {
-        System.arraycopy(source, from, words, at, width);
+        System.arraycopy(source, from, words, at, width());
       } else if (source[from] != 0) {
         merge(words, at, source, from);
       }
@@ -74,7 +91,7 @@ final class Moments extends LiftingSlots {
     double weight = share * (double) words[at];
     words[at] += source[from];
     double gap = mergeVariable(words, at, source, from, share, weight);
-    if (width > PRODUCTS) {
+    if (paired) {
       double secondGap = mergeVariable(words, at + SECOND, source, from + SECOND, share, weight);
       increase(words, at + PRODUCTS, get(source, from + PRODUCTS) + gap * weight * secondGap);
     }
@@ -86,20 +103,20 @@ final class Moments extends LiftingSlots {
     double gap =
         (get(source, from + ORIGIN) - get(words, at + ORIGIN) + get(source, from + MEAN))
             - get(words, at + MEAN);
-    increase(words, at + MEAN, gap * share);
-    increase(words, at + SQUARES, get(source, from + SQUARES) + gap * weight * gap);
+    move(words, at, gap * share, get(source, from + SQUARES) + gap * weight * gap);
     return gap;
+  }
+
+  private static void move(long[] words, int at, double mean, double squares) {
+    increase(words, at + MEAN, mean);
+    increase(words, at + SQUARES, squares);
   }
 
   private static double get(long[] words, int at) {
     return longBitsToDouble(words[at]);
   }
 
-  private static void set(long[] words, int at, double value) {
-    words[at] = doubleToRawLongBits(value);
-  }
-
   private static void increase(long[] words, int at, double amount) {
-    set(words, at, get(words, at) + amount);
+    words[at] = doubleToRawLongBits(get(words, at) + amount);
   }
 }

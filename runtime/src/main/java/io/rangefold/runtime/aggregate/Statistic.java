@@ -50,7 +50,7 @@ record Statistic(Formula formula, List<DataType> argumentTypes) implements Aggre
 
   @Override
   public List<DataType> stateTypes() {
-    return IntStream.range(0, Moments.width(argumentTypes.size()))
+    return IntStream.range(0, Moments.widthFor(argumentTypes.size()))
         .mapToObj(word -> word == 0 ? DataType.BIGINT : DataType.DOUBLE)
         .toList();
   }

@@ -1,5 +1,6 @@
 package io.rangefold.runtime.aggregate;
 
+import io.rangefold.runtime.column.ByteStrings;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.column.Dictionary;
@@ -84,16 +85,15 @@ final class ValueSlots {
       return compare(layout == Layout.WIDE ? source.highs()[row] : 0, word, slot);
     }
     Dictionary text = source.dictionary();
-    byte[] held = strings[slot];
-    return Arrays.compareUnsigned(
-        text.bytes(), text.start((int) word), text.end((int) word), held, 0, held.length);
+    return compare(text.bytes(), text.start((int) word), text.end((int) word), slot);
   }
 
   /** Compares another's slot with one of these, neither of which is NULL. */
   int compare(ValueSlots source, int from, int slot) {
-    return layout == Layout.BYTES
-        ? Arrays.compareUnsigned(source.strings[from], strings[slot])
-        : compare(source.high(from), source.lows[from], slot);
+    if (layout != Layout.BYTES) {
+      return compare(source.high(from), source.lows[from], slot);
+    }
+    return compare(source.strings[from], 0, source.strings[from].length, slot);
   }
 
   Column column(int from, int count, ColumnBuffer buffer) {
@@ -119,6 +119,10 @@ final class ValueSlots {
 
   private long high(int slot) {
     return layout == Layout.WIDE ? highs[slot] : 0;
+  }
+
+  private int compare(byte[] bytes, int from, int to, int slot) {
+    return ByteStrings.compare(bytes, from, to, strings[slot], 0, strings[slot].length);
   }
 
   private int compare(long high, long low, int slot) {

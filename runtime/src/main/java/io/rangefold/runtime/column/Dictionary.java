@@ -1,6 +1,5 @@
 package io.rangefold.runtime.column;
 
-import java.util.Arrays;
 
 /**
  * Byte strings, numbered from 0. Unlike a column's other arrays, a dictionary never changes and is
@@ -55,7 +54,7 @@ public final class Dictionary {
 
   /** Compares by unsigned bytes, which for UTF-8 is by code point. */
   public int compare(int code, Dictionary other, int otherCode) {
-    return Arrays.compareUnsigned(
+    return ByteStrings.compare(
         bytes, start(code), end(code), other.bytes, other.start(otherCode), other.end(otherCode));
   }
 

@@ -71,6 +71,7 @@ final class DenseGrouper implements Grouper {
     private final GroupStates states = new GroupStates(layout, memory);
     private final int[] slots = new int[Batch.MAX_ROWS];
     private boolean[] used = {};
+    private long rows;
 
     /** Left to the table's own thread, since clearing is much of the work. */
     void allocate() {
@@ -83,6 +84,7 @@ final class DenseGrouper implements Grouper {
     @Override
     public void accept(Batch input, long position) {
       allocate();
+      rows += input.rows();
       Batch raw = layout.raw(input);
       if (keys.slots() == 1) {
         used[0] = true;
@@ -112,7 +114,8 @@ final class DenseGrouper implements Grouper {
 
     @Override
     public long estimatedRows() {
-      return keys.slots();
+      return Math.min(
+          keys.slots(), Math.max(1, tables.stream().mapToLong(table -> table.rows).sum()));
     }
 
     @Override

@@ -65,8 +65,7 @@ final class HashGrouper implements Grouper {
     } else {
       policy = TablePolicy.adaptive(estimatedRows / query.threads());
     }
-    long affordable = maxTableBytes / (2 * layout.groupBytes());
-    Worker worker = new Worker(policy, (int) Math.min(expectedGroups, affordable));
+    Worker worker = new Worker(policy, expectedGroups);
     workers.add(worker);
     return worker;
   }
@@ -94,6 +93,11 @@ final class HashGrouper implements Grouper {
     return moved <= ALWAYS_MERGED_GROUPS || moved * query.threads() <= 2 * all;
   }
 
+  private GroupTable newTable(long expectedGroups) {
+    long affordable = maxTableBytes / (2 * layout.groupBytes());
+    return new GroupTable(query, layout, (int) Math.min(expectedGroups, affordable), memory);
+  }
+
   private synchronized Partitions partitions() {
     if (partitions == null) {
       partitions = new Partitions(query, layout, estimatedRows, level);
@@ -107,9 +111,9 @@ final class HashGrouper implements Grouper {
     private GroupTable table;
     private Partitions.@Nullable Writer writer;
 
-    private Worker(TablePolicy policy, int expectedGroups) {
+    private Worker(TablePolicy policy, long expectedGroups) {
       this.policy = policy;
-      table = new GroupTable(query, layout, expectedGroups, memory);
+      table = newTable(expectedGroups);
     }
 
     void addRaw(Batch raw) {
@@ -130,8 +134,7 @@ final class HashGrouper implements Grouper {
       int groups = table.size();
       if (policy.isFull(addedRows, groups) || table.bytes() > maxTableBytes) {
         empty();
-        policy.emptied(groups);
-        table = new GroupTable(query, layout, groups / 2, memory);
+        table = newTable(policy.emptied(groups));
       }
     }
 

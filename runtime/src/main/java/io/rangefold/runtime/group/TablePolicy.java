@@ -1,5 +1,7 @@
 package io.rangefold.runtime.group;
 
+import io.rangefold.runtime.column.Batch;
+
 /**
  * Decides, for one thread, when its table of groups is emptied into the partitions, and when rows
  * go there without passing through a table.
@@ -67,10 +69,16 @@ final class TablePolicy {
     return groups >= limit;
   }
 
-  /** Notes that a table of so many groups was emptied. */
-  void emptied(int groups) {
+  /**
+   * Notes that a table of so many groups was emptied, and returns how many the next should have
+   * room for. Since the groups did not all fit, a table larger than the cache has no more use.
+   */
+  int emptied(int groups) {
     boolean reduced = rows >= (long) WORTHWHILE_REDUCTION * groups;
     bypassing = reduced ? 0 : (long) BYPASSED_ROWS_PER_GROUP * groups;
     rows = 0;
+    limit = Math.min(limit, CACHED_GROUPS);
+    limitIsFinal = true;
+    return Math.min(groups, limit + Batch.MAX_ROWS);
   }
 }

@@ -4,6 +4,7 @@ import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.sort.RadixSort;
 import io.rangefold.runtime.sort.SortKey;
 import io.rangefold.runtime.sort.SortOrder;
 import io.rangefold.runtime.type.DataType;
@@ -19,6 +20,9 @@ import java.util.function.Supplier;
  * are equal and ordered as the values are, whatever their type.
  */
 final class RankedRun {
+  /** From this length on a sort is worth sharing among threads, and must be able to stop. */
+  private static final int LONG_RUN = 1 << 14;
+
   private final Query query;
   private final Column values;
   private final long[] rankOfRow;
@@ -112,7 +116,7 @@ final class RankedRun {
 
   /** The most frequent rank: of several, the least or the greatest. */
   long mostFrequent(boolean greatest) {
-    Arrays.sort(ranks, 0, size);
+    sort();
     long best = 0;
     int longest = 0;
     for (int start = 0, end = 0; start < size; start = end) {
@@ -125,6 +129,16 @@ final class RankedRun {
       }
     }
     return best;
+  }
+
+  private void sort() {
+    if (size < LONG_RUN) {
+      Arrays.sort(ranks, 0, size);
+      return;
+    }
+    try (Reservation scratch = memory.child()) {
+      System.arraycopy(RadixSort.sort(query, ranks, size, scratch).keys(), 0, ranks, 0, size);
+    }
   }
 
   /** Moves the ranks below the pivot, or those equal to it, to the front. Returns their end. */

@@ -26,10 +26,13 @@ final class HashIndex implements KeyIndex {
   private final long[] buckets;
 
   HashIndex(KeyPacking packing, int keys, Reservation memory) {
-    this.packing = packing;
+
     bits = bitsFor(keys);
     mask = (1 << bits) - 1;
-    exact = packing.codes() <= 1L << (Long.SIZE - 1 - bits);
+    long maxCodes = 1L << (Long.SIZE - 1 - bits);
+    exact = packing.codes() <= maxCodes;
+    // Wider ranges cost a hash table nothing, and spare it from being rebuilt as they grow.
+    this.packing = packing.loosened(maxCodes);
     buckets = memory.zeroedLongs(1 << bits);
   }
 

@@ -25,6 +25,12 @@ final class KeyPacking {
           : width + (nullable ? 2 : 1);
     }
 
+    /** At most two to so many bits times as wide. */
+    Range loosened(int bits) {
+      long room = (max - min + 1) * ((1L << bits) - 1) / 2;
+      return new Range(Math.min(min, min - room), Math.max(max, max + room), nullable);
+    }
+
     /** Leaves room beyond the new values, so that a steadily rising key widens it seldom. */
     Range including(Column lane, int count) {
       boolean empty = max < min;
@@ -73,6 +79,16 @@ final class KeyPacking {
     Range[] widened = new Range[ranges.length];
     Arrays.setAll(widened, lane -> ranges[lane].including(lanes[lane], count));
     return new KeyPacking(widened);
+  }
+
+  /** This packing with its ranges widened alike, about as far as so many codes allow. */
+  KeyPacking loosened(long maxCodes) {
+    int spareBits = Long.SIZE - 1 - Long.numberOfLeadingZeros(maxCodes / codes);
+    int bits = spareBits / Math.max(1, ranges.length);
+    return bits <= 0
+        ? this
+        : new KeyPacking(
+            Arrays.stream(ranges).map(range -> range.loosened(bits)).toArray(Range[]::new));
   }
 
   /** Every code is less than this. */

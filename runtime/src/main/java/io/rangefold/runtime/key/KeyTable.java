@@ -59,6 +59,8 @@ public final class KeyTable {
     inserted.load(keys, count);
     Column[] lanes = inserted.lanes();
     if (size() + count > index.capacity() || !index.encode(lanes, count, inserted.codes())) {
+      // A hash index takes keys from outside the packing, so the stored ones are looked at again.
+      packing = index instanceof HashIndex ? packing.including(store.lanes(), size()) : packing;
       packing = packing.including(lanes, count);
       rebuildIndex(Math.max(expectedKeys, size() + count));
       index.encode(lanes, count, inserted.codes());
@@ -94,10 +96,6 @@ public final class KeyTable {
     return new KeyBatch(store, new KeyEncoder(types, key -> store.text(key).numbering(adding)));
   }
 
-  /**
-   * Ranges go unwatched once keys are too wide to pack. No later index packs them either, because
-   * ranges only widen and ids only take more bits.
-   */
   private void rebuildIndex(int keys) {
     indexMemory.close();
     indexMemory = memory.child();

@@ -2,6 +2,7 @@ package io.rangefold.runtime.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rangefold.runtime.column.ByteStrings;
 import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
@@ -160,7 +161,7 @@ public final class Text {
 
   /** Compares by unsigned bytes, which for UTF-8 is by code point. */
   public int compare(Text other) {
-    return Arrays.compareUnsigned(bytes, start, end, other.bytes, other.start, other.end);
+    return ByteStrings.compare(bytes, start, end, other.bytes, other.start, other.end);
   }
 
   public byte[] toBytes() {
