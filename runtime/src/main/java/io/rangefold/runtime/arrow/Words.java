@@ -6,8 +6,9 @@ import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Interval;
 import io.rangefold.runtime.type.Layout;
-import java.math.BigInteger;
+import io.rangefold.runtime.value.Decimals;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.apache.arrow.memory.util.Float16;
 
 /** Turns numbers, as Arrow and Parquet store them, into words, in place. */
@@ -55,7 +56,12 @@ public final class Words {
 
   /** Whether {@code words[0, count)} all lie in {@code [min, max]}. */
   public static boolean within(long[] words, int count, long min, long max) {
+    long signs = 0;
     for (int i = 0; i < count; i++) {
+      signs |= (words[i] - min) | (max - words[i]);
+    }
+    // That loop is vectorised and misses nothing, but in a very wide range it raises false alarms.
+    for (int i = 0; signs < 0 && i < count; i++) {
       if (words[i] < min || words[i] > max) {
         return false;
       }
@@ -72,30 +78,13 @@ public final class Words {
       case DATE -> within(words, count, Integer.MIN_VALUE, Integer.MAX_VALUE);
       case TIME -> within(words, count, 0, Interval.MICROS_PER_DAY);
       case DECIMAL -> {
-        BigInteger max = BigInteger.TEN.pow(type.precision()).subtract(BigInteger.ONE);
+        long max = Decimals.power(Math.min(type.precision(), DataType.MAX_WORD_DIGITS)) - 1;
         yield type.layout() == Layout.WORD
-            ? within(words, count, -max.longValue(), max.longValue())
-            : magnitudesWithin(
-                column, count, max.shiftRight(Long.SIZE).longValue(), max.longValue());
+            ? within(words, count, -max, max)
+            : IntStream.range(0, count)
+                .allMatch(i -> Decimals.fits(column.highs()[i], words[i], type.precision()));
       }
       default -> true;
     };
-  }
-
-  private static boolean magnitudesWithin(Column column, int count, long maxHigh, long maxLow) {
-    for (int i = 0; i < count; i++) {
-      long high = column.highs()[i];
-      long low = column.words()[i];
-      if (high < 0) {
-        high = low == 0 ? -high : ~high;
-        low = -low;
-      }
-      if (high < 0
-          || high > maxHigh
-          || (high == maxHigh && Long.compareUnsigned(low, maxLow) > 0)) {
-        return false;
-      }
-    }
-    return true;
   }
 }

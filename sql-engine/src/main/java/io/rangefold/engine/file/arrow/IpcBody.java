@@ -66,7 +66,7 @@ record IpcBody(OpenFile file, IpcMessage message, Reservation memory) {
       }
     }
     return whole
-        ? ArrowArray.wrap(load(start, checked(length), memory), (int) length)
+        ? ArrowArray.wrap(load(start, checked(length)), (int) length)
         : new Region(file, start, length);
   }
 
@@ -76,14 +76,16 @@ record IpcBody(OpenFile file, IpcMessage message, Reservation memory) {
             ? Compression.ZSTD
             : Compression.LZ4_FRAME;
     try (Reservation scratch = memory.child()) {
-      byte[] stored = load(start, length, scratch);
+      file.checkRange(start, length);
+      byte[] stored = new Scratch(scratch).ensure(length);
+      file.read(start, stored, 0, length);
       return ArrowArray.wrap(
           compression.expand(stored, 0, length, size, new Scratch(memory)), size);
     }
   }
 
-  private byte[] load(long start, int length, Reservation owner) throws IOException {
-    owner.grow(length);
+  private byte[] load(long start, int length) throws IOException {
+    memory.grow(length);
     return file.read(start, length);
   }
 
