@@ -4,6 +4,7 @@ import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.type.DoubleOrder;
 import io.rangefold.runtime.type.Interval;
+import io.rangefold.runtime.type.Layout;
 import io.rangefold.runtime.type.TypeKind;
 import java.util.List;
 
@@ -49,6 +50,32 @@ public final class RowOrder {
     }
   }
 
+  /**
+   * Drops from {@code rows[0, count)} those whose first key, if it is text, comes after that of
+   * another row, and returns how many are left. Summaries tell nothing of text with a long prefix.
+   */
+  int withoutLaterText(Column[] columns, int[] rows, int count, Column[] others, int otherRow) {
+    SortKey key = keys[0];
+    Column column = columns[key.column()];
+    Column other = others[key.column()];
+    if (column.layout() != Layout.BYTES || other.isNull(otherRow)) {
+      return count;
+    }
+    Dictionary text = column.dictionary();
+    Dictionary otherText = other.dictionary();
+    long[] codes = column.words();
+    int otherCode = (int) other.words()[otherRow];
+    int sign = key.descending() ? -1 : 1;
+    int left = 0;
+    for (int i = 0; i < count; i++) {
+      int row = rows[i];
+      if (column.isNull(row) || sign * text.compare((int) codes[row], otherText, otherCode) <= 0) {
+        rows[left++] = row;
+      }
+    }
+    return left;
+  }
+
   private static void summarizeAscending(TypeKind kind, Column column, int count, long[] target) {
     long[] words = column.words();
     switch (column.layout()) {
@@ -89,8 +116,7 @@ public final class RowOrder {
           kind.isFloating()
               ? Long.compare(DoubleOrder.key(first), DoubleOrder.key(second))
               : Long.compare(first, second);
-      case BYTES ->
-          TextWord.compare(left.dictionary(), (int) first, right.dictionary(), (int) second);
+      case BYTES -> left.dictionary().compare((int) first, right.dictionary(), (int) second);
       case WIDE -> compareWide(kind, left.highs()[leftRow], first, right.highs()[rightRow], second);
     };
   }

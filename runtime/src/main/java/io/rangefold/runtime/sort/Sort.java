@@ -1,6 +1,5 @@
 package io.rangefold.runtime.sort;
 
-import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.NumberedSource;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
@@ -15,6 +14,7 @@ import io.rangefold.runtime.type.DataType;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
 
 /**
  * ORDER BY. Rows that tie keep the input's order.
@@ -59,7 +59,7 @@ public record Sort(Operator input, List<SortKey> keys, ToLongFunction<Query> row
     return new NumberedSource(query, relation.rows()) {
       @Override
       protected Reader newReader() {
-        return order.newReader(new Column[relation.columns().length]);
+        return order.newReader(IntStream.range(0, relation.columns().length).boxed().toList());
       }
 
       @Override

@@ -45,7 +45,9 @@ public final class SortOrder {
   private final List<KeyWord> words = new ArrayList<>();
   private final RadixSort sorted;
   private final byte[] breaks;
-  private final boolean unmoved;
+
+  /** The columns that are at hand in sorted order. */
+  private final @Nullable Column[] ready;
 
   private SortOrder(
       Query query,
@@ -70,7 +72,7 @@ public final class SortOrder {
     int rows = wantsBreaks || !oneWord ? relation.rows() : 0;
     memory.grow(rows);
     breaks = new byte[rows];
-    unmoved = !sorted.moved() && oneWord;
+    ready = oneWord && !sorted.moved() ? relation.columns() : new Column[relation.columns().length];
     if (rows > 0) {
       breaks[0] = MAJOR_BREAK;
     }
@@ -119,42 +121,44 @@ public final class SortOrder {
     return breaks;
   }
 
-  /** A whole column in sorted order. */
+  /** A whole column in sorted order, which is kept. Not for concurrent use. */
   public Column column(int index) {
-    Column column = relation.column(index);
+    Column column = ready[index];
+    if (column == null) {
+      column = reorder(relation.column(index));
+      ready[index] = column;
+    }
+    return column;
+  }
+
+  /** One thread's reader of some columns of the sorted rows. */
+  public NumberedSource.Reader newReader(List<Integer> indexes) {
+    int[] rows = new int[Math.min(relation.rows(), Batch.MAX_ROWS)];
+    BatchBuffer buffer = new BatchBuffer(indexes.size(), rows.length);
+    return (from, count) -> {
+      System.arraycopy(order(), from, rows, 0, count);
+      Take take = Take.gather(rows, count);
+      Column[] columns = new Column[indexes.size()];
+      for (int i = 0; i < columns.length; i++) {
+        Column inOrder = ready[indexes.get(i)];
+        columns[i] =
+            inOrder != null
+                ? buffer.column(i).slice(inOrder, from, count)
+                : read(relation.column(indexes.get(i)), from, count, take, buffer.column(i));
+      }
+      return new Batch(count, columns);
+    };
+  }
+
+  private Column reorder(Column column) {
     PackedWord.Slice slice = sliceHolding(column);
-    if (unmoved) {
-      return column;
-    } else if (slice == null) {
+    if (slice == null) {
       return Relation.reorder(query, column, order(), relation.rows(), memory);
     }
     long[] values = memory.longs(relation.rows());
     query.parallelRanges(
         relation.rows(), (from, to) -> slice.extract(sorted.keys(), from, to - from, values, from));
     return Column.ofWords(values, null);
-  }
-
-  /**
-   * One thread's reader of the sorted rows.
-   *
-   * @param known the columns that are already in sorted order, and null for the others
-   */
-  public NumberedSource.Reader newReader(@Nullable Column[] known) {
-    BatchBuffer buffer = new BatchBuffer(known.length);
-    int[] rows = new int[Math.min(relation.rows(), Batch.MAX_ROWS)];
-    return (from, count) -> {
-      System.arraycopy(order(), from, rows, 0, count);
-      Take take = Take.gather(rows, count);
-      Column[] columns = new Column[known.length];
-      for (int i = 0; i < columns.length; i++) {
-        Column ready = unmoved ? relation.column(i) : known[i];
-        columns[i] =
-            ready != null
-                ? buffer.column(i).slice(ready, from, count)
-                : read(relation.column(i), from, count, take, buffer.column(i));
-      }
-      return new Batch(count, columns);
-    };
   }
 
   /** A column that is part of the sorted keys is read from them, which spares the cache misses. */

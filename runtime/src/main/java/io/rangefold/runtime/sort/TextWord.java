@@ -37,17 +37,6 @@ record TextWord(Column column, SortKey key, boolean leading, int common) impleme
     return new TextWord(column, key, leading, common.get());
   }
 
-  /** Compares two strings. On short ones it is faster than the JDK's vector loop. */
-  static int compare(Dictionary left, int leftCode, Dictionary right, int rightCode) {
-    for (int skipped = 0; ; skipped += BYTES) {
-      long word = of(left, leftCode, skipped);
-      long other = of(right, rightCode, skipped);
-      if (word != other || (byte) word != MORE_FOLLOW) {
-        return Long.compare(word, other);
-      }
-    }
-  }
-
   /** The ascending word of a string from a byte on. */
   static long of(Dictionary dictionary, int code, int skipped) {
     byte[] bytes = dictionary.bytes();

@@ -3,12 +3,12 @@ package io.rangefold.runtime.sort;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finishes a sort that has been done on the first key word, by sorting each run of ties on the next
@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TieBreaker {
   private static final int MAX_LOCAL_ROWS = 1 << 15;
+  private static final int GROUP_ROWS = 1 << 10;
 
   private final Query query;
   private final List<KeyWord> words;
@@ -27,7 +28,15 @@ final class TieBreaker {
   private final Queue<Run> longRuns = new ConcurrentLinkedQueue<>();
 
   /** Positions that tie on everything before one depth of one word. */
-  private record Run(int from, int to, int word, int depth) {}
+  private record Run(int from, int to, int word, int depth) {
+    int size() {
+      return to - from;
+    }
+
+    boolean isLevelWith(Run other) {
+      return word == other.word && depth == other.depth;
+    }
+  }
 
   TieBreaker(
       Query query, List<KeyWord> words, RadixSort sorted, byte[] breaks, Reservation memory) {
@@ -55,7 +64,7 @@ final class TieBreaker {
   private void sortLong(Run run) {
     KeyWord word = words.get(run.word);
     query.parallelRanges(
-        run.to - run.from,
+        run.size(),
         (from, to) -> word.fill(order, run.from + from, run.from + to, run.depth, keys));
     RadixSort.sortRuns(query, keys, order, new int[] {run.from, run.to}, 1, memory);
     divide(run);
@@ -66,37 +75,30 @@ final class TieBreaker {
     KeyWord word = words.get(run.word);
     if (word instanceof PackedWord && run.word == words.size() - 1) {
       query.parallelRanges(
-          run.to - run.from - 1, (from, to) -> mark(word, run.from + from, run.from + to + 1));
+          run.size() - 1, (from, to) -> mark(word, keys, run.from + from, run.from + to + 1, 0));
       return;
     }
     int[] cuts = cutBetweenTies(run);
     for (int i = 1; i < cuts.length - 1; i++) {
-      mark(word, cuts[i] - 1, Math.min(run.to, cuts[i] + 1));
+      mark(word, keys, cuts[i] - 1, cuts[i] + 1, 0);
     }
-    query.parallel(
-        cuts.length - 1,
-        task -> {
-          try (Reservation scratch = memory.child()) {
-            new Worker(cuts[task + 1] - cuts[task], scratch)
-                .finish(run, cuts[task], cuts[task + 1]);
-          }
-        });
+    query.parallel(cuts.length - 1, task -> new Worker().finish(run, cuts[task], cuts[task + 1]));
   }
 
   /** Cuts a run into tasks so that equal keys stay together. */
   private int[] cutBetweenTies(Run run) {
-    int step = 2 * query.morselRows(run.to - run.from);
-    int[] cuts = new int[(run.to - run.from) / step + 2];
+    int step = 2 * query.morselRows(run.size());
+    int[] cuts = new int[run.size() / step + 2];
     int count = 0;
     cuts[0] = run.from;
     while (cuts[count] < run.to) {
       int last = Math.min(run.to, cuts[count] + step) - 1;
-      cuts[++count] = endOfTie(last, run.to);
+      cuts[++count] = endOfTie(keys, last, run.to);
     }
     return Arrays.copyOf(cuts, count + 1);
   }
 
-  private int endOfTie(int from, int limit) {
+  private static int endOfTie(long[] keys, int from, int limit) {
     int end = from + 1;
     while (end < limit && keys[end] == keys[from]) {
       end++;
@@ -104,73 +106,83 @@ final class TieBreaker {
     return end;
   }
 
-  /** Marks the breaks after the first of the positions {@code [from, to)}. */
-  private void mark(KeyWord word, int from, int to) {
+  /** Marks the breaks between {@code sorted[from, to)}, whose positions are shifted so far. */
+  private void mark(KeyWord word, long[] sorted, int from, int to, int shift) {
     for (int i = from + 1; i < to; i++) {
-      long differences = keys[i] ^ keys[i - 1];
-      breaks[i] = differences == 0 ? 0 : word.breakAt(differences);
+      long differences = sorted[i] ^ sorted[i - 1];
+      breaks[shift + i] = differences == 0 ? 0 : word.breakAt(differences);
     }
   }
 
+  /** Reads the next word for many short runs at once, so that their cache misses overlap. */
   private final class Worker {
     private final Deque<Run> pending = new ArrayDeque<>();
-    private final int capacity;
-    private final Reservation scratch;
-    private @Nullable RunSorter sorter;
-
-    Worker(int rows, Reservation scratch) {
-      this.capacity = Math.min(rows, MAX_LOCAL_ROWS);
-      this.scratch = scratch;
-    }
+    private final List<Run> group = new ArrayList<>();
 
     void finish(Run sorted, int from, int to) {
-      mark(words.get(sorted.word), from, to);
-      for (int start = from, end; start < to; start = end) {
-        end = endOfTie(start, to);
-        if (end - start > 1) {
-          long key = keys[start];
-          postpone(sorted, start, end);
-          sortPending();
-          Arrays.fill(keys, start, end, key);
-        }
+      settle(sorted, keys, from, to, 0);
+      if (pending.isEmpty()) {
+        return;
       }
-      query.counters().touch(sorter == null ? 0 : sorter.touched());
-    }
-
-    private void sortPending() {
-      for (Run run = pending.poll(); run != null; run = pending.poll()) {
-        if (sorter == null) {
-          sorter = new RunSorter(keys, order, capacity, scratch);
-        }
-        if (run.depth > 1) {
+      try (Reservation scratch = memory.child()) {
+        int capacity = Math.min(to - from, MAX_LOCAL_ROWS);
+        long[] groupKeys = scratch.longs(capacity);
+        int[] groupRows = scratch.ints(capacity);
+        RunSorter sorter = new RunSorter(groupKeys, groupRows, capacity, scratch);
+        while (!pending.isEmpty()) {
           query.checkCancelled();
+          int count = takeGroup(groupRows, capacity);
+          words.get(group.get(0).word).fill(groupRows, 0, count, group.get(0).depth, groupKeys);
+          sortGroup(sorter, groupKeys, groupRows);
         }
-        KeyWord word = words.get(run.word);
-        word.fill(order, run.from, run.to, run.depth, keys);
-        sorter.sort(run.from, run.to);
-        mark(word, run.from, run.to);
-        for (int start = run.from, end; start < run.to; start = end) {
-          end = endOfTie(start, run.to);
-          if (end - start > 1) {
-            postpone(run, start, end);
-          }
+        query.counters().touch(sorter.touched());
+      }
+    }
+
+    /** Takes runs that are at the same word and depth, and lists their rows. */
+    private int takeGroup(int[] rows, int capacity) {
+      Run first = pending.getFirst();
+      int count = 0;
+      group.clear();
+      for (Run run = first;
+          run != null
+              && run.isLevelWith(first)
+              && count + run.size() <= capacity
+              && count < GROUP_ROWS;
+          run = pending.peek()) {
+        System.arraycopy(order, run.from, rows, count, run.size());
+        count += run.size();
+        group.add(pending.remove());
+      }
+      return count;
+    }
+
+    private void sortGroup(RunSorter sorter, long[] groupKeys, int[] groupRows) {
+      int start = 0;
+      for (Run run : group) {
+        sorter.sort(start, start + run.size());
+        System.arraycopy(groupRows, start, order, run.from, run.size());
+        settle(run, groupKeys, start, start + run.size(), run.from - start);
+        start += run.size();
+      }
+    }
+
+    /** Marks the breaks between sorted keys of a run, and queues the ties. */
+    private void settle(Run run, long[] sorted, int from, int to, int shift) {
+      KeyWord word = words.get(run.word);
+      mark(word, sorted, from, to, shift);
+      for (int start = from, end; start < to; start = end) {
+        end = endOfTie(sorted, start, to);
+        if (end - start > 1 && word.continues(sorted[start])) {
+          postpone(new Run(shift + start, shift + end, run.word, run.depth + 1));
+        } else if (end - start > 1 && run.word + 1 < words.size()) {
+          postpone(new Run(shift + start, shift + end, run.word + 1, 0));
         }
       }
     }
 
-    private void postpone(Run sorted, int from, int to) {
-      boolean deeper = words.get(sorted.word).continues(keys[from]);
-      if (deeper || sorted.word + 1 < words.size()) {
-        Run run =
-            deeper
-                ? new Run(from, to, sorted.word, sorted.depth + 1)
-                : new Run(from, to, sorted.word + 1, 0);
-        if (to - from > MAX_LOCAL_ROWS) {
-          longRuns.add(run);
-        } else {
-          pending.push(run);
-        }
-      }
+    private void postpone(Run run) {
+      (run.size() > MAX_LOCAL_ROWS ? longRuns : pending).add(run);
     }
   }
 }

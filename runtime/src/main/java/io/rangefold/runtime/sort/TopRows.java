@@ -106,10 +106,11 @@ final class TopRows implements Sink {
     long bound = shared.summary();
     int count = 0;
     for (int row = 0; row < batch.rows(); row++) {
-      if (summaries[row] <= bound && beatsThreshold(batch, row)) {
+      if (summaries[row] <= bound) {
         candidates[count++] = row;
       }
     }
+    count = threshold == null ? count : beforeThreshold(batch, threshold, count);
     count = count > wanted ? withoutHopeless(count) : count;
     if (count == 0) {
       return;
@@ -123,11 +124,18 @@ final class TopRows implements Sink {
     }
   }
 
-  /** A tie loses, since this thread has seen the threshold first. */
-  private boolean beatsThreshold(Batch batch, int row) {
-    return summaries[row] < thresholdSummary
-        || threshold == null
-        || order.compare(batch.columns(), row, threshold, wanted - 1) < 0;
+  /** Keeps the candidates that beat the threshold. A tie loses, as this thread saw that first. */
+  private int beforeThreshold(Batch batch, Column[] best, int count) {
+    int possible = order.withoutLaterText(batch.columns(), candidates, count, best, wanted - 1);
+    int left = 0;
+    for (int i = 0; i < possible; i++) {
+      int row = candidates[i];
+      if (summaries[row] < thresholdSummary
+          || order.compare(batch.columns(), row, best, wanted - 1) < 0) {
+        candidates[left++] = row;
+      }
+    }
+    return left;
   }
 
   /**

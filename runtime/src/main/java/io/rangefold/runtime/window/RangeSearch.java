@@ -1,5 +1,6 @@
 package io.rangefold.runtime.window;
 
+import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.sort.SortKey;
@@ -35,6 +36,9 @@ final class RangeSearch {
     int[] greatest = page.partitionEnds();
     int[] edges = page.memory().ints(page.count());
     for (int i = 0, edge = page.from(); i < page.count(); i++) {
+      if (i % Batch.MAX_ROWS == 0) {
+        page.query().checkCancelled();
+      }
       int row = page.from() + i - own.from();
       if (column.isNull(row)) {
         edge = (isEnd ? page.peerEnds() : page.peerStarts())[i];

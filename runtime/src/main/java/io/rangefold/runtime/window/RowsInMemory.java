@@ -9,13 +9,11 @@ import io.rangefold.runtime.sort.SortKey;
 import io.rangefold.runtime.sort.SortOrder;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Rows that fit in memory. Only the columns that functions read are copied into sorted order. */
 final class RowsInMemory implements SortedRows {
   private final int rows;
   private final SortOrder order;
-  private final @Nullable Column[] sorted;
   private final Marks partitions;
   private final Marks peers;
 
@@ -28,7 +26,6 @@ final class RowsInMemory implements SortedRows {
     rows = relation.rows();
     List<SortKey> keys = Stream.concat(partitionKeys.stream(), orderKeys.stream()).toList();
     order = SortOrder.withBreaks(query, relation, keys, partitionKeys.size(), memory);
-    sorted = new Column[relation.columns().length];
     partitions = breaksOf(query, SortOrder.LEADING_KEY_BIT, memory);
     peers = orderKeys.isEmpty() ? partitions : breaksOf(query, SortOrder.ANY_KEY_BIT, memory);
   }
@@ -50,23 +47,14 @@ final class RowsInMemory implements SortedRows {
 
   @Override
   public Fetcher fetcher(List<Integer> columns) {
-    Column[] chosen = columns.stream().map(this::column).toArray(Column[]::new);
+    Column[] chosen = columns.stream().map(order::column).toArray(Column[]::new);
     Stretch whole = new Stretch(new Relation(rows, chosen), 0);
     return (query, from, to, memory) -> whole;
   }
 
   @Override
-  public NumberedSource.Reader newReader() {
-    return order.newReader(sorted);
-  }
-
-  private Column column(int index) {
-    Column column = sorted[index];
-    if (column == null) {
-      column = order.column(index);
-      sorted[index] = column;
-    }
-    return column;
+  public NumberedSource.Reader newReader(List<Integer> columns) {
+    return order.newReader(columns);
   }
 
   private Marks breaksOf(Query query, int bit, Reservation memory) {

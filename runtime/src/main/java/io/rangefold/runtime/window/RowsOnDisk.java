@@ -66,9 +66,9 @@ final class RowsOnDisk implements SortedRows {
   }
 
   @Override
-  public NumberedSource.Reader newReader() {
-    Fetcher everything = everything();
-    BatchBuffer buffer = new BatchBuffer(stored.types().size());
+  public NumberedSource.Reader newReader(List<Integer> columns) {
+    Fetcher fetcher = fetcher(columns);
+    BatchBuffer buffer = new BatchBuffer(columns.size());
     return new NumberedSource.Reader() {
       private Reservation pageMemory = memory.child();
       private @Nullable Stretch page;
@@ -78,21 +78,17 @@ final class RowsOnDisk implements SortedRows {
         if (page == null || !page.holds(from)) {
           pageMemory.close();
           pageMemory = memory.child();
-          page =
-              everything.fetch(query, from, from + Math.min(pageRows, rows() - from), pageMemory);
+          page = fetcher.fetch(query, from, from + Math.min(pageRows, rows() - from), pageMemory);
         }
         return buffer.slice(page.relation().columns(), from - page.from(), count);
       }
     };
   }
 
-  private Fetcher everything() {
-    return fetcher(IntStream.range(0, stored.types().size()).boxed().toList());
-  }
-
   private void markPeers(RowOrder order, int from, int to, Marks marks) {
     try (Reservation scratch = memory.child()) {
-      Stretch stretch = everything().fetch(query, Math.max(0, from - 1), to, scratch);
+      List<Integer> all = IntStream.range(0, stored.types().size()).boxed().toList();
+      Stretch stretch = fetcher(all).fetch(query, Math.max(0, from - 1), to, scratch);
       Column[] columns = stretch.relation().columns();
       for (int position = from; position < to; position++) {
         int row = position - stretch.from();

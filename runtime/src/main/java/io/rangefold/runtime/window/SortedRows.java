@@ -16,6 +16,6 @@ interface SortedRows {
   /** Access to some columns. It is asked for before any page is evaluated. */
   Fetcher fetcher(List<Integer> columns);
 
-  /** One thread's reader of whole rows. */
-  NumberedSource.Reader newReader();
+  /** One thread's reader of some columns, a batch at a time. */
+  NumberedSource.Reader newReader(List<Integer> columns);
 }

@@ -26,11 +26,11 @@ import java.util.stream.Stream;
  * <p>An input that does not fit in memory is split between partitions. A partition that does not
  * fit is sorted on disk, and the same functions then fetch its rows from there.
  *
- * @param keptColumns how many of the input's columns precede the functions' results
+ * @param keptColumns the input's columns that precede the functions' results
  */
 public record Window(
     Operator input,
-    int keptColumns,
+    List<Integer> keptColumns,
     List<SortKey> partitionKeys,
     List<SortKey> orderKeys,
     List<WindowFunction> functions)
@@ -38,7 +38,8 @@ public record Window(
   @Override
   public List<DataType> types() {
     return Stream.concat(
-            input.types().stream().limit(keptColumns), functions.stream().map(WindowFunction::type))
+            keptColumns.stream().map(input.types()::get),
+            functions.stream().map(WindowFunction::type))
         .toList();
   }
 

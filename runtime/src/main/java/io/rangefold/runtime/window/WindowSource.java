@@ -14,11 +14,12 @@ import org.jspecify.annotations.Nullable;
 /** Sorted rows with the results of their window functions. Each morsel is a {@link Page}. */
 final class WindowSource extends NumberedSource {
   private final Scope scope;
-  private final int keptColumns;
+  private final List<Integer> keptColumns;
   private final List<Evaluator> evaluators;
   private final Runnable onClose;
 
-  WindowSource(Scope scope, int keptColumns, List<WindowFunction> functions, Runnable onClose) {
+  WindowSource(
+      Scope scope, List<Integer> keptColumns, List<WindowFunction> functions, Runnable onClose) {
     super(scope.query(), scope.rows().rows());
     this.scope = scope;
     this.keptColumns = keptColumns;
@@ -42,7 +43,7 @@ final class WindowSource extends NumberedSource {
 
   private final class PageReader implements Reader {
     private final Query query = scope.query().serial();
-    private final Reader input = scope.rows().newReader();
+    private final Reader input = scope.rows().newReader(keptColumns);
     private final BatchBuffer buffer = new BatchBuffer(evaluators.size());
     private final Results[] results = new Results[evaluators.size()];
     private @Nullable Page page;
@@ -51,9 +52,10 @@ final class WindowSource extends NumberedSource {
     public Batch read(int from, int count) {
       Page current = pageAt(from);
       Column[] columns =
-          Arrays.copyOf(input.read(from, count).columns(), keptColumns + results.length);
+          Arrays.copyOf(input.read(from, count).columns(), keptColumns.size() + results.length);
       for (int i = 0; i < results.length; i++) {
-        columns[keptColumns + i] = results[i].read(from - current.from(), count, buffer.column(i));
+        columns[keptColumns.size() + i] =
+            results[i].read(from - current.from(), count, buffer.column(i));
       }
       return new Batch(count, columns);
     }

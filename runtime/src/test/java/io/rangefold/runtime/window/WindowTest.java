@@ -95,14 +95,15 @@ class WindowTest {
     Table table = table(5000, 3, 400);
     List<SortKey> order = List.of(new SortKey(KEY, BIGINT, true, false));
     List<WindowFunction> rank = List.of(new Ranking(Ranking.Kind.RANK));
+    List<Integer> all = List.of(PARTITION, KEY, NUMBER, TEXT, OFFSET);
     RankFilter filter = new RankFilter(table, PARTITION_KEYS, order, 5);
-    List<List<Object>> all =
-        Table.run(new Window(table, 5, PARTITION_KEYS, order, rank), QueryOptions.defaults());
+    List<List<Object>> many =
+        Table.run(new Window(table, all, PARTITION_KEYS, order, rank), QueryOptions.defaults());
     List<List<Object>> few =
-        Table.run(new Window(filter, 5, PARTITION_KEYS, order, rank), QueryOptions.defaults());
+        Table.run(new Window(filter, all, PARTITION_KEYS, order, rank), QueryOptions.defaults());
     assertThat(few).hasSizeLessThan(500);
     assertThat(few.stream().filter(row -> (Long) row.get(5) <= 5).toList())
-        .isEqualTo(all.stream().filter(row -> (Long) row.get(5) <= 5).toList());
+        .isEqualTo(many.stream().filter(row -> (Long) row.get(5) <= 5).toList());
   }
 
   private void check(QueryOptions options) {
@@ -125,7 +126,9 @@ class WindowTest {
         expected.add(checks.stream().map(check -> check.definition.apply(place)).toList());
       }
     }
-    assertThat(Table.run(new Window(table, 0, PARTITION_KEYS, List.of(key), functions), options))
+    assertThat(
+            Table.run(
+                new Window(table, List.of(), PARTITION_KEYS, List.of(key), functions), options))
         .as("%s %s %s", frame, key, options)
         .containsExactlyElementsOf(expected);
   }

@@ -4,7 +4,6 @@ import io.rangefold.engine.function.Constants;
 import io.rangefold.engine.type.Types;
 import io.rangefold.planner.logical.RowId;
 import io.rangefold.planner.logical.Shared;
-import io.rangefold.planner.logical.WindowCalls;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Operator;
@@ -102,8 +101,8 @@ final class FlowTranslator {
   private Operator filter(Filter filter, List<Integer> columns) {
     RelNode input = filter.getInput();
     Operator rows =
-        input instanceof WindowCalls window
-            ? WindowTranslator.underFilter(window, filter.getCondition(), plans)
+        WindowTranslator.accepts(input)
+            ? plans.measured(input, WindowTranslator.translate(input, filter.getCondition(), plans))
             : plans.build(input);
     return plans.filter(rows, filter.getCondition(), input.getRowType(), columns);
   }

@@ -6,7 +6,6 @@ import io.rangefold.engine.function.Constants;
 import io.rangefold.engine.type.Types;
 import io.rangefold.planner.fold.RangeAggregateJoin;
 import io.rangefold.planner.join.PairJoin;
-import io.rangefold.planner.logical.WindowCalls;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
@@ -114,6 +113,9 @@ public final class PlanBuilder {
     } else if (node instanceof RangeAggregateTranslator.Prebuilt leaf) {
       return leaf.operator();
     }
+    if (WindowTranslator.accepts(node)) {
+      return WindowTranslator.translate(node, null, this);
+    }
     Operator simple = flow.translate(node);
     if (simple != null) {
       return simple;
@@ -121,8 +123,6 @@ public final class PlanBuilder {
       return AggregateTranslator.translate(aggregate, this);
     } else if (node instanceof LogicalSort sort) {
       return SortTranslator.translate(sort, this);
-    } else if (node instanceof WindowCalls window) {
-      return WindowTranslator.translate(window, this);
     } else if (node instanceof SetOp operation) {
       return SetTranslator.translate(operation, this);
     }

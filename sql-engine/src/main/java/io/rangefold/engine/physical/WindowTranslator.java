@@ -31,7 +31,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelRecordType;
 import org.apache.calcite.rex.RexBuilder;
@@ -40,6 +43,8 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexWindow;
 import org.apache.calcite.rex.RexWindowBound;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
 
 /** Translates the calls that share one window's keys. */
 final class WindowTranslator {
@@ -61,17 +66,37 @@ final class WindowTranslator {
     columns = new ArrayList<>(builder.identityProjects(row));
   }
 
-  static Operator translate(WindowCalls node, PlanBuilder plans) {
-    return new WindowTranslator(node, plans).window(OptionalInt.empty());
+  /** Whether a node is a window, or a projection of one. */
+  static boolean accepts(RelNode node) {
+    return (node instanceof Project project ? project.getInput() : node) instanceof WindowCalls;
   }
 
-  /** The input of a filter, which may lack rows that the condition would reject. */
-  static Operator underFilter(WindowCalls node, RexNode condition, PlanBuilder plans) {
-    return plans.measured(
-        node, new WindowTranslator(node, plans).window(RankLimit.of(condition, node)));
+  /**
+   * Under a projection, the window passes on just the columns that are used.
+   *
+   * @param condition rows that fail it may be left out
+   */
+  static Operator translate(RelNode top, @Nullable RexNode condition, PlanBuilder plans) {
+    WindowCalls node = (WindowCalls) (top instanceof Project ? top.getInput(0) : top);
+    WindowTranslator translator = new WindowTranslator(node, plans);
+    int inputs = translator.row.getFieldCount();
+    if (!(top instanceof Project project)) {
+      return translator.window(ImmutableBitSet.range(inputs), condition);
+    }
+    ImmutableBitSet calls = ImmutableBitSet.range(inputs, node.getRowType().getFieldCount());
+    ImmutableBitSet used = RelOptUtil.InputFinder.bits(project.getProjects(), null).union(calls);
+    Operator window =
+        translator.window(
+            used.except(calls),
+            condition == null ? null : RelOptUtil.pushPastProject(condition, project));
+    return plans.project(
+        plans.measured(node, window),
+        project.getProjects().stream().map(each -> ScanPlan.renumber(each, used::indexOf)).toList(),
+        ScanPlan.rowType(node, used.toList()));
   }
 
-  private Operator window(OptionalInt rankLimit) {
+  private Operator window(ImmutableBitSet kept, @Nullable RexNode condition) {
+    OptionalInt rankLimit = condition == null ? OptionalInt.empty() : RankLimit.of(condition, node);
     RexWindow window = node.calls().get(0).getWindow();
     List<DataType> types = Types.columnTypes(row);
     List<SortKey> partitionKeys =
@@ -94,7 +119,7 @@ final class WindowTranslator {
     if (columns.size() > types.size()) {
       input = plans.project(input, columns, row);
     }
-    return new Window(input, types.size(), partitionKeys, orderKeys, functions);
+    return new Window(input, kept.toList(), partitionKeys, orderKeys, functions);
   }
 
   private WindowFunction function(RexOver call) {
