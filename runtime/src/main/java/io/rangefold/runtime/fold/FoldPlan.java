@@ -1,6 +1,7 @@
 package io.rangefold.runtime.fold;
 
 import io.rangefold.runtime.aggregate.AggregateFunction;
+import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.match.Match;
 import io.rangefold.runtime.match.Side;
@@ -8,6 +9,8 @@ import io.rangefold.runtime.match.Sides;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /**
  * An aggregate over a join, taken apart by side. For each row of the kept side, the rows of the
@@ -46,7 +49,11 @@ public record FoldPlan(
    * @param arguments over a folded row
    * @param partials in the first fold, the first counts the pairs
    */
-  public record Fold(List<Match> branches, Projection arguments, List<Partial> partials) {}
+  public record Fold(List<Match> branches, Projection arguments, List<Partial> partials) {
+    List<DataType> stateTypes() {
+      return partials.stream().flatMap(partial -> partial.function.stateTypes().stream()).toList();
+    }
+  }
 
   /** An aggregate of some of a fold's arguments; if distinct, a count. */
   public record Partial(AggregateFunction function, List<Integer> arguments, boolean distinct) {}
@@ -83,6 +90,12 @@ public record FoldPlan(
 
   boolean hasDistinct() {
     return folds.stream().flatMap(fold -> fold.partials.stream()).anyMatch(Partial::distinct);
+  }
+
+  List<ColumnFacts> keptKeyFacts(IntFunction<ColumnFacts> ofKept) {
+    return IntStream.range(0, keys.get(kept).types().size())
+        .mapToObj(key -> keys.get(kept).facts(key, ofKept))
+        .toList();
   }
 
   List<DataType> keyTypes() {

@@ -12,11 +12,17 @@ import io.rangefold.runtime.join.Phases;
 import io.rangefold.runtime.join.Piece;
 import io.rangefold.runtime.join.Pieces;
 import io.rangefold.runtime.match.Side;
+import io.rangefold.runtime.match.Sides;
 import io.rangefold.runtime.match.Terms;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Labels;
 import io.rangefold.runtime.relation.Relation;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +36,7 @@ final class FoldRun {
   private final JoinInputs inputs;
   private final Pieces pieces;
   private final List<ColumnFacts> keptKeyFacts;
+  private final Map<Piece, Slots> pieceTotals = new HashMap<>();
 
   FoldRun(Query query, FoldPlan plan, JoinShape shape, JoinInputs inputs, Pieces pieces) {
     this.query = query;
@@ -37,12 +44,7 @@ final class FoldRun {
     this.shape = shape;
     this.inputs = inputs;
     this.pieces = pieces;
-    List<ColumnFacts> kept = inputs.facts(allOf(plan.kept()), side -> true);
-    Projection keys = plan.keys().get(plan.kept());
-    keptKeyFacts =
-        IntStream.range(0, keys.types().size())
-            .mapToObj(key -> keys.facts(key, kept::get))
-            .toList();
+    keptKeyFacts = plan.keptKeyFacts(inputs.facts(allOf(plan.kept()), side -> true)::get);
   }
 
   Source open() {
@@ -83,11 +85,19 @@ final class FoldRun {
     boolean[] matched = shape.kind().keepsUnmatched(plan.kept()) ? piece.matched() : null;
     Labels groups = plan.hasDistinct() ? sharedGroups(folder, kept, partners.get(0), memory) : null;
     if (!plan.hasFoldedKeys()) {
-      Partials partials =
-          folder.fold(
-              partners.stream().<Folder.Rows>map(partner -> partner::load).toList(),
-              groups,
-              memory);
+      List<Folder.Rows> parts = new ArrayList<>();
+      List<Slots> totals = new ArrayList<>();
+      for (Piece partner : partners) {
+        if (plan.folds().size() == 1
+            && pieces.meeting().apply(Sides.of(plan.kept(), piece, partner)) == Pieces.Meeting.ALL
+            && piece.rows() > 0) {
+          totals.add(pieceTotals.computeIfAbsent(partner, this::total));
+          query.counters().cover((long) piece.rows() * partner.rows());
+        } else {
+          parts.add(partner::load);
+        }
+      }
+      Partials partials = folder.fold(parts, totals, groups, memory);
       return new MatchedRows(query, plan, kept, partials, new Column[0], matched, memory);
     }
     Phases phases = new Phases(query);
@@ -106,7 +116,10 @@ final class FoldRun {
                               Reservation own = partnerMemory.child();
                               Partials partials =
                                   folder.fold(
-                                      List.of(into -> parted.load(group, into)), groups, own);
+                                      List.of(into -> parted.load(group, into)),
+                                      List.of(),
+                                      groups,
+                                      own);
                               return new MatchedRows(
                                   query, plan, kept, partials, parted.keys(group), matched, own);
                             }));
@@ -114,6 +127,27 @@ final class FoldRun {
           });
     }
     return phases.open(0, memory::close);
+  }
+
+  /** The partials of a whole piece of the folded side, which serve every range that holds it. */
+  private Slots total(Piece folded) {
+    FoldPlan.Fold fold = plan.folds().get(0);
+    try (Reservation scratch = inputs.memory().child()) {
+      Relation rows = folded.load(scratch);
+      Supplier<boolean[]> all =
+          () -> {
+            boolean[] flags = scratch.flags(rows.rows());
+            Arrays.fill(flags, true);
+            return flags;
+          };
+      return Slots.of(
+          query,
+          fold,
+          Terms.evaluate(query, fold.arguments(), rows, all, scratch),
+          null,
+          1,
+          inputs.memory());
+    }
   }
 
   /** The groups of the kept rows, or null if each row is a group of its own. */

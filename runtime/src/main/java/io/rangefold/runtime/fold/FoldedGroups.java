@@ -18,6 +18,7 @@ final class FoldedGroups {
   private final Relation keys;
   private final int count;
   private final Ordering ordering;
+  private final int[] order;
 
   FoldedGroups(Query query, FoldPlan plan, Folder folder, Relation rows, Reservation memory) {
     this.query = query;
@@ -32,6 +33,7 @@ final class FoldedGroups {
     Labels labels = Labels.of(query, keys, plan.keys().get(plan.folded()).types(), memory);
     count = labels.count();
     ordering = Ordering.of(query, labels.of(), rows.rows(), count, memory);
+    order = ordering.order(query, rows.rows(), memory);
   }
 
   int count() {
@@ -41,14 +43,14 @@ final class FoldedGroups {
   Relation load(int group, Reservation memory) {
     int size = ordering.start(group + 1) - ordering.start(group);
     int[] members = memory.ints(size);
-    System.arraycopy(ordering.order(), ordering.start(group), members, 0, size);
+    System.arraycopy(order, ordering.start(group), members, 0, size);
     return rows.reorder(query, members, size, memory);
   }
 
   /** A group's keys, repeated to fill a batch. */
   Column[] keys(int group) {
     int[] same = new int[Batch.MAX_ROWS];
-    Arrays.fill(same, ordering.order()[ordering.start(group)]);
+    Arrays.fill(same, order[ordering.start(group)]);
     return new BatchBuffer(keys.columns().length)
         .gather(keys.columns(), same, same.length)
         .columns();

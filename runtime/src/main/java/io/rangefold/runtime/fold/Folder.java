@@ -1,12 +1,10 @@
 package io.rangefold.runtime.fold;
 
-import io.rangefold.runtime.aggregate.Accumulator;
-import io.rangefold.runtime.column.Batch;
-import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.fold.FoldPlan.Fold;
 import io.rangefold.runtime.fold.FoldPlan.Partial;
 import io.rangefold.runtime.join.JoinInputs;
+import io.rangefold.runtime.match.Arrangement;
 import io.rangefold.runtime.match.Layer;
 import io.rangefold.runtime.match.Match;
 import io.rangefold.runtime.match.Matcher;
@@ -14,13 +12,13 @@ import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Sides;
 import io.rangefold.runtime.match.Terms;
 import io.rangefold.runtime.memory.Reservation;
-import io.rangefold.runtime.range.Folded;
 import io.rangefold.runtime.range.Labels;
 import io.rangefold.runtime.relation.Relation;
-import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -52,10 +50,13 @@ final class Folder {
   /**
    * Folds all of the given parts of the folded side.
    *
+   * @param totals one slot each, of further parts whose every row matches every kept row
    * @param groups see {@link LayerFold#compute}
    */
-  Partials fold(List<Rows> parts, @Nullable Labels groups, Reservation result) {
-    Totals totals = new Totals(result);
+  Partials fold(List<Rows> parts, List<Slots> totals, @Nullable Labels groups, Reservation result) {
+    Map<Integer, Slots> slots = new HashMap<>();
+    Function<Integer, Slots> newSlots =
+        fold -> new Slots(query, plan.folds().get(fold), kept.rows(), result);
     for (Rows part : parts) {
       Reservation partMemory = result.child();
       Relation folded = part.load(partMemory);
@@ -75,6 +76,7 @@ final class Folder {
           boolean only =
               layers.size() == 1
                   && parts.size() == 1
+                  && totals.isEmpty()
                   && plan.folds().size() == 1
                   && fold.branches().size() == 1;
           for (Supplier<Layer> next : layers) {
@@ -84,7 +86,7 @@ final class Folder {
             if (only) {
               return layerFold.compute(groups);
             } else if (layer.ranges().width() > 0) {
-              totals.add(index, layerFold.compute(groups));
+              slots.computeIfAbsent(index, newSlots).merge(layerFold.compute(groups));
             }
             layer.memory().close();
           }
@@ -94,7 +96,17 @@ final class Folder {
       }
       partMemory.close();
     }
-    return totals.partials();
+    if (!totals.isEmpty()) {
+      Slots sum = new Slots(query, plan.folds().get(0), 1, result);
+      totals.forEach(sum::combine);
+      slots.computeIfAbsent(0, newSlots).combine(sum);
+    }
+    List<Supplier<Partials.Reader>> readers =
+        IntStream.range(0, plan.folds().size())
+            .mapToObj(fold -> slots.computeIfAbsent(fold, newSlots))
+            .<Supplier<Partials.Reader>>map(each -> each::newReader)
+            .toList();
+    return new Partials(0, kept.rows(), Arrangement.NONE, readers);
   }
 
   /** Flags the rows of one side that are in a pair of a fold. */
@@ -124,71 +136,5 @@ final class Folder {
     return fold.partials().stream().anyMatch(Partial::distinct)
         ? List.of(() -> matcher.onlyLayer(plan.folded()))
         : matcher.exactCover(plan.folded()).layers();
-  }
-
-  /** A slot for each kept row in each partial, made on first use. */
-  private final class Totals {
-    private final Reservation target;
-    private final List<List<Accumulator>> slots = new ArrayList<>();
-
-    Totals(Reservation target) {
-      this.target = target;
-    }
-
-    void add(int fold, Partials layer) {
-      List<Accumulator> accumulators = slots().get(fold);
-      query.parallelRanges(
-          layer.end() - layer.first(),
-          (start, end) -> {
-            Partials.Reader reader = layer.folds().get(0).get();
-            int[] rows = new int[Batch.MAX_ROWS];
-            for (int from = layer.first() + start;
-                from < layer.first() + end;
-                from += Batch.MAX_ROWS) {
-              int count = Math.min(Batch.MAX_ROWS, layer.first() + end - from);
-              layer.rowsAt(from, count, rows);
-              Column[][] states = reader.read(from, count);
-              for (int partial = 0; partial < states.length; partial++) {
-                accumulators.get(partial).merge(rows, states[partial], count);
-              }
-            }
-          });
-    }
-
-    Partials partials() {
-      slots();
-      return new Partials(
-          0,
-          kept.rows(),
-          null,
-          IntStream.range(0, slots.size())
-              .<Supplier<Partials.Reader>>mapToObj(fold -> () -> newReader(fold))
-              .toList());
-    }
-
-    private Partials.Reader newReader(int fold) {
-      List<Partial> partials = plan.folds().get(fold).partials();
-      Folded.Reader[] readers = new Folded.Reader[partials.size()];
-      Arrays.setAll(
-          readers,
-          i -> Folded.of(partials.get(i).function(), slots.get(fold).get(i), 0).newReader());
-      return (from, count) ->
-          Arrays.stream(readers).map(reader -> reader.states(from, count)).toArray(Column[][]::new);
-    }
-
-    private List<List<Accumulator>> slots() {
-      if (slots.isEmpty()) {
-        plan.folds()
-            .forEach(
-                fold ->
-                    slots.add(
-                        fold.partials().stream()
-                            .map(partial -> partial.function().newAccumulator(target))
-                            .toList()));
-        List<Accumulator> all = slots.stream().flatMap(List::stream).toList();
-        query.parallel(all.size(), i -> all.get(i).reserve(kept.rows()));
-      }
-      return slots;
-    }
   }
 }

@@ -58,7 +58,7 @@ final class LayerFold {
     return new Partials(
         forward ? 0 : layer.ranges().first(),
         forward ? layer.ranges().count() : layer.ranges().end(),
-        layer.rows(folded.other()),
+        layer.of(folded.other()),
         List.of(() -> newReader(sources, computed)));
   }
 
@@ -132,7 +132,7 @@ final class LayerFold {
   }
 
   private @Nullable Labels byOrdinal(@Nullable Labels groups) {
-    int[] order = layer.order();
+    int[] order = layer.order().rows();
     if (groups == null || order == null) {
       return groups;
     }

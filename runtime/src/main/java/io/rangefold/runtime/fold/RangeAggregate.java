@@ -65,8 +65,18 @@ public record RangeAggregate(
   public Source open(Query query) {
     JoinShape shape = new JoinShape(kind, Sides.of(side -> inputs.get(side).types()), List.of());
     Sides<Source> sources = Sides.of(side -> inputs.get(side).open(query));
+    boolean byCluster = ClusterFold.suits(plan, kind);
     JoinInputs taken =
-        new JoinInputs(query, shape, sources, smaller, plan.folds().get(0).branches());
+        new JoinInputs(
+            query,
+            shape,
+            sources,
+            byCluster ? plan.folded() : smaller,
+            plan.folds().get(0).branches());
+    Source streamed = byCluster ? ClusterFold.open(query, plan, kind, taken) : null;
+    if (streamed != null) {
+      return merge(streamed).open(query);
+    }
     Pieces pieces = taken.pieces();
     if (new Foldability(query, plan, taken, pieces).holds()) {
       return merge(new FoldRun(query, plan, shape, taken, pieces).open()).open(query);

@@ -33,6 +33,10 @@ final class UnmatchedRows extends StreamingSource {
 
   @Override
   protected Stage newStage() {
+    return newStage(query, plan, side, memory);
+  }
+
+  static Stage newStage(Query query, FoldPlan plan, Side side, Reservation memory) {
     Projection.Evaluator evaluator = plan.alone().get(side).newEvaluator(query);
     List<RowStates> states =
         plan.measures().stream().map(measure -> new RowStates(measure.function(), memory)).toList();

@@ -3,6 +3,7 @@ package io.rangefold.runtime.join;
 import static java.util.Objects.requireNonNull;
 
 import io.rangefold.runtime.exec.ColumnFacts;
+import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.match.Clusters;
@@ -30,6 +31,9 @@ public final class JoinInputs {
 
   private static final int MIN_ROWS_PER_HULL_ROW = 16;
 
+  /** Filtering a scan by a span of keys pays only if less than this share of its range is left. */
+  private static final double MAX_NARROWED_SHARE = 0.25;
+
   private final Query query;
   private final Sides<List<DataType>> types;
   private final List<Match> matches;
@@ -40,6 +44,7 @@ public final class JoinInputs {
   private final Intake intake;
   private final @Nullable Relation first;
   private final @Nullable Clusters clusters;
+  private double secondRows;
 
   /**
    * Reads the first input.
@@ -58,6 +63,12 @@ public final class JoinInputs {
             of ->
                 IntStream.range(0, types.get(of).size()).mapToObj(sources.get(of)::facts).toList());
     memory = query.memory().child();
+    secondRows = (double) second.estimatedRows();
+    for (Side narrowed : Side.values()) {
+      if (matches.size() == 1 && !shape.kind().keepsUnmatched(narrowed)) {
+        narrowToKeyRanges(narrowed, sources.get(narrowed));
+      }
+    }
     intake = measure(side, sources.get(side));
     first = intake.fits() ? intake.collect(memory) : null;
     clusters =
@@ -67,25 +78,72 @@ public final class JoinInputs {
     if (first != null && clusters != null && !shape.kind().keepsUnmatched(side.other())) {
       clusters.narrow(second);
       if (second.estimatedRows() >= (long) MIN_ROWS_PER_HULL_ROW * first.rows()) {
-        Hull.narrow(query, matches.get(0), side, first, second);
+        narrowToHulls(matches.get(0), first);
       }
     }
   }
 
+  /** Drops rows whose keys lie outside the range that the other side's are known to have. */
+  private void narrowToKeyRanges(Side narrowed, Source source) {
+    for (Match.Equality equality : matches.get(0).equalities()) {
+      if (!equality.nullSafe() && equality.type().isIntegerWord()) {
+        narrow(
+            narrowed,
+            source,
+            equality.columns().get(narrowed),
+            range(narrowed.other(), equality.columns().get(narrowed.other())));
+      }
+    }
+  }
+
+  /** Drops rows of the second input whose range keys no bound of the first admits. */
+  private void narrowToHulls(Match match, Relation bounds) {
+    Projection terms = match.terms().get(side.other());
+    for (Match.Dimension dimension : match.dimensions()) {
+      boolean plain =
+          dimension.keySide() != side
+              && terms.inputOf(dimension.key()) >= 0
+              && terms.types().get(dimension.key()).isIntegerWord();
+      Hull hull = plain ? Hull.of(query, match, dimension, side, bounds) : null;
+      if (hull != null) {
+        narrow(side.other(), second, terms.inputOf(dimension.key()), hull.outer());
+      }
+    }
+  }
+
+  private void narrow(Side of, Source source, int column, Hull.Span span) {
+    Hull.Span own = range(of, column);
+    double share = span.shareOf(own);
+    if (share < MAX_NARROWED_SHARE) {
+      source.narrow(column, span);
+      secondRows *=
+          of == side || (own.min() == Long.MIN_VALUE && own.max() == Long.MAX_VALUE) ? 1 : share;
+    }
+  }
+
+  private Hull.Span range(Side of, int column) {
+    return new Hull.Span(facts.get(of).get(column).min(), facts.get(of).get(column).max());
+  }
+
+  /** A guess at the rows that are left of the second input. */
+  double secondRows() {
+    return secondRows;
+  }
+
   /** Whether the first input is in memory and clustered, so that the second can stream past it. */
-  boolean isClustered() {
+  public boolean isClustered() {
     return clusters != null;
   }
 
-  Relation first() {
+  public Relation first() {
     return requireNonNull(first);
   }
 
-  Clusters clusters() {
+  public Clusters clusters() {
     return requireNonNull(clusters);
   }
 
-  Source second() {
+  public Source second() {
     return second;
   }
 

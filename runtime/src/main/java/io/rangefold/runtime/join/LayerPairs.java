@@ -3,7 +3,6 @@ package io.rangefold.runtime.join;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
-import io.rangefold.runtime.column.Take;
 import io.rangefold.runtime.exec.Cursor;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
@@ -29,7 +28,7 @@ final class LayerPairs implements Source {
   private final Layer layer;
   private final Ranges ranges;
   private final Sides<Piece> pieces;
-  private final Relation probe;
+  private final Column[] probe;
   private final List<Integer> probeColumns;
   private final Pairing.Build build;
 
@@ -54,12 +53,14 @@ final class LayerPairs implements Source {
     this.pieces = pieces;
     ranges = layer.ranges();
     Side side = layer.ordered();
-    probe = inputs.get(side.other());
+    probe = inputs.get(side.other()).columns().clone();
     probeColumns = Pairing.used(shape, residual, side.other());
     Column[] columns = inputs.get(side).columns().clone();
     if (shape.kind().emitsPairs() || residual != null) {
       Pairing.used(shape, residual, side)
           .forEach(column -> columns[column] = layer.arrange(query, side, columns[column]));
+      probeColumns.forEach(
+          column -> probe[column] = layer.arrange(query, side.other(), probe[column]));
       cut();
     }
     boolean flags = residual != null && shape.kind().tracks(side);
@@ -126,7 +127,7 @@ final class LayerPairs implements Source {
   /** Flags the rows behind the ordinals or ranges from {@code from} on. */
   private void flag(Side side, boolean[] flags, int from, int count) {
     boolean[] matched = pieces.get(side).matched();
-    int[] rows = layer.rows(side);
+    int[] rows = layer.of(side).rows();
     for (int i = 0; i < count; i++) {
       if (flags[i]) {
         matched[rows == null ? from + i : rows[from + i]] = true;
@@ -136,8 +137,8 @@ final class LayerPairs implements Source {
 
   private final class Reader implements Cursor {
     private final Pairing pairing = new Pairing(query, shape, build);
-    private final BatchBuffer buffer = new BatchBuffer(probe.columns().length);
-    private final int[] rows = new int[Batch.MAX_ROWS];
+    private final BatchBuffer buffer = new BatchBuffer(probe.length);
+
     private final int[] starts = new int[Batch.MAX_ROWS];
     private final int[] ends = new int[Batch.MAX_ROWS];
     private Cut first = cuts.get(0);
@@ -187,14 +188,9 @@ final class LayerPairs implements Source {
       if (from == first.range) {
         starts[0] += first.offset;
       }
-      int[] probes = layer.probes();
-      if (probes != null) {
-        System.arraycopy(probes, from, rows, 0, count);
-      }
-      Take take = probes == null ? Take.slice(from, count) : Take.gather(rows, count);
-      Column[] columns = probe.columns().clone();
+      Column[] columns = probe.clone();
       probeColumns.forEach(
-          column -> columns[column] = buffer.column(column).take(columns[column], take));
+          column -> columns[column] = buffer.column(column).slice(probe[column], from, count));
       pairing.begin(columns, starts, ends, count);
     }
   }

@@ -7,20 +7,29 @@ import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Sides;
 import io.rangefold.runtime.memory.Reservation;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
  * Both inputs of a join, in one or more pieces each. The join of the inputs is the union of the
  * joins of the pieces, so the code that runs in memory also serves a join that spills.
  *
- * @param mayMatch false of two pieces between which there is certainly no pair
+ * @param meeting what is known of the pairs between two pieces
  * @param release deletes what was spilled
  */
-public record Pieces(Sides<List<Piece>> all, Predicate<Sides<Piece>> mayMatch, Runnable release) {
+public record Pieces(
+    Sides<List<Piece>> all, Function<Sides<Piece>, Meeting> meeting, Runnable release) {
+  /** Which pairs of two pieces match. */
+  public enum Meeting {
+    NONE,
+    SOME,
+    ALL
+  }
+
   /** The pieces of the other input in which a piece's rows may have matches. */
   public List<Piece> partners(Side side, Piece piece) {
     return all.get(side.other()).stream()
-        .filter(other -> mayMatch.test(Sides.of(side, piece, other)))
+        .filter(other -> meeting.apply(Sides.of(side, piece, other)) != Meeting.NONE)
         .toList();
   }
 

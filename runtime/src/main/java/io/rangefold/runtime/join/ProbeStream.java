@@ -52,9 +52,8 @@ final class ProbeStream extends StreamingSource {
     buildRows = rows.rows();
     unique = ordering.longest() <= 1;
     Column[] columns = rows.columns().clone();
-    for (int column : ordering.moved() ? Pairing.used(shape, residual, side) : List.<Integer>of()) {
-      columns[column] =
-          Relation.reorder(query, columns[column], ordering.order(), buildRows, memory);
+    for (int column : Pairing.used(shape, residual, side)) {
+      columns[column] = ordering.arrangement().apply(query, columns[column], buildRows, memory);
     }
     build =
         new Pairing.Build(

@@ -8,6 +8,11 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 record Axis(Side keySide, long[] keys, long @Nullable [] lows, long @Nullable [] highs) {
+  Hull.Span spanOf(int row) {
+    return new Hull.Span(
+        lows == null ? Long.MIN_VALUE : lows[row], highs == null ? Long.MAX_VALUE : highs[row]);
+  }
+
   boolean isOneSided() {
     return lows == null || highs == null;
   }

@@ -51,7 +51,7 @@ final class AxisBuilder {
    */
   List<Built> build(Members members) {
     Members present = members.without(dimension.keySide(), key.column(0).nulls());
-    if (dimension.bounds().stream().noneMatch(Bound.Rounded.class::isInstance)) {
+    if (!dimension.isRounded()) {
       return List.of(build(present, null));
     }
     return RoundedLimit.spansOf(keys, key.rows()).stream()
@@ -60,7 +60,7 @@ final class AxisBuilder {
   }
 
   /** Alternatives must share no row even where a cover leaves their axis to the residual. */
-  private Members within(RoundedLimit.Span span, Members members) {
+  private Members within(Hull.Span span, Members members) {
     boolean[] outside = limits.memory().flags(key.rows());
     for (int row = 0; row < key.rows(); row++) {
       outside[row] = keys[row] < span.min() || keys[row] > span.max();
@@ -68,7 +68,7 @@ final class AxisBuilder {
     return members.without(dimension.keySide(), outside);
   }
 
-  private Built build(Members members, RoundedLimit.@Nullable Span span) {
+  private Built build(Members members, Hull.@Nullable Span span) {
     boolean[] empty = limits.absent();
     Axis axis =
         new Axis(
@@ -81,7 +81,7 @@ final class AxisBuilder {
     return built;
   }
 
-  private static long[] ordered(Query query, DataType type, Relation part, Reservation memory) {
+  static long[] ordered(Query query, DataType type, Relation part, Reservation memory) {
     long[] words = part.column(0).words();
     if (!type.kind().isFloating()) {
       return words;

@@ -3,6 +3,7 @@ package io.rangefold.runtime.match;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.sort.Scatter;
 import io.rangefold.runtime.sort.Spread;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class KeyDirectory {
   private static final int SEGMENT_BITS = 10;
+  private static final int PART_BITS = 8;
+  private static final int COUNTED_KEYS = 4;
+
+  /**
+   * So few keys at each end of a cluster are left to its outer segments, however far out they lie.
+   */
+  private static final int KEYS_PER_OUTLIER = 256;
+
   private static final int MIN_KEYS_PER_SEGMENT_BITS = 6;
 
   // A segment's words.
@@ -31,6 +40,7 @@ final class KeyDirectory {
   private final long max;
   private final int segmentBits;
   private final int segmentShift;
+  private final int segmentCount;
   private final long[] segments;
   private final int[] slots;
 
@@ -42,7 +52,7 @@ final class KeyDirectory {
   KeyDirectory(
       Query query, long[] keys, int[] starts, int clusters, long searches, Reservation memory) {
     this.query = query;
-    this.keys = keys;
+    this.keys = keys.length > 0 ? keys : new long[1];
     int size = starts[clusters];
     long least = Long.MAX_VALUE;
     long greatest = Long.MIN_VALUE;
@@ -51,14 +61,16 @@ final class KeyDirectory {
     segmentBits = Math.max(0, wanted - Spread.bitsOf(clusters - 1L));
     for (int cluster = 0; segmentBits > 0 && cluster < clusters; cluster++) {
       if (starts[cluster] < starts[cluster + 1]) {
-        least = Math.min(least, keys[starts[cluster]]);
-        greatest = Math.max(greatest, keys[starts[cluster + 1] - 1]);
+        int outliers = (starts[cluster + 1] - starts[cluster]) / KEYS_PER_OUTLIER;
+        least = Math.min(least, keys[starts[cluster] + outliers]);
+        greatest = Math.max(greatest, keys[starts[cluster + 1] - 1 - outliers]);
       }
     }
     min = least > greatest ? 0 : least;
     max = least > greatest ? 0 : greatest;
     segmentShift = Math.max(0, Spread.bitsOf(max - min) - segmentBits);
     int count = clusters << segmentBits;
+    segmentCount = count;
     int[] firstKeys = segmentBits == 0 ? starts : segmentStarts(starts, clusters);
     int thinning = Spread.bitsOf(size / (2 * searches + 1));
     segments = memory.longs(Math.multiplyExact(count, STRIDE));
@@ -83,6 +95,22 @@ final class KeyDirectory {
         });
     slots[(size >>> thinning) + 3 * count] = size;
     query.counters().touch(size);
+  }
+
+  /** Parts rows by the stretch of the keys in which a search for their bounds will land. */
+  Scatter part(int @Nullable [] clusters, long[] bounds, int rows, Reservation memory) {
+    int shift = Math.max(0, Spread.bitsOf(segmentCount - 1L) - PART_BITS);
+    return new Scatter(
+        query,
+        rows,
+        ((segmentCount - 1) >>> shift) + 1,
+        (from, to, buckets) -> {
+          for (int row = from; row < to; row++) {
+            buckets[row] =
+                segmentOf(clusters == null ? 0 : Math.max(0, clusters[row]), bounds[row]) >>> shift;
+          }
+        },
+        memory);
   }
 
   private int segmentOf(int cluster, long value) {
@@ -134,14 +162,15 @@ final class KeyDirectory {
 
   /** One thread's searches. Each step is taken for a whole batch, so that cache misses overlap. */
   final class Search {
+    /** For each bound, the greatest key that lies before its place, within the slot's own range. */
     private final long[] values = new long[Batch.MAX_ROWS];
-    private final int[] lengths = new int[Batch.MAX_ROWS];
-    private final int[] open = new int[Batch.MAX_ROWS + 1];
 
     /**
      * For each of the bounds {@code [from, from + count)}, writes the position of the first key of
      * its cluster that is not less than it or, if {@code after}, that is greater. The cluster
      * {@link Clusters#NONE} gives 0.
+     *
+     * @param clusters null for cluster 0 throughout
      */
     void find(
         int @Nullable [] clusters,
@@ -150,62 +179,72 @@ final class KeyDirectory {
         int count,
         boolean after,
         int[] positions) {
-      locate(clusters, bounds, from, count, after ? 0 : 1, positions);
-      int pending = 0;
+      if (clusters == null) {
+        Arrays.fill(positions, 0, count, 0);
+      } else {
+        System.arraycopy(clusters, from, positions, 0, count);
+      }
+      locate(bounds, from, count, after ? 0 : 1, positions);
+      query.counters().touch((long) count * COUNTED_KEYS + refine(count, positions));
+    }
+
+    /** Replaces clusters by slots. */
+    private void locate(long[] bounds, int from, int count, int step, int[] found) {
       for (int i = 0; i < count; i++) {
-        int slot = positions[i];
-        int start = slots[slot];
-        int length = slots[slot + 1] - start;
-        positions[i] = start;
-        lengths[i] = length;
-        open[pending] = i;
-        pending += -length >>> 31;
+        long bound = bounds[from + i];
+        int some = ~found[i] >> 31;
+        int at = segmentOf(found[i] & some, bound) * STRIDE;
+        long least = segments[at + LEAST];
+        long greatest = segments[at + GREATEST];
+        long slotAndShift = segments[at + SLOT_AND_SHIFT];
+        long under = isLess(bound, least);
+        long over = isLess(greatest, bound);
+        long within = bound + ((least - bound) & under) + ((greatest - bound) & over);
+        values[i] = within - (step & ~over);
+        found[i] =
+            ((int) (slotAndShift >>> Integer.SIZE)
+                    + (int) ((within - least) >>> slotAndShift)
+                    + (int) under)
+                & some;
       }
-      long touched = count;
-      while (pending > 0) {
-        touched += pending;
-        pending = halve(pending, positions);
-      }
-      query.counters().touch(touched);
     }
 
     /**
-     * Writes slots; and the greatest key that lies before each bound's place to {@link #values}.
+     * Replaces slots by positions. A slot's keys are so close to its value that the sign of their
+     * difference compares them. The last few are all read, since a loop's end would be
+     * mispredicted.
      */
-    private void locate(
-        int @Nullable [] clusters, long[] bounds, int from, int count, int step, int[] found) {
+    private int refine(int count, int[] positions) {
+      int halvings = 0;
       for (int i = 0; i < count; i++) {
-        long bound = bounds[from + i];
-        int cluster = clusters == null ? 0 : clusters[from + i];
-        int at = segmentOf(Math.max(0, cluster), bound) * STRIDE;
-        long least = segments[at + LEAST];
-        long slotAndShift = segments[at + SLOT_AND_SHIFT];
-        long offset = Math.max(least, Math.min(segments[at + GREATEST], bound)) - least;
-        int slot = (int) (slotAndShift >>> Integer.SIZE) + (int) (offset >>> slotAndShift);
-        values[i] = bound - step;
-        // Nothing lies before the least of all values, and subtracting from it would wrap.
-        found[i] = (bound == Long.MIN_VALUE ? slot - step : slot) & ~(cluster >> 31);
-      }
-    }
-
-    private int halve(int pending, int[] positions) {
-      int left = 0;
-      for (int j = 0; j < pending; j++) {
-        int i = open[j];
-        int length = lengths[i];
-        int half = length >>> 1;
-        long key = keys[positions[i] + half];
+        int start = slots[positions[i]];
+        int end = slots[positions[i] + 1];
         long value = values[i];
-        // All ones if key <= value. A branch here would be mispredicted half the time.
-        long difference = value - key;
-        int passed = (int) (~(difference ^ ((value ^ key) & (difference ^ value))) >> 63);
-        positions[i] += (half + 1) & passed;
-        length = half - (~length & passed & 1);
-        lengths[i] = length;
-        open[left] = i;
-        left += -length >>> 31;
+        for (; end - start > COUNTED_KEYS; halvings++) {
+          int middle = (start + end) >>> 1;
+          int above = (int) ((value - keys[middle]) >> 63);
+          end += (middle - end) & above;
+          start += (middle + 1 - start) & ~above;
+        }
+        int last = keys.length - 1;
+        long first = value - keys[Math.min(start, last)];
+        long second = first | value - keys[Math.min(start + 1, last)];
+        long third = second | value - keys[Math.min(start + 2, last)];
+        long fourth = third | value - keys[Math.min(start + 3, last)];
+        positions[i] =
+            Math.min(
+                end,
+                start
+                    + COUNTED_KEYS
+                    + (int) ((first >> 63) + (second >> 63) + (third >> 63) + (fourth >> 63)));
       }
-      return left;
+      return halvings;
     }
+  }
+
+  /** All ones if {@code left < right}, and else 0, without a branch. */
+  private static long isLess(long left, long right) {
+    long difference = left - right;
+    return (difference ^ ((left ^ right) & (difference ^ left))) >> 63;
   }
 }

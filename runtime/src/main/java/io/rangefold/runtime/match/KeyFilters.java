@@ -33,20 +33,6 @@ final class KeyFilters {
         : new Bloom(keys.words(), rows, codes.first(), memory);
   }
 
-  /** Passes the values from {@code min} to {@code max}. */
-  record Between(long min, long max) implements KeyFilter {
-    @Override
-    public int select(long[] words, int count, int[] rows) {
-      long last = max - min + Long.MIN_VALUE;
-      int passed = 0;
-      for (int i = 0; i < count && min <= max; i++) {
-        rows[passed] = i;
-        passed += words[i] - min + Long.MIN_VALUE <= last ? 1 : 0;
-      }
-      return passed;
-    }
-  }
-
   /** A Bloom filter with three bits a key, all in one word. */
   private static final class Bloom implements KeyFilter {
     private final Spread spread;

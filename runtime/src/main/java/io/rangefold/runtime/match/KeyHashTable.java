@@ -58,6 +58,7 @@ final class KeyHashTable implements KeyNumbering {
   @Override
   public Clusters.Finder newFinder() {
     long[] batch = new long[Batch.MAX_ROWS];
+
     KeyDirectory.Search search = directory.new Search();
     return (keys, rows, numbers) -> {
       codes.encode(keys, 0, rows, batch);

@@ -2,11 +2,14 @@ package io.rangefold.runtime.match;
 
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
+import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.key.KeyTable;
 import io.rangefold.runtime.match.Match.Equality;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.type.Layout;
+import java.util.Arrays;
 import java.util.List;
 
 /** Gives the distinct rows of some key columns the numbers {@code [0, count)}. */
@@ -27,13 +30,14 @@ interface KeyNumbering {
           ? new KeyBitmap(query, codes, keys, memory)
           : new KeyHashTable(query, codes, keys, memory);
     }
+    Relation distinct = withoutRepeats(equalities, keys, memory);
     KeyTable table = new KeyTable(equalities.stream().map(Equality::type).toList(), 0, memory);
     BatchBuffer buffer = new BatchBuffer(equalities.size());
     int[] ids = new int[Batch.MAX_ROWS];
-    for (int from = 0; from < keys.rows(); from += Batch.MAX_ROWS) {
+    for (int from = 0; from < distinct.rows(); from += Batch.MAX_ROWS) {
       query.checkCancelled();
-      int count = Math.min(Batch.MAX_ROWS, keys.rows() - from);
-      table.insert(buffer.slice(keys.columns(), from, count).columns(), count, ids);
+      int count = Math.min(Batch.MAX_ROWS, distinct.rows() - from);
+      table.insert(buffer.slice(distinct.columns(), from, count).columns(), count, ids);
     }
     return new KeyNumbering() {
       @Override
@@ -46,5 +50,20 @@ interface KeyNumbering {
         return table.newLookup()::find;
       }
     };
+  }
+
+  /** For one text key that repeats, its dictionary: a number too many does no harm. */
+  private static Relation withoutRepeats(
+      List<Equality> equalities, Relation keys, Reservation memory) {
+    Column key = keys.column(0);
+    if (equalities.size() > 1
+        || equalities.get(0).nullSafe()
+        || key.layout() != Layout.BYTES
+        || key.dictionary().size() > keys.rows() / 2) {
+      return keys;
+    }
+    long[] codes = memory.longs(key.dictionary().size());
+    Arrays.setAll(codes, code -> code);
+    return new Relation(key.dictionary().size(), new Column(codes, null, key.dictionary(), null));
   }
 }

@@ -4,42 +4,29 @@ import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Ranges;
-import io.rangefold.runtime.relation.Relation;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Some of a join's pairs: rows of the ordered side have ordinals, and rows of the other, the probe
  * side, each match a range of them. No row occurs twice on either side.
  *
- * @param order the row at each ordinal, or null if rows are their own ordinals
- * @param probes the row of each range, or null if range {@code i} belongs to row {@code i}
+ * @param order the rows behind the ordinals
+ * @param probes the rows behind the ranges
  * @param memory what the layer alone holds. Whoever takes the layer may add to it, and closes it.
  */
-@SuppressWarnings("ArrayRecordComponent") // Never compared.
 public record Layer(
-    Side ordered,
-    int @Nullable [] order,
-    int @Nullable [] probes,
-    Ranges ranges,
-    Reservation memory) {
-
+    Side ordered, Arrangement order, Arrangement probes, Ranges ranges, Reservation memory) {
   /** A column of either side, numbered by ordinal or by range. */
   public Column arrange(Query query, Side side, Column column) {
-    int[] rows = rows(side);
-    return rows == null
-        ? column
-        : Relation.reorder(
-            query, column, rows, side == ordered ? ranges.end() : ranges.count(), memory);
+    return of(side).apply(query, column, side == ordered ? ranges.end() : ranges.count(), memory);
   }
 
-  /** The row behind each ordinal or range of a side, or null if it is that number itself. */
-  public int @Nullable [] rows(Side side) {
+  public Arrangement of(Side side) {
     return side == ordered ? order : probes;
   }
 
   /** Flags the rows of a side that are in a pair. O(ordinals + ranges). */
   public void markMatched(Side side, boolean[] matched) {
-    int[] rows = rows(side);
+    int[] rows = of(side).rows();
     int[] starts = ranges.starts();
     int[] ends = ranges.ends();
     if (side != ordered) {

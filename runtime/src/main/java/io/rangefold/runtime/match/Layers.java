@@ -6,6 +6,7 @@ import io.rangefold.runtime.range.Ranges;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the layers for no axis or one. */
 record Layers(Query query, Reservation memory) {
@@ -28,21 +29,14 @@ record Layers(Query query, Reservation memory) {
         (from, to) -> ordering.ranges(members.clusters(ordered.other()), from, to, starts, ends));
     return new Layer(
         ordered,
-        ordering.moved() ? ordering.order() : null,
-        null,
+        ordering.arrangement(),
+        Arrangement.NONE,
         Ranges.of(query, starts, ends, rows, ordering.size()),
         own);
   }
 
   Layer sorted(Members members, Axis axis, boolean nearest) {
-    Reservation own = memory.child();
-    SortedKeys keys = new SortedKeys(query, members, axis, own);
-    return new Layer(
-        axis.keySide(),
-        keys.moved() ? keys.order() : null,
-        null,
-        nearest ? keys.nearest() : keys.ranges(),
-        own);
+    return new SortedKeys(query, members, axis, memory.child()).layer(nearest);
   }
 
   static boolean scans(Members members, Side keySide) {
@@ -64,35 +58,54 @@ record Layers(Query query, Reservation memory) {
   private Layer scanned(Members members, List<Axis> axes, int probe) {
     Reservation own = memory.child();
     Side side = axes.get(0).keySide();
-    int rows = members.rows(side);
     int cluster = members.clusterOf(side.other(), probe);
-    int[] clusters = members.clusters(side);
-    boolean[] failed = own.flags(rows);
-    query.parallelRanges(
-        rows,
-        (from, to) -> {
-          for (int i = from; i < to && (clusters != null || cluster == Clusters.NONE); i++) {
-            failed[i] = clusters == null || clusters[i] != cluster || cluster == Clusters.NONE;
+    int rows = cluster == Clusters.NONE ? 0 : members.rows(side);
+    int step = query.morselRows(rows);
+    int[] order = own.ints(rows);
+    int[] counts = new int[(rows + step - 1) / step];
+    query.parallel(
+        counts.length,
+        task -> {
+          int from = task * step;
+          int count =
+              inCluster(members.clusters(side), cluster, from, Math.min(rows, from + step), order);
+          for (Axis axis : axes) {
+            count = keep(axis.keys(), axis.spanOf(probe), order, from, count);
           }
-          axes.forEach(axis -> test(axis, probe, from, to, failed));
+          counts[task] = count;
         });
     query.counters().touch(rows);
-    int[] order = Members.any(failed, rows) ? own.ints(rows) : null;
-    int count = order == null ? rows : 0;
-    for (int i = 0; order != null && i < rows; i++) {
-      order[count] = i;
-      count += failed[i] ? 0 : 1;
+    int total = 0;
+    for (int task = 0; task < counts.length; total += counts[task++]) {
+      System.arraycopy(order, task * step, order, total, counts[task]);
     }
+    Arrangement found = total == rows ? Arrangement.NONE : Arrangement.of(order);
     return new Layer(
-        side, order, new int[] {probe}, Ranges.prefixes(new int[] {count}, count), own);
+        side,
+        found,
+        Arrangement.of(new int[] {probe}),
+        Ranges.prefixes(new int[] {total}, total),
+        own);
   }
 
-  private static void test(Axis axis, int probe, int from, int to, boolean[] failed) {
-    long[] keys = axis.keys();
-    long low = axis.lows() == null ? Long.MIN_VALUE : axis.lows()[probe];
-    long high = axis.highs() == null ? Long.MAX_VALUE : axis.highs()[probe];
-    for (int i = from; i < to; i++) {
-      failed[i] |= keys[i] < low || keys[i] > high;
+  /** Lists the rows of a cluster among {@code [from, to)}, starting at {@code rows[from]}. */
+  private static int inCluster(
+      int @Nullable [] clusters, int cluster, int from, int to, int[] rows) {
+    int count = 0;
+    for (int row = from; row < to; row++) {
+      rows[from + count] = row;
+      count += clusters == null ? 1 : ((clusters[row] ^ cluster) - 1 & ~clusters[row]) >>> 31;
     }
+    return count;
+  }
+
+  private static int keep(long[] keys, Hull.Span span, int[] rows, int from, int count) {
+    int kept = 0;
+    for (int i = 0; i < count && span.min() <= span.max(); i++) {
+      int row = rows[from + i];
+      rows[from + kept] = row;
+      kept += span.holds(keys[row]);
+    }
+    return kept;
   }
 }

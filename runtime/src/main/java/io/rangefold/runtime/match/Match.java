@@ -3,6 +3,7 @@ package io.rangefold.runtime.match;
 import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.type.DataType;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A conjunction that can be answered from an index.
@@ -30,8 +31,21 @@ public record Match(
    * A term of one side that must lie within bounds made of terms of the other.
    *
    * @param key the term's number on {@code keySide}
+   * @param sortedBy for each side, an input column that roughly orders its key or bounds, or -1
    */
-  public record Dimension(Side keySide, int key, List<Bound> bounds) {}
+  public record Dimension(Side keySide, int key, List<Bound> bounds, Sides<Integer> sortedBy) {
+    boolean isRounded() {
+      return bounds.stream().anyMatch(Bound.Rounded.class::isInstance);
+    }
+  }
+
+  /** Whether one dimension is all that there is to the match. */
+  public boolean isOneDimensionAlone() {
+    return equalities.isEmpty()
+        && dimensions.size() == 1
+        && Stream.of(guards, filters)
+            .allMatch(tests -> tests.left().isEmpty() && tests.right().isEmpty());
+  }
 
   public List<Integer> keyColumns(Side side) {
     return equalities.stream().map(equality -> equality.columns.get(side)).toList();

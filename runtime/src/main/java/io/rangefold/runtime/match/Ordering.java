@@ -3,6 +3,7 @@ package io.rangefold.runtime.match;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.sort.RadixSort;
+import io.rangefold.runtime.sort.Scatter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,23 +11,30 @@ import org.jspecify.annotations.Nullable;
  * its ordinal. Rows without a cluster come last.
  */
 public final class Ordering {
-  private final int[] order;
+  private final Arrangement arrangement;
   private final int[] starts;
   private final int clusters;
-  private final boolean moved;
 
-  private Ordering(int[] order, int[] starts, int clusters, boolean moved) {
-    this.order = order;
+  private Ordering(Arrangement arrangement, int[] starts, int clusters) {
+    this.arrangement = arrangement;
     this.starts = starts;
     this.clusters = clusters;
-    this.moved = moved;
   }
 
   /** Orders rows whose clusters are as {@link Clusters#of} gives them. O(rows + clusters). */
   public static Ordering of(
       Query query, int @Nullable [] clusterOf, int rows, int clusters, Reservation memory) {
     if (clusterOf == null) {
-      return new Ordering(RadixSort.identity(query, rows, memory), new int[] {0, rows}, 1, false);
+      return new Ordering(Arrangement.NONE, new int[] {0, rows}, 1);
+    } else if (clusters < 1 << Scatter.MAX_BUCKET_BITS && clusters < rows / 2) {
+      Scatter.Buckets buckets =
+          (from, to, target) -> {
+            for (int i = from; i < to; i++) {
+              target[i] = clusterOf[i] == Clusters.NONE ? clusters : clusterOf[i];
+            }
+          };
+      Scatter scatter = new Scatter(query, rows, clusters + 1, buckets, memory);
+      return new Ordering(Arrangement.of(scatter, memory), scatter.starts(), clusters);
     }
     long[] keys = memory.longs(rows);
     query.parallelRanges(
@@ -52,17 +60,18 @@ public final class Ordering {
         });
     memory.free(keys);
     memory.free(sorted);
-    return new Ordering(sort.order(), starts, clusters, sort.moved());
+    return new Ordering(
+        sort.moved() ? Arrangement.of(sort.order()) : Arrangement.NONE, starts, clusters);
   }
 
-  /** The row at each ordinal. */
-  public int[] order() {
-    return order;
+  public Arrangement arrangement() {
+    return arrangement;
   }
 
-  /** Whether any row's ordinal differs from its number. */
-  public boolean moved() {
-    return moved;
+  /** The row at each of the first {@code rows} ordinals, in an array that the caller may change. */
+  public int[] order(Query query, int rows, Reservation memory) {
+    int[] order = arrangement.rows();
+    return order != null ? order : RadixSort.identity(query, rows, memory);
   }
 
   /** Cluster {@code c} has the ordinals {@code [starts[c], starts[c + 1])}. */

@@ -185,7 +185,11 @@ final class RangeTree {
       int inside = keepFilled(insideStarts, insideEnds, insideProbes);
       count = keepFilled(starts, ends, probes);
       return new Layer(
-          side, order, insideProbes, Ranges.of(query, insideStarts, insideEnds, inside, size), own);
+          side,
+          Arrangement.of(order),
+          Arrangement.of(insideProbes),
+          Ranges.of(query, insideStarts, insideEnds, inside, size),
+          own);
     }
 
     private void descend(int bit, int from, int to, int[] insideStarts, int[] insideEnds) {

@@ -1,5 +1,6 @@
 package io.rangefold.runtime.match;
 
+import io.rangefold.runtime.match.Hull.Span;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.type.DoubleOrder;
 import java.util.ArrayList;
@@ -18,9 +19,6 @@ final class RoundedLimit implements Limits.Limit {
   private final long[] offsets;
   private final long[] thresholds;
 
-  /** Ordered keys over which the comparison is monotone. */
-  record Span(long min, long max) {}
-
   RoundedLimit(Bound.Rounded bound, Span span, Relation terms) {
     this.bound = bound;
     this.span = span;
@@ -28,7 +26,7 @@ final class RoundedLimit implements Limits.Limit {
     thresholds = terms.column(bound.limit()).words();
   }
 
-  /** The finite keys, and each other value that occurs. */
+  /** Where the comparison is monotone: the finite keys, and each other value that occurs. */
   static List<Span> spansOf(long[] keys, int count) {
     List<Span> spans = new ArrayList<>(List.of(new Span(1 - INFINITY, INFINITY - 1)));
     for (int i = 0; i < count; i++) {
@@ -43,8 +41,8 @@ final class RoundedLimit implements Limits.Limit {
   public void compute(int from, int count, long[] limits, boolean[] empty) {
     // Keys are mirrored for an upper bound, so that the search is always for the least that passes.
     int sign = bound.isLower() ? 1 : -1;
-    long least = Math.min(sign * span.min, sign * span.max);
-    long greatest = Math.max(sign * span.min, sign * span.max);
+    long least = Math.min(sign * span.min(), sign * span.max());
+    long greatest = Math.max(sign * span.min(), sign * span.max());
     for (int i = 0; i < count; i++) {
       double offset =
           Double.longBitsToDouble(offsets[from + i]) * (bound.offset().negated() ? -1 : 1);

@@ -1,16 +1,28 @@
 package io.rangefold.runtime.match;
 
+import static java.util.Objects.requireNonNull;
+
 import io.rangefold.runtime.column.Batch;
-import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Ranges;
-import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.sort.RadixSort;
-import org.jspecify.annotations.Nullable;
+import io.rangefold.runtime.sort.Scatter;
 
-/** The members on an axis's key side, ordered by cluster and then by key. Ties keep their order. */
+/**
+ * The members on an axis's key side, ordered by cluster and then by key. Ties keep their order. It
+ * is searched once, which frees the keys.
+ */
 final class SortedKeys {
+  /**
+   * The keys, and the structures that will be built over them, outgrow the cache at about this
+   * many.
+   */
+  private static final int MAX_CACHED_KEYS = 1 << 16;
+
+  /** With fewer probe rows, no two would meet in a cache line. */
+  private static final int MAX_KEYS_PER_PROBE = 8;
+
   private final Query query;
   private final Members members;
   private final Axis axis;
@@ -39,11 +51,9 @@ final class SortedKeys {
       moved = sort.moved();
     } else {
       Ordering ordering = Ordering.of(query, clusters, rows, clusterCount, memory);
-      order = ordering.order();
       starts = ordering.starts();
-      keys =
-          Relation.reorder(query, Column.ofWords(axis.keys(), null), order, ordering.size(), memory)
-              .words();
+      keys = ordering.arrangement().copy(query, axis.keys(), ordering.size(), memory);
+      order = ordering.order(query, rows, memory);
       RadixSort.sortRuns(query, keys, order, starts, clusterCount, memory);
       moved = true;
     }
@@ -56,10 +66,6 @@ final class SortedKeys {
     return order;
   }
 
-  boolean moved() {
-    return moved;
-  }
-
   int size() {
     return starts[members.clusterCount()];
   }
@@ -69,37 +75,54 @@ final class SortedKeys {
     return starts[cluster];
   }
 
-  /** The ordinals that each row of the other side matches. Called once, as it frees the keys. */
+  /** The ordinals that each row of the other side matches. */
   Ranges ranges() {
-    return search(false);
+    return search(Probes.of(members, axis), false);
   }
 
   /**
-   * Of the ordinals that each row matches on a one-sided axis, the one whose key is nearest the
-   * bound; of equal keys, the last. Called once.
+   * The matches as a layer. Many probe rows are first parted by where their search will land, so
+   * that the search, and whatever later reads their ranges, works within the cache.
+   *
+   * @param nearest whether, on a one-sided axis, each row is to match only the key nearest its
+   *     bound: of equal keys, the last
    */
-  Ranges nearest() {
-    return search(true);
+  Layer layer(boolean nearest) {
+    Probes probes = Probes.of(members, axis);
+    Arrangement probeOrder = Arrangement.NONE;
+    if (size() > MAX_CACHED_KEYS && probes.rows() > size() / MAX_KEYS_PER_PROBE) {
+      Scatter scatter =
+          directory.part(
+              probes.clusters(),
+              requireNonNull(probes.limits(axis.lows() == null)),
+              probes.rows(),
+              memory);
+      probeOrder = Arrangement.of(scatter, memory);
+      probes = probes.moved(scatter, scratch);
+    }
+    return new Layer(
+        axis.keySide(),
+        moved ? Arrangement.of(order) : Arrangement.NONE,
+        probeOrder,
+        search(probes, nearest),
+        memory);
   }
 
-  private Ranges search(boolean nearest) {
-    Side side = axis.keySide().other();
-    int rows = members.rows(side);
-    int[] clusters = members.clusters(side);
-    int[] rangeStarts = memory.ints(rows);
-    int[] rangeEnds = memory.ints(rows);
+  private Ranges search(Probes probes, boolean nearest) {
+    int[] rangeStarts = memory.ints(probes.rows());
+    int[] rangeEnds = memory.ints(probes.rows());
     query.parallelRanges(
-        rows,
+        probes.rows(),
         (start, end) -> {
           KeyDirectory.Search search = directory.new Search();
           int[] firsts = new int[Batch.MAX_ROWS];
           int[] ends = new int[Batch.MAX_ROWS];
           for (int from = start; from < end; from += Batch.MAX_ROWS) {
             int count = Math.min(Batch.MAX_ROWS, end - from);
-            edges(search, clusters, axis.lows(), from, count, false, firsts);
-            edges(search, clusters, axis.highs(), from, count, true, ends);
+            edges(search, probes, from, count, false, firsts);
+            edges(search, probes, from, count, true, ends);
             if (nearest) {
-              keepNearest(search, clusters, from, count, firsts, ends);
+              keepNearest(search, probes, from, count, firsts, ends);
             }
             System.arraycopy(firsts, 0, rangeStarts, from, count);
             System.arraycopy(ends, 0, rangeEnds, from, count);
@@ -109,41 +132,31 @@ final class SortedKeys {
     if (moved) {
       memory.free(keys);
     }
-    return Ranges.of(query, rangeStarts, rangeEnds, rows, size());
+    return Ranges.of(query, rangeStarts, rangeEnds, probes.rows(), size());
   }
 
   private void edges(
-      KeyDirectory.Search search,
-      int @Nullable [] clusters,
-      long @Nullable [] bounds,
-      int from,
-      int count,
-      boolean upper,
-      int[] edges) {
-    if (bounds != null) {
-      search.find(clusters, bounds, from, count, upper, edges);
+      KeyDirectory.Search search, Probes probes, int from, int count, boolean upper, int[] edges) {
+    long[] limits = probes.limits(upper);
+    if (limits != null) {
+      search.find(probes.clusters(), limits, from, count, upper, edges);
       return;
     }
     for (int i = 0; i < count; i++) {
-      int cluster = clusters == null ? 0 : clusters[from + i];
+      int cluster = probes.cluster(from + i);
       edges[i] = starts[(upper ? cluster + 1 : cluster) & ~(cluster >> 31)];
     }
   }
 
   private void keepNearest(
-      KeyDirectory.Search search,
-      int @Nullable [] clusters,
-      int from,
-      int count,
-      int[] firsts,
-      int[] ends) {
-    if (axis.lows() != null) {
+      KeyDirectory.Search search, Probes probes, int from, int count, int[] firsts, int[] ends) {
+    if (probes.lows() != null) {
       long[] least = new long[count];
       int[] own = new int[count];
       for (int i = 0; i < count; i++) {
         boolean found = firsts[i] < ends[i];
         least[i] = found ? keys[firsts[i]] : 0;
-        own[i] = found ? (clusters == null ? 0 : clusters[from + i]) : Clusters.NONE;
+        own[i] = found ? probes.cluster(from + i) : Clusters.NONE;
       }
       search.find(own, least, 0, count, true, ends);
     }

@@ -5,6 +5,7 @@ import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.Query;
+import java.util.stream.IntStream;
 
 /** Folds by visiting each pair: O(sum of the widths), and no structure to build. */
 final class RangeScan {
@@ -13,44 +14,50 @@ final class RangeScan {
   private RangeScan() {}
 
   static Folded forward(Fold fold) {
-    return () -> {
-      Accumulator slots = fold.newSlots(Batch.MAX_ROWS);
-      Runs runs = new Runs(fold.query());
-      int[] starts = new int[Batch.MAX_ROWS];
-      int[] ends = new int[Batch.MAX_ROWS];
-      BatchBuffer values = new BatchBuffer(fold.arguments().length);
-      BatchBuffer states = new BatchBuffer(fold.function().stateTypes().size());
-      return (from, count) -> {
-        System.arraycopy(fold.ranges().starts(), from, starts, 0, count);
-        System.arraycopy(fold.ranges().ends(), from, ends, 0, count);
-        slots.clear(0, count);
-        runs.begin(starts, ends, 0, count);
-        for (int pairs = runs.next(); pairs > 0; pairs = runs.next()) {
-          Column[] arguments = values.take(fold.arguments(), runs.ordinalTake(), pairs).columns();
-          if (runs.isOneRun()) {
-            slots.addAll(runs.firstOwner(), arguments, pairs);
-          } else {
-            slots.add(runs.owners(), arguments, pairs);
-          }
-          visited(fold.query(), pairs);
-        }
-        return slots.states(0, count, states);
+    Ranges ranges = fold.ranges();
+    int tasks = tasks(fold);
+    if (ranges.count() > Batch.MAX_ROWS || tasks == 1) {
+      return () -> {
+        Gatherer gatherer = new Gatherer(fold);
+        BatchBuffer states = new BatchBuffer(fold.function().stateTypes().size());
+        return (from, count) ->
+            gatherer.fold(from, count, 0, ranges.end()).states(0, count, states);
       };
-    };
+    }
+    // One batch of ranges would be one thread's work, so each thread takes a stretch of them all.
+    Accumulator[] parts = new Accumulator[tasks];
+    fold.query()
+        .parallel(
+            tasks,
+            task ->
+                parts[task] =
+                    new Gatherer(fold)
+                        .fold(
+                            0,
+                            ranges.count(),
+                            cut(ranges, task, tasks),
+                            cut(ranges, task + 1, tasks)));
+    int[] slots = IntStream.range(0, ranges.count()).toArray();
+    for (int task = 1; task < tasks; task++) {
+      parts[0].combine(slots, parts[task], slots, slots.length);
+    }
+    return Folded.of(fold.function(), parts[0], 0);
   }
 
   /** Each thread takes a stretch of the ordinals, and the part of every range that lies in it. */
   static Folded reverse(Fold fold) {
     Ranges ranges = fold.ranges();
     Accumulator slots = fold.newSlots(ranges.span());
-    int tasks = (int) Math.min(fold.query().threads(), ranges.width() / MIN_PAIRS_PER_TASK + 1);
-    long span = ranges.span();
+    int tasks = tasks(fold);
     fold.query()
         .parallel(
             tasks,
             task ->
                 spread(
-                    fold, (int) (span * task / tasks), (int) (span * (task + 1) / tasks), slots));
+                    fold,
+                    cut(ranges, task, tasks) - ranges.first(),
+                    cut(ranges, task + 1, tasks) - ranges.first(),
+                    slots));
     return Folded.of(fold.function(), slots, ranges.first());
   }
 
@@ -77,8 +84,53 @@ final class RangeScan {
     }
   }
 
+  private static int tasks(Fold fold) {
+    return (int) Math.min(fold.query().threads(), fold.ranges().width() / MIN_PAIRS_PER_TASK + 1);
+  }
+
+  private static int cut(Ranges ranges, int task, int tasks) {
+    return ranges.first() + (int) ((long) ranges.span() * task / tasks);
+  }
+
   private static void visited(Query query, int pairs) {
     query.checkCancelled();
     query.counters().touch(pairs);
+  }
+
+  /** One thread's forward scan. */
+  private static final class Gatherer {
+    private final Fold fold;
+    private final Accumulator slots;
+    private final Runs runs;
+    private final int[] starts = new int[Batch.MAX_ROWS];
+    private final int[] ends = new int[Batch.MAX_ROWS];
+    private final BatchBuffer values;
+
+    Gatherer(Fold fold) {
+      this.fold = fold;
+      slots = fold.newSlots(Math.min(Batch.MAX_ROWS, fold.ranges().count()));
+      runs = new Runs(fold.query());
+      values = new BatchBuffer(fold.arguments().length);
+    }
+
+    /** Folds the parts of a batch of ranges that lie among the ordinals {@code [first, end)}. */
+    Accumulator fold(int from, int count, int first, int end) {
+      for (int i = 0; i < count; i++) {
+        starts[i] = Math.max(first, fold.ranges().starts()[from + i]);
+        ends[i] = Math.min(end, fold.ranges().ends()[from + i]);
+      }
+      slots.clear(0, count);
+      runs.begin(starts, ends, 0, count);
+      for (int pairs = runs.next(); pairs > 0; pairs = runs.next()) {
+        Column[] arguments = values.take(fold.arguments(), runs.ordinalTake(), pairs).columns();
+        if (runs.isOneRun()) {
+          slots.addAll(runs.firstOwner(), arguments, pairs);
+        } else {
+          slots.add(runs.owners(), arguments, pairs);
+        }
+        visited(fold.query(), pairs);
+      }
+      return slots;
+    }
   }
 }

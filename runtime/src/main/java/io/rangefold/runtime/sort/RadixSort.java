@@ -1,5 +1,7 @@
 package io.rangefold.runtime.sort;
 
+import static io.rangefold.runtime.sort.Scatter.cut;
+
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -15,9 +17,6 @@ import org.jspecify.annotations.Nullable;
 public final class RadixSort {
   /** The longest run that one thread sorts; with its scratch space it fits a second-level cache. */
   private static final int MAX_LOCAL_ROWS = 1 << 16;
-
-  /** More output streams than this thrash the TLB. */
-  private static final int MAX_PARTITION_BITS = 9;
 
   private static final int TARGET_RUN_BITS = 11;
   private static final int MIN_TASK_ROWS = 1 << 13;
@@ -92,27 +91,18 @@ public final class RadixSort {
 
   /** Sorts {@code source[0, count)} into the positions from {@code base} on. */
   private void partition(long[] source, int @Nullable [] rows, int base, int count, Spread spread) {
-    int wanted = Math.max(0, Math.min(MAX_PARTITION_BITS, Spread.bitsOf(count) - TARGET_RUN_BITS));
-    int bits = spread.bits() <= MAX_PARTITION_BITS + 1 ? spread.bits() : Math.max(1, wanted);
+    int wanted =
+        Math.max(0, Math.min(Scatter.MAX_BUCKET_BITS, Spread.bitsOf(count) - TARGET_RUN_BITS));
+    int bits = spread.bits() <= Scatter.MAX_BUCKET_BITS + 1 ? spread.bits() : Math.max(1, wanted);
     Digit digit = new Digit(spread.min(), spread.bits() - bits);
-    int tasks = Math.max(1, Math.min(query.threads() * 4, count / MIN_TASK_ROWS));
+    int tasks = Scatter.tasks(query, count);
     int[][] places = new int[tasks][1 << bits];
     query.parallel(
         tasks,
         task ->
             digit.count(
                 source, cut(count, task, tasks), cut(count, task + 1, tasks), places[task]));
-    int[] starts = new int[(1 << bits) + 1];
-    int next = base;
-    for (int run = 0; run < 1 << bits; run++) {
-      starts[run] = next;
-      for (int[] place : places) {
-        int size = place[run];
-        place[run] = next;
-        next += size;
-      }
-    }
-    starts[1 << bits] = next;
+    int[] starts = Scatter.allot(places, base);
     query.parallel(
         tasks,
         task ->
@@ -180,10 +170,6 @@ public final class RadixSort {
           });
       partition(keyCopy, rowCopy, start, size, spread);
     }
-  }
-
-  private static int cut(int count, int task, int tasks) {
-    return (int) ((long) count * task / tasks);
   }
 
   /** The leading bits of a key's distance from the least key. */

@@ -38,14 +38,7 @@ public record RangeSplit(
    * @param onRead runs as soon as the given rows are no longer needed
    */
   public Source over(StoredRows rows, Runnable onRead) {
-    BatchStore ranges;
-    try (Reservation scratch = query.memory().child()) {
-      Relation dividers = dividers(rows, scratch);
-      int count = 2 * dividers.rows() + 1;
-      ranges =
-          BatchStore.split(
-              query, rows.scan(), rows.types(), count, () -> new ByRange(keys, dividers));
-    }
+    BatchStore ranges = split(query, keys, quota, rows);
     onRead.run();
     List<Supplier<Source>> parts = new ArrayList<>();
     for (int i = 0; i < ranges.partitions(); i++) {
@@ -59,8 +52,19 @@ public record RangeSplit(
     return new SourceSequence(parts, rows.rows(), ranges::close);
   }
 
-  private Relation dividers(StoredRows rows, Reservation memory) {
-    int ranges = quota.partitionsFor(rows);
+  /** Splits rows once, into partitions that are in the keys' order and mostly fit the quota. */
+  public static BatchStore split(Query query, List<SortKey> keys, Quota quota, StoredRows rows) {
+    try (Reservation scratch = query.memory().child()) {
+      Relation dividers = dividers(query, keys, quota.partitionsFor(rows), rows, scratch);
+      int count = 2 * dividers.rows() + 1;
+      return BatchStore.split(
+          query, rows.scan(), rows.types(), count, () -> new ByRange(keys, dividers));
+    }
+  }
+
+  private static Relation dividers(
+      Query query, List<SortKey> keys, int ranges, StoredRows rows, Reservation memory) {
+
     List<Integer> columns = keys.stream().map(SortKey::column).toList();
     Relation sample = rows.sample(ranges * SAMPLES_PER_RANGE, columns, memory);
     int[] order = SortOrder.of(query, sample, keys, memory).order();

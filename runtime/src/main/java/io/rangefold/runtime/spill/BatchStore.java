@@ -76,9 +76,20 @@ public final class BatchStore implements AutoCloseable {
   }
 
   /** The rows of a partition, once every writer has finished. Valid until the store is closed. */
-  public synchronized StoredRows partition(int index) {
-    List<Block> blocks = partitions.get(index);
-    blocks.sort(Comparator.comparingLong(Block::position));
+  public StoredRows partition(int index) {
+    return partitions(index, index + 1);
+  }
+
+  /** The rows of the partitions {@code [from, to)}, one after another. */
+  public synchronized StoredRows partitions(int from, int to) {
+    List<Block> blocks = new ArrayList<>();
+    partitions
+        .subList(from, to)
+        .forEach(
+            own ->
+                own.stream()
+                    .sorted(Comparator.comparingLong(Block::position))
+                    .forEach(blocks::add));
     return StoredRows.of(query, types, file, blocks);
   }
 

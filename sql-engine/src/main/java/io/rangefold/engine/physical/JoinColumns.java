@@ -130,9 +130,21 @@ final class JoinColumns {
       ToIntFunction<RexNode> term =
           value -> placeOf(guarded(filters.get(side.other()), value), terms.get(side.other()));
       int key = placeOf(guarded(filters.get(side), dimension.key()), terms.get(side));
+      List<Bound> bounds = dimension.bounds().stream().map(bound -> bound(bound, term)).toList();
+      List<RexNode> limits =
+          bounds.stream()
+              .flatMap(bound -> bound.terms().stream())
+              .map(terms.get(side.other())::get)
+              .toList();
+      // Ties in a computed key must stay in their order, and so in one piece.
+      int keyColumn = onto(side, dimension.key()) instanceof RexInputRef ref ? ref.getIndex() : -1;
+      int boundColumn =
+          limits.stream()
+              .flatMap(limit -> Expressions.columns(onto(side.other(), limit)).asList().stream())
+              .findFirst()
+              .orElse(-1);
       dimensions.add(
-          new Match.Dimension(
-              side, key, dimension.bounds().stream().map(bound -> bound(bound, term)).toList()));
+          new Match.Dimension(side, key, bounds, Sides.of(side, keyColumn, boundColumn)));
     }
     Sides<List<Integer>> filterTerms =
         Sides.of(

@@ -1,0 +1,156 @@
+package io.rangefold.runtime.fold;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.BatchBuffer;
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.exec.ColumnFacts;
+import io.rangefold.runtime.exec.NumberedSource;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.Stage;
+import io.rangefold.runtime.exec.StreamingSource;
+import io.rangefold.runtime.fold.FoldPlan.Fold;
+import io.rangefold.runtime.join.JoinInputs;
+import io.rangefold.runtime.join.JoinKind;
+import io.rangefold.runtime.match.Clusters;
+import io.rangefold.runtime.match.Match;
+import io.rangefold.runtime.match.Terms;
+import io.rangefold.runtime.relation.Relation;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The fold of an equi-join, where every range is a whole cluster and so nothing need be ordered.
+ * The folded side is reduced to a row of partials for each cluster, and the kept side streams past.
+ */
+final class ClusterFold extends StreamingSource {
+  private final FoldPlan plan;
+  private final boolean keepsUnmatched;
+  private final JoinInputs inputs;
+  private final List<ColumnFacts> facts;
+
+  /** A row for each cluster, and an empty one after them. */
+  private final Relation states;
+
+  private ClusterFold(
+      Query query, FoldPlan plan, JoinKind kind, JoinInputs inputs, Relation arguments) {
+    super(query, inputs.second());
+    this.plan = plan;
+    this.inputs = inputs;
+    keepsUnmatched = kind.keepsUnmatched(plan.kept());
+    facts = plan.keptKeyFacts(input::facts);
+    Fold fold = plan.folds().get(0);
+    int rows = inputs.clusters().count() + 1;
+    int[] clusterOf = inputs.clusters().of(plan.folded(), inputs.first(), inputs.memory());
+    // The rows without a cluster go to one more slot, which is not read.
+    Slots slots = Slots.of(query, fold, arguments, clusterOf, rows + 1, inputs.memory());
+    NumberedSource table =
+        new NumberedSource(query, rows) {
+          @Override
+          protected Reader newReader() {
+            Partials.Reader reader = slots.newReader();
+            return (from, count) ->
+                new Batch(
+                    count,
+                    Arrays.stream(reader.read(from, count))
+                        .flatMap(Arrays::stream)
+                        .toArray(Column[]::new));
+          }
+        };
+    states = Relation.collect(query, table, fold.stateTypes(), inputs.memory());
+  }
+
+  static boolean suits(FoldPlan plan, JoinKind kind) {
+    List<Match> branches = plan.folds().get(0).branches();
+    return plan.folds().size() == 1
+        && branches.size() == 1
+        && branches.get(0).terms().left().types().isEmpty()
+        && branches.get(0).terms().right().types().isEmpty()
+        && !kind.keepsUnmatched(plan.folded())
+        && !Foldability.isInDoubt(plan);
+  }
+
+  /**
+   * Returns null if the folded side, which is the first input, does not fit or has a row that
+   * fails.
+   */
+  static @Nullable ClusterFold open(Query query, FoldPlan plan, JoinKind kind, JoinInputs inputs) {
+    Relation arguments =
+        inputs.isClustered()
+            ? Terms.attempt(query, plan.folds().get(0).arguments(), inputs.first(), inputs.memory())
+            : null;
+    return arguments == null ? null : new ClusterFold(query, plan, kind, inputs, arguments);
+  }
+
+  @Override
+  protected Stage newStage() {
+    return new Prober();
+  }
+
+  @Override
+  public ColumnFacts facts(int column) {
+    return column < facts.size() ? facts.get(column) : ColumnFacts.UNKNOWN;
+  }
+
+  @Override
+  public void close() {
+    super.close();
+    inputs.memory().close();
+  }
+
+  private final class Prober implements Stage {
+    private final Clusters.Finder finder = inputs.clusters().newFinder(plan.kept());
+    private final Emitter emitter = new Emitter(query, plan, new Column[0], inputs.memory());
+    private final Stage unmatched =
+        UnmatchedRows.newStage(query, plan, plan.kept(), inputs.memory());
+    private final BatchBuffer stateBuffer = new BatchBuffer(states.columns().length);
+    private final BatchBuffer rowBuffer = new BatchBuffer(plan.keptTerms().width());
+    private final int[] found = new int[Batch.MAX_ROWS + 1];
+    private @Nullable Batch lonely;
+
+    @Override
+    public @Nullable Batch first(Batch batch) {
+      int count = batch.rows();
+      finder.find(batch.columns(), count, found);
+      for (int i = 0; i < count; i++) {
+        found[i] += found[i] >> 31 & states.rows();
+      }
+      List<Column[][]> partials =
+          List.<Column[][]>of(
+              byPartial(stateBuffer.gather(states.columns(), found, count).columns()));
+      long[] pairs = Emitter.pairs(partials);
+      query.counters().cover(Arrays.stream(pairs, 0, count).sum());
+      query.counters().touch(count);
+      int missing = 0;
+      for (int i = 0; keepsUnmatched && i < count; i++) {
+        found[missing] = i;
+        missing += (int) ((pairs[i] - 1) >>> 63);
+      }
+      lonely =
+          missing == 0
+              ? null
+              : rowBuffer.gather(
+                  Arrays.copyOf(batch.columns(), plan.keptTerms().width()), found, missing);
+      Batch matched = emitter.emit(batch.columns(), partials, count);
+      return matched != null ? matched : next();
+    }
+
+    @Override
+    public @Nullable Batch next() {
+      Batch rows = lonely;
+      lonely = null;
+      return rows == null ? null : unmatched.first(rows);
+    }
+
+    private Column[][] byPartial(Column[] columns) {
+      List<FoldPlan.Partial> partials = plan.folds().get(0).partials();
+      Column[][] split = new Column[partials.size()][];
+      for (int i = 0, first = 0; i < split.length; first += split[i++].length) {
+        split[i] =
+            Arrays.copyOfRange(
+                columns, first, first + partials.get(i).function().stateTypes().size());
+      }
+      return split;
+    }
+  }
+}
