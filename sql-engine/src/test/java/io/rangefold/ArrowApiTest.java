@@ -135,6 +135,20 @@ class ArrowApiTest {
   }
 
   @Test
+  void aKeyedRangeAggregateIsFoldedThoughAReaderHasNoStatistics() throws IOException {
+    try (ArrowReader a = db.query("SELECT 1 AS id, 2 AS sym, 3 AS ts").toArrow(allocator);
+        ArrowReader t = db.query("SELECT 2 AS sym, 3 AS ts").toArrow(allocator)) {
+      db.register("a", TableData.of(a));
+      db.register("t", TableData.of(t));
+      String sql =
+          "SELECT a.id, COUNT(*) FROM a JOIN t ON t.sym = a.sym AND t.ts <= a.ts GROUP BY a.id";
+      assertThat(texts(db.query("EXPLAIN " + sql)))
+          .anyMatch(line -> line.contains("RangeAggregateJoin"));
+      assertThat(texts(db.query(sql))).containsExactly("1");
+    }
+  }
+
+  @Test
   void anEmptyResultHasASchemaAndNoBatch() throws IOException {
     try (ArrowReader reader = db.query("SELECT 1 AS x WHERE FALSE").toArrow(allocator)) {
       assertThat(reader.getVectorSchemaRoot().getVector("x")).isInstanceOf(IntVector.class);

@@ -69,6 +69,17 @@ class RangefoldTest {
   }
 
   @Test
+  void thePlannerSeesWhichColumnsOfArraysRepeat() {
+    long[] ids = LongStream.range(0, 100_000).toArray();
+    long[] kinds = LongStream.of(ids).map(id -> id % 100).toArray();
+    db.register("t", TableData.builder().column("id", ids).column("kind", kinds).build());
+    String plan = "EXPLAIN SELECT a.id, COUNT(*) FROM t a JOIN t b USING (%s) GROUP BY a.id";
+    assertThat(texts(db.query(plan.formatted("kind"))))
+        .anyMatch(line -> line.contains("RangeAggregateJoin"));
+    assertThat(texts(db.query(plan.formatted("id")))).anyMatch(line -> line.contains("PairJoin"));
+  }
+
+  @Test
   void eachKindOfArrayHasItsType() {
     db.register(
         "t",

@@ -47,17 +47,12 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  *
  * It does not fire if a condition is neither an equality nor a bound, if a key or argument cannot
- * be parted by side, if an aggregate's states do not merge, or if the join has no more pairs than
- * rows.
+ * be parted by side, if an aggregate's states do not merge, or if an equi-join has no more pairs
+ * than rows.
  */
 public final class RangeAggregateRule {
   /** With this share of distinct keys on a side, each row of the other has about one match. */
   private static final double NEARLY_UNIQUE = 0.9;
-
-  /**
-   * Below this many rows a range join is folded in any case, as a guess that is wrong costs more.
-   */
-  private static final double FEW_ROWS = 10_000;
 
   private final Aggregate aggregate;
   private final Join join;
@@ -142,9 +137,9 @@ public final class RangeAggregateRule {
     return assemble(best, pairs);
   }
 
+  /** Bounds are always folded: keys without statistics look unique, and that guess costs n * m. */
   private boolean hasFewPairs(Branch branch) {
-    double rows = RowCounts.estimate(join.getLeft()) + RowCounts.estimate(join.getRight());
-    if (!branch.dimensions().isEmpty() && (rows < FEW_ROWS || branch.equalities().isEmpty())) {
+    if (!branch.dimensions().isEmpty()) {
       return false;
     }
     return Arrays.stream(JoinSide.values())

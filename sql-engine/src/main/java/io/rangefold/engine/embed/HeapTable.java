@@ -1,5 +1,6 @@
 package io.rangefold.engine.embed;
 
+import io.rangefold.planner.logical.ColumnStatistics;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Query;
@@ -31,13 +32,17 @@ public final class HeapTable extends ApplicationTable {
   }
 
   @Override
+  public ColumnStatistics column(int index) {
+    return Sample.estimate(input(index), rows);
+  }
+
+  @Override
   Source open(Query query, List<Integer> wanted) {
-    return new ColumnScan(
-        query,
-        rows,
-        wanted.stream()
-            .map(columns::get)
-            .map(column -> new ColumnScan.Input(column.field().type(), column.readers()))
-            .toList());
+    return new ColumnScan(query, rows, wanted.stream().map(this::input).toList());
+  }
+
+  private ColumnScan.Input input(int index) {
+    HeapColumn column = columns.get(index);
+    return new ColumnScan.Input(column.field().type(), column.readers());
   }
 }

@@ -1,5 +1,6 @@
 package io.rangefold.engine.embed;
 
+import io.rangefold.planner.logical.ColumnStatistics;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import java.util.List;
@@ -23,6 +24,16 @@ public final class RootTable extends ApplicationTable {
   @Override
   public double rowCount() {
     return input.rows();
+  }
+
+  @Override
+  public ColumnStatistics column(int index) {
+    ArrowInput.Loan loan = input.borrow(List.of(index));
+    try {
+      return Sample.estimate(loan.columns().get(0), loan.rows());
+    } finally {
+      loan.release();
+    }
   }
 
   @Override
