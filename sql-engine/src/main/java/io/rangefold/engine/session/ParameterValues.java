@@ -9,6 +9,7 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * is not an integer division, and {@code n < ?} with 1.5 is not {@code n < 2}.
  */
 final class ParameterValues {
+  private static final Pattern DECIMAL = Pattern.compile(" *[-+]?\\d{0,38}\\.\\d{1,38} *");
+
   private ParameterValues() {}
 
   static boolean fit(List<@Nullable Object> values, List<DataType> types) {
@@ -41,6 +44,23 @@ final class ParameterValues {
       }
     }
     return true;
+  }
+
+  /** The values, with text for a DECIMAL as the number, so that it keeps all its digits. */
+  static List<@Nullable Object> readDecimals(List<@Nullable Object> values, List<DataType> types) {
+    List<@Nullable Object> read = new ArrayList<>(values);
+    for (int i = 0; i < values.size(); i++) {
+      read.set(i, readDecimal(values.get(i), types.get(i)));
+    }
+    return read;
+  }
+
+  private static @Nullable Object readDecimal(@Nullable Object value, DataType type) {
+    return type.kind() == TypeKind.DECIMAL
+            && value instanceof String text
+            && DECIMAL.matcher(text).matches()
+        ? new BigDecimal(text.strip())
+        : value;
   }
 
   static List<@Nullable Object> convert(
@@ -70,7 +90,7 @@ final class ParameterValues {
     if (value instanceof BigDecimal number) {
       return kind == TypeKind.DOUBLE || (kind == TypeKind.DECIMAL && hasRoom(type, number));
     } else if (value == null || value instanceof String) {
-      return true;
+      return !(readDecimal(value, type) instanceof BigDecimal number) || hasRoom(type, number);
     } else if (value.getClass() == Values.boxedClass(type)) {
       return true;
     } else if (value instanceof Integer || value instanceof Short || value instanceof Byte) {

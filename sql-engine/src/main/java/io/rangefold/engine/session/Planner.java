@@ -59,7 +59,8 @@ record Planner(
     }
     return bound.plan.reusable() && ParameterValues.fit(values, bound.plan.parameterTypes())
         ? bound
-        : find(prepared, values, snapshot);
+        : find(
+            prepared, ParameterValues.readDecimals(values, bound.plan.parameterTypes()), snapshot);
   }
 
   /** What kind of thing a statement does, which is the same under all its plans. */

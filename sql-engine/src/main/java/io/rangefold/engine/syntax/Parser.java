@@ -47,7 +47,12 @@ public final class Parser {
   public static Statement parse(String sql) {
     Grammar grammar = grammar(sql);
     try {
-      return grammar.WholeStatement();
+      Statement statement = grammar.WholeStatement();
+      if ((statement instanceof Statement.CreateTable || statement instanceof Statement.AddColumn)
+          && countParameters(sql) > 0) {
+        throw new RangefoldException(ErrorCode.SYNTAX, "A column's DEFAULT cannot have parameters");
+      }
+      return statement;
     } catch (ParseException e) {
       throw unexpected(grammar.token, grammar.getToken(1));
     } catch (CalciteException | NumberFormatException e) {

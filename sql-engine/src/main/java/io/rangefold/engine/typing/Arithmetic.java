@@ -53,10 +53,7 @@ public record Arithmetic(Casts casts) {
 
   /** Applies a sign. */
   public RexNode signed(boolean negative, RexNode operand) {
-    RexNode value =
-        Casts.isUntyped(operand)
-            ? casts.to(operand, guess(SqlKind.PLUS, operand, operand))
-            : operand;
+    RexNode value = Casts.isUntyped(operand) ? casts.to(operand, INTEGER) : operand;
     DataType type = Types.of(value);
     if (!Coercion.isNumber(type) && !type.equals(INTERVAL)) {
       throw noOperator((negative ? "-" : "+") + Casts.describe(operand));
@@ -67,7 +64,7 @@ public record Arithmetic(Casts casts) {
   /** The type that an untyped operand most likely has. */
   private static DataType guess(SqlKind kind, RexNode untyped, RexNode other) {
     if (Casts.isUntyped(other)) {
-      return RexLiteral.isNullLiteral(untyped) ? INTEGER : DOUBLE;
+      return INTEGER;
     }
     DataType type = Types.of(other);
     if (type.equals(INTERVAL) && kind != SqlKind.PLUS && kind != SqlKind.MINUS) {

@@ -91,7 +91,7 @@ final class Analysis {
                 new RexShuttle() {
                   @Override
                   public RexNode visitDynamicParam(RexDynamicParam parameter) {
-                    usedParameterValues = true;
+                    needParameterValues();
                     if (parameter.getIndex() >= parameterValues.size()) {
                       throw SqlErrors.at(
                           written, ErrorCode.INVALID_ARGUMENT, "A parameter has no value");
@@ -100,6 +100,10 @@ final class Analysis {
                   }
                 });
     return translator.constant(bound, "a table function's argument");
+  }
+
+  void needParameterValues() {
+    usedParameterValues = true;
   }
 
   boolean usedParameterValues() {

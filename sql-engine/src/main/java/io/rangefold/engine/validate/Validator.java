@@ -2,6 +2,8 @@ package io.rangefold.engine.validate;
 
 import io.rangefold.engine.syntax.Limits;
 import io.rangefold.engine.type.Types;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
@@ -9,6 +11,7 @@ import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.config.CalciteConnectionProperty;
 import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -58,7 +61,18 @@ final class Validator extends SqlValidatorImpl {
   }
 
   Validated validateStatement(SqlNode query) {
-    return query(tables.resolve(query), getEmptyScope());
+    try {
+      return query(tables.resolve(query), getEmptyScope());
+    } catch (RangefoldException e) {
+      // A parameter that is a subquery's column is taken for text until its value is known.
+      if ((e.code() == ErrorCode.TYPE_MISMATCH || e.code() == ErrorCode.UNKNOWN_FUNCTION)
+          && results.values().stream()
+              .flatMap(rows -> rows.samples().stream())
+              .anyMatch(RexDynamicParam.class::isInstance)) {
+        analysis.needParameterValues();
+      }
+      throw e;
+    }
   }
 
   /** Validates an expression that stands outside any query. */
