@@ -9,11 +9,13 @@ import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.table.ChunkWriter.Placed;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Layout;
+import io.rangefold.runtime.value.Values;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The rows of a table at one moment. Immutable: a change gives a new version that shares the chunks
@@ -25,7 +27,7 @@ public final class TableData {
   private final long rows;
   private final long bytes;
 
-  private TableData(List<DataType> types, List<Chunk> chunks) {
+  TableData(List<DataType> types, List<Chunk> chunks) {
     this.types = types;
     this.chunks = chunks;
     long rowCount = 0;
@@ -158,6 +160,17 @@ public final class TableData {
     chunks.forEach(chunk -> sketch.merge(chunk.sketch(column)));
     double span = summary.hasRange() ? (double) summary.max() - summary.min() + 1 : most;
     return Math.min(Math.rint(sketch.estimate()), Math.min(most, span));
+  }
+
+  /** The range of a column whose words are integers. */
+  Optional<ColumnBound> bound(int column) {
+    Summary summary = summary(column);
+    DataType type = types.get(column);
+    return type.isIntegerWord() && summary.hasRange()
+        ? Optional.of(
+            new ColumnBound(
+                column, Values.box(type, 0, summary.min()), Values.box(type, 0, summary.max())))
+        : Optional.empty();
   }
 
   boolean isAscending(int column) {

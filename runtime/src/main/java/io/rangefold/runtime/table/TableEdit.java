@@ -10,7 +10,10 @@ import io.rangefold.runtime.relation.Relation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,20 +52,19 @@ public final class TableEdit {
   }
 
   public TableData delete() {
-    return rewrite(this::without);
+    return replace(rewrite((chunk, changed) -> select(chunk, changed, false)));
   }
 
   /** Sets the given columns to the values that follow the addresses. */
   public TableData update(List<Integer> columns) {
-    return rewrite(
-        (chunk, changed) -> {
-          Chunk result = chunk;
-          for (int i = 0; i < columns.size(); i++) {
-            int column = columns.get(i);
-            result = result.with(column, patched(chunk, column, changed, changes.column(i + 1)));
-          }
-          return List.of(result);
-        });
+    return replace(rewrite((chunk, changed) -> List.of(patched(chunk, columns, changed))));
+  }
+
+  /** Just the rows that {@link #update} changes, as it leaves them. */
+  public TableData updatedRows(List<Integer> columns) {
+    SortedMap<Integer, List<Chunk>> parts =
+        rewrite((chunk, changed) -> select(patched(chunk, columns, changed), changed, true));
+    return new TableData(data.types(), parts.values().stream().flatMap(List::stream).toList());
   }
 
   private void note(long address, int change) {
@@ -79,25 +81,29 @@ public final class TableEdit {
     }
   }
 
-  private TableData rewrite(BiFunction<Chunk, int[], List<Chunk>> edit) {
-    List<List<Chunk>> results = new ArrayList<>();
-    List<Integer> touched = new ArrayList<>();
-    for (Chunk chunk : data.chunks()) {
-      if (changeOf[results.size()] != null) {
-        touched.add(results.size());
-      }
-      results.add(List.of(chunk));
-    }
+  /** What becomes of each chunk that changes, by its number. */
+  private SortedMap<Integer, List<Chunk>> rewrite(BiFunction<Chunk, int[], List<Chunk>> edit) {
+    int[] touched = IntStream.range(0, changeOf.length).filter(i -> changeOf[i] != null).toArray();
+    SortedMap<Integer, List<Chunk>> results = new ConcurrentSkipListMap<>();
     query.parallel(
-        touched.size(),
+        touched.length,
         task -> {
-          int index = touched.get(task);
-          results.set(index, edit.apply(data.chunks().get(index), changeOf[index]));
+          int index = touched[task];
+          results.put(index, edit.apply(data.chunks().get(index), changeOf[index]));
         });
-    return data.changed(query, results.stream().flatMap(List::stream).toList(), changedRows);
+    return results;
   }
 
-  private List<Chunk> without(Chunk chunk, int[] changed) {
+  private TableData replace(SortedMap<Integer, List<Chunk>> rewritten) {
+    List<Chunk> chunks = new ArrayList<>();
+    for (int i = 0; i < changeOf.length; i++) {
+      chunks.addAll(rewritten.getOrDefault(i, List.of(data.chunks().get(i))));
+    }
+    return data.changed(query, chunks, changedRows);
+  }
+
+  /** Either the rows of a chunk that were addressed, or the others. */
+  private List<Chunk> select(Chunk chunk, int[] changed, boolean addressed) {
     try (Reservation scratch = query.memory().child()) {
       ChunkWriter writer = new ChunkWriter(data.types(), scratch, scratch);
       BatchBuffer buffer = new BatchBuffer(data.types().size());
@@ -106,7 +112,7 @@ public final class TableEdit {
         int count = 0;
         for (int i = 0; i < Math.min(kept.length, chunk.rows() - from); i++) {
           kept[count] = i;
-          count += changed[from + i] == UNCHANGED ? 1 : 0;
+          count += (changed[from + i] != UNCHANGED) == addressed ? 1 : 0;
         }
         if (count > 0) {
           writer.accept(chunk.read(from, kept, count, buffer), 0);
@@ -116,6 +122,15 @@ public final class TableEdit {
       left.forEach(each -> query.memory().grow(each.bytes()));
       return left;
     }
+  }
+
+  private Chunk patched(Chunk chunk, List<Integer> columns, int[] changed) {
+    Chunk result = chunk;
+    for (int i = 0; i < columns.size(); i++) {
+      int column = columns.get(i);
+      result = result.with(column, patched(chunk, column, changed, changes.column(i + 1)));
+    }
+    return result;
   }
 
   private Segment patched(Chunk chunk, int column, int[] changed, Column values) {

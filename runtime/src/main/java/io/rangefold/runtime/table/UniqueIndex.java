@@ -39,7 +39,7 @@ public final class UniqueIndex {
     this.runs = runs;
   }
 
-  /** An index that has seen nothing, and so checks the whole table when rows are next added. */
+  /** An index that holds nothing yet, and reads the whole table when it first needs to. */
   public static UniqueIndex on(List<Integer> columns) {
     return new UniqueIndex(columns, List.of());
   }
@@ -53,7 +53,7 @@ public final class UniqueIndex {
   }
 
   /**
-   * The index after rows were added.
+   * The index after rows were added to a table whose other keys are unique, or updated in it.
    *
    * @param whole the table with the added rows
    * @param violation makes the error for a key that occurs twice, given as a batch of one row
@@ -66,11 +66,12 @@ public final class UniqueIndex {
     if (columns.stream().anyMatch(whole::isAscending)) {
       return on(columns);
     }
-    long[] run = fingerprints(query, runs.isEmpty() ? whole : added);
-    long[] suspects = suspects(query, run);
-    if (suspects.length > 0) {
-      verify(query, whole, suspects, violation);
+    if (runs.isEmpty() && added.rows() <= Batch.MAX_ROWS) {
+      // Refusing a few rows must not cost the building of an index that is then thrown away.
+      verify(query, added, whole, fingerprints(query, added), violation);
     }
+    long[] run = fingerprints(query, runs.isEmpty() ? whole : added);
+    verify(query, added, whole, suspects(query, run), violation);
     List<long[]> merged = new ArrayList<>(runs);
     while (!merged.isEmpty() && merged.get(merged.size() - 1).length <= 2L * run.length) {
       query.checkCancelled();
@@ -80,8 +81,8 @@ public final class UniqueIndex {
     return new UniqueIndex(columns, merged);
   }
 
-  /** The index for a table that has lost rows. It starts afresh once most of it is stale. */
-  public UniqueIndex afterDelete(TableData whole) {
+  /** The index for a table that has lost keys. It starts afresh once most of it is stale. */
+  public UniqueIndex trimmedFor(TableData whole) {
     return entries() > 2 * whole.rows() ? on(columns) : this;
   }
 
@@ -134,13 +135,19 @@ public final class UniqueIndex {
 
   private void verify(
       Query query,
+      TableData added,
       TableData whole,
       long[] suspects,
       Function<Batch, RangefoldException> violation) {
+    if (suspects.length == 0) {
+      return;
+    }
     List<DataType> types = TableScan.of(whole, columns).types();
     Condition isSuspect = unused -> new Fingerprinter(types).among(suspects);
     List<ScanFilter> filters = List.of(new ScanFilter(columns, isSuspect));
-    TableScan scan = new TableScan(whole, columns, List.of(), filters, Set.of());
+    List<ColumnBound> near =
+        columns.stream().flatMap(column -> added.bound(column).stream()).toList();
+    TableScan scan = new TableScan(whole, columns, near, filters, Set.of());
     try (Reservation scratch = query.memory().child()) {
       Relation found = Relation.collect(query, scan.open(query), types, scratch);
       KeyTable seen = new KeyTable(types, 0, scratch);

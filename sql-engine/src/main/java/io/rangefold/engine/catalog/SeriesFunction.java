@@ -67,8 +67,7 @@ public final class SeriesFunction {
   private static DataType typeOf(String name, List<@Nullable Object> arguments) {
     List<Object> given = arguments.stream().filter(Objects::nonNull).toList();
     if (arguments.get(2) instanceof Number || given.stream().allMatch(Number.class::isInstance)) {
-      if (!given.stream().allMatch(Number.class::isInstance)
-          || given.stream().anyMatch(each -> each instanceof Double || each instanceof Float)) {
+      if (!given.stream().allMatch(SeriesFunction::mayBeExact)) {
         throw misuse(name);
       }
       int scale =
@@ -81,6 +80,11 @@ public final class SeriesFunction {
     return given.stream().anyMatch(Instant.class::isInstance)
         ? DataType.TIMESTAMPTZ
         : DataType.TIMESTAMP;
+  }
+
+  private static boolean mayBeExact(Object value) {
+    return value instanceof String
+        || (value instanceof Number && !(value instanceof Double || value instanceof Float));
   }
 
   private ScannableTable table(List<@Nullable Object> arguments) {

@@ -12,6 +12,7 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.table.ColumnBound;
 import io.rangefold.runtime.table.ScanFilter;
 import io.rangefold.runtime.table.TableData;
+import io.rangefold.runtime.table.TableEdit;
 import io.rangefold.runtime.table.TableScan;
 import io.rangefold.runtime.table.UniqueIndex;
 import io.rangefold.runtime.type.Field;
@@ -61,15 +62,17 @@ public final class StoredTable extends ScannableTable implements Entry {
     return new StoredTable(schema, whole, extended, lineage);
   }
 
-  /** The version after rows were deleted, or after the given columns of some were updated. */
-  public StoredTable edit(Query query, TableData edited, List<Integer> updatedColumns) {
+  /** The version after some rows were deleted, or after the given columns of them were updated. */
+  public StoredTable edit(Query query, TableEdit edit, List<Integer> columns) {
+    TableData edited = columns.isEmpty() ? edit.delete() : edit.update(columns);
     checkNotNull(edited);
     List<UniqueIndex> checked = new ArrayList<>();
     for (UniqueIndex unique : uniques) {
+      UniqueIndex kept = unique.trimmedFor(edited);
       checked.add(
-          Collections.disjoint(unique.columns(), updatedColumns)
-              ? unique.afterDelete(edited)
-              : check(query, UniqueIndex.on(unique.columns()), edited, edited));
+          Collections.disjoint(unique.columns(), columns)
+              ? kept
+              : check(query, kept, edit.updatedRows(columns), edited));
     }
     return new StoredTable(schema, edited, checked, new Object());
   }

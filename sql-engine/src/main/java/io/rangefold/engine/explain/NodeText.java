@@ -8,14 +8,17 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptTable;
 import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.RepeatUnion;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Values;
@@ -27,10 +30,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Describes the nodes of one plan, each on one line. Columns go by their names, with their table's
- * where two would be alike; a column that has none goes by the expression that made it.
+ * or their side's where two would be alike; a column that has none goes by the expression that made
+ * it.
  */
 final class NodeText {
   private static final int MAX_LABEL_LENGTH = 60;
+  private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_ ]*");
 
   private final IdentityHashMap<RelNode, List<Label>> labels = new IdentityHashMap<>();
 
@@ -40,7 +45,7 @@ final class NodeText {
     ExpressionText text = over(node);
     String name = node.getRelTypeName().replaceFirst("^Logical", "");
     if (node instanceof TableScan scan) {
-      return "Scan " + tableName(scan);
+      return "Scan " + tableName(scan.getTable());
     } else if (node instanceof Values values) {
       return "Values rows=" + values.getTuples().size();
     } else if (node instanceof Filter filter) {
@@ -96,15 +101,17 @@ final class NodeText {
   /** The printer of expressions over all of a node's inputs. */
   private ExpressionText over(RelNode node) {
     List<Label> inputs = inputLabels(node);
-    Map<String, Long> uses = inputs.stream().collect(groupingBy(Label::name, counting()));
-    return new ExpressionText(
-        inputs.stream()
-            .map(
-                label ->
-                    label.table != null && uses.getOrDefault(label.name, 0L) > 1
-                        ? label.table + "." + label.name
-                        : label.name)
-            .toList());
+    Map<String, Long> sameName = inputs.stream().collect(groupingBy(Label::name, counting()));
+    Map<Label, Long> sameTable = inputs.stream().collect(groupingBy(label -> label, counting()));
+    List<String> names = new ArrayList<>();
+    for (Label label : inputs) {
+      String qualifier = sameName.getOrDefault(label.name, 0L) > 1 ? label.table : null;
+      if (node.getInputs().size() == 2 && sameTable.getOrDefault(label, 0L) > 1) {
+        qualifier = names.size() < node.getInput(0).getRowType().getFieldCount() ? "left" : "right";
+      }
+      names.add(qualifier == null ? label.name : qualifier + "." + label.name);
+    }
+    return new ExpressionText(names);
   }
 
   private List<Label> inputLabels(RelNode node) {
@@ -123,11 +130,13 @@ final class NodeText {
   private List<Label> label(RelNode node) {
     List<String> names = node.getRowType().getFieldNames();
     if (node instanceof TableScan scan) {
-      return names.stream().map(name -> new Label(tableName(scan), name)).toList();
+      return labels(scan.getTable());
     }
     List<Label> inputs = inputLabels(node);
     ExpressionText text = over(node);
-    if (node instanceof Project project) {
+    if (node instanceof RepeatUnion union && union.getTransientTable() != null) {
+      return labels(union.getTransientTable());
+    } else if (node instanceof Project project) {
       return project.getNamedProjects().stream()
           .map(
               output ->
@@ -172,11 +181,17 @@ final class NodeText {
   }
 
   private static boolean isGenerated(String name) {
-    return name.contains("$");
+    return !PLAIN_NAME.matcher(name).matches();
   }
 
-  private static String tableName(TableScan scan) {
-    return String.join(".", scan.getTable().getQualifiedName());
+  private static List<Label> labels(RelOptTable table) {
+    return table.getRowType().getFieldNames().stream()
+        .map(name -> new Label(tableName(table), name))
+        .toList();
+  }
+
+  private static String tableName(RelOptTable table) {
+    return String.join(".", table.getQualifiedName());
   }
 
   private static final class TermCollector implements RelWriter {

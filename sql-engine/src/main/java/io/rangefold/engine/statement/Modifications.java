@@ -56,9 +56,9 @@ final class Modifications {
         return new Changed(before, 0);
       }
       TableEdit edit = new TableEdit(query, table.data(), changes);
-      TableData edited = columns.isEmpty() ? edit.delete() : edit.update(columns);
+
       return new Changed(
-          before.replace(name, table.edit(query, edited, columns)), edit.changedRows());
+          before.replace(name, table.edit(query, edit, columns)), edit.changedRows());
     };
   }
 
@@ -68,7 +68,7 @@ final class Modifications {
       StoredTable table = before.table(name);
       TableData empty = TableData.empty(table.data().types());
       return new Changed(
-          before.replace(name, table.edit(query, empty, List.of())), table.data().rows());
+          before.replace(name, StoredTable.of(query, table.schema(), empty)), table.data().rows());
     };
   }
 }
