@@ -82,6 +82,16 @@ class ParquetTest extends FileFixture {
   }
 
   @Test
+  void aJoinFindsEveryPartnerThoughItNarrowsTheScan() throws SQLException {
+    run("CREATE TABLE t AS SELECT n, nullif(n % 500, 7) AS k FROM generate_series(1, 50000) g(n)");
+    run("COPY t TO '@/a.parquet' (ROW_GROUP_SIZE 9000)");
+    String join =
+        "JOIN (VALUES (0, 500), (7, 7), (9, 20009), (9, 1)) v(k, n) USING (k, n) ORDER BY n";
+
+    assertThat(rows("SELECT n" + FILE + join)).containsExactly("500", "20009");
+  }
+
+  @Test
   void nanIsFoundThoughStatisticsLeaveItOut() throws IOException, SQLException {
     run("COPY (SELECT CAST(x AS DOUBLE) AS x FROM (VALUES ('1'), ('NaN')) v(x)) TO '@/a.parquet'");
     byte[] one = ByteBuffer.allocate(8).order(ByteOrder.LITTLE_ENDIAN).putDouble(1).array();

@@ -95,6 +95,11 @@ public final class Reservation implements AutoCloseable {
     return borrow(ArrayRecycler.INTS, length);
   }
 
+  /** An array with any contents. */
+  public byte[] byteArray(int length) {
+    return borrow(ArrayRecycler.BYTES, length);
+  }
+
   public long[] zeroedLongs(int length) {
     long[] array = longs(length);
     Arrays.fill(array, 0);

@@ -1,9 +1,8 @@
 package io.rangefold.engine.file.format;
 
 import io.rangefold.runtime.memory.Reservation;
-import java.util.Arrays;
 
-/** A reusable byte array that is declared to a reservation as it grows. */
+/** A reusable byte array from a reservation, which recycles it. No batch may refer to it. */
 public final class Scratch {
   /** Lets a decoder load whole words at the end of its input. */
   public static final int PADDING = 64;
@@ -15,17 +14,11 @@ public final class Scratch {
     this.memory = memory;
   }
 
-  public byte[] bytes() {
-    return bytes;
-  }
-
-  /** An array of at least {@code length + PADDING} bytes, with the earlier contents. */
+  /** An array of at least {@code length + PADDING} bytes, with any contents. */
   public byte[] ensure(int length) {
     if (bytes.length - PADDING < length) {
-      long wanted = Math.max((long) length + PADDING, bytes.length + (long) bytes.length / 2);
-      int capacity = (int) Math.min(Integer.MAX_VALUE - PADDING, wanted);
-      memory.grow(capacity - bytes.length);
-      bytes = Arrays.copyOf(bytes, capacity);
+      memory.free(bytes);
+      bytes = memory.byteArray(length + PADDING);
     }
     return bytes;
   }

@@ -9,6 +9,7 @@ import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Layout;
 import java.io.IOException;
 import java.util.function.IntFunction;
@@ -129,7 +130,8 @@ final class ChunkReader {
       values = ChunkReader::noValues;
     } else if (encoding != Encoding.RLE_DICTIONARY && encoding != Encoding.PLAIN_DICTIONARY) {
       Decoder decoder = Decoder.of(encoding, column, page, buffers.scratch);
-      values = count -> converter.read(decoder, count, buffers.output);
+      IntFunction<Column> unchecked = count -> converter.read(decoder, count, buffers.output);
+      values = factsFitType() ? unchecked : count -> converter.check(unchecked.apply(count), count);
     } else if (known == null) {
       values = ChunkReader::noValues;
     } else {
@@ -138,6 +140,13 @@ final class ChunkReader {
       values = count -> known.read(codes, count, buffers.output);
       knownWithinFacts = knownWithinFacts || known.isWithin(facts.min(), facts.max());
     }
+  }
+
+  /** Then the check of the facts is a check of the type too. */
+  private boolean factsFitType() {
+    DataType type = column.readable().type();
+    return type.isIntegerWord()
+        && Words.fit(type, Column.ofWords(new long[] {facts.min(), facts.max()}, null), 2);
   }
 
   /** Marks the rows that are NULL, and returns how many are not. */

@@ -2,7 +2,6 @@ package io.rangefold.engine.file.parquet;
 
 import io.rangefold.engine.file.format.Scratch;
 import io.rangefold.runtime.column.Column;
-import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.table.ColumnBound;
 import io.rangefold.runtime.type.DataType;
@@ -126,8 +125,7 @@ final class ChunkStatistics {
     byte[] both = Arrays.copyOf(least, 2 * width + Scratch.PADDING);
     System.arraycopy(greatest, 0, both, width, width);
     try {
-      Decoder decoder = Plain.decoder(column, new Bytes(both, 0, 2 * width));
-      Column pair = new Converter(column).read(decoder, 2, new ColumnBuffer(2));
+      Column pair = new Converter(column).readPlain(new Bytes(both, 0, 2 * width), 2);
       return isAscending(pair) ? pair : null;
     } catch (RangefoldException outsideTheType) {
       return null;

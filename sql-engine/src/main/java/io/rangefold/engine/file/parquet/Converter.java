@@ -19,7 +19,7 @@ import java.nio.ByteBuffer;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 
-/** Turns a column's stored values into those of its SQL type, and checks that they are such. */
+/** Turns a column's stored values into those of its SQL type. */
 final class Converter {
   private static final long JULIAN_DAY_OF_EPOCH = 2_440_588;
   private static final int UUID_CHARACTERS = 36;
@@ -34,7 +34,7 @@ final class Converter {
     this.form = column.readable().form();
   }
 
-  /** Reads so many values, none of them NULL, into a buffer. */
+  /** Reads so many values, none of them NULL, into a buffer. They are yet to be checked. */
   Column read(Decoder decoder, int count, ColumnBuffer output) {
     long[] words = output.words();
     Column result;
@@ -54,10 +54,20 @@ final class Converter {
       fromStrings(((Decoder.OfStrings) decoder).read(count), count, output);
       result = wordsOf(output);
     }
-    if (!Words.fit(type, result, count)) {
+    return result;
+  }
+
+  /** Reads and checks so many plain values, into arrays of just that length. */
+  Column readPlain(Bytes bytes, int count) {
+    return check(read(Plain.decoder(column, bytes), count, new ColumnBuffer(count)), count);
+  }
+
+  /** Checks that values are within the range of the type. */
+  Column check(Column values, int count) {
+    if (!Words.fit(type, values, count)) {
       throw outOfRange();
     }
-    return result;
+    return values;
   }
 
   private Column wordsOf(ColumnBuffer output) {

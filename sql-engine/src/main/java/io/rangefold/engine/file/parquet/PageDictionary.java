@@ -27,10 +27,7 @@ final class PageDictionary {
     if (size == 0) {
       values = Column.ofNulls(column.readable().type().layout(), 0);
     } else {
-      values =
-          markDistinct(
-              new Converter(column)
-                  .read(Plain.decoder(column, page), size, new ColumnBuffer(size)));
+      values = markDistinct(new Converter(column).readPlain(page, size));
     }
   }
 

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,7 @@ final class ParquetSource implements Source {
   private final List<Integer> columns;
   private final List<ColumnFacts> facts;
   private final Reservation memory;
+  private final List<Supplier<Sieve>> narrowings = new ArrayList<>();
   private final AtomicInteger claimed = new AtomicInteger();
 
   ParquetSource(Query query, List<Group> groups, List<Integer> columns, List<ColumnFacts> facts) {
@@ -56,6 +58,7 @@ final class ParquetSource implements Source {
 
   @Override
   public void narrow(int column, KeyFilter filter) {
+    narrowings.add(() -> new Sieve(column, filter, columns.size()));
     groups.removeIf(
         group -> {
           ChunkStatistics chunk = group.statistics(columns.get(column));
@@ -75,6 +78,7 @@ final class ParquetSource implements Source {
             .limit(columns.size())
             .toList();
     private final ChunkReader[] readers = new ChunkReader[columns.size()];
+    private final List<Sieve> sieves = narrowings.stream().map(Supplier::get).toList();
     private @Nullable Group group;
     private int rowsLeft;
 
@@ -97,7 +101,17 @@ final class ParquetSource implements Source {
 
     @Override
     public @Nullable Batch nextBatch() {
-      return group == null || rowsLeft == 0 ? null : group.file().read(this::decode);
+      while (group != null && rowsLeft > 0) {
+        Batch batch = group.file().read(this::decode);
+        for (Sieve sieve : sieves) {
+          batch = sieve.apply(batch);
+        }
+        if (batch.rows() > 0) {
+          return batch;
+        }
+        query.checkCancelled();
+      }
+      return null;
     }
 
     private int start(Group next) throws IOException {
