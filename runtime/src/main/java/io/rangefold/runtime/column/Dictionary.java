@@ -1,6 +1,5 @@
 package io.rangefold.runtime.column;
 
-
 /**
  * Byte strings, numbered from 0. Unlike a column's other arrays, a dictionary never changes and is
  * never recycled. So a take copies codes and not text, and work done for a code may be remembered
