@@ -16,7 +16,6 @@ import io.rangefold.runtime.exec.QueryOptions;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.flow.ConstantRows;
 import io.rangefold.runtime.flow.OrderedReader;
-import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Interval;
 import io.rangefold.runtime.value.Values;
@@ -174,17 +173,16 @@ class TableDataTest {
     List<Object> addresses = read(TableScan.of(table, List.of(1)).open(query), DataType.BIGINT);
     List<Integer> hit =
         IntStream.range(0, ROWS).filter(i -> random.nextInt(3) == 0).boxed().toList();
-    Relation changes =
+    ConstantRows changes =
         ConstantRows.of(
-                List.of(DataType.BIGINT, DataType.VARCHAR),
-                hit.size(),
-                (row, column) -> column == 0 ? addresses.get(hit.get(row)) : "new")
-            .rows();
+            List.of(DataType.BIGINT, DataType.VARCHAR),
+            hit.size(),
+            (row, column) -> column == 0 ? addresses.get(hit.get(row)) : "new");
 
     hit.forEach(row -> values.set(row, "new"));
-    assertThat(read(new TableEdit(query, table, changes).update(FIRST))).isEqualTo(values);
+    assertThat(read(TableEdit.of(query, table, FIRST, changes).apply())).isEqualTo(values);
     values.removeIf("new"::equals);
-    assertThat(read(new TableEdit(query, table, changes).delete())).isEqualTo(values);
+    assertThat(read(TableEdit.of(query, table, List.of(), changes).apply())).isEqualTo(values);
   }
 
   @Test

@@ -62,17 +62,17 @@ public final class StoredTable extends ScannableTable implements Entry {
     return new StoredTable(schema, whole, extended, lineage);
   }
 
-  /** The version after some rows were deleted, or after the given columns of them were updated. */
-  public StoredTable edit(Query query, TableEdit edit, List<Integer> columns) {
-    TableData edited = columns.isEmpty() ? edit.delete() : edit.update(columns);
+  /** The version after some rows were deleted or updated. */
+  public StoredTable edit(Query query, TableEdit edit) {
+    TableData edited = edit.apply();
     checkNotNull(edited);
     List<UniqueIndex> checked = new ArrayList<>();
     for (UniqueIndex unique : uniques) {
       UniqueIndex kept = unique.trimmedFor(edited);
       checked.add(
-          Collections.disjoint(unique.columns(), columns)
+          Collections.disjoint(unique.columns(), edit.columns())
               ? kept
-              : check(query, kept, edit.updatedRows(columns), edited));
+              : check(query, kept, edit.updatedRows(), edited));
     }
     return new StoredTable(schema, edited, checked, new Object());
   }

@@ -7,7 +7,6 @@ import io.rangefold.engine.statement.Action.Changed;
 import io.rangefold.engine.statement.Action.Write;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.flow.ConstantRows;
-import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.table.TableData;
 import io.rangefold.runtime.table.TableEdit;
 import io.rangefold.runtime.type.DataType;
@@ -51,14 +50,10 @@ final class Modifications {
   static Change edit(String name, List<Integer> columns, Operator hits) {
     return (query, before) -> {
       StoredTable table = before.table(name);
-      Relation changes = Relation.collect(query, hits.open(query), hits.types(), query.memory());
-      if (changes.rows() == 0) {
-        return new Changed(before, 0);
-      }
-      TableEdit edit = new TableEdit(query, table.data(), changes);
-
+      TableEdit edit = TableEdit.of(query, table.data(), columns, hits);
+      long count = edit.changedRows();
       return new Changed(
-          before.replace(name, table.edit(query, edit, columns)), edit.changedRows());
+          count == 0 ? before : before.replace(name, table.edit(query, edit)), count);
     };
   }
 
