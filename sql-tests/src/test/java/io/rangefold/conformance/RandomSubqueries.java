@@ -90,9 +90,8 @@ final class RandomSubqueries {
         sql.append(pick(" JOIN", " LEFT JOIN") + " LATERAL (");
         sql.append(select(concat(outer, own), depth - 1) + ") " + alias(own) + " ON TRUE");
       } else {
-        boolean inner = join.equals(" JOIN ");
-        sql.append(join + relation(inner ? outer : List.of(), own, depth) + " ON ");
-        sql.append(condition(own, inner ? concat(outer, own) : own, inner ? depth : 0));
+        sql.append(join + relation(outer, own, depth) + " ON ");
+        sql.append(condition(own, oneIn(2) ? concat(outer, own) : own, depth));
       }
     }
     return sql + (oneIn(5) ? "" : " WHERE " + condition(own, concat(outer, own), depth));
@@ -131,15 +130,27 @@ final class RandomSubqueries {
   }
 
   private String value(List<String> own, List<String> all, int depth) {
-    return switch (random.nextInt(depth > 0 ? 14 : 10)) {
+    return switch (random.nextInt(depth > 0 ? 15 : 10)) {
       case 0 -> constant();
       case 1 -> "(" + column(own) + pick(" + ", " - ") + column(all) + ")";
       case 2 -> "COALESCE(" + column(all) + ", " + constant() + ")";
       case 10 -> oneColumn(all, depth, limit("1"));
       case 11 -> "CAST(" + condition(own, all, depth) + " AS INTEGER)";
       case 12, 13 -> scalarAggregate(all, depth);
+      case 14 -> "COALESCE(" + firstRow(all) + ", 9)";
       default -> column(own);
     };
+  }
+
+  /** A value of the first row in an order that a comparison with an outer column may bound. */
+  private String firstRow(List<String> outer) {
+    List<String> own = new ArrayList<>();
+    String from = " FROM " + relation(outer, own, 0);
+    String key = column(own);
+    String where = " WHERE " + key + comparison() + column(outer);
+    String more = oneIn(2) ? "" : " AND " + condition(own, concat(outer, own), 0);
+    return "(SELECT %s%s%s%s ORDER BY %s%s NULLS LAST, 1 NULLS LAST LIMIT 1)"
+        .formatted(value(own, concat(outer, own), 0), from, where, more, key, pick("", " DESC"));
   }
 
   private String scalarAggregate(List<String> outer, int depth) {

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -28,18 +29,20 @@ import org.junit.jupiter.api.Test;
 
 /**
  * SQLite's logic tests, in their spelling for PostgreSQL. By default a quick part runs. {@code
- * -Dlogic.full=true} runs all of select1 to select5 and more than 100,000 of the other queries;
- * {@code -Dlogic.seed=N} draws another sample.
+ * -Dlogic.full=true} runs all of select1 to select5 and more than 100,000 of the other queries.
+ * {@code logic.seed} draws another sample; {@code logic.select}, {@code logic.files} and {@code
+ * logic.queries} set the queries of a select file, the files of a folder, and the queries of each.
  */
 class SqliteLogicTest {
   private static final boolean FULL = Boolean.getBoolean("logic.full");
   private static final double LEAST_SHARE_PASSED = 0.995;
 
-  /** The errors that Rangefold means to raise where SQLite has an answer, by SQLSTATE. */
+  /** The errors that Rangefold means to raise where SQLite has an answer, by how they start. */
   private static final Map<String, String> DELIBERATE =
       Map.of(
           "22012", "division by zero is an error, not NULL",
-          "22003", "INTEGER has 32 bits, and overflow is an error");
+          "22003", "INTEGER has 32 bits, and overflow is an error",
+          "42883 There is no operator +VARCHAR", "text has no unary plus");
 
   private static FileSystem jar;
 
@@ -62,7 +65,9 @@ class SqliteLogicTest {
   @Test
   void selectFilesGiveSqlitesAnswers() throws IOException, SQLException {
     for (int number = 1; number <= 5; number++) {
-      run(jar.getPath("/test/select" + number + ".test"), FULL ? Integer.MAX_VALUE : 40);
+      run(
+          jar.getPath("/test/select" + number + ".test"),
+          Integer.getInteger("logic.select", FULL ? Integer.MAX_VALUE : 40));
     }
     verify();
   }
@@ -117,12 +122,10 @@ class SqliteLogicTest {
       List<String> actual = LogicResults.print(query, results);
       return actual.equals(query.expected()) ? "" : actual + " is not " + query.expected();
     } catch (SQLException e) {
-      String reason = DELIBERATE.get(e.getSQLState());
-      if (reason == null) {
-        return e.getSQLState() + " " + e.getMessage();
-      }
-      differences.merge(reason, 1, Integer::sum);
-      return "";
+      String error = e.getSQLState() + " " + e.getMessage();
+      Optional<String> known = DELIBERATE.keySet().stream().filter(error::startsWith).findAny();
+      known.ifPresent(start -> differences.merge(DELIBERATE.get(start), 1, Integer::sum));
+      return known.isPresent() ? "" : error;
     }
   }
 

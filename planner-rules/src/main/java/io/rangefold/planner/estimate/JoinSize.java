@@ -57,7 +57,7 @@ public final class JoinSize {
     for (Comparison key : keys) {
       ColumnEstimate left = both.of(key.inside());
       ColumnEstimate right = both.of(key.outside());
-      double domain = Math.max(left.distinct(), right.distinct());
+      double domain = left.sharedDomain(right);
       product *= domain;
       widest = Math.max(widest, domain);
       leftRows = Math.max(leftRows, left.sourceRows());

@@ -75,12 +75,12 @@ final class Selectivity {
   }
 
   private double ofEquality(List<RexNode> operands) {
-    return 1 / Math.max(input.of(operands.get(0)).distinct(), input.of(operands.get(1)).distinct());
+    return Math.min(input.of(operands.get(0)).valueShare(), input.of(operands.get(1)).valueShare());
   }
 
   private static double ofSearch(ColumnEstimate column, RexLiteral literal) {
     if (literal.getValue() instanceof Sarg<?> search && search.isPoints()) {
-      return Math.min(1, search.pointCount / column.distinct());
+      return Math.min(1, search.pointCount * column.valueShare());
     }
     return INEQUALITY;
   }

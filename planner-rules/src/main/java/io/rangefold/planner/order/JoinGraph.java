@@ -20,13 +20,12 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A tree of joins as relations and the conditions between them. Sets of relations are bit masks.
+ * A tree of joins as relations and the conditions between them.
  *
  * <p>The right side of a left, semi, anti or mark join is a relation too, one that can be joined
  * only to a set that has the relations which its conditions read.
  */
 final class JoinGraph {
-  private static final int MAX_RELATIONS = Long.SIZE;
 
   /**
    * One input.
@@ -34,7 +33,7 @@ final class JoinGraph {
    * @param join the join whose right side this must remain; null if it is inner
    * @param needs the relations that must be on the left of that join
    */
-  record Relation(Plan plan, ImmutableBitSet columns, @Nullable Join join, long needs) {}
+  record Relation(Plan plan, ImmutableBitSet columns, @Nullable Join join, ImmutableBitSet needs) {}
 
   /**
    * A condition of an inner join, or of a filter among the joins.
@@ -42,15 +41,15 @@ final class JoinGraph {
    * @param needs the relations that must be joined first: those that it reads, or all that were
    *     beneath it if they may be its guards
    */
-  record Condition(RexNode test, long reads, long needs) {}
+  record Condition(RexNode test, ImmutableBitSet reads, ImmutableBitSet needs) {}
 
   private final List<Relation> relations = new ArrayList<>();
   private final List<Condition> conditions = new ArrayList<>();
   private final List<List<Integer>> equalColumns = new ArrayList<>();
-  private final Map<Integer, Long> relationOf = new HashMap<>();
+  private final Map<Integer, Integer> relationOf = new HashMap<>();
 
   JoinGraph(Plan plan) {
-    add(plan, MAX_RELATIONS);
+    add(plan);
   }
 
   /** Whether a plan's top is a join that may be moved, perhaps under filters. */
@@ -76,56 +75,54 @@ final class JoinGraph {
     return equalColumns;
   }
 
-  long relationOf(int column) {
-    return relationOf.getOrDefault(column, 0L);
-  }
-
-  /** Adds a plan as at most so many relations, and returns them. */
-  private long add(Plan plan, int room) {
-    if (room == 1 || !isJoinTree(plan)) {
-      return addRelation(plan, plan.columns(), null, 0);
+  /** Adds the relations of a plan, and returns them. */
+  private ImmutableBitSet add(Plan plan) {
+    if (!isJoinTree(plan)) {
+      return addRelation(plan, plan.columns(), null, ImmutableBitSet.of());
     } else if (plan instanceof Filter filter) {
-      long beneath = add(filter.input(), room);
+      ImmutableBitSet beneath = add(filter.input());
       filter.conditions().forEach(test -> addCondition(test, beneath));
       return beneath;
     }
     Join join = (Join) plan;
-    long left = add(join.left(), room - 1);
+    ImmutableBitSet left = add(join.left());
     if (join.type() == JoinRelType.INNER) {
-      long beneath = left | add(join.right(), room - Long.bitCount(left));
+      ImmutableBitSet beneath = left.union(add(join.right()));
       join.conditions().forEach(test -> addCondition(test, beneath));
       return beneath;
     }
-    long reads = readBy(join.conditions()) & left;
-    long needs = reads != 0 && Risk.of(join.conditions()).atMost(Risk.OVERFLOW) ? reads : left;
-    return left
-        | addRelation(join.right(), join.right().columns().union(join.defines()), join, needs);
+    ImmutableBitSet reads = readBy(join.conditions()).intersect(left);
+    ImmutableBitSet needs =
+        !reads.isEmpty() && Risk.of(join.conditions()).atMost(Risk.OVERFLOW) ? reads : left;
+    return left.union(
+        addRelation(join.right(), join.right().columns().union(join.defines()), join, needs));
   }
 
-  private long addRelation(Plan plan, ImmutableBitSet columns, @Nullable Join join, long needs) {
-    long bit = 1L << relations.size();
+  private ImmutableBitSet addRelation(
+      Plan plan, ImmutableBitSet columns, @Nullable Join join, ImmutableBitSet needs) {
+    int index = relations.size();
     relations.add(new Relation(plan, columns, join, needs));
-    columns.forEach(column -> relationOf.put(column, bit));
-    return bit;
+    columns.forEach(column -> relationOf.put(column, index));
+    return ImmutableBitSet.of(index);
   }
 
-  private void addCondition(RexNode test, long beneath) {
+  private void addCondition(RexNode test, ImmutableBitSet beneath) {
     if (!addEquality(test)) {
-      long reads = readBy(List.of(test));
-      boolean moves = reads != 0 && (Risk.isSafe(test) || links(test, reads));
+      ImmutableBitSet reads = readBy(List.of(test));
+      boolean moves = !reads.isEmpty() && (Risk.isSafe(test) || links(test, reads));
       conditions.add(new Condition(test, reads, moves ? reads : beneath));
     }
   }
 
   /** Holding back a condition by which tables are joined would leave their cross product. */
-  private boolean links(RexNode test, long reads) {
-    if (Long.bitCount(reads) == 1) {
+  private boolean links(RexNode test, ImmutableBitSet reads) {
+    if (reads.cardinality() == 1) {
       return false;
     }
     return Risk.of(test) == Risk.OVERFLOW
         || (test instanceof RexCall call
             && call.isA(SqlKind.BINARY_COMPARISON)
-            && call.getOperands().stream().noneMatch(side -> readBy(List.of(side)) == reads));
+            && call.getOperands().stream().noneMatch(side -> readBy(List.of(side)).equals(reads)));
   }
 
   private boolean addEquality(RexNode test) {
@@ -138,7 +135,7 @@ final class JoinGraph {
     }
     List<Integer> ofFirst = columnsEqualTo(first.getIndex());
     List<Integer> ofSecond = columnsEqualTo(second.getIndex());
-    if ((relationsOf(ofFirst) & relationsOf(ofSecond)) != 0) {
+    if (relationsOf(ofFirst).intersects(relationsOf(ofSecond))) {
       return ofFirst.size() > 1 && ofFirst.equals(ofSecond);
     }
     equalColumns.removeAll(List.of(ofFirst, ofSecond));
@@ -147,8 +144,8 @@ final class JoinGraph {
   }
 
   private boolean isInner(RexInputRef column) {
-    long relation = relationOf(column.getIndex());
-    return relation != 0 && relations.get(Long.numberOfTrailingZeros(relation)).join() == null;
+    Integer relation = relationOf.get(column.getIndex());
+    return relation != null && relations.get(relation).join() == null;
   }
 
   private List<Integer> columnsEqualTo(int column) {
@@ -158,15 +155,18 @@ final class JoinGraph {
         .orElse(List.of(column));
   }
 
-  private long readBy(List<RexNode> tests) {
+  private ImmutableBitSet readBy(List<RexNode> tests) {
     return relationsOf(Expressions.columns(tests));
   }
 
-  long relationsOf(Iterable<Integer> columns) {
-    long mask = 0;
+  ImmutableBitSet relationsOf(Iterable<Integer> columns) {
+    ImmutableBitSet.Builder found = ImmutableBitSet.builder();
     for (int column : columns) {
-      mask |= relationOf(column);
+      Integer relation = relationOf.get(column);
+      if (relation != null) {
+        found.set(relation);
+      }
     }
-    return mask;
+    return found.build();
   }
 }

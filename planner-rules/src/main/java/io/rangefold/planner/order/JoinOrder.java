@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,9 +51,9 @@ public final class JoinOrder {
     JoinGraph graph = new JoinGraph(plan);
     List<Tree> leaves = new ArrayList<>();
     for (Relation relation : graph.relations()) {
-      long bit = 1L << leaves.size();
-      Plan leaf = order(screened(relation, bit, graph));
-      leaves.add(new Tree(bit, leaf, relation.columns(), estimator.of(leaf), 0));
+      ImmutableBitSet alone = ImmutableBitSet.of(leaves.size());
+      Plan leaf = order(screened(relation, alone, graph));
+      leaves.add(new Tree(alone, leaf, relation.columns(), estimator.of(leaf), 0));
     }
     JoinTrees trees = new JoinTrees(graph, planning);
     Tree best = leaves.size() <= MAX_EXHAUSTIVE ? cheapest(leaves, trees) : null;
@@ -63,7 +64,7 @@ public final class JoinOrder {
    * A condition on one relation that may fail waits for its guards. Meanwhile a copy that cannot
    * fail drops the rows that it is certain to reject.
    */
-  private Plan screened(Relation relation, long bit, JoinGraph graph) {
+  private Plan screened(Relation relation, ImmutableBitSet alone, JoinGraph graph) {
     Join join = relation.join();
     List<RexNode> waiting =
         join != null
@@ -71,7 +72,7 @@ public final class JoinOrder {
             : graph.conditions().stream().map(Condition::test).toList();
     List<RexNode> screens = new ArrayList<>();
     for (RexNode test : waiting) {
-      if (graph.relationsOf(Expressions.columns(test)) == bit && !Risk.isSafe(test)) {
+      if (graph.relationsOf(Expressions.columns(test)).equals(alone) && !Risk.isSafe(test)) {
         screens.add(planning.call(planning.evaluation().unlessFails(), test));
       }
     }
@@ -83,7 +84,7 @@ public final class JoinOrder {
   /** Dynamic programming over the linked sets. Returns null if a cross product is needed. */
   private static @Nullable Tree cheapest(List<Tree> leaves, JoinTrees trees) {
     @Nullable Tree[] best = new Tree[1 << leaves.size()];
-    leaves.forEach(leaf -> best[(int) leaf.relations()] = leaf);
+    leaves.forEach(leaf -> best[1 << leaf.relations().nth(0)] = leaf);
     for (int set = 1; set < best.length; set++) {
       Pair cheapest = null;
       // The left side keeps the relation that was written first.
@@ -110,22 +111,22 @@ public final class JoinOrder {
 
   private static Tree greedy(List<Tree> leaves, JoinTrees trees) {
     List<Tree> forest = new ArrayList<>(leaves);
-    Map<Long, Tree> tried = new HashMap<>();
+    Map<ImmutableBitSet, Tree> tried = new HashMap<>();
     while (forest.size() > 1) {
       Tree linked = smallestJoin(forest, trees, tried, /* linkedOnly= */ true);
       Tree next =
           linked != null
               ? linked
               : Objects.requireNonNull(smallestJoin(forest, trees, tried, /* linkedOnly= */ false));
-      forest.removeIf(tree -> (tree.relations() & next.relations()) != 0);
+      forest.removeIf(tree -> tree.relations().intersects(next.relations()));
       forest.add(next);
-      forest.sort(Comparator.comparingInt(tree -> Long.numberOfTrailingZeros(tree.relations())));
+      forest.sort(Comparator.comparingInt(tree -> tree.relations().nth(0)));
     }
     return forest.get(0);
   }
 
   private static @Nullable Tree smallestJoin(
-      List<Tree> forest, JoinTrees trees, Map<Long, Tree> tried, boolean linkedOnly) {
+      List<Tree> forest, JoinTrees trees, Map<ImmutableBitSet, Tree> tried, boolean linkedOnly) {
     Tree smallest = null;
     for (int i = 0; i < forest.size(); i++) {
       Tree left = forest.get(i);
@@ -133,7 +134,7 @@ public final class JoinOrder {
         if (trees.canJoin(left, right) && (!linkedOnly || trees.areLinked(left, right))) {
           Tree joined =
               tried.computeIfAbsent(
-                  left.relations() | right.relations(), set -> trees.join(left, right));
+                  left.relations().union(right.relations()), set -> trees.join(left, right));
           if (smallest == null || joined.estimate().rows() < smallest.estimate().rows()) {
             smallest = joined;
           }

@@ -24,46 +24,50 @@ final class JoinTrees {
   private static final double BUILD_COST = 3;
 
   /** A way to join a set of relations, and the rows that all its joins handle. */
-  record Tree(long relations, Plan plan, ImmutableBitSet columns, Estimate estimate, double cost) {}
+  record Tree(
+      ImmutableBitSet relations,
+      Plan plan,
+      ImmutableBitSet columns,
+      Estimate estimate,
+      double cost) {}
 
   private final JoinGraph graph;
   private final Planning planning;
 
   /** For each set of equal columns, the relations that it ties together. */
-  private final long[] links;
+  private final List<ImmutableBitSet> links;
 
   JoinTrees(JoinGraph graph, Planning planning) {
     this.graph = graph;
     this.planning = planning;
-    this.links = graph.equalColumns().stream().mapToLong(graph::relationsOf).toArray();
+    this.links = graph.equalColumns().stream().map(graph::relationsOf).toList();
   }
 
   /** The tree's lone relation, if that must stay on the right of its own join. */
   private @Nullable Relation attached(Tree tree) {
-    Relation first = graph.relations().get(Long.numberOfTrailingZeros(tree.relations()));
-    return Long.bitCount(tree.relations()) == 1 && first.join() != null ? first : null;
+    Relation first = graph.relations().get(tree.relations().nth(0));
+    return tree.relations().cardinality() == 1 && first.join() != null ? first : null;
   }
 
   /** Whether two disjoint trees may be joined, the first being the one written first. */
   boolean canJoin(Tree left, Tree right) {
     Relation attached = attached(right);
     return attached(left) == null
-        && (attached == null || (attached.needs() & ~left.relations()) == 0);
+        && (attached == null || left.relations().contains(attached.needs()));
   }
 
   /** Whether joining two trees is more than a cross product. */
   boolean areLinked(Tree left, Tree right) {
-    long first = left.relations();
-    long second = right.relations();
-    for (long link : links) {
-      if ((link & first) != 0 && (link & second) != 0) {
+    planning.checkCancelled();
+
+    for (ImmutableBitSet link : links) {
+      if (spans(link, left, right)) {
         return true;
       }
     }
     for (Condition condition : graph.conditions()) {
-      if (isNew(condition, first, second)
-          && (condition.reads() & first) != 0
-          && (condition.reads() & second) != 0) {
+      if (spans(condition.reads(), left, right)
+          && isNew(condition, left.relations(), right.relations())) {
         return true;
       }
     }
@@ -81,7 +85,6 @@ final class JoinTrees {
   }
 
   Tree join(Tree left, Tree right) {
-    planning.checkCancelled();
     List<RexNode> conditions = equalities(left, right);
     for (Condition condition : graph.conditions()) {
       if (isNew(condition, left.relations(), right.relations())) {
@@ -99,7 +102,7 @@ final class JoinTrees {
         JoinSize.of(
             join.type(), left.estimate(), left.columns(), right.estimate(), join.conditions());
     return new Tree(
-        left.relations() | right.relations(),
+        left.relations().union(right.relations()),
         Filter.of(join, after),
         left.columns().union(right.columns()),
         after.isEmpty() ? joined : Estimator.filtered(joined, after),
@@ -107,21 +110,25 @@ final class JoinTrees {
   }
 
   /** Whether a condition can be tested once two sets are joined, and was not before. */
-  private static boolean isNew(Condition condition, long first, long second) {
-    long needs = condition.needs();
-    return (needs & ~(first | second)) == 0
+  private static boolean isNew(Condition condition, ImmutableBitSet first, ImmutableBitSet second) {
+    ImmutableBitSet needs = condition.needs();
+    return first.union(second).contains(needs)
         && !wasTested(needs, first)
         && !wasTested(needs, second);
   }
 
-  private static boolean wasTested(long needs, long relations) {
-    return (needs & ~relations) == 0 && Long.bitCount(relations) > 1;
+  private static boolean wasTested(ImmutableBitSet needs, ImmutableBitSet relations) {
+    return relations.contains(needs) && relations.cardinality() > 1;
+  }
+
+  private static boolean spans(ImmutableBitSet relations, Tree left, Tree right) {
+    return relations.intersects(left.relations()) && relations.intersects(right.relations());
   }
 
   private List<RexNode> equalities(Tree left, Tree right) {
     List<RexNode> equalities = new ArrayList<>();
-    for (int i = 0; i < links.length; i++) {
-      if ((links[i] & left.relations()) != 0 && (links[i] & right.relations()) != 0) {
+    for (int i = 0; i < links.size(); i++) {
+      if (spans(links.get(i), left, right)) {
         List<Integer> columns = graph.equalColumns().get(i);
         equalities.add(
             planning.call(

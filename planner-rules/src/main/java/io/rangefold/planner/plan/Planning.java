@@ -15,7 +15,7 @@ import org.apache.calcite.sql.type.SqlTypeName;
 
 /**
  * The state of one query's optimisation: its columns, and the means to build expressions over them.
- * A column's type says nothing about NULL, since an outer join pads a column without renaming it.
+ * Every column's type is nullable, since an outer join pads a column without renaming it.
  */
 public final class Planning {
   private final RelOptCluster cluster;
@@ -64,7 +64,7 @@ public final class Planning {
 
   public int newColumn(String name, RelDataType type) {
     names.add(name);
-    refs.add(new RexInputRef(refs.size(), type));
+    refs.add(new RexInputRef(refs.size(), nullable(type)));
     return refs.size() - 1;
   }
 

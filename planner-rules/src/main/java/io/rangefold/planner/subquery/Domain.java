@@ -31,7 +31,7 @@ import java.util.stream.IntStream;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.RepeatUnion;
-import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -114,9 +114,10 @@ final class Domain {
   }
 
   private RexNode isPositive(SqlAggFunction function, int of, Map<Integer, AggregateCall> calls) {
-    RexInputRef result = planning.ref(planning.newColumn(function.getName(), SqlTypeName.BIGINT));
-    calls.put(result.getIndex(), Calls.of(function, result.getType(), of));
-    return planning.call(GREATER_THAN, result, planning.rex().makeZeroLiteral(result.getType()));
+    RelDataType type = planning.type(SqlTypeName.BIGINT);
+    int result = planning.newColumn(function.getName(), type);
+    calls.put(result, Calls.of(function, type, of));
+    return planning.call(GREATER_THAN, planning.ref(result), planning.rex().makeZeroLiteral(type));
   }
 
   private Plan pushIntoJoin(Join join, List<Integer> values) {

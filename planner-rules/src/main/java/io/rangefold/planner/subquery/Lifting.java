@@ -49,15 +49,28 @@ final class Lifting {
     } else if (plan instanceof Join join) {
       return join.type() == JoinRelType.INNER && !join.isDependent() ? inner(join) : leftOf(join);
     } else if (plan instanceof Sort sort) {
-      return sort.dropsRows()
-          ? divided(sort.input(), (rows, keys) -> Limits.within(sort, rows, keys, planning))
-          : lift(sort.input());
+      return sort.dropsRows() ? limit(sort) : lift(sort.input());
     } else if (plan instanceof Window window) {
       return divided(window.input(), (rows, keys) -> window.within(rows, keys, planning));
     } else if (plan instanceof Aggregate aggregate && !aggregate.hasEmptySet()) {
       return divided(aggregate.input(), aggregate::within);
     }
     return null;
+  }
+
+  /** What a sort does not read is computed after its limit, out of the way of the lifting. */
+  private @Nullable Lifted limit(Sort sort) {
+    Plan rows = sort.input();
+    if (rows instanceof Compute compute) {
+      Map<Integer, RexNode> early = new HashMap<>(compute.definitions());
+      Map<Integer, RexNode> late = new HashMap<>(early);
+      Sort.orderOf(sort).forEach(key -> late.remove(key.getFieldIndex()));
+      early.keySet().removeAll(late.keySet());
+      if (!late.isEmpty()) {
+        return compute(lift(sort.mapInputs(unused -> Compute.of(compute.input(), early))), late);
+      }
+    }
+    return divided(rows, (keyed, keys) -> Limits.within(sort, keyed, keys, planning));
   }
 
   private @Nullable Lifted filter(Lifted input, List<RexNode> conditions) {

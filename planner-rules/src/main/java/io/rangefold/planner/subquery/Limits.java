@@ -12,6 +12,7 @@ import io.rangefold.planner.plan.Plan;
 import io.rangefold.planner.plan.Planning;
 import io.rangefold.planner.plan.Sort;
 import io.rangefold.planner.plan.Window;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +37,7 @@ final class Limits {
     List<RexNode> conditions = new ArrayList<>();
     if (sort.offset() != null) {
       RexNode skipped =
-          planning.coalesce(sort.offset(), planning.rex().makeZeroLiteral(position.getType()));
+          planning.coalesce(sort.offset(), planning.rex().makeBigintLiteral(BigDecimal.ZERO));
       conditions.add(planning.call(GREATER_THAN, position, skipped));
       position = planning.rex().makeCall(position.getType(), MINUS, List.of(position, skipped));
     }
@@ -49,8 +50,7 @@ final class Limits {
     return Filter.of(new Window(rows, Map.of(column, number)), conditions);
   }
 
-  private static RexOver rowNumber(
-      ImmutableBitSet keys, List<RelFieldCollation> order, Planning planning) {
+  static RexOver rowNumber(ImmutableBitSet keys, List<RelFieldCollation> order, Planning planning) {
     return (RexOver)
         planning
             .rex()

@@ -31,34 +31,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class NearestRows {
   private final Planning planning;
-  private final Lifting lifting;
 
-  NearestRows(Planning planning, Lifting lifting) {
+  NearestRows(Planning planning) {
     this.planning = planning;
-    this.lifting = lifting;
   }
-
-  /**
-   * The outer rows, each with its nearest row or with NULLs.
-   *
-   * @param conditions whether that is the subquery's row
-   */
-  record Match(Plan rows, List<RexNode> conditions) {}
 
   /** The conditions of a subquery by the part that each plays. */
   private record Parts(List<Comparison> equalities, List<Comparison> near, List<RexNode> after) {}
 
-  /** Returns null if the subquery has another shape. */
-  @Nullable Match extend(Plan outer, Plan subquery) {
-    if (!(subquery instanceof Sort sort)
-        || sort.maxRows() != 1
-        || sort.offset() != null
-        || sort.keys().isEmpty()) {
-      return null;
-    }
-    Lifted lifted = lifting.lift(sort.input());
-    boolean plain = lifted.isComplete() && lifted.definitions().isEmpty();
-    Parts parts = plain ? classify(lifted, sort.keys().get(0)) : null;
+  /** Returns null if the sorted rows have other conditions. */
+  @Nullable Candidates extend(Plan outer, Sort sort, Lifted lifted) {
+    Parts parts = sort.keys().isEmpty() ? null : classify(lifted, sort.keys().get(0));
     if (parts == null || parts.near().size() != 1) {
       return null;
     }
@@ -67,7 +50,7 @@ final class NearestRows {
     comparisons.add(bound);
     Plan rows = sort.keys().size() == 1 ? lifted.body() : winners(sort, lifted.body(), comparisons);
     List<RexNode> conditions = comparisons.stream().map(this::outerFirst).toList();
-    return new Match(
+    return new Candidates(
         new Join(JoinRelType.LEFT_ASOF, outer, rows, conditions),
         Expressions.concat(List.of(planning.call(IS_NOT_NULL, bound.inside())), parts.after()));
   }

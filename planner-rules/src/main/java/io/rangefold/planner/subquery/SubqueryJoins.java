@@ -94,8 +94,8 @@ public final class SubqueryJoins {
     int first = planning.copyOf(value);
     int count = planning.newColumn("count", SqlTypeName.BIGINT);
     Map<Integer, AggregateCall> calls = new TreeMap<>();
-    calls.put(first, Calls.of(ANY_VALUE, planning.nullable(planning.ref(first).getType()), value));
-    calls.put(count, Calls.of(COUNT, planning.ref(count).getType()));
+    calls.put(first, Calls.of(ANY_VALUE, planning.ref(first).getType(), value));
+    calls.put(count, Calls.of(COUNT, planning.type(SqlTypeName.BIGINT)));
     Plan summary = new Aggregate(query.plan(), ImmutableBitSet.of(), calls);
     rows = new Join(JoinRelType.INNER, rows, summary, List.of());
     return planning.onlyIf(
@@ -168,8 +168,7 @@ public final class SubqueryJoins {
     if (operands.size() > 1) {
       compare(EQUALS, operands, query).forEach(c -> conditions.add(planning.call(IS_NOT_FALSE, c)));
     } else if (!Plans.isCorrelated(query.plan())) {
-      AggregateCall worst =
-          Calls.of(MAX, planning.nullable(planning.type(SqlTypeName.INTEGER)), incomplete);
+      AggregateCall worst = Calls.of(MAX, planning.ref(incomplete).getType(), incomplete);
       incomplete = planning.copyOf(incomplete);
       flagged = new Aggregate(flagged, ImmutableBitSet.of(), Map.of(incomplete, worst));
     }

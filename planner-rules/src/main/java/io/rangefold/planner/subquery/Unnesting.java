@@ -13,6 +13,7 @@ import io.rangefold.planner.plan.Plan;
 import io.rangefold.planner.plan.Planning;
 import io.rangefold.planner.plan.Reuse;
 import io.rangefold.planner.plan.Risk;
+import io.rangefold.planner.plan.Sort;
 import io.rangefold.planner.plan.Subplan;
 import io.rangefold.planner.plan.UnsupportedPlanException;
 import java.util.HashMap;
@@ -24,6 +25,7 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Removes correlation, outermost subquery first. The correlated conditions are lifted, and what is
@@ -32,7 +34,7 @@ import org.apache.calcite.util.ImmutableBitSet;
  * <pre>
  * nothing correlated            one join, with the lifted conditions
  * an aggregate without keys     {@link AggregateSubqueries}
- * ORDER BY k LIMIT 1            {@link NearestRows}, where it is exact
+ * ORDER BY k LIMIT 1            {@link NearestRows} where that is exact, else {@link FirstRows}
  * anything else                 {@link Domain}
  * </pre>
  */
@@ -41,12 +43,14 @@ public final class Unnesting {
   private final Lifting lifting;
   private final AggregateSubqueries aggregates;
   private final NearestRows nearestRows;
+  private final FirstRows firstRows;
 
   public Unnesting(Planning planning) {
     this.planning = planning;
     this.lifting = new Lifting(planning);
     this.aggregates = new AggregateSubqueries(planning, lifting);
-    this.nearestRows = new NearestRows(planning, lifting);
+    this.nearestRows = new NearestRows(planning);
+    this.firstRows = new FirstRows(planning, aggregates);
   }
 
   public Plan apply(Plan plan) {
@@ -63,13 +67,25 @@ public final class Unnesting {
     Lifted lifted = lifting.lift(Filter.of(join.right(), join.conditions()));
     if (lifted.isComplete()) {
       return plainJoin(join, lifted);
-    } else if (lifted.body() instanceof Aggregate aggregate && aggregate.isGlobal()) {
-      return fromOneRow(join, aggregates.extend(join.left(), aggregate), lifted, List.of());
     }
-    NearestRows.Match nearest = nearestRows.extend(join.left(), lifted.body());
-    return nearest != null
-        ? fromOneRow(join, nearest.rows(), lifted, nearest.conditions())
-        : Domain.join(join, planning);
+    Candidates candidates = candidates(join.left(), lifted.body());
+    return candidates == null ? Domain.join(join, planning) : fromOneRow(join, candidates, lifted);
+  }
+
+  /** Returns null unless the subquery is of a kind that has at most one row. */
+  private @Nullable Candidates candidates(Plan outer, Plan subquery) {
+    if (subquery instanceof Aggregate aggregate && aggregate.isGlobal()) {
+      return new Candidates(aggregates.extend(outer, aggregate), List.of());
+    }
+    if (!(subquery instanceof Sort sort) || sort.maxRows() != 1 || sort.offset() != null) {
+      return null;
+    }
+    Lifted rows = lifting.lift(sort.input());
+    if (!rows.isComplete() || !rows.definitions().isEmpty()) {
+      return null;
+    }
+    Candidates nearest = nearestRows.extend(outer, sort, rows);
+    return nearest != null ? nearest : firstRows.extend(outer, sort, rows);
   }
 
   private Plan plainJoin(Join join, Lifted lifted) {
@@ -101,13 +117,10 @@ public final class Unnesting {
             && ((RexCall) value).getOperands().stream().allMatch(o -> toleratesPadding(o, padded)));
   }
 
-  /**
-   * Finishes a join whose left rows already carry their one candidate for a match.
-   *
-   * @param found whether the candidate is a row of the subquery's body at all
-   */
-  private Plan fromOneRow(Join join, Plan rows, Lifted lifted, List<RexNode> found) {
-    List<RexNode> conditions = Expressions.concat(found, lifted.conditions());
+  /** Finishes a join whose left rows already carry their one candidate for a match. */
+  private Plan fromOneRow(Join join, Candidates candidates, Lifted lifted) {
+    Plan rows = candidates.rows();
+    List<RexNode> conditions = Expressions.concat(candidates.conditions(), lifted.conditions());
     RexNode matched = planning.and(conditions);
     if (join.type() == JoinRelType.ANTI) {
       return Filter.of(rows, List.of(planning.call(IS_NOT_TRUE, matched)));
