@@ -20,7 +20,7 @@ public final class DictionaryBuilder {
   /** Appends {@code source[from, to)} and returns its code. */
   public int add(byte[] source, int from, int to) {
     makeRoom(1, to - from);
-    System.arraycopy(source, from, bytes, offsets[size], to - from);
+    ByteStrings.append(source, from, bytes, offsets[size], to - from);
     offsets[size + 1] = offsets[size] + to - from;
     return size++;
   }

@@ -32,15 +32,12 @@ public final class Utf8 {
     }
   }
 
-  private static boolean isAscii(byte[] bytes, int from, int to) {
+  public static boolean isAscii(byte[] bytes, int from, int to) {
     long bits = 0;
     int at = from;
     for (; at <= to - Long.BYTES; at += Long.BYTES) {
       bits |= LittleEndian.getLong(bytes, at);
     }
-    for (; at < to; at++) {
-      bits |= bytes[at];
-    }
-    return (bits & HIGH_BITS) == 0;
+    return ((bits | ByteStrings.word(bytes, at, to)) & HIGH_BITS) == 0;
   }
 }

@@ -126,7 +126,7 @@ public final class Binaries {
 
   private static Text hash(Text text, MessageDigest digest, Text out) {
     digest.update(text.bytes(), text.start(), text.length());
-    return TextForm.appendHex(Text.constant(digest.digest()), out);
+    return TextForm.appendHex(view(digest.digest(), new Text()), out);
   }
 
   private static MessageDigest algorithm(String name) {

@@ -134,6 +134,26 @@ public final class DateArithmetic {
         interval.months() / divisor, interval.days() / divisor, interval.micros() / divisor);
   }
 
+  @Scalar
+  public static Interval abs(Interval interval) {
+    return Interval.orderDays(interval.highWord(), interval.micros()) < 0
+        ? negate(interval)
+        : interval;
+  }
+
+  /** The same length as months of 30 days, days of 24 hours and a rest, all of one sign. */
+  @Scalar
+  public static Interval justifyInterval(Interval interval) {
+    long days = Interval.orderDays(interval.highWord(), interval.micros());
+    long micros = Interval.orderMicros(interval.micros());
+    int borrowed = days < 0 && micros > 0 ? 1 : 0;
+    days += borrowed;
+    return new Interval(
+        toInt(days / DAYS_PER_MONTH),
+        (int) (days % DAYS_PER_MONTH),
+        micros - borrowed * MICROS_PER_DAY);
+  }
+
   /** Turns the fraction of a month into days, and that of a day into microseconds. */
   static Interval spill(double months, double days, double micros) {
     // Rounding to a millionth of a day keeps a third of a month at 10 days, not just under.

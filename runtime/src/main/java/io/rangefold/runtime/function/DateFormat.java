@@ -78,11 +78,27 @@ public final class DateFormat {
           "%s does not match the format '%s'"
               .formatted(TextParser.quote(text.bytes(), text.start(), text.end()), source));
     }
-    return Timestamps.of(day(), time() - field(DateField.OFFSET, 0));
+    return scanned();
+  }
+
+  boolean canRead(Text text) {
+    if (!matches(text)) {
+      return false;
+    }
+    try {
+      scanned();
+      return true;
+    } catch (RangefoldException noSuchTime) {
+      return false;
+    }
   }
 
   public boolean hadOffset() {
     return has(DateField.OFFSET);
+  }
+
+  private long scanned() {
+    return Timestamps.of(day(), time() - field(DateField.OFFSET, 0));
   }
 
   private boolean read(DateElement element) {

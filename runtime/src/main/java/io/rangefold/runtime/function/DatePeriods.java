@@ -31,10 +31,19 @@ public final class DatePeriods {
     if (period.months() == 0) {
       return Timestamps.of(period == TimeUnit.WEEK ? day - Days.weekday(day) + 1 : day, 0);
     }
+    return Timestamps.of(firstDay(period, day), 0);
+  }
+
+  private static long firstDay(TimeUnit period, long day) {
+    Days.Civil date = Days.civil(day);
+    if (period == TimeUnit.MONTH) {
+      return day - date.day() + 1;
+    } else if (period.months() <= 12) {
+      return Days.of(date.year(), date.month() - (date.month() - 1) % period.months(), 1);
+    }
     // Centuries and millennia begin in their year 1.
-    int offset = period.months() > TimeUnit.DECADE.months() ? 12 : 0;
-    long month = month(day);
-    return firstOf(month - Math.floorMod(month - offset, period.months()));
+    int offset = period == TimeUnit.DECADE ? 0 : 1;
+    return Days.of(date.year() - Math.floorMod(date.year() - offset, period.months() / 12), 1, 1);
   }
 
   @Scalar({"date_trunc", "datetrunc"})

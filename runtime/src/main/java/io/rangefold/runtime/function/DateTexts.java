@@ -43,6 +43,13 @@ public final class DateTexts {
     return parsed.from(format, DateSyntax::percent).read(text);
   }
 
+  /** Whether {@link #strptime} succeeds. A fault in the format itself is still an error. */
+  @Total(ifConstant = 1)
+  @Scalar
+  public static boolean strptimeMatches(Text text, Text format, Derived<DateFormat> parsed) {
+    return parsed.from(format, DateSyntax::percent).canRead(text);
+  }
+
   @Total
   @Scalar
   public static Text toChar(

@@ -6,6 +6,7 @@ import io.rangefold.runtime.value.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.PrimitiveIterator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A LIKE pattern, matched on UTF-8 without backtracking. The {@code %} signs cut it into segments:
@@ -15,7 +16,7 @@ import java.util.PrimitiveIterator;
 public final class LikePattern {
   private final Segment[] segments;
   private final boolean ignoresCase;
-  private final Text lowered = new Text();
+  private @Nullable Text lowered;
 
   /** Literal pieces, with one {@code _} between each two. */
   private static final class Segment {
@@ -24,7 +25,7 @@ public final class LikePattern {
 
     Segment(List<Text> pieces) {
       this.pieces = pieces.toArray(Text[]::new);
-      codePoints = pieces.stream().mapToInt(Utf8::count).sum() + pieces.size() - 1;
+      codePoints = pieces.stream().mapToInt(CodePoints::count).sum() + pieces.size() - 1;
     }
 
     /** Where the segment ends if it lies at a position, or -1. */
@@ -35,9 +36,9 @@ public final class LikePattern {
           if (at == text.end()) {
             return -1;
           }
-          at = Utf8.forward(text, at, 1);
+          at = CodePoints.forward(text, at, 1);
         }
-        if (pieces[i].length() > 0 && !Utf8.occursAt(text, at, pieces[i])) {
+        if (pieces[i].length() > 0 && !CodePoints.occursAt(text, at, pieces[i])) {
           return -1;
         }
         at += pieces[i].length();
@@ -45,19 +46,29 @@ public final class LikePattern {
       return at;
     }
 
+    /** Whether it lies at the text's end, and begins no earlier than a position. */
+    boolean endsText(Text text, int from) {
+      int start =
+          pieces.length == 1
+              ? text.end() - pieces[0].length()
+              : CodePoints.backward(text, text.end(), codePoints);
+      return start >= from && endFrom(text, start) >= 0;
+    }
+
     /** Where its first occurrence from a position on ends, or -1. */
     int endOfFirst(Text text, int from) {
-      int at = Utf8.find(text, from, pieces[0]);
+      int at = CodePoints.find(text, from, pieces[0]);
       if (pieces.length == 1) {
         return at < 0 ? -1 : at + pieces[0].length();
       }
       for (;
           at >= 0 && at < text.end();
-          at = Utf8.find(text, Utf8.forward(text, at, 1), pieces[0])) {
+          at = CodePoints.find(text, CodePoints.forward(text, at, 1), pieces[0])) {
         int end = endFrom(text, at);
         if (end >= 0) {
           return end;
         }
+        text.checkCancelled();
       }
       return -1;
     }
@@ -73,7 +84,7 @@ public final class LikePattern {
       boolean escaped = character == escapeCharacter && rest.hasNext();
       if (escaped || (character != '%' && character != '_')) {
         int literal = escaped ? rest.nextInt() : character;
-        Utf8.append(
+        CodePoints.append(
             ignoresCase ? Character.toLowerCase(literal) : literal, pieces.get(pieces.size() - 1));
         continue;
       }
@@ -96,8 +107,15 @@ public final class LikePattern {
     return escape.isEmpty() ? -1 : escape.codePointAt(0);
   }
 
+  private Text lower(Text text) {
+    if (lowered == null) {
+      lowered = text.newSibling();
+    }
+    return Texts.lower(text, lowered.clear());
+  }
+
   boolean matches(Text input) {
-    Text text = ignoresCase ? Texts.lower(input, lowered.clear()) : input;
+    Text text = ignoresCase ? lower(input) : input;
     int at = segments[0].endFrom(text, text.start());
     int last = segments.length - 1;
     if (last == 0) {
@@ -109,7 +127,6 @@ public final class LikePattern {
     if (at < 0) {
       return false;
     }
-    int start = Utf8.backward(text, text.end(), segments[last].codePoints);
-    return start >= at && segments[last].endFrom(text, start) >= 0;
+    return segments[last].endsText(text, at);
   }
 }

@@ -7,6 +7,7 @@ import io.rangefold.runtime.value.Text;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A regular expression on one thread. The JDK matches it against a view of the text that checks for
@@ -51,9 +52,7 @@ public final class Regex {
 
   /** Begins on a text, which must not change while it is matched. */
   Regex on(Text text) {
-    subject.text = text;
-    subject.decoded = Utf8.isAscii(text) ? "" : text.toString();
-    matcher.reset(subject);
+    matcher.reset(subject.on(text));
     return this;
   }
 
@@ -112,36 +111,46 @@ public final class Regex {
   }
 
   private final class Subject implements CharSequence {
-    private Text text = Derived.NO_OPTIONS;
-    private String decoded = "";
+    private byte[] ascii = {};
+    private int offset;
+    private int length;
+    private @Nullable String decoded;
     private int reads;
+
+    Subject on(Text text) {
+      ascii = text.bytes();
+      offset = text.start();
+      decoded = CodePoints.isAscii(text) ? null : text.toString();
+      length = decoded == null ? text.length() : decoded.length();
+      return this;
+    }
 
     @Override
     public int length() {
-      return decoded.isEmpty() ? text.length() : decoded.length();
+      return length;
     }
 
     @Override
     public char charAt(int index) {
-      if (++reads % READS_PER_CHECK == 0) {
+      if ((++reads & (READS_PER_CHECK - 1)) == 0) {
         query.checkCancelled();
       }
-      return decoded.isEmpty() ? (char) text.bytes()[text.start() + index] : decoded.charAt(index);
+      return decoded == null ? (char) ascii[offset + index] : decoded.charAt(index);
     }
 
     @Override
     public CharSequence subSequence(int start, int end) {
-      return toString().substring(start, end);
+      return append(start, end, new Text()).toString();
     }
 
     @Override
     public String toString() {
-      return text.toString();
+      return append(0, length, new Text()).toString();
     }
 
     Text append(int start, int end, Text out) {
-      return decoded.isEmpty()
-          ? out.append(text.bytes(), text.start() + start, text.start() + end)
+      return decoded == null
+          ? out.append(ascii, offset + start, offset + end)
           : out.append(decoded.substring(start, end));
     }
   }

@@ -16,7 +16,7 @@ public final class Substrings {
   @Total
   @Scalar({"length", "char_length", "character_length", "len"})
   public static int length(Text text) {
-    return Utf8.count(text);
+    return CodePoints.count(text);
   }
 
   @Total
@@ -34,15 +34,15 @@ public final class Substrings {
   @Total
   @Scalar({"substring", "substr"})
   public static Text substringFrom(Text text, long from, Text out) {
-    int start = Utf8.forward(text, text.start(), Math.max(from, 1) - 1);
+    int start = CodePoints.forward(text, text.start(), Math.max(from, 1) - 1);
     return out.view(text.bytes(), start, text.end());
   }
 
   @Total(ifConstant = 2)
   @Scalar({"substring", "substr"})
   public static Text substring(Text text, long from, long count, Text out) {
-    int start = Utf8.forward(text, text.start(), Math.max(from, 1) - 1);
-    return out.view(text.bytes(), start, Utf8.forward(text, start, taken(from, count)));
+    int start = CodePoints.forward(text, text.start(), Math.max(from, 1) - 1);
+    return out.view(text.bytes(), start, CodePoints.forward(text, start, taken(from, count)));
   }
 
   /** A negative count leaves out so many from the other end. */
@@ -51,8 +51,8 @@ public final class Substrings {
   public static Text left(Text text, long count, Text out) {
     int end =
         count >= 0
-            ? Utf8.forward(text, text.start(), count)
-            : Utf8.backward(text, text.end(), size(count));
+            ? CodePoints.forward(text, text.start(), count)
+            : CodePoints.backward(text, text.end(), size(count));
     return out.view(text.bytes(), text.start(), end);
   }
 
@@ -61,34 +61,34 @@ public final class Substrings {
   public static Text right(Text text, long count, Text out) {
     int start =
         count >= 0
-            ? Utf8.backward(text, text.end(), count)
-            : Utf8.forward(text, text.start(), size(count));
+            ? CodePoints.backward(text, text.end(), count)
+            : CodePoints.forward(text, text.start(), size(count));
     return out.view(text.bytes(), start, text.end());
   }
 
   @Total
   @Scalar({"strpos", "instr"})
   public static int strpos(Text text, Text part) {
-    int at = Utf8.find(text, text.start(), part);
-    return at < 0 ? 0 : Utf8.count(text.bytes(), text.start(), at) + 1;
+    int at = CodePoints.find(text, text.start(), part);
+    return at < 0 ? 0 : CodePoints.count(text.bytes(), text.start(), at) + 1;
   }
 
   @Total
   @Scalar
   public static boolean contains(Text text, Text part) {
-    return Utf8.find(text, text.start(), part) >= 0;
+    return CodePoints.find(text, text.start(), part) >= 0;
   }
 
   @Total
   @Scalar({"starts_with", "prefix"})
   public static boolean startsWith(Text text, Text prefix) {
-    return Utf8.occursAt(text, text.start(), prefix);
+    return CodePoints.occursAt(text, text.start(), prefix);
   }
 
   @Total
   @Scalar({"ends_with", "suffix"})
   public static boolean endsWith(Text text, Text suffix) {
-    return Utf8.occursAt(text, text.end() - suffix.length(), suffix);
+    return CodePoints.occursAt(text, text.end() - suffix.length(), suffix);
   }
 
   @Total
@@ -120,7 +120,7 @@ public final class Substrings {
   public static Text trimStart(Text text, Text characters, Text out) {
     int start = text.start();
     while (start < text.end() && isAmong(text, start, characters, out)) {
-      start = Utf8.forward(text, start, 1);
+      start = CodePoints.forward(text, start, 1);
     }
     return out.view(text.bytes(), start, text.end());
   }
@@ -169,7 +169,7 @@ public final class Substrings {
   }
 
   private static int fieldEnd(Text text, int start, Text separator) {
-    int at = separator.length() == 0 ? -1 : Utf8.find(text, start, separator);
+    int at = separator.length() == 0 ? -1 : CodePoints.find(text, start, separator);
     return at < 0 ? text.end() : at;
   }
 
@@ -183,15 +183,17 @@ public final class Substrings {
 
   private static Text trimEndAfter(Text text, int start, Text characters, Text out) {
     int end = text.end();
-    while (end > start && isAmong(text, Utf8.backward(text, end, 1), characters, out)) {
-      end = Utf8.backward(text, end, 1);
+    while (end > start && isAmong(text, CodePoints.backward(text, end, 1), characters, out)) {
+      end = CodePoints.backward(text, end, 1);
     }
     return out.view(text.bytes(), start, Math.max(start, end));
   }
 
   private static boolean isAmong(Text text, int at, Text characters, Text scratch) {
-    return characters.length() == 1
-        ? text.bytes()[at] == characters.bytes()[characters.start()]
-        : contains(characters, scratch.view(text.bytes(), at, Utf8.forward(text, at, 1)));
+    if (characters.length() == 1) {
+      return text.bytes()[at] == characters.bytes()[characters.start()];
+    }
+    text.checkCancelled();
+    return contains(characters, scratch.view(text.bytes(), at, CodePoints.forward(text, at, 1)));
   }
 }

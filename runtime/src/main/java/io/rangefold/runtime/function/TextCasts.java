@@ -72,7 +72,7 @@ public final class TextCasts {
 
   /** Checks that a text has no more characters than its new type allows. */
   public static Text limited(Text text, DataType from, DataType to, Text out) {
-    if (text.length() > to.precision() && Utf8.count(text) > to.precision()) {
+    if (text.length() > to.precision() && CodePoints.count(text) > to.precision()) {
       throw Conversions.tooLong(text, to);
     }
     return text;

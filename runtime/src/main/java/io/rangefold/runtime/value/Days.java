@@ -10,6 +10,9 @@ public final class Days {
 
   private static final long EPOCH = 719_468 + ERAS_BACK * DAYS_PER_ERA;
 
+  /** 2^64 divided by the days of an era, rounded up. */
+  private static final long PER_ERA = Long.divideUnsigned(-1, DAYS_PER_ERA) + 1;
+
   private Days() {}
 
   /** A day's year, month (1 to 12) and day of the month. */
@@ -17,23 +20,31 @@ public final class Days {
 
   public static Civil civil(long days) {
     long quarterDays = 4 * (days + EPOCH) + 3;
-    long century = quarterDays / DAYS_PER_ERA;
-    int inCentury = (int) (quarterDays % DAYS_PER_ERA) | 3;
-    int dayOfYear = inCentury % 1461 / 4;
-    int fromMarch = (5 * dayOfYear + 2) / 153;
-    int nextYear = fromMarch / 10;
+    // Each multiplier divides exactly over the range that it meets (Neri and Schneider).
+    long century = Math.multiplyHigh(quarterDays, PER_ERA);
+    int inCentury = (int) (quarterDays - century * DAYS_PER_ERA) | 3;
+    int year = (int) ((inCentury * 2_939_745L) >>> 32);
+    int fromMarch = (inCentury - 1_461 * year) >> 2;
+    int month = (2_141 * fromMarch + 197_913) >> 16;
+    int nextYear = (12 - month) >>> 31;
     return new Civil(
-        (int) (100 * century - ERAS_BACK * YEARS_PER_ERA) + inCentury / 1461 + nextYear,
-        fromMarch + 3 - 12 * nextYear,
-        dayOfYear - (153 * fromMarch + 2) / 5 + 1);
+        (int) (100 * century - ERAS_BACK * YEARS_PER_ERA) + year + nextYear,
+        month - 12 * nextYear,
+        fromMarch - daysBefore(month) + 1);
+  }
+
+  /** The days from 1 March to a month, where January and February are 13 and 14. */
+  private static int daysBefore(int month) {
+    return (979 * month - 2_919) >> 5;
   }
 
   /** The day with these fields. A day beyond the month's end runs on into the next. */
   public static long of(long year, int month, int day) {
-    long marchYear = month <= 2 ? year - 1 : year;
-    long leapDays =
-        (marchYear >> 2) - Math.floorDiv(marchYear, 100) + Math.floorDiv(marchYear, YEARS_PER_ERA);
-    return 365 * marchYear + leapDays + (153 * ((month + 9) % 12) + 2) / 5 + day - 719_469;
+    int early = (month - 3) >>> 31;
+    long marchYear = year - early;
+    long centuries = Math.floorDiv(marchYear, 100);
+    long leapDays = (marchYear >> 2) - centuries + (centuries >> 2);
+    return 365 * marchYear + leapDays + daysBefore(month + 12 * early) + day - 719_469;
   }
 
   /** Whether the fields name a day that a DATE can hold. */

@@ -6,7 +6,9 @@ import io.rangefold.runtime.column.ByteStrings;
 import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.type.DataType;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -19,9 +21,14 @@ public final class Text {
   public static final int MAX_BYTES = 256 << 20;
 
   private static final byte[] NO_BYTES = {};
-  private static final int UNRESERVED_BYTES = 1 << 12;
+
+  /** Room after the value, so that it can be read and written in whole words. */
+  private static final int SLACK = 32;
+
+  private static final int UNRESERVED_BYTES = 1 << 16;
 
   private final @Nullable Reservation memory;
+  private final @Nullable Query query;
   private byte[] buffer = NO_BYTES;
   private byte[] bytes = NO_BYTES;
   private int start;
@@ -29,17 +36,44 @@ public final class Text {
   private boolean constant;
 
   public Text() {
-    this(null);
+    this(null, null);
   }
 
   /** A buffer that declares its size to a reservation once it is large. */
-  public Text(@Nullable Reservation memory) {
+  public Text(Reservation memory) {
+    this(memory, null);
+  }
+
+  /** A value that counts toward a query's memory, and on which that query's work can be stopped. */
+  public Text(Query query) {
+    this(query.memory(), query);
+  }
+
+  private Text(@Nullable Reservation memory, @Nullable Query query) {
     this.memory = memory;
+    this.query = query;
+  }
+
+  /** An empty value of the same query. */
+  public Text newSibling() {
+    return new Text(memory, query);
+  }
+
+  /** Called by work on one value that can take longer than reading it. */
+  public void checkCancelled() {
+    if (query != null) {
+      query.checkCancelled();
+    }
   }
 
   /** A value that never changes, so that what is derived from it may be kept. */
   public static Text constant(byte[] bytes) {
-    Text text = new Text().view(bytes, 0, bytes.length);
+    return constant(bytes, null);
+  }
+
+  /** A constant of a query. */
+  public static Text constant(byte[] bytes, @Nullable Query query) {
+    Text text = new Text(null, query).append(bytes, 0, bytes.length);
     text.constant = true;
     return text;
   }
@@ -88,7 +122,7 @@ public final class Text {
 
   public Text append(byte[] source, int from, int to) {
     int at = extend(to - from);
-    System.arraycopy(source, from, bytes, at, to - from);
+    ByteStrings.append(source, from, bytes, at, to - from);
     return this;
   }
 
@@ -119,21 +153,31 @@ public final class Text {
     }
     // Negative numbers reach one further than positive ones.
     long rest = value < 0 ? value : -value;
-    int digits = 1;
-    while (digits <= 18 && rest <= -Decimals.power(digits)) {
-      digits++;
-    }
+    // 1233 / 4096 is just under the logarithm of 2.
+    int fewest = ((Long.SIZE - Long.numberOfLeadingZeros(-rest)) * 1233) >> 12;
+    int digits =
+        fewest <= DataType.MAX_WORD_DIGITS && rest <= -Decimals.power(fewest) ? fewest + 1 : fewest;
     int first = extend(Math.max(digits, minDigits));
-    for (int at = end - 1; at >= first; at--) {
-      bytes[at] = (byte) ('0' - rest % 10);
-      rest /= 10;
+    byte[] target = bytes;
+    int at = end;
+    for (; at - first >= 2; at -= 2) {
+      int pair = (int) -(rest % 100);
+      rest /= 100;
+      target[at - 2] = (byte) ('0' + pair / 10);
+      target[at - 1] = (byte) ('0' + pair % 10);
+    }
+    if (at > first) {
+      target[first] = (byte) ('0' - rest);
     }
     return this;
   }
 
-  /** Lengthens the value by bytes that the caller fills in, and returns where they begin. */
+  /**
+   * Lengthens the value by bytes that the caller fills in, and returns where they begin. The array
+   * reaches at least a word beyond them.
+   */
   public int extend(long count) {
-    if (count > bytes.length - end) {
+    if (count > bytes.length - end - SLACK) {
       grow(count);
     }
     int at = end;
@@ -147,7 +191,7 @@ public final class Text {
           ErrorCode.LIMIT_EXCEEDED,
           "A text or binary value would exceed the limit of " + (MAX_BYTES >> 20) + " MB");
     }
-    int capacity = (int) Math.min(MAX_BYTES, Math.max(end + count, 2L * bytes.length + 32));
+    int capacity = (int) Math.min(MAX_BYTES, Math.max(end + count, 2L * bytes.length)) + SLACK;
     if (memory != null && capacity > UNRESERVED_BYTES) {
       memory.grow(capacity - bytes.length);
     }
@@ -156,7 +200,8 @@ public final class Text {
   }
 
   public boolean sameAs(Text other) {
-    return Arrays.equals(bytes, start, end, other.bytes, other.start, other.end);
+    return length() == other.length()
+        && ByteStrings.same(bytes, start, other.bytes, other.start, length());
   }
 
   /** Compares by unsigned bytes, which for UTF-8 is by code point. */

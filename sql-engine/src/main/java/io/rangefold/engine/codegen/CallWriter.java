@@ -104,8 +104,7 @@ record CallWriter(JavaMethod method) {
       Class<?> parameter = parameters[i];
       if (routine.isResultBuffer(i)) {
         arguments.add(
-            method.slot(Text.class, "buffer", runner -> new Text(runner.query().memory()))
-                + ".clear()");
+            method.slot(Text.class, "buffer", runner -> new Text(runner.query())) + ".clear()");
       } else if (parameter == DataType.class) {
         DataType next = types.next();
         arguments.add(method.slot(parameter, "type", runner -> next));

@@ -1,5 +1,6 @@
 package io.rangefold.engine.codegen;
 
+import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Layout;
 import io.rangefold.runtime.value.Text;
@@ -13,14 +14,15 @@ public final class Cell {
   public long high;
   public @Nullable Text text;
 
-  Cell set(DataType type, @Nullable Object value) {
+  /** Takes a boxed value. A query is given where the cell keeps it until that query ends. */
+  Cell set(DataType type, @Nullable Object value, @Nullable Query query) {
     isNull = value == null;
     if (value == null) {
       word = 0;
       high = 0;
       text = null;
     } else if (type.layout() == Layout.BYTES) {
-      text = Text.constant(Values.bytes(value));
+      text = Text.constant(Values.bytes(value), query);
     } else {
       word = Values.word(type, value);
       high = Values.high(type, value);

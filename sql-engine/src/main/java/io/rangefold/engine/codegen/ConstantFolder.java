@@ -12,7 +12,9 @@ import io.rangefold.runtime.exec.QueryOptions;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Layout;
 import io.rangefold.runtime.value.Values;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Future;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexExecutor;
 import org.apache.calcite.rex.RexNode;
@@ -25,6 +27,9 @@ public final class ConstantFolder implements RexExecutor {
   /** Plans are cached outside the memory budget, so they must not hold large values. */
   private static final int MAX_TEXT_BYTES = 1 << 16;
 
+  /** A constant that takes longer is left to the execution, which the user can cancel. */
+  private static final Duration MAX_TIME = Duration.ofSeconds(2);
+
   @Override
   public void reduce(RexBuilder builder, List<RexNode> expressions, List<RexNode> reduced) {
     expressions.forEach(expression -> reduced.add(fold(builder, expression)));
@@ -35,17 +40,16 @@ public final class ConstantFolder implements RexExecutor {
     if (Constants.isConstant(expression)) {
       return expression;
     }
-    try (Query query = new Query(QueryOptions.defaults(), new Cancellation())) {
+    try {
       Term term = Lowering.lower(expression);
       if (!term.isInvariant() || term.has(Term.Trait.BOUND)) {
         return expression;
       }
       DataType type = Types.of(expression);
       Column value =
-          new CompiledProjection(List.of(term), List.of(type))
-              .newEvaluator(query)
-              .evaluate(new Batch(1))
-              .column(0);
+          term.has(Term.Trait.COSTLY)
+              ? evaluateInTime(term, type)
+              : evaluate(term, type, new Cancellation());
       return type.layout() == Layout.BYTES && value.dictionary().retainedBytes() > MAX_TEXT_BYTES
           ? expression
           : Constants.of(builder, type, Values.get(type, value, 0));
@@ -54,6 +58,25 @@ public final class ConstantFolder implements RexExecutor {
         throw e;
       }
       return expression;
+    }
+  }
+
+  private static Column evaluateInTime(Term term, DataType type) {
+    Cancellation cancellation = new Cancellation();
+    Future<?> timeout = cancellation.cancelAfter(MAX_TIME);
+    try {
+      return evaluate(term, type, cancellation);
+    } finally {
+      timeout.cancel(false);
+    }
+  }
+
+  private static Column evaluate(Term term, DataType type, Cancellation cancellation) {
+    try (Query query = new Query(QueryOptions.defaults(), cancellation)) {
+      return new CompiledProjection(List.of(term), List.of(type))
+          .newEvaluator(query)
+          .evaluate(new Batch(1))
+          .column(0);
     }
   }
 }

@@ -5,27 +5,28 @@ import io.rangefold.runtime.exec.Condition;
 import io.rangefold.runtime.exec.Projection;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 
 /** Compiles expressions over the columns of a batch. Janino runs only once rows arrive. */
 public final class ExpressionCompiler {
-  public Projection projection(List<? extends RexNode> expressions, RelDataType input) {
+  private ExpressionCompiler() {}
+
+  public static Projection projection(List<? extends RexNode> expressions) {
     return new CompiledProjection(
         expressions.stream().map(Lowering::lower).toList(),
         expressions.stream().map(Types::of).toList());
   }
 
-  public Condition condition(RexNode condition, RelDataType input) {
+  public static Condition condition(RexNode condition) {
     List<Term> conjuncts = new ArrayList<>();
     addConjuncts(condition, conjuncts);
     return new CompiledCondition(conjuncts);
   }
 
   /** Whether some row could make an expression raise an error. */
-  public boolean canFail(RexNode expression) {
+  public static boolean canFail(RexNode expression) {
     return Lowering.lower(expression).has(Term.Trait.FALLIBLE);
   }
 

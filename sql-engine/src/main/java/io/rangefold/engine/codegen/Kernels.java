@@ -4,11 +4,22 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
+import java.io.IOException;
+import java.io.StringReader;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.codehaus.commons.compiler.CompileException;
-import org.codehaus.janino.SimpleCompiler;
+import org.codehaus.commons.compiler.util.reflect.ByteArrayClassLoader;
+import org.codehaus.janino.ClassLoaderIClassLoader;
+import org.codehaus.janino.IClassLoader;
+import org.codehaus.janino.Java;
+import org.codehaus.janino.Parser;
+import org.codehaus.janino.Scanner;
+import org.codehaus.janino.UnitCompiler;
+import org.codehaus.janino.util.ClassFile;
 
 /**
  * The JVM's compiled kernels, by source text. Each has a class loader of its own, so a class is
@@ -24,6 +35,14 @@ final class Kernels {
           .executor(Runnable::run)
           .build(Kernels::compile);
 
+  private static final ClassLoader ENGINE = Kernel.class.getClassLoader();
+
+  /**
+   * What Janino has learnt of the classes that kernels call. Learning it anew would be most of the
+   * cost of a compilation. It is not thread-safe.
+   */
+  private static final IClassLoader KNOWN_TYPES = new ClassLoaderIClassLoader(ENGINE);
+
   private Kernels() {}
 
   static Kernel of(String source) {
@@ -31,18 +50,26 @@ final class Kernels {
   }
 
   private static Kernel compile(String source) {
-    SimpleCompiler compiler = new SimpleCompiler();
-    compiler.setParentClassLoader(Kernel.class.getClassLoader());
     try {
-      compiler.cook(source);
-      Class<?> generated = compiler.getClassLoader().loadClass(CLASS_NAME);
+      Map<String, byte[]> classes = Map.of(CLASS_NAME, assemble(source).toByteArray());
+      Class<?> generated = new ByteArrayClassLoader(classes, ENGINE).loadClass(CLASS_NAME);
       return generated.asSubclass(Kernel.class).getConstructor().newInstance();
-    } catch (CompileException | ReflectiveOperationException e) {
+    } catch (CompileException | IOException | ReflectiveOperationException e) {
       throw new RangefoldException(
           ErrorCode.INTERNAL,
           "Generated code does not compile",
           new IllegalStateException(numbered(source), e));
     }
+  }
+
+  static ClassFile assemble(String source) throws CompileException, IOException {
+    Java.AbstractCompilationUnit unit =
+        new Parser(new Scanner(null, new StringReader(source))).parseAbstractCompilationUnit();
+    List<ClassFile> classes = new ArrayList<>();
+    synchronized (KNOWN_TYPES) {
+      new UnitCompiler(unit, KNOWN_TYPES).compileUnit(false, false, false, classes);
+    }
+    return classes.get(0);
   }
 
   private static String numbered(String source) {

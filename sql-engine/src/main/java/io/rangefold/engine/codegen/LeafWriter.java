@@ -114,7 +114,7 @@ record LeafWriter(JavaMethod method, Program program, Variant variant) {
 
   /** The text is located only where it is used; a text that is passed on by its code never is. */
   private Value text(DataType type, Value.Coded coded, String isNull) {
-    String view = method.slot(Text.class, "view", runner -> new Text());
+    String view = method.slot(Text.class, "view", runner -> new Text(runner.query()));
     String located = "%s.view(%s, %s)".formatted(view, coded.dictionary(), coded.code());
     return new Value(type, located, "0L", isNull, coded);
   }
@@ -124,7 +124,10 @@ record LeafWriter(JavaMethod method, Program program, Variant variant) {
     Value cell =
         Value.inCell(
             type,
-            method.slot(Cell.class, "cell", runner -> new Cell().set(type, value.apply(runner))));
+            method.slot(
+                Cell.class,
+                "cell",
+                runner -> new Cell().set(type, value.apply(runner), runner.query())));
     String main = method.outerVariable(cell.representation().javaType, "constant", cell.main());
     String isNull =
         nullable ? method.outerVariable("boolean", "isNull", cell.isNull()) : Value.NEVER;

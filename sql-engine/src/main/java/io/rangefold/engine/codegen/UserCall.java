@@ -31,7 +31,8 @@ public final class UserCall {
       Object value = function.body().apply(Arrays.asList(boxed));
       return result.set(
           function.result(),
-          Conversions.convert(value, function.result(), query.options().timeZone()));
+          Conversions.convert(value, function.result(), query.options().timeZone()),
+          null);
     } catch (RuntimeException e) {
       throw new RangefoldException(
           ErrorCode.FUNCTION_FAILED, "The function " + function.name() + " failed: " + e, e);

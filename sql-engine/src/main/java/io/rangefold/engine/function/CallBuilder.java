@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +29,17 @@ record CallBuilder(RexBuilder builder, BiFunction<RexNode, DataType, RexNode> ca
               .split(" ", -1));
 
   static final List<String> COMPOSED =
-      Stream.concat(PARTS.stream(), Stream.of("concat", "concat_ws", "greatest", "least")).toList();
+      Stream.concat(
+              PARTS.stream(),
+              Stream.of(
+                  "concat",
+                  "concat_ws",
+                  "greatest",
+                  "least",
+                  "regexp_substr",
+                  "try_strptime",
+                  "typeof"))
+          .toList();
 
   @Nullable RexNode user(UserFunction function, List<RexNode> operands) {
     if (!Overloads.accepts(function.parameters(), operands)) {
@@ -53,6 +64,9 @@ record CallBuilder(RexBuilder builder, BiFunction<RexNode, DataType, RexNode> ca
       case "least" -> extreme(Intrinsic.LEAST, operands);
       case "concat" -> operands.isEmpty() ? null : concat(null, operands);
       case "concat_ws" -> operands.size() < 2 ? null : concatWithSeparator(operands);
+      case "regexp_substr" -> guarded("regexp_matches", "regexp_extract", operands);
+      case "try_strptime" -> guarded("strptime_matches", "strptime", operands);
+      case "typeof" -> operands.size() == 1 ? text(Types.of(operands.get(0)).toString()) : null;
       default -> routine(name, operands);
     };
   }
@@ -91,6 +105,17 @@ record CallBuilder(RexBuilder builder, BiFunction<RexNode, DataType, RexNode> ca
     }
     return Coercion.decimal(
         Coercion.wholeDigits(first) + 1, (int) Math.max(0, Math.min(places, first.scale())));
+  }
+
+  /** A function's result where a test of the same two operands holds, and otherwise NULL. */
+  private @Nullable RexNode guarded(String test, String function, List<RexNode> operands) {
+    RexNode result = operands.size() == 2 ? routine(function, operands) : null;
+    if (result == null) {
+      return null;
+    }
+    RexNode holds = requireNonNull(routine(test, ((RexCall) result).operands));
+    RexNode none = Constants.of(builder, Types.of(result), null);
+    return builder.makeCall(none.getType(), SqlStdOperatorTable.CASE, List.of(holds, result, none));
   }
 
   /** The result is an integer where the part is known to be one. */

@@ -45,7 +45,6 @@ public final class PlanBuilder {
   /** An execution's tables, in the places that their counterparts had when the plan was made. */
   public static final Query.Key<List<ScannableTable>> TABLES = new Query.Key<>();
 
-  private final ExpressionCompiler compiler = new ExpressionCompiler();
   private final List<ScannableTable> tables;
   private final Cancellation cancellation;
   private final BiFunction<RelNode, Operator, Operator> instrument;
@@ -132,12 +131,12 @@ public final class PlanBuilder {
 
   Projection projection(List<RexNode> expressions, RelDataType input) {
     cancellation.check();
-    return compiler.projection(expressions, input);
+    return ExpressionCompiler.projection(expressions);
   }
 
   Condition condition(RexNode condition, RelDataType input) {
     cancellation.check();
-    return compiler.condition(condition, input);
+    return ExpressionCompiler.condition(condition);
   }
 
   Operator project(Operator input, List<RexNode> expressions, RelDataType row) {

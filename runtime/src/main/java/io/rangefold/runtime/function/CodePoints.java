@@ -1,19 +1,20 @@
 package io.rangefold.runtime.function;
 
+import static io.rangefold.runtime.column.LittleEndian.getLong;
+
+import io.rangefold.runtime.column.ByteStrings;
+import io.rangefold.runtime.column.Utf8;
 import io.rangefold.runtime.value.Text;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
-import java.util.Arrays;
 
 /** Counting, stepping and searching in UTF-8. Positions are indexes into a text's array. */
-final class Utf8 {
-  private static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-  private static final long LOW_BITS = 0x0101010101010101L;
-  private static final long HIGH_BITS = 0x8080808080808080L;
+final class CodePoints {
+  static final long LOW_BITS = 0x0101010101010101L;
+  static final long HIGH_BITS = 0x8080808080808080L;
 
-  private Utf8() {}
+  /** Near matches of a longer part than this can make a search take quadratic time. */
+  private static final int LONG_PART = 64;
+
+  private CodePoints() {}
 
   static boolean isContinuation(byte value) {
     return value < (byte) 0xC0;
@@ -27,27 +28,34 @@ final class Utf8 {
   static int count(byte[] bytes, int from, int to) {
     int count = to - from;
     int at = from;
-    for (; at < to && at <= bytes.length - Long.BYTES; at += Long.BYTES) {
-      long word = word(bytes, at) << (Byte.SIZE * Math.max(0, at + Long.BYTES - to));
-      if ((word & HIGH_BITS) != 0) {
-        count -= Long.bitCount(word & ~(word << 1) & HIGH_BITS);
-      }
+    for (; to - at > Long.BYTES; at += Long.BYTES) {
+      count -= continuations(getLong(bytes, at));
     }
-    for (; at < to; at++) {
-      count -= isContinuation(bytes[at]) ? 1 : 0;
-    }
-    return count;
+    return count - continuations(ByteStrings.word(bytes, at, to));
+  }
+
+  private static int continuations(long word) {
+    return (word & HIGH_BITS) == 0 ? 0 : Long.bitCount(word & ~(word << 1) & HIGH_BITS);
   }
 
   static boolean isAscii(Text text) {
-    return count(text) == text.length();
+    return Utf8.isAscii(text.bytes(), text.start(), text.end());
   }
 
   /** The position so many code points after another, or the text's end. */
   static int forward(Text text, int from, long codePoints) {
     byte[] bytes = text.bytes();
     int at = from;
-    for (long left = codePoints; left > 0 && at < text.end(); left--) {
+    long left = codePoints;
+    while (left > 0 && at < text.end()) {
+      int next = at + (int) Math.min(left, Math.min(Long.BYTES, text.end() - at));
+      if ((ByteStrings.word(bytes, at, next) & HIGH_BITS) != 0) {
+        break;
+      }
+      left -= next - at;
+      at = next;
+    }
+    for (; left > 0 && at < text.end(); left--) {
       do {
         at++;
       } while (at < text.end() && isContinuation(bytes[at]));
@@ -71,8 +79,7 @@ final class Utf8 {
   static boolean occursAt(Text text, int at, Text part) {
     return at >= text.start()
         && part.length() <= text.end() - at
-        && Arrays.equals(
-            text.bytes(), at, at + part.length(), part.bytes(), part.start(), part.end());
+        && ByteStrings.same(text.bytes(), at, part.bytes(), part.start(), part.length());
   }
 
   /**
@@ -90,13 +97,16 @@ final class Utf8 {
     int limit = text.end() - reach;
     int at = from;
     for (; at < limit && at <= bytes.length - Long.BYTES - reach; at += Long.BYTES) {
-      long difference = (word(bytes, at) ^ first) | (word(bytes, at + reach) ^ last);
+      long difference = (getLong(bytes, at) ^ first) | (getLong(bytes, at + reach) ^ last);
       for (long hits = (difference - LOW_BITS) & ~difference & HIGH_BITS;
           hits != 0;
           hits &= hits - 1) {
         int candidate = at + Long.numberOfTrailingZeros(hits) / Byte.SIZE;
         if (occursAt(text, candidate, part)) {
           return candidate;
+        }
+        if (reach > LONG_PART) {
+          text.checkCancelled();
         }
       }
     }
@@ -128,9 +138,5 @@ final class Utf8 {
       out.appendByte(0x80 | ((codePoint >> shift) & 0x3F));
     }
     return out;
-  }
-
-  private static long word(byte[] bytes, int at) {
-    return (long) WORDS.get(bytes, at);
   }
 }

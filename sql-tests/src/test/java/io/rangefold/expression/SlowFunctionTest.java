@@ -1,0 +1,32 @@
+package io.rangefold.expression;
+
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Each expression would take hours on its one row. */
+class SlowFunctionTest {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "regexp_matches(repeat('a', n), '^(.*a){12}b')",
+        "strpos(repeat('a', 30 * n), repeat('a', n) || 'ba')",
+        "repeat('a', 30 * n) ILIKE '%' || repeat('a_', 50000) || 'b%'",
+        "levenshtein(repeat('a', n), repeat('b', n))"
+      })
+  void aTimeoutStopsTheWorkOnOneValue(String expression) throws SQLException {
+    try (Connection connection = DriverManager.getConnection("jdbc:rangefold:");
+        Statement statement = connection.createStatement()) {
+      statement.execute("CREATE TABLE t AS SELECT 1000000 AS n");
+      statement.setQueryTimeout(1);
+      assertThatExceptionOfType(SQLException.class)
+          .isThrownBy(() -> statement.executeQuery("SELECT " + expression + " FROM t").next())
+          .matches(e -> e.getSQLState().equals("57014"));
+    }
+  }
+}
