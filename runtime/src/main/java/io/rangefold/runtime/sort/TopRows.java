@@ -26,6 +26,11 @@ final class TopRows implements Sink {
   private static final int MAX_WANTED = 1 << 17;
   private static final int MIN_SURPLUS = 256;
 
+  /** If so many thresholds have not stemmed the flow, further sorts wait for more rows. */
+  private static final int EAGER_CUTS = 4;
+
+  private static final long LAZY_CUT_BYTES = 1 << 19;
+
   /** Beyond this share of the input, a full sort is faster. */
   private static final int MIN_SELECTIVITY = 32;
 
@@ -47,6 +52,7 @@ final class TopRows implements Sink {
 
   private Column @Nullable [] threshold;
   private long thresholdSummary = Long.MAX_VALUE;
+  private int cuts;
 
   private TopRows(
       Query query,
@@ -103,13 +109,7 @@ final class TopRows implements Sink {
   @Override
   public void accept(Batch batch, long position) {
     order.summarize(batch.columns(), batch.rows(), summaries);
-    long bound = shared.summary();
-    int count = 0;
-    for (int row = 0; row < batch.rows(); row++) {
-      if (summaries[row] <= bound) {
-        candidates[count++] = row;
-      }
-    }
+    int count = notAfter(shared.summary(), batch.rows());
     count = threshold == null ? count : beforeThreshold(batch, threshold, count);
     count = count > wanted ? withoutHopeless(count) : count;
     if (count == 0) {
@@ -119,9 +119,22 @@ final class TopRows implements Sink {
     for (int i = 0; i < count; i++) {
       kept[types.size()].addWord(position);
     }
-    if (kept[0].rows() >= wanted + Math.max(wanted, MIN_SURPLUS)) {
+    boolean worthwhile = cuts < EAGER_CUTS || memory.bytes() >= LAZY_CUT_BYTES;
+    if (worthwhile && kept[0].rows() >= wanted + Math.max(wanted, MIN_SURPLUS)) {
+      cuts++;
       cutDown();
     }
+  }
+
+  /** Makes candidates of the rows whose summaries are within a bound. */
+  private int notAfter(long bound, int rows) {
+    int count = 0;
+    for (int row = 0; row < rows; row++) {
+      if (summaries[row] <= bound) {
+        candidates[count++] = row;
+      }
+    }
+    return count;
   }
 
   /** Keeps the candidates that beat the threshold. A tie loses, as this thread saw that first. */
