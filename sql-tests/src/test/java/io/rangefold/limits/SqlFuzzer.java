@@ -11,7 +11,8 @@ import java.sql.Statement;
  * ours. With the test class path, run
  *
  * <pre>
- * java com.code_intelligence.jazzer.Jazzer --target_class=io.rangefold.limits.SqlFuzzer CORPUS
+ * java com.code_intelligence.jazzer.Jazzer '--instrumentation_includes=io.rangefold.engine.**' \
+ *     --target_class=io.rangefold.limits.SqlFuzzer -max_total_time=600 CORPUS
  * </pre>
  *
  * where {@link MutatedSqlTest#main} has filled the folder CORPUS.

@@ -159,6 +159,7 @@ final class ExpressionValidator {
         && (column == null || (!calls.isInAggregate() && select.isUngrouped(column)))) {
       RexNode item = select.list.labelled(name);
       if (item != null) {
+        select.checkRepeatable(item, name);
         return item;
       }
     }

@@ -1,5 +1,7 @@
 package io.rangefold.engine.validate;
 
+import io.rangefold.engine.function.Routine;
+import io.rangefold.engine.function.ScalarOperator;
 import io.rangefold.engine.syntax.Construct;
 import io.rangefold.engine.syntax.OrderItem;
 import io.rangefold.engine.syntax.SqlErrors;
@@ -19,8 +21,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -100,6 +104,27 @@ final class SelectValidator {
 
   void addAggregate(RexNode aggregate) {
     aggregates.add(aggregate);
+  }
+
+  /** A label stands for its expression, which must give the same value if it is evaluated again. */
+  void checkRepeatable(RexNode item, SqlIdentifier label) {
+    if (isRandom(item)) {
+      throw SqlErrors.at(
+          label,
+          ErrorCode.UNSUPPORTED,
+          "\"" + label + "\" is random and would be drawn again here; select it in a subquery");
+    }
+  }
+
+  private boolean isRandom(RexNode value) {
+    return value instanceof RexCall call
+        && !(call instanceof RexOver
+            || aggregates.contains(call)
+            || groupingSets.keys.contains(call))
+        && ((call.op instanceof ScalarOperator operator
+                && operator.body() instanceof Routine
+                && !operator.isDeterministic())
+            || call.operands.stream().anyMatch(this::isRandom));
   }
 
   /** Whether the clause being validated comes after a grouping that has no use for this column. */
