@@ -30,8 +30,8 @@ public record RankFilter(
   /** The greatest limit that is worth a filter. */
   public static final int MAX_LIMIT = 1 << 10;
 
-  private static final long MAX_BYTES = 16 << 20;
-  private static final int BYTES_PER_PARTITION = 64;
+  private static final long MAX_BYTES = 4 << 20;
+  private static final int BYTES_PER_PARTITION = 128;
 
   /** A filter is dispensable, so all threads together take only one part in this many. */
   private static final int BUDGET_DIVISOR = 16;
