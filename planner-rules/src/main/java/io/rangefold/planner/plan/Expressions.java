@@ -5,9 +5,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntConsumer;
 import org.apache.calcite.plan.Strong;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +54,21 @@ public final class Expressions {
   /** Whether some condition cannot be true while all the columns are NULL. */
   public static boolean rejectNulls(List<RexNode> conditions, ImmutableBitSet columns) {
     return conditions.stream().anyMatch(condition -> Strong.isNotTrue(condition, columns));
+  }
+
+  /** Whether values of a type can be equal and yet differ: 0.0 and -0.0, or a month and 30 days. */
+  public static boolean hasEqualTwins(RelDataType type) {
+    return SqlTypeUtil.isApproximateNumeric(type) || SqlTypeUtil.isInterval(type);
+  }
+
+  /** Whether an expression gives the same on rows that are equal, as those of one group are. */
+  public static boolean respectsEquality(RexNode expression) {
+    if (!(expression instanceof RexCall call)) {
+      return !(expression instanceof RexInputRef && hasEqualTwins(expression.getType()));
+    }
+    boolean compares = call.isA(SqlKind.BINARY_COMPARISON) || call.isA(SqlKind.SEARCH);
+    return call.getOperands().stream()
+        .allMatch(each -> (compares && each instanceof RexInputRef) || respectsEquality(each));
   }
 
   public static RexNode replace(RexNode expression, Map<Integer, RexNode> replacements) {

@@ -90,9 +90,9 @@ public final class FilterPushdown {
     } else if (plan instanceof Aggregate aggregate && !aggregate.hasEmptySet()) {
       ImmutableBitSet inEverySet =
           aggregate.sets().stream().reduce(ImmutableBitSet::intersect).orElseThrow();
-      return within(inEverySet.union(aggregate.carried()));
+      return onGroups(inEverySet.union(aggregate.carried()));
     } else if (plan instanceof Window window) {
-      return within(window.partitionKeys());
+      return onGroups(window.partitionKeys());
     } else if (plan instanceof Numbered || (plan instanceof Sort sort && !sort.dropsRows())) {
       return within(plan.inputs().get(0).columns());
     }
@@ -101,6 +101,12 @@ public final class FilterPushdown {
 
   private static Function<RexNode, @Nullable RexNode> within(ImmutableBitSet columns) {
     return condition -> readsOnly(condition, columns) ? condition : null;
+  }
+
+  /** The conditions that keep or drop whole groups of rows with equal keys. */
+  private static Function<RexNode, @Nullable RexNode> onGroups(ImmutableBitSet keys) {
+    return condition ->
+        readsOnly(condition, keys) && Expressions.respectsEquality(condition) ? condition : null;
   }
 
   private record Split(List<RexNode> below, List<RexNode> above) {}
@@ -121,7 +127,12 @@ public final class FilterPushdown {
   }
 
   private Plan pushIntoBranches(Positional operation, List<RexNode> conditions) {
-    Split split = split(conditions, riskAllowed(operation), within(operation.columns()));
+    ImmutableBitSet columns = operation.columns();
+    Split split =
+        split(
+            conditions,
+            riskAllowed(operation),
+            operation.isUnionAll() ? within(columns) : onGroups(columns));
     List<Projected> branches = new ArrayList<>();
     for (Projected branch : operation.branches()) {
       Map<Integer, RexNode> sources = new HashMap<>();

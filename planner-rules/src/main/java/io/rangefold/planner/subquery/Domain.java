@@ -1,6 +1,7 @@
 package io.rangefold.planner.subquery;
 
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.COUNT;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.EQUALS;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.GREATER_THAN;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.GROUPING;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NOT_DISTINCT_FROM;
@@ -35,6 +36,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
@@ -59,13 +61,32 @@ final class Domain {
   }
 
   static Plan join(Join join, Planning planning) {
-    List<Integer> correlated = Plans.outerColumns(join.right()).asList();
-    Domain domain = new Domain(planning, new Subplan(join.left()), correlated);
+    ImmutableBitSet read = Plans.outerColumns(join.right());
+    Plan left = Compute.of(join.left(), spellings(read, planning));
+    List<Integer> correlated = read.union(left.columns().except(join.left().columns())).asList();
+    Domain domain = new Domain(planning, new Subplan(left), correlated);
     List<Integer> values = domain.newColumns();
     return join.with(
-        domain.outer.read(join.left().columns()),
+        domain.outer.read(left.columns()),
         domain.push(join.right(), values),
         Expressions.concat(domain.same(correlated, values), join.conditions()));
+  }
+
+  /** Text that keeps apart outer values which are equal but may give different results. */
+  private static Map<Integer, RexNode> spellings(ImmutableBitSet columns, Planning planning) {
+    Map<Integer, RexNode> spellings = new HashMap<>();
+    RelDataType text = planning.nullable(planning.type(SqlTypeName.VARCHAR));
+    for (RexNode value : planning.refs(columns)) {
+      if (Expressions.hasEqualTwins(value.getType())) {
+        RexNode spelling = planning.rex().makeAbstractCast(text, value, false);
+        if (SqlTypeUtil.isNumeric(value.getType())) {
+          RexNode zero = planning.rex().makeApproxLiteral(0.0, value.getType());
+          spelling = planning.onlyIf(planning.call(EQUALS, value, zero), spelling);
+        }
+        planning.define("spelling", spelling, spellings);
+      }
+    }
+    return spellings;
   }
 
   /** The plan's rows for every combination of outer values, which are in the given new columns. */
