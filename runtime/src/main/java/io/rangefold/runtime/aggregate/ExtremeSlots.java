@@ -3,6 +3,7 @@ package io.rangefold.runtime.aggregate;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.type.Masks;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -101,7 +102,9 @@ final class ExtremeSlots extends WordSlots {
 
   private static void offer(long[] words, int at, long present, long rank) {
     words[at] |= present;
-    words[at + RANK] = Math.max(words[at + RANK] + Long.MIN_VALUE, rank) - Long.MIN_VALUE;
+    long held = words[at + RANK];
+    words[at + RANK] =
+        Masks.choose(Masks.less(held + Long.MIN_VALUE, rank), rank - Long.MIN_VALUE, held);
   }
 
   /** Orders doubles as comparisons do, but keeps -0.0 apart so that it can be given back. */

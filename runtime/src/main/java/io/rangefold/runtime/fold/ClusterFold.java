@@ -3,6 +3,8 @@ package io.rangefold.runtime.fold;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.RowLists;
+import io.rangefold.runtime.column.Take;
 import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.exec.NumberedSource;
 import io.rangefold.runtime.exec.Query;
@@ -15,7 +17,9 @@ import io.rangefold.runtime.match.Clusters;
 import io.rangefold.runtime.match.Match;
 import io.rangefold.runtime.match.Terms;
 import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.type.Layout;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +35,12 @@ final class ClusterFold extends StreamingSource {
 
   /** A row for each cluster, and an empty one after them. */
   private final Relation states;
+
+  /**
+   * For each array of the states, the first that equals it; nothing for one that is all 0, as a new
+   * buffer is.
+   */
+  private final IdentityHashMap<long[], long[]> twins = new IdentityHashMap<>();
 
   private ClusterFold(
       Query query, FoldPlan plan, JoinKind kind, JoinInputs inputs, Relation arguments) {
@@ -58,6 +68,24 @@ final class ClusterFold extends StreamingSource {
           }
         };
     states = Relation.collect(query, table, fold.stateTypes(), inputs.memory());
+    for (Column column : states.columns()) {
+      findTwin(column.words());
+      if (column.layout() == Layout.WIDE) {
+        findTwin(column.highs());
+      }
+    }
+  }
+
+  private void findTwin(long[] words) {
+    int rows = states.rows();
+    if (words[0] != 0 || !Arrays.equals(words, 0, rows - 1, words, 1, rows)) {
+      twins.put(
+          words,
+          twins.values().stream()
+              .filter(known -> Arrays.equals(known, 0, rows, words, 0, rows))
+              .findFirst()
+              .orElse(words));
+    }
   }
 
   static boolean suits(FoldPlan plan, JoinKind kind) {
@@ -98,6 +126,14 @@ final class ClusterFold extends StreamingSource {
     inputs.memory().close();
   }
 
+  private static long sum(long[] values, int count) {
+    long sum = 0;
+    for (int i = 0; i < count; i++) {
+      sum += values[i];
+    }
+    return sum;
+  }
+
   private final class Prober implements Stage {
     private final Clusters.Finder finder = inputs.clusters().newFinder(plan.kept());
     private final Emitter emitter = new Emitter(query, plan, new Column[0], inputs.memory());
@@ -112,20 +148,14 @@ final class ClusterFold extends StreamingSource {
     public @Nullable Batch first(Batch batch) {
       int count = batch.rows();
       finder.find(batch.columns(), count, found);
-      for (int i = 0; i < count; i++) {
-        found[i] += found[i] >> 31 & states.rows();
-      }
+      RowLists.replaceNegative(found, 0, count, states.rows() - 1, found, 0);
       List<Column[][]> partials =
           List.<Column[][]>of(
-              byPartial(stateBuffer.gather(states.columns(), found, count).columns()));
+              byPartial(stateBuffer.take(states.columns(), once(count), count).columns()));
       long[] pairs = Emitter.pairs(partials);
-      query.counters().cover(Arrays.stream(pairs, 0, count).sum());
+      query.counters().cover(sum(pairs, count));
       query.counters().touch(count);
-      int missing = 0;
-      for (int i = 0; keepsUnmatched && i < count; i++) {
-        found[missing] = i;
-        missing += (int) ((pairs[i] - 1) >>> 63);
-      }
+      int missing = keepsUnmatched ? RowLists.whereZero(true, pairs, count, found) : 0;
       lonely =
           missing == 0
               ? null
@@ -140,6 +170,32 @@ final class ClusterFold extends StreamingSource {
       Batch rows = lonely;
       lonely = null;
       return rows == null ? null : unmatched.first(rows);
+    }
+
+    /**
+     * Gathers the arrays that differ: most sums have the same counts, no carries and no upper
+     * words.
+     */
+    private Take once(int count) {
+      Take gather = Take.gather(found, count);
+      IdentityHashMap<long[], long[]> gathered = new IdentityHashMap<>();
+      return new Take() {
+        @Override
+        public void apply(long[] source, long[] target) {
+          long[] first = twins.get(source);
+          long[] known = first == null ? null : gathered.putIfAbsent(first, target);
+          if (known != null) {
+            System.arraycopy(known, 0, target, 0, count);
+          } else if (first != null) {
+            gather.apply(source, target);
+          }
+        }
+
+        @Override
+        public void apply(boolean[] source, boolean[] target) {
+          gather.apply(source, target);
+        }
+      };
     }
 
     private Column[][] byPartial(Column[] columns) {

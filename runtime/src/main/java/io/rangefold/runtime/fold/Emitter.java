@@ -3,6 +3,7 @@ package io.rangefold.runtime.fold;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.column.Take;
 import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.exec.Query;
@@ -46,12 +47,7 @@ final class Emitter {
    * @param states by fold and then by partial; the arrays are changed
    */
   @Nullable Batch emit(Column[] kept, List<Column[][]> states, int candidates) {
-    long[] pairs = pairs(states);
-    int count = 0;
-    for (int i = 0; i < candidates; i++) {
-      selected[count] = i;
-      count += (int) (-pairs[i] >>> 63);
-    }
+    int count = RowLists.whereZero(false, pairs(states), candidates, selected);
     if (count == 0) {
       return null;
     }

@@ -4,6 +4,7 @@ import io.rangefold.runtime.aggregate.Accumulator;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.fold.FoldPlan.Fold;
 import io.rangefold.runtime.fold.FoldPlan.Partial;
@@ -76,8 +77,10 @@ final class Slots {
               from < layer.first() + end;
               from += Batch.MAX_ROWS) {
             int count = Math.min(Batch.MAX_ROWS, layer.first() + end - from);
-            for (int i = 0; i < count; i++) {
-              rows[i] = order == null ? from + i : order[from + i];
+            if (order == null) {
+              RowLists.ascending(from, count, rows);
+            } else {
+              System.arraycopy(order, from, rows, 0, count);
             }
             Column[][] states = reader.read(from, count);
             for (int partial = 0; partial < states.length; partial++) {
@@ -116,8 +119,8 @@ final class Slots {
     for (int from = start; from < end; from += Batch.MAX_ROWS) {
       query.checkCancelled();
       int count = Math.min(Batch.MAX_ROWS, end - from);
-      for (int i = 0; slotOf != null && i < count; i++) {
-        slots[i] = slotOf[from + i] + (slotOf[from + i] >> 31 & size);
+      if (slotOf != null) {
+        RowLists.replaceNegative(slotOf, from, count, size - 1, slots, 0);
       }
       Batch batch = buffer.slice(arguments.columns(), from, count);
       for (int i = 0; i < partials.size(); i++) {

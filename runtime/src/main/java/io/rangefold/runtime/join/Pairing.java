@@ -57,9 +57,8 @@ final class Pairing {
   /** Begins on a batch. The arrays may be changed. */
   void begin(Column[] probeColumns, int[] starts, int[] ends, int count) {
     probe = probeColumns;
-    boolean tracked = shape.kind().tracks(build.side.other());
-    for (int i = 0; tracked && i < count; i++) {
-      probeMatched[i] = selector == null && starts[i] < ends[i];
+    if (shape.kind().tracks(build.side.other())) {
+      presumeMatches(starts, ends, count);
     }
     boolean walks = shape.kind().emitsPairs() || (selector != null && build.matched != null);
     if (!walks && selector != null) {
@@ -117,6 +116,12 @@ final class Pairing {
     return new Batch(batch.rows(), columns);
   }
 
+  private void presumeMatches(int[] starts, int[] ends, int count) {
+    for (int i = 0; i < count; i++) {
+      probeMatched[i] = selector == null && starts[i] < ends[i];
+    }
+  }
+
   /** Tests stretches of doubling length, so that a row costs at most twice its way to a match. */
   private void findFirstMatches(int[] starts, int[] ends, int count) {
     Condition.Selector test = Objects.requireNonNull(selector);
@@ -142,11 +147,13 @@ final class Pairing {
     int passed =
         test.select(
             take(tested, runs.ownerTake(), runs.ordinalTake(), pairs, testBuffer), selected);
-    if (passed == 0) {
-      return 0;
+    if (passed > 0) {
+      note(runs.owners(), runs.ordinals(), passed);
     }
-    int[] allOwners = runs.owners();
-    int[] allOrdinals = runs.ordinals();
+    return passed;
+  }
+
+  private void note(int[] allOwners, int[] allOrdinals, int passed) {
     for (int i = 0; i < passed; i++) {
       owners[i] = allOwners[selected[i]];
       ordinals[i] = allOrdinals[selected[i]];
@@ -156,7 +163,6 @@ final class Pairing {
     for (int i = 0; buildMatched != null && i < passed; i++) {
       buildMatched[ordinals[i]] = true;
     }
-    return passed;
   }
 
   private Batch take(

@@ -1,7 +1,9 @@
 package io.rangefold.runtime.join;
 
 import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.exec.Cursor;
 import io.rangefold.runtime.exec.KeyFilter;
@@ -30,7 +32,13 @@ final class ProbeStream extends StreamingSource {
   private final int buildRows;
   private final Pairing.Build build;
   private final Side probeSide;
-  private final boolean unique;
+  private final List<Integer> probeColumns;
+
+  /**
+   * Whether every cluster is one row, whose ordinal is the cluster's number, and is simply emitted.
+   */
+  private final boolean looksUp;
+
   private final List<ColumnFacts> facts;
   private final Reservation memory;
   private @Nullable Source tail;
@@ -50,7 +58,14 @@ final class ProbeStream extends StreamingSource {
     probeSide = side.other();
     Relation rows = inputs.first();
     buildRows = rows.rows();
-    unique = ordering.longest() <= 1;
+    boolean unique = ordering.longest() <= 1;
+    probeColumns = Pairing.used(shape, residual, probeSide);
+    looksUp =
+        unique
+            && ordering.size() == clusters.count()
+            && residual == null
+            && shape.kind().emitsPairs()
+            && !shape.kind().tracks(side);
     Column[] columns = rows.columns().clone();
     for (int column : Pairing.used(shape, residual, side)) {
       columns[column] = ordering.arrangement().apply(query, columns[column], buildRows, memory);
@@ -136,24 +151,25 @@ final class ProbeStream extends StreamingSource {
     private final int[] found = new int[Batch.MAX_ROWS];
     private final int[] starts = new int[Batch.MAX_ROWS];
     private final int[] ends = new int[Batch.MAX_ROWS];
+    private final BatchBuffer buffer = new BatchBuffer(shape.inputs().get(probeSide).size());
     private @Nullable Batch unfinished;
 
     @Override
-    public @Nullable Batch first(Batch batch) {
+    public @Nullable Batch first(Batch all) {
+      finder.find(all.columns(), all.rows(), found);
+      query.counters().touch(all.rows());
+      int missing = RowLists.countNegative(found, all.rows());
+      Batch batch = all;
+      if (missing > 0
+          && !shape.kind().keepsUnmatched(probeSide)
+          && (looksUp || missing > all.rows() / 2)) {
+        batch = withoutMissing(all);
+        missing = 0;
+      }
       int count = batch.rows();
-      finder.find(batch.columns(), count, found);
-      query.counters().touch(count);
-      // With one row in every cluster, a cluster's number is that row's ordinal.
-      if (unique
-          && ordering.size() == clusters.count()
-          && build.residual() == null
-          && build.matched() == null
-          && shape.kind().emitsPairs()) {
-        int missing = missing(count);
-        if (missing == 0 || singles != null) {
-          query.counters().cover(count - missing);
-          return pairing.lookUp(batch, found, missing > 0);
-        }
+      if (count > 0 && looksUp) {
+        query.counters().cover(count - missing);
+        return pairing.lookUp(batch, found, missing > 0);
       }
       ordering.ranges(found, 0, count, starts, ends);
       boolean[] matched = build.matched();
@@ -176,12 +192,13 @@ final class ProbeStream extends StreamingSource {
       return singles == null ? null : singles.of(batch, pairing.probeMatched());
     }
 
-    private int missing(int count) {
-      int missing = 0;
-      for (int i = 0; i < count; i++) {
-        missing += found[i] >>> 31;
+    private Batch withoutMissing(Batch batch) {
+      int count = RowLists.dropNegative(found, batch.rows(), starts);
+      Column[] columns = batch.columns().clone();
+      for (int column : probeColumns) {
+        columns[column] = buffer.column(column).gather(columns[column], starts, count);
       }
-      return missing;
+      return new Batch(count, columns);
     }
 
     /** Threads may race here, but all write the same value, and none reads it for output yet. */

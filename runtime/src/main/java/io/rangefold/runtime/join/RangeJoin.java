@@ -78,9 +78,6 @@ public record RangeJoin(Sides<Operator> inputs, JoinShape shape, List<Branch> br
       memory.close();
       return null;
     }
-    if (clusterOf != null) {
-      memory.free(clusterOf);
-    }
     return new ProbeStream(query, shape, taken, ordering, branch.recheck());
   }
 

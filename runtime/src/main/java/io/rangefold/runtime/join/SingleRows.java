@@ -52,13 +52,13 @@ final class SingleRows {
 
   private @Nullable Batch select(
       Column[] columns, boolean[] matched, int from, int count, boolean isBatch) {
-    int ifMatched = shape.kind().keepsMatched(side) ? 1 : 0;
-    int ifUnmatched = shape.kind().keepsUnmatched(side) ? 1 : 0;
-    int kept = 0;
-    for (int row = from; row < from + count; row++) {
-      rows[kept] = row;
-      kept += matched[row] ? ifMatched : ifUnmatched;
-    }
+    int kept =
+        list(
+            matched,
+            from,
+            count,
+            shape.kind().keepsMatched(side) ? 1 : 0,
+            shape.kind().keepsUnmatched(side) ? 1 : 0);
     if (kept == 0) {
       return null;
     }
@@ -76,6 +76,15 @@ final class SingleRows {
       }
     }
     return new Batch(kept, outputs);
+  }
+
+  private int list(boolean[] matched, int from, int count, int ifMatched, int ifUnmatched) {
+    int kept = 0;
+    for (int row = from; row < from + count; row++) {
+      rows[kept] = row;
+      kept += ifUnmatched + (ifMatched - ifUnmatched) * (matched[row] ? 1 : 0);
+    }
+    return kept;
   }
 
   private Column padding(int output) {

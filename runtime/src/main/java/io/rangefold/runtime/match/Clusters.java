@@ -62,17 +62,12 @@ public final class Clusters {
       keys.find(key, count, clusters);
       for (int i = 0; i < key.length; i++) {
         boolean[] nulls = key[i].nulls();
-        for (int row = 0;
-            nulls != null && !match.equalities().get(i).nullSafe() && row < count;
-            row++) {
-          clusters[row] |= nulls[row] ? NONE : 0;
+        if (nulls != null && !match.equalities().get(i).nullSafe()) {
+          exclude(nulls, count, clusters);
         }
       }
       for (int guard : match.guards().get(of)) {
-        long[] passed = columns[guard].words();
-        for (int row = 0; row < count; row++) {
-          clusters[row] |= (int) passed[row] - 1;
-        }
+        excludeFailed(columns[guard].words(), count, clusters);
       }
     };
   }
@@ -123,6 +118,18 @@ public final class Clusters {
           other.narrow(equality.columns().get(side.other()), filter);
         }
       }
+    }
+  }
+
+  private static void exclude(boolean[] rows, int count, int[] clusters) {
+    for (int row = 0; row < count; row++) {
+      clusters[row] |= rows[row] ? NONE : 0;
+    }
+  }
+
+  private static void excludeFailed(long[] passed, int count, int[] clusters) {
+    for (int row = 0; row < count; row++) {
+      clusters[row] |= (int) passed[row] - 1;
     }
   }
 

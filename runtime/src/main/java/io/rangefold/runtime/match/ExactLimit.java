@@ -60,11 +60,17 @@ final class ExactLimit implements Limits.Limit {
       bound.addends().forEach(addend -> add(addend, from, count, limits));
       round(limits, count, unit.longValue());
     }
-    for (int i = 0; i < count; i++) {
-      if (risks[i] != 0) {
-        redo(from + i, limits, i, empty);
-      }
+    for (int i = nextRisk(0, count); i < count; i = nextRisk(i + 1, count)) {
+      redo(from + i, limits, i, empty);
     }
+  }
+
+  private int nextRisk(int from, int count) {
+    int next = from;
+    while (next < count && risks[next] == 0) {
+      next++;
+    }
+    return next;
   }
 
   private void add(Bound.Addend addend, int from, int count, long[] sums) {

@@ -7,6 +7,7 @@ import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Layout;
+import io.rangefold.runtime.type.Masks;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +51,8 @@ public record Hull(Span outer, Span inner) {
     int holds(long key) {
       long offset = key - min;
       long last = max - min;
-      return (int) (~((~last & offset) | (~(last ^ offset) & (last - offset))) >>> 63);
+      return (int)
+          (~(last >= 0 ? offset | last - offset : Masks.lessUnsigned(last, offset)) >>> 63);
     }
   }
 

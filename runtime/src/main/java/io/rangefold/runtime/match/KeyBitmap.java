@@ -5,6 +5,7 @@ import io.rangefold.runtime.exec.KeyFilter;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.type.Masks;
 
 /**
  * Numbers integer keys without hashing: a bit marks each code that occurs, and a key's number is
@@ -73,9 +74,7 @@ final class KeyBitmap implements KeyNumbering, KeyFilter {
     return (keys, rows, numbers) -> {
       codes.encode(keys, 0, rows, batch);
       if (count == codes.outside()) {
-        for (int i = 0; i < rows; i++) {
-          numbers[i] = (int) batch[i] | ~((int) batch[i] - count) >> 31;
-        }
+        keep(batch, rows, numbers);
       } else {
         rank(batch, rows, numbers);
       }
@@ -95,14 +94,22 @@ final class KeyBitmap implements KeyNumbering, KeyFilter {
   @Override
   public int select(long[] words, int rows, int[] selected) {
     long min = min();
-    long last = codes.outside() + Long.MIN_VALUE;
+    long outside = codes.outside();
     int passed = 0;
     for (int i = 0; i < rows; i++) {
-      long code = Math.min(words[i] - min + Long.MIN_VALUE, last) - Long.MIN_VALUE;
+      long offset = words[i] - min;
+      long code = Masks.choose((offset | outside - offset) >> 63, outside, offset);
       selected[passed] = i;
       passed += (int) (bits[(int) (code >>> 6)] >>> code) & 1;
     }
     return passed;
+  }
+
+  /** Where every code occurs, it is its own number. */
+  private void keep(long[] batch, int rows, int[] numbers) {
+    for (int i = 0; i < rows; i++) {
+      numbers[i] = (int) batch[i] | ~((int) batch[i] - count) >> 31;
+    }
   }
 
   private void rank(long[] batch, int rows, int[] numbers) {
@@ -120,9 +127,13 @@ final class KeyBitmap implements KeyNumbering, KeyFilter {
       query.checkCancelled();
       int rows = Math.min(Batch.MAX_ROWS, end - from);
       codes.encode(keys.columns(), from, rows, batch);
-      for (int i = 0; i < rows; i++) {
-        target[(int) (batch[i] >>> 6)] |= 1L << batch[i];
-      }
+      set(batch, rows, target);
+    }
+  }
+
+  private static void set(long[] batch, int rows, long[] target) {
+    for (int i = 0; i < rows; i++) {
+      target[(int) (batch[i] >>> 6)] |= 1L << batch[i];
     }
   }
 }

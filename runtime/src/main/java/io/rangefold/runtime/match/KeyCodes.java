@@ -5,6 +5,7 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.match.Match.Equality;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.sort.Spread;
+import io.rangefold.runtime.type.Masks;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -64,24 +65,30 @@ final class KeyCodes {
   void encode(Column[] keys, int from, int count, long[] codes) {
     offsets(keys[0].words(), from, count, codes);
     for (int key = 1; key < keys.length; key++) {
-      long[] words = keys[key].words();
-      long min = spreads.get(key).min();
-      long max = spreads.get(key).max();
-      for (int i = 0; i < count; i++) {
-        long word = words[from + i];
-        boolean inside = codes[i] != outside && word >= min && word <= max;
-        codes[i] = inside ? codes[i] * (max - min + 1) + word - min : outside;
-      }
+      append(keys[key].words(), spreads.get(key), from, count, codes);
+    }
+  }
+
+  private void append(long[] words, Spread spread, int from, int count, long[] codes) {
+    long min = spread.min();
+    long last = spread.max() - min;
+    for (int i = 0; i < count; i++) {
+      long offset = words[from + i] - min;
+      codes[i] =
+          Masks.choose(
+              (offset | last - offset | outside - 1 - codes[i]) >> 63,
+              outside,
+              codes[i] * (last + 1) + offset);
     }
   }
 
   /** The offsets of the first key. */
   void offsets(long[] words, int from, int count, long[] codes) {
     long min = first().min();
-    long last = first().max() - min + Long.MIN_VALUE;
+    long last = first().max() - min;
     for (int i = 0; i < count; i++) {
       long offset = words[from + i] - min;
-      codes[i] = offset + Long.MIN_VALUE <= last ? offset : outside;
+      codes[i] = Masks.choose(Masks.lessUnsigned(last, offset), outside, offset);
     }
   }
 }

@@ -5,6 +5,7 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.sort.Scatter;
 import io.rangefold.runtime.sort.Spread;
+import io.rangefold.runtime.type.Masks;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -197,9 +198,9 @@ final class KeyDirectory {
         long least = segments[at + LEAST];
         long greatest = segments[at + GREATEST];
         long slotAndShift = segments[at + SLOT_AND_SHIFT];
-        long under = isLess(bound, least);
-        long over = isLess(greatest, bound);
-        long within = bound + ((least - bound) & under) + ((greatest - bound) & over);
+        long under = Masks.less(bound, least);
+        long over = Masks.less(greatest, bound);
+        long within = Masks.choose(under, least, Masks.choose(over, greatest, bound));
         values[i] = within - (step & ~over);
         found[i] =
             ((int) (slotAndShift >>> Integer.SIZE)
@@ -240,11 +241,5 @@ final class KeyDirectory {
       }
       return halvings;
     }
-  }
-
-  /** All ones if {@code left < right}, and else 0, without a branch. */
-  private static long isLess(long left, long right) {
-    long difference = left - right;
-    return (difference ^ ((left ^ right) & (difference ^ left))) >> 63;
   }
 }

@@ -64,11 +64,17 @@ final class KeyHashTable implements KeyNumbering {
       codes.encode(keys, 0, rows, batch);
       hash(batch, rows);
       search.find(null, batch, 0, rows, true, numbers);
-      for (int i = 0; i < rows; i++) {
-        int last = numbers[i] - 1;
-        numbers[i] = last >= 0 && hashes[last] == batch[i] ? last : Clusters.NONE;
-      }
+      confirm(batch, rows, numbers);
     };
+  }
+
+  /** Turns the position after where each hash would be into its number. */
+  private void confirm(long[] batch, int rows, int[] numbers) {
+    for (int i = 0; i < rows; i++) {
+      int last = numbers[i] - 1;
+      long difference = hashes[Math.max(0, last)] ^ batch[i];
+      numbers[i] = last | (int) ((difference | -difference) >> 63);
+    }
   }
 
   private static void hash(long[] batch, int rows) {

@@ -1,9 +1,11 @@
 package io.rangefold.runtime.match;
 
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.sort.RadixSort;
 import io.rangefold.runtime.sort.Scatter;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,9 +13,15 @@ import org.jspecify.annotations.Nullable;
  * its ordinal. Rows without a cluster come last.
  */
 public final class Ordering {
+  /** Up to this many clusters, a cache line of each stays in cache while they are filled. */
+  private static final int MAX_SCATTERED_CLUSTERS = 1 << 15;
+
+  private static final int MIN_SCATTERED_SIZE = 8;
+
   private final Arrangement arrangement;
   private final int[] starts;
   private final int clusters;
+  private int longest = -1;
 
   private Ordering(Arrangement arrangement, int[] starts, int clusters) {
     this.arrangement = arrangement;
@@ -21,18 +29,26 @@ public final class Ordering {
     this.clusters = clusters;
   }
 
-  /** Orders rows whose clusters are as {@link Clusters#of} gives them. O(rows + clusters). */
+  /**
+   * Orders rows whose clusters are as {@link Clusters#of} gives them, in an array that must stay as
+   * it is. O(rows + clusters).
+   */
   public static Ordering of(
       Query query, int @Nullable [] clusterOf, int rows, int clusters, Reservation memory) {
     if (clusterOf == null) {
       return new Ordering(Arrangement.NONE, new int[] {0, rows}, 1);
-    } else if (clusters < 1 << Scatter.MAX_BUCKET_BITS && clusters < rows / 2) {
+    } else if (clusters == rows && RowLists.countNegative(clusterOf, rows) == 0) {
+      // Each row is a cluster, whose number is its ordinal.
+      int[] starts = RadixSort.identity(query, rows + 1, memory);
+      boolean inOrder = Arrays.equals(clusterOf, 0, rows, starts, 0, rows);
+      return new Ordering(
+          inOrder ? Arrangement.NONE : Arrangement.of(Scatter.to(query, clusterOf, rows), memory),
+          starts,
+          clusters);
+    } else if (clusters <= MAX_SCATTERED_CLUSTERS && clusters < rows / MIN_SCATTERED_SIZE) {
       Scatter.Buckets buckets =
-          (from, to, target) -> {
-            for (int i = from; i < to; i++) {
-              target[i] = clusterOf[i] == Clusters.NONE ? clusters : clusterOf[i];
-            }
-          };
+          (from, to, target) ->
+              RowLists.replaceNegative(clusterOf, from, to - from, clusters, target, from);
       Scatter scatter = new Scatter(query, rows, clusters + 1, buckets, memory);
       return new Ordering(Arrangement.of(scatter, memory), scatter.starts(), clusters);
     }
@@ -91,6 +107,13 @@ public final class Ordering {
 
   /** The size of the largest cluster. */
   public int longest() {
+    if (longest < 0) {
+      longest = measureLongest();
+    }
+    return longest;
+  }
+
+  private int measureLongest() {
     int longest = 0;
     for (int cluster = 0; cluster < clusters; cluster++) {
       longest = Math.max(longest, starts[cluster + 1] - starts[cluster]);

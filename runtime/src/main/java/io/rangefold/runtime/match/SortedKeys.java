@@ -140,8 +140,12 @@ final class SortedKeys {
     long[] limits = probes.limits(upper);
     if (limits != null) {
       search.find(probes.clusters(), limits, from, count, upper, edges);
-      return;
+    } else {
+      clusterEdges(probes, from, count, upper, edges);
     }
+  }
+
+  private void clusterEdges(Probes probes, int from, int count, boolean upper, int[] edges) {
     for (int i = 0; i < count; i++) {
       int cluster = probes.cluster(from + i);
       edges[i] = starts[(upper ? cluster + 1 : cluster) & ~(cluster >> 31)];

@@ -4,6 +4,7 @@ import io.rangefold.runtime.aggregate.Accumulator;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.sort.Spread;
 import java.util.Arrays;
@@ -109,9 +110,7 @@ final class BlockTable {
     int[] slots = new int[Batch.MAX_ROWS];
     for (int start = from; start < to; start += Batch.MAX_ROWS) {
       int count = Math.min(Batch.MAX_ROWS, to - start);
-      for (int i = 0; i < count; i++) {
-        slots[i] = start + i;
-      }
+      RowLists.ascending(start, count, slots);
       nodes.add(
           slots,
           buffer.slice(fold.arguments(), fold.ranges().first() + start, count).columns(),
@@ -176,6 +175,18 @@ final class BlockTable {
 
     void decompose(int from, int count) {
       query.checkCancelled();
+      for (int done = 0; done < count; ) {
+        done = collect(from, done, count);
+        edges.accept(ranges, slots, pending);
+        query.counters().touch(pending);
+        pending = 0;
+      }
+    }
+
+    /**
+     * Names nodes from range {@code begin} of the batch on, and returns the range that did not fit.
+     */
+    private int collect(int from, int begin, int count) {
       int[] starts = fold.ranges().starts();
       int[] ends = fold.ranges().ends();
       int first = fold.ranges().first();
@@ -183,12 +194,11 @@ final class BlockTable {
       boolean prefixes = parts.contains(Part.PREFIX);
       boolean suffixes = parts.contains(Part.SUFFIX);
       boolean table = parts.contains(Part.TABLE);
-      for (int range = 0; range < count; range++) {
+      int range = begin;
+      for (; range < count && pending <= Batch.MAX_ROWS - BLOCK; range++) {
         int start = starts[from + range] - first;
         int last = ends[from + range] - first - 1;
-        if (pending > Batch.MAX_ROWS - BLOCK) {
-          flush();
-        }
+
         if (start > last || start >>> BLOCK_BITS == last >>> BLOCK_BITS) {
           for (int leaf = start; leaves && leaf <= last; leaf++) {
             emit(range, leaf);
@@ -205,7 +215,7 @@ final class BlockTable {
           emit(range, prefix(last));
         }
       }
-      flush();
+      return range;
     }
 
     private void emitBlocks(int range, int first, int last) {
@@ -221,12 +231,6 @@ final class BlockTable {
     private void emit(int range, int slot) {
       ranges[pending] = range;
       slots[pending++] = slot;
-    }
-
-    private void flush() {
-      edges.accept(ranges, slots, pending);
-      query.counters().touch(pending);
-      pending = 0;
     }
   }
 }

@@ -50,13 +50,16 @@ final class DifferenceArray implements Folded {
     return (from, count) -> {
       int next = from - fold.ranges().first() + 1;
       for (int lane = 0; lane < lanes.count(); lane++) {
-        long[] target = sums[lane];
-        for (int i = 0; i < count; i++) {
-          target[i] = totals.before(next + i, lane);
-        }
+        read(lane, next, count, sums[lane]);
       }
       return lanes.decode(sums, count, buffer);
     };
+  }
+
+  private void read(int lane, int first, int count, long[] sums) {
+    for (int i = 0; i < count; i++) {
+      sums[i] = totals.before(first + i, lane);
+    }
   }
 
   private void mark(int from, int to, long[] differences) {
@@ -94,12 +97,16 @@ final class DifferenceArray implements Folded {
         long[] target = buffer[lane];
         Arrays.fill(target, 0, count, 0);
         for (long[] copy : copies) {
-          for (int i = 0; i < count; i++) {
-            target[i] += copy[(from + i) * stride + lane];
-          }
+          add(copy, from * stride + lane, stride, count, target);
         }
       }
       return buffer;
     };
+  }
+
+  private static void add(long[] differences, int first, int stride, int count, long[] target) {
+    for (int i = 0; i < count; i++) {
+      target[i] += differences[first + i * stride];
+    }
   }
 }

@@ -62,9 +62,7 @@ record IntegerLimbs(Column values, int bits, int limbBits) implements Limbs {
     long[] highs = buffer.column(1).highs();
     if (count() == 1) {
       long[] lows = sums[0];
-      for (int i = 0; i < count; i++) {
-        highs[i] = lows[i] >> 63;
-      }
+      extendSigns(lows, count, highs);
       return new Column[] {counts, new Column(lows, highs, null, null), ZEROS};
     }
     long[] lows = buffer.column(1).words();
@@ -90,5 +88,11 @@ record IntegerLimbs(Column values, int bits, int limbBits) implements Limbs {
     return new Column[] {
       counts, new Column(lows, highs, null, null), Column.ofWords(carries, null)
     };
+  }
+
+  private static void extendSigns(long[] lows, int count, long[] highs) {
+    for (int i = 0; i < count; i++) {
+      highs[i] = lows[i] >> 63;
+    }
   }
 }

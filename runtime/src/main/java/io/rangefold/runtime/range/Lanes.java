@@ -86,15 +86,10 @@ final class Lanes {
     if (nulls == null) {
       Arrays.fill(counts, 0, count, 1);
     } else {
-      for (int i = 0; i < count; i++) {
-        counts[i] = nulls[from + i] ? 0 : 1;
-      }
+      present(nulls, from, count, counts);
     }
     if (tally == Tally.LOW_BITS) {
-      long[] shared = lanes[0];
-      for (int i = 0; i < count; i++) {
-        shared[i] = shared[i] << countBits | counts[i];
-      }
+      pack(lanes[0], counts, count);
     }
   }
 
@@ -104,13 +99,28 @@ final class Lanes {
   Column[] decode(long[][] sums, int count, BatchBuffer buffer) {
     long[] counts = sums[limbs.count()];
     if (tally == Tally.LOW_BITS) {
-      long[] shared = sums[0];
-      long mask = (1L << countBits) - 1;
-      for (int i = 0; i < count; i++) {
-        counts[i] = shared[i] & mask;
-        shared[i] >>= countBits;
-      }
+      unpack(sums[0], counts, count);
     }
     return limbs.states(Column.ofWords(counts, null), sums, count, buffer);
+  }
+
+  private static void present(boolean[] nulls, int from, int count, long[] counts) {
+    for (int i = 0; i < count; i++) {
+      counts[i] = nulls[from + i] ? 0 : 1;
+    }
+  }
+
+  private void pack(long[] shared, long[] counts, int count) {
+    for (int i = 0; i < count; i++) {
+      shared[i] = shared[i] << countBits | counts[i];
+    }
+  }
+
+  private void unpack(long[] shared, long[] counts, int count) {
+    long mask = (1L << countBits) - 1;
+    for (int i = 0; i < count; i++) {
+      counts[i] = shared[i] & mask;
+      shared[i] >>= countBits;
+    }
   }
 }

@@ -70,10 +70,7 @@ final class RangeScan {
     BatchBuffer values = new BatchBuffer(fold.arguments().length);
     for (int from = 0; from < ranges.count(); from += Batch.MAX_ROWS) {
       int count = Math.min(Batch.MAX_ROWS, ranges.count() - from);
-      for (int i = 0; i < count; i++) {
-        starts[i] = Math.max(firstSlot, ranges.starts()[from + i] - ranges.first());
-        ends[i] = Math.min(endSlot, ranges.ends()[from + i] - ranges.first());
-      }
+      clip(ranges, from, count, ranges.first(), firstSlot, endSlot, starts, ends);
       Column[] arguments = rows.slice(fold.arguments(), from, count).columns();
       runs.begin(starts, ends, 0, count);
       for (int pairs = runs.next(); pairs > 0; pairs = runs.next()) {
@@ -81,6 +78,22 @@ final class RangeScan {
             runs.ordinals(), values.take(arguments, runs.ownerTake(), pairs).columns(), pairs);
         visited(fold.query(), pairs);
       }
+    }
+  }
+
+  /** Copies a batch of ranges, counted from an origin and confined to {@code [first, end)}. */
+  private static void clip(
+      Ranges ranges,
+      int from,
+      int count,
+      int origin,
+      int first,
+      int end,
+      int[] starts,
+      int[] ends) {
+    for (int i = 0; i < count; i++) {
+      starts[i] = Math.max(first, ranges.starts()[from + i] - origin);
+      ends[i] = Math.min(end, ranges.ends()[from + i] - origin);
     }
   }
 
@@ -115,10 +128,7 @@ final class RangeScan {
 
     /** Folds the parts of a batch of ranges that lie among the ordinals {@code [first, end)}. */
     Accumulator fold(int from, int count, int first, int end) {
-      for (int i = 0; i < count; i++) {
-        starts[i] = Math.max(first, fold.ranges().starts()[from + i]);
-        ends[i] = Math.min(end, fold.ranges().ends()[from + i]);
-      }
+      clip(fold.ranges(), from, count, 0, first, end, starts, ends);
       slots.clear(0, count);
       runs.begin(starts, ends, 0, count);
       for (int pairs = runs.next(); pairs > 0; pairs = runs.next()) {

@@ -54,34 +54,53 @@ public final class Runs {
 
   /** Collects the next batch, and returns its number of pairs: 0 at the end. */
   public int next() {
-    int run = 0;
-    int room = capacity;
+    runs = 0;
+    pairs = 0;
+    expanded = false;
+    if (done > 0) {
+      addPart();
+    }
+    if (done == 0) {
+      addWhole(starts, ends, runOwners, runStarts, runLengths);
+      if (owner < ownerEnd && pairs < capacity) {
+        addPart();
+      }
+    }
+    return pairs;
+  }
+
+  /** Adds ranges for as long as they fit. */
+  private void addWhole(int[] from, int[] to, int[] owners, int[] firsts, int[] lengths) {
+    int run = runs;
+    int room = capacity - pairs;
     int next = owner;
-    int skipped = done;
-    while (next < ownerEnd) {
-      int start = starts[next] + skipped;
-      int length = Math.max(0, ends[next] - start);
-      runOwners[run] = next;
-      runStarts[run] = start;
+    for (int end = ownerEnd; next < end; next++) {
+      int start = from[next];
+      int length = Math.max(0, to[next] - start);
       if (length > room) {
-        runLengths[run] = room;
-        run += -room >>> 31;
-        skipped += room;
-        room = 0;
         break;
       }
-      runLengths[run] = length;
+      owners[run] = next;
+      firsts[run] = start;
+      lengths[run] = length;
       run += -length >>> 31;
       room -= length;
-      skipped = 0;
-      next++;
     }
     owner = next;
-    done = skipped;
     runs = run;
     pairs = capacity - room;
-    expanded = false;
-    return pairs;
+  }
+
+  /** Adds as much as fits of what is left of the current range. */
+  private void addPart() {
+    int rest = ends[owner] - starts[owner] - done;
+    int length = Math.min(rest, capacity - pairs);
+    runOwners[runs] = owner;
+    runStarts[runs] = starts[owner] + done;
+    runLengths[runs++] = length;
+    pairs += length;
+    done = length < rest ? done + length : 0;
+    owner += length < rest ? 0 : 1;
   }
 
   /** The owner of each pair of the batch. */
@@ -142,7 +161,23 @@ public final class Runs {
     @Override
     public void apply(long[] source, long[] target) {
       for (int run = 0, at = 0; run < runs; at += runLengths[run++]) {
-        Arrays.fill(target, at, at + runLengths[run], source[runOwners[run]]);
+        long value = source[runOwners[run]];
+        int end = at + runLengths[run];
+        int next = at;
+        // The next run overwrites what is written past this one's end.
+        for (int stop = Math.min(end, target.length - 2 * BLIND); next < stop; next += 2 * BLIND) {
+          target[next] = value;
+          target[next + 1] = value;
+          target[next + 2] = value;
+          target[next + 3] = value;
+          target[next + 4] = value;
+          target[next + 5] = value;
+          target[next + 6] = value;
+          target[next + 7] = value;
+        }
+        for (; next < end; next++) {
+          target[next] = value;
+        }
       }
     }
 

@@ -10,6 +10,7 @@ import io.rangefold.runtime.spill.Quota;
 import io.rangefold.runtime.spill.Router;
 import io.rangefold.runtime.spill.SourceSequence;
 import io.rangefold.runtime.spill.StoredRows;
+import io.rangefold.runtime.type.Masks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -103,15 +104,9 @@ public record RangeSplit(
     private int boundsBelow(long summary) {
       int base = 0;
       for (int size = bounds.length; size > 1; size -= size >>> 1) {
-        base += (size >>> 1) & isLess(bounds[base + (size >>> 1) - 1], summary);
+        base += (size >>> 1) & (int) Masks.less(bounds[base + (size >>> 1) - 1], summary);
       }
-      return base - isLess(bounds[base], summary);
-    }
-
-    /** All ones if {@code left < right}, and else 0. */
-    private static int isLess(long left, long right) {
-      long difference = left - right;
-      return (int) ((difference ^ ((left ^ right) & (difference ^ left))) >> 63);
+      return base - (int) Masks.less(bounds[base], summary);
     }
 
     private int search(Batch batch, int row, int from) {

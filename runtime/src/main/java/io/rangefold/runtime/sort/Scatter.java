@@ -24,6 +24,18 @@ public final class Scatter {
     void write(int from, int to, int[] buckets);
   }
 
+  private Scatter(Query query, int rows, int[] places) {
+    this.query = query;
+    this.rows = rows;
+    this.places = places;
+    starts = new int[] {0, rows};
+  }
+
+  /** A permutation that is known already: each row's place. */
+  public static Scatter to(Query query, int[] places, int rows) {
+    return new Scatter(query, rows, places);
+  }
+
   public Scatter(Query query, int rows, int bucketCount, Buckets buckets, Reservation memory) {
     this.query = query;
     this.rows = rows;

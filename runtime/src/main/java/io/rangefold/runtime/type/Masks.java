@@ -1,0 +1,23 @@
+package io.rangefold.runtime.type;
+
+/**
+ * Comparisons that give all ones or 0, for loops in which a branch would be mispredicted. Java 17
+ * compiles {@code Math.max} of longs, and many conditional expressions, to branches.
+ */
+public final class Masks {
+  private Masks() {}
+
+  public static long less(long left, long right) {
+    long difference = left - right;
+    return (difference ^ ((left ^ right) & (difference ^ left))) >> 63;
+  }
+
+  public static long lessUnsigned(long left, long right) {
+    return ((~left & right) | (~(left ^ right) & (left - right))) >> 63;
+  }
+
+  /** {@code ifSet} where the mask is all ones, and else {@code ifClear}. */
+  public static long choose(long mask, long ifSet, long ifClear) {
+    return ifClear ^ ((ifSet ^ ifClear) & mask);
+  }
+}
