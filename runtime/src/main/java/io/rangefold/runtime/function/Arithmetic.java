@@ -50,7 +50,7 @@ public final class Arithmetic {
   }
 
   /** Rounds toward zero. */
-  @Scalar({"//", "div"})
+  @Scalar("div")
   public static long divide(long left, long right) {
     if (right == 0) {
       throw divisionByZero();

@@ -6,6 +6,7 @@ import java.util.List;
 public final class Library {
   public static final List<Class<?>> CLASSES =
       List.of(
+          Arithmetic.class,
           Mathematics.class,
           Rounding.class,
           Integers.class,

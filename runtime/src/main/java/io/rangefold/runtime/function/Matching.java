@@ -91,6 +91,15 @@ public final class Matching {
     return extractGroup(text, pattern, 0, compiled, query, out);
   }
 
+  /** What {@code substring(text FROM pattern)} takes: the first group if there is one. */
+  @Total(ifConstant = 1)
+  @Scalar
+  public static Text regexpCapture(
+      Text text, Text pattern, Derived<Regex> compiled, Query query, Text out) {
+    int group = regex(pattern, NO_OPTIONS, compiled, query).hasGroups() ? 1 : 0;
+    return extractGroup(text, pattern, group, compiled, query, out);
+  }
+
   /** A group of the first match, or the empty text if there is none. */
   @Total(ifConstant = {1, 2})
   @Scalar("regexp_extract")

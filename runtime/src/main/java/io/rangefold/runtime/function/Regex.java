@@ -64,6 +64,10 @@ public final class Regex {
     return match(true);
   }
 
+  boolean hasGroups() {
+    return matcher.groupCount() > 0;
+  }
+
   /** Appends a group of the last match, which is empty if it took no part. */
   Text appendGroup(long group, Text out) {
     if (group < 0 || group > matcher.groupCount()) {

@@ -118,12 +118,11 @@ final class CompiledProjection implements Projection {
 
   private Column repeat(int output, int rows, Query query) {
     Term term = terms.get(output);
-    Object value =
+    Column value =
         term.operation() instanceof Operation.Parameter parameter
-            ? query.bound(Parameters.KEY).get(parameter.index())
-            : term.literal();
-    return new ColumnBuffer(rows)
-        .gather(Values.column(types.get(output), value), new int[rows], rows);
+            ? Values.column(term.type(), query.bound(Parameters.KEY).get(parameter.index()))
+            : Values.column(types.get(output), term.literal());
+    return new ColumnBuffer(rows).gather(value, new int[rows], rows);
   }
 
   /** Puts an output in a group that computes a part of it and has room, or else in a new one. */

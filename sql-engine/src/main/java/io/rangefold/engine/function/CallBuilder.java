@@ -65,6 +65,10 @@ record CallBuilder(RexBuilder builder, BiFunction<RexNode, DataType, RexNode> ca
       case "concat" -> operands.isEmpty() ? null : concat(null, operands);
       case "concat_ws" -> operands.size() < 2 ? null : concatWithSeparator(operands);
       case "regexp_substr" -> guarded("regexp_matches", "regexp_extract", operands);
+      case "substring" ->
+          operands.size() == 2 && Types.of(operands.get(1)).kind() == TypeKind.VARCHAR
+              ? guarded("regexp_matches", "regexp_capture", operands)
+              : routine(name, operands);
       case "try_strptime" -> guarded("strptime_matches", "strptime", operands);
       case "typeof" -> operands.size() == 1 ? text(Types.of(operands.get(0)).toString()) : null;
       default -> routine(name, operands);

@@ -21,6 +21,7 @@ import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.QueryOptions;
 import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.value.Parameters;
 import io.rangefold.runtime.value.Values;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -135,6 +136,17 @@ class ExpressionCompilerTest {
     Column second = doubled.evaluate(batch).column(0);
     assertThat(second.dictionary()).isSameAs(first);
     assertThat(Values.get(DataType.VARCHAR, second, 1)).isEqualTo("77");
+  }
+
+  @Test
+  void aParameterTakesTheTypeOfAWideningCast() {
+    query.bind(Parameters.KEY, List.of(-7));
+    RexNode parameter = builder.makeDynamicParam(type(DataType.INTEGER), 0);
+    for (DataType wider : List.of(DataType.decimal(15, 0), DataType.decimal(30, 0))) {
+      Batch result =
+          evaluator(builder.makeAbstractCast(type(wider), parameter, false)).evaluate(new Batch(2));
+      assertThat(Values.get(wider, result.column(0), 1)).hasToString("-7");
+    }
   }
 
   @Test
