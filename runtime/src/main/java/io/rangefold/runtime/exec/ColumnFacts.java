@@ -4,7 +4,8 @@ package io.rangefold.runtime.exec;
  * What is certain of a column in this execution. Plans are cached and data changes, so facts that
  * come from statistics travel with the rows and never enter a plan.
  *
- * @param min no value's word is smaller; tells something only where words are integers
+ * @param min no value's word is smaller; tells something only where words are integers, or are
+ *     codes of a dictionary that is small beside its table
  * @param max no value's word is greater
  * @param nullable whether there may be a NULL
  * @param unique whether no value, NULL included, occurs twice

@@ -9,6 +9,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The JVM's one pool of daemon threads, which end when idle.
@@ -19,8 +20,11 @@ import java.util.function.IntConsumer;
 final class Workers {
   static final int IDLE_SECONDS = 2;
 
-  /** Parking and waking a thread costs about this much, so a shorter wait is spent spinning. */
-  private static final long SPIN_NANOS = 50_000;
+  /**
+   * Waking a parked thread can take half a millisecond, and a query has dozens of parallel steps.
+   * So a wait begins with this long of yielding.
+   */
+  private static final long SPIN_NANOS = 1_000_000;
 
   private static final Executor POOL = newPool();
 
@@ -80,7 +84,7 @@ final class Workers {
     boolean interrupted = false;
     while (finished.get() < tasks) {
       if (System.nanoTime() - start < SPIN_NANOS) {
-        Thread.onSpinWait();
+        pause();
       } else if (Thread.interrupted()) {
         interrupted = true;
         cancellation.cancel();
@@ -101,15 +105,35 @@ final class Workers {
     };
   }
 
+  @SuppressWarnings(
+      "ThreadPriorityCheck") // Nothing depends on it: it only lets the JIT's threads run.
+  private static void pause() {
+    Thread.yield();
+  }
+
+  /** A queue that an idle thread watches for a while before it parks. */
+  private static final class WatchedQueue extends LinkedBlockingQueue<Runnable> {
+    private static final long serialVersionUID = 1;
+
+    @Override
+    public @Nullable Runnable poll(long timeout, TimeUnit unit) throws InterruptedException {
+      long start = System.nanoTime();
+      while (isEmpty() && System.nanoTime() - start < SPIN_NANOS) {
+        pause();
+      }
+      return super.poll(timeout, unit);
+    }
+  }
+
   private static Executor newPool() {
-    int size = Runtime.getRuntime().availableProcessors();
+    int size = Math.max(1, Runtime.getRuntime().availableProcessors() - 1);
     ThreadPoolExecutor pool =
         new ThreadPoolExecutor(
             size,
             size,
             IDLE_SECONDS,
             TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(),
+            new WatchedQueue(),
             daemons("rangefold-worker"));
     pool.allowCoreThreadTimeOut(true);
     return pool;

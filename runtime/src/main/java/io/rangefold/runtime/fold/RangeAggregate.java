@@ -72,6 +72,7 @@ public record RangeAggregate(
             shape,
             sources,
             byCluster ? plan.folded() : smaller,
+            !byCluster,
             plan.folds().get(0).branches());
     Source streamed = byCluster ? ClusterFold.open(query, plan, kind, taken) : null;
     if (streamed != null) {

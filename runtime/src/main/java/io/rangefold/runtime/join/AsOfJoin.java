@@ -28,7 +28,7 @@ public record AsOfJoin(Sides<Operator> inputs, JoinShape shape, Match match) imp
   @Override
   public Source open(Query query) {
     Sides<Source> sources = Sides.of(side -> inputs.get(side).open(query));
-    JoinInputs taken = new JoinInputs(query, shape, sources, Side.RIGHT, List.of(match));
+    JoinInputs taken = new JoinInputs(query, shape, sources, Side.RIGHT, true, List.of(match));
     Pieces pieces = taken.pieces();
     Phases phases = new Phases(query);
     pieces

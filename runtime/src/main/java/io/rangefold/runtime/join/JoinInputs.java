@@ -30,6 +30,7 @@ public final class JoinInputs {
   private static final int WORK_BYTES_PER_ROW = 32;
 
   private static final int MIN_ROWS_PER_HULL_ROW = 16;
+  private static final int MISJUDGED = 3;
 
   /** Filtering a scan by a span of keys pays only if less than this share of its range is left. */
   private static final double MAX_NARROWED_SHARE = 0.25;
@@ -44,31 +45,44 @@ public final class JoinInputs {
   private final Intake intake;
   private final @Nullable Relation first;
   private final @Nullable Clusters clusters;
-  private double secondRows;
 
   /**
    * Reads the first input.
    *
+   * @param wanted the input to read first
+   * @param mayChange whether to read the other first, if the sources show it to be much the smaller
    * @param matches a pair counts only if it satisfies one of them
    */
   public JoinInputs(
-      Query query, JoinShape shape, Sides<Source> sources, Side side, List<Match> matches) {
+      Query query,
+      JoinShape shape,
+      Sides<Source> sources,
+      Side wanted,
+      boolean mayChange,
+      List<Match> matches) {
     this.query = query;
     this.matches = matches;
-    this.side = side;
+
     types = shape.inputs();
-    second = sources.get(side.other());
+
     facts =
         Sides.of(
             of ->
                 IntStream.range(0, types.get(of).size()).mapToObj(sources.get(of)::facts).toList());
     memory = query.memory().child();
-    secondRows = (double) second.estimatedRows();
+
     for (Side narrowed : Side.values()) {
       if (matches.size() == 1 && !shape.kind().keepsUnmatched(narrowed)) {
         narrowToKeyRanges(narrowed, sources.get(narrowed));
       }
     }
+    side =
+        mayChange
+                && sources.get(wanted).estimatedRows()
+                    > MISJUDGED * sources.get(wanted.other()).estimatedRows()
+            ? wanted.other()
+            : wanted;
+    second = sources.get(side.other());
     intake = measure(side, sources.get(side));
     first = intake.fits() ? intake.collect(memory) : null;
     clusters =
@@ -112,22 +126,13 @@ public final class JoinInputs {
   }
 
   private void narrow(Side of, Source source, int column, Hull.Span span) {
-    Hull.Span own = range(of, column);
-    double share = span.shareOf(own);
-    if (share < MAX_NARROWED_SHARE) {
+    if (span.shareOf(range(of, column)) < MAX_NARROWED_SHARE) {
       source.narrow(column, span);
-      secondRows *=
-          of == side || (own.min() == Long.MIN_VALUE && own.max() == Long.MAX_VALUE) ? 1 : share;
     }
   }
 
   private Hull.Span range(Side of, int column) {
     return new Hull.Span(facts.get(of).get(column).min(), facts.get(of).get(column).max());
-  }
-
-  /** A guess at the rows that are left of the second input. */
-  double secondRows() {
-    return secondRows;
   }
 
   /** Whether the first input is in memory and clustered, so that the second can stream past it. */

@@ -5,7 +5,6 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.match.Clusters;
 import io.rangefold.runtime.match.Cover;
-import io.rangefold.runtime.match.Match;
 import io.rangefold.runtime.match.Matcher;
 import io.rangefold.runtime.match.Ordering;
 import io.rangefold.runtime.match.Side;
@@ -35,11 +34,6 @@ public record RangeJoin(Sides<Operator> inputs, JoinShape shape, List<Branch> br
 
   private static final int MAX_ROWS_HELD_FOR_BALANCE = 1 << 21;
 
-  /**
-   * The sides change places if the built one has this many times the rows that the other seems to.
-   */
-  private static final int MISJUDGED = 4;
-
   @Override
   public List<DataType> types() {
     return shape.outputs().stream().map(shape::type).toList();
@@ -48,14 +42,9 @@ public record RangeJoin(Sides<Operator> inputs, JoinShape shape, List<Branch> br
   @Override
   public Source open(Query query) {
     Sides<Source> sources = Sides.of(side -> inputs.get(side).open(query));
-    List<Match> matches = branches.stream().map(Branch::match).toList();
-    JoinInputs taken = new JoinInputs(query, shape, sources, build, matches);
-    if (taken.isClustered()
-        && taken.first().rows() > MISJUDGED * Math.max(taken.secondRows(), query.morselRows(0))) {
-      Sides<Source> swapped =
-          Sides.of(build, taken.first().scan(query, taken.memory()::close), taken.second());
-      taken = new JoinInputs(query, shape, swapped, build.other(), matches);
-    }
+    JoinInputs taken =
+        new JoinInputs(
+            query, shape, sources, build, true, branches.stream().map(Branch::match).toList());
     Source streamed = taken.isClustered() ? stream(query, taken) : null;
     return streamed != null ? streamed : joinPieces(query, taken);
   }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RadixSort {
   /** The longest run that one thread sorts; with its scratch space it fits a second-level cache. */
-  private static final int MAX_LOCAL_ROWS = 1 << 16;
+  private static final int MAX_LOCAL_ROWS = 3 << 15;
 
   private static final int TARGET_RUN_BITS = 11;
   private static final int MIN_TASK_ROWS = 1 << 13;

@@ -8,6 +8,7 @@ import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Layout;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +42,12 @@ public final class Intake {
     this.query = query;
     this.types = types;
     int[] starts = input.morselStarts();
-    if (starts != null && types.stream().noneMatch(type -> type.layout() == Layout.BYTES)) {
+    if (starts != null
+        && IntStream.range(0, types.size())
+            .noneMatch(
+                column ->
+                    types.get(column).layout() == Layout.BYTES
+                        && input.facts(column).max() == Long.MAX_VALUE)) {
       measured = null;
       source = input;
       rows = starts[starts.length - 1];

@@ -52,7 +52,8 @@ final class ScanSource implements Source {
   @Override
   public synchronized long estimatedRows() {
     if (Double.isNaN(passingShare)) {
-      boolean worthSampling = !scan.filters().isEmpty() && rows() > 4 * Batch.MAX_ROWS;
+      boolean worthSampling =
+          !(scan.filters().isEmpty() && narrowings.isEmpty()) && rows() > 4 * Batch.MAX_ROWS;
       passingShare = worthSampling ? sample() : 1;
     }
     return (long) Math.ceil(rows() * passingShare);
@@ -88,6 +89,7 @@ final class ScanSource implements Source {
       narrowings.add(new ChunkReader.Narrowing(column, filter));
       skipOutside(column, filter.min(), filter.max());
       cut();
+      passingShare = Double.NaN;
     }
   }
 
@@ -132,7 +134,7 @@ final class ScanSource implements Source {
 
   /** The share of rows that pass the filters, judged from a few stretches spread over the table. */
   private double sample() {
-    ChunkReader reader = new ChunkReader(query, scan, List.of(), SAMPLE_ROWS);
+    ChunkReader reader = new ChunkReader(query, scan, narrowings, SAMPLE_ROWS);
     int tested = 0;
     int passed = 0;
     try {

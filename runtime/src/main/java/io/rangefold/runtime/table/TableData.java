@@ -125,6 +125,10 @@ public final class TableData {
    */
   ColumnFacts facts(int column, boolean declaredUnique) {
     Summary summary = summary(column);
+    java.util.List<Dictionary> dictionaries = dictionaries(column);
+    if (dictionaries.size() == 1 && dictionaries.get(0).retainedBytes() <= rows) {
+      return new ColumnFacts(0, dictionaries.get(0).size() - 1, summary.nulls() > 0, false);
+    }
     boolean ranged = types.get(column).isIntegerWord() && summary.hasRange();
     return new ColumnFacts(
         ranged ? summary.min() : Long.MIN_VALUE,
