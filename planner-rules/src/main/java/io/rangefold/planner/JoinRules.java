@@ -1,15 +1,19 @@
 package io.rangefold.planner;
 
+import io.rangefold.planner.fold.FoldRule;
 import io.rangefold.planner.fold.RangeAggregateJoin;
-import io.rangefold.planner.fold.RangeAggregateRule;
 import io.rangefold.planner.join.PairJoin;
 import io.rangefold.planner.join.PairJoinRule;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
+import org.apache.calcite.rel.rules.CoreRules;
 import org.apache.calcite.tools.Program;
+import org.apache.calcite.tools.Programs;
 
 /**
  * Turns each join of a logical plan into a {@link PairJoin} or, together with the aggregate above
@@ -20,6 +24,9 @@ public final class JoinRules {
   private final boolean ranges;
   private final IdentityHashMap<RelNode, RelNode> converted = new IdentityHashMap<>();
   private final IdentityHashMap<RelNode, String> whyPairs = new IdentityHashMap<>();
+
+  /** The plan's own shared nodes count up from 0. */
+  private final FoldRule folds = new FoldRule(new AtomicInteger()::decrementAndGet);
 
   private JoinRules(boolean ranges) {
     this.ranges = ranges;
@@ -34,9 +41,23 @@ public final class JoinRules {
     return new JoinRules(ranges).convert(plan);
   }
 
-  /** The rules as a step in another Calcite planner's sequence of programs. */
+  /**
+   * The rules as a step in another Calcite planner's sequence of programs. It removes subqueries
+   * and moves conditions into joins with Calcite's own rules, and then converts the joins. The new
+   * nodes have no convention; rules of that planner must implement them.
+   */
   public static Program program() {
-    return (planner, plan, traits, materializations, lattices) -> apply(plan, true);
+    return Programs.sequence(
+        Programs.subQuery(DefaultRelMetadataProvider.INSTANCE),
+        Programs.decorrelate(),
+        Programs.hep(
+            List.of(
+                CoreRules.FILTER_PROJECT_TRANSPOSE,
+                CoreRules.FILTER_INTO_JOIN,
+                CoreRules.JOIN_CONDITION_PUSH),
+            /* noDag= */ true,
+            DefaultRelMetadataProvider.INSTANCE),
+        (planner, plan, traits, materializations, lattices) -> apply(plan, true));
   }
 
   /** Works from the top down, because estimates are made of logical inputs. */
@@ -52,14 +73,12 @@ public final class JoinRules {
   }
 
   private RelNode convertTop(RelNode node) {
-    RangeAggregateRule rule =
-        ranges && node instanceof Aggregate aggregate ? RangeAggregateRule.match(aggregate) : null;
-    if (rule != null) {
-      RelNode folded = rule.apply();
-      if (folded != null) {
-        return folded;
-      }
-      whyPairs.put(rule.join(), rule.whyPairs());
+    FoldRule.Outcome outcome =
+        ranges && node instanceof Aggregate aggregate ? folds.apply(aggregate) : null;
+    if (outcome instanceof FoldRule.Folded folded) {
+      return folded.plan();
+    } else if (outcome instanceof FoldRule.Refused refused) {
+      whyPairs.put(refused.join(), refused.reason());
     }
     return node instanceof Join join && !(join instanceof PairJoin)
         ? new PairJoinRule(ranges).convert(join, whyPairs.get(join))

@@ -5,6 +5,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 
 /** The same tables in Rangefold, with its range rules on and off, and in DuckDB. */
@@ -12,6 +13,7 @@ final class Engines implements AutoCloseable {
   private final Connection rules;
   private final Connection plain;
   private final Connection duck;
+  private final List<String> uncompared = new ArrayList<>();
 
   Engines(List<String> setup) throws SQLException {
     rules = DriverManager.getConnection("jdbc:rangefold:");
@@ -52,19 +54,36 @@ final class Engines implements AutoCloseable {
     Answer unfolded = Answer.of(plain, sql);
     if (unfolded.failed() && !unfolded.failedOnData()) {
       return "fails with the rules off: " + unfolded.failure();
-    } else if (ours.failed()) {
-      return unfolded.failed() && ours.failedOnData()
-          ? null
-          : "fails with the rules on: " + ours.failure();
+    } else if (ours.failed() && !(unfolded.failed() && ours.failedOnData())) {
+      return "fails with the rules on: " + ours.failure();
     } else if (unfolded.failed()) {
+      uncompared.add(sql + "\n  " + unfolded.failure());
       return null;
     }
     String difference = ours.differenceFrom(unfolded);
-    if (difference != null) {
-      return "with the rules on and off: " + difference;
-    }
+    return difference == null
+        ? differenceFromDuckDb(sql, ours)
+        : "with the rules on and off: " + difference;
+  }
+
+  /** The same without the run with the rules off, for tables whose pairs are too many to try. */
+  String disagreementWithDuckDb(String sql) {
+    Answer ours = Answer.of(rules, sql);
+    return ours.failed() ? "fails: " + ours.failure() : differenceFromDuckDb(sql, ours);
+  }
+
+  /** The queries so far that were not compared with DuckDB, each with the failure that is why. */
+  List<String> uncompared() {
+    return uncompared;
+  }
+
+  private String differenceFromDuckDb(String sql, Answer ours) {
     Answer peer = Answer.of(duck, sql);
-    difference = peer.failed() ? null : ours.differenceFrom(peer);
+    if (peer.failed()) {
+      uncompared.add(sql + "\n  in DuckDB: " + peer.failure());
+      return null;
+    }
+    String difference = ours.differenceFrom(peer);
     return difference == null ? null : "here and in DuckDB: " + difference;
   }
 

@@ -76,7 +76,22 @@ record JoinQueries(Dice dice) {
           "#.k <> @.k",
           "#.id <> @.id",
           "#.s <> @.s",
-          "NOT (#.k ? @.y)");
+          "NOT (#.k ? @.y)",
+          "#.k NOT BETWEEN @.lo AND @.hi",
+          "#.k IS DISTINCT FROM @.k",
+          "(#.k ? @.hi) IS NOT FALSE",
+          "#.d - @.d = 1",
+          "#.d ? @.d - INTERVAL '3' DAY AND #.d ? @.d",
+          "#.d BETWEEN @.ts - INTERVAL '50' HOUR AND @.ts",
+          "date_diff('day', #.ts, @.d) BETWEEN 0 AND 3",
+          "ABS(date_diff('hour', #.ts, @.ts)) ? 24",
+          "date_diff('month', #.d, @.d) = 1",
+          "date_diff('week', #.d, @.d) ? 1",
+          "EXTRACT(EPOCH FROM #.ts - @.ts) ? 43200",
+          "ABS(EXTRACT(EPOCH FROM #.ts - @.ts)) / 3600 ? 36",
+          "GREATEST(#.lo, @.lo) ? LEAST(#.hi, @.hi)",
+          "#.k ? COALESCE(@.hi, #.y)",
+          "CASE WHEN #.flag THEN #.k ? @.k ELSE #.y ? @.y END");
 
   private static final List<String> OTHERS =
       List.of(
@@ -89,7 +104,9 @@ record JoinQueries(Dice dice) {
           "#.k * @.g > 4",
           "(#.g = @.g OR #.k = @.k)",
           "(#.k < @.lo OR #.k > @.hi)",
-          "(#.flag OR @.flag)");
+          "(#.flag OR @.flag)",
+          "ABS(#.g) > 0 AND @.v / #.g > 9",
+          "(#.k = @.k OR (#.g = @.g AND 100 / (#.k - @.k) > 9))");
 
   private static final List<String> AGGREGATES =
       List.of(
@@ -137,6 +154,10 @@ record JoinQueries(Dice dice) {
           "SUM(#.d - @.d)",
           "SUM(120 % (#.k - 3))",
           "MEDIAN(#.v)",
+          "AVG(date_diff('day', #.ts, @.ts))",
+          "MAX(date_diff('hour', #.ts, @.d))",
+          "SUM(COALESCE(#.v * @.v, 7))",
+          "SUM(#.v * CASE WHEN #.y < @.y THEN @.g END)",
           "MAX(#.v * @.v)");
 
   private static final List<String> KEYS =
@@ -167,12 +188,19 @@ record JoinQueries(Dice dice) {
     String from =
         dice.oneIn(8)
             ? "a, b WHERE " + condition()
-            : "a " + kind() + " JOIN b ON " + condition() + lookup;
+            : "a " + kind() + " JOIN b ON " + condition() + lookup + where();
+    String grouping = dice.oneIn(8) ? dice.pick("ROLLUP (%s)", "CUBE (%s)") : "%s";
     return "SELECT "
         + String.join(", ", outputs)
         + " FROM "
         + from
-        + (keys.isEmpty() ? "" : " GROUP BY " + String.join(", ", keys));
+        + (keys.isEmpty() ? "" : " GROUP BY " + grouping.formatted(String.join(", ", keys)));
+  }
+
+  /** Sometimes a condition that an unmatched row passes, so that it stays above an outer join. */
+  private String where() {
+    String test = dice.pick("#.id IS NULL", "#.v > 9 OR #.v IS NULL", "#.y ? @.y OR #.y IS NULL");
+    return dice.oneIn(6) ? " WHERE " + of(test, side()) : "";
   }
 
   String pairs() {

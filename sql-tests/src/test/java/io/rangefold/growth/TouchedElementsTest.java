@@ -65,6 +65,20 @@ class TouchedElementsTest {
         b.k > a.k AND b.y <= a.y
         b.k BETWEEN a.k - 30000 AND a.k + 30000 AND b.y BETWEEN a.y - 30000 AND a.y + 30000
         b.k > a.k AND b.v > 0 AND 100 / b.v > 1
+        b.k NOT BETWEEN a.lo AND a.hi
+        NOT (a.hi < b.lo OR a.lo > b.hi)
+        GREATEST(a.lo, b.lo) < LEAST(a.hi, b.hi)
+        a.until IS DISTINCT FROM b.until
+        b.lo <= a.k AND a.k < COALESCE(b.until, a.k + 1)
+        b.lo <= a.k AND (a.k < b.until) IS NOT FALSE
+        CASE WHEN b.until IS NULL THEN TRUE ELSE a.k < b.until END
+        a.d - b.d = 1
+        date_diff('day', b.ts, a.ts) BETWEEN 0 AND 30
+        ABS(date_diff('minute', b.ts, a.ts)) <= 30000
+        EXTRACT(EPOCH FROM a.ts - b.ts) BETWEEN 0 AND 2000000
+        ABS(EXTRACT(EPOCH FROM a.ts - b.ts)) / 3600 < 500
+        b.d BETWEEN a.ts - INTERVAL '30' DAY AND a.ts
+        b.d > a.d - INTERVAL '30' DAY AND b.d <= a.d AND b.id <> a.id
         """
         .lines()
         .map(
@@ -81,7 +95,8 @@ class TouchedElementsTest {
         SUM(a.v * b.v), SUM(a.v - b.v), AVG(a.v * (b.v + a.g))
         SUM(a.x * b.x), SUM(a.x - b.x)
         SUM(a.v), MIN(a.s), VAR_POP(a.v)
-        MIN(b.ts - a.ts)
+        MIN(b.ts - a.ts), AVG(date_diff('day', b.ts, a.ts))
+        SUM(b.v * CASE WHEN b.k > a.hi - 9000 THEN 1 ELSE 0 END), SUM(COALESCE(a.until * b.v, 0))
         COUNT(DISTINCT b.v)
         VAR_SAMP(b.x), STDDEV_POP(b.v), BOOL_AND(b.v > 0), BOOL_OR(b.v > 0), PRODUCT(b.v % 2)
         ARG_MIN(b.s, b.id), ARG_MAX(b.id, b.x), MIN(b.s), MAX(b.s)
@@ -118,6 +133,16 @@ class TouchedElementsTest {
         SELECT COUNT(*), SUM(b.v) FROM a JOIN b ON b.k < a.k
         SELECT a.id, SUM(b.v) FROM a JOIN b ON a.g = b.g GROUP BY a.id
         SELECT x.name, SUM(b.v * y.rate) FROM a JOIN b ON b.k < a.k JOIN rates x ON x.g = a.g JOIN rates y ON y.g = b.g GROUP BY x.name
+        SELECT r.name, SUM(b.v) FROM rates r JOIN a ON a.g = r.g JOIN b ON b.k < a.k GROUP BY r.name
+        SELECT r.name, SUM(b.v) FROM b, rates r, a WHERE b.k < a.k AND a.g = r.g GROUP BY r.name
+        SELECT a.id, SUM(b.v * r.rate) FROM a LEFT JOIN b ON b.k < a.k LEFT JOIN rates r ON b.g = r.g GROUP BY a.id
+        SELECT l.* FROM a LEFT JOIN LATERAL (SELECT COUNT(*), SUM(v), AVG(x), MAX(ts) FROM b WHERE b.g = a.g AND b.k < a.k) l ON TRUE
+        SELECT a.id FROM a JOIN b ON b.k < a.k GROUP BY a.id HAVING COUNT(*) > 5 AND SUM(b.v) > 0
+        SELECT DISTINCT a.id FROM a JOIN b ON b.k < a.k
+        SELECT a.g, b.g, GROUPING(b.g), AVG(b.v) FROM a JOIN b ON b.k < a.k GROUP BY ROLLUP (a.g, b.g)
+        SELECT a.id, COUNT(*) FROM a LEFT JOIN b ON b.k < a.k WHERE b.v > 0 OR b.v IS NULL GROUP BY a.id
+        SELECT a.id, SUM(b.v) FROM a LEFT JOIN b ON b.g = a.g WHERE b.k < a.k OR b.k IS NULL GROUP BY a.id
+        SELECT a.id, SUM(CASE WHEN b.d > a.d - 1 THEN b.v ELSE 0 END), SUM(CASE WHEN b.d > a.d - INTERVAL '7' DAY THEN b.v ELSE 0 END), SUM(b.v) FROM a LEFT JOIN b ON b.d > a.d - 30 AND b.d <= a.d GROUP BY a.id
         """
         .lines();
   }
@@ -146,7 +171,8 @@ class TouchedElementsTest {
         """
         CREATE TABLE %s AS
         SELECT id, id %% 3 AS g, k, y, y AS lo, y + k / 2 AS hi, CASE WHEN id %% 4 > 0 THEN y + k / 2 END AS until,
-               k %% 101 - 20 AS v, k / 7e0 AS x, 's' || y AS s, TIMESTAMP '2026-01-01' + k * INTERVAL '1' MINUTE AS ts
+               k %% 101 - 20 AS v, k / 7e0 AS x, 's' || y AS s, TIMESTAMP '2026-01-01' + k * INTERVAL '1' MINUTE AS ts,
+               DATE '2026-01-01' + CAST(k / 1000 AS INTEGER) AS d
         FROM (SELECT i AS id, (i * i * %d + i) %% 99991 AS k, (i * i * i + %<d * i) %% 99989 AS y FROM generate_series(1::BIGINT, %d) AS t(i))""";
     for (String sql :
         new String[] {

@@ -6,8 +6,9 @@ import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NOT_NULL;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NOT_TRUE;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NULL;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.LESS_THAN;
-import static org.apache.calcite.sql.fun.SqlStdOperatorTable.UNARY_MINUS;
 
+import io.rangefold.planner.plan.Expressions;
+import io.rangefold.planner.plan.Risk;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -17,28 +18,27 @@ import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.type.SqlTypeName;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Restates a condition as alternatives of which at most one is TRUE for any pair, each a list of
  * conjuncts. Because they are disjoint, their counts and sums simply add up.
  *
  * <pre>
- * a.x &lt;&gt; b.x                              a.x &lt; b.x | a.x &gt; b.x
  * b.until &gt; a.d OR b.until IS NULL        b.until IS NULL | b.until &gt; a.d
  * (a.d, a.id) &gt; (b.d, b.id)               a.d &gt; b.d | a.d = b.d, a.id &gt; b.id
- * ABS(a.x - b.x) &lt;= d                     a.x - b.x &lt;= d, -(a.x - b.x) &lt;= d
  * </pre>
  */
 public final class Alternatives {
   private static final int MAX_ALTERNATIVES = 16;
 
+  /** Nested conditions could take exponential time to turn out to have too many alternatives. */
+  private static final int MAX_SPLITS = 1000;
+
   private final Operands operands;
   private final boolean thorough;
   private final Set<RexNode> notNull = new HashSet<>();
+  private int splitsLeft = MAX_SPLITS;
 
   private Alternatives(Operands operands, boolean thorough) {
     this.operands = operands;
@@ -53,11 +53,7 @@ public final class Alternatives {
   public static List<List<RexNode>> of(
       Operands operands, List<RexNode> conditions, boolean thorough) {
     Alternatives splitter = new Alternatives(operands, thorough);
-    List<RexNode> conjuncts =
-        conditions.stream()
-            .flatMap(condition -> conjuncts(operands, condition).stream())
-            .distinct()
-            .toList();
+    List<RexNode> conjuncts = conjuncts(operands, conditions).stream().distinct().toList();
     conjuncts.forEach(conjunct -> splitter.notNull.addAll(Operands.nullSources(conjunct)));
     return splitter.splitAll(conjuncts);
   }
@@ -65,26 +61,29 @@ public final class Alternatives {
   /** The conditions that must all be TRUE for this one to be, in their order. */
   public static List<RexNode> conjuncts(Operands operands, RexNode condition) {
     if (condition.isA(SqlKind.AND)) {
-      return ((RexCall) condition)
-          .getOperands().stream()
-              .flatMap(operand -> conjuncts(operands, operand).stream())
-              .toList();
+      return conjuncts(operands, ((RexCall) condition).getOperands());
     } else if (condition.isA(SqlKind.IS_TRUE)) {
       return conjuncts(operands, operand(condition, 0));
     } else if (!operands.isMixed(condition)) {
       return condition.isAlwaysTrue() ? List.of() : List.of(condition);
-    } else if (condition.isA(SqlKind.SEARCH)) {
-      return conjuncts(operands, RexUtil.expandSearch(operands.rex(), null, condition));
     }
-    List<RexNode> edges = edgesOfAbs(operands, condition);
-    return edges != null && isLess(edges.get(0)) ? edges : List.of(condition);
+    List<RexNode> plainer = new Spellings(operands).conjunction(condition);
+    return plainer == null ? List.of(condition) : conjuncts(operands, plainer);
+  }
+
+  public static List<RexNode> conjuncts(Operands operands, List<RexNode> conditions) {
+    return conditions.stream()
+        .flatMap(condition -> conjuncts(operands, condition).stream())
+        .toList();
   }
 
   private List<List<RexNode>> splitAll(List<RexNode> conjuncts) {
     List<List<RexNode>> product = List.of(List.of());
     for (RexNode conjunct : conjuncts) {
       List<List<RexNode>> own =
-          operands.isMixed(conjunct) ? split(conjunct) : List.of(List.of(conjunct));
+          operands.isMixed(conjunct) && splitsLeft-- > 0
+              ? split(conjunct)
+              : List.of(List.of(conjunct));
       product =
           cross(
               product,
@@ -94,35 +93,36 @@ public final class Alternatives {
   }
 
   private List<List<RexNode>> split(RexNode condition) {
-    List<RexNode> edges = edgesOfAbs(operands, condition);
     if (condition.isA(SqlKind.OR)
         && RelOptUtil.disjunctions(condition).size() <= MAX_ALTERNATIVES) {
       return splitOr(RelOptUtil.disjunctions(condition));
-    } else if (thorough && edges != null) {
-      return List.of(List.of(edges.get(0)), List.of(complement(edges.get(0)), edges.get(1)));
-    } else if (thorough && condition.isA(SqlKind.NOT_EQUALS)) {
-      RexNode[] pair = ((RexCall) condition).getOperands().toArray(RexNode[]::new);
-      return List.of(
-          List.of(operands.call(LESS_THAN, pair)), List.of(operands.call(GREATER_THAN, pair)));
     } else if (thorough && condition.isA(SqlKind.IS_NOT_TRUE)) {
       return notTrue(operand(condition, 0));
     }
-    return List.of(List.of(condition));
+    List<List<RexNode>> plainer = new Spellings(operands).alternatives(condition, thorough);
+    return plainer == null
+        ? List.of(List.of(condition))
+        : plainer.stream().flatMap(parts -> splitAll(conjuncts(operands, parts)).stream()).toList();
   }
 
-  /** Each disjunct where none before it holds. Those of one side go first, being easy to negate. */
+  /**
+   * Each disjunct where none before it holds. Those of one side go first, being easy to negate; but
+   * one that can fail stays behind those that may be its guards.
+   */
   private List<List<RexNode>> splitOr(List<RexNode> disjuncts) {
     List<RexNode> ordered =
-        disjuncts.stream().sorted(Comparator.comparing(operands::isMixed)).toList();
+        disjuncts.stream()
+            .sorted(Comparator.comparing(part -> operands.isMixed(part) || !Risk.isSafe(part)))
+            .toList();
     List<List<RexNode>> alternatives = new ArrayList<>();
     for (int i = 0; i < ordered.size(); i++) {
-      List<RexNode> conjuncts = new ArrayList<>(conjuncts(operands, ordered.get(i)));
-      for (RexNode earlier : ordered.subList(0, i)) {
-        if (!excludes(conjuncts, earlier)) {
-          conjuncts.add(operands.call(IS_NOT_TRUE, earlier));
-        }
-      }
-      alternatives.addAll(splitAll(conjuncts));
+      List<RexNode> own = conjuncts(operands, ordered.get(i));
+      List<RexNode> negations =
+          ordered.subList(0, i).stream()
+              .filter(earlier -> !excludes(own, earlier))
+              .map(earlier -> operands.call(IS_NOT_TRUE, earlier))
+              .toList();
+      alternatives.addAll(splitAll(Expressions.concat(negations, own)));
     }
     return alternatives;
   }
@@ -179,7 +179,7 @@ public final class Alternatives {
       return List.of(List.of(operands.call(IS_NOT_TRUE, condition)));
     }
     List<List<RexNode>> alternatives =
-        new ArrayList<>(splitAll(conjuncts(operands, complement(condition))));
+        new ArrayList<>(splitAll(conjuncts(operands, operands.complement(condition))));
     List<RexNode> present = new ArrayList<>();
     for (RexNode source : Operands.nullSources(condition)) {
       if (!notNull.contains(source)) {
@@ -189,45 +189,6 @@ public final class Alternatives {
       }
     }
     return alternatives;
-  }
-
-  private RexNode complement(RexNode comparison) {
-    return operands
-        .rex()
-        .makeCall(
-            RexUtil.op(comparison.getKind().negateNullSafe()),
-            ((RexCall) comparison).getOperands());
-  }
-
-  /** For {@code ABS(x) op d}, the comparisons {@code x op d} and {@code -x op d}. */
-  private static @Nullable List<RexNode> edgesOfAbs(Operands operands, RexNode condition) {
-    for (int i = 0; i < 2 && Operands.isInequality(condition); i++) {
-      RexNode magnitude = operand(condition, i);
-      boolean cast =
-          magnitude.isA(SqlKind.CAST)
-              && (Addend.isExactWidening(magnitude)
-                  || magnitude.getType().getSqlTypeName() == SqlTypeName.DOUBLE);
-      RexNode argument = Operands.absArgument(cast ? operand(magnitude, 0) : magnitude);
-      if (argument != null && operands.isMixed(argument)) {
-        SqlKind kind = i == 0 ? condition.getKind() : condition.getKind().reverse();
-        RexNode limit = operand(condition, 1 - i);
-        return Stream.of(
-                argument,
-                operands.rex().makeCall(argument.getType(), UNARY_MINUS, List.of(argument)))
-            .map(
-                signed ->
-                    cast
-                        ? operands.rex().makeAbstractCast(magnitude.getType(), signed, false)
-                        : signed)
-            .map(signed -> operands.call(RexUtil.op(kind), signed, limit))
-            .toList();
-      }
-    }
-    return null;
-  }
-
-  private static boolean isLess(RexNode comparison) {
-    return comparison.isA(List.of(SqlKind.LESS_THAN, SqlKind.LESS_THAN_OR_EQUAL));
   }
 
   private static List<List<RexNode>> cross(

@@ -17,12 +17,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A conjunction in normal form.
  *
+ * @param conjuncts all the conditions, in the order in which one may guard another
  * @param guards conditions of one side that cannot fail
  * @param filters conditions of one side that can
  * @param inequalities the conditions that the dimensions stand for
  * @param residual what can only be tested on each pair
  */
 public record Branch(
+    List<RexNode> conjuncts,
     List<Equality> equalities,
     List<RexNode> guards,
     List<RexNode> filters,
@@ -50,6 +52,7 @@ public record Branch(
   public static Branch of(Operands operands, List<RexNode> conjuncts, @Nullable JoinSide keySide) {
     Branch branch =
         new Branch(
+            conjuncts,
             new ArrayList<>(),
             new ArrayList<>(),
             new ArrayList<>(),
@@ -105,6 +108,7 @@ public record Branch(
     return dimension == null
         ? null
         : new Branch(
+            conjuncts,
             branch.equalities,
             branch.guards,
             branch.filters,
@@ -113,9 +117,20 @@ public record Branch(
             List.of());
   }
 
-  /** Whether an index can find the pairs, and need not try them all. */
-  public boolean isIndexed() {
-    return !equalities.isEmpty() || !dimensions.isEmpty();
+  /**
+   * What is left to test on a pair of equal keys that pass the guards.
+   *
+   * @param inRange whether the pair is known to satisfy the inequalities
+   */
+  public List<RexNode> tests(boolean inRange) {
+    return conjuncts.stream()
+        .filter(
+            test ->
+                residual.contains(test)
+                    || filters.contains(test)
+                    || (!inRange && inequalities.contains(test)))
+        .sorted(Comparator.comparing(test -> !Risk.isSafe(test)))
+        .toList();
   }
 
   /** Adds the branch to a plan's description. */

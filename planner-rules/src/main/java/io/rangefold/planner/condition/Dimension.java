@@ -2,21 +2,13 @@ package io.rangefold.planner.condition;
 
 import java.util.List;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.sql.SqlKind;
 
 /** A key of one side, with all the bounds on it. */
 public record Dimension(JoinSide side, RexNode key, List<KeyBound> bounds) {
   /** Whether the key must be on its side. With a single limit, that could be the key as well. */
   public boolean isTwoSided() {
     return isRounded()
-        || bounds.stream()
-                .map(
-                    bound ->
-                        bound.comparison() == SqlKind.LESS_THAN
-                            || bound.comparison() == SqlKind.LESS_THAN_OR_EQUAL)
-                .distinct()
-                .count()
-            > 1;
+        || bounds.stream().map(bound -> Operands.isLess(bound.comparison())).distinct().count() > 1;
   }
 
   public boolean isRounded() {

@@ -4,6 +4,7 @@ import io.rangefold.planner.plan.Expressions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.apache.calcite.rel.BiRel;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
@@ -12,11 +13,16 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
-import org.jspecify.annotations.Nullable;
 
 /** Tells which input of one join an expression reads, and builds expressions over both. */
 public record Operands(RexBuilder rex, int leftWidth) {
+  public static Operands of(BiRel join) {
+    return new Operands(
+        join.getCluster().getRexBuilder(), join.getLeft().getRowType().getFieldCount());
+  }
+
   public boolean reads(RexNode expression, JoinSide side) {
     ImmutableBitSet columns = Expressions.columns(expression);
     return side == JoinSide.LEFT
@@ -53,6 +59,23 @@ public record Operands(RexBuilder rex, int leftWidth) {
         : rex.makeCall(SqlStdOperatorTable.AND, conditions);
   }
 
+  /** The comparison that is TRUE where this one is FALSE. */
+  public RexNode complement(RexNode comparison) {
+    return rex.makeCall(
+        RexUtil.op(comparison.getKind().negateNullSafe()), ((RexCall) comparison).getOperands());
+  }
+
+  /** A value in the type of a model. */
+  public RexNode like(RexNode model, RexNode value) {
+    RelDataType type = rex.getTypeFactory().createTypeWithNullability(model.getType(), true);
+    if (RexUtil.isNullLiteral(value, true)) {
+      return rex.makeNullLiteral(type);
+    }
+    return SqlTypeUtil.equalSansNullability(rex.getTypeFactory(), type, value.getType())
+        ? value
+        : rex.makeAbstractCast(type, value, false);
+  }
+
   /** The value where all conditions are TRUE, and otherwise NULL. */
   public RexNode onlyIf(List<RexNode> conditions, RexNode value) {
     if (conditions.isEmpty()) {
@@ -75,7 +98,7 @@ public record Operands(RexBuilder rex, int leftWidth) {
               GREATER_THAN,
               GREATER_THAN_OR_EQUAL ->
               true;
-          default -> absArgument(expression) != null;
+          default -> isCallTo(expression, "abs");
         };
     if (!strict) {
       return expression.getType().isNullable() ? List.of(expression) : List.of();
@@ -85,11 +108,13 @@ public record Operands(RexBuilder rex, int leftWidth) {
     return sources.stream().distinct().toList();
   }
 
-  static @Nullable RexNode absArgument(RexNode expression) {
+  static boolean isCallTo(RexNode expression, String... names) {
     return expression instanceof RexCall call
-            && call.getOperator().getName().toUpperCase(Locale.ROOT).equals("ABS")
-        ? call.getOperands().get(0)
-        : null;
+        && List.of(names).contains(call.getOperator().getName().toLowerCase(Locale.ROOT));
+  }
+
+  static boolean isLess(SqlKind comparison) {
+    return comparison == SqlKind.LESS_THAN || comparison == SqlKind.LESS_THAN_OR_EQUAL;
   }
 
   static boolean isInequality(RexNode condition) {

@@ -2,13 +2,16 @@ package io.rangefold.planner.condition;
 
 import static io.rangefold.planner.condition.Operands.operand;
 
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +31,7 @@ record Readings(Operands operands) {
         RexNode own = operand(inequality, first);
         RexNode other = operand(inequality, 1 - first);
         SqlKind kind = first == 0 ? inequality.getKind() : inequality.getKind().reverse();
+        add(readings, dated(side, own, kind, other));
         add(readings, exact(side, own, kind, other, node -> false));
         add(readings, exact(side, own, kind, other, node -> operands.isOf(node, side)));
         add(readings, plain(side, own, kind, other));
@@ -48,6 +52,29 @@ record Readings(Operands operands) {
     return operands.isOf(own, side) && operands.isWithin(other, side.other())
         ? new Dimension(side, own, List.of(new KeyBound.Plain(kind, other)))
         : null;
+  }
+
+  /** A date that is compared with a timestamp stays the key, to share it with bounds by dates. */
+  private @Nullable Dimension dated(JoinSide side, RexNode own, SqlKind kind, RexNode time) {
+    if (!own.isA(SqlKind.CAST)
+        || own.getType().getSqlTypeName() != SqlTypeName.TIMESTAMP
+        || !SqlTypeUtil.isDate(operand(own, 0).getType())) {
+      return null;
+    }
+    RexNode date = operand(own, 0);
+    RexNode day = operands.like(date, time);
+    if (kind == SqlKind.LESS_THAN || kind == SqlKind.GREATER_THAN_OR_EQUAL) {
+      RexBuilder rex = operands.rex();
+      RexNode pastMidnight =
+          operands.call(SqlStdOperatorTable.LESS_THAN, operands.like(time, day), time);
+      RexNode next =
+          rex.makeCall(
+              day.getType(),
+              SqlStdOperatorTable.PLUS,
+              List.of(day, rex.makeExactLiteral(BigDecimal.ONE)));
+      day = rex.makeCall(day.getType(), SqlStdOperatorTable.CASE, List.of(pastMidnight, next, day));
+    }
+    return plain(side, date, kind, day);
   }
 
   private @Nullable Dimension exact(

@@ -11,11 +11,11 @@ import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.schema.TransientTable;
 
 /** Finds the scans of a recursion's work table, whose rows change from step to step. */
-final class WorkTables {
+public final class WorkTables {
   private WorkTables() {}
 
   /** Whether an operator reads the work table of a recursion around it. */
-  static boolean areRead(RelNode node) {
+  public static boolean areRead(RelNode node) {
     return !readBy(node).isEmpty();
   }
 

@@ -15,10 +15,13 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntFunction;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.schema.impl.AbstractTable;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** Guesses the size of plans, and remembers its guesses. A column is looked at only on demand. */
@@ -92,8 +95,7 @@ public final class Estimator {
   private static Estimate ofTable(Table table) {
     TableStatistics statistics = table.statistics();
     if (statistics == null) {
-      double rows =
-          table.source() instanceof Values values ? values.getTuples().size() : UNKNOWN_TABLE_ROWS;
+      double rows = declaredRows(table.source());
       return new Estimate(rows, column -> ColumnEstimate.unknown(rows));
     }
     double rows = Math.max(1, statistics.rowCount());
@@ -104,6 +106,17 @@ public final class Estimator {
             own.get(column)
                 ? ColumnEstimate.of(statistics.column(column - table.firstColumn()), rows)
                 : ColumnEstimate.unknown(1));
+  }
+
+  /** A table of another Calcite project may give its size in Calcite's way. */
+  private static double declaredRows(RelNode source) {
+    if (source instanceof Values values) {
+      return values.getTuples().size();
+    }
+    return Optional.ofNullable(source.getTable())
+        .flatMap(table -> table.maybeUnwrap(AbstractTable.class))
+        .map(table -> table.getStatistic().getRowCount())
+        .orElse(UNKNOWN_TABLE_ROWS);
   }
 
   /** The estimate of the rows that meet the conditions. */

@@ -4,6 +4,7 @@ import static io.rangefold.planner.condition.Operands.operand;
 
 import io.rangefold.planner.condition.Addend;
 import io.rangefold.planner.condition.Alternatives;
+import io.rangefold.planner.condition.Arm;
 import io.rangefold.planner.condition.Branch;
 import io.rangefold.planner.condition.Dimension;
 import io.rangefold.planner.condition.JoinSide;
@@ -65,6 +66,8 @@ final class Parts {
   private static final Set<String> IGNORE_REPEATS =
       Set.of("MIN", "MAX", "BOOL_AND", "BOOL_OR", "EVERY", "BIT_AND", "BIT_OR");
 
+  private static final int MAX_ARMS = 32;
+
   private final Operands operands;
   private final JoinSide kept;
   private final Folds folds;
@@ -72,6 +75,7 @@ final class Parts {
   private final String function;
   private final List<RexNode> splitDoubles;
   private final List<Part> parts = new ArrayList<>();
+  private int armsLeft = MAX_ARMS;
 
   /** The pairs of a fold whose folded rows pass some tests. */
   private record Scope(int fold, List<RexNode> tests) {}
@@ -118,10 +122,7 @@ final class Parts {
       add(Expressions.concat(conditions, arguments), List.of(operands.rex().makeLiteral(true)));
       return;
     }
-    List<RexNode> conjuncts =
-        conditions.stream()
-            .flatMap(condition -> Alternatives.conjuncts(operands, condition).stream())
-            .toList();
+    List<RexNode> conjuncts = Alternatives.conjuncts(operands, conditions);
     // A test that can fail may rely on one of the fold's, so it must be evaluated with the
     // arguments.
     List<RexNode> tests =
@@ -153,47 +154,25 @@ final class Parts {
 
   /** Each arm of a CASE is an aggregate of its own, over the pairs that reach it. */
   private boolean addCases(List<RexNode> conditions, RexNode argument) throws NotFoldable {
-    boolean cast = argument.isA(SqlKind.CAST);
-    RexNode inner = cast ? operand(argument, 0) : argument;
-    List<RexNode> arms;
-    if (inner.isA(SqlKind.CASE)) {
-      arms = ((RexCall) inner).getOperands();
-    } else if (SqlTypeUtil.isBoolean(inner.getType())
-        && inner.isA(SqlKind.BINARY_COMPARISON)
-        && !function.equals("COUNT_IF")) {
-      RexNode opposite =
-          operands
-              .rex()
-              .makeCall(
-                  RexUtil.op(inner.getKind().negateNullSafe()), ((RexCall) inner).getOperands());
-      add(
-          Expressions.concat(conditions, List.of(inner)),
-          List.of(like(argument, operands.rex().makeLiteral(true))));
-      add(
-          Expressions.concat(conditions, List.of(opposite)),
-          List.of(like(argument, operands.rex().makeLiteral(false))));
-      return true;
-    } else {
-      return false;
+    RexNode inner = argument.isA(SqlKind.CAST) ? operand(argument, 0) : argument;
+    List<Arm> arms = Arm.of(operands, argument);
+    if (arms.isEmpty() && inner.isA(SqlKind.BINARY_COMPARISON) && !function.equals("COUNT_IF")) {
+      arms = List.of(outcome(argument, inner, true), outcome(argument, inner, false));
     }
-    List<RexNode> reached = conditions;
-    for (int i = 0; i + 1 < arms.size(); i += 2) {
-      add(
-          Expressions.concat(reached, List.of(arms.get(i))),
-          List.of(like(argument, like(inner, arms.get(i + 1)))));
-      reached =
-          Expressions.concat(
-              reached, List.of(operands.call(SqlStdOperatorTable.IS_NOT_TRUE, arms.get(i))));
+    armsLeft -= arms.size();
+    if (armsLeft < 0) {
+      throw new NotFoldable("an argument of " + function + " with over " + MAX_ARMS + " cases");
     }
-    add(reached, List.of(like(argument, like(inner, arms.get(arms.size() - 1)))));
-    return true;
+    for (Arm arm : arms) {
+      add(Expressions.concat(conditions, arm.conditions()), List.of(arm.value()));
+    }
+    return !arms.isEmpty();
   }
 
-  private RexNode like(RexNode model, RexNode value) {
-    boolean same = SqlTypeUtil.equalSansNullability(model.getType(), value.getType());
-    return same || RexUtil.isNullLiteral(value, true)
-        ? value
-        : operands.rex().makeAbstractCast(nullable(model.getType()), value, false);
+  private Arm outcome(RexNode argument, RexNode comparison, boolean holds) {
+    return new Arm(
+        List.of(holds ? comparison : operands.complement(comparison)),
+        operands.like(argument, operands.rex().makeLiteral(holds)));
   }
 
   private Part distinct(Scope scope, List<RexNode> arguments, boolean readsKept)

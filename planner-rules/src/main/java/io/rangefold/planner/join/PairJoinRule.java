@@ -34,9 +34,7 @@ public record PairJoinRule(boolean ranges) {
    * @param whyPairs see {@link PairJoin.Method}
    */
   public PairJoin convert(Join join, @Nullable String whyPairs) {
-    Operands operands =
-        new Operands(
-            join.getCluster().getRexBuilder(), join.getLeft().getRowType().getFieldCount());
+    Operands operands = Operands.of(join);
     List<RexNode> conjuncts = Alternatives.conjuncts(operands, join.getCondition());
     if (join instanceof AsofJoin asOf) {
       Branch branch = Branch.asOf(operands, conjuncts, asOf.getMatchCondition());

@@ -2,9 +2,12 @@ package io.rangefold.planner.order;
 
 import io.rangefold.planner.convert.Importer;
 import io.rangefold.planner.estimate.Estimator;
+import io.rangefold.planner.logical.TableStatistics;
 import io.rangefold.planner.plan.Evaluation;
 import io.rangefold.planner.plan.Planning;
+import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /** The optimiser's guess at how many rows a tree of logical operators gives. */
@@ -22,5 +25,16 @@ public final class RowCounts {
   public static double estimate(RelNode node) {
     Planning planning = new Planning(node.getCluster(), NEVER_RUN, () -> {});
     return new Estimator().of(new Importer(planning).convert(node).plan()).rows();
+  }
+
+  /** Whether every table in the tree knows something of its values. Others' keys look unique. */
+  public static boolean isMeasured(RelNode node) {
+    if (!(node instanceof TableScan scan)) {
+      return node.getInputs().stream().allMatch(RowCounts::isMeasured);
+    }
+    TableStatistics statistics = scan.getTable().unwrap(TableStatistics.class);
+    return statistics != null
+        && IntStream.range(0, scan.getRowType().getFieldCount())
+            .anyMatch(column -> !Double.isNaN(statistics.column(column).distinct()));
   }
 }

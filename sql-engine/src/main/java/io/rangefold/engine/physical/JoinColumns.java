@@ -44,9 +44,7 @@ final class JoinColumns {
   JoinColumns(BiRel join, PlanBuilder plans) {
     this.plans = plans;
     this.join = join;
-    operands =
-        new Operands(
-            join.getCluster().getRexBuilder(), join.getLeft().getRowType().getFieldCount());
+    operands = Operands.of(join);
     columns = Sides.of(side -> new ArrayList<>(operands.rex().identityProjects(row(side))));
   }
 

@@ -1,7 +1,6 @@
 package io.rangefold.engine.physical;
 
 import io.rangefold.planner.join.PairJoin;
-import io.rangefold.planner.plan.Expressions;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.join.AsOfJoin;
 import io.rangefold.runtime.join.Branch;
@@ -67,13 +66,11 @@ final class PairJoinTranslator {
     JoinKind kind = kind(join.getJoinType());
     List<Branch> branches = new ArrayList<>();
     for (io.rangefold.planner.condition.Branch branch : join.method().branches()) {
-      List<RexNode> rest =
-          join.isAsOf() ? List.of() : Expressions.concat(branch.residual(), branch.filters());
-      Residual residual = residual(rest);
+      Residual residual = join.isAsOf() ? null : residual(branch.tests(true));
       Residual recheck =
           branch.inequalities().isEmpty() || join.isAsOf()
               ? residual
-              : residual(Expressions.concat(branch.inequalities(), rest));
+              : residual(branch.tests(false));
       branches.add(new Branch(columns.match(branch, join.isAsOf()), residual, recheck));
     }
     Sides<Operator> inputs = columns.inputs();

@@ -8,12 +8,16 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /**
- * Runs random joins with the range rules on, with them off, and on DuckDB. {@code -Dqueries=N} runs
- * more of each kind, and {@code -Dseed=N} others.
+ * Runs random queries with the range rules on, with them off, and on DuckDB. {@code -Dqueries=N}
+ * runs more of each kind, and {@code -Dseed=N} others.
  */
-class JoinDifferentialTest {
+class DifferentialTest {
   private static final int QUERIES_PER_DATABASE = 50;
   private static final int MAX_FAULTS = 10;
+
+  /** A query that fails on its data, or in DuckDB, shows little. Under one in so many may. */
+  private static final int MAX_UNCOMPARED_ODDS = 10;
+
   private static final long SEED = Long.getLong("seed", 0);
 
   /** Rows of a and b: empty, a few against many, within a block and a batch, and past them. */
@@ -33,27 +37,34 @@ class JoinDifferentialTest {
           List.of(45, 60));
 
   private interface Check {
-    String fault(Engines engines, JoinQueries queries) throws SQLException;
+    String fault(Engines engines, Dice dice) throws SQLException;
   }
 
   @Test
   void aggregatesOverJoinsAgree() throws SQLException {
     run(
         Integer.getInteger("queries", 2000),
-        (engines, queries) -> fault(engines, queries.aggregate()));
+        (engines, dice) -> fault(engines, new JoinQueries(dice).aggregate()));
   }
 
   @Test
   void joinsThatEmitRowsAgree() throws SQLException {
     run(
         Integer.getInteger("queries", 600),
-        (engines, queries) -> {
-          String sql = queries.pairs();
+        (engines, dice) -> {
+          String sql = new JoinQueries(dice).pairs();
           String fault = fault(engines, sql);
           return fault != null || !sql.contains("JOIN") || engines.takesAlike(sql)
               ? fault
               : sql + "\n  the takes differ in order";
         });
+  }
+
+  @Test
+  void expressionsInEveryClauseAgree() throws SQLException {
+    run(
+        Integer.getInteger("queries", 400),
+        (engines, dice) -> fault(engines, new ClauseQueries(dice).query()));
   }
 
   private static String fault(Engines engines, String sql) {
@@ -63,6 +74,7 @@ class JoinDifferentialTest {
 
   private static void run(int count, Check check) throws SQLException {
     List<String> faults = new ArrayList<>();
+    List<String> uncompared = new ArrayList<>();
     for (long seed = SEED;
         seed < SEED + count / QUERIES_PER_DATABASE && faults.size() < MAX_FAULTS;
         seed++) {
@@ -75,13 +87,15 @@ class JoinDifferentialTest {
       try (Engines engines = new Engines(setup)) {
         for (int query = 0; query < QUERIES_PER_DATABASE; query++) {
           String settings = engines.vary(dice);
-          String fault = check.fault(engines, new JoinQueries(dice));
+          String fault = check.fault(engines, dice);
           if (fault != null) {
             faults.add("\nseed " + seed + " " + settings + "\n  " + fault);
           }
         }
+        uncompared.addAll(engines.uncompared());
       }
     }
     assertThat(faults).isEmpty();
+    assertThat(uncompared).as("queries that failed").hasSizeLessThan(count / MAX_UNCOMPARED_ODDS);
   }
 }

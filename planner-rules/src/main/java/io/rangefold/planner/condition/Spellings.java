@@ -1,0 +1,144 @@
+package io.rangefold.planner.condition;
+
+import static io.rangefold.planner.condition.Operands.operand;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.GREATER_THAN;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.GREATER_THAN_OR_EQUAL;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NOT_NULL;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NOT_TRUE;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NULL;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.LESS_THAN;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.LESS_THAN_OR_EQUAL;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.NOT_EQUALS;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.UNARY_MINUS;
+
+import io.rangefold.planner.plan.Expressions;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says one condition over both sides in plainer words. The result is TRUE for the same pairs, but
+ * may be FALSE where the condition is NULL.
+ *
+ * <pre>
+ * ABS(a.x - b.x) &lt;= d           a.x - b.x &lt;= d, -(a.x - b.x) &lt;= d
+ * a.d - b.d = 1                 a.d - b.d &gt;= 1, a.d - b.d &lt;= 1
+ * a.x &lt;&gt; b.x                    a.x &lt; b.x | a.x &gt; b.x
+ * GREATEST(a.x, b.x) &lt; y        a.x &lt; y, b.x &lt; y | a.x IS NULL, b.x &lt; y | b.x IS NULL, a.x &lt; y
+ * </pre>
+ */
+record Spellings(Operands operands) {
+  /** Conditions that must all be TRUE, or null if there is nothing plainer. */
+  @Nullable List<RexNode> conjunction(RexNode condition) {
+    Durations durations = new Durations(operands);
+    RexNode differences = durations.asDifferences(condition);
+    RexNode intervals = durations.asIntervals(condition);
+    List<RexNode> edges = edgesOfAbs(condition);
+    if (condition.isA(SqlKind.SEARCH)) {
+      return List.of(RexUtil.expandSearch(operands.rex(), null, condition));
+    } else if (intervals != null) {
+      return List.of(intervals);
+    } else if (!differences.equals(condition)) {
+      return List.of(differences);
+    } else if (edges != null && Operands.isLess(edges.get(0).getKind())) {
+      return edges;
+    } else if (condition.isA(SqlKind.IS_NOT_FALSE)
+        && operand(condition, 0).isA(SqlKind.BINARY_COMPARISON)) {
+      return List.of(operands.call(IS_NOT_TRUE, operands.complement(operand(condition, 0))));
+    }
+    return condition.isA(SqlKind.EQUALS) ? bothBounds(pair(condition)) : null;
+  }
+
+  /**
+   * Conjunctions of which at most one holds for a pair, or null if there is nothing plainer.
+   *
+   * @param thorough whether to split also what a residual could test as cheaply, such as {@code <>}
+   */
+  @Nullable List<List<RexNode>> alternatives(RexNode condition, boolean thorough) {
+    List<RexNode> edges = edgesOfAbs(condition);
+    List<Arm> arms = Arm.of(operands, condition);
+    if (!arms.isEmpty()) {
+      return arms.stream()
+          .map(arm -> Expressions.concat(arm.conditions(), List.of(arm.value())))
+          .toList();
+    } else if (thorough && edges != null) {
+      return List.of(
+          List.of(edges.get(0)), List.of(operands.complement(edges.get(0)), edges.get(1)));
+    } else if (thorough && condition.isA(SqlKind.NOT_EQUALS)) {
+      return List.of(
+          List.of(operands.call(LESS_THAN, pair(condition))),
+          List.of(operands.call(GREATER_THAN, pair(condition))));
+    } else if (thorough && condition.isA(SqlKind.IS_DISTINCT_FROM)) {
+      RexNode[] pair = pair(condition);
+      return List.of(
+          List.of(operands.call(NOT_EQUALS, pair)),
+          List.of(operands.call(IS_NULL, pair[0]), operands.call(IS_NOT_NULL, pair[1])),
+          List.of(operands.call(IS_NOT_NULL, pair[0]), operands.call(IS_NULL, pair[1])));
+    }
+    return Operands.isInequality(condition) ? ofExtreme(condition) : null;
+  }
+
+  /** An equality that is no hash key may yet be a range of one value. */
+  private @Nullable List<RexNode> bothBounds(RexNode[] pair) {
+    RexNode lower = operands.call(GREATER_THAN_OR_EQUAL, pair);
+    return Stream.of(pair).anyMatch(operands::isMixed)
+            && !new Readings(operands).of(lower).isEmpty()
+        ? List.of(lower, operands.call(LESS_THAN_OR_EQUAL, pair))
+        : null;
+  }
+
+  /** GREATEST and LEAST pass over a NULL. */
+  private @Nullable List<List<RexNode>> ofExtreme(RexNode inequality) {
+    for (int i = 0; i < 2; i++) {
+      RexNode extreme = operand(inequality, i);
+      if (Operands.isCallTo(extreme, "greatest", "least")
+          && pair(extreme).length == 2
+          && operands.isMixed(extreme)) {
+        SqlKind kind = i == 0 ? inequality.getKind() : inequality.getKind().reverse();
+        RexNode[] pair = pair(extreme);
+        RexNode first = operands.call(RexUtil.op(kind), pair[0], operand(inequality, 1 - i));
+        RexNode second = operands.call(RexUtil.op(kind), pair[1], operand(inequality, 1 - i));
+        return Operands.isLess(kind) == Operands.isCallTo(extreme, "greatest")
+            ? List.of(
+                List.of(first, second),
+                List.of(operands.call(IS_NULL, pair[0]), second),
+                List.of(operands.call(IS_NULL, pair[1]), first))
+            : List.of(List.of(first), List.of(operands.call(IS_NOT_TRUE, first), second));
+      }
+    }
+    return null;
+  }
+
+  /** For {@code ABS(x) op d}, the comparisons {@code x op d} and {@code -x op d}. */
+  private @Nullable List<RexNode> edgesOfAbs(RexNode condition) {
+    for (int i = 0; i < 2 && Operands.isInequality(condition); i++) {
+      RexNode magnitude = operand(condition, i);
+      boolean cast =
+          magnitude.isA(SqlKind.CAST)
+              && (Addend.isExactWidening(magnitude)
+                  || magnitude.getType().getSqlTypeName() == SqlTypeName.DOUBLE);
+      RexNode abs = cast ? operand(magnitude, 0) : magnitude;
+      if (Operands.isCallTo(abs, "abs") && operands.isMixed(abs)) {
+        SqlKind kind = i == 0 ? condition.getKind() : condition.getKind().reverse();
+        RexNode limit = operand(condition, 1 - i);
+        RexNode argument = operand(abs, 0);
+        return Stream.of(
+                argument,
+                operands.rex().makeCall(argument.getType(), UNARY_MINUS, List.of(argument)))
+            .map(signed -> cast ? operands.like(magnitude, signed) : signed)
+            .map(signed -> operands.call(RexUtil.op(kind), signed, limit))
+            .toList();
+      }
+    }
+    return null;
+  }
+
+  private static RexNode[] pair(RexNode call) {
+    return ((RexCall) call).getOperands().toArray(RexNode[]::new);
+  }
+}

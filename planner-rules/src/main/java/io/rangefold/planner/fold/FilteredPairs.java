@@ -1,0 +1,84 @@
+package io.rangefold.planner.fold;
+
+import io.rangefold.planner.condition.Operands;
+import io.rangefold.planner.plan.Expressions;
+import io.rangefold.planner.plan.Risk;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeName;
+
+/**
+ * Moves a WHERE that must stay above an outer join into the aggregate's calls.
+ *
+ * <pre>
+ * Aggregate(by a.id, SUM(b.v))               Filter(n &gt; 0)
+ *   Filter(p)                     becomes      Aggregate(by a.id, SUM(b.v) FILTER p, n = COUNT(*) FILTER p)
+ *     LeftJoin                                   LeftJoin
+ * </pre>
+ */
+record FilteredPairs(AggregateOverJoin query) {
+  /** The aggregate with no filter beneath it, and with the count of the rows that pass last. */
+  AggregateOverJoin unfiltered() throws NotFoldable {
+    if (Risk.of(query.keys()) != Risk.NONE || Risk.of(query.conditions()) == Risk.VOLATILE) {
+      throw new NotFoldable("a WHERE that must be tested before the GROUP BY keys");
+    }
+    Aggregate aggregate = query.aggregate();
+    Operands operands = Operands.of(query.join());
+    List<RexNode> columns = new ArrayList<>(query.columns());
+    columns.replaceAll(
+        column -> Risk.isSafe(column) ? column : operands.onlyIf(query.conditions(), column));
+    List<AggregateCall> calls = new ArrayList<>(aggregate.getAggCallList());
+    calls.add(count(operands.rex()));
+    for (int i = 0; i < calls.size(); i++) {
+      AggregateCall call = calls.get(i);
+      List<RexNode> own =
+          call.hasFilter() ? List.of(query.columns().get(call.filterArg)) : List.of();
+      RexNode passes = operands.and(Expressions.concat(query.conditions(), own));
+      columns.add(operands.call(SqlStdOperatorTable.IS_TRUE, passes));
+      calls.set(i, call.withFilter(columns.size() - 1));
+    }
+    RelNode input = AggregateOverJoin.project(query.join(), columns, null);
+    int keys = aggregate.getGroupCount();
+    calls.replaceAll(call -> call.adaptTo(input, call.getArgList(), call.filterArg, -1, keys));
+    return new AggregateOverJoin(
+        LogicalAggregate.create(input, List.of(), aggregate.getGroupSet(), null, calls),
+        query.join(),
+        columns,
+        List.of());
+  }
+
+  /** The original result, from that of {@link #unfiltered}. */
+  RelNode finish(RelNode groups) {
+    RexBuilder rex = groups.getCluster().getRexBuilder();
+    List<RexNode> columns = new ArrayList<>(rex.identityProjects(groups.getRowType()));
+    RexNode count = columns.remove(columns.size() - 1);
+    RexNode any =
+        rex.makeCall(SqlStdOperatorTable.GREATER_THAN, count, rex.makeZeroLiteral(count.getType()));
+    return query.finish(
+        query.keys().isEmpty() ? groups : LogicalFilter.create(groups, any), columns);
+  }
+
+  private static AggregateCall count(RexBuilder rex) {
+    return AggregateCall.create(
+        SqlStdOperatorTable.COUNT,
+        /* distinct= */ false,
+        /* approximate= */ false,
+        /* ignoreNulls= */ false,
+        List.of(),
+        List.of(),
+        -1,
+        null,
+        RelCollations.EMPTY,
+        rex.getTypeFactory().createSqlType(SqlTypeName.BIGINT),
+        "passed");
+  }
+}

@@ -1,0 +1,82 @@
+package io.rangefold.differential;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Joins of tables that are past the sizes at which sorts, hash tables and searches are partitioned,
+ * beside DuckDB. The ranges are narrow, so that it can visit the pairs.
+ */
+class LargeJoinsTest {
+  /** The key {@code hot} is 0 in a fifteenth of b's rows and in a few of a's. */
+  private static final String TABLE =
+      """
+      CREATE TABLE %s AS
+      SELECT id, k, k + r %% 9 - 1 AS hi, r %% 20011 AS g, k * 1000000007 AS sparse, NULLIF(r %% 101, 7) - 20 AS v,
+             k / 8e0 - 5000 AS x, 'k' || CAST(k AS VARCHAR) AS s, CASE WHEN id %% %d = 0 THEN 0 ELSE k END AS hot
+      FROM (SELECT i AS id, NULLIF((i * i * %d + i) %% 199999, 5) AS k, i * %<d %% 1000003 AS r
+            FROM generate_series(CAST(1 AS BIGINT), %d) AS t(i)) AS noise""";
+
+  private static final List<String> CONDITIONS =
+      List.of(
+          "a.k = b.k",
+          "a.sparse = b.sparse",
+          "a.s = b.s AND a.v = b.v",
+          "a.hot = b.hot",
+          "b.k BETWEEN a.k AND a.hi",
+          "a.id BETWEEN b.k AND b.hi",
+          "b.x > a.x - 0.25 AND b.x <= a.x + 0.125",
+          "a.g = b.g AND b.sparse < a.sparse",
+          "a.v = b.v AND b.k BETWEEN a.k - 200 AND a.k",
+          "a.k <= b.hi AND b.k <= a.hi");
+
+  private static final List<String> USES =
+      List.of(
+          "SELECT COUNT(*), SUM(n * id), SUM(total * id), SUM(top * id) FROM (SELECT a.id, COUNT(b.id) AS n,"
+              + " SUM(b.v) AS total, MAX(b.k) AS top FROM a LEFT JOIN b ON %s GROUP BY a.id) AS q",
+          "SELECT COUNT(*), COUNT(a.s), SUM(a.id * b.id %% 1009), MAX(a.s || b.s) FROM a FULL JOIN b ON %s");
+
+  private static Engines engines;
+
+  @BeforeAll
+  static void createTables() throws SQLException {
+    engines =
+        new Engines(
+            List.of(
+                TABLE.formatted("a", 9000, 7919, 72_000),
+                TABLE.formatted("b", 15, 48271, 140_000)));
+  }
+
+  @AfterAll
+  static void dropTables() throws SQLException {
+    engines.close();
+  }
+
+  static Stream<String> queries() {
+    return Stream.concat(
+        CONDITIONS.stream().flatMap(on -> USES.stream().map(use -> use.formatted(on))),
+        """
+        SELECT SUM(id) FROM b WHERE NOT EXISTS (SELECT 1 FROM a WHERE a.sparse = b.sparse)
+        SELECT SUM(id) FROM a WHERE EXISTS (SELECT 1 FROM b WHERE b.g = a.g AND b.k > a.k + 150000)
+        SELECT COUNT(*), SUM(a.id * b.k) FROM a ASOF JOIN b ON a.k >= b.k
+        SELECT COUNT(*), SUM(a.id * b.k) FROM a ASOF LEFT JOIN b ON a.v = b.v AND a.k < b.k
+        SELECT SUM(a.id * b.id % 1009) FROM (SELECT * FROM a WHERE id < 900) a JOIN (SELECT * FROM b WHERE id % 1 = 0 AND id * 0 = 0 AND id / id = 1) b ON a.g = b.g
+        SELECT SUM(a.id * b.id % 1009) FROM a JOIN (SELECT * FROM b WHERE id % 1 = 0 AND id * 0 = 0 AND id / id = 1) b ON a.id = b.k AND a.id % 50 > 47
+        """
+            .lines());
+  }
+
+  @ParameterizedTest
+  @MethodSource("queries")
+  void givesDuckDbsAnswer(String sql) {
+    assertThat(engines.disagreementWithDuckDb(sql)).isNull();
+    assertThat(engines.uncompared()).noneMatch(failure -> failure.startsWith(sql));
+  }
+}
