@@ -39,12 +39,18 @@ import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorOutputStre
 final class ArrowSamples {
   private ArrowSamples() {}
 
-  /** A stream whose dictionary is extended and then replaced. It reads b, a, c, a, z. */
-  static byte[] withChangingDictionary() throws IOException {
+  /**
+   * A stream whose dictionary is extended and then replaced. Its indexes have 32 bits, and give b,
+   * a, c, a, z.
+   */
+  static byte[] withChangingDictionary(int claimedIndexBits) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     WriteChannel out = new WriteChannel(Channels.newChannel(bytes));
     FieldType coded =
-        new FieldType(true, ArrowType.Utf8.INSTANCE, new DictionaryEncoding(5, false, null));
+        new FieldType(
+            true,
+            ArrowType.Utf8.INSTANCE,
+            new DictionaryEncoding(5, false, new ArrowType.Int(claimedIndexBits, true)));
     MessageSerializer.serialize(out, new Schema(List.of(new Field("s", coded, null))));
     try (BufferAllocator allocator = new RootAllocator()) {
       writeDictionary(out, allocator, false, "a", "b");

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ArrowTest extends FileFixture {
   @Test
   void aDictionaryMayBeExtendedAndReplaced() throws IOException, SQLException {
-    Files.write(folder.resolve("a.arrows"), ArrowSamples.withChangingDictionary());
+    Files.write(folder.resolve("a.arrows"), ArrowSamples.withChangingDictionary(32));
 
     assertThat(rows("SELECT s FROM '@/a.arrows'")).containsExactly("b", "a", "c", "a", "z");
   }

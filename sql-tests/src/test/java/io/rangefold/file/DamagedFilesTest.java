@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
@@ -64,6 +65,22 @@ class DamagedFilesTest extends FileFixture {
     Files.write(folder.resolve("a.parquet"), bytes);
 
     assertThat(error("SELECT * FROM '@/a.parquet'")).contains("a.parquet", "checksum");
+  }
+
+  @Test
+  void dictionaryIndexesOfNoKnownWidthAreRefused() throws IOException {
+    Files.write(folder.resolve("a.arrows"), ArrowSamples.withChangingDictionary(96));
+
+    assertThat(error("SELECT * FROM '@/a.arrows'")).contains("22P04", "a.arrows", "96 bits");
+  }
+
+  @Test
+  void aTimeThatIsNotWithinADayIsRefused() throws SQLException {
+    try (Connection duck = duckDb()) {
+      run(duck, "COPY (SELECT TIME '24:00:00' AS t) TO '@/a.parquet'");
+    }
+
+    assertThat(error("SELECT * FROM '@/a.parquet'")).contains("a.parquet", "\"t\"", "TIME");
   }
 
   @Test

@@ -44,7 +44,7 @@ public final class FuzzSeeds {
       Files.createDirectories(folder.resolve(format));
     }
     Files.writeString(folder.resolve("csv/spellings.csv"), SPELLINGS);
-    Files.write(folder.resolve("arrow/coded.arrows"), ArrowSamples.withChangingDictionary());
+    Files.write(folder.resolve("arrow/coded.arrows"), ArrowSamples.withChangingDictionary(32));
     Files.write(folder.resolve("arrow/lz4.arrow"), ArrowSamples.compressed(false, 40));
     Files.write(folder.resolve("arrow/zstd.arrow"), ArrowSamples.compressed(true, 40));
     try (Connection connection = DriverManager.getConnection("jdbc:rangefold:?files=" + folder);

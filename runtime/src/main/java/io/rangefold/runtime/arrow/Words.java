@@ -76,7 +76,7 @@ public final class Words {
       case TINYINT -> within(words, count, Byte.MIN_VALUE, Byte.MAX_VALUE);
       case SMALLINT -> within(words, count, Short.MIN_VALUE, Short.MAX_VALUE);
       case DATE -> within(words, count, Integer.MIN_VALUE, Integer.MAX_VALUE);
-      case TIME -> within(words, count, 0, Interval.MICROS_PER_DAY);
+      case TIME -> within(words, count, 0, Interval.MICROS_PER_DAY - 1);
       case DECIMAL -> {
         long max = Decimals.power(Math.min(type.precision(), DataType.MAX_WORD_DIGITS)) - 1;
         yield type.layout() == Layout.WORD

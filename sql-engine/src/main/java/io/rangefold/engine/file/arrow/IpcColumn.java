@@ -81,6 +81,9 @@ record IpcColumn(String name, ArrowType values, @Nullable Coding coding, Place p
       return null;
     }
     Int index = encoding.indexType();
+    if (index != null && ArrowTypes.integer(index.bitWidth(), index.isSigned()) == null) {
+      throw InputFile.damaged("a dictionary has indexes of " + index.bitWidth() + " bits");
+    }
     return new Coding(
         encoding.id(),
         index == null
