@@ -11,6 +11,11 @@
   <artifactId>rangefold-sql-tests</artifactId>
   <description>SQL scripts, differential and conformance tests, and benchmarks.</description>
 
+  <properties>
+    <!-- Writing Arrow files needs this. The other modules are tested without it. -->
+    <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.rangefold</groupId>
