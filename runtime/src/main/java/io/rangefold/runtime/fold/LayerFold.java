@@ -55,6 +55,9 @@ final class LayerFold {
       sources[i] = sourceOf(partials.get(i));
       computed.computeIfAbsent(sources[i], source -> fold(partials.get(source), groups));
     }
+    if (computed.values().stream().noneMatch(Folded::readsArguments)) {
+      arranged.values().forEach(column -> Relation.free(column, layer.memory()));
+    }
     return new Partials(
         forward ? 0 : layer.ranges().first(),
         forward ? layer.ranges().count() : layer.ranges().end(),

@@ -8,6 +8,8 @@ import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Ranges;
 import io.rangefold.runtime.sort.RadixSort;
 import io.rangefold.runtime.sort.Scatter;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The members on an axis's key side, ordered by cluster and then by key. Ties keep their order. It
@@ -32,6 +34,7 @@ final class SortedKeys {
   private final int[] order;
   private final int[] starts;
   private final boolean moved;
+  private final int probes;
   private final KeyDirectory directory;
 
   SortedKeys(Query query, Members members, Axis axis, Reservation memory) {
@@ -57,9 +60,8 @@ final class SortedKeys {
       RadixSort.sortRuns(query, keys, order, starts, clusterCount, memory);
       moved = true;
     }
-    directory =
-        new KeyDirectory(
-            query, keys, starts, clusterCount, 2L * members.rows(axis.keySide().other()), scratch);
+    probes = members.rows(axis.keySide().other());
+    directory = new KeyDirectory(query, keys, starts, clusterCount, 2L * probes, scratch);
   }
 
   int[] order() {
@@ -77,7 +79,7 @@ final class SortedKeys {
 
   /** The ordinals that each row of the other side matches. */
   Ranges ranges() {
-    return search(Probes.of(members, axis), false);
+    return search(null, false);
   }
 
   /**
@@ -88,84 +90,96 @@ final class SortedKeys {
    *     bound: of equal keys, the last
    */
   Layer layer(boolean nearest) {
-    Probes probes = Probes.of(members, axis);
-    Arrangement probeOrder = Arrangement.NONE;
-    if (size() > MAX_CACHED_KEYS && probes.rows() > size() / MAX_KEYS_PER_PROBE) {
-      Scatter scatter =
-          directory.part(
-              probes.clusters(),
-              requireNonNull(probes.limits(axis.lows() == null)),
-              probes.rows(),
-              memory);
-      probeOrder = Arrangement.of(scatter, memory);
-      probes = probes.moved(scatter, scratch);
+    Scatter scatter = null;
+    if (size() > MAX_CACHED_KEYS && probes > size() / MAX_KEYS_PER_PROBE) {
+      long[] limits = requireNonNull(axis.lows() != null ? axis.lows() : axis.highs());
+      scatter = directory.part(members.clusters(axis.keySide().other()), limits, probes, memory);
     }
     return new Layer(
         axis.keySide(),
         moved ? Arrangement.of(order) : Arrangement.NONE,
-        probeOrder,
-        search(probes, nearest),
+        scatter == null ? Arrangement.NONE : Arrangement.of(scatter, memory),
+        search(scatter, nearest),
         memory);
   }
 
-  private Ranges search(Probes probes, boolean nearest) {
-    int[] rangeStarts = memory.ints(probes.rows());
-    int[] rangeEnds = memory.ints(probes.rows());
-    query.parallelRanges(
-        probes.rows(),
-        (start, end) -> {
-          KeyDirectory.Search search = directory.new Search();
-          int[] firsts = new int[Batch.MAX_ROWS];
-          int[] ends = new int[Batch.MAX_ROWS];
-          for (int from = start; from < end; from += Batch.MAX_ROWS) {
-            int count = Math.min(Batch.MAX_ROWS, end - from);
-            edges(search, probes, from, count, false, firsts);
-            edges(search, probes, from, count, true, ends);
-            if (nearest) {
-              keepNearest(search, probes, from, count, firsts, ends);
+  private Ranges search(@Nullable Scatter scatter, boolean nearest) {
+    int[] own = members.clusters(axis.keySide().other());
+    int[] clusters = own == null || scatter == null ? own : scatter.apply(own, scratch);
+    int[] firsts = edges(clusters, axis.lows(), scatter, false);
+    int[] ends =
+        nearest && axis.lows() != null
+            ? endsOfTies(clusters, firsts)
+            : edges(clusters, axis.highs(), scatter, true);
+    if (nearest) {
+      query.parallelRanges(
+          probes,
+          (from, to) -> {
+            for (int i = from; i < to; i++) {
+              firsts[i] = Math.max(firsts[i], ends[i] - 1);
             }
-            System.arraycopy(firsts, 0, rangeStarts, from, count);
-            System.arraycopy(ends, 0, rangeEnds, from, count);
-          }
-        });
+          });
+    }
     scratch.close();
     if (moved) {
       memory.free(keys);
     }
-    return Ranges.of(query, rangeStarts, rangeEnds, probes.rows(), size());
+    return Ranges.of(query, firsts, ends, probes, size());
   }
 
-  private void edges(
-      KeyDirectory.Search search, Probes probes, int from, int count, boolean upper, int[] edges) {
-    long[] limits = probes.limits(upper);
-    if (limits != null) {
-      search.find(probes.clusters(), limits, from, count, upper, edges);
-    } else {
-      clusterEdges(probes, from, count, upper, edges);
+  /**
+   * Where each probe row's range starts, or ends. Without limits, that is where its cluster does.
+   */
+  private int[] edges(
+      int @Nullable [] clusters,
+      long @Nullable [] limits,
+      @Nullable Scatter scatter,
+      boolean upper) {
+    int[] edges = memory.ints(probes);
+    if (limits == null) {
+      query.parallelRanges(
+          probes, (from, to) -> clusterEdges(clusters, from, to, upper ? 1 : 0, edges));
+      return edges;
+    }
+    long[] bounds = scatter == null ? limits : scatter.apply(limits, scratch);
+    query.parallelRanges(
+        probes,
+        (start, end) -> {
+          KeyDirectory.Search search = directory.new Search();
+          int[] found = new int[Batch.MAX_ROWS];
+          for (int from = start; from < end; from += Batch.MAX_ROWS) {
+            int count = Math.min(Batch.MAX_ROWS, end - from);
+            search.find(clusters, bounds, from, count, upper, found);
+            System.arraycopy(found, 0, edges, from, count);
+          }
+        });
+    scratch.free(bounds);
+    return edges;
+  }
+
+  private void clusterEdges(int @Nullable [] clusters, int from, int to, int next, int[] edges) {
+    if (clusters == null) {
+      Arrays.fill(edges, from, to, starts[next]);
+      return;
+    }
+    for (int i = from; i < to; i++) {
+      edges[i] = starts[(clusters[i] + next) & ~(clusters[i] >> 31)];
     }
   }
 
-  private void clusterEdges(Probes probes, int from, int count, boolean upper, int[] edges) {
-    for (int i = 0; i < count; i++) {
-      int cluster = probes.cluster(from + i);
-      edges[i] = starts[(upper ? cluster + 1 : cluster) & ~(cluster >> 31)];
-    }
-  }
-
-  private void keepNearest(
-      KeyDirectory.Search search, Probes probes, int from, int count, int[] firsts, int[] ends) {
-    if (probes.lows() != null) {
-      long[] least = new long[count];
-      int[] own = new int[count];
-      for (int i = 0; i < count; i++) {
-        boolean found = firsts[i] < ends[i];
-        least[i] = found ? keys[firsts[i]] : 0;
-        own[i] = found ? probes.cluster(from + i) : Clusters.NONE;
-      }
-      search.find(own, least, 0, count, true, ends);
-    }
-    for (int i = 0; i < count; i++) {
-      firsts[i] = Math.max(firsts[i], ends[i] - 1);
-    }
+  /**
+   * Where the keys that equal each row's first one end. Past its cluster, a row finds nothing after
+   * its start.
+   */
+  private int[] endsOfTies(int @Nullable [] clusters, int[] firsts) {
+    long[] least = scratch.longs(probes);
+    query.parallelRanges(
+        probes,
+        (from, to) -> {
+          for (int i = from; i < to; i++) {
+            least[i] = firsts[i] < size() ? keys[firsts[i]] : 0;
+          }
+        });
+    return edges(clusters, least, null, true);
   }
 }

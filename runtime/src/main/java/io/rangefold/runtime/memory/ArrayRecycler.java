@@ -31,12 +31,12 @@ final class ArrayRecycler<A> {
     this.elementBytes = elementBytes;
   }
 
-  /** Rounds up by at most an eighth, so that similar requests share arrays. */
+  /** Rounds up by at most a thirty-second, so that similar requests share arrays. */
   static int lengthFor(int wanted) {
     if (wanted < MIN_LENGTH || wanted > MAX_ROUNDED_LENGTH) {
       return wanted;
     }
-    int step = Integer.highestOneBit(wanted) >> 3;
+    int step = Integer.highestOneBit(wanted) >> 5;
     return (wanted + step - 1) & -step;
   }
 

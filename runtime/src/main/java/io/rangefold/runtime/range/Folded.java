@@ -13,6 +13,11 @@ public interface Folded {
   /** A reader for one thread. May be called on any thread. */
   Reader newReader();
 
+  /** Whether reading the states reads the fold's arguments, so that they must stay as they are. */
+  default boolean readsArguments() {
+    return false;
+  }
+
   interface Reader {
     /** The states {@code [from, from + count)}, at most a batch. Valid until the next call. */
     Column[] states(int from, int count);

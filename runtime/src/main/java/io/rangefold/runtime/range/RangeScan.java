@@ -17,11 +17,19 @@ final class RangeScan {
     Ranges ranges = fold.ranges();
     int tasks = tasks(fold);
     if (ranges.count() > Batch.MAX_ROWS || tasks == 1) {
-      return () -> {
-        Gatherer gatherer = new Gatherer(fold);
-        BatchBuffer states = new BatchBuffer(fold.function().stateTypes().size());
-        return (from, count) ->
-            gatherer.fold(from, count, 0, ranges.end()).states(0, count, states);
+      return new Folded() {
+        @Override
+        public Reader newReader() {
+          Gatherer gatherer = new Gatherer(fold);
+          BatchBuffer states = new BatchBuffer(fold.function().stateTypes().size());
+          return (from, count) ->
+              gatherer.fold(from, count, 0, ranges.end()).states(0, count, states);
+        }
+
+        @Override
+        public boolean readsArguments() {
+          return true;
+        }
       };
     }
     // One batch of ranges would be one thread's work, so each thread takes a stretch of them all.
