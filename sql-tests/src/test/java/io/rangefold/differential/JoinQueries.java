@@ -105,6 +105,7 @@ record JoinQueries(Dice dice) {
           "(#.g = @.g OR #.k = @.k)",
           "(#.k < @.lo OR #.k > @.hi)",
           "(#.flag OR @.flag)",
+          "100 / #.tiny > 2",
           "ABS(#.g) > 0 AND @.v / #.g > 9",
           "(#.k = @.k OR (#.g = @.g AND 100 / (#.k - @.k) > 9))");
 

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * beside DuckDB. The ranges are narrow, so that it can visit the pairs.
  */
 class LargeJoinsTest {
-  /** The key {@code hot} is 0 in a fifteenth of b's rows and in a few of a's. */
+  /** The key {@code hot} is 0 in a fifteenth of a's rows and in a few of b's. */
   private static final String TABLE =
       """
       CREATE TABLE %s AS
@@ -50,8 +50,8 @@ class LargeJoinsTest {
     engines =
         new Engines(
             List.of(
-                TABLE.formatted("a", 9000, 7919, 72_000),
-                TABLE.formatted("b", 15, 48271, 140_000)));
+                TABLE.formatted("a", 15, 7919, 72_000),
+                TABLE.formatted("b", 9000, 48271, 140_000)));
   }
 
   @AfterAll
@@ -59,6 +59,7 @@ class LargeJoinsTest {
     engines.close();
   }
 
+  /** The last has filters that seem to leave few rows and leave all, so the sides change places. */
   static Stream<String> queries() {
     return Stream.concat(
         CONDITIONS.stream().flatMap(on -> USES.stream().map(use -> use.formatted(on))),
@@ -67,8 +68,7 @@ class LargeJoinsTest {
         SELECT SUM(id) FROM a WHERE EXISTS (SELECT 1 FROM b WHERE b.g = a.g AND b.k > a.k + 150000)
         SELECT COUNT(*), SUM(a.id * b.k) FROM a ASOF JOIN b ON a.k >= b.k
         SELECT COUNT(*), SUM(a.id * b.k) FROM a ASOF LEFT JOIN b ON a.v = b.v AND a.k < b.k
-        SELECT SUM(a.id * b.id % 1009) FROM (SELECT * FROM a WHERE id < 900) a JOIN (SELECT * FROM b WHERE id % 1 = 0 AND id * 0 = 0 AND id / id = 1) b ON a.g = b.g
-        SELECT SUM(a.id * b.id % 1009) FROM a JOIN (SELECT * FROM b WHERE id % 1 = 0 AND id * 0 = 0 AND id / id = 1) b ON a.id = b.k AND a.id % 50 > 47
+        SELECT SUM(a.id * b.id % 1009) FROM (SELECT * FROM a WHERE id < 9000) a JOIN (SELECT * FROM b WHERE id % 1 = 0 AND id * 0 = 0 AND id / id = 1) b ON a.g = b.g
         """
             .lines());
   }

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.AsofJoin;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
@@ -109,6 +110,16 @@ record AggregateOverJoin(
 
   private RelNode input(JoinSide side) {
     return side == JoinSide.LEFT ? join.getLeft() : join.getRight();
+  }
+
+  /** The call with its type inferred anew, since a filter or a lack of keys makes it nullable. */
+  static AggregateCall retyped(AggregateCall call, RelNode input, ImmutableBitSet keys) {
+    return call.adaptTo(
+        input,
+        call.getArgList(),
+        call.filterArg,
+        /* oldHasEmptyGroup= */ !keys.isEmpty(),
+        /* newHasEmptyGroup= */ keys.isEmpty());
   }
 
   static RelNode project(

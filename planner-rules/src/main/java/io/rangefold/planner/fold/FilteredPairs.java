@@ -4,6 +4,7 @@ import io.rangefold.planner.condition.Operands;
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Risk;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelNode;
@@ -15,6 +16,7 @@ import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
 
 /**
  * Moves a WHERE that must stay above an outer join into the aggregate's calls.
@@ -28,7 +30,9 @@ import org.apache.calcite.sql.type.SqlTypeName;
 record FilteredPairs(AggregateOverJoin query) {
   /** The aggregate with no filter beneath it, and with the count of the rows that pass last. */
   AggregateOverJoin unfiltered() throws NotFoldable {
-    if (Risk.of(query.keys()) != Risk.NONE || Risk.of(query.conditions()) == Risk.VOLATILE) {
+    if (Risk.of(query.conditions()) == Risk.VOLATILE) {
+      throw new NotFoldable("a condition that differs each time");
+    } else if (Risk.of(query.keys()) != Risk.NONE) {
       throw new NotFoldable("a WHERE that must be tested before the GROUP BY keys");
     }
     Aggregate aggregate = query.aggregate();
@@ -46,9 +50,11 @@ record FilteredPairs(AggregateOverJoin query) {
       columns.add(operands.call(SqlStdOperatorTable.IS_TRUE, passes));
       calls.set(i, call.withFilter(columns.size() - 1));
     }
-    RelNode input = AggregateOverJoin.project(query.join(), columns, null);
-    int keys = aggregate.getGroupCount();
-    calls.replaceAll(call -> call.adaptTo(input, call.getArgList(), call.filterArg, -1, keys));
+    List<String> names = new ArrayList<>(aggregate.getInput().getRowType().getFieldNames());
+    names.addAll(Collections.nCopies(calls.size(), "passes"));
+    RelNode input =
+        AggregateOverJoin.project(query.join(), columns, SqlValidatorUtil.uniquify(names, true));
+    calls.replaceAll(call -> AggregateOverJoin.retyped(call, input, aggregate.getGroupSet()));
     return new AggregateOverJoin(
         LogicalAggregate.create(input, List.of(), aggregate.getGroupSet(), null, calls),
         query.join(),

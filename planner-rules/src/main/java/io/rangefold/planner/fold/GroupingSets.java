@@ -56,9 +56,7 @@ final class GroupingSets {
     List<AggregateCall> calls =
         aggregate.getAggCallList().stream()
             .filter(call -> !isGrouping(call))
-            .map(
-                call ->
-                    call.adaptTo(input, call.getArgList(), call.filterArg, -1, set.cardinality()))
+            .map(call -> AggregateOverJoin.retyped(call, input, set))
             .toList();
     return new AggregateOverJoin(
         LogicalAggregate.create(input, List.of(), set, null, calls),

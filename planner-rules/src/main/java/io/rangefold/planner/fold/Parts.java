@@ -100,8 +100,10 @@ final class Parts {
 
   /** The parts of the call over the pairs that pass its filter. */
   List<Part> of(List<RexNode> filter, List<RexNode> arguments) throws NotFoldable {
-    if (!FOLDABLE.contains(function) || !call.getCollation().getFieldCollations().isEmpty()) {
+    if (!FOLDABLE.contains(function)) {
       throw new NotFoldable(function + ", whose partial results do not merge");
+    } else if (!call.getCollation().getFieldCollations().isEmpty()) {
+      throw new NotFoldable(function + " with ORDER BY");
     } else if (Risk.of(Expressions.concat(filter, arguments)) == Risk.VOLATILE) {
       throw new NotFoldable("an argument of " + function + " that differs each time");
     }

@@ -85,7 +85,9 @@ final class RangeAggregateRule {
   private Folding fold(JoinSide kept) throws NotFoldable {
     Folds folds = new Folds(operands, join, kept.other());
     List<RexNode> keys = query.keys();
-    if (keys.stream().anyMatch(operands::isMixed) || Risk.of(keys) == Risk.VOLATILE) {
+    if (Risk.of(keys) == Risk.VOLATILE) {
+      throw new NotFoldable("a GROUP BY key that differs each time");
+    } else if (keys.stream().anyMatch(operands::isMixed)) {
       throw new NotFoldable("a GROUP BY key that needs both sides");
     }
     List<Measure> measures = new ArrayList<>();

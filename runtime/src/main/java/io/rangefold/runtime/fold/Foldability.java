@@ -1,11 +1,15 @@
 package io.rangefold.runtime.fold;
 
+import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.join.JoinInputs;
 import io.rangefold.runtime.join.Piece;
 import io.rangefold.runtime.join.Pieces;
+import io.rangefold.runtime.match.Match;
+import io.rangefold.runtime.match.Matcher;
 import io.rangefold.runtime.match.Side;
+import io.rangefold.runtime.match.Sides;
 import io.rangefold.runtime.match.Terms;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
@@ -27,6 +31,7 @@ record Foldability(Query query, FoldPlan plan, JoinInputs inputs, Pieces pieces)
   static boolean isInDoubt(FoldPlan plan) {
     return plan.hasDistinct()
         || plan.hasFoldedKeys()
+        || !filteredRanges(plan).isEmpty()
         || !plan.splitDoubles().left().types().isEmpty()
         || !plan.splitDoubles().right().types().isEmpty();
   }
@@ -37,7 +42,39 @@ record Foldability(Query query, FoldPlan plan, JoinInputs inputs, Pieces pieces)
     }
     return isModerate(Side.LEFT)
         && isModerate(Side.RIGHT)
+        && filtersSucceed()
         && (!plan.hasFoldedKeys() || hasFewGroups());
+  }
+
+  /**
+   * A filter is evaluated before the bounds are searched. If that fails, only the pairs can tell
+   * whether the row at fault has a match, and so whether the failure is the query's.
+   */
+  private boolean filtersSucceed() {
+    List<Match> matches = filteredRanges(plan);
+    for (Piece left : matches.isEmpty() ? List.<Piece>of() : pieces.all().left()) {
+      for (Piece right : pieces.partners(Side.LEFT, left)) {
+        try (Reservation scratch = inputs.memory().child()) {
+          Sides<Relation> rows = new Sides<>(left.load(scratch), right.load(scratch));
+          matches.forEach(
+              match -> new Matcher(query, match, rows, inputs.clustersOf(match), scratch));
+        } catch (RangefoldException failure) {
+          if (!failure.code().isDataError()) {
+            throw failure;
+          }
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  private static List<Match> filteredRanges(FoldPlan plan) {
+    return plan.folds().stream()
+        .flatMap(fold -> fold.branches().stream())
+        .filter(match -> !match.filters().left().isEmpty() || !match.filters().right().isEmpty())
+        .filter(match -> !match.dimensions().isEmpty())
+        .toList();
   }
 
   /** A factor may be moved out of a sum of doubles only if no product is infinite, NaN or lost. */
