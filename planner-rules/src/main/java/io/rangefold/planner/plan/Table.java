@@ -16,7 +16,7 @@ public record Table(RelNode source, int firstColumn) implements Plan {
     return table == null ? null : table.unwrap(TableStatistics.class);
   }
 
-  public boolean isOneRow() {
+  boolean isOneRow() {
     return source instanceof Values values && values.getTuples().size() == 1;
   }
 

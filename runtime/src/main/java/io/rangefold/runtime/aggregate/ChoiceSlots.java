@@ -2,6 +2,7 @@ package io.rangefold.runtime.aggregate;
 
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.type.DataType;
 import java.util.Arrays;
@@ -66,7 +67,7 @@ final class ChoiceSlots implements Accumulator {
 
   @Override
   public void addAll(int slot, Column[] arguments, int count) {
-    add(Slots.repeated(slot, count), arguments, count);
+    add(RowLists.repeated(slot, count), arguments, count);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.rangefold.runtime.aggregate;
 
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.memory.Reservation;
 
 /**
@@ -22,7 +23,7 @@ abstract class LiftingSlots extends WordSlots {
     lift(arguments, count, lifted);
     boolean[] nulls = Count.anyNull(arguments, count);
     if (nulls == null) {
-      fold(slots, lifted, Slots.ASCENDING, count);
+      fold(slots, lifted, RowLists.ASCENDING, count);
       return;
     }
     int[] rows = new int[count];

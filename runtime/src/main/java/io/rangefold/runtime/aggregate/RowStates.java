@@ -2,6 +2,7 @@ package io.rangefold.runtime.aggregate;
 
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.memory.Reservation;
 
 /** Makes the states of groups that have one row each. For one thread. */
@@ -18,7 +19,7 @@ public final class RowStates {
   public Column[] of(Column[] arguments, int count) {
     accumulator.reserve(count);
     accumulator.clear(0, count);
-    accumulator.add(Slots.ASCENDING, arguments, count);
+    accumulator.add(RowLists.ASCENDING, arguments, count);
     return accumulator.states(0, count, buffer);
   }
 }

@@ -3,6 +3,7 @@ package io.rangefold.runtime.aggregate;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.memory.Reservation;
 import java.util.Arrays;
 
@@ -17,7 +18,7 @@ abstract class WordSlots extends WordArray implements Accumulator {
 
   @Override
   public void addAll(int slot, Column[] arguments, int count) {
-    add(Slots.repeated(slot, count), arguments, count);
+    add(RowLists.repeated(slot, count), arguments, count);
   }
 
   @Override
@@ -36,7 +37,7 @@ abstract class WordSlots extends WordArray implements Accumulator {
         rows[i * width + offset] = column[i];
       }
     }
-    fold(slots, rows, Slots.ASCENDING, count);
+    fold(slots, rows, RowLists.ASCENDING, count);
   }
 
   /** Gives one column for each word of a slot. */

@@ -78,7 +78,7 @@ public final class ArrowTypes {
     return exists ? DataType.decimal(precision, scale) : null;
   }
 
-  public static ArrowType toArrowType(DataType type) {
+  static ArrowType toArrowType(DataType type) {
     return switch (type.kind()) {
       case BOOLEAN -> ArrowType.Bool.INSTANCE;
       case TINYINT -> new ArrowType.Int(Byte.SIZE, true);

@@ -1,12 +1,25 @@
 package io.rangefold.runtime.column;
 
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
 /**
  * Small loops over lists of row numbers. They stand apart from their callers because the JIT
  * compiles a method as soon as a loop in it is hot, together with all that it calls: a loop inside
  * a large method holds up every other compilation for as long as a query takes.
  */
 public final class RowLists {
+  /** Every row of a batch, in order. Never written. */
+  public static final int[] ASCENDING = IntStream.range(0, Batch.MAX_ROWS).toArray();
+
   private RowLists() {}
+
+  /** A list that has one row so many times. */
+  public static int[] repeated(int row, int count) {
+    int[] rows = new int[count];
+    Arrays.fill(rows, row);
+    return rows;
+  }
 
   /** Writes {@code first, first + 1, ...}. */
   public static void ascending(int first, int count, int[] rows) {

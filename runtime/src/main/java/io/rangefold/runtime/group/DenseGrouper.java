@@ -3,6 +3,7 @@ package io.rangefold.runtime.group;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.exec.Cursor;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Sink;
@@ -11,7 +12,6 @@ import io.rangefold.runtime.memory.Reservation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * Costs O(rows + threads * slots).
  */
 final class DenseGrouper implements Grouper {
-  private static final int[] ASCENDING = IntStream.range(0, Batch.MAX_ROWS).toArray();
 
   /** Clearing and merging this many slots costs about as much as hashing one row. */
   private static final int SLOTS_PER_ROW = 4;
@@ -170,7 +169,7 @@ final class DenseGrouper implements Grouper {
       merged.reserve(count);
       merged.clear(count);
       for (Table table : tables) {
-        merged.combine(ASCENDING, table.states, slots, count);
+        merged.combine(RowLists.ASCENDING, table.states, slots, count);
       }
       Column[] groupKeys = keys.decode(slots, count, keyBuffer);
       return layout.output(reader.read(groupKeys, 0, count), outputBuffer);

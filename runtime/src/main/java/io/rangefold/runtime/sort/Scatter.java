@@ -9,7 +9,7 @@ import io.rangefold.runtime.memory.Reservation;
  */
 public final class Scatter {
   /** More output streams than this thrash the TLB. */
-  public static final int MAX_BUCKET_BITS = 9;
+  static final int MAX_BUCKET_BITS = 9;
 
   private static final int MIN_TASK_ROWS = 1 << 13;
 

@@ -101,8 +101,8 @@ public final class BatchStore implements AutoCloseable {
   /** Frees the encoded rows of a partition that will not be read again. */
   public synchronized void discard(int index) {
     for (Block block : partitions.get(index)) {
-      int kept = block instanceof Block.Packed packed ? packed.bytes().length : PackedWords.SLACK;
-      memory.shrink(Block.OVERHEAD_BYTES + kept - PackedWords.SLACK);
+      int kept = block instanceof Block.Packed packed ? packed.bytes().length : EncodedWords.SLACK;
+      memory.shrink(Block.OVERHEAD_BYTES + kept - EncodedWords.SLACK);
     }
     partitions.get(index).clear();
   }

@@ -22,9 +22,9 @@ final class BlockReader {
   private @Nullable Block current;
 
   private record Encoded(
-      PackedWords nulls,
-      PackedWords words,
-      @Nullable PackedWords highs,
+      EncodedWords nulls,
+      EncodedWords words,
+      @Nullable EncodedWords highs,
       @Nullable Dictionary dictionary) {}
 
   BlockReader(SpillFile file, List<DataType> types) {
@@ -49,8 +49,8 @@ final class BlockReader {
   }
 
   private byte[] fetch(Block.Written block) {
-    if (transferred.length < block.length() + PackedWords.SLACK) {
-      transferred = new byte[block.length() + block.length() / 8 + PackedWords.SLACK];
+    if (transferred.length < block.length() + EncodedWords.SLACK) {
+      transferred = new byte[block.length() + block.length() / 8 + EncodedWords.SLACK];
     }
     file.read(block.offset(), transferred, block.length());
     return transferred;
@@ -61,10 +61,10 @@ final class BlockReader {
     int rows = block.rows();
     for (int i = 0, next = 0; i < columns.length; i++) {
       Layout layout = types.get(i).layout();
-      PackedWords nulls = PackedWords.at(bytes, next);
-      PackedWords words = PackedWords.at(bytes, nulls.end(rows));
+      EncodedWords nulls = EncodedWords.at(bytes, next);
+      EncodedWords words = EncodedWords.at(bytes, nulls.end(rows));
       next = words.end(rows);
-      PackedWords highs = layout == Layout.WIDE ? PackedWords.at(bytes, next) : null;
+      EncodedWords highs = layout == Layout.WIDE ? EncodedWords.at(bytes, next) : null;
       Dictionary text = layout == Layout.BYTES ? dictionary(words, rows) : null;
       next = highs != null ? highs.end(rows) : text != null ? next + text.start(rows) : next;
       columns[i] = new Encoded(nulls, words, highs, text);
@@ -72,7 +72,7 @@ final class BlockReader {
     current = block;
   }
 
-  private Dictionary dictionary(PackedWords lengths, int rows) {
+  private Dictionary dictionary(EncodedWords lengths, int rows) {
     int[] offsets = new int[rows + 1];
     for (int row = 0; row < rows; row++) {
       offsets[row + 1] = offsets[row] + (int) lengths.get(bytes, row);

@@ -59,16 +59,16 @@ final class StagedColumn {
       scratch[i] = nulls[rows[i]] ? 1 : 0;
     }
     // A single 0 packs to the same bytes as any number of them.
-    int next = PackedWords.pack(scratch, anyNull ? count : 1, target, at);
+    int next = EncodedWords.pack(scratch, anyNull ? count : 1, target, at);
     if (layout == Layout.BYTES) {
       return encodeText(rows, count, scratch, target, next);
     }
     Take take = Take.gather(rows, count);
     take.apply(words, scratch);
-    next = PackedWords.pack(scratch, count, target, next);
+    next = EncodedWords.pack(scratch, count, target, next);
     if (layout == Layout.WIDE) {
       take.apply(highs, scratch);
-      next = PackedWords.pack(scratch, count, target, next);
+      next = EncodedWords.pack(scratch, count, target, next);
     }
     return next;
   }
@@ -97,7 +97,7 @@ final class StagedColumn {
 
   private int encodeText(int[] rows, int count, long[] scratch, byte[] target, int at) {
     Take.gather(rows, count).apply(words, scratch);
-    int next = PackedWords.pack(scratch, count, target, at);
+    int next = EncodedWords.pack(scratch, count, target, at);
     Dictionary text = strings.build(false);
     for (int i = 0; i < count; i++) {
       System.arraycopy(text.bytes(), text.start(rows[i]), target, next, (int) scratch[i]);

@@ -81,7 +81,7 @@ final class Staging implements AutoCloseable {
       int end = offsets[partition + 1];
       int count = size(partition);
       if (count > 0 && keep) {
-        byte[] bytes = Arrays.copyOfRange(encoded, start, end + PackedWords.SLACK);
+        byte[] bytes = Arrays.copyOfRange(encoded, start, end + EncodedWords.SLACK);
         done.accept(new Block.Packed(position, count, text[partition], bytes), partition);
       } else if (count > 0) {
         done.accept(
@@ -134,8 +134,8 @@ final class Staging implements AutoCloseable {
   }
 
   private void makeRoomToEncode() {
-    long headers = 3L * columns.length * ends.length * PackedWords.maxBytes(0);
-    long needed = headers + Quota.rowBytes(types) * rows + textBytes() + PackedWords.SLACK;
+    long headers = 3L * columns.length * ends.length * EncodedWords.maxBytes(0);
+    long needed = headers + Quota.rowBytes(types) * rows + textBytes() + EncodedWords.SLACK;
     if (needed > encoded.length) {
       // The staged text is charged here too.
       memory.grow(2 * (needed - encoded.length));

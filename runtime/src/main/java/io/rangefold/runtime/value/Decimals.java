@@ -27,11 +27,6 @@ public final class Decimals {
     return POWER_LOWS[exponent];
   }
 
-  /** Ten to an exponent of at most 38. */
-  public static Int128 widePower(int exponent) {
-    return new Int128(POWER_HIGHS[exponent], POWER_LOWS[exponent]);
-  }
-
   /** Whether a value has at most so many digits. */
   public static boolean fits(long high, long low, int precision) {
     Int128 size = new Int128(high, low).abs();

@@ -74,7 +74,7 @@ public record Int128(long high, long low) {
   }
 
   /** The high word of the product of two unsigned words. */
-  public static long unsignedMultiplyHigh(long left, long right) {
+  static long unsignedMultiplyHigh(long left, long right) {
     return Math.multiplyHigh(left, right) + (left >> 63 & right) + (right >> 63 & left);
   }
 }

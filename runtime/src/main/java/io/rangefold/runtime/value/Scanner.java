@@ -46,7 +46,7 @@ public final class Scanner {
     return position < end ? bytes[position] & 0xFF : -1;
   }
 
-  public boolean atDigit() {
+  boolean atDigit() {
     return position < end && bytes[position] >= '0' && bytes[position] <= '9';
   }
 
@@ -79,7 +79,7 @@ public final class Scanner {
   }
 
   /** Accepts a word only if it is all that remains. */
-  public boolean acceptLast(String word) {
+  boolean acceptLast(String word) {
     return word.length() == end - position && accept(word);
   }
 
@@ -101,7 +101,7 @@ public final class Scanner {
   }
 
   /** Reads the digits after a point as millionths, dropping finer ones. */
-  public long millionths() {
+  long millionths() {
     long value = 0;
     for (long unit = 100_000; atDigit(); unit /= 10) {
       value += unit * digit();

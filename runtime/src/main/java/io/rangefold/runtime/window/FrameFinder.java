@@ -1,5 +1,6 @@
 package io.rangefold.runtime.window;
 
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import java.util.List;
@@ -86,10 +87,7 @@ final class FrameFinder {
 
   private static int[] positions(Page page, int shift) {
     int[] positions = page.memory().ints(page.count());
-    int first = page.from() + shift;
-    for (int i = 0; i < page.count(); i++) {
-      positions[i] = first + i;
-    }
+    RowLists.ascending(page.from() + shift, page.count(), positions);
     return positions;
   }
 

@@ -3,6 +3,7 @@ package io.rangefold.runtime.window;
 import io.rangefold.runtime.aggregate.Accumulator;
 import io.rangefold.runtime.aggregate.AggregateFunction;
 import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Folded;
 import io.rangefold.runtime.range.RangeFold;
@@ -134,9 +135,7 @@ final class PageFold {
   /** Writes at most a batch of the numbers {@code [from, to)}, and returns how many. */
   private static int number(int[] slots, int from, int to) {
     int size = Math.min(Batch.MAX_ROWS, to - from);
-    for (int i = 0; i < size; i++) {
-      slots[i] = from + i;
-    }
+    RowLists.ascending(from, size, slots);
     return size;
   }
 }

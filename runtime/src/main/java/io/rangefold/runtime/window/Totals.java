@@ -5,6 +5,7 @@ import io.rangefold.runtime.aggregate.AggregateFunction;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import java.util.BitSet;
@@ -63,13 +64,9 @@ final class Totals {
       known.set(page);
     }
     int count = endPage - firstPage;
-    int[] slots = new int[count];
     int[] sources = new int[count];
-    for (int i = 0; i < count; i++) {
-      slots[i] = slot;
-      sources[i] = firstPage + i;
-    }
-    target.combine(slots, pages, sources, count);
+    RowLists.ascending(firstPage, count, sources);
+    target.combine(RowLists.repeated(slot, count), pages, sources, count);
   }
 
   private void addRows(int from, int to, Accumulator target, int slot) {

@@ -47,7 +47,7 @@ public record TableSchema(String name, List<ColumnDefinition> columns, List<Inde
     return columns.stream().map(ColumnDefinition::name).toList();
   }
 
-  public List<Index> uniqueIndexes() {
+  List<Index> uniqueIndexes() {
     return indexes.stream().filter(Index::isUnique).toList();
   }
 

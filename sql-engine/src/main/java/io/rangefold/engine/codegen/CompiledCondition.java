@@ -1,5 +1,6 @@
 package io.rangefold.engine.codegen;
 
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.exec.Condition;
 import io.rangefold.runtime.exec.Query;
 import java.util.ArrayList;
@@ -30,9 +31,7 @@ final class CompiledCondition implements Condition {
     return (batch, rows) -> {
       int count = batch.rows();
       if (runners.isEmpty()) {
-        for (int row = 0; row < count; row++) {
-          rows[row] = row;
-        }
+        RowLists.ascending(0, count, rows);
       }
       for (int step = 0; step < runners.size() && count > 0; step++) {
         runners.get(step).begin(batch);

@@ -25,11 +25,6 @@ public final class ExpressionCompiler {
     return new CompiledCondition(conjuncts);
   }
 
-  /** Whether some row could make an expression raise an error. */
-  public static boolean canFail(RexNode expression) {
-    return Lowering.lower(expression).has(Term.Trait.FALLIBLE);
-  }
-
   private static void addConjuncts(RexNode condition, List<Term> conjuncts) {
     if (condition.isA(SqlKind.AND) || condition.isA(SqlKind.IS_TRUE)) {
       ((RexCall) condition).operands.forEach(operand -> addConjuncts(operand, conjuncts));

@@ -53,7 +53,7 @@ public record Routine(Method method) implements Body {
   }
 
   /** Whether a parameter takes a SQL value. */
-  public boolean isOperand(int parameter) {
+  boolean isOperand(int parameter) {
     return SQL_TYPES.containsKey(method.getParameterTypes()[parameter])
         && !isResultBuffer(parameter);
   }

@@ -239,7 +239,7 @@ final class AggregateTranslator {
       columns.add(groupingCalls.containsKey(number) ? label++ : result++);
     }
     return plans.project(
-        grouped, columns.stream().<RexNode>map(i -> RexInputRef.of(i, row)).toList(), row);
+        grouped, columns.stream().<RexNode>map(i -> RexInputRef.of(i, row)).toList());
   }
 
   private static List<Integer> range(int first, int count) {

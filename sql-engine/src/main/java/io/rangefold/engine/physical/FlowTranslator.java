@@ -87,15 +87,16 @@ final class FlowTranslator {
     RelNode input = project.getInput();
     ScanPlan scan = ScanPlan.of(input);
     if (scan == null && !(input instanceof Filter)) {
-      return plans.project(plans.build(input), project.getProjects(), input.getRowType());
+      return plans.project(plans.build(input), project.getProjects());
     }
     List<Integer> used = RelOptUtil.InputFinder.bits(project.getProjects(), null).toList();
     Operator narrowed =
         scan != null ? scan.select(used).translate(plans) : filter((Filter) input, used);
     return plans.project(
         plans.measured(input, narrowed),
-        project.getProjects().stream().map(each -> ScanPlan.renumber(each, used::indexOf)).toList(),
-        ScanPlan.rowType(input, used));
+        project.getProjects().stream()
+            .map(each -> ScanPlan.renumber(each, used::indexOf))
+            .toList());
   }
 
   private Operator filter(Filter filter, List<Integer> columns) {
@@ -104,7 +105,7 @@ final class FlowTranslator {
         WindowTranslator.accepts(input)
             ? plans.measured(input, WindowTranslator.translate(input, filter.getCondition(), plans))
             : plans.build(input);
-    return plans.filter(rows, filter.getCondition(), input.getRowType(), columns);
+    return plans.filter(rows, filter.getCondition(), columns);
   }
 
   private Operator unionAll(Union union) {

@@ -71,7 +71,7 @@ final class JoinColumns {
           Operator input = plans.build(input(side));
           return width(side) == row(side).getFieldCount()
               ? input
-              : plans.project(input, columns.get(side), row(side));
+              : plans.project(input, columns.get(side));
         });
   }
 
@@ -83,7 +83,7 @@ final class JoinColumns {
   /** Compiles expressions that read only one side of a pair, to run on that side's rows. */
   Projection projection(Side side, List<RexNode> expressions) {
     return plans.projection(
-        expressions.stream().map(expression -> onto(side, expression)).toList(), row(side));
+        expressions.stream().map(expression -> onto(side, expression)).toList());
   }
 
   /** Restates an expression over one side's row, with NULL for each column of the other. */

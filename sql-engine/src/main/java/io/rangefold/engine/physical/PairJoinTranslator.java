@@ -12,13 +12,9 @@ import io.rangefold.runtime.join.Residual;
 import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Sides;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
@@ -32,7 +28,7 @@ final class PairJoinTranslator {
   private final JoinColumns columns;
 
   /** Expressions over a row that has just the fields they read. */
-  private record Narrowed(List<Integer> fields, RelDataType row, List<RexNode> expressions) {}
+  private record Narrowed(List<Integer> fields, List<RexNode> expressions) {}
 
   PairJoinTranslator(PairJoin join, PlanBuilder plans) {
     this.join = join;
@@ -47,7 +43,7 @@ final class PairJoinTranslator {
   /** The operator of a projection directly above the join. */
   Operator translateUnder(Project project) {
     Narrowed used = narrow(project.getProjects());
-    return plans.project(plans.measured(join, translate(used.fields)), used.expressions, used.row);
+    return plans.project(plans.measured(join, translate(used.fields)), used.expressions);
   }
 
   static JoinKind kind(JoinRelType type) {
@@ -95,7 +91,7 @@ final class PairJoinTranslator {
     Narrowed tested = narrow(List.of(columns.operands().and(conditions)));
     return new Residual(
         tested.fields.stream().map(this::column).toList(),
-        plans.condition(tested.expressions.get(0), tested.row));
+        plans.condition(tested.expressions.get(0)));
   }
 
   private InputColumn column(int field) {
@@ -106,21 +102,20 @@ final class PairJoinTranslator {
   }
 
   private Narrowed narrow(List<RexNode> expressions) {
-    Map<Integer, Integer> places = new HashMap<>();
+
     List<Integer> fields = new ArrayList<>();
-    RelDataTypeFactory.Builder row = join.getCluster().getTypeFactory().builder();
+
     RexShuttle renumber =
         new RexShuttle() {
           @Override
           public RexNode visitInputRef(RexInputRef ref) {
-            if (places.putIfAbsent(ref.getIndex(), fields.size()) == null) {
+            if (!fields.contains(ref.getIndex())) {
               fields.add(ref.getIndex());
-              row.add(ref.getName(), ref.getType());
             }
             return new RexInputRef(fields.indexOf(ref.getIndex()), ref.getType());
           }
         };
     List<RexNode> renumbered = renumber.apply(expressions);
-    return new Narrowed(fields, row.build(), renumbered);
+    return new Narrowed(fields, renumbered);
   }
 }

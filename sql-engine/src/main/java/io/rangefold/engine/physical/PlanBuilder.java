@@ -17,7 +17,6 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.filter.Filter;
 import io.rangefold.runtime.filter.Project;
 import io.rangefold.runtime.type.DataType;
-import io.rangefold.runtime.type.Field;
 import io.rangefold.runtime.value.Parameters;
 import io.rangefold.runtime.value.Values;
 import java.util.List;
@@ -29,8 +28,6 @@ import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rel.logical.LogicalValues;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelRecordType;
 import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -95,9 +92,7 @@ public final class PlanBuilder {
             return new RexInputRef(parameter.getIndex(), parameter.getType());
           }
         };
-    List<Field> fields = types.stream().map(type -> new Field("", type, true)).toList();
-    RelDataType row = Types.rowType(node.getCluster().getTypeFactory(), fields);
-    Projection projection = projection(toColumns.apply(project.getProjects()), row);
+    Projection projection = projection(toColumns.apply(project.getProjects()));
     return rows -> new Project(rows, projection);
   }
 
@@ -129,23 +124,23 @@ public final class PlanBuilder {
         ErrorCode.UNSUPPORTED, "This form of query is not supported: " + node.getRelTypeName());
   }
 
-  Projection projection(List<RexNode> expressions, RelDataType input) {
+  Projection projection(List<RexNode> expressions) {
     cancellation.check();
     return ExpressionCompiler.projection(expressions);
   }
 
-  Condition condition(RexNode condition, RelDataType input) {
+  Condition condition(RexNode condition) {
     cancellation.check();
     return ExpressionCompiler.condition(condition);
   }
 
-  Operator project(Operator input, List<RexNode> expressions, RelDataType row) {
-    return new Project(input, projection(expressions, row));
+  Operator project(Operator input, List<RexNode> expressions) {
+    return new Project(input, projection(expressions));
   }
 
   /** The given columns of the rows that pass. */
-  Operator filter(Operator input, RexNode condition, RelDataType row, List<Integer> columns) {
-    return new Filter(input, condition(condition, row), List.copyOf(columns));
+  Operator filter(Operator input, RexNode condition, List<Integer> columns) {
+    return new Filter(input, condition(condition), List.copyOf(columns));
   }
 
   /** The boxed value, in an execution, of an expression that refers to no column. */
@@ -158,7 +153,7 @@ public final class PlanBuilder {
       return query -> query.bound(Parameters.KEY).get(index);
     }
     DataType type = Types.of(expression);
-    Projection projection = projection(List.of(expression), new RelRecordType(List.of()));
+    Projection projection = projection(List.of(expression));
     return query ->
         Values.get(type, projection.newEvaluator(query).evaluate(new Batch(1)).column(0), 0);
   }

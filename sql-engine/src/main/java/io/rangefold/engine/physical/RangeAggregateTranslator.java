@@ -22,7 +22,6 @@ import java.util.List;
 import org.apache.calcite.rel.AbstractRelNode;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
@@ -143,9 +142,6 @@ final class RangeAggregateTranslator {
     int pairWidth =
         columns.row(Side.LEFT).getFieldCount() + columns.row(Side.RIGHT).getFieldCount();
     int width = columns.row(kept).getFieldCount();
-    RelDataTypeFactory.Builder row =
-        node.getCluster().getTypeFactory().builder().addAll(columns.row(kept).getFieldList());
-    folding.exposed().forEach(exposed -> row.add("partial", exposed.type()));
     RexShuttle renumber =
         new RexShuttle() {
           @Override
@@ -159,7 +155,7 @@ final class RangeAggregateTranslator {
         Expressions.columns(renumber.apply(Expressions.concat(folding.keptKeys(), keptTerms)))
             .asList();
     return new FoldPlan.KeptTerms(
-        plans.projection(renumber.apply(keptTerms), row.uniquify().build()),
+        plans.projection(renumber.apply(keptTerms)),
         width,
         read.stream().filter(column -> column < width).toList(),
         folding.exposed().stream()
@@ -176,8 +172,7 @@ final class RangeAggregateTranslator {
               Operator held = new RangeAggregate.HeldInput(Types.columnTypes(row), key, side);
               return new Prebuilt(
                   columns.input(side),
-                  plans.project(
-                      held, List.copyOf(columns.operands().rex().identityProjects(row)), row));
+                  plans.project(held, List.copyOf(columns.operands().rex().identityProjects(row))));
             });
     return new RangeAggregate.Unfolded(
         plans.build(node.unfolded(leaves.left(), leaves.right())), key);

@@ -20,7 +20,6 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.TableScan;
-import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
@@ -64,13 +63,6 @@ record ScanPlan(TableScan scan, List<Integer> columns, List<RexNode> conditions)
         });
   }
 
-  /** The type of some of a node's columns. */
-  static RelDataType rowType(RelNode node, List<Integer> chosen) {
-    return RexUtil.createStructType(
-        node.getCluster().getTypeFactory(),
-        chosen.stream().<RexNode>map(column -> RexInputRef.of(column, node.getRowType())).toList());
-  }
-
   ScanPlan select(List<Integer> outputs) {
     return new ScanPlan(scan, outputs.stream().map(columns::get).toList(), conditions);
   }
@@ -100,7 +92,7 @@ record ScanPlan(TableScan scan, List<Integer> columns, List<RexNode> conditions)
     for (RexNode condition : conditions) {
       List<Integer> inputs = RelOptUtil.InputFinder.bits(condition).asList();
       RexNode local = renumber(condition, inputs::indexOf);
-      filters.add(new ScanFilter(List.copyOf(inputs), plans.condition(local, rowType(inputs))));
+      filters.add(new ScanFilter(List.copyOf(inputs), plans.condition(local)));
     }
     List<Integer> outputs = columns;
     return new Deferred(
@@ -114,7 +106,7 @@ record ScanPlan(TableScan scan, List<Integer> columns, List<RexNode> conditions)
       PlanBuilder plans) {
     Stream<Integer> tested = RelOptUtil.InputFinder.bits(conditions, null).asList().stream();
     List<Integer> read = Stream.concat(columns.stream(), tested).distinct().toList();
-    RelDataType row = rowType(read);
+
     Operator result =
         new Deferred(types(read), query -> table.apply(query).scan(read, hints.apply(query)));
     if (read.equals(columns) && conditions.isEmpty()) {
@@ -122,14 +114,10 @@ record ScanPlan(TableScan scan, List<Integer> columns, List<RexNode> conditions)
     }
     RexNode all = RexUtil.composeConjunction(scan.getCluster().getRexBuilder(), conditions);
     List<Integer> outputs = columns.stream().map(read::indexOf).toList();
-    return plans.filter(result, renumber(all, read::indexOf), row, outputs);
+    return plans.filter(result, renumber(all, read::indexOf), outputs);
   }
 
   private List<DataType> types(List<Integer> chosen) {
-    return Types.columnTypes(rowType(chosen));
-  }
-
-  private RelDataType rowType(List<Integer> chosen) {
-    return rowType(scan, chosen);
+    return chosen.stream().map(Types.columnTypes(scan.getRowType())::get).toList();
   }
 }

@@ -36,7 +36,6 @@ import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelRecordType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -91,8 +90,9 @@ final class WindowTranslator {
             condition == null ? null : RelOptUtil.pushPastProject(condition, project));
     return plans.project(
         plans.measured(node, window),
-        project.getProjects().stream().map(each -> ScanPlan.renumber(each, used::indexOf)).toList(),
-        ScanPlan.rowType(node, used.toList()));
+        project.getProjects().stream()
+            .map(each -> ScanPlan.renumber(each, used::indexOf))
+            .toList());
   }
 
   private Operator window(ImmutableBitSet kept, @Nullable RexNode condition) {
@@ -117,7 +117,7 @@ final class WindowTranslator {
       input = new RankFilter(input, partitionKeys, orderKeys, rankLimit.getAsInt());
     }
     if (columns.size() > types.size()) {
-      input = plans.project(input, columns, row);
+      input = plans.project(input, columns);
     }
     return new Window(input, kept.toList(), partitionKeys, orderKeys, functions);
   }
@@ -196,8 +196,7 @@ final class WindowTranslator {
         key ->
             key instanceof RexInputRef input
                 ? new Operand.OfColumn(input.getIndex())
-                : new Operand.Constant(
-                    plans.projection(List.of(key), new RelRecordType(List.of()))));
+                : new Operand.Constant(plans.projection(List.of(key))));
   }
 
   private int column(RexNode value) {

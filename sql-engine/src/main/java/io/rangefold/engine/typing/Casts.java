@@ -170,7 +170,7 @@ public final class Casts {
     return call(type, SqlStdOperatorTable.CAST, List.of(value));
   }
 
-  public RexNode tryTo(RexNode value, DataType type) {
+  RexNode tryTo(RexNode value, DataType type) {
     RexNode typed = typed(value);
     if (RexLiteral.isNullLiteral(typed) || Types.of(typed).equals(type)) {
       return to(value, type);
@@ -220,7 +220,7 @@ public final class Casts {
   }
 
   /** Casts values to their {@linkplain #commonType common type}. */
-  public List<RexNode> unify(List<RexNode> values, String place) {
+  List<RexNode> unify(List<RexNode> values, String place) {
     DataType type = commonType(values, place);
     return values.stream().map(value -> to(value, type)).toList();
   }

@@ -164,10 +164,9 @@ class ExpressionCompilerTest {
   @Test
   void onlyWhatSomeValueCanBreakMayFail() {
     RexNode big = column(0, DataType.BIGINT);
-    assertThat(ExpressionCompiler.canFail(call(PLUS, big, number(1)))).isTrue();
-    assertThat(ExpressionCompiler.canFail(call(MOD, big, number(0)))).isTrue();
-    assertThat(ExpressionCompiler.canFail(call(PLUS, call(MOD, big, number(7)), number(1))))
-        .isFalse();
+    assertThat(canFail(call(PLUS, big, number(1)))).isTrue();
+    assertThat(canFail(call(MOD, big, number(0)))).isTrue();
+    assertThat(canFail(call(PLUS, call(MOD, big, number(7)), number(1)))).isFalse();
   }
 
   @Test
@@ -244,5 +243,9 @@ class ExpressionCompilerTest {
 
   private RelDataType type(DataType type) {
     return Types.toRelType(builder.getTypeFactory(), type, true);
+  }
+
+  private static boolean canFail(RexNode expression) {
+    return Lowering.lower(expression).has(Term.Trait.FALLIBLE);
   }
 }

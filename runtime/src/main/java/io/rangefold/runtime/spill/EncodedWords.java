@@ -8,7 +8,7 @@ import io.rangefold.runtime.column.LittleEndian;
  *
  * @param start where the first excess lies
  */
-record PackedWords(long minimum, int width, int start) {
+record EncodedWords(long minimum, int width, int start) {
   /** Every access moves a whole word, so an array needs this much room after its last value. */
   static final int SLACK = Long.BYTES;
 
@@ -36,8 +36,8 @@ record PackedWords(long minimum, int width, int start) {
     return next;
   }
 
-  static PackedWords at(byte[] source, int at) {
-    return new PackedWords(LittleEndian.getLong(source, at), source[at + Long.BYTES], at + HEADER);
+  static EncodedWords at(byte[] source, int at) {
+    return new EncodedWords(LittleEndian.getLong(source, at), source[at + Long.BYTES], at + HEADER);
   }
 
   int end(int count) {
