@@ -3,13 +3,9 @@ package io.rangefold.runtime.group;
 import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
-import io.rangefold.runtime.exec.Sink;
 import io.rangefold.runtime.exec.Source;
-import io.rangefold.runtime.exec.Stage;
-import io.rangefold.runtime.exec.StreamingSource;
 import io.rangefold.runtime.type.DataType;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * GROUP BY: one row for each group, with the keys and then the aggregates, in no particular order.
@@ -38,39 +34,17 @@ public record GroupBy(Operator input, Grouping grouping) implements Operator {
     if (grouping instanceof MergingGrouping merging
         && keyFacts.stream().anyMatch(ColumnFacts::unique)) {
       Source groups = new SingleRowGroups(query, rows, merging.layout(input.types(), rows));
-      return new WithKeyFacts(query, groups, keyFacts);
+      return new WithFacts(query, groups, ofGroups(keyFacts));
     }
-    Grouper grouper = grouping.start(query, input.types(), rows);
-    Sink.drain(query, rows, grouper::newSink);
-    return new WithKeyFacts(query, grouper.finish(), keyFacts);
+    return new WithFacts(query, grouping.group(query, input.types(), rows), ofGroups(keyFacts));
   }
 
-  private static final class WithKeyFacts extends StreamingSource {
-    private final List<ColumnFacts> keyFacts;
-
-    WithKeyFacts(Query query, Source groups, List<ColumnFacts> keyFacts) {
-      super(query, groups);
-      this.keyFacts = keyFacts;
+  /** A key that stands alone is unique among the groups. */
+  private static List<ColumnFacts> ofGroups(List<ColumnFacts> keys) {
+    if (keys.size() != 1) {
+      return keys;
     }
-
-    @Override
-    protected Stage newStage() {
-      return batch -> batch;
-    }
-
-    @Override
-    public int @Nullable [] morselStarts() {
-      return input.morselStarts();
-    }
-
-    @Override
-    public ColumnFacts facts(int column) {
-      if (column >= keyFacts.size()) {
-        return ColumnFacts.UNKNOWN;
-      }
-      ColumnFacts key = keyFacts.get(column);
-      return new ColumnFacts(
-          key.min(), key.max(), key.nullable(), key.unique() || keyFacts.size() == 1);
-    }
+    ColumnFacts key = keys.get(0);
+    return List.of(new ColumnFacts(key.min(), key.max(), key.nullable(), true));
   }
 }

@@ -1,6 +1,7 @@
 package io.rangefold.runtime.group;
 
 import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.Sink;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.type.DataType;
 import java.util.List;
@@ -22,4 +23,11 @@ public abstract sealed class Grouping permits MergingGrouping, HolisticGrouping 
 
   /** Prepares for the rows of a source, which it looks at but does not read. */
   abstract Grouper start(Query query, List<DataType> inputTypes, Source input);
+
+  /** Reads a source, and gives its groups. */
+  final Source group(Query query, List<DataType> inputTypes, Source input) {
+    Grouper grouper = start(query, inputTypes, input);
+    Sink.drain(query, input, grouper::newSink);
+    return grouper.finish();
+  }
 }

@@ -2,15 +2,19 @@ package io.rangefold.runtime.group;
 
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Sink;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.exec.Stage;
 import io.rangefold.runtime.exec.StreamingSource;
+import io.rangefold.runtime.spill.BatchStore;
+import io.rangefold.runtime.spill.Quota;
 import io.rangefold.runtime.spill.SourceSequence;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Layout;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
@@ -24,6 +28,14 @@ import java.util.stream.IntStream;
  */
 public record GroupingUnion(Operator input, List<Branch> branches, List<DataType> types)
     implements Operator {
+  private static final int ALWAYS_TOGETHER = 4;
+
+  /** The number of rows is only an estimate, which is not trusted for more groupers than this. */
+  private static final int MAX_TOGETHER = 16;
+
+  /** What one thread's table takes, however few its groups. */
+  private static final int GROUPER_BYTES = 1 << 19;
+
   /**
    * One of the groupings.
    *
@@ -35,6 +47,39 @@ public record GroupingUnion(Operator input, List<Branch> branches, List<DataType
   @Override
   public Source open(Query query) {
     Source rows = input.open(query);
+    return fitTogether(query, rows) ? together(query, rows) : inTurn(query, rows);
+  }
+
+  /** Each grouper sizes itself by the whole budget, so many of them must be known to be small. */
+  private boolean fitTogether(Query query, Source rows) {
+    if (query.options().tuning().spill() || branches.size() > MAX_TOGETHER) {
+      return false;
+    }
+    double eachBytes =
+        (double) GROUPER_BYTES * query.threads()
+            + (double) Quota.rowBytes(types) * rows.estimatedRows();
+    return branches.size() <= ALWAYS_TOGETHER
+        || eachBytes * branches.size() <= Quota.of(query, 0).bytes();
+  }
+
+  /** Stores the rows, which go to disk if need be, and has one grouper at a time. */
+  private Source inTurn(Query query, Source rows) {
+    long estimatedRows = rows.estimatedRows();
+    List<ColumnFacts> facts =
+        IntStream.range(0, input.types().size()).mapToObj(rows::facts).toList();
+    BatchStore store = BatchStore.of(query, rows, input.types());
+    List<Supplier<Source>> phases = new ArrayList<>();
+    for (Branch branch : branches) {
+      phases.add(
+          () -> {
+            Source stored = new WithFacts(query, store.rows().scan(), facts);
+            return widened(query, branch.grouping.group(query, input.types(), stored), branch);
+          });
+    }
+    return new SourceSequence(phases, estimatedRows, store::close);
+  }
+
+  private Source together(Query query, Source rows) {
     long estimatedRows = rows.estimatedRows();
     List<Grouper> groupers =
         branches.stream().map(branch -> branch.grouping.start(query, input.types(), rows)).toList();
