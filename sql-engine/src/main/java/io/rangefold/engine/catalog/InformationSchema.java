@@ -6,6 +6,7 @@ import io.rangefold.runtime.type.TypeKind;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -68,7 +69,19 @@ public final class InformationSchema {
     return new ListedTable(TABLE_NAMES, snapshot.names().stream().map(name -> row(name)).toList());
   }
 
-  public static ListedTable describe(TableInfo table) {
+  public static ListedTable describe(String name, Snapshot snapshot) {
+    ListedTable own = table(name, snapshot);
+    return own != null
+        ? describe(own.fields())
+        : describe(TableInfo.of(snapshot.entry(name), false));
+  }
+
+  /** Describes columns that have neither keys nor defaults. */
+  public static ListedTable describe(List<Field> fields) {
+    return describe(new TableInfo("", TableInfo.Kind.VIEW, fields, Map.of(), List.of()));
+  }
+
+  private static ListedTable describe(TableInfo table) {
     return new ListedTable(
         DESCRIPTION, places(table.fields()).map(place -> description(table, place)).toList());
   }

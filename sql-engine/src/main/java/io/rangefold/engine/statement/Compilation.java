@@ -6,7 +6,6 @@ import io.rangefold.engine.catalog.InformationSchema;
 import io.rangefold.engine.catalog.ListedTable;
 import io.rangefold.engine.catalog.ScannableTable;
 import io.rangefold.engine.catalog.Snapshot;
-import io.rangefold.engine.catalog.TableInfo;
 import io.rangefold.engine.catalog.TableSchema;
 import io.rangefold.engine.explain.Explanation;
 import io.rangefold.engine.file.FileContext;
@@ -29,7 +28,6 @@ import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
@@ -153,12 +151,11 @@ public final class Compilation {
     } else if (statement instanceof Statement.Describe describe) {
       return listing(
           InformationSchema.DESCRIPTION,
-          snapshot ->
-              InformationSchema.describe(TableInfo.of(snapshot.entry(describe.table()), false)));
+          snapshot -> InformationSchema.describe(describe.table(), snapshot));
     } else if (statement instanceof Statement.DescribeQuery describe) {
       List<Field> fields = analyzer.query(describe.query()).fields();
-      TableInfo result = new TableInfo("", TableInfo.Kind.VIEW, fields, Map.of(), List.of());
-      return listing(InformationSchema.DESCRIPTION, snapshot -> InformationSchema.describe(result));
+
+      return listing(InformationSchema.DESCRIPTION, snapshot -> InformationSchema.describe(fields));
     } else if (statement instanceof Statement.ShowOption show) {
       return new Control(List.of(new Field(show.name(), DataType.VARCHAR, false)));
     }
