@@ -23,5 +23,12 @@ public interface Projection {
   interface Evaluator {
     /** As many rows as the input. Valid until the next call, and no longer than the input is. */
     Batch evaluate(Batch input);
+
+    /**
+     * As {@link #evaluate}, but may end after the row that takes a column's new text past a size.
+     */
+    default Batch evaluateFirst(Batch input, long textBytes) {
+      return evaluate(input);
+    }
   }
 }

@@ -24,7 +24,7 @@ public record Project(Operator input, Projection projection) implements Operator
     return new StreamingSource(query, input.open(query)) {
       @Override
       protected Stage newStage() {
-        return projection.newEvaluator(query)::evaluate;
+        return new ProjectStage(projection.newEvaluator(query));
       }
 
       @Override

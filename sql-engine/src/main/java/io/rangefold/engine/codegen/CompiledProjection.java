@@ -7,9 +7,11 @@ import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Layout;
 import io.rangefold.runtime.value.Parameters;
 import io.rangefold.runtime.value.Values;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +47,10 @@ final class CompiledProjection implements Projection {
         join(output, groupOfTerm);
       }
     }
+    // Text may end a batch early, and rows computed past that end would be computed again.
+    groups.sort(
+        Comparator.comparing((List<Integer> group) -> !hasText(group))
+            .thenComparing(this::isVolatile));
     programs =
         groups.stream()
             .map(
@@ -87,6 +93,11 @@ final class CompiledProjection implements Projection {
 
       @Override
       public Batch evaluate(Batch input) {
+        return evaluateFirst(input, TextAllowance.UNLIMITED);
+      }
+
+      @Override
+      public Batch evaluateFirst(Batch input, long textBytes) {
         if (input.rows() > constantRows) {
           constantRows = constantRows < 0 ? input.rows() : Math.max(input.rows(), Batch.MAX_ROWS);
           constants.forEach(
@@ -97,23 +108,36 @@ final class CompiledProjection implements Projection {
           columns[output] =
               inputs[output] < 0 ? constantColumns[output] : input.column(inputs[output]);
         }
+        int rows = input.rows();
         for (int i = 0; i < runners.size(); i++) {
-          compute(runners.get(i), input, groups.get(i), columns);
+          runners.get(i).allowance().renew(textBytes);
+          rows = compute(runners.get(i), input, rows, groups.get(i), columns);
         }
-        return new Batch(input.rows(), columns);
+        return new Batch(rows, columns);
       }
     };
   }
 
-  private static void compute(Runner runner, Batch input, List<Integer> group, Column[] columns) {
+  /** Computes a group for at most so many rows, and returns for how many it did. */
+  private static int compute(
+      Runner runner, Batch input, int rows, List<Integer> group, Column[] columns) {
     runner.begin(input);
     for (Output output : runner.outputs()) {
       output.begin(input.rows());
     }
-    runner.run(Runner.NO_ROWS, input.rows());
+    int done = runner.run(Runner.NO_ROWS, rows);
     for (int i = 0; i < group.size(); i++) {
       columns[group.get(i)] = runner.outputs().get(i).finish();
     }
+    return done;
+  }
+
+  private boolean hasText(List<Integer> group) {
+    return group.stream().anyMatch(output -> types.get(output).layout() == Layout.BYTES);
+  }
+
+  private boolean isVolatile(List<Integer> group) {
+    return group.stream().anyMatch(output -> terms.get(output).has(Term.Trait.VOLATILE));
   }
 
   private Column repeat(int output, int rows, Query query) {

@@ -2,7 +2,10 @@ package io.rangefold.engine.codegen;
 
 /** The loop around a kernel's terms. In each, {@code i} is the row. */
 enum Form {
-  /** Writes each term's value for all rows to an {@link Output}. */
+  /**
+   * Writes each term's value to an {@link Output}, row after row until a {@link TextAllowance} is
+   * spent, and returns the number of rows.
+   */
   PROJECT(
       """
       for (int i = 0; i < count; i++) {

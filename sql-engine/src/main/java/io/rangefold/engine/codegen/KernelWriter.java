@@ -24,6 +24,16 @@ final class KernelWriter {
         case ROW -> value.store(method, method.slot(Cell.class, "result", Runner::result));
       }
     }
+    if (program.form() == Form.PROJECT && program.makesText()) {
+      method.add(
+          """
+          if (%s.isSpent()) {
+          count = i + 1;
+          break;
+          }\
+          """,
+          method.slot(TextAllowance.class, "allowance", Runner::allowance));
+    }
     return method;
   }
 

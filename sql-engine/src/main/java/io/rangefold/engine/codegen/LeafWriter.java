@@ -19,6 +19,8 @@ record LeafWriter(JavaMethod method, Program program, Variant variant) {
           term,
           TextParser.class,
           runner -> new TextParser(parser.target(), runner.query().options().timeZone()));
+    } else if (operation instanceof Operation.Variable variable) {
+      return load(term.type(), cell(variable));
     }
     int source = program.sources().indexOf(term);
     return operation instanceof Operation.Parameter parameter
@@ -38,11 +40,18 @@ record LeafWriter(JavaMethod method, Program program, Variant variant) {
   Value apart(Term term) {
     Program own = Program.of(Form.ROW, term, program.memoizes());
     String function =
-        method.slot(RowFunction.class, "function", runner -> new RowFunction(own, runner.query()));
-    Value cell =
-        Value.inCell(term.type(), method.variable("Cell", "cell", function + ".evaluate(i)"));
-    Value value =
-        Value.declare(method, term.type(), method.variable("boolean", "isNull", cell.isNull()));
+        method.slot(RowFunction.class, "function", runner -> new RowFunction(own, runner));
+    return load(term.type(), method.variable("Cell", "cell", function + ".evaluate(i)"));
+  }
+
+  /** A variable lives in a cell, since a kernel that is set apart may read it too. */
+  String cell(Operation.Variable variable) {
+    return method.slot(Cell.class, "variable", runner -> runner.cell(variable));
+  }
+
+  private Value load(DataType type, String name) {
+    Value cell = Value.inCell(type, name);
+    Value value = Value.declare(method, type, method.variable("boolean", "isNull", cell.isNull()));
     value.assign(method, cell);
     return value;
   }
@@ -59,7 +68,7 @@ record LeafWriter(JavaMethod method, Program program, Variant variant) {
   Value memoized(Term term) {
     int source = textSource(term);
     Program own = Program.of(Form.ROW, term, false);
-    String memo = method.slot(Memo.class, "memo", runner -> new Memo(own, runner.query()));
+    String memo = method.slot(Memo.class, "memo", runner -> new Memo(own, runner));
     String code = "(int) " + array("long[]", "words", source) + "[i] + 1";
     String entry =
         method.variable(

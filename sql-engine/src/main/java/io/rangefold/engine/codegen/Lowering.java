@@ -6,6 +6,7 @@ import static io.rangefold.engine.codegen.Terms.not;
 import io.rangefold.engine.codegen.Operation.Control;
 import io.rangefold.engine.function.Constants;
 import io.rangefold.engine.function.Intrinsic;
+import io.rangefold.engine.function.Once;
 import io.rangefold.engine.function.Overloads;
 import io.rangefold.engine.function.Routine;
 import io.rangefold.engine.function.ScalarOperator;
@@ -26,12 +27,17 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.util.Util;
 
 /** Turns Calcite's expressions into terms. */
 final class Lowering {
   private Lowering() {}
 
   static Term lower(RexNode expression) {
+    return lower(expression, List.of());
+  }
+
+  private static Term lower(RexNode expression, List<Term> standIns) {
     DataType type = Types.of(expression);
     if (Constants.isConstant(expression)) {
       return Terms.literal(type, Constants.value(expression));
@@ -44,11 +50,16 @@ final class Lowering {
       throw unsupported(expression.getKind().name());
     }
     if (call.isA(SqlKind.SEARCH)) {
-      return SearchTerms.search(lower(call.operands.get(0)), (RexLiteral) call.operands.get(1));
+      return SearchTerms.search(
+          lower(call.operands.get(0), standIns), (RexLiteral) call.operands.get(1));
+    } else if (Once.placeOf(call) >= 0) {
+      return standIns.get(Once.placeOf(call));
+    } else if (call.op instanceof ScalarOperator operator && operator.body() == Intrinsic.ONCE) {
+      return once(call, standIns);
     }
     List<Term> operands = new ArrayList<>();
     for (RexNode operand : call.operands) {
-      operands.add(lower(operand));
+      operands.add(lower(operand, standIns));
     }
     return call.op instanceof ScalarOperator operator
         ? function(operator, operands, type)
@@ -70,6 +81,19 @@ final class Lowering {
       declared = decimal ? result : DataType.decimal(DataType.MAX_DIGITS, 0);
     }
     return cast(Terms.call(routine, declared, converted), result);
+  }
+
+  private static Term once(RexCall call, List<Term> outerStandIns) {
+    List<Term> values =
+        Util.skipLast(call.operands).stream().map(value -> lower(value, outerStandIns)).toList();
+    List<Term> standIns =
+        values.stream().map(value -> Term.of(new Operation.Variable(), value.type())).toList();
+    Term result = lower(Util.last(call.operands), standIns);
+    for (int i = values.size() - 1; i >= 0; i--) {
+      Operation let = new Operation.Let((Operation.Variable) standIns.get(i).operation());
+      result = Term.of(let, result.type(), values.get(i), result);
+    }
+    return result;
   }
 
   private static Term function(ScalarOperator operator, List<Term> operands, DataType type) {

@@ -2,7 +2,6 @@ package io.rangefold.engine.codegen;
 
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Dictionary;
-import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.value.Text;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 public final class Memo implements BatchListener {
   /** Beyond this, too few rows share a code to pay for the entries. */
   private static final int MAX_CODES = 1 << 14;
+
+  /** Beyond this, the values are forgotten before the next batch. */
+  private static final int MAX_TEXT_BYTES = 4 << 20;
 
   public boolean[] known = {};
   public long[] words = {};
@@ -28,10 +30,10 @@ public final class Memo implements BatchListener {
   private final TextCollector texts;
   private @Nullable Dictionary source;
 
-  Memo(Program program, Query query) {
-    function = new RowFunction(program, query);
+  Memo(Program program, Runner caller) {
+    function = new RowFunction(program, caller);
     column = program.terms().get(0).soleInput();
-    texts = new TextCollector(query);
+    texts = new TextCollector(caller.query(), caller.allowance());
   }
 
   /** Whether codes are likely to repeat: within this batch, or because the last had the same. */
@@ -44,7 +46,7 @@ public final class Memo implements BatchListener {
   public void begin(Batch batch) {
     function.begin(batch);
     Dictionary current = batch.column(column).dictionary();
-    if (!current.equals(source)) {
+    if (!current.equals(source) || texts.bytes() > MAX_TEXT_BYTES) {
       source = current;
       int entries = current.size() + 1;
       known = new boolean[entries];

@@ -35,6 +35,12 @@ sealed interface Operation {
   /** The text that has the operand as its code. */
   record Decode(Dictionary texts) implements Operation {}
 
+  /** The second operand, evaluated while a variable holds the first. */
+  record Let(Variable variable) implements Operation {}
+
+  /** What its {@link Let} last gave it. Compared by identity. */
+  final class Variable implements Operation {}
+
   /** The operations that look at NULLs or decide what is evaluated. */
   enum Control implements Operation {
     IS_NULL,

@@ -3,7 +3,6 @@ package io.rangefold.engine.codegen;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.Dictionary;
-import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.type.Layout;
 import io.rangefold.runtime.value.Text;
 import org.jspecify.annotations.Nullable;
@@ -21,9 +20,9 @@ public final class Output {
   private final Layout layout;
   private final TextCollector texts;
 
-  Output(Layout layout, Query query) {
+  Output(Layout layout, TextCollector texts) {
     this.layout = layout;
-    texts = new TextCollector(query);
+    this.texts = texts;
   }
 
   /** Adds a text to the batch's new dictionary, and returns its code. */

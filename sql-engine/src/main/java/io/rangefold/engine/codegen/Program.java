@@ -1,6 +1,7 @@
 package io.rangefold.engine.codegen;
 
 import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Layout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +50,15 @@ final class Program {
 
   List<DataType> types() {
     return types;
+  }
+
+  /** Whether some value is a text that does not come from a list of literals. */
+  boolean makesText() {
+    return terms.stream()
+        .anyMatch(
+            term ->
+                term.type().layout() == Layout.BYTES
+                    && !(term.operation() instanceof Operation.Decode));
   }
 
   boolean memoizes() {

@@ -1,7 +1,6 @@
 package io.rangefold.engine.codegen;
 
 import io.rangefold.runtime.column.Batch;
-import io.rangefold.runtime.exec.Query;
 
 /** One thread's evaluator of a term that has a kernel of its own, a row at a time. */
 public final class RowFunction implements BatchListener {
@@ -9,8 +8,8 @@ public final class RowFunction implements BatchListener {
   private final boolean invariant;
   private boolean known;
 
-  RowFunction(Program program, Query query) {
-    runner = new Runner(program, query);
+  RowFunction(Program program, Runner caller) {
+    runner = new Runner(program, caller);
     invariant = program.terms().get(0).isInvariant();
   }
 

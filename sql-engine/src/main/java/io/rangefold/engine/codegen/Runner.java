@@ -9,7 +9,9 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.type.Layout;
 import io.rangefold.runtime.value.Parameters;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a {@link Program} on one thread, choosing the variant for each batch. */
@@ -20,6 +22,8 @@ final class Runner {
 
   private final Program program;
   private final Query query;
+  private final Map<Operation.Variable, Cell> variables;
+  private final TextAllowance allowance;
   private final Column[] columns;
   private final @Nullable Dictionary[] lastDictionaries;
   private final List<Output> outputs = new ArrayList<>();
@@ -46,17 +50,43 @@ final class Runner {
   }
 
   Runner(Program program, Query query) {
+    this(program, query, new HashMap<>(), new TextAllowance());
+  }
+
+  /** For a part of a term that the caller runs. */
+  Runner(Program program, Runner caller) {
+    this(program, caller.query, caller.variables, caller.allowance);
+  }
+
+  private Runner(
+      Program program,
+      Query query,
+      Map<Operation.Variable, Cell> variables,
+      TextAllowance allowance) {
     this.program = program;
     this.query = query;
+    this.variables = variables;
+    this.allowance = allowance;
     columns = new Column[program.sources().size()];
     lastDictionaries = new Dictionary[columns.length];
     if (program.form() == Form.PROJECT) {
-      program.types().forEach(type -> outputs.add(new Output(type.layout(), query)));
+      program
+          .types()
+          .forEach(
+              type -> outputs.add(new Output(type.layout(), new TextCollector(query, allowance))));
     }
   }
 
   Query query() {
     return query;
+  }
+
+  TextAllowance allowance() {
+    return allowance;
+  }
+
+  Cell cell(Operation.Variable variable) {
+    return variables.computeIfAbsent(variable, key -> new Cell());
   }
 
   /** Where {@link Form#PROJECT} writes. */

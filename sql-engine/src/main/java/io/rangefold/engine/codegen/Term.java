@@ -174,6 +174,7 @@ final class Term {
       addIf(parser.target().kind() == TypeKind.TIMESTAMPTZ, Trait.BOUND);
     }
     addIf(operation instanceof Operation.Parameter, Trait.BOUND);
+    addIf(operation instanceof Operation.Variable, Trait.VOLATILE);
     addIf(operation == Control.APART, Trait.COSTLY);
   }
 

@@ -50,6 +50,9 @@ final class TermWriter {
       return calls.extreme(extreme, term.type(), write(term.operand(0)), write(term.operand(1)));
     } else if (operation instanceof Operation.Decode decode) {
       return leaves.decode(decode.texts(), write(term.operand(0)));
+    } else if (operation instanceof Operation.Let let) {
+      write(term.operand(0)).store(method, leaves.cell(let.variable()));
+      return write(term.operand(1));
     }
     return leaves.leaf(term);
   }

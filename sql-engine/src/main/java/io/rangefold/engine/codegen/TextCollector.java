@@ -13,12 +13,19 @@ final class TextCollector {
   private static final int GROWTH_FACTOR = 3;
 
   private final Query query;
+  private final TextAllowance allowance;
   private DictionaryBuilder builder = new DictionaryBuilder(0, 0);
   private long bytes;
   private long covered = UNRESERVED_BYTES;
 
-  TextCollector(Query query) {
+  TextCollector(Query query, TextAllowance allowance) {
     this.query = query;
+    this.allowance = allowance;
+  }
+
+  /** The length of the texts since the last restart. */
+  long bytes() {
+    return bytes;
   }
 
   /** Begins a new dictionary, whose texts are expected to be as long as the last one's. */
@@ -30,6 +37,7 @@ final class TextCollector {
 
   long add(Text text) {
     bytes += text.length();
+    allowance.spend(text.length());
     if (bytes > covered) {
       query.checkCancelled();
       query.memory().grow(GROWTH_FACTOR * (bytes - covered));

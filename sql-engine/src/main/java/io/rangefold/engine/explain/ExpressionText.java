@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.BoundType;
 import com.google.common.collect.Range;
 import io.rangefold.engine.function.Constants;
+import io.rangefold.engine.function.Once;
 import io.rangefold.engine.type.Types;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.value.TextForm;
@@ -70,6 +71,8 @@ record ExpressionText(List<String> names) {
       return "?" + (parameter.getIndex() + 1);
     } else if (Constants.isConstant(expression)) {
       return constant(Types.of(expression), Constants.value(expression));
+    } else if (expression instanceof RexCall call && Once.placeOf(call) >= 0) {
+      return "#" + (Once.placeOf(call) + 1);
     } else if (expression instanceof RexOver over) {
       return function(over) + " OVER (" + window(over.getWindow()) + ")";
     }

@@ -117,9 +117,18 @@ record CallBuilder(RexBuilder builder, BiFunction<RexNode, DataType, RexNode> ca
     if (result == null) {
       return null;
     }
-    RexNode holds = requireNonNull(routine(test, ((RexCall) result).operands));
     RexNode none = Constants.of(builder, Types.of(result), null);
-    return builder.makeCall(none.getType(), SqlStdOperatorTable.CASE, List.of(holds, result, none));
+    return Once.evaluate(
+        builder,
+        ((RexCall) result).operands,
+        values ->
+            builder.makeCall(
+                none.getType(),
+                SqlStdOperatorTable.CASE,
+                List.of(
+                    requireNonNull(routine(test, values)),
+                    requireNonNull(routine(function, values)),
+                    none)));
   }
 
   /** The result is an integer where the part is known to be one. */
@@ -151,10 +160,14 @@ record CallBuilder(RexBuilder builder, BiFunction<RexNode, DataType, RexNode> ca
   }
 
   /** Puts the separator before every part, and then drops the first. */
-  private @Nullable RexNode concatWithSeparator(List<RexNode> operands) {
-    RexNode separator = cast.apply(operands.get(0), DataType.VARCHAR);
-    RexNode joined = concat(separator, operands.subList(1, operands.size()));
-    return routine("remove_prefix", List.of(joined, separator));
+  private RexNode concatWithSeparator(List<RexNode> operands) {
+    return Once.evaluate(
+        builder,
+        List.of(cast.apply(operands.get(0), DataType.VARCHAR)),
+        separator -> {
+          RexNode joined = concat(separator.get(0), operands.subList(1, operands.size()));
+          return requireNonNull(routine("remove_prefix", List.of(joined, separator.get(0))));
+        });
   }
 
   /** Joins the parts that are not NULL, as a balanced tree. */

@@ -7,5 +7,9 @@ public enum Intrinsic implements Body {
   GREATEST,
   LEAST,
   /** A condition's value, or TRUE where it raises a data error. */
-  UNLESS_FAILS
+  UNLESS_FAILS,
+  /** The last operand, for which the others are evaluated first. See {@link Once}. */
+  ONCE,
+  /** The value of an operand of {@link #ONCE}, by its place. */
+  STAND_IN
 }

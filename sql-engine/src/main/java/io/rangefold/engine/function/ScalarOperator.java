@@ -46,7 +46,9 @@ public final class ScalarOperator extends SqlFunction {
 
   @Override
   public boolean isDeterministic() {
-    return body instanceof Routine routine ? routine.isDeterministic() : body instanceof Intrinsic;
+    return body instanceof Routine routine
+        ? routine.isDeterministic()
+        : body instanceof Intrinsic && body != Intrinsic.STAND_IN;
   }
 
   @Override

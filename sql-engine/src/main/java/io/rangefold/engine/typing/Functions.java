@@ -57,13 +57,7 @@ public record Functions(FunctionCatalog catalog, Casts casts) {
     }
     return switch (name + "/" + arguments.size()) {
       case "ifnull/2", "nvl/2" -> predicates.coalesce(arguments, place);
-      case "nullif/2" ->
-          predicates.choose(
-              List.of(
-                  predicates.compare(
-                      SqlStdOperatorTable.EQUALS, arguments.get(0), arguments.get(1))),
-              List.of(casts.untypedNull(), arguments.get(0)),
-              place);
+      case "nullif/2" -> predicates.nullIf(arguments.get(0), arguments.get(1));
       case "if/3", "iif/3" ->
           predicates.choose(arguments.subList(0, 1), arguments.subList(1, 3), place);
       case "mod/2" ->

@@ -7,8 +7,10 @@ import static org.apache.calcite.sql.fun.SqlStdOperatorTable.LESS_THAN;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.OR;
 
 import io.rangefold.engine.function.Constants;
+import io.rangefold.engine.function.Once;
 import io.rangefold.engine.type.Coercion;
 import io.rangefold.engine.type.Types;
+import io.rangefold.planner.plan.Expressions;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
@@ -49,6 +51,17 @@ public record Predicates(Casts casts) {
           ErrorCode.SYNTAX,
           "Cannot compare a row of " + left.size() + " with a row of " + right.size());
     }
+    int width = left.size();
+    if (width == 1 || !SqlKind.ORDER_COMPARISON.contains(operator.getKind())) {
+      return comparePairs(operator, left, right);
+    }
+    return Once.evaluate(
+        casts.builder(),
+        Expressions.concat(left, right),
+        both -> comparePairs(operator, both.subList(0, width), both.subList(width, 2 * width)));
+  }
+
+  private RexNode comparePairs(SqlOperator operator, List<RexNode> left, List<RexNode> right) {
     List<RexNode> pairs = new ArrayList<>();
     for (int i = 0; i < left.size(); i++) {
       pairs.add(compare(operator, left.get(i), right.get(i)));
@@ -103,6 +116,17 @@ public record Predicates(Casts casts) {
     }
     operands.add(typed.get(conditions.size()));
     return casts.call(Types.of(typed.get(0)), SqlStdOperatorTable.CASE, operands);
+  }
+
+  RexNode nullIf(RexNode value, RexNode other) {
+    return Once.evaluate(
+        casts.builder(),
+        List.of(value),
+        once ->
+            choose(
+                List.of(compare(EQUALS, once.get(0), other)),
+                List.of(casts.untypedNull(), once.get(0)),
+                "NULLIF"));
   }
 
   public RexNode coalesce(List<RexNode> values, String place) {

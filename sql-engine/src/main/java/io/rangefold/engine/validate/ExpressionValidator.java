@@ -8,6 +8,7 @@ import static org.apache.calcite.sql.fun.SqlStdOperatorTable.NOT;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.OR;
 
 import io.rangefold.engine.function.Constants;
+import io.rangefold.engine.function.Once;
 import io.rangefold.engine.syntax.Cast;
 import io.rangefold.engine.syntax.Construct;
 import io.rangefold.engine.syntax.FunctionCall;
@@ -26,7 +27,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexNode;
@@ -246,10 +249,20 @@ final class ExpressionValidator {
     List<RexNode> value = row(call.operand(0));
     List<RexNode> lower = row(call.operand(1));
     List<RexNode> upper = row(call.operand(2));
-    return ((SqlBetweenOperator) call.getOperator()).flag == SqlBetweenOperator.Flag.SYMMETRIC
-        ? predicates.combine(
-            OR, List.of(between(value, lower, upper), between(value, upper, lower)))
-        : between(value, lower, upper);
+    if (((SqlBetweenOperator) call.getOperator()).flag != SqlBetweenOperator.Flag.SYMMETRIC) {
+      return once(value, subject -> between(subject, lower, upper));
+    }
+    int first = value.size();
+    int second = first + lower.size();
+    return once(
+        Stream.of(value, lower, upper).flatMap(List::stream).toList(),
+        all -> {
+          List<RexNode> subject = all.subList(0, first);
+          List<RexNode> one = all.subList(first, second);
+          List<RexNode> other = all.subList(second, all.size());
+          return predicates.combine(
+              OR, List.of(between(subject, one, other), between(subject, other, one)));
+        });
   }
 
   private RexNode between(List<RexNode> value, List<RexNode> lower, List<RexNode> upper) {
@@ -272,7 +285,7 @@ final class ExpressionValidator {
     SqlNode candidates = call.operand(1);
     RexNode some =
         candidates instanceof SqlNodeList list
-            ? someOf(comparison, value, list)
+            ? once(value, subject -> someOf(comparison, subject, list))
             : new Subquery(this, candidates).some(comparison, value);
     return all ? casts.builder().makeCall(NOT, some) : some;
   }
@@ -288,7 +301,12 @@ final class ExpressionValidator {
 
   private RexNode choice(SqlCase choice) {
     SqlNode written = choice.getValueOperand();
-    List<RexNode> subject = written == null ? null : row(written);
+    return written == null
+        ? choice(choice, null)
+        : once(row(written), subject -> choice(choice, subject));
+  }
+
+  private RexNode choice(SqlCase choice, @Nullable List<RexNode> subject) {
     List<RexNode> conditions = new ArrayList<>();
     for (SqlNode test : choice.getWhenOperands()) {
       conditions.add(
@@ -300,5 +318,9 @@ final class ExpressionValidator {
     SqlNode otherwise = choice.getElseOperand();
     results.add(otherwise == null ? casts.untypedNull() : validate(otherwise));
     return predicates.choose(conditions, results, "CASE");
+  }
+
+  private RexNode once(List<RexNode> values, Function<List<RexNode>, RexNode> body) {
+    return Once.evaluate(casts.builder(), values, body);
   }
 }

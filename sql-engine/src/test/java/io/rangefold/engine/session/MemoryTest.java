@@ -7,10 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rangefold.engine.statement.Outcome;
 import io.rangefold.engine.statement.Rows;
+import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Cancellation;
 import io.rangefold.runtime.memory.MemoryPool;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.value.Values;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -131,6 +134,51 @@ class MemoryTest {
           () -> run(session, "CREATE TABLE t AS SELECT random() AS x FROM range(100000000)"));
       assertFails(ErrorCode.OUT_OF_MEMORY, () -> run(session, ENDLESS));
       assertThat(session.database().pool().used()).isZero();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "range(1500) r(n)",
+        "numbers",
+        "(SELECT CAST(n AS VARCHAR) AS n FROM numbers)",
+        "texts"
+      })
+  void longTextsStreamInFewRowsAtATime(String from) {
+    try (Session session =
+        Session.open("", Settings.of(Map.of("memory_limit", "64MB", "threads", "2")))) {
+      run(session, "CREATE TABLE numbers AS FROM range(1500) r(n)");
+      run(session, "CREATE TABLE texts AS SELECT CAST(n % 400 AS VARCHAR) AS n FROM numbers");
+      String sql =
+          "SELECT n || '!', repeat(lpad(CAST(n AS VARCHAR), 4, '0'), 25000), CAST(n AS BIGINT) + 1 FROM "
+              + from;
+      int seen = 0;
+      try (Rows rows = (Rows) session.execute(sql, new Cancellation())) {
+        for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+          for (int row = 0; row < batch.rows(); row++, seen++) {
+            long n = from.equals("texts") ? seen % 400 : seen;
+            assertThat(Values.get(DataType.VARCHAR, batch.column(0), row)).isEqualTo(n + "!");
+            assertThat((String) Values.get(DataType.VARCHAR, batch.column(1), row))
+                .hasSize(100_000)
+                .endsWith("%04d".formatted(n));
+            assertThat(Values.get(DataType.BIGINT, batch.column(2), row)).isEqualTo(n + 1);
+          }
+        }
+      }
+      assertThat(seen).isEqualTo(1500);
+    }
+  }
+
+  @Test
+  void theSetsOfAWideCubeShareTheBudget() {
+    try (Session session =
+        Session.open("", Settings.of(Map.of("memory_limit", "32MB", "threads", "2")))) {
+      run(session, "CREATE TABLE t AS SELECT i * 7919 AS i FROM range(10000) r(i)");
+      String cube =
+          "SELECT count(*) AS n FROM t GROUP BY CUBE (i, i + 1, i + 2, i + 3, i + 4, i + 5, i + 6)";
+      assertThat(run(session, "SELECT count(*), sum(n) FROM (" + cube + ")"))
+          .isEqualTo("1270001,1280000");
     }
   }
 

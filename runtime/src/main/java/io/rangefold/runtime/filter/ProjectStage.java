@@ -1,0 +1,45 @@
+package io.rangefold.runtime.filter;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.BatchBuffer;
+import io.rangefold.runtime.exec.Projection;
+import io.rangefold.runtime.exec.Stage;
+import org.jspecify.annotations.Nullable;
+
+/** Projects a batch whole or, where it makes much text, in as many parts as that takes. */
+final class ProjectStage implements Stage {
+  private static final int MAX_TEXT_BYTES = 1 << 20;
+
+  private final Projection.Evaluator evaluator;
+  private @Nullable BatchBuffer rest;
+  private Batch input = new Batch(0);
+  private int done;
+
+  ProjectStage(Projection.Evaluator evaluator) {
+    this.evaluator = evaluator;
+  }
+
+  @Override
+  public Batch first(Batch batch) {
+    input = batch;
+    done = 0;
+    return project(batch);
+  }
+
+  @Override
+  public @Nullable Batch next() {
+    if (done == input.rows()) {
+      return null;
+    }
+    if (rest == null) {
+      rest = new BatchBuffer(input.width());
+    }
+    return project(rest.slice(input.columns(), done, input.rows() - done));
+  }
+
+  private Batch project(Batch rows) {
+    Batch output = evaluator.evaluateFirst(rows, MAX_TEXT_BYTES);
+    done += output.rows();
+    return output;
+  }
+}
