@@ -31,7 +31,7 @@ final class ExtremeSlots extends WordSlots {
     boolean[] nulls = arguments[0].nulls();
     for (int i = 0; i < count; i++) {
       if (nulls == null || !nulls[i]) {
-        offer(words, slots[i] * WIDTH, 1, rank(values[i]));
+        offer(words, slots[i] * WIDTH, 1, rank(values[i]) - Long.MIN_VALUE);
       }
     }
   }
@@ -42,7 +42,7 @@ final class ExtremeSlots extends WordSlots {
     boolean[] nulls = arguments[0].nulls();
     long best = floating ? bestOfDoubles(values, nulls, count) : bestOfWords(values, nulls, count);
     boolean any = best != Long.MIN_VALUE || Count.present(nulls, count) > 0;
-    offer(words(), slot * WIDTH, any ? 1 : 0, best);
+    offer(words(), slot * WIDTH, any ? 1 : 0, best - Long.MIN_VALUE);
   }
 
   private long bestOfWords(long[] values, boolean @Nullable [] nulls, int count) {
@@ -80,7 +80,7 @@ final class ExtremeSlots extends WordSlots {
     long[] words = words();
     for (int i = 0; i < count; i++) {
       int from = sourceSlots[i] * WIDTH;
-      offer(words, slots[i] * WIDTH, source[from], source[from + RANK] + Long.MIN_VALUE);
+      offer(words, slots[i] * WIDTH, source[from], source[from + RANK]);
     }
   }
 
@@ -100,11 +100,10 @@ final class ExtremeSlots extends WordSlots {
     return new Column[] {Column.ofWords(values, all == 1 ? null : nulls)};
   }
 
-  private static void offer(long[] words, int at, long present, long rank) {
+  private static void offer(long[] words, int at, long present, long stored) {
     words[at] |= present;
     long held = words[at + RANK];
-    words[at + RANK] =
-        Masks.choose(Masks.less(held + Long.MIN_VALUE, rank), rank - Long.MIN_VALUE, held);
+    words[at + RANK] = Masks.choose(Masks.lessUnsigned(held, stored), stored, held);
   }
 
   /** Orders doubles as comparisons do, but keeps -0.0 apart so that it can be given back. */

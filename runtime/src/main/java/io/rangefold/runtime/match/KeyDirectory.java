@@ -5,7 +5,6 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.sort.Scatter;
 import io.rangefold.runtime.sort.Spread;
-import io.rangefold.runtime.type.Masks;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +26,7 @@ final class KeyDirectory {
    */
   private static final int KEYS_PER_OUTLIER = 256;
 
-  private static final int MIN_KEYS_PER_SEGMENT_BITS = 6;
+  private static final int MIN_KEYS_PER_SEGMENT_BITS = 8;
 
   // A segment's words.
   private static final int LEAST = 0;
@@ -53,8 +52,8 @@ final class KeyDirectory {
   KeyDirectory(
       Query query, long[] keys, int[] starts, int clusters, long searches, Reservation memory) {
     this.query = query;
-    this.keys = keys.length > 0 ? keys : new long[1];
     int size = starts[clusters];
+    this.keys = padded(keys, size, memory);
     long least = Long.MAX_VALUE;
     long greatest = Long.MIN_VALUE;
     int wanted =
@@ -106,12 +105,25 @@ final class KeyDirectory {
         rows,
         ((segmentCount - 1) >>> shift) + 1,
         (from, to, buckets) -> {
-          for (int row = from; row < to; row++) {
-            buckets[row] =
-                segmentOf(clusters == null ? 0 : Math.max(0, clusters[row]), bounds[row]) >>> shift;
-          }
+          copyClusters(clusters, from, to, buckets);
+          toParts(bounds, from, to, shift, buckets);
         },
         memory);
+  }
+
+  /** Copies clusters, of which null stands for 0 throughout. */
+  static void copyClusters(int @Nullable [] clusters, int from, int to, int[] target) {
+    if (clusters == null) {
+      Arrays.fill(target, from, to, 0);
+    } else {
+      System.arraycopy(clusters, from, target, from, to - from);
+    }
+  }
+
+  private void toParts(long[] bounds, int from, int to, int shift, int[] clusters) {
+    for (int row = from; row < to; row++) {
+      clusters[row] = segmentOf(Math.max(0, clusters[row]), bounds[row]) >>> shift;
+    }
   }
 
   private int segmentOf(int cluster, long value) {
@@ -163,63 +175,54 @@ final class KeyDirectory {
 
   /** One thread's searches. Each step is taken for a whole batch, so that cache misses overlap. */
   final class Search {
-    /** For each bound, the greatest key that lies before its place, within the slot's own range. */
+    /** For each bound, the greatest key that lies before its place, within its slot's own range. */
     private final long[] values = new long[Batch.MAX_ROWS];
 
+    private final int[] ends = new int[Batch.MAX_ROWS];
+
     /**
-     * For each of the bounds {@code [from, from + count)}, writes the position of the first key of
-     * its cluster that is not less than it or, if {@code after}, that is greater. The cluster
-     * {@link Clusters#NONE} gives 0.
+     * For each of the bounds {@code [start, end)}, writes to the same place the position of the
+     * first key of its cluster that is not less than it or, if {@code after}, that is greater.
      *
-     * @param clusters null for cluster 0 throughout
+     * @param positions holds each bound's cluster beforehand; {@link Clusters#NONE} gives 0
      */
-    void find(
-        int @Nullable [] clusters,
-        long[] bounds,
-        int from,
-        int count,
-        boolean after,
-        int[] positions) {
-      if (clusters == null) {
-        Arrays.fill(positions, 0, count, 0);
-      } else {
-        System.arraycopy(clusters, from, positions, 0, count);
+    void find(long[] bounds, int start, int end, boolean after, int[] positions) {
+      for (int from = start; from < end; from += Batch.MAX_ROWS) {
+        int count = Math.min(Batch.MAX_ROWS, end - from);
+        locate(bounds, from, count, after ? 0 : 1, positions);
+        query.counters().touch((long) count * COUNTED_KEYS + refine(from, count, positions));
       }
-      locate(bounds, from, count, after ? 0 : 1, positions);
-      query.counters().touch((long) count * COUNTED_KEYS + refine(count, positions));
     }
 
-    /** Replaces clusters by slots. */
-    private void locate(long[] bounds, int from, int count, int step, int[] found) {
+    private void locate(long[] bounds, int from, int count, int step, int[] positions) {
       for (int i = 0; i < count; i++) {
+        int cluster = positions[from + i];
         long bound = bounds[from + i];
-        int some = ~found[i] >> 31;
-        int at = segmentOf(found[i] & some, bound) * STRIDE;
+        int at = segmentOf(Math.max(0, cluster), bound) * STRIDE;
         long least = segments[at + LEAST];
         long greatest = segments[at + GREATEST];
         long slotAndShift = segments[at + SLOT_AND_SHIFT];
-        long under = Masks.less(bound, least);
-        long over = Masks.less(greatest, bound);
-        long within = Masks.choose(under, least, Masks.choose(over, greatest, bound));
-        values[i] = within - (step & ~over);
-        found[i] =
-            ((int) (slotAndShift >>> Integer.SIZE)
-                    + (int) ((within - least) >>> slotAndShift)
-                    + (int) under)
-                & some;
+        int first = (int) (slotAndShift >>> Integer.SIZE);
+        int slot =
+            bound < least
+                ? first - 1
+                : first + (int) ((Math.min(bound, greatest) - least) >>> slotAndShift);
+        slot &= ~cluster >> 31;
+        values[i] = bound > greatest ? greatest : bound - step;
+        positions[from + i] = slots[slot];
+        ends[i] = slots[slot + 1];
       }
     }
 
     /**
-     * Replaces slots by positions. A slot's keys are so close to its value that the sign of their
-     * difference compares them. The last few are all read, since a loop's end would be
-     * mispredicted.
+     * A slot's keys are so close to its values that the sign of a difference compares them. The
+     * last few are all read, since the end of a loop over them would be mispredicted.
      */
-    private int refine(int count, int[] positions) {
+    private int refine(int from, int count, int[] positions) {
       int halvings = 0;
       for (int i = 0; i < count; i++) {
-        int start = slots[positions[i]];
-        int end = slots[positions[i] + 1];
+        int start = positions[from + i];
+        int end = ends[i];
         long value = values[i];
         for (; end - start > COUNTED_KEYS; halvings++) {
           int middle = (start + end) >>> 1;
@@ -227,12 +230,11 @@ final class KeyDirectory {
           end += (middle - end) & above;
           start += (middle + 1 - start) & ~above;
         }
-        int last = keys.length - 1;
-        long first = value - keys[Math.min(start, last)];
-        long second = first | value - keys[Math.min(start + 1, last)];
-        long third = second | value - keys[Math.min(start + 2, last)];
-        long fourth = third | value - keys[Math.min(start + 3, last)];
-        positions[i] =
+        long first = value - keys[start];
+        long second = first | value - keys[start + 1];
+        long third = second | value - keys[start + 2];
+        long fourth = third | value - keys[start + 3];
+        positions[from + i] =
             Math.min(
                 end,
                 start
@@ -241,5 +243,15 @@ final class KeyDirectory {
       }
       return halvings;
     }
+  }
+
+  /** The keys in an array from which a search may read a few past the last. */
+  private static long[] padded(long[] keys, int size, Reservation memory) {
+    if (keys.length >= size + COUNTED_KEYS) {
+      return keys;
+    }
+    long[] copy = memory.longs(size + COUNTED_KEYS);
+    System.arraycopy(keys, 0, copy, 0, size);
+    return copy;
   }
 }

@@ -63,7 +63,8 @@ final class KeyHashTable implements KeyNumbering {
     return (keys, rows, numbers) -> {
       codes.encode(keys, 0, rows, batch);
       hash(batch, rows);
-      search.find(null, batch, 0, rows, true, numbers);
+      KeyDirectory.copyClusters(null, 0, rows, numbers);
+      search.find(batch, 0, rows, true, numbers);
       confirm(batch, rows, numbers);
     };
   }

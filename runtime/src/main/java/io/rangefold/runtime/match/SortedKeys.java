@@ -2,7 +2,6 @@ package io.rangefold.runtime.match;
 
 import static java.util.Objects.requireNonNull;
 
-import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Ranges;
@@ -144,14 +143,9 @@ final class SortedKeys {
     long[] bounds = scatter == null ? limits : scatter.apply(limits, scratch);
     query.parallelRanges(
         probes,
-        (start, end) -> {
-          KeyDirectory.Search search = directory.new Search();
-          int[] found = new int[Batch.MAX_ROWS];
-          for (int from = start; from < end; from += Batch.MAX_ROWS) {
-            int count = Math.min(Batch.MAX_ROWS, end - from);
-            search.find(clusters, bounds, from, count, upper, found);
-            System.arraycopy(found, 0, edges, from, count);
-          }
+        (from, to) -> {
+          KeyDirectory.copyClusters(clusters, from, to, edges);
+          directory.new Search().find(bounds, from, to, upper, edges);
         });
     scratch.free(bounds);
     return edges;

@@ -135,10 +135,13 @@ final class BlockTable {
   }
 
   private void linkBlocks(int from, int to, Chains chains) {
-    for (int start = from; start < to; start += BLOCK) {
-      int last = Math.min(to, start + BLOCK) - 1;
-      chains.link(prefix(start), start, 1, 1, last - start + 1);
-      chains.link(suffix(last), last, -1, -1, last - start + 1);
+    for (int start = from; start < to; ) {
+      int length = Math.min(BLOCK, to - start);
+      int count = Math.min(BLOCK, (to - start) / length);
+      int last = start + length * count - 1;
+      chains.linkAbreast(prefix(start), start, 1, length, count);
+      chains.linkAbreast(suffix(last), last, -1, length, count);
+      start = last + 1;
     }
     chains.flush();
   }

@@ -31,6 +31,24 @@ final class Chains {
     }
   }
 
+  /**
+   * Links {@code count} chains that lie end to end and whose nodes and inputs have one step. They
+   * advance together, so that no merge waits for the one before it.
+   */
+  void linkAbreast(int node, int input, int step, int length, int count) {
+    int stride = length * step;
+    if (forward) {
+      merge(node, step, input, step, length * count);
+    }
+    for (int k = 1; k < length; k++) {
+      int later = node + (forward ? k : length - k) * step;
+      merge(forward ? later : later - step, stride, forward ? later - step : later, stride, count);
+    }
+    if (!forward) {
+      merge(input, step, node, step, length * count);
+    }
+  }
+
   void flush() {
     slots.combine(targets, slots, sources, pending);
     pending = 0;
@@ -42,12 +60,16 @@ final class Chains {
         flush();
       }
       int count = Math.min(length - done, Batch.MAX_ROWS - pending);
-      for (int i = 0; i < count; i++) {
-        targets[pending + i] = target + (done + i) * targetStep;
-        sources[pending + i] = source + (done + i) * sourceStep;
-      }
+      steps(target + done * targetStep, targetStep, count, targets);
+      steps(source + done * sourceStep, sourceStep, count, sources);
       pending += count;
       done += count;
+    }
+  }
+
+  private void steps(int first, int step, int count, int[] slots) {
+    for (int i = 0, slot = first; i < count; i++, slot += step) {
+      slots[pending + i] = slot;
     }
   }
 }
