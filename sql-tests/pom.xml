@@ -143,6 +143,13 @@
           </annotationProcessorPaths>
         </configuration>
       </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- For Arrow IPC. The engine's own tests run without it, as applications do. -->
+          <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
+        </configuration>
+      </plugin>
       <!-- Tests named *IT need the packaged jar. -->
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>

@@ -16,6 +16,7 @@ import java.sql.SQLException;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -77,6 +78,16 @@ class RangefoldTest {
     assertThat(texts(db.query(plan.formatted("kind"))))
         .anyMatch(line -> line.contains("RangeAggregateJoin"));
     assertThat(texts(db.query(plan.formatted("id")))).anyMatch(line -> line.contains("PairJoin"));
+  }
+
+  @Test
+  void textIsRightWhetherItIsNullRepeatsOrStopsRepeating() {
+    String[] names = new String[50_000];
+    Arrays.setAll(names, i -> i < 2000 || i % 7 == 0 ? null : "n" + (i < 20_000 ? i % 5 : i));
+    db.register("t", TableData.builder().column("name", names).build());
+    assertThat(texts(db.query("SELECT name FROM t"))).isEqualTo(Arrays.asList(names));
+    assertThat(db.execute("SELECT DISTINCT name FROM t"))
+        .isEqualTo(Arrays.stream(names).distinct().count());
   }
 
   @Test

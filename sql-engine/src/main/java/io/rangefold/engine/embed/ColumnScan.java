@@ -6,7 +6,9 @@ import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.exec.NumberedSource;
 import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Layout;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +18,7 @@ import java.util.function.Supplier;
 /** A parallel scan of columns of which any stretch can be read. */
 final class ColumnScan extends NumberedSource {
   private final Query query;
+  private final Reservation memory;
   private final int rows;
   private final List<Input> columns;
   private final Map<Integer, ColumnFacts> facts = new HashMap<>();
@@ -28,11 +31,23 @@ final class ColumnScan extends NumberedSource {
     this.query = query;
     this.rows = rows;
     this.columns = columns;
+    memory = query.memory().child();
   }
 
   @Override
   protected Reader newReader() {
-    return reader(columns);
+    return reader(columns.stream().map(this::pooled).toList());
+  }
+
+  private Input pooled(Input column) {
+    return column.type.layout() == Layout.BYTES && rows > Batch.MAX_ROWS
+        ? new Input(column.type, () -> new PooledText(column.readers.get(), memory))
+        : column;
+  }
+
+  @Override
+  public void close() {
+    memory.close();
   }
 
   static Reader reader(List<Input> columns) {
