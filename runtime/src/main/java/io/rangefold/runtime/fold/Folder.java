@@ -130,11 +130,10 @@ final class Folder {
 
   private List<Supplier<Layer>> layers(
       Fold fold, Match branch, Relation folded, Reservation target) {
-    Matcher matcher =
-        new Matcher(
-            query, branch, Sides.of(plan.kept(), kept, folded), inputs.clustersOf(branch), target);
+    Sides<Relation> rows = Sides.of(plan.kept(), kept, folded);
+    Matcher matcher = new Matcher(query, branch, rows, inputs.clustersOf(branch), target);
     return fold.partials().stream().anyMatch(Partial::distinct)
         ? List.of(() -> matcher.onlyLayer(plan.folded()))
-        : matcher.exactCover(plan.folded()).layers();
+        : matcher.exactCover(Matcher.smaller(rows, plan.folded())).layers();
   }
 }

@@ -61,13 +61,21 @@ public record RangeJoin(Sides<Operator> inputs, JoinShape shape, List<Branch> br
     int[] clusterOf = clusters.of(clusters.side(), rows, memory);
     Ordering ordering = Ordering.of(query, clusterOf, rows.rows(), clusters.count(), memory);
     boolean hot =
-        ordering.longest() >= HOT_CLUSTER
+        ordering.longest()
+                >= (seeksFirstMatch(branch) && clusters.side() == Side.LEFT
+                    ? MAX_TESTED_CLUSTER * MAX_TESTED_CLUSTER
+                    : HOT_CLUSTER)
             && taken.second().estimatedRows() <= MAX_ROWS_HELD_FOR_BALANCE;
     if (bounded ? ordering.longest() > MAX_TESTED_CLUSTER * MAX_TESTED_CLUSTER : hot) {
       memory.close();
       return null;
     }
     return new ProbeStream(query, shape, taken, ordering, branch.recheck());
+  }
+
+  /** A left row can stop at its first match only if it is the one that has a range. */
+  private boolean seeksFirstMatch(Branch branch) {
+    return !shape.kind().emitsPairs() && branch.residual() != null;
   }
 
   private Source joinPieces(Query query, JoinInputs taken) {
@@ -91,7 +99,8 @@ public record RangeJoin(Sides<Operator> inputs, JoinShape shape, List<Branch> br
             Reservation own = memory.child();
             Cover cover =
                 new Matcher(query, branch.match(), rows, taken.clustersOf(branch.match()), own)
-                    .cheapestCover(build);
+                    .cheapestCover(
+                        seeksFirstMatch(branch) ? Side.RIGHT : Matcher.smaller(rows, build));
             Residual residual = cover.exact() ? branch.residual() : branch.recheck();
             Phases layers = new Phases(query);
             cover

@@ -45,7 +45,7 @@ public final class Matcher {
     this.query = query;
     this.memory = memory;
     layers = new Layers(query, memory);
-    Side smaller = inputs.left().rows() < inputs.right().rows() ? Side.LEFT : Side.RIGHT;
+    Side smaller = smaller(inputs, Side.RIGHT);
     Members members;
     try (Reservation scratch = memory.child()) {
       Clusters clusters =
@@ -77,6 +77,11 @@ public final class Matcher {
     regions = parts;
   }
 
+  /** The side with fewer rows, which is the cheaper to order; in a tie, the one given. */
+  public static Side smaller(Sides<Relation> inputs, Side tie) {
+    return inputs.get(tie.other()).rows() < inputs.get(tie).rows() ? tie.other() : tie;
+  }
+
   private Members filtered(Members all, Match match, Sides<Relation> terms) {
     Members members = all;
     for (Side side : Side.values()) {
@@ -96,7 +101,7 @@ public final class Matcher {
    * Exactly the matching pairs. There may be two dimensions at most, and if both have two bounds
    * their keys must be on one side.
    *
-   * @param ordered the side to order, if it makes no difference to the cost
+   * @param ordered the side to order, if the dimensions allow
    */
   public Cover exactCover(Side ordered) {
     List<Supplier<Layer>> all = new ArrayList<>();
@@ -137,16 +142,15 @@ public final class Matcher {
     return layers.sorted(region.members, region.axes.get(0).keyedOn(Side.RIGHT), true);
   }
 
-  private List<Supplier<Layer>> exact(Members members, List<Axis> axes, Side tie) {
-    Side smaller = members.smaller(tie);
+  private List<Supplier<Layer>> exact(Members members, List<Axis> axes, Side ordered) {
     if (axes.isEmpty()) {
-      return List.of(() -> layers.clustered(members, smaller));
+      return List.of(() -> layers.clustered(members, ordered));
     }
-    Side scanned = keySide(axes, smaller.other());
+    Side scanned = keySide(axes, ordered.other());
     if (Layers.scans(members, scanned)) {
       return layers.scanned(members, keyedOn(axes, scanned));
     }
-    List<Axis> keyed = keyedOn(axes, keySide(axes, smaller));
+    List<Axis> keyed = keyedOn(axes, keySide(axes, ordered));
     if (keyed.size() == 1) {
       return List.of(() -> layers.sorted(members, keyed.get(0), false));
     }
@@ -155,9 +159,8 @@ public final class Matcher {
     return overlap != null ? overlap : tree(members, keyed.get(0), keyed.get(1));
   }
 
-  private Cover cheapest(Members members, List<Axis> axes, Side tie) {
-    Side smaller = members.smaller(tie);
-    List<Axis> oneSided = keyedOn(axes.stream().filter(Axis::isOneSided).toList(), smaller);
+  private Cover cheapest(Members members, List<Axis> axes, Side ordered) {
+    List<Axis> oneSided = keyedOn(axes.stream().filter(Axis::isOneSided).toList(), ordered);
     if (oneSided.size() == axes.size()) {
       for (int i = 0; i < axes.size(); i++) {
         for (int j = i + 1; j < axes.size(); j++) {
@@ -174,7 +177,7 @@ public final class Matcher {
       candidates.add(
           new Candidate(
               axis,
-              layers.sorted(members, axis.isOneSided() ? axis.keyedOn(smaller) : axis, false)));
+              layers.sorted(members, axis.isOneSided() ? axis.keyedOn(ordered) : axis, false)));
     }
     candidates.sort(Comparator.comparingLong(candidate -> candidate.ranges().width()));
     candidates.stream().skip(1).forEach(candidate -> candidate.layer.memory().close());
@@ -188,7 +191,7 @@ public final class Matcher {
     Axis y = candidates.get(1).axis;
     boolean opposed = !x.isOneSided() && !y.isOneSided() && x.keySide() != y.keySide();
     List<Axis> pair = List.of(x, opposed ? new Axis(y.keySide(), y.keys(), y.lows(), null) : y);
-    List<Axis> keyed = keyedOn(pair, keySide(pair, smaller));
+    List<Axis> keyed = keyedOn(pair, keySide(pair, ordered));
     return new Cover(tree(members, keyed.get(0), keyed.get(1)), axes.size() == 2 && !opposed);
   }
 

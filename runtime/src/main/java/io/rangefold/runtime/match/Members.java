@@ -47,11 +47,6 @@ final class Members {
     return side == Side.LEFT ? left : right;
   }
 
-  /** The side with fewer rows; in a tie, the one given. */
-  Side smaller(Side tie) {
-    return rows(tie.other()) < rows(tie) ? tie.other() : tie;
-  }
-
   /** These members less the flagged rows of one side. */
   Members without(Side side, boolean @Nullable [] excluded) {
     int count = rows(side);
