@@ -81,6 +81,7 @@ record JoinQueries(Dice dice) {
           "#.k IS DISTINCT FROM @.k",
           "(#.k ? @.hi) IS NOT FALSE",
           "#.d - @.d = 1",
+          "ABS(#.wide - @.wide) ? 2",
           "#.d ? @.d - INTERVAL '3' DAY AND #.d ? @.d",
           "#.d BETWEEN @.ts - INTERVAL '50' HOUR AND @.ts",
           "date_diff('day', #.ts, @.d) BETWEEN 0 AND 3",
@@ -105,7 +106,7 @@ record JoinQueries(Dice dice) {
           "(#.g = @.g OR #.k = @.k)",
           "(#.k < @.lo OR #.k > @.hi)",
           "(#.flag OR @.flag)",
-          "100 / #.tiny > 2",
+          "#.g > @.g AND 100 / #.g > 2",
           "ABS(#.g) > 0 AND @.v / #.g > 9",
           "(#.k = @.k OR (#.g = @.g AND 100 / (#.k - @.k) > 9))");
 

@@ -73,6 +73,7 @@ class TouchedElementsTest {
         b.lo <= a.k AND (a.k < b.until) IS NOT FALSE
         CASE WHEN b.until IS NULL THEN TRUE ELSE a.k < b.until END
         a.d - b.d = 1
+        ABS(CAST(a.x AS DECIMAL(30, 4)) - CAST(b.x AS DECIMAL(30, 4))) < 2000.5
         date_diff('day', b.ts, a.ts) BETWEEN 0 AND 30
         ABS(date_diff('minute', b.ts, a.ts)) <= 30000
         EXTRACT(EPOCH FROM a.ts - b.ts) BETWEEN 0 AND 2000000

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Readings(Operands operands) {
   private static final int MAX_WORD_DIGITS = 18;
+  private static final int MAX_DIGITS = 38;
 
   /** Dimensions of one bound each, the simplest first. */
   List<Dimension> of(RexNode inequality) {
@@ -84,15 +85,16 @@ record Readings(Operands operands) {
     Addend.of(other, whole).forEach(addend -> rest.add(addend.negate()));
     List<Addend> keys =
         rest.stream().filter(addend -> operands.reads(addend.value(), side)).toList();
-    if (keys.size() != 1
-        || !operands.isOf(keys.get(0).value(), side)
-        || !isIntegerWord(keys.get(0).value().getType())) {
+    if (keys.size() != 1 || !operands.isOf(keys.get(0).value(), side)) {
       return null;
     }
     Addend key = keys.get(0);
     rest.remove(key);
     List<Addend> sum = key.negated() ? rest : rest.stream().map(Addend::negate).toList();
     SqlKind comparison = key.negated() ? kind.reverse() : kind;
+    if (!isIntegerWord(key.value().getType())) {
+      return wide(side, key.value(), comparison, sum);
+    }
     boolean plain =
         sum.size() == 1
             && !sum.get(0).negated()
@@ -102,6 +104,40 @@ record Readings(Operands operands) {
             ? new KeyBound.Plain(comparison, sum.get(0).value())
             : new KeyBound.Exact(comparison, sum);
     return new Dimension(side, key.value(), List.of(bound));
+  }
+
+  /** A decimal key beyond a word gets a plain bound, if the widest decimal holds every sum. */
+  private @Nullable Dimension wide(JoinSide side, RexNode key, SqlKind kind, List<Addend> sum) {
+    List<RelDataType> types =
+        Stream.concat(Stream.of(key), sum.stream().map(Addend::value))
+            .map(RexNode::getType)
+            .toList();
+    if (sum.size() < 2 || !types.stream().allMatch(SqlTypeUtil::isExactNumeric)) {
+      return null;
+    }
+    int scale = types.stream().mapToInt(Addend::scale).max().orElseThrow();
+    int whole =
+        types.stream()
+            .mapToInt(type -> type.getPrecision() - Addend.scale(type))
+            .max()
+            .orElseThrow();
+    if (whole + sum.size() - 1 + scale > MAX_DIGITS) {
+      return null;
+    }
+    RexBuilder rex = operands.rex();
+    RelDataType type =
+        rex.getTypeFactory()
+            .createTypeWithNullability(
+                rex.getTypeFactory().createSqlType(SqlTypeName.DECIMAL, MAX_DIGITS, scale), true);
+    RexNode limit = rex.makeExactLiteral(BigDecimal.ZERO);
+    for (Addend addend : sum) {
+      limit =
+          rex.makeCall(
+              type,
+              addend.negated() ? SqlStdOperatorTable.MINUS : SqlStdOperatorTable.PLUS,
+              List.of(limit, addend.value()));
+    }
+    return new Dimension(side, operands.like(limit, key), List.of(new KeyBound.Plain(kind, limit)));
   }
 
   private @Nullable Dimension rounded(JoinSide side, RexNode own, SqlKind kind, RexNode limit) {

@@ -17,6 +17,11 @@ import org.apache.calcite.rel.RelNode;
 
 /** Turns a validated query into the tree that is executed. */
 public record Optimizer(boolean rangeRules, Cancellation cancellation) {
+  /** A condition's value, or TRUE where it raises a data error. */
+  public static final ScalarOperator UNLESS_FAILS =
+      new ScalarOperator(
+          Evaluation.UNLESS_FAILS, Intrinsic.UNLESS_FAILS, DataType.BOOLEAN, /* safe= */ true);
+
   private static final Evaluation EVALUATION =
       new Evaluation(
           new ConstantFolder(),
@@ -25,8 +30,7 @@ public record Optimizer(boolean rangeRules, Cancellation cancellation) {
               Routine.of(SubqueryChecks.class, "singleRow"),
               DataType.BOOLEAN,
               /* safe= */ false),
-          new ScalarOperator(
-              Evaluation.UNLESS_FAILS, Intrinsic.UNLESS_FAILS, DataType.BOOLEAN, /* safe= */ true));
+          UNLESS_FAILS);
 
   public RelNode optimize(RelNode query) {
     try {

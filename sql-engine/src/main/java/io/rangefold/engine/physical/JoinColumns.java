@@ -1,6 +1,7 @@
 package io.rangefold.engine.physical;
 
 import io.rangefold.engine.function.Constants;
+import io.rangefold.engine.optimize.Optimizer;
 import io.rangefold.engine.type.Types;
 import io.rangefold.planner.condition.Addend;
 import io.rangefold.planner.condition.Branch;
@@ -175,10 +176,15 @@ final class JoinColumns {
   }
 
   /**
-   * An expression that can fail is evaluated only on the rows that pass their side's conditions.
+   * An expression that can fail is evaluated only on the rows that pass their side's conditions. A
+   * failure of one of those is raised where it is tested, on the rows that match.
    */
   private RexNode guarded(List<RexNode> conditions, RexNode expression) {
-    return Risk.isSafe(expression) ? expression : operands.onlyIf(conditions, expression);
+    List<RexNode> harmless =
+        conditions.stream()
+            .map(test -> Risk.isSafe(test) ? test : operands.call(Optimizer.UNLESS_FAILS, test))
+            .toList();
+    return Risk.isSafe(expression) ? expression : operands.onlyIf(harmless, expression);
   }
 
   private Sides<List<RexNode>> bySide(List<RexNode> conditions) {
