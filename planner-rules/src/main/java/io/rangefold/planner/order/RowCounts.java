@@ -5,6 +5,8 @@ import io.rangefold.planner.estimate.Estimator;
 import io.rangefold.planner.logical.TableStatistics;
 import io.rangefold.planner.plan.Evaluation;
 import io.rangefold.planner.plan.Planning;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.TableScan;
@@ -29,8 +31,13 @@ public final class RowCounts {
 
   /** Whether every table in the tree knows something of its values. Others' keys look unique. */
   public static boolean isMeasured(RelNode node) {
+    return isMeasured(node, new HashSet<>());
+  }
+
+  private static boolean isMeasured(RelNode node, Set<Integer> seen) {
     if (!(node instanceof TableScan scan)) {
-      return node.getInputs().stream().allMatch(RowCounts::isMeasured);
+      return !seen.add(node.getId())
+          || node.getInputs().stream().allMatch(input -> isMeasured(input, seen));
     }
     TableStatistics statistics = scan.getTable().unwrap(TableStatistics.class);
     return statistics != null
