@@ -202,6 +202,8 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/rangefold.jar</outputFile>
+              <!-- Otherwise the thin artifact would be installed without its dependencies. -->
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
                 <excludes>
                   <exclude>*:*_annotations</exclude>
