@@ -22,9 +22,9 @@ import java.util.Arrays;
 public final class RangeFold {
   // The pairs that a scan visits in the time that a structure spends on one ordinal and one range.
   // RangeFoldBenchmark shows where the costs cross.
-  private static final double SUMS_PAIRS_PER_ORDINAL = 0.5;
-  private static final double TABLE_PAIRS_PER_ORDINAL = 4;
-  private static final double TABLE_PAIRS_PER_RANGE = 4;
+  private static final double SUMS_PAIRS_PER_ORDINAL = 0.9;
+  private static final double TABLE_PAIRS_PER_ORDINAL = 8;
+  private static final double TABLE_PAIRS_PER_RANGE = 8;
 
   private RangeFold() {}
 
