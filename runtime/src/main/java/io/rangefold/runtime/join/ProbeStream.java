@@ -64,8 +64,7 @@ final class ProbeStream extends StreamingSource {
         unique
             && ordering.size() == clusters.count()
             && residual == null
-            && shape.kind().emitsPairs()
-            && !shape.kind().tracks(side);
+            && shape.kind().emitsPairs();
     Column[] columns = rows.columns().clone();
     for (int column : Pairing.used(shape, residual, side)) {
       columns[column] = ordering.arrangement().apply(query, columns[column], buildRows, memory);
@@ -167,12 +166,16 @@ final class ProbeStream extends StreamingSource {
         missing = 0;
       }
       int count = batch.rows();
+      boolean[] matched = build.matched();
       if (count > 0 && looksUp) {
+        if (matched != null) {
+          System.arraycopy(found, 0, ends, 0, count);
+          markRows(ends, RowLists.dropNegative(ends, count, starts), matched);
+        }
         query.counters().cover(count - missing);
         return pairing.lookUp(batch, found, missing > 0);
       }
       ordering.ranges(found, 0, count, starts, ends);
-      boolean[] matched = build.matched();
       if (matched != null && build.residual() == null) {
         markClusters(count, matched);
       }
@@ -199,6 +202,12 @@ final class ProbeStream extends StreamingSource {
         columns[column] = buffer.column(column).gather(columns[column], starts, count);
       }
       return new Batch(count, columns);
+    }
+
+    private static void markRows(int[] ordinals, int count, boolean[] matched) {
+      for (int i = 0; i < count; i++) {
+        matched[ordinals[i]] = true;
+      }
     }
 
     /** Threads may race here, but all write the same value, and none reads it for output yet. */

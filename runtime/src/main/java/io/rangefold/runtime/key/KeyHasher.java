@@ -6,9 +6,9 @@ import io.rangefold.runtime.type.DataType;
 import java.util.List;
 
 /**
- * Hashes rows of key columns, to partition them. Keys that a {@link KeyTable} takes as equal get
- * the same hash from every hasher. Any of the 64 bits may be used, and they are independent of a
- * table's own hashes. For one thread.
+ * Hashes rows of key columns, to partition or to index them. Keys that a {@link KeyTable} takes as
+ * equal get the same hash from every hasher. Any of the 64 bits may be used, and they are
+ * independent of a table's own hashes. For one thread.
  */
 public final class KeyHasher {
   private static final long SEED = 0x2545F4914F6CDD1DL;
@@ -16,7 +16,12 @@ public final class KeyHasher {
   private final KeyEncoder encoder;
 
   public KeyHasher(List<DataType> types) {
-    encoder = new KeyEncoder(types, key -> KeyHasher::hashStrings);
+    encoder = encoder(types);
+  }
+
+  /** An encoder that needs no table, since it takes text by its hash. */
+  static KeyEncoder encoder(List<DataType> types) {
+    return new KeyEncoder(types, key -> KeyHasher::hashStrings);
   }
 
   /** Writes the hashes of at most a batch of rows. */

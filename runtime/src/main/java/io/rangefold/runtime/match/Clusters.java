@@ -58,17 +58,8 @@ public final class Clusters {
     Finder keys = numbering.newFinder();
     List<Integer> keyColumns = match.keyColumns(of);
     return (columns, count, clusters) -> {
-      Column[] key = new Batch(count, columns).select(keyColumns).columns();
-      keys.find(key, count, clusters);
-      for (int i = 0; i < key.length; i++) {
-        boolean[] nulls = key[i].nulls();
-        if (nulls != null && !match.equalities().get(i).nullSafe()) {
-          exclude(nulls, count, clusters);
-        }
-      }
-      for (int guard : match.guards().get(of)) {
-        excludeFailed(columns[guard].words(), count, clusters);
-      }
+      keys.find(new Batch(count, columns).select(keyColumns).columns(), count, clusters);
+      excludeUnfit(of, columns, count, clusters);
     };
   }
 
@@ -80,10 +71,14 @@ public final class Clusters {
     int[] clusters = target.ints(relation.rows());
     List<Integer> used =
         Stream.concat(match.keyColumns(of).stream(), match.guards().get(of).stream()).toList();
+    int[] known = of == side && relation.equals(rows) ? numbering.ownNumbers() : null;
     query.parallelRanges(
         relation.rows(),
         (start, end) -> {
-          Finder finder = newFinder(of);
+          Finder finder =
+              known == null
+                  ? newFinder(of)
+                  : (columns, count, found) -> excludeUnfit(of, columns, count, found);
           BatchBuffer buffer = new BatchBuffer(relation.columns().length);
           Column[] columns = relation.columns().clone();
           int[] found = new int[Batch.MAX_ROWS];
@@ -91,6 +86,9 @@ public final class Clusters {
             int count = Math.min(Batch.MAX_ROWS, end - from);
             for (int column : used) {
               columns[column] = buffer.column(column).slice(relation.column(column), from, count);
+            }
+            if (known != null) {
+              System.arraycopy(known, from, found, 0, count);
             }
             finder.find(columns, count, found);
             System.arraycopy(found, 0, clusters, from, count);
@@ -118,6 +116,19 @@ public final class Clusters {
           other.narrow(equality.columns().get(side.other()), filter);
         }
       }
+    }
+  }
+
+  /** Takes the clusters from rows that fail a guard, or have a NULL key that equals nothing. */
+  private void excludeUnfit(Side of, Column[] columns, int count, int[] clusters) {
+    for (Equality equality : match.equalities()) {
+      boolean[] nulls = columns[equality.columns().get(of)].nulls();
+      if (nulls != null && !equality.nullSafe()) {
+        exclude(nulls, count, clusters);
+      }
+    }
+    for (int guard : match.guards().get(of)) {
+      excludeFailed(columns[guard].words(), count, clusters);
     }
   }
 

@@ -35,6 +35,8 @@ final class KeyFilters {
 
   /** A Bloom filter with three bits a key, all in one word. */
   private static final class Bloom implements KeyFilter {
+    private static final long ODD_MULTIPLIER = 0x9E37_79B9_7F4A_7C15L;
+
     private final Spread spread;
     private final int shift;
     private final long[] bits;
@@ -45,7 +47,7 @@ final class KeyFilters {
       shift = Long.SIZE - wordBits;
       bits = memory.zeroedLongs(1 << wordBits);
       for (int i = 0; i < rows; i++) {
-        long hash = KeyHashTable.hash(keys[i]);
+        long hash = hash(keys[i]);
         bits[(int) (hash >>> shift)] |= pattern(hash);
       }
     }
@@ -64,11 +66,16 @@ final class KeyFilters {
     public int select(long[] words, int count, int[] rows) {
       int passed = 0;
       for (int i = 0; i < count; i++) {
-        long hash = KeyHashTable.hash(words[i]);
+        long hash = hash(words[i]);
         rows[passed] = i;
         passed += (pattern(hash) & ~bits[(int) (hash >>> shift)]) == 0 ? 1 : 0;
       }
       return passed;
+    }
+
+    /** Best in its leading bits. */
+    private static long hash(long key) {
+      return (key ^ key >>> 32) * ODD_MULTIPLIER;
     }
 
     private static long pattern(long hash) {

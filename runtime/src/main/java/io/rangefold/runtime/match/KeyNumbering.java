@@ -8,13 +8,25 @@ import io.rangefold.runtime.key.KeyTable;
 import io.rangefold.runtime.match.Match.Equality;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Layout;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Gives the distinct rows of some key columns the numbers {@code [0, count)}. */
 interface KeyNumbering {
+  /**
+   * A {@link KeyTable} of so many keys stays in cache, and looks a repeated string up only once.
+   */
+  int FEW_KEYS = 1 << 14;
+
   int count();
+
+  /** The number of each row that was numbered, if building left them behind. Not to be changed. */
+  default int @Nullable [] ownNumbers() {
+    return null;
+  }
 
   /** Finds the numbers of keys. What it finds for a NULL matters only if the key is null-safe. */
   Clusters.Finder newFinder();
@@ -25,19 +37,34 @@ interface KeyNumbering {
       return Clusters.ONE;
     }
     KeyCodes codes = KeyCodes.of(query, equalities, keys);
-    if (codes != null) {
-      return KeyBitmap.suits(codes, keys.rows())
-          ? new KeyBitmap(query, codes, keys, memory)
-          : new KeyHashTable(query, codes, keys, memory);
+    if (codes != null && KeyBitmap.suits(codes, keys.rows())) {
+      return new KeyBitmap(query, codes, keys, memory);
     }
-    Relation distinct = withoutRepeats(equalities, keys, memory);
-    KeyTable table = new KeyTable(equalities.stream().map(Equality::type).toList(), 0, memory);
-    BatchBuffer buffer = new BatchBuffer(equalities.size());
+    List<DataType> types = equalities.stream().map(Equality::type).toList();
+    if (codes == null) {
+      Reservation attempt = memory.child();
+      KeyNumbering few = ofFew(query, types, withoutRepeats(equalities, keys, attempt), attempt);
+      if (few != null) {
+        return few;
+      }
+      attempt.close();
+    }
+    return new KeyHashTable(query, types, keys, memory);
+  }
+
+  /** Numbers keys on one thread, or returns null as soon as they prove to be many. */
+  private static @Nullable KeyNumbering ofFew(
+      Query query, List<DataType> types, Relation keys, Reservation memory) {
+    KeyTable table = new KeyTable(types, 0, memory);
+    BatchBuffer buffer = new BatchBuffer(types.size());
     int[] ids = new int[Batch.MAX_ROWS];
-    for (int from = 0; from < distinct.rows(); from += Batch.MAX_ROWS) {
+    for (int from = 0; from < keys.rows(); from += Batch.MAX_ROWS) {
+      if (table.size() > FEW_KEYS) {
+        return null;
+      }
       query.checkCancelled();
-      int count = Math.min(Batch.MAX_ROWS, distinct.rows() - from);
-      table.insert(buffer.slice(distinct.columns(), from, count).columns(), count, ids);
+      int count = Math.min(Batch.MAX_ROWS, keys.rows() - from);
+      table.insert(buffer.slice(keys.columns(), from, count).columns(), count, ids);
     }
     return new KeyNumbering() {
       @Override

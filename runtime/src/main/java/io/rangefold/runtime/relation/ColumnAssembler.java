@@ -91,15 +91,35 @@ final class ColumnAssembler {
     for (Stretch stretch : stretches) {
       query.checkCancelled();
       Dictionary dictionary = stretch.dictionary;
-      boolean whole = dictionary.size() <= uses.getOrDefault(dictionary, 0L);
-      int shift = whole ? shifts.computeIfAbsent(dictionary, common::addAll) : 0;
-      for (int row = stretch.from; row < stretch.to; row++) {
-        if (nulls == null || !nulls[row]) {
-          words[row] = whole ? words[row] + shift : common.add(dictionary, (int) words[row]);
-        }
+      if (dictionary.size() <= uses.getOrDefault(dictionary, 0L)) {
+        shifts.computeIfAbsent(dictionary, common::addAll);
+      } else {
+        addEach(stretch, common);
       }
     }
+    int tasks = rows / query.morselRows(rows) + 1;
+    long count = stretches.size();
+    query.parallel(
+        tasks,
+        task ->
+            stretches
+                .subList((int) (count * task / tasks), (int) (count * (task + 1) / tasks))
+                .forEach(stretch -> shift(stretch, shifts.getOrDefault(stretch.dictionary, 0))));
     memory.shrink(retained);
     return common.build(false);
+  }
+
+  private void addEach(Stretch stretch, DictionaryBuilder common) {
+    for (int row = stretch.from; row < stretch.to; row++) {
+      if (nulls == null || !nulls[row]) {
+        words[row] = common.add(stretch.dictionary, (int) words[row]);
+      }
+    }
+  }
+
+  private void shift(Stretch stretch, int shift) {
+    for (int row = stretch.from; shift != 0 && row < stretch.to; row++) {
+      words[row] += nulls != null && nulls[row] ? 0 : shift;
+    }
   }
 }
