@@ -168,5 +168,15 @@
         </plugins>
       </build>
     </profile>
+    <!-- No release of the formatter runs on both Java 17 and 25, and releases may disagree. -->
+    <profile>
+      <id>newer-java</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <spotless.check.skip>true</spotless.check.skip>
+      </properties>
+    </profile>
   </profiles>
 </project>
