@@ -12,7 +12,21 @@ import org.jspecify.annotations.Nullable;
 public final class Cancellation {
   private static final ScheduledThreadPoolExecutor TIMER = newTimer();
 
+  private final @Nullable Cancellation whole;
   private volatile @Nullable ErrorCode reason;
+
+  public Cancellation() {
+    this(null);
+  }
+
+  private Cancellation(@Nullable Cancellation whole) {
+    this.whole = whole;
+  }
+
+  /** For a part of the work, which stops with the whole and may also be stopped alone. */
+  public Cancellation part() {
+    return new Cancellation(this);
+  }
 
   public void cancel() {
     reason = ErrorCode.CANCELLED;
@@ -28,6 +42,9 @@ public final class Cancellation {
    * Throws if the statement was cancelled or this thread interrupted. Cheap enough for each batch.
    */
   public void check() {
+    if (whole != null) {
+      whole.check();
+    }
     if (Thread.currentThread().isInterrupted()) {
       cancel();
     }

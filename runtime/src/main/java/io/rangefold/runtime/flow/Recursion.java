@@ -44,7 +44,7 @@ public record Recursion(Operator seed, Operator step, WorkTable workTable, boole
     Rounds(Query query) {
       this.query = query;
       memory = query.memory().child();
-      seen = distinct ? new KeyTable(types(), 0, memory) : null;
+      seen = distinct ? new KeyTable(types(), 0, memory, query::checkCancelled) : null;
       round = compute(seed);
     }
 

@@ -23,7 +23,7 @@ final class GroupTable implements AutoCloseable {
     this.query = query;
     this.layout = layout;
     memory = parent.child();
-    keys = new KeyTable(layout.keyTypes(), expectedGroups, memory);
+    keys = new KeyTable(layout.keyTypes(), expectedGroups, memory, query::checkCancelled);
     states = new GroupStates(layout, memory);
     states.reserve(expectedGroups);
   }

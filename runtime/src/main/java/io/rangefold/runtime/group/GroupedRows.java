@@ -135,6 +135,6 @@ final class GroupedRows {
   }
 
   private KeyTable newTable(List<Integer> columns, Reservation owner) {
-    return new KeyTable(columns.stream().map(types::get).toList(), 0, owner);
+    return new KeyTable(columns.stream().map(types::get).toList(), 0, owner, query::checkCancelled);
   }
 }

@@ -26,6 +26,7 @@ public final class KeyTable {
   private final List<DataType> types;
   private final int expectedKeys;
   private final Reservation memory;
+  private final Runnable cancellationCheck;
   private final KeyStore store;
   private final KeyBatch inserted;
   private KeyPacking packing;
@@ -38,12 +39,20 @@ public final class KeyTable {
     void find(Column[] keys, int count, int[] ids);
   }
 
+  /** Makes a table for few keys, whose growth need not be stopped. */
+  public KeyTable(List<DataType> types, int expectedKeys, Reservation memory) {
+    this(types, expectedKeys, memory, () -> {});
+  }
+
   /**
    * Makes an empty table.
    *
    * @param expectedKeys how many keys to make room for at once; it grows past that as needed
+   * @param cancellationCheck throws to stop the rebuilding of a large index
    */
-  public KeyTable(List<DataType> types, int expectedKeys, Reservation memory) {
+  public KeyTable(
+      List<DataType> types, int expectedKeys, Reservation memory, Runnable cancellationCheck) {
+    this.cancellationCheck = cancellationCheck;
     this.types = types;
     this.expectedKeys = expectedKeys;
     this.memory = memory;
@@ -108,6 +117,7 @@ public final class KeyTable {
     BatchBuffer buffer = new BatchBuffer(lanes.length);
     long[] codes = inserted.codes();
     for (int from = 0; from < size(); from += Batch.MAX_ROWS) {
+      cancellationCheck.run();
       int count = Math.min(Batch.MAX_ROWS, size() - from);
       index.encode(buffer.slice(lanes, from, count).columns(), count, codes);
       index.restore(codes, count, from);

@@ -150,7 +150,7 @@ public final class UniqueIndex {
     TableScan scan = new TableScan(whole, columns, near, filters, Set.of());
     try (Reservation scratch = query.memory().child()) {
       Relation found = Relation.collect(query, scan.open(query), types, scratch);
-      KeyTable seen = new KeyTable(types, 0, scratch);
+      KeyTable seen = new KeyTable(types, 0, scratch, query::checkCancelled);
       BatchBuffer buffer = new BatchBuffer(types.size());
       int[] ids = new int[Batch.MAX_ROWS];
       for (int from = 0; from < found.rows(); from += ids.length) {

@@ -1,12 +1,14 @@
 package io.rangefold.runtime.key;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuilder;
 import io.rangefold.runtime.column.Dictionary;
+import io.rangefold.runtime.exec.Cancellation;
 import io.rangefold.runtime.memory.MemoryPool;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.type.DataType;
@@ -159,6 +161,19 @@ class KeyTableTest {
         return interval.months() * 30 + interval.days();
       }
       return value instanceof Double number ? (Object) (number + 0.0) : value;
+    }
+  }
+
+  @Test
+  void aCancelStopsTheRebuildingOfTheIndex() {
+    Cancellation cancellation = new Cancellation();
+    try (Reservation memory = new Reservation(MemoryPool.SHARED)) {
+      KeyTable table = new KeyTable(List.of(DataType.BIGINT), 0, memory, cancellation::check);
+      int[] ids = new int[1];
+      table.insert(new Column[] {Column.ofWords(new long[] {1}, null)}, 1, ids);
+      cancellation.cancel();
+      Column[] distant = {Column.ofWords(new long[] {1L << 40}, null)};
+      assertThatThrownBy(() -> table.insert(distant, 1, ids)).hasMessageContaining("cancelled");
     }
   }
 }

@@ -23,11 +23,11 @@ import org.apache.calcite.rex.RexNode;
  * Folds constants with the code that evaluates rows. An expression stays as it is if it could
  * differ between executions of a plan, or if it fails: then it fails only where a row evaluates it.
  */
-public final class ConstantFolder implements RexExecutor {
+public record ConstantFolder(Cancellation cancellation) implements RexExecutor {
   /** Plans are cached outside the memory budget, so they must not hold large values. */
   private static final int MAX_TEXT_BYTES = 1 << 16;
 
-  /** A constant that takes longer is left to the execution, which the user can cancel. */
+  /** A constant that takes longer is left to the execution, which may not need it. */
   private static final Duration MAX_TIME = Duration.ofSeconds(2);
 
   @Override
@@ -49,23 +49,24 @@ public final class ConstantFolder implements RexExecutor {
       Column value =
           term.has(Term.Trait.COSTLY)
               ? evaluateInTime(term, type)
-              : evaluate(term, type, new Cancellation());
+              : evaluate(term, type, cancellation);
       return type.layout() == Layout.BYTES && value.dictionary().retainedBytes() > MAX_TEXT_BYTES
           ? expression
           : Constants.of(builder, type, Values.get(type, value, 0));
     } catch (RangefoldException e) {
-      if (e.code() == ErrorCode.INTERNAL || e.code() == ErrorCode.CANCELLED) {
+      if (e.code() == ErrorCode.INTERNAL) {
         throw e;
       }
+      cancellation.check();
       return expression;
     }
   }
 
-  private static Column evaluateInTime(Term term, DataType type) {
-    Cancellation cancellation = new Cancellation();
-    Future<?> timeout = cancellation.cancelAfter(MAX_TIME);
+  private Column evaluateInTime(Term term, DataType type) {
+    Cancellation limited = cancellation.part();
+    Future<?> timeout = limited.cancelAfter(MAX_TIME);
     try {
-      return evaluate(term, type, cancellation);
+      return evaluate(term, type, limited);
     } finally {
       timeout.cancel(false);
     }

@@ -79,7 +79,7 @@ final class JavaMethod {
   }
 
   Program.Compiled compile() {
-    return new Program.Compiled(Kernels.of(source()), slots);
+    return new Program.Compiled(Kernels.SHARED.of(source()), slots);
   }
 
   private String declare(StringBuilder place, String type, String role, String initial) {

@@ -22,18 +22,15 @@ import org.codehaus.janino.UnitCompiler;
 import org.codehaus.janino.util.ClassFile;
 
 /**
- * The JVM's compiled kernels, by source text. Each has a class loader of its own, so a class is
- * unloaded once it has left this cache and no plan uses it.
+ * Compiled kernels by source text, which the JVM's databases share. Each has a class loader of its
+ * own, so a class is unloaded once it has left this cache and no plan uses it.
  */
-final class Kernels {
+public final class Kernels {
+  public static final Kernels SHARED = new Kernels();
+
   static final String CLASS_NAME = "GeneratedKernel";
 
   private static final int MAX_KERNELS = 2_048;
-  private static final LoadingCache<String, Kernel> CACHE =
-      Caffeine.newBuilder()
-          .maximumSize(MAX_KERNELS)
-          .executor(Runnable::run)
-          .build(Kernels::compile);
 
   private static final ClassLoader ENGINE = Kernel.class.getClassLoader();
 
@@ -43,10 +40,29 @@ final class Kernels {
    */
   private static final IClassLoader KNOWN_TYPES = new ClassLoaderIClassLoader(ENGINE);
 
-  private Kernels() {}
+  private final LoadingCache<String, Kernel> cache =
+      Caffeine.newBuilder()
+          .maximumSize(MAX_KERNELS)
+          .executor(Runnable::run)
+          .build(Kernels::compile);
+  private int users;
 
-  static Kernel of(String source) {
-    return CACHE.get(source);
+  Kernels() {}
+
+  /** Counts a user, who must {@link #release} the cache once. */
+  public synchronized void retain() {
+    users++;
+  }
+
+  /** The last user empties the cache. */
+  public synchronized void release() {
+    if (--users == 0) {
+      cache.invalidateAll();
+    }
+  }
+
+  Kernel of(String source) {
+    return cache.get(source);
   }
 
   private static Kernel compile(String source) {

@@ -22,20 +22,19 @@ public record Optimizer(boolean rangeRules, Cancellation cancellation) {
       new ScalarOperator(
           Evaluation.UNLESS_FAILS, Intrinsic.UNLESS_FAILS, DataType.BOOLEAN, /* safe= */ true);
 
-  private static final Evaluation EVALUATION =
-      new Evaluation(
-          new ConstantFolder(),
-          new ScalarOperator(
-              "single_row",
-              Routine.of(SubqueryChecks.class, "singleRow"),
-              DataType.BOOLEAN,
-              /* safe= */ false),
-          UNLESS_FAILS);
+  private static final ScalarOperator SINGLE_ROW =
+      new ScalarOperator(
+          "single_row",
+          Routine.of(SubqueryChecks.class, "singleRow"),
+          DataType.BOOLEAN,
+          /* safe= */ false);
 
   public RelNode optimize(RelNode query) {
+    Evaluation evaluation =
+        new Evaluation(new ConstantFolder(cancellation), SINGLE_ROW, UNLESS_FAILS);
     try {
       return JoinRules.apply(
-          LogicalRules.apply(query, EVALUATION, cancellation::check), rangeRules);
+          LogicalRules.apply(query, evaluation, cancellation::check), rangeRules);
     } catch (UnsupportedPlanException e) {
       throw new RangefoldException(ErrorCode.UNSUPPORTED, String.valueOf(e.getMessage()), e);
     }

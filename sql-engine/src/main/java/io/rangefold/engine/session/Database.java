@@ -3,6 +3,7 @@ package io.rangefold.engine.session;
 import io.rangefold.engine.catalog.Entry;
 import io.rangefold.engine.catalog.RegisteredTable;
 import io.rangefold.engine.catalog.ScannableTable;
+import io.rangefold.engine.codegen.Kernels;
 import io.rangefold.engine.function.FunctionCatalog;
 import io.rangefold.engine.function.UserFunction;
 import io.rangefold.runtime.error.ErrorCode;
@@ -36,7 +37,7 @@ public final class Database implements AutoCloseable {
   private final Store store;
   private final PlanCache plans = new PlanCache();
   private final Set<Session> sessions = Collections.newSetFromMap(new WeakHashMap<>());
-  private final Cleaner.Cleanable tableMemory;
+  private final Cleaner.Cleanable holdings;
   private volatile FunctionCatalog functions = FunctionCatalog.BUILT_IN;
   private boolean closed;
 
@@ -45,7 +46,8 @@ public final class Database implements AutoCloseable {
     this.pool = pool;
     Reservation memory = new Reservation(pool);
     store = new Store(memory);
-    tableMemory = CLEANER.register(this, memory::close);
+    Kernels.SHARED.retain();
+    holdings = CLEANER.register(this, () -> release(memory));
   }
 
   /** The database with this name, made if there is none; or, for an empty name, a private one. */
@@ -113,7 +115,7 @@ public final class Database implements AutoCloseable {
     open.forEach(Session::close);
     store.close();
     plans.clear();
-    tableMemory.clean();
+    holdings.clean();
   }
 
   MemoryPool pool() {
@@ -130,6 +132,11 @@ public final class Database implements AutoCloseable {
 
   FunctionCatalog functions() {
     return functions;
+  }
+
+  private static void release(Reservation tables) {
+    tables.close();
+    Kernels.SHARED.release();
   }
 
   private Session connect(Settings settings, boolean owned) {

@@ -12,6 +12,7 @@ import java.util.function.Supplier;
 /**
  * Plans a long statement on a thread of its own. Parsing, validation and every rewrite recurse over
  * its tree, which the caller's stack may be too small for, and Calcite's loops cannot be cancelled.
+ * So the caller leaves at once on a cancel, and the thread at its own next check.
  */
 final class DeepStack {
   /** A shorter statement is too shallow to need more than an ordinary stack. */

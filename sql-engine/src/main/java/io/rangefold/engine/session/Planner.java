@@ -37,7 +37,7 @@ record Planner(
       Statement statement =
           known != null
               ? known.statement()
-              : DeepStack.plan(sql, cancellation, () -> Parser.parse(sql));
+              : DeepStack.plan(sql, cancellation, () -> Parser.parse(sql, cancellation));
       bound = compile(key, statement, List.of(), snapshot);
     }
     return new Prepared(sql, new Prepared.Planned(options, bound.plan));

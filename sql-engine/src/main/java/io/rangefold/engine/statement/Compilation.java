@@ -58,7 +58,8 @@ public final class Compilation {
     this.cancellation = cancellation;
     hasValues = !parameters.isEmpty();
     binder = new Binder(snapshot, options, files);
-    analyzer = new Analyzer(binder, options.functions(), options.timeZone(), parameters);
+    analyzer =
+        new Analyzer(binder, options.functions(), options.timeZone(), parameters, cancellation);
   }
 
   public Plan compile(String sql, Statement statement) {

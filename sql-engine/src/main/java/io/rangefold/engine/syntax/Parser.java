@@ -2,13 +2,14 @@ package io.rangefold.engine.syntax;
 
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.exec.Cancellation;
+import java.io.StringReader;
 import java.util.Locale;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.parser.SqlAbstractParserImpl.LexicalState;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
-import org.apache.calcite.util.SourceStringReader;
 
 /** Parses one statement. */
 public final class Parser {
@@ -16,9 +17,21 @@ public final class Parser {
 
   private Parser() {}
 
-  private static Grammar grammar(String sql) {
+  private static Grammar grammar(String sql, Cancellation cancellation) {
     Limits.checkLength(sql);
-    Grammar grammar = (Grammar) Grammar.FACTORY.getParser(new SourceStringReader(sql + "\n"));
+    String text = sql + "\n";
+    StringReader reader = new StringReader(text);
+    Grammar grammar =
+        new Grammar(reader) {
+          @Override
+          void descend() throws ParseException {
+            cancellation.check();
+            super.descend();
+          }
+        };
+    grammar.setOriginalSql(text);
+    // One buffer for the whole text, since it would grow in small steps through a long literal.
+    grammar.jj_input_stream.ReInit(reader, 1, 1, text.length());
     grammar.setTabSize(1);
     grammar.setQuotedCasing(Casing.UNCHANGED);
     grammar.setUnquotedCasing(Casing.UNCHANGED);
@@ -30,7 +43,7 @@ public final class Parser {
 
   /** The number of parameters in a statement that parses. */
   public static int countParameters(String sql) {
-    Grammar grammar = grammar(sql);
+    Grammar grammar = grammar(sql, new Cancellation());
     int count = 0;
     for (Token token = grammar.getNextToken();
         token.kind != GrammarConstants.EOF;
@@ -45,7 +58,11 @@ public final class Parser {
   }
 
   public static Statement parse(String sql) {
-    Grammar grammar = grammar(sql);
+    return parse(sql, new Cancellation());
+  }
+
+  public static Statement parse(String sql, Cancellation cancellation) {
+    Grammar grammar = grammar(sql, cancellation);
     try {
       Statement statement = grammar.WholeStatement();
       if ((statement instanceof Statement.CreateTable || statement instanceof Statement.AddColumn)

@@ -6,6 +6,7 @@ import io.rangefold.engine.type.Types;
 import io.rangefold.engine.typing.Casts;
 import io.rangefold.planner.logical.Shared;
 import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.exec.Cancellation;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,12 +33,15 @@ public final class Translator {
   private final RelOptCluster cluster;
   private final Casts casts;
   private final Origins origins;
+  private final Cancellation cancellation;
   private final Map<Integer, RelNode> uncorrelatedWithItems = new HashMap<>();
 
-  public Translator(RelOptCluster cluster, Casts casts, Origins origins) {
+  public Translator(
+      RelOptCluster cluster, Casts casts, Origins origins, Cancellation cancellation) {
     this.cluster = cluster;
     this.casts = casts;
     this.origins = origins;
+    this.cancellation = cancellation;
   }
 
   /** Plans a query that stands alone, with its columns cast to these types. */
@@ -52,11 +56,13 @@ public final class Translator {
 
   /** The value of a validated expression if it is known now; else the expression. */
   RexNode fold(RexNode expression) {
+    cancellation.check();
     return expression instanceof RexCall
             && !AggregateOperator.occursIn(expression)
             && !SubqueryOperator.occursIn(expression)
             && RelOptUtil.InputFinder.bits(expression).isEmpty()
-        ? new ConstantFolder().fold(casts.builder(), frame(oneRow(), null, "").apply(expression))
+        ? new ConstantFolder(cancellation)
+            .fold(casts.builder(), frame(oneRow(), null, "").apply(expression))
         : expression;
   }
 
@@ -139,6 +145,7 @@ public final class Translator {
   }
 
   Frame frame(Rows input, @Nullable Frame outer, String clause) {
+    cancellation.check();
     return new Frame(this, input.plan().getRowType(), input.columns(), outer, clause);
   }
 

@@ -10,6 +10,7 @@ import io.rangefold.engine.typing.Casts;
 import io.rangefold.engine.typing.Functions;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.exec.Cancellation;
 import java.time.ZoneId;
 import java.util.List;
 import org.apache.calcite.plan.RelOptCluster;
@@ -35,6 +36,7 @@ final class Analysis {
   final Functions functions;
   final Origins origins = new Origins();
   final Translator translator;
+  final Cancellation cancellation;
   private final List<@Nullable Object> parameterValues;
   private boolean usedParameterValues;
   private int numbers;
@@ -44,14 +46,16 @@ final class Analysis {
       Namespace namespace,
       FunctionCatalog catalog,
       ZoneId zone,
-      List<@Nullable Object> parameterValues) {
+      List<@Nullable Object> parameterValues,
+      Cancellation cancellation) {
     RexBuilder builder = new RexBuilder(Types.newFactory());
     this.namespace = namespace;
+    this.cancellation = cancellation;
     this.parameterValues = parameterValues;
     cluster = RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), builder);
     casts = new Casts(builder, zone, parameterValues);
     functions = new Functions(catalog, casts);
-    translator = new Translator(cluster, casts, origins);
+    translator = new Translator(cluster, casts, origins, cancellation);
   }
 
   /** The first of some numbers that nothing else in the statement has. */

@@ -12,6 +12,7 @@ import io.rangefold.engine.translate.Bound;
 import io.rangefold.engine.type.Types;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.exec.Cancellation;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
 import java.time.ZoneId;
@@ -45,8 +46,9 @@ public final class Analyzer {
       Namespace namespace,
       FunctionCatalog functions,
       ZoneId zone,
-      List<@Nullable Object> parameterValues) {
-    analysis = new Analysis(namespace, functions, zone, parameterValues);
+      List<@Nullable Object> parameterValues,
+      Cancellation cancellation) {
+    analysis = new Analysis(namespace, functions, zone, parameterValues, cancellation);
   }
 
   /** Whether the plan holds only for these values of the parameters, or could not do without. */

@@ -72,6 +72,7 @@ final class ExpressionValidator {
   }
 
   RexNode validate(SqlNode node) {
+    validator.analysis.cancellation.check();
     try {
       RexNode value = node instanceof SqlCall call ? call(call) : leaf(node);
       Limits.checkExpansion(value.nodeCount(), node.getParserPosition());

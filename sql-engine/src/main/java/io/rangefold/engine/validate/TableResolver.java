@@ -111,6 +111,7 @@ final class TableResolver extends SqlShuttle {
 
   @Override
   public SqlNode visit(SqlCall call) {
+    analysis.cancellation.check();
     if (call instanceof SqlWith with) {
       return with(with);
     }

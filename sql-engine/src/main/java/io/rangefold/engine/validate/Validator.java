@@ -133,6 +133,7 @@ final class Validator extends SqlValidatorImpl {
       @Nullable String alias,
       SqlValidatorNamespace namespace,
       boolean forceNullable) {
+    analysis.cancellation.check();
     SqlValidatorNamespace chosen = namespace;
     if (namespace.getNode() instanceof SqlCall call
         && (call.isA(SqlKind.SET_QUERY) || call.getKind() == SqlKind.VALUES)) {

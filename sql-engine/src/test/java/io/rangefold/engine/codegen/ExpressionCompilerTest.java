@@ -56,7 +56,7 @@ class ExpressionCompilerTest {
         source(Lowering.lower(function("||", column(0, DataType.VARCHAR), text("\"); evil("))));
     String other = source(Lowering.lower(function("||", column(7, DataType.VARCHAR), text("b"))));
     assertThat(one).isEqualTo(other).doesNotContain("evil");
-    assertThat(Kernels.of(one)).isSameAs(Kernels.of(other));
+    assertThat(Kernels.SHARED.of(one)).isSameAs(Kernels.SHARED.of(other));
   }
 
   @Test
@@ -170,8 +170,21 @@ class ExpressionCompilerTest {
   }
 
   @Test
+  void theLastUserOfTheCacheReleasesItsClasses() {
+    String source = new JavaMethod(Form.PROJECT).source();
+    Kernels kernels = new Kernels();
+    kernels.retain();
+    kernels.retain();
+    Kernel kernel = kernels.of(source);
+    kernels.release();
+    assertThat(kernels.of(source)).isSameAs(kernel);
+    kernels.release();
+    assertThat(kernels.of(source)).isNotSameAs(kernel);
+  }
+
+  @Test
   void foldingLeavesWhatFailsOrChangesBetweenExecutions() {
-    ConstantFolder folder = new ConstantFolder();
+    ConstantFolder folder = new ConstantFolder(new Cancellation());
     assertThat(Constants.value(folder.fold(builder, function("upper", text("a"))))).isEqualTo("A");
     RexNode instant =
         builder.makeAbstractCast(type(DataType.TIMESTAMPTZ), text("2024-01-01"), false);
