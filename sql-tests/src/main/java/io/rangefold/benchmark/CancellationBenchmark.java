@@ -80,10 +80,11 @@ public final class CancellationBenchmark {
   }
 
   private static List<Phase> phases(String file) {
-    String slowPattern = "SELECT regexp_matches(repeat('a', %s), '^(.*a){12}b')";
+
     return List.of(
         new Phase("planning", longStatement()),
-        new Phase("folding_a_constant", slowPattern.formatted("100000")),
+        new Phase(
+            "folding_a_constant", "SELECT levenshtein(repeat('a', 999999), repeat('b', 999999))"),
         new Phase("reading_a_file", "SELECT max(x), max(s), max(k) FROM read_csv(" + file + ")"),
         new Phase("sorting", "SELECT * FROM t ORDER BY x, k"),
         new Phase("group_by", "SELECT k, x, count(*) FROM t GROUP BY k, x"),
@@ -94,7 +95,9 @@ public final class CancellationBenchmark {
         new Phase(
             "range_aggregate",
             "SELECT a.i, max(b.x) FROM t a JOIN t b ON b.k BETWEEN a.k AND a.k + a.i GROUP BY a.i"),
-        new Phase("regular_expression", slowPattern.formatted("100000 + i") + " FROM t"),
+        new Phase(
+            "regular_expression",
+            "SELECT regexp_matches(repeat('a', 100000 + i), '^(.*a){12}b') FROM t"),
         new Phase(
             "recursive_cte",
             "WITH RECURSIVE r(n) AS (SELECT k FROM t WHERE i < 100000 UNION SELECT n + 1 FROM r)"

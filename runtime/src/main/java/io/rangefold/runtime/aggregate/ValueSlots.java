@@ -38,7 +38,7 @@ final class ValueSlots {
     int before = present.length;
     if (slots > before) {
       int capacity = Math.max(slots, 2 * before);
-      memory.grow((capacity - before) * (layout == Layout.WIDE ? 17L : 9L));
+      memory.grow((long) (capacity - before) * layout.rowBytes());
       present = Arrays.copyOf(present, capacity);
       if (layout == Layout.BYTES) {
         strings = Arrays.copyOf(strings, capacity);

@@ -70,4 +70,14 @@ public final class Column {
   public boolean isNull(int row) {
     return nulls != null && nulls[row];
   }
+
+  /** Whether each of the first so many 128-bit values equals its low word. */
+  public boolean fitsOneWord(int rows) {
+    long[] upper = highs();
+    long excess = 0;
+    for (int row = 0; row < rows; row++) {
+      excess |= upper[row] ^ (words[row] >> 63);
+    }
+    return excess == 0;
+  }
 }

@@ -9,7 +9,6 @@ import io.rangefold.runtime.exec.Sink;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.type.DataType;
-import io.rangefold.runtime.type.Layout;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -111,8 +110,7 @@ final class Collector {
   private final class Keeper implements Sink {
     private final List<Piece> pieces = new ArrayList<>();
     private final Reservation scratch;
-    private final long rowBytes =
-        types.stream().mapToLong(type -> type.layout() == Layout.WIDE ? 17 : 9).sum();
+    private final long rowBytes = types.stream().mapToLong(type -> type.layout().rowBytes()).sum();
 
     Keeper(Reservation scratch) {
       this.scratch = scratch;

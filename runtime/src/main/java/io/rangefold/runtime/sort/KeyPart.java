@@ -61,7 +61,7 @@ final class KeyPart {
           switch (column.layout()) {
             case WORD -> key.type().kind().isFloating() ? Kind.DOUBLE : Kind.INTEGER;
             case BYTES -> Kind.RANK;
-            case WIDE -> isNarrow(column, rows) ? Kind.INTEGER : Kind.UNSIGNED;
+            case WIDE -> column.fitsOneWord(rows) ? Kind.INTEGER : Kind.UNSIGNED;
           };
       if (kind == Kind.UNSIGNED) {
         parts.add(new KeyPart(Kind.INTEGER, column, column.highs(), ranks, descending));
@@ -134,15 +134,5 @@ final class KeyPart {
         });
     min = least.get();
     max = greatest.get();
-  }
-
-  private static boolean isNarrow(Column wide, int rows) {
-    long[] words = wide.words();
-    long[] highs = wide.highs();
-    long excess = 0;
-    for (int row = 0; row < rows; row++) {
-      excess |= highs[row] ^ (words[row] >> 63);
-    }
-    return excess == 0;
   }
 }

@@ -2,7 +2,6 @@ package io.rangefold.runtime.spill;
 
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.type.DataType;
-import io.rangefold.runtime.type.Layout;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -25,7 +24,7 @@ public record Quota(long bytes, long workBytesPerRow) {
   public static long rowBytes(List<DataType> types) {
     long bytes = 0;
     for (DataType type : types) {
-      bytes += (type.layout() == Layout.WIDE ? 2 * Long.BYTES : Long.BYTES) + 1;
+      bytes += type.layout().rowBytes();
     }
     return bytes;
   }

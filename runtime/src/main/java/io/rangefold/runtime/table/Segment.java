@@ -51,7 +51,7 @@ final class Segment {
       return new Segment(layout, bits, null, null, nulls, Summary.ofDoubles(words, nulls, rows));
     }
     Summary summary = Summary.ofIntegers(words, nulls, rows);
-    if (layout == Layout.WORD || (Summary.hasKeys(type) && fitsOneWord(column, rows))) {
+    if (layout == Layout.WORD || (Summary.hasKeys(type) && column.fitsOneWord(rows))) {
       return new Segment(layout, pack(words, rows, summary), null, null, nulls, summary);
     }
     PackedWords highs = pack(column.highs(), rows, Summary.ofIntegers(column.highs(), null, rows));
@@ -135,16 +135,6 @@ final class Segment {
     for (int i = 0; i < count; i++) {
       highs[i] = words[i] >> 63;
     }
-  }
-
-  private static boolean fitsOneWord(Column column, int rows) {
-    long[] words = column.words();
-    long[] highs = column.highs();
-    long difference = 0;
-    for (int i = 0; i < rows; i++) {
-      difference |= highs[i] ^ (words[i] >> 63);
-    }
-    return difference == 0;
   }
 
   private static PackedWords pack(long[] words, int rows, Summary summary) {

@@ -7,5 +7,10 @@ public enum Layout {
   /** The word is the low half of a 128-bit value, and a second array has the high halves. */
   WIDE,
   /** The word is a code in a dictionary of byte strings. */
-  BYTES
+  BYTES;
+
+  /** What a row takes in a column, with its NULL flag and without its text. */
+  public int rowBytes() {
+    return (this == WIDE ? 2 * Long.BYTES : Long.BYTES) + 1;
+  }
 }

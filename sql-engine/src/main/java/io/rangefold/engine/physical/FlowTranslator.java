@@ -93,10 +93,7 @@ final class FlowTranslator {
     Operator narrowed =
         scan != null ? scan.select(used).translate(plans) : filter((Filter) input, used);
     return plans.project(
-        plans.measured(input, narrowed),
-        project.getProjects().stream()
-            .map(each -> ScanPlan.renumber(each, used::indexOf))
-            .toList());
+        plans.measured(input, narrowed), ScanPlan.renumber(project.getProjects(), used::indexOf));
   }
 
   private Operator filter(Filter filter, List<Integer> columns) {

@@ -19,12 +19,11 @@ import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Sides;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import org.apache.calcite.rel.AbstractRelNode;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexShuttle;
 
 /** Builds the operator of an aggregate that is folded into its join. */
 final class RangeAggregateTranslator {
@@ -142,20 +141,13 @@ final class RangeAggregateTranslator {
     int pairWidth =
         columns.row(Side.LEFT).getFieldCount() + columns.row(Side.RIGHT).getFieldCount();
     int width = columns.row(kept).getFieldCount();
-    RexShuttle renumber =
-        new RexShuttle() {
-          @Override
-          public RexNode visitInputRef(RexInputRef ref) {
-            return new RexInputRef(
-                ref.getIndex() - (ref.getIndex() < pairWidth ? first : pairWidth - width),
-                ref.getType());
-          }
-        };
+    IntUnaryOperator newIndex = index -> index - (index < pairWidth ? first : pairWidth - width);
     List<Integer> read =
-        Expressions.columns(renumber.apply(Expressions.concat(folding.keptKeys(), keptTerms)))
+        Expressions.columns(
+                ScanPlan.renumber(Expressions.concat(folding.keptKeys(), keptTerms), newIndex))
             .asList();
     return new FoldPlan.KeptTerms(
-        plans.projection(renumber.apply(keptTerms)),
+        plans.projection(ScanPlan.renumber(keptTerms, newIndex)),
         width,
         read.stream().filter(column -> column < width).toList(),
         folding.exposed().stream()

@@ -53,6 +53,10 @@ record ScanPlan(TableScan scan, List<Integer> columns, List<RexNode> conditions)
     return null;
   }
 
+  static List<RexNode> renumber(List<RexNode> expressions, IntUnaryOperator newIndex) {
+    return expressions.stream().map(each -> renumber(each, newIndex)).toList();
+  }
+
   static RexNode renumber(RexNode expression, IntUnaryOperator newIndex) {
     return expression.accept(
         new RexShuttle() {

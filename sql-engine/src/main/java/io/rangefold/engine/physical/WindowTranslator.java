@@ -89,10 +89,7 @@ final class WindowTranslator {
             used.except(calls),
             condition == null ? null : RelOptUtil.pushPastProject(condition, project));
     return plans.project(
-        plans.measured(node, window),
-        project.getProjects().stream()
-            .map(each -> ScanPlan.renumber(each, used::indexOf))
-            .toList());
+        plans.measured(node, window), ScanPlan.renumber(project.getProjects(), used::indexOf));
   }
 
   private Operator window(ImmutableBitSet kept, @Nullable RexNode condition) {

@@ -21,12 +21,13 @@ class PlanningCancellationTest {
   @Test
   void aTimeoutDuringTheFoldingOfAConstantIsTheStatements() {
     try (Session session = Session.open("", Sql.DEFAULTS)) {
+      assertThat(Sql.run(session, "SELECT (SELECT 1 LIMIT levenshtein('a', 'b'))")).isEqualTo("1");
       Cancellation cancellation = new Cancellation();
       var timer = cancellation.cancelAfter(Duration.ofMillis(300));
       // Were the timeout taken for the folder's own, validation would go on to the unknown
       // function.
       String sql =
-          "SELECT (SELECT 1 LIMIT regexp_matches(repeat('a', 100000), '^(.*a){12}b')::INTEGER), nothing()";
+          "SELECT (SELECT 1 LIMIT levenshtein(repeat('a', 999999), repeat('b', 999999))), nothing()";
       assertFails(ErrorCode.TIMED_OUT, () -> session.prepare(sql, cancellation));
       assertThat(timer.cancel(false)).isFalse();
     }
