@@ -19,7 +19,10 @@ interface KeyNumbering {
   /**
    * A {@link KeyTable} of so many keys stays in cache, and looks a repeated string up only once.
    */
-  int FEW_KEYS = 1 << 14;
+  int FEW_KEYS = 1 << 17;
+
+  /** If hardly any of the first so many keys repeat, there will be more than a few. */
+  int SAMPLED_KEYS = 1 << 14;
 
   int count();
 
@@ -43,7 +46,8 @@ interface KeyNumbering {
     List<DataType> types = equalities.stream().map(Equality::type).toList();
     if (codes == null) {
       Reservation attempt = memory.child();
-      KeyNumbering few = ofFew(query, types, withoutRepeats(equalities, keys, attempt), attempt);
+      KeyNumbering few =
+          ofFew(query, types, withoutRepeats(equalities, keys, attempt), keys.rows(), attempt);
       if (few != null) {
         return few;
       }
@@ -52,14 +56,19 @@ interface KeyNumbering {
     return new KeyHashTable(query, types, keys, memory);
   }
 
-  /** Numbers keys on one thread, or returns null as soon as they prove to be many. */
+  /**
+   * Numbers keys on one thread, or returns null as soon as they prove to be many.
+   *
+   * @param rows how many rows the keys stand for
+   */
   private static @Nullable KeyNumbering ofFew(
-      Query query, List<DataType> types, Relation keys, Reservation memory) {
+      Query query, List<DataType> types, Relation keys, int rows, Reservation memory) {
     KeyTable table = new KeyTable(types, 0, memory);
     BatchBuffer buffer = new BatchBuffer(types.size());
     int[] ids = new int[Batch.MAX_ROWS];
     for (int from = 0; from < keys.rows(); from += Batch.MAX_ROWS) {
-      if (table.size() > FEW_KEYS) {
+      boolean repeating = keys.rows() < rows || table.size() < from - from / 8;
+      if (table.size() > (repeating ? FEW_KEYS : SAMPLED_KEYS)) {
         return null;
       }
       query.checkCancelled();
