@@ -78,7 +78,8 @@ final class Engines implements AutoCloseable {
   }
 
   private String differenceFromDuckDb(String sql, Answer ours) {
-    Answer peer = Answer.of(duck, sql);
+    // DuckDB 2.0 wraps the sum of a BIGINT that a join repeats.
+    Answer peer = Answer.of(duck, sql.replaceAll("SUM\\((\\w\\.big)\\)", "SUM($1::HUGEINT)"));
     if (peer.failed()) {
       uncompared.add(sql + "\n  in DuckDB: " + peer.failure());
       return null;

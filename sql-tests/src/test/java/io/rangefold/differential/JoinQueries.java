@@ -233,7 +233,8 @@ record JoinQueries(Dice dice) {
     String call = of(dice.pick(AGGREGATES), side);
     String test = of(dice.pick(dice.oneIn(3) ? OTHERS : RANGES), side());
     return switch (dice.below(12)) {
-      case 0 -> call + " FILTER (WHERE " + test + ")";
+      // DuckDB 2.0 answers a FILTER on a long decimal differently from the same CASE.
+      case 0 -> test.contains("wide") ? call : call + " FILTER (WHERE " + test + ")";
       case 1 ->
           "%s(CASE WHEN %s THEN %s %s END)"
               .formatted(

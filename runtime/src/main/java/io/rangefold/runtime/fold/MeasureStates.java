@@ -9,6 +9,7 @@ import io.rangefold.runtime.aggregate.RowStates;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.fold.FoldPlan.Measure;
 import io.rangefold.runtime.fold.FoldPlan.Part;
 import io.rangefold.runtime.fold.FoldPlan.Polynomial;
@@ -21,7 +22,6 @@ import java.util.stream.IntStream;
 
 /** One thread's way of putting a measure's states together from partials and kept terms. */
 final class MeasureStates {
-  private static final int[] ASCENDING = IntStream.range(0, Batch.MAX_ROWS).toArray();
 
   private final Measure measure;
   private final AggregateFunction function;
@@ -131,7 +131,7 @@ final class MeasureStates {
       }
       slots.reserve(count);
       slots.clear(0, count);
-      items.forEach(item -> slots.merge(ASCENDING, states.apply(item), count));
+      items.forEach(item -> slots.merge(RowLists.ASCENDING, states.apply(item), count));
       return slots.states(0, count, buffer);
     }
   }

@@ -118,7 +118,7 @@ final class KeyHashTable implements KeyNumbering {
 
     /** Gives a first row to each of the so many rows that have none. */
     Strays(Query query, int[] firstRows, int strayRows, Reservation memory) {
-      table = new KeyTable(types, 0, memory);
+      table = new KeyTable(types, 0, memory, query::checkCancelled);
       firstRowOfId = memory.ints(strayRows);
       BatchBuffer buffer = new BatchBuffer(types.size());
       int[] rows = new int[Batch.MAX_ROWS];

@@ -63,7 +63,7 @@ interface KeyNumbering {
    */
   private static @Nullable KeyNumbering ofFew(
       Query query, List<DataType> types, Relation keys, int rows, Reservation memory) {
-    KeyTable table = new KeyTable(types, 0, memory);
+    KeyTable table = new KeyTable(types, 0, memory, query::checkCancelled);
     BatchBuffer buffer = new BatchBuffer(types.size());
     int[] ids = new int[Batch.MAX_ROWS];
     for (int from = 0; from < keys.rows(); from += Batch.MAX_ROWS) {

@@ -37,7 +37,7 @@ public final class Ordering {
       Query query, int @Nullable [] clusterOf, int rows, int clusters, Reservation memory) {
     if (clusterOf == null) {
       return new Ordering(Arrangement.NONE, new int[] {0, rows}, 1);
-    } else if (clusters == rows && RowLists.countNegative(clusterOf, rows) == 0) {
+    } else if (clusters == rows && isPermutation(clusterOf, rows)) {
       // Each row is a cluster, whose number is its ordinal.
       int[] starts = RadixSort.identity(query, rows + 1, memory);
       boolean inOrder = Arrays.equals(clusterOf, 0, rows, starts, 0, rows);
@@ -78,6 +78,24 @@ public final class Ordering {
     memory.free(sorted);
     return new Ordering(
         sort.moved() ? Arrangement.of(sort.order()) : Arrangement.NONE, starts, clusters);
+  }
+
+  /**
+   * As many clusters as rows is not enough: some may be empty, having been numbered from other
+   * rows.
+   */
+  private static boolean isPermutation(int[] clusterOf, int rows) {
+    long[] seen = new long[(rows >>> 6) + 1];
+    long repeats = 0;
+    for (int row = 0; row < rows; row++) {
+      int cluster = clusterOf[row];
+      if (cluster == Clusters.NONE) {
+        return false;
+      }
+      repeats |= seen[cluster >>> 6] & 1L << cluster;
+      seen[cluster >>> 6] |= 1L << cluster;
+    }
+    return repeats == 0;
   }
 
   public Arrangement arrangement() {

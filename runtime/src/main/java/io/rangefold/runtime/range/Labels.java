@@ -25,7 +25,7 @@ public record Labels(int[] of, int count) {
       return new Labels(labels, 1);
     }
     try (Reservation scratch = memory.child()) {
-      KeyTable table = new KeyTable(types, 0, scratch);
+      KeyTable table = new KeyTable(types, 0, scratch, query::checkCancelled);
       BatchBuffer buffer = new BatchBuffer(types.size());
       int[] ids = new int[Batch.MAX_ROWS];
       for (int from = 0; from < rows.rows(); from += Batch.MAX_ROWS) {

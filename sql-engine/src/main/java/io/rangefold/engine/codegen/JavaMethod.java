@@ -26,11 +26,13 @@ final class JavaMethod {
 
   private final Form form;
   private final StringBuilder beforehand = new StringBuilder();
+  private final StringBuilder nestedVariables = new StringBuilder();
   private final StringBuilder perRow = new StringBuilder();
   private final StringBuilder afterwards = new StringBuilder();
   private final List<Function<Runner, Object>> slots = new ArrayList<>();
   private final Map<String, String> hoisted = new HashMap<>();
   private int names;
+  private int depth;
 
   JavaMethod(Form form) {
     this.form = form;
@@ -54,7 +56,30 @@ final class JavaMethod {
 
   /** Declares a variable for each row, and returns its name. */
   String variable(String type, String role, String initial) {
-    return declare(perRow, type, role, initial);
+    if (depth == 0) {
+      return declare(perRow, type, role, initial);
+    }
+    String zero =
+        switch (type) {
+          case "boolean" -> "false";
+          case "int", "long", "double" -> "0";
+          default -> "null";
+        };
+    String name = declare(nestedVariables, type, role, zero);
+    add("%s = %s;", name, initial);
+    return name;
+  }
+
+  /**
+   * Adds a block. Its variables are declared outside all blocks, because Janino miscompiles two
+   * jumps to one label from scopes whose variables differ in width.
+   */
+  void block(String header, Runnable contents) {
+    add("%s {", header);
+    depth++;
+    contents.run();
+    depth--;
+    add("}");
   }
 
   /** Declares a variable before the first row. */
@@ -75,7 +100,10 @@ final class JavaMethod {
   }
 
   String source() {
-    return CLASS.formatted(Kernels.CLASS_NAME, beforehand, form.around(perRow, afterwards));
+    return CLASS.formatted(
+        Kernels.CLASS_NAME,
+        beforehand,
+        form.around(nestedVariables.toString() + perRow, afterwards));
   }
 
   Program.Compiled compile() {

@@ -164,9 +164,7 @@ final class TermWriter {
   private void block(String header, Runnable contents) {
     Map<Term, Value> outer = inScope;
     inScope = new HashMap<>(outer);
-    method.add("%s {", header);
-    contents.run();
-    method.add("}");
+    method.block(header, contents);
     inScope = outer;
   }
 
