@@ -22,6 +22,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -85,45 +86,60 @@ final class FoldRun {
     boolean[] matched = shape.kind().keepsUnmatched(plan.kept()) ? piece.matched() : null;
     Labels groups = plan.hasDistinct() ? sharedGroups(folder, kept, partners.get(0), memory) : null;
     if (!plan.hasFoldedKeys()) {
-      List<Folder.Rows> parts = new ArrayList<>();
-      List<Slots> totals = new ArrayList<>();
-      for (Piece partner : partners) {
-        if (plan.folds().size() == 1
-            && pieces.meeting().apply(Sides.of(plan.kept(), piece, partner)) == Pieces.Meeting.ALL
-            && piece.rows() > 0) {
-          totals.add(pieceTotals.computeIfAbsent(partner, this::total));
-          query.counters().cover((long) piece.rows() * partner.rows());
-        } else {
-          parts.add(partner::load);
-        }
-      }
-      Partials partials = folder.fold(parts, totals, groups, memory);
-      return new MatchedRows(query, plan, kept, partials, new Column[0], matched, memory);
+      return new MatchedRows(
+          query,
+          plan,
+          kept,
+          foldPartners(folder, piece, groups, memory),
+          new Column[0],
+          matched,
+          memory);
     }
     Phases phases = new Phases(query);
     for (Piece partner : partners) {
+      phases.add(() -> foldByGroup(folder, partner, groups, matched, memory.child()));
+    }
+    return phases.open(0, memory::close);
+  }
+
+  private Partials foldPartners(
+      Folder folder, Piece piece, @Nullable Labels groups, Reservation memory) {
+    List<Folder.Rows> parts = new ArrayList<>();
+    List<Slots> totals = new ArrayList<>();
+    for (Piece partner : pieces.partners(plan.kept(), piece)) {
+      Pieces.Meeting meeting = pieces.meeting().apply(Sides.of(plan.kept(), piece, partner));
+      if (meeting == Pieces.Meeting.ALL && plan.folds().size() == 1 && piece.rows() > 0) {
+        totals.add(pieceTotals.computeIfAbsent(partner, this::total));
+        query.counters().cover((long) piece.rows() * partner.rows());
+      } else {
+        parts.add(partner::load);
+      }
+    }
+    return folder.fold(parts, totals, groups, memory);
+  }
+
+  private Source foldByGroup(
+      Folder folder,
+      Piece partner,
+      @Nullable Labels groups,
+      boolean @Nullable [] matched,
+      Reservation memory) {
+    FoldedGroups parted = new FoldedGroups(query, plan, folder, partner.load(memory), memory);
+    BiFunction<Integer, Reservation, Partials> partials = parted.folds(groups);
+    Phases phases = new Phases(query);
+    for (int number = 0; number < parted.count(); number++) {
+      int group = number;
       phases.add(
           () -> {
-            Reservation partnerMemory = memory.child();
-            FoldedGroups parted =
-                new FoldedGroups(query, plan, folder, partner.load(partnerMemory), partnerMemory);
-            Phases each = new Phases(query);
-            IntStream.range(0, parted.count())
-                .forEach(
-                    group ->
-                        each.add(
-                            () -> {
-                              Reservation own = partnerMemory.child();
-                              Partials partials =
-                                  folder.fold(
-                                      List.of(into -> parted.load(group, into)),
-                                      List.of(),
-                                      groups,
-                                      own);
-                              return new MatchedRows(
-                                  query, plan, kept, partials, parted.keys(group), matched, own);
-                            }));
-            return each.open(0, partnerMemory::close);
+            Reservation own = memory.child();
+            return new MatchedRows(
+                query,
+                plan,
+                folder.kept(),
+                partials.apply(group, own),
+                parted.keys(group),
+                matched,
+                own);
           });
     }
     return phases.open(0, memory::close);

@@ -63,13 +63,7 @@ final class Folder {
       for (int index = 0; index < plan.folds().size(); index++) {
         Fold fold = plan.folds().get(index);
         Reservation foldMemory = partMemory.child();
-        Relation arguments =
-            Terms.evaluate(
-                query,
-                fold.arguments(),
-                folded,
-                () -> matched(fold, folded, plan.folded()),
-                foldMemory);
+        Relation arguments = arguments(fold, folded, foldMemory);
         for (Match branch : fold.branches()) {
           Reservation branchMemory = foldMemory.child();
           List<Supplier<Layer>> layers = layers(fold, branch, folded, branchMemory);
@@ -107,6 +101,31 @@ final class Folder {
             .<Supplier<Partials.Reader>>map(each -> each::newReader)
             .toList();
     return new Partials(0, kept.rows(), Arrangement.NONE, readers);
+  }
+
+  Relation kept() {
+    return kept;
+  }
+
+  Relation arguments(Fold fold, Relation folded, Reservation target) {
+    return Terms.evaluate(
+        query, fold.arguments(), folded, () -> matched(fold, folded, plan.folded()), target);
+  }
+
+  /**
+   * The layer that holds every pair with the folded side ordered, or null if the plan needs more.
+   */
+  @Nullable Layer onlyForwardLayer(Relation folded, Reservation target) {
+    List<Match> branches = plan.folds().get(0).branches();
+    if (plan.folds().size() > 1
+        || branches.size() > 1
+        || !branches.get(0).isOneLayerOrderedOn(plan.folded())) {
+      return null;
+    }
+    Match match = branches.get(0);
+    return new Matcher(
+            query, match, Sides.of(plan.kept(), kept, folded), inputs.clustersOf(match), target)
+        .onlyLayer(plan.folded());
   }
 
   /** Flags the rows of one side that are in a pair of a fold. */

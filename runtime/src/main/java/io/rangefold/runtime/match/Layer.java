@@ -24,6 +24,49 @@ public record Layer(
     return side == ordered ? order : probes;
   }
 
+  /** The pairs whose ordered row has one label. O(ordinals + ranges), with no search. */
+  public Layer labelled(Query query, int[] labelOfRow, int label, Reservation target) {
+    int[] before = target.ints(ranges.end() + 1);
+    int[] members = target.ints(ranges.end() + 1);
+    int size = list(labelOfRow, label, before, members);
+    int[] starts = target.ints(ranges.count());
+    int[] ends = target.ints(ranges.count());
+    query.parallelRanges(
+        ranges.count(),
+        (from, to) -> {
+          renumber(ranges.starts(), before, from, to, starts);
+          renumber(ranges.ends(), before, from, to, ends);
+        });
+    query.counters().touch(ranges.end() + 2L * ranges.count());
+    return new Layer(
+        ordered,
+        Arrangement.of(members),
+        probes,
+        Ranges.of(query, starts, ends, ranges.count(), size),
+        target);
+  }
+
+  /** Lists the rows with a label, and counts those before each ordinal. */
+  private int list(int[] labelOfRow, int label, int[] before, int[] members) {
+    int[] rows = order.rows();
+    int size = 0;
+    for (int ordinal = 0; ordinal < ranges.end(); ordinal++) {
+      int row = rows == null ? ordinal : rows[ordinal];
+      before[ordinal] = size;
+      members[size] = row;
+      size += ((labelOfRow[row] ^ label) - 1) >>> 31;
+    }
+    before[ranges.end()] = size;
+    return size;
+  }
+
+  private void renumber(int[] edges, int[] before, int from, int to, int[] target) {
+    int end = ranges.end();
+    for (int i = from; i < to; i++) {
+      target[i] = before[Math.min(edges[i], end)];
+    }
+  }
+
   /** Flags the rows of a side that are in a pair. O(ordinals + ranges). */
   public void markMatched(Side side, boolean[] matched) {
     int[] rows = of(side).rows();

@@ -39,6 +39,14 @@ public record Match(
     }
   }
 
+  /**
+   * Whether {@link Matcher#onlyLayer} can hold all the pairs, with this side as the ordered one.
+   */
+  public boolean isOneLayerOrderedOn(Side side) {
+    return dimensions.size() <= 1
+        && dimensions.stream().allMatch(each -> each.keySide == side && !each.isRounded());
+  }
+
   /** Whether one dimension is all that there is to the match. */
   public boolean isOneDimensionAlone() {
     return equalities.isEmpty()
