@@ -89,13 +89,10 @@ final class ClusterFold extends StreamingSource {
   }
 
   static boolean suits(FoldPlan plan, JoinKind kind) {
-    List<Match> branches = plan.folds().get(0).branches();
-    return plan.folds().size() == 1
-        && branches.size() == 1
-        && branches.get(0).terms().left().types().isEmpty()
-        && branches.get(0).terms().right().types().isEmpty()
-        && !kind.keepsUnmatched(plan.folded())
-        && !Foldability.isInDoubt(plan);
+    Match match = plan.folds().get(0).branches().get(0);
+    return plan.isSimple(kind)
+        && match.terms().left().types().isEmpty()
+        && match.terms().right().types().isEmpty();
   }
 
   /**

@@ -3,6 +3,7 @@ package io.rangefold.runtime.fold;
 import io.rangefold.runtime.aggregate.AggregateFunction;
 import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.exec.Projection;
+import io.rangefold.runtime.join.JoinKind;
 import io.rangefold.runtime.match.Match;
 import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Sides;
@@ -82,6 +83,14 @@ public record FoldPlan(
 
   Side folded() {
     return kept.other();
+  }
+
+  /** Whether there is one match to fold, and nothing to learn from the folded side as a whole. */
+  boolean isSimple(JoinKind kind) {
+    return folds.size() == 1
+        && folds.get(0).branches.size() == 1
+        && !kind.keepsUnmatched(folded())
+        && !Foldability.isInDoubt(this);
   }
 
   boolean hasFoldedKeys() {

@@ -74,7 +74,10 @@ public record RangeAggregate(
             byCluster ? plan.folded() : smaller,
             !byCluster,
             plan.folds().get(0).branches());
-    Source streamed = byCluster ? ClusterFold.open(query, plan, kind, taken) : null;
+    Source streamed =
+        byCluster
+            ? ClusterFold.open(query, plan, kind, taken)
+            : FewProbes.open(query, plan, kind, taken);
     if (streamed != null) {
       return merge(streamed).open(query);
     }

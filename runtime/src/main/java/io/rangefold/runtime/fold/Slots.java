@@ -105,6 +105,18 @@ final class Slots {
         });
   }
 
+  /** Adds a batch of the fold's arguments to one slot. */
+  void addAll(int slot, Batch arguments) {
+    for (int i = 0; i < partials.size(); i++) {
+      partials
+          .get(i)
+          .addAll(
+              slot,
+              arguments.select(fold.partials().get(i).arguments()).columns(),
+              arguments.rows());
+    }
+  }
+
   Partials.Reader newReader() {
     Folded.Reader[] readers = new Folded.Reader[partials.size()];
     Arrays.setAll(
