@@ -23,7 +23,7 @@ final class ScanSource implements Source {
   private final Query query;
   private final TableScan scan;
   private final List<Chunk> chunks;
-  private final List<ChunkReader.Narrowing> narrowings = new ArrayList<>();
+  private final List<Sifter.Narrowing> narrowings = new ArrayList<>();
   private final AtomicInteger claimed = new AtomicInteger();
 
   /** The numbers of the chunks to read. */
@@ -86,7 +86,7 @@ final class ScanSource implements Source {
   public void narrow(int output, KeyFilter filter) {
     int column = scan.columns().get(output);
     if (!scan.isAddress(column)) {
-      narrowings.add(new ChunkReader.Narrowing(column, filter));
+      narrowings.add(new Sifter.Narrowing(column, filter));
       skipOutside(column, filter.min(), filter.max());
       cut();
       passingShare = Double.NaN;
@@ -134,7 +134,8 @@ final class ScanSource implements Source {
 
   /** The share of rows that pass the filters, judged from a few stretches spread over the table. */
   private double sample() {
-    ChunkReader reader = new ChunkReader(query, scan, narrowings, SAMPLE_ROWS);
+    ChunkReader reader = new ChunkReader(scan, SAMPLE_ROWS);
+    Sifter sifter = sifter(reader, SAMPLE_ROWS);
     int tested = 0;
     int passed = 0;
     try {
@@ -143,7 +144,8 @@ final class ScanSource implements Source {
         int index = chunkOf(row);
         int count = (int) Math.min(SAMPLE_ROWS, starts[index + 1] - row);
         tested += count;
-        passed += reader.select(chunks.get(chosen[index]), (int) (row - starts[index]), count);
+        reader.moveTo(chosen[index], (int) (row - starts[index]));
+        passed += sifter.select(count);
       }
     } catch (RangefoldException failure) {
       // A bad value fails the query only if the scan itself gets that far.
@@ -154,9 +156,14 @@ final class ScanSource implements Source {
     return (passed + 1.0) / (tested + 1);
   }
 
+  private Sifter sifter(ChunkReader reader, int batchRows) {
+    return new Sifter(query, reader, scan.columns(), scan.filters(), narrowings, batchRows);
+  }
+
   private final class ScanCursor implements Cursor {
     private final int batchRows = (int) Math.min(query.batchRows(), rows());
-    private final ChunkReader reader = new ChunkReader(query, scan, narrowings, batchRows);
+    private final ChunkReader reader = new ChunkReader(scan, batchRows);
+    private final Sifter sifter = sifter(reader, batchRows);
     private long position;
     private long end;
 
@@ -178,7 +185,8 @@ final class ScanSource implements Source {
         int from = (int) (position - starts[index]);
         int count = (int) Math.min(batchRows, Math.min(end, starts[index + 1]) - position);
         position += count;
-        Batch batch = reader.read(chosen[index], from, count);
+        reader.moveTo(chosen[index], from);
+        Batch batch = sifter.read(count);
         if (batch != null) {
           return batch;
         }

@@ -4,7 +4,9 @@ import io.rangefold.engine.type.Types;
 import io.rangefold.planner.logical.ColumnStatistics;
 import io.rangefold.planner.logical.TableStatistics;
 import io.rangefold.runtime.exec.Operator;
+import io.rangefold.runtime.filter.Filter;
 import io.rangefold.runtime.table.ColumnBound;
+import io.rangefold.runtime.table.ScanFilter;
 import io.rangefold.runtime.type.Field;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
@@ -24,6 +26,23 @@ public abstract class ScannableTable extends AbstractTable implements TableStati
    * @param hints bounds that the caller tests again, so a table is free to ignore them
    */
   public abstract Operator scan(List<Integer> columns, List<ColumnBound> hints);
+
+  /**
+   * Reads only the rows that pass the filters. A table that can test them before it decodes the
+   * other columns overrides this.
+   */
+  public Operator scan(List<Integer> columns, List<ColumnBound> hints, List<ScanFilter> filters) {
+    if (filters.isEmpty()) {
+      return scan(columns, hints);
+    }
+    List<Integer> read = ScanFilter.columnsRead(columns, filters);
+    Operator rows = scan(read, hints);
+    for (ScanFilter filter : filters.subList(0, filters.size() - 1)) {
+      rows = new Filter(rows, filter.over(read));
+    }
+    List<Integer> outputs = columns.stream().map(read::indexOf).toList();
+    return new Filter(rows, filters.get(filters.size() - 1).over(read), outputs);
+  }
 
   @Override
   public ColumnStatistics column(int index) {

@@ -148,7 +148,7 @@ public final class StoredTable extends ScannableTable implements Entry {
     return scan(columns, hints, List.of());
   }
 
-  /** A scan that returns only the rows that pass the filters. */
+  @Override
   public Operator scan(List<Integer> columns, List<ColumnBound> hints, List<ScanFilter> filters) {
     Set<Integer> uniqueColumns =
         uniques.stream()

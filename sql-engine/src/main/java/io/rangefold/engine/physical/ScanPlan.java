@@ -2,7 +2,6 @@ package io.rangefold.engine.physical;
 
 import io.rangefold.engine.catalog.AddressedTable;
 import io.rangefold.engine.catalog.ScannableTable;
-import io.rangefold.engine.catalog.StoredTable;
 import io.rangefold.engine.type.Types;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
@@ -14,7 +13,6 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
@@ -23,7 +21,6 @@ import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
-import org.apache.calcite.rex.RexUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,13 +70,13 @@ record ScanPlan(TableScan scan, List<Integer> columns, List<RexNode> conditions)
 
   Operator translate(PlanBuilder plans) {
     ScannableTable table = scan.getTable().unwrapOrThrow(ScannableTable.class);
+    Function<Query, ScannableTable> bound =
+        plans.binding(table instanceof AddressedTable addressed ? addressed.table() : table);
     Function<Query, List<ColumnBound>> hints = ScanHints.of(scan, conditions, plans);
-    if (table instanceof AddressedTable addressed) {
-      return storedScan(plans.binding(addressed.table()), hints, plans);
-    } else if (table instanceof StoredTable) {
-      return storedScan(plans.binding(table), hints, plans);
-    }
-    return filteredScan(plans.binding(table), hints, plans);
+    List<ScanFilter> filters = conditions.stream().map(each -> compile(each, plans)).toList();
+    List<Integer> outputs = columns;
+    return new Deferred(
+        types(outputs), query -> bound.apply(query).scan(outputs, hints.apply(query), filters));
   }
 
   private ScanPlan filter(RexNode condition) {
@@ -88,37 +85,10 @@ record ScanPlan(TableScan scan, List<Integer> columns, List<RexNode> conditions)
     return new ScanPlan(scan, columns, all);
   }
 
-  private Operator storedScan(
-      Function<Query, ScannableTable> table,
-      Function<Query, List<ColumnBound>> hints,
-      PlanBuilder plans) {
-    List<ScanFilter> filters = new ArrayList<>();
-    for (RexNode condition : conditions) {
-      List<Integer> inputs = RelOptUtil.InputFinder.bits(condition).asList();
-      RexNode local = renumber(condition, inputs::indexOf);
-      filters.add(new ScanFilter(List.copyOf(inputs), plans.condition(local)));
-    }
-    List<Integer> outputs = columns;
-    return new Deferred(
-        types(outputs),
-        query -> ((StoredTable) table.apply(query)).scan(outputs, hints.apply(query), filters));
-  }
-
-  private Operator filteredScan(
-      Function<Query, ScannableTable> table,
-      Function<Query, List<ColumnBound>> hints,
-      PlanBuilder plans) {
-    Stream<Integer> tested = RelOptUtil.InputFinder.bits(conditions, null).asList().stream();
-    List<Integer> read = Stream.concat(columns.stream(), tested).distinct().toList();
-
-    Operator result =
-        new Deferred(types(read), query -> table.apply(query).scan(read, hints.apply(query)));
-    if (read.equals(columns) && conditions.isEmpty()) {
-      return result;
-    }
-    RexNode all = RexUtil.composeConjunction(scan.getCluster().getRexBuilder(), conditions);
-    List<Integer> outputs = columns.stream().map(read::indexOf).toList();
-    return plans.filter(result, renumber(all, read::indexOf), outputs);
+  private static ScanFilter compile(RexNode condition, PlanBuilder plans) {
+    List<Integer> inputs = RelOptUtil.InputFinder.bits(condition).asList();
+    return new ScanFilter(
+        List.copyOf(inputs), plans.condition(renumber(condition, inputs::indexOf)));
   }
 
   private List<DataType> types(List<Integer> chosen) {
