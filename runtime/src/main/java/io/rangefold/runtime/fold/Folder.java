@@ -153,6 +153,6 @@ final class Folder {
     Matcher matcher = new Matcher(query, branch, rows, inputs.clustersOf(branch), target);
     return fold.partials().stream().anyMatch(Partial::distinct)
         ? List.of(() -> matcher.onlyLayer(plan.folded()))
-        : matcher.exactCover(Matcher.smaller(rows, plan.folded())).layers();
+        : matcher.exactCover(Matcher.smaller(rows, plan.folded()));
   }
 }

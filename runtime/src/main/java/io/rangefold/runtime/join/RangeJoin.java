@@ -5,6 +5,7 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.match.Clusters;
 import io.rangefold.runtime.match.Cover;
+import io.rangefold.runtime.match.Layer;
 import io.rangefold.runtime.match.Matcher;
 import io.rangefold.runtime.match.Ordering;
 import io.rangefold.runtime.match.Side;
@@ -13,6 +14,7 @@ import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.type.DataType;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -94,23 +96,28 @@ public record RangeJoin(Sides<Operator> inputs, JoinShape shape, List<Branch> br
     Sides<Relation> rows = Sides.of(side -> pair.get(side).load(memory));
     Phases phases = new Phases(query);
     for (Branch branch : branches) {
-      phases.add(
-          () -> {
-            Reservation own = memory.child();
-            Cover cover =
-                new Matcher(query, branch.match(), rows, taken.clustersOf(branch.match()), own)
-                    .cheapestCover(
-                        seeksFirstMatch(branch) ? Side.RIGHT : Matcher.smaller(rows, build));
-            Residual residual = cover.exact() ? branch.residual() : branch.recheck();
-            Phases layers = new Phases(query);
-            cover
-                .layers()
-                .forEach(
-                    layer ->
-                        layers.add(
-                            () -> new LayerPairs(query, shape, layer.get(), pair, rows, residual)));
-            return layers.open(0, own::close);
-          });
+      phases.add(() -> join(query, taken, pair, rows, branch, memory.child()));
+    }
+    return phases.open(0, memory::close);
+  }
+
+  private Source join(
+      Query query,
+      JoinInputs taken,
+      Sides<Piece> pair,
+      Sides<Relation> rows,
+      Branch branch,
+      Reservation memory) {
+    Matcher matcher =
+        new Matcher(query, branch.match(), rows, taken.clustersOf(branch.match()), memory);
+    Side ordered = seeksFirstMatch(branch) ? Side.RIGHT : Matcher.smaller(rows, build);
+    Phases phases = new Phases(query);
+    for (Cover cover : matcher.cheapestCovers(ordered)) {
+      PairTest test = new PairTest(rows, branch.residual()).after(cover.untested());
+      for (Supplier<Layer> layer : cover.layers()) {
+        phases.add(
+            () -> new LayerPairs(query, shape, layer.get(), pair, test.rows(), test.residual()));
+      }
     }
     return phases.open(0, memory::close);
   }

@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
  * A dimension made of integers: a row of {@code keySide} matches a row of the other side if {@code
  * lows[other] <= keys[row] <= highs[other]}. A missing array sets no limit.
  */
-@SuppressWarnings("ArrayRecordComponent") // Never compared.
-record Axis(Side keySide, long[] keys, long @Nullable [] lows, long @Nullable [] highs) {
+@SuppressWarnings("ArrayRecordComponent") // Axes are equal if they have the very same arrays.
+public record Axis(Side keySide, long[] keys, long @Nullable [] lows, long @Nullable [] highs) {
   Hull.Span spanOf(int row) {
     return new Hull.Span(
         lows == null ? Long.MIN_VALUE : lows[row], highs == null ? Long.MAX_VALUE : highs[row]);

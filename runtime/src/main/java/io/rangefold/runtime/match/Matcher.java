@@ -103,25 +103,21 @@ public final class Matcher {
    *
    * @param ordered the side to order, if the dimensions allow
    */
-  public Cover exactCover(Side ordered) {
-    List<Supplier<Layer>> all = new ArrayList<>();
-    regions.forEach(region -> all.addAll(exact(region.members, region.axes, ordered)));
-    return new Cover(all, true);
+  public List<Supplier<Layer>> exactCover(Side ordered) {
+    return regions.stream()
+        .flatMap(region -> exact(region.members, region.axes, ordered).stream())
+        .toList();
   }
 
-  /** The matching pairs, and maybe others where testing them is cheaper than avoiding them. */
-  public Cover cheapestCover(Side ordered) {
-    if (regions.get(0).axes.size() <= 1) {
-      return exactCover(ordered);
-    }
-    List<Supplier<Layer>> all = new ArrayList<>();
-    boolean exact = true;
-    for (Region region : regions) {
-      Cover cover = cheapest(region.members, region.axes, ordered);
-      all.addAll(cover.layers());
-      exact &= cover.exact();
-    }
-    return new Cover(all, exact);
+  /** Disjoint parts of the match, with further pairs where testing is cheaper than avoiding. */
+  public List<Cover> cheapestCovers(Side ordered) {
+    return regions.stream()
+        .map(
+            region ->
+                region.axes.size() <= 1
+                    ? new Cover(exact(region.members, region.axes, ordered), List.of())
+                    : cheapest(region.members, region.axes, ordered))
+        .toList();
   }
 
   /**
@@ -167,7 +163,7 @@ public final class Matcher {
           List<Supplier<Layer>> overlap =
               Overlap.cover(query, members, oneSided.get(i), oneSided.get(j), memory);
           if (overlap != null) {
-            return new Cover(overlap, axes.size() == 2);
+            return new Cover(overlap, except(axes, axes.get(i), axes.get(j)));
           }
         }
       }
@@ -184,7 +180,7 @@ public final class Matcher {
     Candidate narrowest = candidates.get(0);
     long rows = (long) members.rows(Side.LEFT) + members.rows(Side.RIGHT);
     if (narrowest.ranges().width() <= TREE_PAIRS_PER_ROW * rows) {
-      return new Cover(List.of(narrowest::layer), false);
+      return new Cover(List.of(narrowest::layer), except(axes, narrowest.axis));
     }
     narrowest.layer.memory().close();
     Axis x = narrowest.axis;
@@ -192,7 +188,12 @@ public final class Matcher {
     boolean opposed = !x.isOneSided() && !y.isOneSided() && x.keySide() != y.keySide();
     List<Axis> pair = List.of(x, opposed ? new Axis(y.keySide(), y.keys(), y.lows(), null) : y);
     List<Axis> keyed = keyedOn(pair, keySide(pair, ordered));
-    return new Cover(tree(members, keyed.get(0), keyed.get(1)), axes.size() == 2 && !opposed);
+    return new Cover(
+        tree(members, keyed.get(0), keyed.get(1)), opposed ? except(axes, x) : except(axes, x, y));
+  }
+
+  private static List<Axis> except(List<Axis> axes, Axis... covered) {
+    return axes.stream().filter(axis -> !List.of(covered).contains(axis)).toList();
   }
 
   private record Candidate(Axis axis, Layer layer) {
