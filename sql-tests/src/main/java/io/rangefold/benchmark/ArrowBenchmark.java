@@ -43,8 +43,8 @@ public final class ArrowBenchmark {
       System.out.println("| Case | Own tables, ms | Arrow, ms | Ratio |\n|---|--:|--:|--:|");
       workload
           .cases()
-          .forEach(
-              (name, sections) -> compare(name, sections.getOrDefault("case", ""), own, arrow));
+          .keySet()
+          .forEach(name -> compare(name, workload.statement(name), own, arrow));
       roots.forEach(VectorSchemaRoot::close);
     }
   }

@@ -53,7 +53,7 @@ public final class CancellationBenchmark {
     Path file = folder.resolve("rows.csv");
     Properties settings = new Properties();
     settings.setProperty("files", folder.toString());
-    try (Connection connection = DriverManager.getConnection("jdbc:rangefold:", settings)) {
+    try (Connection connection = DriverManager.getConnection(Contender.RANGEFOLD, settings)) {
       String quoted = "'" + file.toString().replace("'", "''") + "'";
       setUp(connection, quoted);
       System.out.println("| Phase | Runs stopped | Mean, ms | Worst, ms |\n|---|--:|--:|--:|");

@@ -11,6 +11,9 @@ import java.util.Map;
 
 /** One engine with a workload's tables, on which statements are timed through JDBC. */
 final class Contender implements AutoCloseable {
+  static final String RANGEFOLD = "jdbc:rangefold:";
+  static final String DUCKDB = "jdbc:duckdb:";
+
   /** A statement that takes longer is run once. */
   private static final double SLOW_MILLIS = 2000;
 
@@ -25,7 +28,7 @@ final class Contender implements AutoCloseable {
 
   Contender(String url, List<String> setup) throws SQLException {
     connection = DriverManager.getConnection(url);
-    if (url.startsWith("jdbc:duckdb:")) {
+    if (url.equals(DUCKDB)) {
       execute("SET integer_division = true");
     }
     for (String sql : setup) {
@@ -64,8 +67,12 @@ final class Contender implements AutoCloseable {
         execute(reset);
       }
     } while (times.size() <= runs && times.get(times.size() - 1) < SLOW_MILLIS);
-    List<Double> warm = times.stream().skip(Math.min(1, times.size() - 1)).sorted().toList();
-    return new Timing(times.get(0), warm.get(warm.size() / 2), answer);
+    List<Double> warm = times.subList(Math.min(1, times.size() - 1), times.size());
+    return new Timing(times.get(0), median(warm), answer);
+  }
+
+  static double median(List<Double> values) {
+    return values.stream().sorted().toList().get(values.size() / 2);
   }
 
   @Override

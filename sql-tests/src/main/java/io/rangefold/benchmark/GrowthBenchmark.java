@@ -18,10 +18,9 @@ public final class GrowthBenchmark {
   private GrowthBenchmark() {}
 
   public static void main(String[] arguments) throws IOException, SQLException {
-    String sql =
-        workload(ROWS).cases().getOrDefault("interval_sum", Map.of()).getOrDefault("case", "");
+    String sql = workload(ROWS).statement("interval_sum");
     double small;
-    try (Contender engine = new Contender("jdbc:rangefold:", workload(ROWS).setup())) {
+    try (Contender engine = new Contender(Contender.RANGEFOLD, workload(ROWS).setup())) {
       small = millis(engine, sql);
       print("interval_sum, 1,000,000 rows a side: %.1f ms", small);
       for (String direction : List.of("a.id, SUM(t.x)", "t.id, SUM(a.x)")) {
@@ -35,7 +34,7 @@ public final class GrowthBenchmark {
       engine.execute("SET threads = 1");
       print("  on one thread: %.2fx the time", millis(engine, sql) / small);
     }
-    try (Contender engine = new Contender("jdbc:rangefold:", workload(10 * ROWS).setup())) {
+    try (Contender engine = new Contender(Contender.RANGEFOLD, workload(10 * ROWS).setup())) {
       print("  10,000,000 rows a side: %.1fx the time", engine.time(sql, RUNS).millis() / small);
       String plan = engine.answer("EXPLAIN ANALYZE " + sql).rows().toString();
       long kibibytes =

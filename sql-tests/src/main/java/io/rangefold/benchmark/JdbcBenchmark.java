@@ -9,7 +9,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -50,8 +49,8 @@ public final class JdbcBenchmark {
     System.out.printf("| Case | Rangefold, ms | DuckDB, ms | Speed-up |%n|---|--:|--:|--:|%n");
     for (Case each : CASES) {
       if (arguments.length == 0 || each.name.matches(arguments[0])) {
-        Timing ours = time("jdbc:rangefold:", each);
-        Timing theirs = time("jdbc:duckdb:", each);
+        Timing ours = time(Contender.RANGEFOLD, each);
+        Timing theirs = time(Contender.DUCKDB, each);
         if (ours.checksum != theirs.checksum) {
           throw new IllegalStateException("The answers to " + each.name + " differ");
         }
@@ -77,8 +76,7 @@ public final class JdbcBenchmark {
         checksum = each.work.run(connection);
         times.add((System.nanoTime() - start) / 1e6);
       } while (times.size() < RUNS && times.get(0) < SLOW_MILLIS);
-      Collections.sort(times);
-      return new Timing(times.get(times.size() / 2), checksum);
+      return new Timing(Contender.median(times), checksum);
     }
   }
 

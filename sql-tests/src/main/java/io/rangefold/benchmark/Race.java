@@ -3,10 +3,13 @@ package io.rangefold.benchmark;
 import io.rangefold.benchmark.Contender.Timing;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
-import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a {@link Workload} on Rangefold and on DuckDB, compares the answers, and prints the times as
@@ -18,82 +21,88 @@ import java.util.Map;
  * With {@code peer=rewrite}, DuckDB runs a case's rewrite where it has one.
  */
 public final class Race {
-  private final Map<String, String> options =
-      new HashMap<>(
-          Map.of(
-              "n",
-              "100000",
-              "seed",
-              "1",
-              "runs",
-              "5",
-              "only",
-              ".*",
-              "peer",
-              "written",
-              "url",
-              "jdbc:rangefold:?files=/"));
+  static final Map<String, String> DEFAULTS =
+      Map.ofEntries(
+          Map.entry("n", "100000"),
+          Map.entry("seed", "1"),
+          Map.entry("runs", "5"),
+          Map.entry("only", ".*"),
+          Map.entry("peer", "written"),
+          Map.entry("url", "jdbc:rangefold:?files=/"));
+
+  private final Options options;
   private final DoubleSummaryStatistics logSpeedUps = new DoubleSummaryStatistics();
+  private final List<Double> firstRunCosts = new ArrayList<>();
   private boolean agreed = true;
 
-  private Race() {}
-
-  public static void main(String[] arguments) throws IOException, SQLException {
-    Race race = new Race();
-    for (int i = 1; i < arguments.length; i++) {
-      String[] option = arguments[i].split("=", 2);
-      race.options.put(option[0], option[1]);
-    }
-    race.run(Workload.read(arguments[0], race.options));
-    System.exit(race.agreed ? 0 : 1);
+  private Race(Options options) {
+    this.options = options;
   }
 
-  private void run(Workload workload) throws SQLException {
-    boolean alone = option("peer").equals("none");
-    try (Contender ours = new Contender(option("url"), workload.setup());
-        Contender duck = alone ? null : new Contender("jdbc:duckdb:", workload.setup())) {
-      System.out.println(
-          "| Case | First run, ms | Rangefold, ms | DuckDB, ms | Speed-up |\n|---|--:|--:|--:|--:|");
-      for (Map.Entry<String, Map<String, String>> each : workload.cases().entrySet()) {
-        if (each.getKey().matches(option("only"))) {
-          Timing own = time(ours, each.getValue(), "case");
-          String peer =
-              duck == null ? "|" : compare(own, time(duck, each.getValue(), option("peer")));
-          System.out.printf(
-              Locale.ROOT,
-              "| %s | %.0f | %.1f | %s |%n",
-              each.getKey(),
-              own.firstMillis(),
-              own.millis(),
-              peer);
+  public static void main(String[] arguments) throws IOException, SQLException {
+    Options options = Options.parse(DEFAULTS, Arrays.copyOfRange(arguments, 1, arguments.length));
+    System.exit(run(Workload.read(arguments[0], options.values()), options));
+  }
+
+  /** Returns the exit status. */
+  static int run(Workload workload, Options options) throws SQLException {
+    Race race = new Race(options);
+    boolean alone = options.text("peer").equals("none");
+    try (Contender ours = new Contender(options.text("url"), workload.setup());
+        Contender duck = alone ? null : new Contender(Contender.DUCKDB, workload.setup())) {
+      print("| Case | First run, ms | Rangefold, ms | DuckDB, ms | Speed-up |");
+      print("|---|--:|--:|--:|--:|");
+      for (String name : workload.cases().keySet()) {
+        if (name.matches(options.text("only"))) {
+          race.runCase(workload, name, ours, duck);
         }
       }
     }
-    if (!alone) {
-      System.out.printf(
-          Locale.ROOT, "| Geometric mean | | | | %.2fx |%n", Math.exp(logSpeedUps.getAverage()));
-    }
+    race.summarise();
+    return race.agreed ? 0 : 1;
   }
 
-  private Timing time(Contender contender, Map<String, String> sections, String form)
+  private void runCase(Workload workload, String name, Contender ours, @Nullable Contender duck)
       throws SQLException {
-    String sql = sections.getOrDefault(form, sections.getOrDefault("case", ""));
-    return contender.time(sql, sections, Integer.parseInt(option("runs")));
+    Timing own = time(ours, workload, name, "case");
+    String peer =
+        duck == null ? "|" : compare(own, time(duck, workload, name, options.text("peer")));
+    firstRunCosts.add(own.firstMillis() - own.millis());
+    print(format("| %s | %.0f | %.1f | %s |", name, own.firstMillis(), own.millis(), peer));
+  }
+
+  private Timing time(Contender contender, Workload workload, String name, String form)
+      throws SQLException {
+    Map<String, String> sections = workload.cases().getOrDefault(name, Map.of());
+    return contender.time(workload.statement(name, form), sections, options.number("runs"));
   }
 
   private String compare(Timing own, Timing peer) {
     String difference = own.answer().differenceFrom(peer.answer());
     agreed &= difference == null;
-    logSpeedUps.accept(Math.log(peer.millis() / own.millis()));
-    return String.format(
-        Locale.ROOT,
-        "%.1f | %.1fx%s",
-        peer.millis(),
-        peer.millis() / own.millis(),
-        difference == null ? "" : " DIFFERENT: " + difference);
+    double speedUp = peer.millis() / own.millis();
+    logSpeedUps.accept(Math.log(speedUp));
+    return format("%.1f | %.2fx", peer.millis(), speedUp)
+        + (difference == null ? "" : " DIFFERENT: " + difference);
   }
 
-  private String option(String key) {
-    return options.getOrDefault(key, "");
+  private void summarise() {
+    if (logSpeedUps.getCount() > 0) {
+      print(format("| Geometric mean | | | | %.2fx |", Math.exp(logSpeedUps.getAverage())));
+    }
+    if (!firstRunCosts.isEmpty()) {
+      print(
+          format(
+              "%nAt the median, a first run takes %.0f ms more than the later runs.",
+              Contender.median(firstRunCosts)));
+    }
+  }
+
+  private static String format(String format, Object... values) {
+    return String.format(Locale.ROOT, format, values);
+  }
+
+  private static void print(String line) {
+    System.out.println(line);
   }
 }

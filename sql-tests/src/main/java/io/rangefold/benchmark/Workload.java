@@ -1,6 +1,7 @@
 package io.rangefold.benchmark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.rangefold.engine.syntax.Scripts;
 import java.io.IOException;
@@ -19,7 +20,7 @@ import java.util.regex.Pattern;
  * A file of SQL that both engines run, cut into sections by comments:
  *
  * <pre>
- * -- include FILE   another workload's sections
+ * -- include FILE   another workload's sections; NAME=VALUE after it sets a parameter
  * -- setup          statements that make the tables
  * -- case NAME      the timed statement
  * -- rewrite        the same answer as an expert would ask DuckDB for it
@@ -33,13 +34,25 @@ import java.util.regex.Pattern;
  */
 record Workload(List<String> setup, Map<String, Map<String, String>> cases) {
   private static final Pattern HEADING =
-      Pattern.compile("(?m)^-- (include|setup|case|rewrite|check|reset)(?: (\\S+))?$");
+      Pattern.compile(
+          "(?m)^-- (include|setup|case|rewrite|check|reset)(?: (\\S+)((?: \\w+=\\S+)*))?$");
 
   /** Reads a workload that the project has by that name, or else the file at that path. */
   static Workload read(String name, Map<String, String> parameters) throws IOException {
     Workload workload = new Workload(new ArrayList<>(), new LinkedHashMap<>());
     workload.include(Path.of(name.endsWith(".sql") ? name : name + ".sql"), parameters);
     return workload;
+  }
+
+  /** The statement that answers a case as written. */
+  String statement(String name) {
+    return statement(name, "case");
+  }
+
+  /** A case's statement in the given form, or as written if it has no such form. */
+  String statement(String name, String form) {
+    Map<String, String> sections = requireNonNull(cases.get(name), name);
+    return requireNonNull(sections.getOrDefault(form, sections.get("case")));
   }
 
   private void include(Path file, Map<String, String> parameters) throws IOException {
@@ -57,7 +70,10 @@ record Workload(List<String> setup, Map<String, Map<String, String>> cases) {
               .map(piece -> piece.text())
               .toList();
       switch (heading.group(1)) {
-        case "include" -> include(file.resolveSibling(heading.group(2)), parameters);
+        case "include" ->
+            include(
+                file.resolveSibling(heading.group(2)),
+                Options.parse(parameters, heading.group(3).split(" ")).values());
         case "setup" -> setup.addAll(statements);
         case "case" -> {
           sections = new HashMap<>(Map.of("case", statements.get(0)));
