@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.function.Consumer;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
@@ -50,6 +51,44 @@ class ParquetTest extends FileFixture {
       String sql = "SELECT * EXCLUDE (moment), CAST(moment AS VARCHAR)" + FILE;
 
       assertThat(rows(sql)).isEqualTo(rows(duck, sql)).isEqualTo(rows(smallBatches, sql));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"v1", "v2"})
+  void filtersThinEveryEncodingBeforeItIsDecoded(String version) throws SQLException {
+    try (Connection duck = duckDb();
+        Connection smallBatches = connect("&debug.batch_rows=7")) {
+      run(
+          duck,
+          "COPY (%s FROM range(5000) r(n)) TO '@/a.parquet' (PARQUET_VERSION %s)"
+              .formatted(VARIED, version));
+      for (String rest :
+          List.of(
+              "WHERE n % 11 = 3",
+              "WHERE n % 2500 > 2400 AND sparse IS NOT NULL",
+              "WHERE kind <> 'k1' AND name LIKE '%7%' AND sparse % 2 = 0",
+              "WHERE flag AND sparse > 0 AND n IN (SELECT 50 * m FROM generate_series(1, 90) g(m))")) {
+        String sql = "SELECT * EXCLUDE (moment)" + FILE + rest + " ORDER BY n";
+
+        assertThat(rows(sql))
+            .isNotEmpty()
+            .isEqualTo(rows(duck, sql))
+            .isEqualTo(rows(smallBatches, sql));
+      }
+    }
+  }
+
+  @Test
+  void threadsShareOneLongRowGroupAndKeepItsOrder() throws SQLException {
+    run(
+        "CREATE TABLE t AS SELECT n, nullif(n % 9, 4) AS k, 's' || n AS s FROM generate_series(1, 70000) g(n)");
+    run("COPY t TO '@/a.parquet'");
+
+    try (Connection parts = connect("&threads=3&debug.batch_rows=50")) {
+      assertThat(rows(parts, "SELECT *" + FILE)).isEqualTo(rows("SELECT * FROM t"));
+      assertThat(rows(parts, "SELECT s, k" + FILE + "WHERE n % 45000 = 1"))
+          .containsExactly("s1|1", "s45001|1");
     }
   }
 

@@ -2,6 +2,7 @@ package io.rangefold.runtime.column;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /** Moves numbers between words and the packed little-endian bytes of Arrow and Parquet. */
@@ -46,11 +47,11 @@ public final class LittleEndian {
           words[i] = getInt(bytes, from + Integer.BYTES * i);
         }
       }
-      default -> {
-        for (int i = 0; i < count; i++) {
-          words[i] = getLong(bytes, from + Long.BYTES * i);
-        }
-      }
+      default ->
+          ByteBuffer.wrap(bytes, from, Long.BYTES * count)
+              .order(ByteOrder.LITTLE_ENDIAN)
+              .asLongBuffer()
+              .get(words, 0, count);
     }
   }
 

@@ -1,6 +1,7 @@
 package io.rangefold.engine.file;
 
 import io.rangefold.engine.catalog.ScannableTable;
+import io.rangefold.engine.file.format.Dataset;
 import io.rangefold.engine.file.format.FileOptions;
 import io.rangefold.engine.file.format.InputFile;
 import io.rangefold.engine.file.format.SampleTooSmall;
@@ -62,7 +63,7 @@ public final class FileContext {
     FileFormat.Inspector inspector =
         call.format().inspector(new FileOptions(call.options()), target);
     try (Query query = new Query(options, cancellation)) {
-      FileTable table = new FileTable(inspector.inspect(query, files, wholeFiles));
+      Dataset table = inspector.inspect(query, files, wholeFiles);
       if (target != null && target.size() != table.fields().size()) {
         throw new RangefoldException(
             ErrorCode.BAD_FILE,

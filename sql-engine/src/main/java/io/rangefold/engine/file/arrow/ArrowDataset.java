@@ -3,15 +3,15 @@ package io.rangefold.engine.file.arrow;
 import io.rangefold.engine.file.format.Dataset;
 import io.rangefold.engine.file.format.InputFile;
 import io.rangefold.engine.file.format.MatchedColumns;
+import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
-import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.table.ColumnBound;
 import io.rangefold.runtime.type.Field;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** Arrow files and streams whose schemas have been read and whose messages have been found. */
-public final class ArrowDataset implements Dataset {
+public final class ArrowDataset extends Dataset {
   private final List<IpcFile> files;
   private final MatchedColumns matched;
 
@@ -26,15 +26,16 @@ public final class ArrowDataset implements Dataset {
   }
 
   @Override
-  public long estimatedRows() {
-    return files.stream().mapToLong(IpcFile::rows).sum();
+  public double rowCount() {
+    return (double) files.stream().mapToLong(IpcFile::rows).sum();
   }
 
   @Override
-  public Source scan(Query query, List<Integer> columns, List<ColumnBound> hints) {
+  public Operator scan(List<Integer> columns, List<ColumnBound> hints) {
     matched.checkReadable(columns);
-    return new ArrowSource(
-        query, IntStream.range(0, files.size()).mapToObj(file -> select(file, columns)).toList());
+    List<IpcFile> selected =
+        IntStream.range(0, files.size()).mapToObj(file -> select(file, columns)).toList();
+    return scanOf(columns, query -> new ArrowSource(query, selected));
   }
 
   private IpcFile select(int index, List<Integer> columns) {

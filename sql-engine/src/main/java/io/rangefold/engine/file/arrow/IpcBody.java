@@ -76,9 +76,7 @@ record IpcBody(OpenFile file, IpcMessage message, Reservation memory) {
             ? Compression.ZSTD
             : Compression.LZ4_FRAME;
     try (Reservation scratch = memory.child()) {
-      file.checkRange(start, length);
-      byte[] stored = new Scratch(scratch).ensure(length);
-      file.read(start, stored, 0, length);
+      byte[] stored = file.read(start, length, new Scratch(scratch));
       return ArrowArray.wrap(
           compression.expand(stored, 0, length, size, new Scratch(memory)), size);
     }

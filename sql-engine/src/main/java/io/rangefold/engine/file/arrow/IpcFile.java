@@ -30,7 +30,7 @@ record IpcFile(InputFile file, List<IpcColumn> columns, List<Long> messages, int
       List<Long> messages = new ArrayList<>();
       List<IpcColumn> columns =
           Arrays.equals(open.read(0, MAGIC.length), MAGIC)
-              ? readFooter(open, file.size(), messages)
+              ? readFooter(open, messages)
               : readStream(query, open, messages);
       int batches = 0;
       long rows = 0;
@@ -47,9 +47,8 @@ record IpcFile(InputFile file, List<IpcColumn> columns, List<Long> messages, int
     }
   }
 
-  private static List<IpcColumn> readFooter(OpenFile open, long size, List<Long> messages)
-      throws IOException {
-    long end = size - MAGIC.length - Integer.BYTES;
+  private static List<IpcColumn> readFooter(OpenFile open, List<Long> messages) throws IOException {
+    long end = open.size() - MAGIC.length - Integer.BYTES;
     if (!Arrays.equals(open.read(end + Integer.BYTES, MAGIC.length), MAGIC)) {
       throw InputFile.damaged("it is cut short");
     }

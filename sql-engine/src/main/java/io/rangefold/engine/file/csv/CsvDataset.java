@@ -6,6 +6,7 @@ import io.rangefold.engine.file.format.InputFile;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.NearMatch;
 import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.table.ColumnBound;
@@ -19,7 +20,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** CSV files with their layouts found and their types inferred. */
-public final class CsvDataset implements Dataset {
+public final class CsvDataset extends Dataset {
   /** Up to this size, reading everything twice is quick, and no late value can surprise. */
   private static final long WHOLE_FILE_CHARACTERS = 32 << 20;
 
@@ -71,18 +72,22 @@ public final class CsvDataset implements Dataset {
   }
 
   @Override
-  public long estimatedRows() {
-    return sample.estimateRows(characters);
+  public double rowCount() {
+    return (double) sample.estimateRows(characters);
   }
 
   @Override
-  public Source scan(Query query, List<Integer> columns, List<ColumnBound> hints) {
+  public Operator scan(List<Integer> columns, List<ColumnBound> hints) {
+    return scanOf(columns, query -> open(query, columns));
+  }
+
+  private Source open(Query query, List<Integer> columns) {
     return new CsvSource(
         query,
         options,
         files,
         columns,
-        estimatedRows(),
+        sample.estimateRows(characters),
         (column, lines) ->
             new ColumnConverter(
                 names.get(column),

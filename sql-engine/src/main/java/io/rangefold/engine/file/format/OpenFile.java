@@ -38,6 +38,14 @@ public final class OpenFile implements AutoCloseable {
     return bytes;
   }
 
+  /** As {@link #read(long, int)}, into the start of a reusable array. */
+  public byte[] read(long position, int length, Scratch scratch) throws IOException {
+    checkRange(position, length);
+    byte[] bytes = scratch.ensure(length);
+    read(position, bytes, 0, length);
+    return bytes;
+  }
+
   public void read(long position, byte[] target, int at, int length) throws IOException {
     checkRange(position, length);
     for (int done = 0; done < length; ) {
@@ -50,8 +58,12 @@ public final class OpenFile implements AutoCloseable {
     }
   }
 
+  public long size() {
+    return file == null ? 0 : file.size();
+  }
+
   public void checkRange(long position, long length) throws EOFException {
-    if (file == null || position < 0 || length < 0 || length > file.size() - position) {
+    if (position < 0 || length < 0 || length > size() - position) {
       throw new EOFException();
     }
   }

@@ -3,8 +3,9 @@ package io.rangefold.engine.file.format;
 import io.rangefold.runtime.column.LittleEndian;
 
 /**
- * Expands Snappy blocks. A page of numbers is a short literal and a short copy for each value, and
- * on those this loop is twice as fast as aircompressor's, which took half the time of a scan.
+ * Expands a Snappy block. Aircompressor's decoder uses {@code sun.misc.Unsafe}, of which Java 24
+ * and later warn on standard error, and takes twice as long over a page of numbers; that of Commons
+ * Compress takes twenty times as long.
  *
  * <p>It moves whole words, so both arrays need {@link Scratch#PADDING}. Damage shows as an index
  * out of bounds, or as a wrong size.
@@ -17,13 +18,33 @@ final class Snappy {
   /** A literal's length above this says how many bytes hold the real one. */
   private static final int MAX_INLINE_LENGTH = 60;
 
-  private Snappy() {}
+  /** Short calls get the loop compiled soon, and compiled again soon when the data changes. */
+  private static final int SLICE_BYTES = 1 << 10;
+
+  private final byte[] input;
+  private final byte[] output;
+  private int read;
+  private int written;
+
+  private Snappy(byte[] input, int from, byte[] output) {
+    this.input = input;
+    this.output = output;
+    this.read = afterSize(input, from);
+  }
 
   /** Returns the expanded size, or -1 if the input ends inside an element. */
   static int expand(byte[] input, int from, int to, byte[] output) {
-    int in = afterSize(input, from);
-    int out = 0;
-    while (in < to) {
+    Snappy block = new Snappy(input, from, output);
+    while (block.read < to) {
+      block.expandUpTo(Math.min(to - SLICE_BYTES, block.read) + SLICE_BYTES);
+    }
+    return block.read == to ? block.written : -1;
+  }
+
+  private void expandUpTo(int end) {
+    int in = read;
+    int out = written;
+    while (in < end) {
       int element = LittleEndian.getInt(input, in);
       int kind = element & 3;
       int length = (element >>> 2 & 0x3F) + 1;
@@ -48,7 +69,8 @@ final class Snappy {
       }
       out += length;
     }
-    return in == to ? out : -1;
+    read = in;
+    written = out;
   }
 
   /** A block starts with its expanded size as a varint, which the caller knows. */

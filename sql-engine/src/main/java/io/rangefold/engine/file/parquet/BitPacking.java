@@ -29,6 +29,19 @@ final class BitPacking {
     unpackEach(bytes, firstBit + (long) done * width, width, words, at + done, count - done);
   }
 
+  /**
+   * Unpacks the values numbered {@code rows[from, to)}, of at most 32 bits, to {@code words[from,
+   * to)}.
+   */
+  static void pick(
+      byte[] bytes, long firstBit, int width, int[] rows, int from, int to, long[] words) {
+    long mask = (1L << width) - 1;
+    for (int i = from; i < to; i++) {
+      long bit = firstBit + (long) rows[i] * width;
+      words[i] = (LittleEndian.getLong(bytes, (int) (bit >>> 3)) >>> (bit & 7)) & mask;
+    }
+  }
+
   /** Appends values of at most 32 bits, and then zeros up to a whole group. */
   static void pack(int[] values, int from, int to, int width, Text out) {
     int groups = (to - from + GROUP - 1) / GROUP;

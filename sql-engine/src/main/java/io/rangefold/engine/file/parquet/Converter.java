@@ -34,24 +34,28 @@ final class Converter {
     this.form = column.readable().form();
   }
 
-  /** Reads so many values, none of them NULL, into a buffer. They are yet to be checked. */
-  Column read(Decoder decoder, int count, ColumnBuffer output) {
+  /** Reads values, none of them NULL, into a buffer. They are yet to be checked. */
+  Column read(Decoder decoder, Picks picks, ColumnBuffer output) {
+    int count = picks.count();
     long[] words = output.words();
     Column result;
     if (decoder instanceof Decoder.OfWords numbers) {
-      numbers.read(words, count);
+      numbers.read(picks, words);
       fromNumbers(output, count);
       result = wordsOf(output);
     } else if (type.layout() == Layout.BYTES) {
-      Dictionary strings = ((Decoder.OfStrings) decoder).read(count);
+      Dictionary strings = ((Decoder.OfStrings) decoder).read(picks);
       for (int i = 0; i < count; i++) {
         words[i] = i;
       }
       result =
           new Column(
-              words, null, form == Meaning.Form.UUID ? uuids(strings) : checked(strings), null);
+              words,
+              null,
+              form == Meaning.Form.UUID ? uuids(strings, count) : checked(strings),
+              null);
     } else {
-      fromStrings(((Decoder.OfStrings) decoder).read(count), count, output);
+      fromStrings(((Decoder.OfStrings) decoder).read(picks), count, output);
       result = wordsOf(output);
     }
     return result;
@@ -59,7 +63,8 @@ final class Converter {
 
   /** Reads and checks so many plain values, into arrays of just that length. */
   Column readPlain(Bytes bytes, int count) {
-    return check(read(Plain.decoder(column, bytes), count, new ColumnBuffer(count)), count);
+    return check(
+        read(Plain.decoder(column, bytes), Picks.all(count), new ColumnBuffer(count)), count);
   }
 
   /** Checks that values are within the range of the type. */
@@ -143,11 +148,10 @@ final class Converter {
     return strings;
   }
 
-  private static Dictionary uuids(Dictionary stored) {
-    DictionaryBuilder texts =
-        new DictionaryBuilder(stored.size(), (long) UUID_CHARACTERS * stored.size());
+  private static Dictionary uuids(Dictionary stored, int count) {
+    DictionaryBuilder texts = new DictionaryBuilder(count, (long) UUID_CHARACTERS * count);
     ByteBuffer bytes = ByteBuffer.wrap(stored.bytes());
-    for (int i = 0; i < stored.size(); i++) {
+    for (int i = 0; i < count; i++) {
       int at = stored.start(i);
       UUID value = new UUID(bytes.getLong(at), bytes.getLong(at + Long.BYTES));
       texts.add(value.toString().getBytes(US_ASCII), 0, UUID_CHARACTERS);

@@ -10,13 +10,14 @@ import org.apache.parquet.format.Type;
 sealed interface Decoder {
   /** For booleans, integers and the bits of floating-point numbers. */
   non-sealed interface OfWords extends Decoder {
-    void read(long[] words, int count);
+    /** Writes the wanted values to the start of an array that has room for the whole span. */
+    void read(Picks picks, long[] words);
   }
 
   /** For byte arrays. */
   non-sealed interface OfStrings extends Decoder {
-    /** The next values, of which there is at least one, with the codes from 0. */
-    Dictionary read(int count);
+    /** The wanted values, with the codes from 0. */
+    Dictionary read(Picks picks);
   }
 
   /**

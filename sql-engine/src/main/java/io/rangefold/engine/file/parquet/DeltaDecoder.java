@@ -34,7 +34,8 @@ final class DeltaDecoder implements Decoder.OfWords {
   }
 
   @Override
-  public void read(long[] words, int count) {
+  public void read(Picks picks, long[] words) {
+    int count = picks.span();
     if (count > remaining) {
       throw InputFile.damaged("a page has fewer values than it claims");
     }
@@ -55,6 +56,7 @@ final class DeltaDecoder implements Decoder.OfWords {
       leftInMiniblock -= step;
       done += step;
     }
+    picks.keep(words);
   }
 
   /** Moves the input past all the values, none of which has been read. */

@@ -25,13 +25,14 @@ final class DeltaStrings implements Decoder.OfStrings {
   }
 
   @Override
-  public Dictionary read(int count) {
+  public Dictionary read(Picks picks) {
+    int count = picks.span();
     long[] prefixes = new long[count];
     long[] suffixes = new long[count];
     if (prefixLengths != null) {
-      prefixLengths.read(prefixes, count);
+      prefixLengths.read(Picks.all(count), prefixes);
     }
-    suffixLengths.read(suffixes, count);
+    suffixLengths.read(Picks.all(count), suffixes);
     int[] offsets = offsets(prefixes, suffixes);
     byte[] bytes = scratch.ensure(offsets[count]);
     for (int i = 0; i < count; i++) {
@@ -46,7 +47,7 @@ final class DeltaStrings implements Decoder.OfStrings {
           (int) suffixes[i]);
     }
     previous = new Dictionary(Arrays.copyOf(bytes, offsets[count]), offsets, count, false);
-    return previous;
+    return picks.keep(previous);
   }
 
   private int[] offsets(long[] prefixes, long[] suffixes) {

@@ -39,20 +39,26 @@ final class HybridDecoder implements Decoder.OfWords {
   }
 
   @Override
-  public void read(long[] words, int count) {
-    for (int done = 0; done < count; ) {
+  public void read(Picks picks, long[] words) {
+    int written = 0;
+    for (int done = 0; done < picks.span(); ) {
       if (leftInRun == 0) {
         startRun();
       }
-      int step = (int) Math.min(leftInRun, count - done);
-      if (packed) {
+      int step = (int) Math.min(leftInRun, picks.span() - done);
+      int end = picks.countBefore(done + step);
+      if (!packed) {
+        Arrays.fill(words, written, end, repeated);
+      } else if (picks.isAll()) {
         BitPacking.unpack(input.array(), nextBit, width, words, done, step);
-        nextBit += (long) step * width;
       } else {
-        Arrays.fill(words, done, done + step, repeated);
+        long firstBit = nextBit - (long) done * width;
+        BitPacking.pick(input.array(), firstBit, width, picks.rows(), written, end, words);
       }
+      nextBit += (long) step * width;
       leftInRun -= step;
       done += step;
+      written = end;
     }
   }
 

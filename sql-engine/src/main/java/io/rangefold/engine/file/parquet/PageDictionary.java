@@ -36,10 +36,11 @@ final class PageDictionary {
     return Words.within(values.words(), size, min, max);
   }
 
-  /** Reads so many codes, and gives their values. */
-  Column read(HybridDecoder codes, int count, ColumnBuffer output) {
+  /** Reads codes, and gives their values. */
+  Column read(HybridDecoder codes, Picks picks, ColumnBuffer output) {
     long[] words = output.words();
-    codes.read(words, count);
+    int count = picks.count();
+    codes.read(picks, words);
     if (values.layout() == Layout.BYTES) {
       if (!Words.within(words, count, 0, size - 1L)) {
         throw InputFile.damaged("a page points outside its dictionary");

@@ -24,8 +24,20 @@ final class Pages {
   private final Scratch stored;
   private final Scratch expanded;
   private Compression compression = Compression.NONE;
-  private long fileSize;
   private long position;
+
+  /** A page's header, and the place of its body in the file. */
+  record Page(PageHeader header, long bodyStart) {
+    int rows() {
+      int claimed =
+          switch (header.getType()) {
+            case DATA_PAGE -> header.getData_page_header().getNum_values();
+            case DATA_PAGE_V2 -> header.getData_page_header_v2().getNum_values();
+            case DICTIONARY_PAGE, INDEX_PAGE -> 0;
+          };
+      return InputFile.checkSize("a page", claimed, Integer.MAX_VALUE);
+    }
+  }
 
   Pages(OpenFile file, Reservation memory) {
     this.file = file;
@@ -50,40 +62,42 @@ final class Pages {
     };
   }
 
-  void start(ColumnMetaData chunk, long size) {
+  void start(ColumnMetaData chunk) {
     // Writers put 0 for an offset that they do not have.
     long dictionary = chunk.getDictionary_page_offset();
     long data = chunk.getData_page_offset();
     position = dictionary > 0 && (dictionary < data || data <= 0) ? dictionary : data;
     compression = compressionOf(chunk.getCodec());
-    fileSize = size;
   }
 
-  /** Reads the next header, whose length is known only once it has been read. */
-  PageHeader nextHeader() throws IOException {
-    long available = Math.min(MAX_HEADER_BYTES, fileSize - position);
+  /**
+   * Reads the next header, whose length is known only once it has been read, and passes its body.
+   */
+  Page next() throws IOException {
+    long available = Math.min(MAX_HEADER_BYTES, file.size() - position);
     for (int length = USUAL_HEADER_BYTES; ; length *= 16) {
       PageHeader header = new PageHeader();
       int used = Thrift.read(header, file.read(position, (int) Math.min(length, available)));
       if (used >= 0) {
-        position += used;
-        return header;
+        Page page = new Page(header, position + used);
+        position =
+            page.bodyStart
+                + InputFile.checkSize("a page", header.getCompressed_page_size(), MAX_PAGE_BYTES);
+        return page;
       } else if (length >= available) {
         throw InputFile.damaged("the page header at byte " + position + " is damaged");
       }
     }
   }
 
-  /** The bytes after the header that was last read, as they are stored. */
-  Bytes body(PageHeader header) throws IOException {
-    int length = InputFile.checkSize("a page", header.getCompressed_page_size(), MAX_PAGE_BYTES);
-    file.checkRange(position, length);
-    byte[] bytes = stored.ensure(length);
-    file.read(position, bytes, 0, length);
-    if (header.isSetCrc() && header.getCrc() != checksum(bytes, length)) {
-      throw InputFile.damaged("the page at byte " + position + " does not match its checksum");
+  /** A page's bytes as they are stored. */
+  Bytes body(Page page) throws IOException {
+    int length = page.header.getCompressed_page_size();
+    byte[] bytes = file.read(page.bodyStart, length, stored);
+    if (page.header.isSetCrc() && page.header.getCrc() != checksum(bytes, length)) {
+      throw InputFile.damaged(
+          "the page at byte " + page.bodyStart + " does not match its checksum");
     }
-    position += length;
     return new Bytes(bytes, 0, length);
   }
 

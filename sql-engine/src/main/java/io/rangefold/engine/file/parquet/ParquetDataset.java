@@ -5,9 +5,10 @@ import io.rangefold.engine.file.format.InputFile;
 import io.rangefold.engine.file.format.MatchedColumns;
 import io.rangefold.planner.logical.ColumnStatistics;
 import io.rangefold.runtime.exec.ColumnFacts;
+import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
-import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.table.ColumnBound;
+import io.rangefold.runtime.table.ScanFilter;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
 import java.util.ArrayList;
@@ -18,14 +19,14 @@ import java.util.stream.IntStream;
 import org.apache.parquet.format.RowGroup;
 
 /** Parquet files whose footers have been read. */
-public final class ParquetDataset implements Dataset {
+public final class ParquetDataset extends Dataset {
   private final MatchedColumns matched;
   private final List<Group> groups = new ArrayList<>();
   private final long rows;
   private final Map<Integer, ColumnStatistics> estimates = new ConcurrentHashMap<>();
 
   /** A row group that is not empty, with its file's columns in the order of the table's. */
-  record Group(InputFile file, List<ParquetColumn> columns, RowGroup metadata) {
+  record Group(int number, InputFile file, List<ParquetColumn> columns, RowGroup metadata) {
     int rows() {
       return (int) metadata.getNum_rows();
     }
@@ -48,7 +49,8 @@ public final class ParquetDataset implements Dataset {
               .toList();
       files[i].rowGroups().stream()
           .filter(group -> group.getNum_rows() > 0)
-          .forEach(group -> groups.add(new Group(inputs.get(index), columns, group)));
+          .forEach(
+              group -> groups.add(new Group(groups.size(), inputs.get(index), columns, group)));
     }
     rows = groups.stream().mapToLong(Group::rows).sum();
   }
@@ -59,12 +61,12 @@ public final class ParquetDataset implements Dataset {
   }
 
   @Override
-  public long estimatedRows() {
-    return rows;
+  public double rowCount() {
+    return (double) rows;
   }
 
   @Override
-  public ColumnStatistics statistics(int column) {
+  public ColumnStatistics column(int column) {
     boolean readable = groups.stream().allMatch(group -> group.columns.get(column).type() != null);
     return readable && rows > 0
         ? estimates.computeIfAbsent(column, this::estimate)
@@ -72,19 +74,22 @@ public final class ParquetDataset implements Dataset {
   }
 
   @Override
-  public Source scan(Query query, List<Integer> columns, List<ColumnBound> hints) {
-    matched.checkReadable(columns);
-    matched.checkReadable(hints.stream().map(ColumnBound::column).toList());
+  public Operator scan(List<Integer> columns, List<ColumnBound> hints) {
+    return scan(columns, hints, List.of());
+  }
+
+  @Override
+  public Operator scan(List<Integer> columns, List<ColumnBound> hints, List<ScanFilter> filters) {
+    matched.checkReadable(ScanFilter.columnsRead(columns, filters));
     List<Group> kept = new ArrayList<>(groups);
     for (ColumnBound hint : hints) {
       DataType type = fields().get(hint.column()).type();
       kept.removeIf(group -> group.statistics(hint.column()).excludes(hint, type));
     }
-    return new ParquetSource(
-        query, kept, columns, columns.stream().map(column -> facts(kept, column)).toList());
+    return scanOf(columns, query -> new ParquetSource(query, kept, columns, filters));
   }
 
-  private static ColumnFacts facts(List<Group> groups, int column) {
+  static ColumnFacts facts(List<Group> groups, int column) {
     long min = Long.MAX_VALUE;
     long max = Long.MIN_VALUE;
     boolean nullable = false;

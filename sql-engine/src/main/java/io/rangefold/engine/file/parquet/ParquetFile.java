@@ -26,7 +26,7 @@ record ParquetFile(InputFile file, List<ParquetColumn> columns, List<RowGroup> r
   static ParquetFile read(InputFile file) throws IOException {
     FileMetaData footer = new FileMetaData();
     try (OpenFile open = new OpenFile()) {
-      if (Thrift.read(footer, footerBytes(open.use(file), file.size())) < 0) {
+      if (Thrift.read(footer, footerBytes(open.use(file))) < 0) {
         throw InputFile.damaged("its footer is damaged");
       }
     }
@@ -35,11 +35,8 @@ record ParquetFile(InputFile file, List<ParquetColumn> columns, List<RowGroup> r
     return result;
   }
 
-  long rows() {
-    return rowGroups.stream().mapToLong(RowGroup::getNum_rows).sum();
-  }
-
-  private static byte[] footerBytes(OpenFile open, long size) throws IOException {
+  private static byte[] footerBytes(OpenFile open) throws IOException {
+    long size = open.size();
     byte[] tail =
         size < TAIL_BYTES ? new byte[TAIL_BYTES] : open.read(size - TAIL_BYTES, TAIL_BYTES);
     String magic = new String(tail, Integer.BYTES, MAGIC.length(), US_ASCII);

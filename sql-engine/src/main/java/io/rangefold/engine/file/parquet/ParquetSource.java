@@ -1,44 +1,59 @@
 package io.rangefold.engine.file.parquet;
 
-import io.rangefold.engine.file.format.OpenFile;
 import io.rangefold.engine.file.parquet.ParquetDataset.Group;
 import io.rangefold.runtime.column.Batch;
-import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.exec.Cursor;
 import io.rangefold.runtime.exec.KeyFilter;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.memory.Reservation;
-import java.io.IOException;
+import io.rangefold.runtime.table.ScanFilter;
+import io.rangefold.runtime.table.Sifter;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of some row groups. A morsel is a row group, which is read a page at a time. */
+/**
+ * The rows of some row groups that pass some filters. A morsel is a row group or, where there are
+ * too few of those to keep the threads busy, a part of one.
+ */
 final class ParquetSource implements Source {
+  /** The page in which two morsels meet is expanded twice, so they are long and few. */
+  private static final int MIN_PART_BATCHES = 128;
+
+  private static final int PARTS_PER_THREAD = 4;
+
   private final Query query;
   private final List<Group> groups;
   private final List<Integer> columns;
-  private final List<ColumnFacts> facts;
+  private final List<ScanFilter> filters;
+  private final Map<Integer, ColumnFacts> facts = new HashMap<>();
   private final Reservation memory;
-  private final List<Supplier<Sieve>> narrowings = new ArrayList<>();
+  private final List<Sifter.Narrowing> narrowings = new ArrayList<>();
   private final AtomicInteger claimed = new AtomicInteger();
+  private List<Morsel> morsels;
 
-  ParquetSource(Query query, List<Group> groups, List<Integer> columns, List<ColumnFacts> facts) {
+  private record Morsel(Group group, int from, int to) {}
+
+  ParquetSource(Query query, List<Group> groups, List<Integer> columns, List<ScanFilter> filters) {
     this.query = query;
     this.groups = new ArrayList<>(groups);
     this.columns = columns;
-    this.facts = facts;
+    this.filters = filters;
     this.memory = query.memory().child();
+    this.morsels = cut();
+    for (int column : ScanFilter.columnsRead(columns, filters)) {
+      facts.put(column, ParquetDataset.facts(groups, column));
+    }
   }
 
   @Override
   public Cursor newCursor() {
-    return new GroupCursor();
+    return new MorselCursor();
   }
 
   @Override
@@ -48,22 +63,23 @@ final class ParquetSource implements Source {
 
   @Override
   public int parallelism() {
-    return groups.size();
+    return morsels.size();
   }
 
   @Override
-  public ColumnFacts facts(int column) {
-    return facts.get(column);
+  public ColumnFacts facts(int output) {
+    return facts.getOrDefault(columns.get(output), ColumnFacts.UNKNOWN);
   }
 
   @Override
-  public void narrow(int column, KeyFilter filter) {
-    narrowings.add(() -> new Sieve(column, filter, columns.size()));
+  public void narrow(int output, KeyFilter filter) {
+    narrowings.add(new Sifter.Narrowing(columns.get(output), filter));
     groups.removeIf(
         group -> {
-          ChunkStatistics chunk = group.statistics(columns.get(column));
+          ChunkStatistics chunk = group.statistics(columns.get(output));
           return chunk.maxWord() < filter.min() || chunk.minWord() > filter.max();
         });
+    morsels = cut();
   }
 
   @Override
@@ -71,70 +87,56 @@ final class ParquetSource implements Source {
     memory.close();
   }
 
-  private final class GroupCursor implements Cursor {
-    private final OpenFile file = new OpenFile();
-    private final List<ChunkReader.Buffers> buffers =
-        Stream.generate(() -> new ChunkReader.Buffers(query, file, memory))
-            .limit(columns.size())
-            .toList();
-    private final ChunkReader[] readers = new ChunkReader[columns.size()];
-    private final List<Sieve> sieves = narrowings.stream().map(Supplier::get).toList();
-    private @Nullable Group group;
-    private int rowsLeft;
+  private List<Morsel> cut() {
+    long partRows =
+        Math.max(
+            (long) MIN_PART_BATCHES * query.batchRows(),
+            estimatedRows() / query.threads() / PARTS_PER_THREAD);
+    List<Morsel> parts = new ArrayList<>();
+    for (Group group : groups) {
+      long rows = group.rows();
+      long count = Math.max(1, rows / partRows);
+      for (int i = 0; i < count; i++) {
+        parts.add(new Morsel(group, (int) (rows * i / count), (int) (rows * (i + 1) / count)));
+      }
+    }
+    return parts;
+  }
 
-    GroupCursor() {
-      query.onClose(file::close);
+  private final class MorselCursor implements Cursor {
+    private final GroupReader reader = new GroupReader(query, facts, memory);
+    private final Sifter sifter =
+        new Sifter(query, reader, columns, filters, narrowings, query.batchRows());
+    private @Nullable Morsel morsel;
+    private int position;
+
+    MorselCursor() {
+      query.onClose(reader::close);
     }
 
     @Override
     public int nextMorsel() {
-      int morsel = claimed.getAndIncrement();
-      if (morsel >= groups.size()) {
-        file.close();
+      int number = claimed.getAndIncrement();
+      if (number >= morsels.size()) {
+        reader.close();
         return END;
       }
-      Group next = groups.get(morsel);
-      rowsLeft = next.file().read(() -> start(next));
-      group = next;
-      return morsel;
+      morsel = morsels.get(number);
+      position = morsel.from;
+      return number;
     }
 
     @Override
     public @Nullable Batch nextBatch() {
-      while (group != null && rowsLeft > 0) {
-        Batch batch = group.file().read(this::decode);
-        for (Sieve sieve : sieves) {
-          batch = sieve.apply(batch);
-        }
-        if (batch.rows() > 0) {
-          return batch;
-        }
+      Batch batch = null;
+      while (batch == null && morsel != null && position < morsel.to) {
         query.checkCancelled();
+        int wanted = Math.min(morsel.to - position, query.batchRows());
+        int count = reader.moveTo(morsel.group, position, wanted);
+        position += count;
+        batch = sifter.read(count);
       }
-      return null;
-    }
-
-    private int start(Group next) throws IOException {
-      file.use(next.file());
-      for (int i = 0; i < readers.length; i++) {
-        ParquetColumn column = next.columns().get(columns.get(i));
-        buffers.get(i).pages.start(column.chunkIn(next.metadata()), next.file().size());
-        readers[i] = new ChunkReader(column, buffers.get(i), facts.get(i));
-      }
-      return next.rows();
-    }
-
-    private Batch decode() throws IOException {
-      int rows = Math.min(rowsLeft, query.batchRows());
-      for (ChunkReader reader : readers) {
-        rows = Math.min(rows, reader.available());
-      }
-      Column[] decoded = new Column[readers.length];
-      for (int i = 0; i < decoded.length; i++) {
-        decoded[i] = readers[i].read(rows);
-      }
-      rowsLeft -= rows;
-      return new Batch(rows, decoded);
+      return batch;
     }
   }
 }

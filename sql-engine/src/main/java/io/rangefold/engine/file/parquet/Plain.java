@@ -1,6 +1,7 @@
 package io.rangefold.engine.file.parquet;
 
 import io.rangefold.engine.file.format.InputFile;
+import io.rangefold.runtime.column.ByteStrings;
 import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.column.LittleEndian;
 import java.util.Arrays;
@@ -15,16 +16,31 @@ final class Plain {
     if (column.physical() == Type.BOOLEAN) {
       return HybridDecoder.ofBits(page);
     } else if (column.physical() == Type.BYTE_ARRAY) {
-      return (Decoder.OfStrings) count -> strings(page, count);
+      return (Decoder.OfStrings) picks -> strings(page, picks);
     } else if (column.storesBytes()) {
-      return (Decoder.OfStrings) count -> fixedStrings(page, count, width);
+      return (Decoder.OfStrings) picks -> picks.keep(fixedStrings(page, picks.span(), width));
     }
-    return (Decoder.OfWords)
-        (words, count) ->
-            LittleEndian.widen(page.array(), page.skip((long) count * width), width, words, count);
+    return (Decoder.OfWords) (picks, words) -> numbers(page, width, picks, words);
   }
 
-  static Dictionary fixedStrings(Bytes page, int count, int width) {
+  private static void numbers(Bytes page, int width, Picks picks, long[] words) {
+    int from = page.skip((long) picks.span() * width);
+    if (picks.isAll()) {
+      LittleEndian.widen(page.array(), from, width, words, picks.count());
+    } else {
+      pickNumbers(page.array(), from, width, picks.rows(), picks.count(), words);
+    }
+  }
+
+  private static void pickNumbers(
+      byte[] bytes, int from, int width, int[] rows, int count, long[] words) {
+    int unusedBits = Long.SIZE - Byte.SIZE * width;
+    for (int i = 0; i < count; i++) {
+      words[i] = LittleEndian.getLong(bytes, from + rows[i] * width) << unusedBits >> unusedBits;
+    }
+  }
+
+  private static Dictionary fixedStrings(Bytes page, int count, int width) {
     if (width <= 0) {
       throw InputFile.damaged("a column has values of " + width + " bytes");
     }
@@ -36,20 +52,40 @@ final class Plain {
   }
 
   /** Each string follows its length. */
-  private static Dictionary strings(Bytes page, int count) {
-    int first = page.position();
-    int[] offsets = new int[count + 1];
-    for (int i = 0; i < count; i++) {
-      int length = page.nextInt();
-      page.skip(length);
-      offsets[i + 1] = offsets[i] + length;
+  private static Dictionary strings(Bytes page, Picks picks) {
+    int[] bounds = bounds(page, picks.span());
+    int[] offsets = offsets(bounds, picks);
+    byte[] bytes = new byte[offsets[picks.count()]];
+    for (int i = 0; i < picks.count(); i++) {
+      int from = bounds[picks.row(i)] + Integer.BYTES;
+      ByteStrings.append(page.array(), from, bytes, offsets[i], offsets[i + 1] - offsets[i]);
     }
-    byte[] source = page.array();
-    byte[] bytes = new byte[offsets[count]];
+    return new Dictionary(bytes, offsets, picks.count(), false);
+  }
+
+  /** Moves past so many strings, and returns where each one's length lies, and where they end. */
+  private static int[] bounds(Bytes page, int count) {
+    int[] bounds = new int[count + 1];
+    byte[] array = page.array();
+    int at = page.position();
+    int signs = 0;
     for (int i = 0; i < count; i++) {
-      int from = first + Integer.BYTES * (i + 1) + offsets[i];
-      System.arraycopy(source, from, bytes, offsets[i], offsets[i + 1] - offsets[i]);
+      bounds[i] = at;
+      int length = LittleEndian.getInt(array, at);
+      at += Integer.BYTES + length;
+      signs |= length | at;
     }
-    return new Dictionary(bytes, offsets, count, false);
+    bounds[count] = at;
+    page.skip(signs < 0 ? -1 : at - page.position());
+    return bounds;
+  }
+
+  private static int[] offsets(int[] bounds, Picks picks) {
+    int[] offsets = new int[picks.count() + 1];
+    for (int i = 0; i < picks.count(); i++) {
+      int row = picks.row(i);
+      offsets[i + 1] = offsets[i] + bounds[row + 1] - bounds[row] - Integer.BYTES;
+    }
+    return offsets;
   }
 }

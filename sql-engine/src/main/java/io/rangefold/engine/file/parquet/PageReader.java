@@ -1,0 +1,135 @@
+package io.rangefold.engine.file.parquet;
+
+import io.rangefold.engine.file.format.InputFile;
+import io.rangefold.engine.file.format.Scratch;
+import io.rangefold.runtime.arrow.Words;
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.ColumnBuffer;
+import io.rangefold.runtime.exec.ColumnFacts;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.type.DataType;
+import java.io.IOException;
+import java.util.function.Function;
+import org.apache.parquet.format.DataPageHeader;
+import org.apache.parquet.format.DataPageHeaderV2;
+import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageType;
+import org.jspecify.annotations.Nullable;
+
+/** One thread's decoder of the data pages of a column, one after another. */
+final class PageReader {
+  private final ParquetColumn column;
+  private final ColumnFacts facts;
+  private final Converter converter;
+  private final Pages pages;
+  private final Scratch scratch;
+  private final Levels levels = new Levels();
+  private final ColumnBuffer output = new ColumnBuffer();
+  private Function<Picks, Column> values = PageReader::noValues;
+  private boolean knownWithinFacts;
+
+  /** Operators rely on the facts, which come from statistics, so each value is held to them. */
+  PageReader(ParquetColumn column, ColumnFacts facts, Pages pages, Reservation memory) {
+    this.column = column;
+    this.facts = facts;
+    this.converter = new Converter(column);
+    this.pages = pages;
+    this.scratch = new Scratch(memory);
+  }
+
+  /** Loads a page, whose codes, if it has any, refer to the dictionary. */
+  void start(Pages.Page page, @Nullable PageDictionary dictionary) throws IOException {
+    PageHeader header = page.header();
+    Bytes body = pages.body(page);
+    if (header.getType() == PageType.DATA_PAGE) {
+      DataPageHeader data = header.getData_page_header();
+      body = pages.expand(body, header.getUncompressed_page_size());
+      levels.start(column.isOptional() ? takeLevels(data, body) : null);
+      startValues(data.getEncoding(), body, dictionary);
+    } else {
+      DataPageHeaderV2 data = header.getData_page_header_v2();
+      body.skip(data.getRepetition_levels_byte_length());
+      Bytes definitions = body.take(data.getDefinition_levels_byte_length());
+      levels.start(column.isOptional() ? new HybridDecoder(definitions, 1) : null);
+      long size = (long) header.getUncompressed_page_size() - body.position();
+      startValues(
+          data.getEncoding(), data.isIs_compressed() ? pages.expand(body, size) : body, dictionary);
+    }
+  }
+
+  void skip(int rows) {
+    for (int left = rows; left > 0; left -= Batch.MAX_ROWS) {
+      Picks stored = levels.valuesOf(Picks.none(Math.min(left, Batch.MAX_ROWS)));
+      if (stored.span() > 0) {
+        Column unused = values.apply(stored);
+      }
+    }
+  }
+
+  /** The wanted rows among the next, which are at most a batch. */
+  Column read(Picks rows) {
+    Picks stored = levels.valuesOf(rows);
+    int present = stored.count();
+    Column dense = stored.span() == 0 ? null : values.apply(stored);
+    if (present < rows.count() && !facts.nullable()) {
+      throw contradiction();
+    } else if (dense == null || present == 0) {
+      return Column.ofNulls(column.readable().type().layout(), rows.count());
+    } else if (!knownWithinFacts
+        && !Words.within(dense.words(), present, facts.min(), facts.max())) {
+      throw contradiction();
+    }
+    return present == rows.count() ? dense : levels.spread(dense, present, rows.count());
+  }
+
+  private void startValues(Encoding encoding, Bytes page, @Nullable PageDictionary dictionary) {
+    knownWithinFacts = facts.min() == Long.MIN_VALUE && facts.max() == Long.MAX_VALUE;
+    if (page.remaining() == 0) {
+      values = PageReader::noValues;
+    } else if (encoding != Encoding.RLE_DICTIONARY && encoding != Encoding.PLAIN_DICTIONARY) {
+      Decoder decoder = Decoder.of(encoding, column, page, scratch);
+      values =
+          factsFitType()
+              ? picks -> converter.read(decoder, picks, output)
+              : picks -> converter.check(converter.read(decoder, picks, output), picks.count());
+    } else if (dictionary == null) {
+      values = PageReader::noValues;
+    } else {
+      int width = page.nextByte();
+      HybridDecoder codes = new HybridDecoder(page, width);
+      values = picks -> dictionary.read(codes, picks, output);
+      knownWithinFacts = knownWithinFacts || dictionary.isWithin(facts.min(), facts.max());
+    }
+  }
+
+  /** Then the check of the facts is a check of the type too. */
+  private boolean factsFitType() {
+    DataType type = column.readable().type();
+    return type.isIntegerWord()
+        && Words.fit(type, Column.ofWords(new long[] {facts.min(), facts.max()}, null), 2);
+  }
+
+  /** The oldest files pack levels from the highest bit of each byte down. */
+  private static HybridDecoder takeLevels(DataPageHeader data, Bytes page) {
+    if (data.getDefinition_level_encoding() != Encoding.BIT_PACKED) {
+      return new HybridDecoder(page.take(page.nextInt()), 1);
+    }
+    Bytes bits = page.take((data.getNum_values() + 7L) / Byte.SIZE);
+    byte[] array = bits.array();
+    for (int at = bits.position(); at < bits.position() + bits.remaining(); at++) {
+      array[at] = (byte) (Integer.reverse(array[at]) >>> 24);
+    }
+    return HybridDecoder.ofBits(bits);
+  }
+
+  private static Column noValues(Picks picks) {
+    throw InputFile.damaged("a page lacks its values or their dictionary");
+  }
+
+  private RuntimeException contradiction() {
+    return InputFile.damaged(
+        "the values of column \"" + column.name() + "\" contradict its statistics");
+  }
+}
