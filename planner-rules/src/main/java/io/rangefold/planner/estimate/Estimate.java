@@ -5,11 +5,21 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /** The guessed size of a plan, at least one row, and of its columns. */
 public record Estimate(double rows, IntFunction<ColumnEstimate> columns) {
   public Estimate {
     rows = Math.max(1, Math.min(rows, Float.MAX_VALUE));
+  }
+
+  /** The different rows that some columns have. */
+  public double groups(ImmutableBitSet keys) {
+    double combinations = 1;
+    for (int key : keys) {
+      combinations *= columns.apply(key).distinct();
+    }
+    return Math.min(rows, combinations);
   }
 
   /** The values of an expression: at most one for each combination of its operands. */

@@ -75,21 +75,13 @@ public final class Estimator {
 
   private double rows(Plan plan, Estimate input) {
     if (plan instanceof Aggregate aggregate) {
-      return aggregate.sets().stream().mapToDouble(keys -> groups(input, keys)).sum();
+      return aggregate.sets().stream().mapToDouble(input::groups).sum();
     } else if (plan instanceof Sort sort) {
       return Math.min(input.rows(), sort.maxRows());
     } else if (plan instanceof Positional operation && operation.operator() instanceof Union) {
       return plan.inputs().stream().mapToDouble(branch -> of(branch).rows()).sum();
     }
     return input.rows();
-  }
-
-  private static double groups(Estimate input, ImmutableBitSet keys) {
-    double combinations = 1;
-    for (int key : keys) {
-      combinations *= input.columns().apply(key).distinct();
-    }
-    return Math.min(input.rows(), combinations);
   }
 
   private static Estimate ofTable(Table table) {

@@ -1,6 +1,5 @@
 package io.rangefold.planner.subquery;
 
-import io.rangefold.planner.estimate.Estimator;
 import io.rangefold.planner.plan.Aggregate;
 import io.rangefold.planner.plan.Compute;
 import io.rangefold.planner.plan.Expressions;
@@ -30,15 +29,11 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  *
  * The first is the shape that a range aggregate folds. The second spares the outer rows their
- * grouping, and is taken unless they are few beside the groups.
+ * grouping.
  */
 final class AggregateSubqueries {
-  /** How much dearer it is to group an outer row, with its columns, than to make an inner group. */
-  private static final double OUTER_ROW_COST = 4;
-
   private final Planning planning;
   private final Lifting lifting;
-  private final Estimator estimator = new Estimator();
 
   AggregateSubqueries(Planning planning, Lifting lifting) {
     this.planning = planning;
@@ -68,8 +63,7 @@ final class AggregateSubqueries {
               }
             });
     Lifted groups = lifting.divided(aggregate.input(), aggregate.withCalls(calls)::within);
-    if (groups == null
-        || estimator.of(outer).rows() * OUTER_ROW_COST < estimator.of(groups.body()).rows()) {
+    if (groups == null) {
       return null;
     }
     return Compute.of(

@@ -13,6 +13,10 @@ public final class LittleEndian {
 
   private LittleEndian() {}
 
+  public static short getShort(byte[] bytes, int at) {
+    return (short) SHORTS.get(bytes, at);
+  }
+
   public static int getInt(byte[] bytes, int at) {
     return (int) INTS.get(bytes, at);
   }
@@ -39,7 +43,7 @@ public final class LittleEndian {
       }
       case Short.BYTES -> {
         for (int i = 0; i < count; i++) {
-          words[i] = (short) SHORTS.get(bytes, from + Short.BYTES * i);
+          words[i] = getShort(bytes, from + Short.BYTES * i);
         }
       }
       case Integer.BYTES -> {

@@ -12,6 +12,9 @@ public final class RowLists {
   /** Every row of a batch, in order. Never written. */
   public static final int[] ASCENDING = IntStream.range(0, Batch.MAX_ROWS).toArray();
 
+  private static final long LOWEST_BITS = 0x0101_0101_0101_0101L;
+  private static final long FLAGS_TO_TOP_BYTE = 0x0102_0408_1020_4080L;
+
   private RowLists() {}
 
   /** A list that has one row so many times. */
@@ -26,6 +29,58 @@ public final class RowLists {
     for (int i = 0; i < count; i++) {
       rows[i] = first + i;
     }
+  }
+
+  /** Writes {@code base + rows[i]} to {@code target[at + i]}. */
+  public static void shift(int base, int[] rows, int count, int[] target, int at) {
+    for (int i = 0; i < count; i++) {
+      target[at + i] = base + rows[i];
+    }
+  }
+
+  /** Writes {@code base + rows[i]} as words. */
+  public static void widen(long base, int[] rows, int count, long[] words) {
+    for (int i = 0; i < count; i++) {
+      words[i] = base + rows[i];
+    }
+  }
+
+  /** Moves the rows at the given places, which ascend, to the front. */
+  public static void pick(int[] rows, int[] places, int count) {
+    for (int i = 0; i < count; i++) {
+      rows[i] = rows[places[i]];
+    }
+  }
+
+  /**
+   * Lists the positions whose flag is odd, and returns their number. Writing flags and then listing
+   * them is twice as fast as a test that advances a list, whose every store waits for a load.
+   *
+   * @param flags has room for a whole number of 64s
+   */
+  public static int flagged(byte[] flags, int size, int[] rows) {
+    int listed = 0;
+    for (int from = 0; from < size; from += Long.SIZE) {
+      long bits = 0;
+      for (int i = 0; i < Long.SIZE; i += Long.BYTES) {
+        bits |=
+            ((LittleEndian.getLong(flags, from + i) & LOWEST_BITS) * FLAGS_TO_TOP_BYTE) >>> 56 << i;
+      }
+      listed =
+          appendBits(bits & (-1L >>> Math.max(0, from + Long.SIZE - size)), from, rows, listed);
+    }
+    return listed;
+  }
+
+  /**
+   * Appends {@code first + i} for each bit {@code i} that is set, and returns the list's new size.
+   */
+  public static int appendBits(long bits, int first, int[] rows, int size) {
+    int listed = size;
+    for (long left = bits; left != 0; left &= left - 1) {
+      rows[listed++] = first + Long.numberOfTrailingZeros(left);
+    }
+    return listed;
   }
 
   /**

@@ -3,6 +3,7 @@ package io.rangefold.runtime.match;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.exec.KeyFilter;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
@@ -103,17 +104,19 @@ public final class Clusters {
     for (int i = 0; i < match.equalities().size(); i++) {
       Equality equality = match.equalities().get(i);
       if (!equality.nullSafe() && equality.type().isIntegerWord()) {
+        int column = equality.columns().get(side.other());
+        ColumnFacts scanned = other.facts(column);
         KeyFilter filter =
-            match.equalities().size() == 1 && numbering instanceof KeyBitmap bitmap
-                ? bitmap
-                : KeyFilters.of(
-                    query,
-                    rows.column(equality.columns().get(side)),
-                    rows.rows(),
-                    other.estimatedRows(),
-                    memory);
+            KeyBits.of(
+                query,
+                rows.column(equality.columns().get(side)).words(),
+                rows.rows(),
+                match.equalities().size() == 1 ? count() : 0,
+                new Hull.Span(scanned.min(), scanned.max()),
+                other.estimatedRows(),
+                memory);
         if (filter != null) {
-          other.narrow(equality.columns().get(side.other()), filter);
+          other.narrow(column, filter);
         }
       }
     }

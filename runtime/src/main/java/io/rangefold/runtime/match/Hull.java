@@ -21,7 +21,12 @@ import org.jspecify.annotations.Nullable;
 public record Hull(Span outer, Span inner) {
   /** The keys from {@code min} to {@code max}: none if those are the wrong way round. */
   public record Span(long min, long max) implements KeyFilter {
-    private static final Span NONE = new Span(Long.MAX_VALUE, Long.MIN_VALUE);
+    static final Span NONE = new Span(Long.MAX_VALUE, Long.MIN_VALUE);
+
+    /** Roughly the number of keys, if there are any. */
+    double size() {
+      return max - min >= 0 ? max - min + 1.0 : (double) max - (double) min;
+    }
 
     public boolean meets(Span other) {
       return Math.max(min, other.min) <= Math.min(max, other.max);
@@ -34,7 +39,7 @@ public record Hull(Span outer, Span inner) {
     /** The part of another span that lies in this one, from 0 to 1. */
     public double shareOf(Span other) {
       double common = (double) Math.min(max, other.max) - (double) Math.max(min, other.min) + 1;
-      return meets(other) ? common / ((double) other.max - (double) other.min + 1) : 0;
+      return meets(other) ? common / other.size() : 0;
     }
 
     @Override

@@ -1,18 +1,16 @@
 package io.rangefold.runtime.match;
 
 import io.rangefold.runtime.column.Batch;
-import io.rangefold.runtime.exec.KeyFilter;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
-import io.rangefold.runtime.type.Masks;
 
 /**
  * Numbers integer keys without hashing: a bit marks each code that occurs, and a key's number is
  * the count of bits before its own. That is 1.5 bits a code, so it stays in cache where a hash
  * table would not. Keys that were in order keep their order.
  */
-final class KeyBitmap implements KeyNumbering, KeyFilter {
+final class KeyBitmap implements KeyNumbering {
   /** At this sparseness the bitmap is about as large as a hash table. */
   private static final int MAX_CODES_PER_ROW = 256;
 
@@ -79,30 +77,6 @@ final class KeyBitmap implements KeyNumbering, KeyFilter {
         rank(batch, rows, numbers);
       }
     };
-  }
-
-  @Override
-  public long min() {
-    return codes.first().min();
-  }
-
-  @Override
-  public long max() {
-    return codes.first().max();
-  }
-
-  @Override
-  public int select(long[] words, int rows, int[] selected) {
-    long min = min();
-    long outside = codes.outside();
-    int passed = 0;
-    for (int i = 0; i < rows; i++) {
-      long offset = words[i] - min;
-      long code = Masks.choose((offset | outside - offset) >> 63, outside, offset);
-      selected[passed] = i;
-      passed += (int) (bits[(int) (code >>> 6)] >>> code) & 1;
-    }
-    return passed;
   }
 
   /** Where every code occurs, it is its own number. */

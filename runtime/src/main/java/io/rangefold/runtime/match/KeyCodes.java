@@ -56,11 +56,6 @@ final class KeyCodes {
     return outside;
   }
 
-  /** The range of the first key. */
-  Spread first() {
-    return spreads.get(0);
-  }
-
   /** Writes the codes of the rows {@code [from, from + count)}. */
   void encode(Column[] keys, int from, int count, long[] codes) {
     offsets(keys[0].words(), from, count, codes);
@@ -83,9 +78,9 @@ final class KeyCodes {
   }
 
   /** The offsets of the first key. */
-  void offsets(long[] words, int from, int count, long[] codes) {
-    long min = first().min();
-    long last = first().max() - min;
+  private void offsets(long[] words, int from, int count, long[] codes) {
+    long min = spreads.get(0).min();
+    long last = spreads.get(0).max() - min;
     for (int i = 0; i < count; i++) {
       long offset = words[from + i] - min;
       codes[i] = Masks.choose(Masks.lessUnsigned(last, offset), outside, offset);

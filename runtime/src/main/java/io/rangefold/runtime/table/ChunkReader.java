@@ -1,42 +1,126 @@
 package io.rangefold.runtime.table;
 
+import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.RowLists;
+import io.rangefold.runtime.exec.Query;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** One thread's decoder of stretches of chunks. */
+/**
+ * One thread's passage through stretches of chunks. Ranges are tested on the packed words, and the
+ * other filters on the rows that are left. Rows that pass are decoded only when there are enough
+ * for a batch, so that a selective scan does not send a trickle through the operators above it.
+ */
 final class ChunkReader implements Sifter.Stretch {
+  private final Query query;
   private final TableScan scan;
+  private final int batchRows;
+  private final RowMask mask;
+  private final Sifter sifter;
 
   /** By the table's column: where it is decoded. */
   private final BatchBuffer buffers;
 
-  private int chunkNumber;
-  private int from;
+  /** Rows of the chunk that have passed, and wait for others. */
+  private final int[] waiting;
 
-  ChunkReader(TableScan scan, int batchRows) {
+  private int chunkNumber;
+  private boolean masked;
+
+  /** The rows of the chunk that are still to be sifted, unless the mask lists them. */
+  private int position;
+
+  private int end;
+
+  /** The row of the chunk from which the sifter counts. */
+  private int origin;
+
+  ChunkReader(
+      Query query,
+      TableScan scan,
+      List<WordRange> ranges,
+      List<Sifter.Narrowing> narrowings,
+      int batchRows) {
+    this.query = query;
     this.scan = scan;
+    this.batchRows = batchRows;
+    mask = new RowMask(ranges);
     buffers = new BatchBuffer(scan.data().types().size() + 1, batchRows);
+    sifter = new Sifter(query, this, scan.columns(), scan.filters(), narrowings, batchRows);
+    waiting = new int[scan.filters().isEmpty() && narrowings.isEmpty() ? 0 : batchRows];
   }
 
-  /** Makes the stretch start at a row of a chunk. */
-  void moveTo(int chunk, int row) {
+  /** Begins on the rows {@code [from, from + count)} of a chunk. */
+  void begin(int chunk, int from, int count) {
     chunkNumber = chunk;
-    from = row;
+    position = from;
+    end = from + count;
+    masked = mask.begin(scan.data().chunks().get(chunk), from, count);
+    sifter.skip(mask.settled());
+  }
+
+  /** Ends the stretch early. */
+  void abandon() {
+    masked = false;
+    end = position;
+  }
+
+  /** The stretch's next batch, or null at its end. */
+  @Nullable Batch next() {
+    int count = 0;
+    while (hasMore() && 2 * count < batchRows) {
+      int passed = sift(batchRows - count);
+      if (count == 0 && passed > 0 && (2 * passed >= batchRows || !hasMore())) {
+        return sifter.output();
+      }
+      RowLists.shift(origin, sifter.survivors(), passed, waiting, count);
+      count += passed;
+      query.checkCancelled();
+    }
+    if (count == 0) {
+      return null;
+    }
+    origin = 0;
+    return sifter.output(waiting, count);
+  }
+
+  /** Sifts what is left of the stretch, and returns the number of rows that pass. */
+  int countPassing() {
+    int passed = 0;
+    while (hasMore()) {
+      passed += sift(batchRows);
+    }
+    return passed;
+  }
+
+  private boolean hasMore() {
+    return masked ? mask.hasMore() : position < end;
+  }
+
+  private int sift(int most) {
+    if (masked) {
+      origin = 0;
+      return sifter.selectAmong(mask.next(sifter.candidates(), most));
+    }
+    origin = position;
+    position = Math.min(end, position + most);
+    return sifter.select(position - origin);
   }
 
   @Override
   public Column read(int column, int count) {
     return scan.isAddress(column)
         ? addresses(column, RowLists.ASCENDING, count)
-        : segment(column).read(from, count, buffers.column(column));
+        : segment(column).read(origin, count, buffers.column(column));
   }
 
   @Override
   public Column read(int column, int[] rows, int count) {
     return scan.isAddress(column)
         ? addresses(column, rows, count)
-        : segment(column).read(from, rows, count, buffers.column(column));
+        : segment(column).read(origin, rows, count, buffers.column(column));
   }
 
   private Segment segment(int column) {
@@ -44,11 +128,8 @@ final class ChunkReader implements Sifter.Stretch {
   }
 
   private Column addresses(int column, int[] rows, int count) {
-    long first = ((long) chunkNumber << TableScan.ROW_BITS) + from;
     long[] words = buffers.column(column).words();
-    for (int i = 0; i < count; i++) {
-      words[i] = first + rows[i];
-    }
+    RowLists.widen(((long) chunkNumber << TableScan.ROW_BITS) + origin, rows, count, words);
     return Column.ofWords(words, null);
   }
 }

@@ -8,20 +8,12 @@ import java.util.stream.Stream;
  * A condition that a scan tests before it decodes the other columns.
  *
  * @param columns the table's columns that make up the condition's input
+ * @param movable whether it may be tested on any values in any order, since none makes it fail
  */
-public record ScanFilter(List<Integer> columns, Condition condition) {
+public record ScanFilter(List<Integer> columns, Condition condition, boolean movable) {
   /** A scan's outputs and then its filters' inputs, each once. */
   public static List<Integer> columnsRead(List<Integer> outputs, List<ScanFilter> filters) {
     Stream<Integer> tested = filters.stream().flatMap(filter -> filter.columns.stream());
     return Stream.concat(outputs.stream(), tested).distinct().toList();
-  }
-
-  /** The condition over batches that are made of the given columns of the table. */
-  public Condition over(List<Integer> read) {
-    List<Integer> places = columns.stream().map(read::indexOf).toList();
-    return query -> {
-      Condition.Selector selector = condition.newSelector(query);
-      return (batch, rows) -> selector.select(batch.select(places), rows);
-    };
   }
 }

@@ -21,9 +21,13 @@ final class ScanSource implements Source {
   private static final int SAMPLE_ROWS = 64;
 
   private final Query query;
+
+  /** The scan, with its filters tabulated where that pays. */
   private final TableScan scan;
+
   private final List<Chunk> chunks;
   private final List<Sifter.Narrowing> narrowings = new ArrayList<>();
+  private final List<WordRange> ranges = new ArrayList<>();
   private final AtomicInteger claimed = new AtomicInteger();
 
   /** The numbers of the chunks to read. */
@@ -37,11 +41,16 @@ final class ScanSource implements Source {
 
   ScanSource(Query query, TableScan scan) {
     this.query = query;
-    this.scan = scan;
     chunks = scan.data().chunks();
     chosen = IntStream.range(0, chunks.size()).toArray();
-    scan.hints().forEach(this::skipOutside);
+    scan.hints().forEach(hint -> restrict(scan.data().types().get(hint.column()), hint));
     cut();
+    List<ScanFilter> filters = new ArrayList<>();
+    for (ScanFilter filter : scan.filters()) {
+      filters.add(tabulate(scan, filter, filters.size()));
+    }
+    this.scan =
+        new TableScan(scan.data(), scan.columns(), scan.hints(), filters, scan.uniqueColumns());
   }
 
   @Override
@@ -87,27 +96,57 @@ final class ScanSource implements Source {
     int column = scan.columns().get(output);
     if (!scan.isAddress(column)) {
       narrowings.add(new Sifter.Narrowing(column, filter));
-      skipOutside(column, filter.min(), filter.max());
+      restrict(new WordRange(column, filter.min(), filter.max(), WordRange.NO_FILTER));
       cut();
       passingShare = Double.NaN;
     }
   }
 
-  private void skipOutside(ColumnBound bound) {
-    DataType type = scan.data().types().get(bound.column());
+  private ScanFilter tabulate(TableScan of, ScanFilter filter, int number) {
+    boolean ofValues = filter.columns().stream().noneMatch(of::isAddress);
+    Verdicts verdicts = ofValues ? Verdicts.of(query, of.data(), filter, rows()) : null;
+    if (verdicts == null) {
+      return filter;
+    }
+    WordRange range = verdicts.range(filter.columns().get(0), number);
+    if (range != null) {
+      restrict(range);
+      cut();
+    }
+    return new ScanFilter(filter.columns(), verdicts, true);
+  }
+
+  private void restrict(DataType type, ColumnBound bound) {
     if (Summary.hasKeys(type)) {
-      skipOutside(
-          bound.column(),
-          bound.lower() == null ? Long.MIN_VALUE : Summary.key(type, bound.lower()),
-          bound.upper() == null ? Long.MAX_VALUE : Summary.key(type, bound.upper()));
+      restrict(
+          new WordRange(
+              bound.column(),
+              bound.lower() == null ? Long.MIN_VALUE : Summary.key(type, bound.lower()),
+              bound.upper() == null ? Long.MAX_VALUE : Summary.key(type, bound.upper()),
+              WordRange.NO_FILTER));
     }
   }
 
-  private void skipOutside(int column, long lower, long upper) {
+  /** Skips the chunks outside a range, and keeps it for the rows of the others. */
+  private void restrict(WordRange range) {
     chosen =
         Arrays.stream(chosen)
-            .filter(chunk -> chunks.get(chunk).segment(column).summary().overlaps(lower, upper))
+            .filter(
+                chunk ->
+                    chunks
+                        .get(chunk)
+                        .segment(range.column())
+                        .summary()
+                        .overlaps(range.min(), range.max()))
             .toArray();
+    for (int i = 0; i < ranges.size(); i++) {
+      WordRange both = ranges.get(i).and(range);
+      if (both != null) {
+        ranges.set(i, both);
+        return;
+      }
+    }
+    ranges.add(range);
   }
 
   private void cut() {
@@ -134,8 +173,7 @@ final class ScanSource implements Source {
 
   /** The share of rows that pass the filters, judged from a few stretches spread over the table. */
   private double sample() {
-    ChunkReader reader = new ChunkReader(scan, SAMPLE_ROWS);
-    Sifter sifter = sifter(reader, SAMPLE_ROWS);
+    ChunkReader reader = new ChunkReader(query, scan, ranges, narrowings, SAMPLE_ROWS);
     int tested = 0;
     int passed = 0;
     try {
@@ -144,8 +182,8 @@ final class ScanSource implements Source {
         int index = chunkOf(row);
         int count = (int) Math.min(SAMPLE_ROWS, starts[index + 1] - row);
         tested += count;
-        reader.moveTo(chosen[index], (int) (row - starts[index]));
-        passed += sifter.select(count);
+        reader.begin(chosen[index], (int) (row - starts[index]), count);
+        passed += reader.countPassing();
       }
     } catch (RangefoldException failure) {
       // A bad value fails the query only if the scan itself gets that far.
@@ -156,14 +194,9 @@ final class ScanSource implements Source {
     return (passed + 1.0) / (tested + 1);
   }
 
-  private Sifter sifter(ChunkReader reader, int batchRows) {
-    return new Sifter(query, reader, scan.columns(), scan.filters(), narrowings, batchRows);
-  }
-
   private final class ScanCursor implements Cursor {
-    private final int batchRows = (int) Math.min(query.batchRows(), rows());
-    private final ChunkReader reader = new ChunkReader(scan, batchRows);
-    private final Sifter sifter = sifter(reader, batchRows);
+    private final ChunkReader reader =
+        new ChunkReader(query, scan, ranges, narrowings, (int) Math.min(query.batchRows(), rows()));
     private long position;
     private long end;
 
@@ -173,6 +206,7 @@ final class ScanSource implements Source {
       if (morsel >= parallelism()) {
         return END;
       }
+      reader.abandon();
       position = morselStart(morsel);
       end = morselStart(morsel + 1);
       return morsel;
@@ -180,19 +214,15 @@ final class ScanSource implements Source {
 
     @Override
     public @Nullable Batch nextBatch() {
-      while (position < end) {
+      Batch batch = reader.next();
+      while (batch == null && position < end) {
         int index = chunkOf(position);
-        int from = (int) (position - starts[index]);
-        int count = (int) Math.min(batchRows, Math.min(end, starts[index + 1]) - position);
+        int count = (int) (Math.min(end, starts[index + 1]) - position);
+        reader.begin(chosen[index], (int) (position - starts[index]), count);
         position += count;
-        reader.moveTo(chosen[index], from);
-        Batch batch = sifter.read(count);
-        if (batch != null) {
-          return batch;
-        }
-        query.checkCancelled();
+        batch = reader.next();
       }
-      return null;
+      return batch;
     }
   }
 }

@@ -68,6 +68,11 @@ final class Segment {
     return summary;
   }
 
+  /** The words, if they are packed in lanes and say all that there is of the values. */
+  @Nullable NarrowWords narrowWords() {
+    return highs == null && words instanceof NarrowWords narrow ? narrow : null;
+  }
+
   @Nullable Dictionary dictionary() {
     return dictionary;
   }

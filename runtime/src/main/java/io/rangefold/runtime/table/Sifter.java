@@ -2,23 +2,33 @@ package io.rangefold.runtime.table;
 
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.RowLists;
+import io.rangefold.runtime.exec.Condition;
 import io.rangefold.runtime.exec.Condition.Selector;
 import io.rangefold.runtime.exec.KeyFilter;
 import io.rangefold.runtime.exec.Query;
-import java.util.ArrayList;
+import io.rangefold.runtime.type.Layout;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One thread's application of a scan's filters to rows that are still encoded. Each filter is
  * tested on the rows that passed the last, and only the rows that pass them all are decoded in
- * full.
+ * full. Filters that may move are kept in order of what they have cost for each row that they
+ * removed.
  */
 public final class Sifter {
+  private static final int BATCHES_BETWEEN_SORTS = 16;
+
   private final Stretch stretch;
   private final int[] outputs;
-  private final List<Test> tests = new ArrayList<>();
+  private final Test[] tests;
+
+  /** The tests before this one keep their places. */
+  private final int firstMovable;
 
   /** By the table's column: its decoding for the rows that are live. */
   private final @Nullable Column[] decoded;
@@ -27,8 +37,9 @@ public final class Sifter {
   private final int[] survivors;
 
   private final int[] passing;
-  private int stretchRows;
+  private boolean allLive;
   private int liveRows;
+  private int batches;
 
   /**
    * The consecutive rows that are to be sifted next. A column may be asked for again, with fewer of
@@ -45,26 +56,32 @@ public final class Sifter {
   /** A join's filter on a column of the table. */
   public record Narrowing(int column, KeyFilter filter) {}
 
-  /** A filter, which may be left out of some batches if it is optional and removes little. */
+  /** A filter. A narrowing is left out of some batches if it removes little. */
   private static final class Test {
+    private static final int NARROWING = -1;
     private static final int TRIAL_ROWS = 4 * Batch.MAX_ROWS;
     private static final int RESTING_BATCHES = 128;
+    private static final int TEXT_COST = 8;
 
+    private final int number;
     private final int[] columns;
     private final Selector selector;
-    private final boolean optional;
+    private final boolean readsValues;
+    private boolean skipped;
     private int tested;
     private int passed;
     private int resting;
+    private double costPerRemoval;
 
-    Test(List<Integer> columns, Selector selector, boolean optional) {
+    Test(int number, List<Integer> columns, Selector selector, boolean readsValues) {
+      this.number = number;
       this.columns = toArray(columns);
       this.selector = selector;
-      this.optional = optional;
+      this.readsValues = readsValues;
     }
 
     boolean rests() {
-      return resting > 0 && resting-- > 0;
+      return skipped || (resting > 0 && resting-- > 0);
     }
 
     int select(Batch batch, int[] rows) {
@@ -72,15 +89,26 @@ public final class Sifter {
       tested += batch.rows();
       passed += count;
       if (tested >= TRIAL_ROWS) {
-        resting = optional && passed > tested / 4 * 3 ? RESTING_BATCHES : 0;
-        tested = 0;
-        passed = 0;
+        review(batch);
       }
       return count;
+    }
+
+    private void review(Batch sample) {
+      int cost = 0;
+      for (Column column : sample.columns()) {
+        cost += readsValues && column.layout() == Layout.BYTES ? TEXT_COST : 1;
+      }
+      costPerRemoval = (double) cost * tested / (tested - passed + 1);
+      resting = number == NARROWING && passed > tested / 4 * 3 ? RESTING_BATCHES : 0;
+      tested = 0;
+      passed = 0;
     }
   }
 
   /**
+   * Makes a sifter.
+   *
    * @param outputs the table's columns that make up a batch
    * @param batchRows the most rows in a stretch
    */
@@ -93,32 +121,88 @@ public final class Sifter {
       int batchRows) {
     this.stretch = stretch;
     this.outputs = toArray(outputs);
-    for (ScanFilter filter : filters) {
-      tests.add(new Test(filter.columns(), filter.condition().newSelector(query), false));
+    tests = new Test[filters.size() + narrowings.size()];
+    int fixed = 0;
+    for (int i = 0; i < filters.size(); i++) {
+      ScanFilter filter = filters.get(i);
+      Condition condition = filter.condition();
+      tests[i] =
+          new Test(
+              i, filter.columns(), condition.newSelector(query), !(condition instanceof Verdicts));
+      fixed = filter.movable() ? fixed : i + 1;
     }
-    for (Narrowing narrowing : narrowings) {
+    firstMovable = fixed;
+    for (int i = 0; i < narrowings.size(); i++) {
+      KeyFilter filter = narrowings.get(i).filter;
       Selector selector =
-          (batch, rows) -> narrowing.filter.select(batch.column(0).words(), batch.rows(), rows);
-      tests.add(new Test(List.of(narrowing.column), selector, true));
+          (batch, rows) -> filter.select(batch.column(0).words(), batch.rows(), rows);
+      tests[filters.size() + i] =
+          new Test(Test.NARROWING, List.of(narrowings.get(i).column), selector, false);
     }
     decoded =
         new Column[ScanFilter.columnsRead(outputs, filters).stream().reduce(0, Math::max) + 1];
-    survivors = new int[tests.isEmpty() ? 0 : batchRows + 1];
+    survivors = new int[tests.length == 0 ? 0 : batchRows + 1];
     passing = new int[survivors.length];
   }
 
   /** The rows that pass of a stretch of so many, or null if none does. */
   public @Nullable Batch read(int count) {
-    return select(count) == 0 ? null : decode(outputs);
+    return select(count) == 0 ? null : output();
+  }
+
+  /** Until further notice, leaves out the filters with the given numbers. */
+  void skip(BitSet filters) {
+    for (Test test : tests) {
+      test.skipped = test.number != Test.NARROWING && filters.get(test.number);
+    }
   }
 
   /** Tests a stretch of so many rows, and returns the number that pass. */
   int select(int count) {
-    stretchRows = count;
-    liveRows = count;
-    Arrays.fill(decoded, null);
-    for (int t = 0; t < tests.size() && liveRows > 0; t++) {
-      Test test = tests.get(t);
+    allLive = true;
+    return sift(count);
+  }
+
+  /** Where the rows for {@link #selectAmong} are to be written. */
+  int[] candidates() {
+    return survivors;
+  }
+
+  /** Tests the first so many {@link #candidates}, and returns the number that pass. */
+  int selectAmong(int count) {
+    allLive = false;
+    return sift(count);
+  }
+
+  /** The rows that passed. */
+  int[] survivors() {
+    return allLive ? RowLists.ASCENDING : survivors;
+  }
+
+  /** The outputs for the rows that passed. */
+  Batch output() {
+    return decode(outputs);
+  }
+
+  /** The outputs for any rows. */
+  Batch output(int[] rows, int count) {
+    System.arraycopy(rows, 0, survivors, 0, count);
+    allLive = false;
+    reduceTo(count);
+    return output();
+  }
+
+  private int sift(int count) {
+    reduceTo(count);
+    if (++batches % BATCHES_BETWEEN_SORTS == 0 && tests.length - firstMovable > 1) {
+      Arrays.sort(
+          tests,
+          firstMovable,
+          tests.length,
+          Comparator.comparingDouble(test -> test.costPerRemoval));
+    }
+    for (int t = 0; t < tests.length && liveRows > 0; t++) {
+      Test test = tests[t];
       if (!test.rests()) {
         keep(test.select(decode(test.columns), passing));
       }
@@ -130,13 +214,16 @@ public final class Sifter {
     if (count == liveRows) {
       return;
     }
-    if (liveRows == stretchRows) {
+    if (allLive) {
       System.arraycopy(passing, 0, survivors, 0, count);
     } else {
-      for (int i = 0; i < count; i++) {
-        survivors[i] = survivors[passing[i]];
-      }
+      RowLists.pick(survivors, passing, count);
     }
+    allLive = false;
+    reduceTo(count);
+  }
+
+  private void reduceTo(int count) {
     liveRows = count;
     Arrays.fill(decoded, null);
   }
@@ -152,10 +239,7 @@ public final class Sifter {
   private Column decode(int column) {
     Column result = decoded[column];
     if (result == null) {
-      result =
-          liveRows == stretchRows
-              ? stretch.read(column, liveRows)
-              : stretch.read(column, survivors, liveRows);
+      result = allLive ? stretch.read(column, liveRows) : stretch.read(column, survivors, liveRows);
       decoded[column] = result;
     }
     return result;

@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of a table at one moment. Immutable: a change gives a new version that shares the chunks
@@ -27,9 +28,13 @@ public final class TableData {
   private final long rows;
   private final long bytes;
 
+  /** By column, made when first needed. Threads may race, and then make equal ones. */
+  private final @Nullable Summary[] summaries;
+
   TableData(List<DataType> types, List<Chunk> chunks) {
     this.types = types;
     this.chunks = chunks;
+    summaries = new Summary[types.size()];
     long rowCount = 0;
     long byteCount = 0;
     for (Chunk chunk : chunks) {
@@ -125,7 +130,7 @@ public final class TableData {
    */
   ColumnFacts facts(int column, boolean declaredUnique) {
     Summary summary = summary(column);
-    java.util.List<Dictionary> dictionaries = dictionaries(column);
+    List<Dictionary> dictionaries = dictionaries(column);
     if (dictionaries.size() == 1 && dictionaries.get(0).retainedBytes() <= rows) {
       return new ColumnFacts(0, dictionaries.get(0).size() - 1, summary.nulls() > 0, false);
     }
@@ -202,9 +207,13 @@ public final class TableData {
   }
 
   private Summary summary(int column) {
-    Summary summary = Summary.EMPTY;
-    for (Chunk chunk : chunks) {
-      summary = summary.then(chunk.segment(column).summary());
+    Summary summary = summaries[column];
+    if (summary == null) {
+      summary = Summary.EMPTY;
+      for (Chunk chunk : chunks) {
+        summary = summary.then(chunk.segment(column).summary());
+      }
+      summaries[column] = summary;
     }
     return summary;
   }

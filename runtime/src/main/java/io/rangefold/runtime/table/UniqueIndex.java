@@ -144,7 +144,7 @@ public final class UniqueIndex {
     }
     List<DataType> types = TableScan.of(whole, columns).types();
     Condition isSuspect = unused -> new Fingerprinter(types).among(suspects);
-    List<ScanFilter> filters = List.of(new ScanFilter(columns, isSuspect));
+    List<ScanFilter> filters = List.of(new ScanFilter(columns, isSuspect, false));
     List<ColumnBound> near =
         columns.stream().flatMap(column -> added.bound(column).stream()).toList();
     TableScan scan = new TableScan(whole, columns, near, filters, Set.of());

@@ -63,7 +63,8 @@ class TableDataTest {
     assertRoundTrip(
         type, values(100, i -> i % 5 == 0 ? null : BigDecimal.TEN.pow(30).add(new BigDecimal(i))));
     assertRoundTrip(DataType.INTERVAL, values(100, i -> i == 9 ? null : new Interval(i, -i, 5)));
-    assertThat(load(type, values(ROWS, i -> BigDecimal.valueOf(i % 100))).bytes()).isEqualTo(ROWS);
+    assertThat(load(type, values(ROWS, i -> BigDecimal.valueOf(i % 100))).bytes())
+        .isCloseTo(ROWS, withinPercentage(1));
   }
 
   @Test

@@ -4,8 +4,8 @@ import io.rangefold.engine.type.Types;
 import io.rangefold.planner.logical.ColumnStatistics;
 import io.rangefold.planner.logical.TableStatistics;
 import io.rangefold.runtime.exec.Operator;
-import io.rangefold.runtime.filter.Filter;
 import io.rangefold.runtime.table.ColumnBound;
+import io.rangefold.runtime.table.FilteredScan;
 import io.rangefold.runtime.table.ScanFilter;
 import io.rangefold.runtime.type.Field;
 import java.util.List;
@@ -36,12 +36,7 @@ public abstract class ScannableTable extends AbstractTable implements TableStati
       return scan(columns, hints);
     }
     List<Integer> read = ScanFilter.columnsRead(columns, filters);
-    Operator rows = scan(read, hints);
-    for (ScanFilter filter : filters.subList(0, filters.size() - 1)) {
-      rows = new Filter(rows, filter.over(read));
-    }
-    List<Integer> outputs = columns.stream().map(read::indexOf).toList();
-    return new Filter(rows, filters.get(filters.size() - 1).over(read), outputs);
+    return new FilteredScan(scan(read, hints), read, columns, filters);
   }
 
   @Override

@@ -3,13 +3,17 @@ package io.rangefold.engine.physical;
 import io.rangefold.engine.catalog.AddressedTable;
 import io.rangefold.engine.catalog.ScannableTable;
 import io.rangefold.engine.type.Types;
+import io.rangefold.planner.plan.Evaluation;
+import io.rangefold.planner.plan.Risk;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.table.ColumnBound;
 import io.rangefold.runtime.table.ScanFilter;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
@@ -18,9 +22,13 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,7 +81,7 @@ record ScanPlan(TableScan scan, List<Integer> columns, List<RexNode> conditions)
     Function<Query, ScannableTable> bound =
         plans.binding(table instanceof AddressedTable addressed ? addressed.table() : table);
     Function<Query, List<ColumnBound>> hints = ScanHints.of(scan, conditions, plans);
-    List<ScanFilter> filters = conditions.stream().map(each -> compile(each, plans)).toList();
+    List<ScanFilter> filters = tests().stream().map(each -> compile(each, plans)).toList();
     List<Integer> outputs = columns;
     return new Deferred(
         types(outputs), query -> bound.apply(query).scan(outputs, hints.apply(query), filters));
@@ -85,10 +93,43 @@ record ScanPlan(TableScan scan, List<Integer> columns, List<RexNode> conditions)
     return new ScanPlan(scan, columns, all);
   }
 
+  /**
+   * The conjuncts in order, with those that may move and read the same columns brought together.
+   */
+  private List<RexNode> tests() {
+    List<List<RexNode>> groups = new ArrayList<>();
+    Map<ImmutableBitSet, List<RexNode>> open = new HashMap<>();
+    for (RexNode conjunct : RexUtil.flattenAnd(conditions)) {
+      ImmutableBitSet inputs = RelOptUtil.InputFinder.bits(conjunct);
+      boolean movable = isMovable(conjunct);
+      if (!movable) {
+        open.clear();
+      }
+      List<RexNode> group = open.get(inputs);
+      if (group == null) {
+        group = new ArrayList<>();
+        groups.add(group);
+      }
+      group.add(conjunct);
+      if (movable) {
+        open.put(inputs, group);
+      }
+    }
+    RexBuilder builder = scan.getCluster().getRexBuilder();
+    return groups.stream().map(group -> RexUtil.composeConjunction(builder, group)).toList();
+  }
+
+  private static boolean isMovable(RexNode condition) {
+    return Risk.isSafe(condition)
+        && !(condition instanceof RexCall call && Evaluation.isUnlessFails(call));
+  }
+
   private static ScanFilter compile(RexNode condition, PlanBuilder plans) {
     List<Integer> inputs = RelOptUtil.InputFinder.bits(condition).asList();
     return new ScanFilter(
-        List.copyOf(inputs), plans.condition(renumber(condition, inputs::indexOf)));
+        List.copyOf(inputs),
+        plans.condition(renumber(condition, inputs::indexOf)),
+        isMovable(condition));
   }
 
   private List<DataType> types(List<Integer> chosen) {

@@ -1,0 +1,120 @@
+package io.rangefold.runtime.match;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.RowLists;
+import io.rangefold.runtime.exec.KeyFilter;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.sort.Spread;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The filter with which one side of a join thins the scan of the other: a bit for each key. Keys
+ * that lie close together are their own places, modulo the size, and others are hashed. Either way
+ * about one key in thirty passes wrongly, at worst.
+ */
+final class KeyBits implements KeyFilter {
+  /** A filter is built only for a scan that is this many times as long as its keys. */
+  private static final int MIN_ROWS_PER_KEY = 2;
+
+  private static final int BITS_PER_KEY = 32;
+  private static final int MAX_BITS = 1 << 30;
+
+  /** So many bits stay in cache, however few are set. */
+  private static final int CACHED_BITS = 1 << 23;
+
+  private static final long ODD_MULTIPLIER = 0x9E37_79B9_7F4A_7C15L;
+
+  private final Spread spread;
+  private final boolean hashed;
+
+  /** Its length is a power of two. */
+  private final int[] bits;
+
+  private KeyBits(long[] keys, int rows, Spread spread, long size, Reservation memory) {
+    this.spread = spread;
+    hashed = Long.compareUnsigned(spread.max() - spread.min(), size) >= 0;
+    bits = memory.zeroedInts(1 << Spread.bitsOf((size - 1) / Integer.SIZE));
+    mark(keys, rows);
+  }
+
+  /**
+   * A filter for the words of an integer column, or null if it would not repay its cost.
+   *
+   * @param distinct how many of the keys differ, if that is known, and else 0
+   * @param scanned the range of the words that it is to test
+   */
+  static @Nullable KeyFilter of(
+      Query query,
+      long[] keys,
+      int rows,
+      int distinct,
+      Hull.Span scanned,
+      long scannedRows,
+      Reservation memory) {
+    if (rows == 0) {
+      return Hull.Span.NONE;
+    } else if (scannedRows < (long) MIN_ROWS_PER_KEY * rows) {
+      return null;
+    }
+    Spread spread = Spread.of(query, keys, 0, rows);
+    Hull.Span span = new Hull.Span(spread.min(), spread.max());
+    if (distinct > span.size() * 0.9) {
+      return span.holds(scanned) ? null : span;
+    }
+    double sparse = Math.min(MAX_BITS, (double) BITS_PER_KEY * rows);
+    boolean direct =
+        span.size() <= Math.max(sparse, Math.min(CACHED_BITS, 8.0 * (double) scannedRows));
+    double size = direct ? Math.max(span.size(), Math.min(sparse, scanned.size())) : sparse;
+    return new KeyBits(keys, rows, spread, (long) size, memory);
+  }
+
+  @Override
+  public long min() {
+    return spread.min();
+  }
+
+  @Override
+  public long max() {
+    return spread.max();
+  }
+
+  @Override
+  public int select(long[] words, int count, int[] rows) {
+    byte[] flags = new byte[Batch.MAX_ROWS];
+    if (hashed) {
+      testHashes(words, count, flags);
+    } else {
+      test(words, count, flags);
+    }
+    return RowLists.flagged(flags, count, rows);
+  }
+
+  private void mark(long[] keys, int rows) {
+    for (int i = 0; i < rows; i++) {
+      int place = hashed ? hash(keys[i]) : (int) keys[i];
+      bits[(place >>> 5) & (bits.length - 1)] |= 1 << place;
+    }
+  }
+
+  private void test(long[] words, int count, byte[] flags) {
+    for (int i = 0; i < count; i++) {
+      flags[i] = bitAt((int) words[i]);
+    }
+  }
+
+  private void testHashes(long[] words, int count, byte[] flags) {
+    for (int i = 0; i < count; i++) {
+      flags[i] = bitAt(hash(words[i]));
+    }
+  }
+
+  /** In the lowest bit. */
+  private byte bitAt(int place) {
+    return (byte) (bits[(place >>> 5) & (bits.length - 1)] >>> place);
+  }
+
+  private static int hash(long key) {
+    return (int) (((key ^ (key >>> 32)) * ODD_MULTIPLIER) >>> 32);
+  }
+}

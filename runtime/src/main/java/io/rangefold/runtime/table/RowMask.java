@@ -1,0 +1,97 @@
+package io.rangefold.runtime.table;
+
+import io.rangefold.runtime.column.RowLists;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+
+/** One thread's list of the rows of a stretch that lie within a scan's ranges, as one bit a row. */
+final class RowMask {
+  /** A range that spares no filter is tested only if it holds less than this of a column's. */
+  private static final double MAX_SHARE = 0.6;
+
+  private final List<WordRange> ranges;
+  private final BitSet settled = new BitSet();
+
+  /** Set for the rows that are outside a range, and for those that have been listed. */
+  private long[] excluded = {};
+
+  private int from;
+  private int words;
+  private int nextWord;
+
+  RowMask(List<WordRange> ranges) {
+    this.ranges = ranges;
+  }
+
+  /** Tests the rows {@code [start, start + count)}. Returns false if no range was worth testing. */
+  boolean begin(Chunk chunk, int start, int count) {
+    from = start;
+    words = 0;
+    nextWord = 0;
+    settled.clear();
+    for (WordRange range : ranges) {
+      Segment segment = chunk.segment(range.column());
+      NarrowWords packed = segment.narrowWords();
+      boolean settles = range.filter() != WordRange.NO_FILTER && segment.summary().nulls() == 0;
+      if (packed != null) {
+        double share = packed.shareWithin(range.min(), range.max());
+        if (share < (settles ? 1 : MAX_SHARE)) {
+          exclude(packed, count, range, share == 0);
+        }
+        if (settles) {
+          settled.set(range.filter());
+        }
+      }
+    }
+    return words > 0;
+  }
+
+  private void exclude(NarrowWords packed, int count, WordRange range, boolean all) {
+    if (words == 0) {
+      words = (count + Long.SIZE - 1) / Long.SIZE;
+      excluded = excluded.length < words ? new long[words] : excluded;
+      Arrays.fill(excluded, 0, words - 1, 0);
+      excluded[words - 1] = ~(-1L >>> -count);
+    }
+    if (all) {
+      Arrays.fill(excluded, -1);
+    } else {
+      packed.markOutside(from, count, range.min(), range.max(), excluded);
+    }
+  }
+
+  /** The numbers of the filters that every row of the stretch passes, if it is not excluded. */
+  BitSet settled() {
+    return settled;
+  }
+
+  boolean hasMore() {
+    return nextWord < words;
+  }
+
+  /** Lists up to so many more rows, as places in the chunk, and returns their number. */
+  int next(int[] rows, int most) {
+    int count = listWholeWords(rows, most);
+    // Less than a word's worth of room is left.
+    while (count == 0 && hasMore()) {
+      long bits = ~excluded[nextWord];
+      for (; bits != 0 && count < most; bits &= bits - 1) {
+        rows[count++] = from + Long.SIZE * nextWord + Long.numberOfTrailingZeros(bits);
+      }
+      excluded[nextWord] = ~bits;
+      nextWord += bits == 0 ? 1 : 0;
+    }
+    return count;
+  }
+
+  private int listWholeWords(int[] rows, int most) {
+    int count = 0;
+    int word = nextWord;
+    for (; word < words && count + Long.SIZE <= most; word++) {
+      count = RowLists.appendBits(~excluded[word], from + Long.SIZE * word, rows, count);
+    }
+    nextWord = word;
+    return count;
+  }
+}
