@@ -8,11 +8,14 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The flag by which a statement is stopped, in planning or in execution. Thread-safe. */
+/**
+ * The handle by which a statement is watched and stopped, in planning or in execution. Thread-safe.
+ */
 public final class Cancellation {
   private static final ScheduledThreadPoolExecutor TIMER = newTimer();
 
   private final @Nullable Cancellation whole;
+  private final Progress progress = new Progress();
   private volatile @Nullable ErrorCode reason;
 
   public Cancellation() {
@@ -26,6 +29,10 @@ public final class Cancellation {
   /** For a part of the work, which stops with the whole and may also be stopped alone. */
   public Cancellation part() {
     return new Cancellation(this);
+  }
+
+  public Progress progress() {
+    return progress;
   }
 
   public void cancel() {

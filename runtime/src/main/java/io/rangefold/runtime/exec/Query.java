@@ -117,6 +117,10 @@ public final class Query implements AutoCloseable {
     return memory;
   }
 
+  public Progress progress() {
+    return shared.cancellation.progress();
+  }
+
   public Counters counters() {
     return counters;
   }

@@ -28,19 +28,24 @@ public interface Sink {
         sinks.add(newSink.get());
       }
       long first = phase++ << Integer.SIZE;
-      query.parallel(workers, worker -> pump(query, source.newCursor(), first, sinks.get(worker)));
+      try (Progress.Step step = query.progress().begin(source)) {
+        query.parallel(
+            workers, worker -> pump(query, source.newCursor(), first, sinks.get(worker), step));
+      }
     } while (source.nextPhase());
     source.close();
     return sinks;
   }
 
-  private static void pump(Query query, Cursor cursor, long firstPosition, Sink sink) {
+  private static void pump(
+      Query query, Cursor cursor, long firstPosition, Sink sink, Progress.Step step) {
     for (int morsel = cursor.nextMorsel(); morsel != Cursor.END; morsel = cursor.nextMorsel()) {
       query.checkCancelled();
       for (Batch batch = cursor.nextBatch(); batch != null; batch = cursor.nextBatch()) {
         sink.accept(batch, firstPosition + morsel);
         query.checkCancelled();
       }
+      step.finishMorsel();
     }
   }
 }

@@ -1,6 +1,7 @@
 package io.rangefold.runtime.exec;
 
-import java.util.concurrent.Executor;
+import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -26,7 +27,7 @@ final class Workers {
    */
   private static final long SPIN_NANOS = 1_000_000;
 
-  private static final Executor POOL = newPool();
+  private static final ThreadPoolExecutor POOL = newPool();
 
   private final int tasks;
   private final IntConsumer task;
@@ -50,10 +51,12 @@ final class Workers {
   static void run(
       int threads, int tasks, IntConsumer task, Cancellation cancellation, Runnable onFailure) {
     Workers job = new Workers(tasks, task, onFailure);
-    for (int helper = 1; helper < Math.min(threads, tasks); helper++) {
-      POOL.execute(job::work);
-    }
+    List<Runnable> helpers =
+        Collections.nCopies(Math.max(0, Math.min(threads, tasks) - 1), job::work);
+    helpers.forEach(POOL::execute);
     job.work();
+    // One that still waits behind a long job would keep this one's data alive, and uncounted.
+    helpers.forEach(POOL::remove);
     job.await(cancellation);
     Throwable thrown = job.failure.get();
     if (thrown instanceof RuntimeException exception) {
@@ -125,7 +128,7 @@ final class Workers {
     }
   }
 
-  private static Executor newPool() {
+  private static ThreadPoolExecutor newPool() {
     int size = Math.max(1, Runtime.getRuntime().availableProcessors() - 1);
     ThreadPoolExecutor pool =
         new ThreadPoolExecutor(

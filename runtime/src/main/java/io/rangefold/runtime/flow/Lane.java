@@ -6,6 +6,7 @@ import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Cursor;
+import io.rangefold.runtime.exec.Progress;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.memory.Reservation;
@@ -25,6 +26,7 @@ final class Lane {
   private static final long DRAINED = Long.MAX_VALUE;
 
   private final Source source;
+  private final Progress.Step progress;
   private final Reservation memory;
   private final long maxBytes;
   private final Deque<Piece> buffered = new ArrayDeque<>();
@@ -38,8 +40,9 @@ final class Lane {
 
   private record Piece(long morsel, Batch batch, BatchBuffer buffer, long bytes) {}
 
-  Lane(Source source, Reservation memory, long maxBytes) {
+  Lane(Source source, Progress.Step progress, Reservation memory, long maxBytes) {
     this.source = source;
+    this.progress = progress;
     this.memory = memory;
     this.maxBytes = maxBytes;
   }
@@ -93,6 +96,7 @@ final class Lane {
     }
     Batch batch = cursor.nextBatch();
     if (batch == null) {
+      progress.finishMorsel();
       morsel = BETWEEN_MORSELS;
     }
     return batch;

@@ -1,6 +1,7 @@
 package io.rangefold.runtime.flow;
 
 import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.exec.Progress;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.memory.Reservation;
@@ -27,6 +28,7 @@ public final class OrderedReader implements AutoCloseable {
   private final Source source;
   private final Reservation memory;
   private final List<Lane> lanes = new ArrayList<>();
+  private Progress.Step progress;
   private int waveSteps;
   private boolean ended;
 
@@ -34,7 +36,7 @@ public final class OrderedReader implements AutoCloseable {
     this.query = query;
     this.source = source;
     memory = query.memory().child();
-    beginPhase();
+    progress = beginPhase();
   }
 
   /** The next batch, valid until the next call, or null after the last. */
@@ -64,24 +66,28 @@ public final class OrderedReader implements AutoCloseable {
     if (!ended) {
       ended = true;
       lanes.clear();
+      progress.close();
       source.close();
       memory.close();
     }
   }
 
-  private void beginPhase() {
+  private Progress.Step beginPhase() {
+    Progress.Step step = query.progress().begin(source);
     int count = Math.max(1, Math.min(query.threads(), source.parallelism()));
     long laneBytes = Math.min(MAX_LANE_BYTES, memory.pool().available() / 8 / count);
     for (int i = 0; i < count; i++) {
-      lanes.add(new Lane(source, memory, laneBytes));
+      lanes.add(new Lane(source, step, memory, laneBytes));
     }
+    return step;
   }
 
   private void endPhase() {
     lanes.clear();
+    progress.close();
     memory.shrink(memory.bytes());
     if (source.nextPhase()) {
-      beginPhase();
+      progress = beginPhase();
     } else {
       close();
     }

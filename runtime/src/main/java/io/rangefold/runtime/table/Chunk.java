@@ -3,6 +3,7 @@ package io.rangefold.runtime.table;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.memory.Ledger;
 import io.rangefold.runtime.memory.MemoryPool;
 import java.util.Arrays;
 import java.util.List;
@@ -53,6 +54,14 @@ final class Chunk {
 
   long bytes() {
     return bytes;
+  }
+
+  void list(Ledger.Census census) {
+    if (census.count(this, 0)) {
+      for (Segment segment : segments) {
+        segment.list(census);
+      }
+    }
   }
 
   Chunk with(int column, Segment segment) {

@@ -3,6 +3,7 @@ package io.rangefold.runtime.table;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.column.Dictionary;
+import io.rangefold.runtime.memory.Ledger;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Layout;
 import java.util.Arrays;
@@ -82,9 +83,12 @@ final class Segment {
     return words.bytes() + (highs == null ? 0 : highs.bytes()) + (nulls == null ? 0 : nulls.length);
   }
 
-  /** What tells this segment's arrays from those of others, whichever dictionary it has. */
-  Object storage() {
-    return words;
+  /** The words stand for all the arrays, which segments with different dictionaries may share. */
+  void list(Ledger.Census census) {
+    census.count(words, bytes());
+    if (dictionary != null) {
+      census.count(dictionary, dictionary.retainedBytes());
+    }
   }
 
   /** The rows {@code [from, from + count)}. */

@@ -5,6 +5,7 @@ import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Sink;
 import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.memory.Ledger;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.table.ChunkWriter.Placed;
 import io.rangefold.runtime.type.DataType;
@@ -12,9 +13,7 @@ import io.rangefold.runtime.type.Layout;
 import io.rangefold.runtime.value.Values;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -22,11 +21,10 @@ import org.jspecify.annotations.Nullable;
  * The rows of a table at one moment. Immutable: a change gives a new version that shares the chunks
  * it did not touch, so a snapshot is a reference and a failed change leaves nothing to undo.
  */
-public final class TableData {
+public final class TableData implements Ledger.Item {
   private final List<DataType> types;
   private final List<Chunk> chunks;
   private final long rows;
-  private final long bytes;
 
   /** By column, made when first needed. Threads may race, and then make equal ones. */
   private final @Nullable Summary[] summaries;
@@ -35,17 +33,7 @@ public final class TableData {
     this.types = types;
     this.chunks = chunks;
     summaries = new Summary[types.size()];
-    long rowCount = 0;
-    long byteCount = 0;
-    for (Chunk chunk : chunks) {
-      rowCount += chunk.rows();
-      byteCount += chunk.bytes();
-    }
-    for (int column = 0; column < types.size(); column++) {
-      byteCount += dictionaries(column).stream().mapToLong(Dictionary::retainedBytes).sum();
-    }
-    rows = rowCount;
-    bytes = byteCount;
+    rows = chunks.stream().mapToLong(Chunk::rows).sum();
   }
 
   public static TableData empty(List<DataType> types) {
@@ -108,15 +96,11 @@ public final class TableData {
     return rows;
   }
 
-  public long bytes() {
-    return bytes;
-  }
-
-  /** The bytes that this version does not share with another. */
-  public long bytesBeyond(TableData other) {
-    Map<Object, Long> own = parts();
-    own.keySet().removeAll(other.parts().keySet());
-    return own.values().stream().mapToLong(Long::longValue).sum();
+  @Override
+  public void list(Ledger.Census census) {
+    if (census.count(this, 0)) {
+      chunks.forEach(chunk -> chunk.list(census));
+    }
   }
 
   public long nulls(int column) {
@@ -222,16 +206,5 @@ public final class TableData {
     return types.get(column).layout() == Layout.BYTES
         ? List.copyOf(TextColumn.uses(chunks, column).keySet())
         : List.of();
-  }
-
-  private Map<Object, Long> parts() {
-    Map<Object, Long> parts = new HashMap<>();
-    for (int column = 0; column < types.size(); column++) {
-      for (Chunk chunk : chunks) {
-        parts.put(chunk.segment(column).storage(), chunk.segment(column).bytes());
-      }
-      dictionaries(column).forEach(dictionary -> parts.put(dictionary, dictionary.retainedBytes()));
-    }
-    return parts;
   }
 }

@@ -4,46 +4,57 @@ import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
+import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Sink;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.spill.BatchStore;
+import io.rangefold.runtime.spill.Intake;
+import io.rangefold.runtime.spill.Router;
+import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
-import java.util.SortedMap;
-import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.function.IntFunction;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /**
  * Deletes or updates rows that a {@link TableScan} addressed. Only their chunks are rewritten, and
- * by an update only the columns that it sets. Rows keep their order.
+ * by an update only the columns that it sets. Rows keep their order. New values that do not fit in
+ * memory wait on disk, split by chunk.
  */
 public final class TableEdit {
+  private static final int MAX_PARTITIONS = 256;
+  private static final int NONE = -1;
+
   private final Query query;
   private final TableData data;
 
   /** The columns that an update sets; none for a delete. */
   private final List<Integer> columns;
 
-  /** For each chunk that changes, which of its rows do. */
-  private final boolean[] @Nullable [] hits;
+  /** For each chunk, which of its rows change. */
+  private final List<BitSet> hits;
 
-  /** For each chunk that is updated, and each of its rows that is, the row of the new values. */
-  private final int[] @Nullable [] sources;
+  /** The table's chunks, with an update's new values in them. */
+  private final List<Chunk> chunks;
 
-  private Column[] values = {};
-  private long changedRows;
+  private final Set<Dictionary> charged = ConcurrentHashMap.newKeySet();
 
   private TableEdit(Query query, TableData data, List<Integer> columns) {
     this.query = query;
     this.data = data;
     this.columns = columns;
-    hits = new boolean[data.chunks().size()][];
-    sources = new int[hits.length][];
+    chunks = new ArrayList<>(data.chunks());
+    hits = Stream.generate(BitSet::new).limit(chunks.size()).toList();
   }
 
   /**
@@ -59,9 +70,7 @@ public final class TableEdit {
       Sink marker = (batch, position) -> edit.mark(batch.column(0).words(), batch.rows());
       Sink.drain(query, source, () -> marker);
     } else {
-      Relation rows = Relation.collect(query, source, changes.types(), query.memory());
-      edit.values = rows.columns();
-      edit.mark(rows.column(0).words(), rows.rows());
+      edit.update(Intake.of(query, source, changes.types(), Integer.BYTES));
     }
     return edit;
   }
@@ -70,114 +79,148 @@ public final class TableEdit {
     return columns;
   }
 
-  public synchronized long changedRows() {
-    return changedRows;
+  public long changedRows() {
+    return hits.stream().mapToLong(BitSet::cardinality).sum();
   }
 
   /** The table after the change. */
   public TableData apply() {
-    return replace(
-        rewrite(
-            number ->
-                columns.isEmpty()
-                    ? select(data.chunks().get(number), hits[number], false)
-                    : List.of(patched(number))));
+    return data.changed(query, columns.isEmpty() ? select(false) : chunks, changedRows());
   }
 
   /** Just the rows that an update changes, as it leaves them. */
   public TableData updatedRows() {
-    SortedMap<Integer, List<Chunk>> parts =
-        rewrite(number -> select(patched(number), hits[number], true));
-    return new TableData(data.types(), parts.values().stream().flatMap(List::stream).toList());
+    return new TableData(data.types(), select(true));
+  }
+
+  private static int chunkOf(long address) {
+    return (int) (address >>> TableScan.ROW_BITS);
+  }
+
+  private static int rowOf(long address) {
+    return (int) address & ((1 << TableScan.ROW_BITS) - 1);
   }
 
   private synchronized void mark(long[] addresses, int count) {
     for (int i = 0; i < count; i++) {
-      int chunk = (int) (addresses[i] >>> TableScan.ROW_BITS);
-      int row = (int) addresses[i] & ((1 << TableScan.ROW_BITS) - 1);
-      if (hits[chunk] == null) {
-        query.checkCancelled();
-        int rows = data.chunks().get(chunk).rows();
-        hits[chunk] = query.memory().flags(rows);
-        sources[chunk] = query.memory().ints(columns.isEmpty() ? 0 : rows);
-      }
-      if (!hits[chunk][row]) {
-        hits[chunk][row] = true;
-        changedRows++;
-        if (!columns.isEmpty()) {
-          sources[chunk][row] = i;
-        }
-      }
+      hits.get(chunkOf(addresses[i])).set(rowOf(addresses[i]));
     }
   }
 
-  /** What becomes of each chunk that changes, by its number. */
-  private SortedMap<Integer, List<Chunk>> rewrite(IntFunction<List<Chunk>> edit) {
-    int[] touched = IntStream.range(0, hits.length).filter(i -> hits[i] != null).toArray();
-    SortedMap<Integer, List<Chunk>> results = new ConcurrentSkipListMap<>();
-    query.parallel(touched.length, task -> results.put(touched[task], edit.apply(touched[task])));
-    return results;
-  }
-
-  private TableData replace(SortedMap<Integer, List<Chunk>> rewritten) {
-    List<Chunk> chunks = new ArrayList<>();
-    for (int i = 0; i < hits.length; i++) {
-      chunks.addAll(rewritten.getOrDefault(i, List.of(data.chunks().get(i))));
+  private void update(Intake changes) {
+    if (changes.fits()) {
+      patch(changes::collect);
+      return;
     }
-    return data.changed(query, chunks, changedRows());
+    int partitions = Math.min(chunks.size(), MAX_PARTITIONS);
+    Router byChunk =
+        (batch, routes) -> {
+          long[] addresses = batch.column(0).words();
+          for (int i = 0; i < batch.rows(); i++) {
+            routes[i] = chunkOf(addresses[i]) % partitions;
+          }
+        };
+    try (BatchStore store = changes.split(partitions, () -> byChunk)) {
+      query.parallel(partitions, index -> patch(store.partition(index)::load));
+    }
   }
 
-  /** Either the rows of a chunk that were addressed, or the others. */
-  private List<Chunk> select(Chunk chunk, boolean[] hit, boolean addressed) {
+  /** Applies all the changes that some chunks have. */
+  private void patch(Function<Reservation, Relation> load) {
     try (Reservation scratch = query.memory().child()) {
-      ChunkWriter writer = new ChunkWriter(data.types(), scratch, scratch);
-      BatchBuffer buffer = new BatchBuffer(data.types().size());
+      Relation changes = load.apply(scratch);
+      // Each chunk's changes are linked in a list, in their order.
+      long[] addresses = changes.column(0).words();
+      int[] next = scratch.ints(changes.rows());
+      int[] first = new int[chunks.size()];
+      Arrays.fill(first, NONE);
+      for (int i = changes.rows() - 1; i >= 0; i--) {
+        next[i] = first[chunkOf(addresses[i])];
+        first[chunkOf(addresses[i])] = i;
+      }
+      int[] touched = IntStream.range(0, first.length).filter(i -> first[i] != NONE).toArray();
+      query.parallel(touched.length, i -> patch(touched[i], changes, first[touched[i]], next));
+    }
+  }
+
+  private void patch(int number, Relation changes, int first, int[] next) {
+    Chunk chunk = chunks.get(number);
+    long[] addresses = changes.column(0).words();
+    try (Reservation scratch = query.memory().child()) {
+      int[] sources = scratch.ints(chunk.rows());
+      Arrays.fill(sources, NONE);
+      BitSet hit = hits.get(number);
+      for (int i = first; i != NONE; i = next[i]) {
+        int row = rowOf(addresses[i]);
+        sources[row] = sources[row] == NONE ? i : sources[row];
+        hit.set(row);
+      }
+      for (int i = 0; i < columns.size(); i++) {
+        int column = columns.get(i);
+        Segment segment = patched(chunk, column, changes.column(i + 1), sources);
+        charge(segment, chunk.segment(column));
+        chunk = chunk.with(column, segment);
+      }
+      chunks.set(number, chunk);
+    }
+  }
+
+  /** Alternates between runs of the old values and of the new. */
+  private Segment patched(Chunk chunk, int column, Column updated, int[] sources) {
+    try (Reservation scratch = query.memory().child()) {
+      SegmentWriter writer = new SegmentWriter(data.types().get(column), true, scratch);
+      Column old = chunk.segment(column).read(0, chunk.rows(), new ColumnBuffer(chunk.rows()));
+      int end;
+      for (int start = 0; start < chunk.rows(); start = end) {
+        boolean kept = sources[start] == NONE;
+        end = start + 1;
+        while (end < chunk.rows() && sources[end] == (kept ? NONE : sources[end - 1] + 1)) {
+          end++;
+        }
+        writer.add(kept ? old : updated, kept ? start : sources[start], end - start);
+      }
+      return writer.finish();
+    }
+  }
+
+  /** Either the rows that were addressed, or the others. */
+  private List<Chunk> select(boolean addressed) {
+    List<List<Chunk>> parts = new ArrayList<>(Collections.nCopies(chunks.size(), List.of()));
+    query.parallel(chunks.size(), i -> parts.set(i, select(chunks.get(i), hits.get(i), addressed)));
+    return parts.stream().flatMap(List::stream).toList();
+  }
+
+  private List<Chunk> select(Chunk chunk, BitSet hit, boolean addressed) {
+    if (hit.isEmpty() || hit.cardinality() == chunk.rows()) {
+      return hit.get(0) == addressed ? List.of(chunk) : List.of();
+    }
+    try (Reservation scratch = query.memory().child()) {
+      List<DataType> types = data.types();
+      ChunkWriter writer = new ChunkWriter(types, scratch, scratch);
+      BatchBuffer buffer = new BatchBuffer(types.size());
       int[] kept = new int[Batch.MAX_ROWS];
       for (int from = 0; from < chunk.rows(); from += kept.length) {
         int count = 0;
         for (int i = 0; i < Math.min(kept.length, chunk.rows() - from); i++) {
           kept[count] = i;
-          count += hit[from + i] == addressed ? 1 : 0;
+          count += hit.get(from + i) == addressed ? 1 : 0;
         }
         if (count > 0) {
           writer.accept(chunk.read(from, kept, count, buffer), 0);
         }
       }
       List<Chunk> left = writer.chunks();
-      left.forEach(each -> query.memory().grow(each.bytes()));
+      for (Chunk each : left) {
+        IntStream.range(0, types.size()).forEach(i -> charge(each.segment(i), chunk.segment(i)));
+      }
       return left;
     }
   }
 
-  private Chunk patched(int number) {
-    Chunk chunk = data.chunks().get(number);
-    for (int i = 0; i < columns.size(); i++) {
-      chunk = chunk.with(columns.get(i), patched(number, columns.get(i), values[i + 1]));
-    }
-    return chunk;
-  }
-
-  /** Alternates between runs of the old values and of the new. */
-  private Segment patched(int number, int column, Column updated) {
-    Chunk chunk = data.chunks().get(number);
-    boolean[] hit = hits[number];
-    int[] source = sources[number];
-    try (Reservation scratch = query.memory().child()) {
-      SegmentWriter writer = new SegmentWriter(data.types().get(column), true, scratch);
-      Column old = chunk.segment(column).read(0, chunk.rows(), new ColumnBuffer(chunk.rows()));
-      int end;
-      for (int start = 0; start < chunk.rows(); start = end) {
-        end = start + 1;
-        while (end < chunk.rows()
-            && hit[end] == hit[start]
-            && (!hit[end] || source[end] == source[end - 1] + 1)) {
-          end++;
-        }
-        writer.add(hit[start] ? updated : old, hit[start] ? source[start] : start, end - start);
-      }
-      Segment segment = writer.finish();
-      query.memory().grow(segment.bytes());
-      return segment;
-    }
+  /** Pays for a segment until the query ends, and for text that the old one did not have. */
+  private void charge(Segment segment, Segment old) {
+    Dictionary text = segment.dictionary();
+    boolean fresh = text != null && !text.equals(old.dictionary()) && charged.add(text);
+    query.memory().grow(segment.bytes() + (text != null && fresh ? text.retainedBytes() : 0));
   }
 }

@@ -2,14 +2,14 @@ package io.rangefold.runtime.table;
 
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
-import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Condition;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Sink;
+import io.rangefold.runtime.flow.OrderedReader;
 import io.rangefold.runtime.key.KeyTable;
+import io.rangefold.runtime.memory.Ledger;
 import io.rangefold.runtime.memory.Reservation;
-import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.sort.RadixSort;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
-import java.util.stream.LongStream;
 
 /**
  * Keeps the keys of a table apart; a key that holds a NULL equals no other. Immutable.
@@ -28,7 +27,7 @@ import java.util.stream.LongStream;
  * suspect, and a scan then settles it: so those of deleted rows may stay. While a key column
  * strictly ascends, nothing needs to be held at all.
  */
-public final class UniqueIndex {
+public final class UniqueIndex implements Ledger.Item {
   private final List<Integer> columns;
 
   /** Empty, or else they cover every row of the table. */
@@ -48,8 +47,9 @@ public final class UniqueIndex {
     return columns;
   }
 
-  public long bytes() {
-    return Long.BYTES * entries();
+  @Override
+  public void list(Ledger.Census census) {
+    runs.forEach(run -> census.count(run, (long) Long.BYTES * run.length));
   }
 
   /**
@@ -111,17 +111,23 @@ public final class UniqueIndex {
     }
   }
 
+  /** The fingerprints of a sorted run that occur again, in it or in the index: each once. */
   private long[] suspects(Query query, long[] run) {
-    LongStream.Builder suspects = LongStream.builder();
-    for (int i = 0; i < run.length; i++) {
-      if (i % Batch.MAX_ROWS == 0) {
-        query.checkCancelled();
+    try (Reservation scratch = query.memory().child()) {
+      long[] suspects = scratch.longs(run.length);
+      int count = 0;
+      for (int i = 0; i < run.length; i++) {
+        if (i % Batch.MAX_ROWS == 0) {
+          query.checkCancelled();
+        }
+        boolean known = count > 0 && suspects[count - 1] == run[i];
+        if (!known && ((i > 0 && run[i] == run[i - 1]) || contains(run[i]))) {
+          suspects[count++] = run[i];
+        }
       }
-      if ((i > 0 && run[i] == run[i - 1]) || contains(run[i])) {
-        suspects.add(run[i]);
-      }
+      query.memory().grow((long) Long.BYTES * count);
+      return Arrays.copyOf(suspects, count);
     }
-    return suspects.build().toArray();
   }
 
   private boolean contains(long fingerprint) {
@@ -148,19 +154,16 @@ public final class UniqueIndex {
     List<ColumnBound> near =
         columns.stream().flatMap(column -> added.bound(column).stream()).toList();
     TableScan scan = new TableScan(whole, columns, near, filters, Set.of());
-    try (Reservation scratch = query.memory().child()) {
-      Relation found = Relation.collect(query, scan.open(query), types, scratch);
+    try (Reservation scratch = query.memory().child();
+        OrderedReader found = new OrderedReader(query, scan.open(query))) {
       KeyTable seen = new KeyTable(types, 0, scratch, query::checkCancelled);
-      BatchBuffer buffer = new BatchBuffer(types.size());
       int[] ids = new int[Batch.MAX_ROWS];
-      for (int from = 0; from < found.rows(); from += ids.length) {
-        query.checkCancelled();
-        int count = Math.min(ids.length, found.rows() - from);
-        Column[] keys = buffer.slice(found.columns(), from, count).columns();
-        seen.insert(keys, count, ids);
-        for (int i = 0; i < count; i++) {
-          if (ids[i] != from + i) {
-            throw violation.apply(new BatchBuffer(keys.length, 1).slice(keys, i, 1));
+      for (Batch keys = found.next(); keys != null; keys = found.next()) {
+        int known = seen.size();
+        seen.insert(keys.columns(), keys.rows(), ids);
+        for (int i = 0; i < keys.rows(); i++) {
+          if (ids[i] != known + i) {
+            throw violation.apply(new BatchBuffer(keys.width(), 1).slice(keys.columns(), i, 1));
           }
         }
       }

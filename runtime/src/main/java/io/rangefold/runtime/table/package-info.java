@@ -1,6 +1,6 @@
 /**
  * Stored tables: immutable compressed chunks, their loading and their scan. Depends on {@code
- * exec}, {@code key}, {@code sort} and {@code value}.
+ * exec}, {@code flow}, {@code key}, {@code sort}, {@code spill} and {@code value}.
  */
 @NullMarked
 package io.rangefold.runtime.table;

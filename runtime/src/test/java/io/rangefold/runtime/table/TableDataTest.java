@@ -16,6 +16,8 @@ import io.rangefold.runtime.exec.QueryOptions;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.flow.ConstantRows;
 import io.rangefold.runtime.flow.OrderedReader;
+import io.rangefold.runtime.memory.Ledger;
+import io.rangefold.runtime.memory.MemoryPool;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Interval;
 import io.rangefold.runtime.value.Values;
@@ -63,7 +65,7 @@ class TableDataTest {
     assertRoundTrip(
         type, values(100, i -> i % 5 == 0 ? null : BigDecimal.TEN.pow(30).add(new BigDecimal(i))));
     assertRoundTrip(DataType.INTERVAL, values(100, i -> i == 9 ? null : new Interval(i, -i, 5)));
-    assertThat(load(type, values(ROWS, i -> BigDecimal.valueOf(i % 100))).bytes())
+    assertThat(bytes(load(type, values(ROWS, i -> BigDecimal.valueOf(i % 100)))))
         .isCloseTo(ROWS, withinPercentage(1));
   }
 
@@ -90,10 +92,10 @@ class TableDataTest {
     TableData large = load(DataType.VARCHAR, values(ROWS, i -> "line " + i));
 
     assertThat(
-            large
-                .rowsFrom(query, ROWS - 3)
-                .append(query, load(DataType.VARCHAR, List.of("x")))
-                .bytes())
+            bytes(
+                large
+                    .rowsFrom(query, ROWS - 3)
+                    .append(query, load(DataType.VARCHAR, List.of("x")))))
         .isLessThan(200);
   }
 
@@ -254,5 +256,11 @@ class TableDataTest {
       }
     }
     return values;
+  }
+
+  private static long bytes(TableData table) {
+    MemoryPool pool = new MemoryPool(Long.MAX_VALUE);
+    new Ledger(pool).newHolder().hold(List.of(table));
+    return pool.used();
   }
 }

@@ -13,14 +13,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Entries by name, without regard to case. Immutable. */
 public final class Catalog {
-  public static final Catalog EMPTY = new Catalog(Map.of(), 0);
+  public static final Catalog EMPTY = new Catalog(Map.of());
 
   private final Map<String, Entry> entries;
-  private final long bytes;
 
-  private Catalog(Map<String, Entry> entries, long bytes) {
+  private Catalog(Map<String, Entry> entries) {
     this.entries = entries;
-    this.bytes = bytes;
   }
 
   /** The form in which names are compared. */
@@ -39,13 +37,8 @@ public final class Catalog {
   /** A catalog in which the name means this entry, or nothing if it is null. */
   public Catalog with(String name, @Nullable Entry entry) {
     Map<String, Entry> changed = new HashMap<>(entries);
-    Entry old = entry == null ? changed.remove(fold(name)) : changed.put(fold(name), entry);
-    return new Catalog(
-        changed, bytes + (entry == null ? 0 : entry.bytes()) - (old == null ? 0 : old.bytes()));
-  }
-
-  public long bytes() {
-    return bytes;
+    changed.compute(fold(name), (key, old) -> entry);
+    return new Catalog(changed);
   }
 
   /** The names, folded, that mean something else here than in an earlier catalog. */
@@ -59,16 +52,9 @@ public final class Catalog {
         .toList();
   }
 
-  /** The memory that this catalog does not share with an earlier one. */
-  public long bytesBeyond(Catalog earlier) {
-    long beyond = 0;
-    for (String name : changesSince(earlier)) {
-      if (find(name) instanceof StoredTable table) {
-        beyond +=
-            earlier.find(name) instanceof StoredTable old ? table.bytesBeyond(old) : table.bytes();
-      }
-    }
-    return beyond;
+  /** The tables that some catalogs keep in memory. */
+  public static List<StoredTable> tablesOf(Catalog... catalogs) {
+    return StoredTable.among(Stream.of(catalogs).flatMap(catalog -> catalog.entries().stream()));
   }
 
   /**

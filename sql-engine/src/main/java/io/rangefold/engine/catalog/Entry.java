@@ -15,9 +15,4 @@ public sealed interface Entry permits StoredTable, RegisteredTable, View {
 
   /** All that a plan may rely on. A plan made for one entry serves another with an equal shape. */
   Object shape();
-
-  /** The memory that counts against the limit. */
-  default long bytes() {
-    return 0;
-  }
 }

@@ -3,7 +3,6 @@ package io.rangefold.engine.catalog;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.NearMatch;
 import io.rangefold.runtime.error.RangefoldException;
-import io.rangefold.runtime.exec.Query;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -11,9 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** All that one connection sees at one moment. A temporary name hides a shared one. */
 public record Snapshot(Catalog shared, Catalog temporary) {
-  /** The snapshot that an execution reads. */
-  public static final Query.Key<Snapshot> KEY = new Query.Key<>();
-
   public @Nullable Entry find(String name) {
     Entry entry = temporary.find(name);
     return entry != null ? entry : shared.find(name);

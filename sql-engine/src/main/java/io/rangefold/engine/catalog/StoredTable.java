@@ -9,6 +9,7 @@ import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.memory.Ledger;
 import io.rangefold.runtime.table.ColumnBound;
 import io.rangefold.runtime.table.ScanFilter;
 import io.rangefold.runtime.table.TableData;
@@ -23,10 +24,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** One version of a table of the database's own. Its rows always meet its constraints. */
-public final class StoredTable extends ScannableTable implements Entry {
+public final class StoredTable extends ScannableTable implements Entry, Ledger.Item {
   private final TableSchema schema;
   private final TableData data;
 
@@ -50,6 +52,11 @@ public final class StoredTable extends ScannableTable implements Entry {
         schema.uniqueIndexes().stream().map(index -> UniqueIndex.on(index.columns())).toList();
     return new StoredTable(schema, TableData.empty(schema.types()), uniques, new Object())
         .append(query, data);
+  }
+
+  /** Those of some entries or tables that are stored. */
+  public static List<StoredTable> among(Stream<?> candidates) {
+    return candidates.filter(StoredTable.class::isInstance).map(StoredTable.class::cast).toList();
   }
 
   public StoredTable append(Query query, TableData added) {
@@ -82,14 +89,6 @@ public final class StoredTable extends ScannableTable implements Entry {
     return lineage == earlier.lineage;
   }
 
-  /** The memory that this version does not share with an earlier one. */
-  long bytesBeyond(StoredTable earlier) {
-    if (extendsOnly(earlier)) {
-      return Math.max(0, bytes() - earlier.bytes());
-    }
-    return data.bytesBeyond(earlier.data) + (uniques.equals(earlier.uniques) ? 0 : indexBytes());
-  }
-
   public TableSchema schema() {
     return schema;
   }
@@ -119,8 +118,9 @@ public final class StoredTable extends ScannableTable implements Entry {
   }
 
   @Override
-  public long bytes() {
-    return data.bytes() + indexBytes();
+  public void list(Ledger.Census census) {
+    data.list(census);
+    uniques.forEach(unique -> unique.list(census));
   }
 
   @Override
@@ -157,10 +157,6 @@ public final class StoredTable extends ScannableTable implements Entry {
             .map(key -> key.get(0))
             .collect(toUnmodifiableSet());
     return new TableScan(data, columns, hints, filters, uniqueColumns);
-  }
-
-  private long indexBytes() {
-    return uniques.stream().mapToLong(UniqueIndex::bytes).sum();
   }
 
   private void checkNotNull(TableData rows) {

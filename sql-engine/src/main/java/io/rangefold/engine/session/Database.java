@@ -9,8 +9,8 @@ import io.rangefold.engine.function.UserFunction;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Cancellation;
+import io.rangefold.runtime.memory.Ledger;
 import io.rangefold.runtime.memory.MemoryPool;
-import io.rangefold.runtime.memory.Reservation;
 import java.lang.ref.Cleaner;
 import java.util.Collections;
 import java.util.HashMap;
@@ -34,6 +34,7 @@ public final class Database implements AutoCloseable {
 
   private final String name;
   private final MemoryPool pool;
+  private final Ledger ledger;
   private final Store store;
   private final PlanCache plans = new PlanCache();
   private final Set<Session> sessions = Collections.newSetFromMap(new WeakHashMap<>());
@@ -44,7 +45,8 @@ public final class Database implements AutoCloseable {
   Database(String name, MemoryPool pool) {
     this.name = name;
     this.pool = pool;
-    Reservation memory = new Reservation(pool);
+    ledger = new Ledger(pool);
+    Ledger.Holder memory = ledger.newHolder();
     store = new Store(memory);
     Kernels.SHARED.retain();
     holdings = CLEANER.register(this, () -> release(memory));
@@ -122,6 +124,11 @@ public final class Database implements AutoCloseable {
     return pool;
   }
 
+  /** Counts every version of a table that the store, a transaction or a statement can see. */
+  Ledger ledger() {
+    return ledger;
+  }
+
   Store store() {
     return store;
   }
@@ -134,8 +141,8 @@ public final class Database implements AutoCloseable {
     return functions;
   }
 
-  private static void release(Reservation tables) {
-    tables.close();
+  private static void release(Ledger.Holder tables) {
+    tables.release();
     Kernels.SHARED.release();
   }
 

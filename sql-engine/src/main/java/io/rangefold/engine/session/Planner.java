@@ -2,6 +2,7 @@ package io.rangefold.engine.session;
 
 import io.rangefold.engine.catalog.ScannableTable;
 import io.rangefold.engine.catalog.Snapshot;
+import io.rangefold.engine.catalog.StoredTable;
 import io.rangefold.engine.file.FileContext;
 import io.rangefold.engine.physical.PlanBuilder;
 import io.rangefold.engine.statement.Action;
@@ -15,6 +16,7 @@ import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Cancellation;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.QueryOptions;
+import io.rangefold.runtime.memory.Ledger;
 import io.rangefold.runtime.value.Parameters;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds or makes the plans for one call of a session. */
 record Planner(
     PlanCache cache,
+    Ledger ledger,
     PlanOptions options,
     QueryOptions queryOptions,
     FileContext files,
@@ -80,11 +83,13 @@ record Planner(
   Query newQuery(Bound bound, List<@Nullable Object> values) {
     cancellation.check();
     Query query = new Query(queryOptions, cancellation);
-    query.bind(Snapshot.KEY, bound.snapshot);
     query.bind(PlanBuilder.TABLES, bound.tables);
     query.bind(
         Parameters.KEY,
         ParameterValues.convert(values, bound.plan.parameterTypes(), options.timeZone()));
+    Ledger.Holder tables = ledger.newHolder();
+    tables.hold(StoredTable.among(bound.tables.stream()));
+    query.onClose(tables::release);
     return query;
   }
 

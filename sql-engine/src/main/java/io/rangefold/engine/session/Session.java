@@ -20,7 +20,7 @@ import io.rangefold.runtime.exec.Cancellation;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.QueryOptions;
-import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.memory.Ledger;
 import io.rangefold.runtime.type.Field;
 import java.lang.ref.Cleaner;
 import java.util.Arrays;
@@ -56,9 +56,9 @@ public final class Session implements AutoCloseable {
     this.ownsDatabase = ownsDatabase;
     this.settings = settings;
     initialSettings = settings;
-    Reservation memory = new Reservation(database.pool());
+    Ledger.Holder memory = database.ledger().newHolder();
     workspace = new Workspace(database.store(), memory);
-    ownMemory = Database.CLEANER.register(this, memory::close);
+    ownMemory = Database.CLEANER.register(this, memory::release);
   }
 
   /** Connects to a named database, or for an empty name to one that closes with the session. */
@@ -208,7 +208,9 @@ public final class Session implements AutoCloseable {
               database.functions(), settings.files(), settings.timeZone(), settings.rangeRules());
       QueryOptions queryOptions = settings.queryOptions(database.pool());
       FileContext files = new FileContext(settings.files(), queryOptions, cancellation);
-      Planner planner = new Planner(database.plans(), options, queryOptions, files, cancellation);
+      Planner planner =
+          new Planner(
+              database.plans(), database.ledger(), options, queryOptions, files, cancellation);
       return files.widening(() -> work.apply(planner));
     } catch (RuntimeException | Error failure) {
       throw Failures.translate(failure);

@@ -7,7 +7,7 @@ import io.rangefold.engine.catalog.Entry;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Cancellation;
-import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.memory.Ledger;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -26,7 +26,7 @@ import java.util.function.Supplier;
 final class Store {
   private static final int LOCK_POLL_MILLIS = 10;
 
-  private final Reservation memory;
+  private final Ledger.Holder memory;
 
   /** A lock is kept for as long as a thread holds it or waits for it. */
   private final LoadingCache<String, Lock> locks =
@@ -38,7 +38,7 @@ final class Store {
   private volatile Catalog committed = Catalog.EMPTY;
   private boolean closed;
 
-  Store(Reservation memory) {
+  Store(Ledger.Holder memory) {
     this.memory = memory;
   }
 
@@ -69,7 +69,7 @@ final class Store {
     for (Map.Entry<String, Optional<Entry>> change : changes.entrySet()) {
       next = next.with(change.getKey(), change.getValue().orElse(null));
     }
-    memory.resize(next.bytes());
+    memory.hold(Catalog.tablesOf(next));
     committed = next;
   }
 

@@ -5,7 +5,7 @@ import io.rangefold.engine.catalog.Entry;
 import io.rangefold.engine.catalog.Snapshot;
 import io.rangefold.engine.statement.Action.Changed;
 import io.rangefold.runtime.exec.Query;
-import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.memory.Ledger;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,13 +19,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class Workspace {
   private final Store store;
-  private final Reservation memory;
+  private final Ledger.Holder memory;
   private Catalog temporary = Catalog.EMPTY;
   private volatile @Nullable Transaction transaction;
 
   private record Transaction(Snapshot base, Snapshot current) {}
 
-  Workspace(Store store, Reservation memory) {
+  Workspace(Store store, Ledger.Holder memory) {
     this.store = store;
     this.memory = memory;
   }
@@ -42,7 +42,7 @@ final class Workspace {
 
   void begin() {
     Snapshot now = snapshot();
-    transaction = new Transaction(now, now);
+    proceed(new Transaction(now, now));
   }
 
   /**
@@ -53,12 +53,7 @@ final class Workspace {
     Transaction open = transaction;
     if (open != null) {
       Changed changed = change.apply(open.current);
-      Snapshot next = changed.snapshot();
-      memory.resize(
-          temporary.bytes()
-              + next.temporary().bytesBeyond(temporary)
-              + next.shared().bytesBeyond(open.base.shared()));
-      transaction = new Transaction(open.base, next);
+      proceed(new Transaction(open.base, changed.snapshot()));
       return changed.count();
     }
     return store.excluding(
@@ -67,6 +62,7 @@ final class Workspace {
         () -> {
           Snapshot before = snapshot();
           Changed changed = change.apply(before);
+          memory.hold(Catalog.tablesOf(temporary, changed.snapshot().temporary()));
           publish(new Transaction(before, changed.snapshot()), planner);
           return changed.count();
         });
@@ -83,7 +79,7 @@ final class Workspace {
 
   void rollback() {
     transaction = null;
-    memory.resize(temporary.bytes());
+    memory.hold(Catalog.tablesOf(temporary));
   }
 
   void close() {
@@ -91,10 +87,19 @@ final class Workspace {
     rollback();
   }
 
+  private void proceed(Transaction next) {
+    memory.hold(
+        Catalog.tablesOf(
+            temporary, next.base.shared(), next.current.shared(), next.current.temporary()));
+    transaction = next;
+  }
+
+  /**
+   * The caller holds the new temporary tables, so that nothing fails after the shared ones change.
+   */
   private void publish(Transaction done, Planner planner) {
     try {
-      Catalog nextTemporary = done.current.temporary();
-      memory.resize(Math.max(temporary.bytes(), nextTemporary.bytes()));
+
       List<String> names = done.current.shared().changesSince(done.base.shared());
       if (!names.isEmpty()) {
         store.excluding(
@@ -106,9 +111,9 @@ final class Workspace {
               return names;
             });
       }
-      temporary = nextTemporary;
+      temporary = done.current.temporary();
     } finally {
-      memory.resize(temporary.bytes());
+      memory.hold(Catalog.tablesOf(temporary));
     }
   }
 

@@ -3,6 +3,7 @@ package io.rangefold.engine.statement;
 import io.rangefold.engine.catalog.AddressedTable;
 import io.rangefold.engine.catalog.Entry;
 import io.rangefold.engine.catalog.InformationSchema;
+import io.rangefold.engine.catalog.ListedTable;
 import io.rangefold.engine.catalog.RegisteredTable;
 import io.rangefold.engine.catalog.ScannableTable;
 import io.rangefold.engine.catalog.SeriesFunction;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
@@ -88,6 +90,14 @@ final class Binder implements Namespace {
   ScannableTable external(ScannableTable table) {
     read(table, (later, laterFiles) -> table);
     return table;
+  }
+
+  /**
+   * Notes a table that is made from each execution's snapshot, and returns its place among them.
+   */
+  int listing(Function<Snapshot, ListedTable> list) {
+    read(list.apply(snapshot), (later, laterFiles) -> list.apply(later));
+    return tables.size() - 1;
   }
 
   /** The schema of a table that the statement changes. */

@@ -163,10 +163,13 @@ public final class Compilation {
     return new Control(List.of());
   }
 
-  private static Read listing(List<Field> fields, Function<Snapshot, ListedTable> list) {
+  private Read listing(List<Field> fields, Function<Snapshot, ListedTable> list) {
+    int place = binder.listing(list);
     return new Read(
         fields,
-        new Deferred(Field.types(fields), query -> list.apply(query.bound(Snapshot.KEY)).scan()));
+        new Deferred(
+            Field.types(fields),
+            query -> ((ListedTable) query.bound(PlanBuilder.TABLES).get(place)).scan()));
   }
 
   private Read explain(Statement.Explain explain) {

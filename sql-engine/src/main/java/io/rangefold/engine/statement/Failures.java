@@ -21,7 +21,8 @@ public final class Failures {
       } else if (cause instanceof OutOfMemoryError) {
         return new RangefoldException(
             ErrorCode.OUT_OF_MEMORY,
-            "Out of memory: the Java heap is full; lower memory_limit, so that queries spill sooner, or enlarge the heap");
+            "Out of memory: the Java heap is full; lower memory_limit, so that queries spill sooner, or enlarge the heap",
+            cause);
       }
       cause = cause.getCause();
     }

@@ -78,9 +78,7 @@ final class Indexes {
   }
 
   private static Optional<StoredTable> owner(Snapshot snapshot, String name) {
-    return snapshot.entries().stream()
-        .filter(StoredTable.class::isInstance)
-        .map(StoredTable.class::cast)
+    return StoredTable.among(snapshot.entries().stream()).stream()
         .filter(table -> table.schema().indexes().stream().anyMatch(index -> isNamed(index, name)))
         .findFirst();
   }

@@ -6,7 +6,10 @@ import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Cancellation;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.flow.OrderedReader;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +22,9 @@ public final class RunningQuery {
   private @Nullable Query query;
 
   private @Nullable OrderedReader reader;
-  private @Nullable Batch first;
+
+  /** Batches that have been computed but not yet asked for. */
+  private final Deque<Batch> ahead = new ArrayDeque<>(2);
 
   /** Why there are no more rows, unless it is that all were read. */
   private @Nullable ErrorCode interruption;
@@ -33,11 +38,27 @@ public final class RunningQuery {
   public static RunningQuery start(Query query, Operator plan, Cancellation cancellation) {
     RunningQuery running = new RunningQuery(query, cancellation);
     try {
-      running.reader = new OrderedReader(query, plan.open(query));
-      running.first = running.reader.next();
+      running.begin(query, plan.open(query));
       return running;
     } catch (RuntimeException | Error failure) {
       throw running.fail(failure);
+    }
+  }
+
+  /** A result that looks like one batch is read to its end: callers often leave such a one open. */
+  private void begin(Query query, Source source) {
+    OrderedReader rows = new OrderedReader(query, source);
+    reader = rows;
+    boolean small = source.parallelism() <= 1 && source.estimatedRows() <= query.batchRows();
+    Batch batch = rows.next();
+    if (batch != null && small) {
+      ahead.add(batch.copy());
+      batch = rows.next();
+    }
+    if (batch == null) {
+      release();
+    } else {
+      ahead.add(batch);
     }
   }
 
@@ -47,8 +68,7 @@ public final class RunningQuery {
       if (interruption != null) {
         throw new RangefoldException(interruption, "The result has failed or been closed");
       }
-      Batch batch = first != null || reader == null ? first : reader.next();
-      first = null;
+      Batch batch = !ahead.isEmpty() || reader == null ? ahead.poll() : reader.next();
       if (batch == null) {
         release();
       }
@@ -66,8 +86,9 @@ public final class RunningQuery {
       lock.lock();
     }
     try {
-      if (query != null) {
+      if (query != null || !ahead.isEmpty()) {
         interruption = ErrorCode.CANCELLED;
+        ahead.clear();
         release();
       }
     } finally {
@@ -76,6 +97,7 @@ public final class RunningQuery {
   }
 
   private RangefoldException fail(Throwable failure) {
+    ahead.clear();
     release();
     RangefoldException translated = Failures.translate(failure);
     interruption = translated.code();
@@ -83,7 +105,7 @@ public final class RunningQuery {
   }
 
   private void release() {
-    first = null;
+
     reader = null;
     if (query != null) {
       query.close();

@@ -57,9 +57,9 @@ class ConcurrencyTest {
     assertThat(run(session, "SELECT count(*), count(DISTINCT k) FROM log"))
         .isEqualTo(logged + "," + logged);
     assertBalanced(session);
-    assertThat(pool.used()).isEqualTo(database.store().committed().bytes());
-    database.close();
+    run(session, "DROP TABLE accounts, log");
     assertThat(pool.used()).isZero();
+    database.close();
   }
 
   private long client(int seed) {

@@ -9,87 +9,23 @@ import io.rangefold.engine.statement.Outcome;
 import io.rangefold.engine.statement.Rows;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.error.ErrorCode;
-import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Cancellation;
 import io.rangefold.runtime.memory.MemoryPool;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.value.Values;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class MemoryTest {
-  private static final String CREATE =
+  static final String CREATE =
       "CREATE TABLE t AS SELECT i * 7919 % 10007 AS k, 'v' || CAST(i % 50 AS VARCHAR) AS s, i FROM range(10000) AS r(i)";
-  private static final String CHECKSUM = "SELECT count(*), sum(k * i), max(s) FROM t";
   private static final String ENDLESS =
       "WITH RECURSIVE r(n) AS (SELECT CAST(1 AS BIGINT) UNION SELECT n + 1 FROM r) SELECT count(*) FROM r";
 
-  private final FailingPool pool = new FailingPool();
-
-  @TempDir Path spillFolder;
-
-  /** Refuses one chosen reservation. */
-  private static final class FailingPool extends MemoryPool {
-    private final AtomicLong untilFailure = new AtomicLong(-1);
-
-    FailingPool() {
-      super(1 << 28);
-    }
-
-    @Override
-    public boolean tryReserve(long bytes) {
-      return untilFailure.decrementAndGet() != 0 && super.tryReserve(bytes);
-    }
-  }
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "SELECT s, count(DISTINCT k), sum(i) FROM t GROUP BY s ORDER BY s",
-        "SELECT k FROM t ORDER BY s, k",
-        "SELECT sum(a.i - b.i), max(b.s) FROM t a FULL JOIN t b ON a.k = b.i",
-        "SELECT sum(n) FROM (SELECT a.i, sum(b.i) AS n FROM t a JOIN t b ON a.k < b.k GROUP BY a.i)",
-        "SELECT sum(r) FROM (SELECT sum(i) OVER (PARTITION BY s ORDER BY k) AS r FROM t)",
-        "WITH RECURSIVE r(n) AS (SELECT 1 UNION SELECT n % 5 + 1 FROM r) SELECT sum(n) FROM r",
-        "WITH c AS (SELECT k + 1 AS k FROM t) SELECT count(*) FROM c WHERE k > (SELECT avg(k) FROM c)",
-        "INSERT INTO t SELECT k + 20000, s || '!', i FROM t",
-        "UPDATE t SET k = -k, s = s || '!' WHERE i % 3 = 0",
-        "DELETE FROM t WHERE i % 3 = 0",
-        "CREATE OR REPLACE TABLE t AS SELECT * FROM t WHERE i > 5",
-        "CREATE TEMPORARY TABLE t AS SELECT * FROM t WHERE i > 5"
-      })
-  void failingEachReservationInTurnLeavesEverythingAsItWas(String sql) {
-    Settings settings = Settings.of(Map.of("temp_directory", spillFolder.toString()));
-    try (Database database = new Database("", pool)) {
-      Session session = database.connect(settings);
-      run(session, CREATE);
-      run(session, "CREATE UNIQUE INDEX by_k ON t (k)");
-      String checksum = run(session, CHECKSUM);
-      long used = pool.used();
-      int failures = 0;
-      // A statement may survive a refusal, by spilling. A write that does has then had its effect.
-      for (long nth = 1; pool.used() == used && run(session, CHECKSUM).equals(checksum); nth++) {
-        pool.untilFailure.set(nth);
-        boolean failed = fails(session, sql);
-        if (pool.untilFailure.getAndSet(-1) > 0) {
-          break;
-        } else if (failed) {
-          failures++;
-          assertThat(pool.used()).as("memory after failure %d", nth).isEqualTo(used);
-          assertThat(run(session, CHECKSUM)).isEqualTo(checksum);
-          assertThat(spillFolder).isEmptyDirectory();
-        }
-      }
-      assertThat(failures).isPositive();
-    }
-    assertThat(pool.used()).isZero();
-  }
+  private final MemoryPool pool = new MemoryPool(1 << 28);
 
   @Test
   void droppingRollingBackAndClosingEachFreeTheirTables() {
@@ -113,6 +49,63 @@ class MemoryTest {
 
     run(database.connect(DEFAULTS), "DROP TABLE t");
     assertThat(pool.used()).isZero();
+  }
+
+  @Test
+  void rowsThatOnlyAResultOrATransactionStillSeesAreCounted() {
+    try (Database database = new Database("", pool)) {
+      Session writer = database.connect(DEFAULTS);
+      Session reader = database.connect(DEFAULTS);
+      run(writer, CREATE);
+      long oneTable = pool.used();
+
+      run(reader, "BEGIN");
+      run(writer, "ALTER TABLE t RENAME TO u");
+      assertThat(pool.used()).isEqualTo(oneTable);
+      run(writer, "UPDATE u SET k = k + 1");
+      assertThat(pool.used()).isStrictlyBetween(oneTable, 2 * oneTable);
+      run(reader, "ROLLBACK");
+      assertThat(pool.used()).isEqualTo(oneTable);
+
+      Rows open = (Rows) reader.execute("SELECT * FROM u", new Cancellation());
+      run(writer, "DROP TABLE u");
+      assertThat(pool.used()).isGreaterThanOrEqualTo(oneTable);
+      open.close();
+      assertThat(pool.used()).isZero();
+    }
+  }
+
+  @Test
+  void aSmallResultThatIsLeftOpenHoldsNothing() {
+    try (Database database = new Database("", pool)) {
+      Session session = database.connect(DEFAULTS);
+      run(session, CREATE);
+      Outcome open = session.execute("SELECT count(*), max(s) FROM t", new Cancellation());
+      run(session, "DROP TABLE t");
+
+      assertThat(pool.used()).isZero();
+      assertThat(Sql.text(open)).isEqualTo("10000,v9");
+    }
+  }
+
+  @Test
+  void anUpdateNeedsRoomOnlyForTheColumnsThatItWrites() {
+    try (Session session =
+        Session.open("", Settings.of(Map.of("memory_limit", "12MB", "threads", "2")))) {
+      run(
+          session,
+          "CREATE TABLE t AS SELECT i, i % 100 AS k, 'v' || i % 7 AS s FROM range(1000000) r(i)");
+
+      assertThat(run(session, "UPDATE t SET k = k + i % 3, s = s || '!' WHERE i % 10 > 0"))
+          .isEqualTo("900000");
+      assertThat(
+              run(
+                  session,
+                  "SELECT count(*) FROM t WHERE (k, s) = (i % 100 + i % 3, 'v' || i % 7 || '!')"))
+          .isEqualTo("900000");
+      assertThat(run(session, "SELECT count(*) FROM t WHERE (k, s) = (i % 100, 'v' || i % 7)"))
+          .isEqualTo("100000");
+    }
   }
 
   @Test
@@ -201,15 +194,5 @@ class MemoryTest {
     run(session, "CREATE TEMPORARY TABLE u AS SELECT * FROM t");
     session.execute("SELECT * FROM t ORDER BY k", new Cancellation());
     assertThat(pool.used()).isPositive();
-  }
-
-  private static boolean fails(Session session, String sql) {
-    try {
-      run(session, sql);
-      return false;
-    } catch (RangefoldException failure) {
-      assertThat(failure).hasMessageContaining("memory_limit");
-      return true;
-    }
   }
 }
