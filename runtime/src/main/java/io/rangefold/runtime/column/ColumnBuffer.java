@@ -1,6 +1,7 @@
 package io.rangefold.runtime.column;
 
 import io.rangefold.runtime.type.Layout;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Reusable arrays for one output column. Each result is valid until the next is made. */
@@ -40,14 +41,14 @@ public final class ColumnBuffer {
   }
 
   public Column take(Column source, Take take) {
-    take.apply(source.words(), words());
+    Apart.run(() -> take.apply(source.words(), words()));
     Layout layout = source.layout();
     if (layout == Layout.WIDE) {
-      take.apply(source.highs(), highs());
+      Apart.run(() -> take.apply(source.highs(), highs()));
     }
     boolean[] sourceNulls = source.nulls();
     if (sourceNulls != null) {
-      take.apply(sourceNulls, nulls());
+      Apart.run(() -> take.apply(sourceNulls, nulls()));
     }
     return new Column(
         words(),
@@ -72,9 +73,7 @@ public final class ColumnBuffer {
       gatherOrZero(source.highs(), rows, count, highs());
     }
     boolean[] target = nulls();
-    for (int i = 0; i < count; i++) {
-      target[i] = rows[i] < 0 || source.isNull(rows[i]);
-    }
+    flagAbsent(source, rows, count, target);
     return new Column(
         words(),
         layout == Layout.WIDE ? highs() : null,
@@ -83,8 +82,23 @@ public final class ColumnBuffer {
   }
 
   private static void gatherOrZero(long[] source, int[] rows, int count, long[] target) {
+    if (source.length == 0) {
+      Arrays.fill(target, 0, count, 0);
+      return;
+    }
     for (int i = 0; i < count; i++) {
-      target[i] = rows[i] < 0 ? 0 : source[rows[i]];
+      int present = ~rows[i] >> 31;
+      target[i] = source[rows[i] & present] & present;
+    }
+  }
+
+  private static void flagAbsent(Column source, int[] rows, int count, boolean[] target) {
+    for (int i = 0; i < count; i++) {
+      target[i] = rows[i] < 0;
+    }
+    boolean[] flags = source.nulls();
+    for (int i = 0; flags != null && flags.length > 0 && i < count; i++) {
+      target[i] |= flags[rows[i] & ~rows[i] >> 31];
     }
   }
 }

@@ -4,9 +4,8 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /**
- * Small loops over lists of row numbers. They stand apart from their callers because the JIT
- * compiles a method as soon as a loop in it is hot, together with all that it calls: a loop inside
- * a large method holds up every other compilation for as long as a query takes.
+ * Small loops over lists of row numbers. They are methods of their own for the reason that {@link
+ * Apart} gives.
  */
 public final class RowLists {
   /** Every row of a batch, in order. Never written. */

@@ -1,10 +1,12 @@
 package io.rangefold.runtime.exec;
 
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One thread's consumer of a pipeline's batches. */
 public interface Sink {
@@ -41,11 +43,20 @@ public interface Sink {
       Query query, Cursor cursor, long firstPosition, Sink sink, Progress.Step step) {
     for (int morsel = cursor.nextMorsel(); morsel != Cursor.END; morsel = cursor.nextMorsel()) {
       query.checkCancelled();
-      for (Batch batch = cursor.nextBatch(); batch != null; batch = cursor.nextBatch()) {
-        sink.accept(batch, firstPosition + morsel);
+      long position = firstPosition + morsel;
+      while (passOn(cursor, sink, position)) {
         query.checkCancelled();
       }
       step.finishMorsel();
     }
+  }
+
+  /** Returns false at the end of the morsel. */
+  private static boolean passOn(Cursor cursor, Sink sink, long position) {
+    Batch batch = Apart.<@Nullable Batch>get(cursor::nextBatch);
+    if (batch != null) {
+      Apart.run(() -> sink.accept(batch, position));
+    }
+    return batch != null;
   }
 }

@@ -1,5 +1,6 @@
 package io.rangefold.runtime.exec;
 
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import org.jspecify.annotations.Nullable;
 
@@ -29,15 +30,15 @@ public abstract class StreamingSource implements Source {
 
       @Override
       public @Nullable Batch nextBatch() {
-        Batch output = begun ? stage.next() : null;
+        Batch output = begun ? Apart.<@Nullable Batch>get(stage::next) : null;
         while (output == null) {
           query.checkCancelled();
-          Batch batch = upstream.nextBatch();
+          Batch batch = Apart.<@Nullable Batch>get(upstream::nextBatch);
           begun = batch != null;
           if (batch == null) {
             return null;
           }
-          output = stage.first(batch);
+          output = Apart.<@Nullable Batch>get(() -> stage.first(batch));
         }
         return output;
       }

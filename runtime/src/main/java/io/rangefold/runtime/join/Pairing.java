@@ -1,5 +1,6 @@
 package io.rangefold.runtime.join;
 
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
@@ -69,7 +70,7 @@ final class Pairing {
 
   /** The next batch of pairs, or null once all have been seen. */
   @Nullable Batch next() {
-    for (int pairs = runs.next(); pairs > 0; pairs = runs.next()) {
+    for (int pairs = nextRuns(); pairs > 0; pairs = nextRuns()) {
       int passed = selector == null ? pairs : test(selector, pairs);
       query.counters().cover(passed);
       query.counters().touch(pairs);
@@ -95,25 +96,8 @@ final class Pairing {
     return probeMatched;
   }
 
-  /**
-   * The output of a batch in which each row has one ordinal, or -1 and is to be padded. Probe
-   * columns are not copied.
-   */
-  Batch lookUp(Batch batch, int[] found, boolean padded) {
-    Column[] columns = new Column[shape.outputs().size()];
-    for (int i = 0; i < columns.length; i++) {
-      InputColumn output = shape.outputs().get(i);
-      if (output.side() != build.side) {
-        columns[i] = batch.column(output.index());
-      } else if (padded) {
-        columns[i] =
-            outputBuffer.column(i).gatherOrNull(build.columns[output.index()], found, batch.rows());
-      } else {
-        columns[i] =
-            outputBuffer.column(i).gather(build.columns[output.index()], found, batch.rows());
-      }
-    }
-    return new Batch(batch.rows(), columns);
+  private int nextRuns() {
+    return Apart.count(runs::next);
   }
 
   private void presumeMatches(int[] starts, int[] ends, int count) {
@@ -133,7 +117,7 @@ final class Pairing {
       }
       open = false;
       runs.begin(starts, stops, 0, count);
-      for (int pairs = runs.next(); pairs > 0; pairs = runs.next()) {
+      for (int pairs = nextRuns(); pairs > 0; pairs = nextRuns()) {
         query.checkCancelled();
         query.counters().touch(pairs);
         test(test, pairs);
@@ -144,11 +128,10 @@ final class Pairing {
   }
 
   private int test(Condition.Selector test, int pairs) {
-    int passed =
-        test.select(
-            take(tested, runs.ownerTake(), runs.ordinalTake(), pairs, testBuffer), selected);
+    Batch candidates = take(tested, runs.ownerTake(), runs.ordinalTake(), pairs, testBuffer);
+    int passed = Apart.count(() -> test.select(candidates, selected));
     if (passed > 0) {
-      note(runs.owners(), runs.ordinals(), passed);
+      Apart.run(() -> note(runs.owners(), runs.ordinals(), passed));
     }
     return passed;
   }

@@ -1,8 +1,10 @@
 package io.rangefold.runtime.join;
 
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.exec.Cursor;
@@ -11,8 +13,8 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.exec.Stage;
 import io.rangefold.runtime.exec.StreamingSource;
+import io.rangefold.runtime.match.ClusteredRows;
 import io.rangefold.runtime.match.Clusters;
-import io.rangefold.runtime.match.Ordering;
 import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
@@ -28,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class ProbeStream extends StreamingSource {
   private final JoinShape shape;
   private final Clusters clusters;
-  private final Ordering ordering;
+  private final ClusteredRows ordering;
   private final int buildRows;
   private final Pairing.Build build;
   private final Side probeSide;
@@ -39,6 +41,7 @@ final class ProbeStream extends StreamingSource {
    */
   private final boolean looksUp;
 
+  private final @Nullable PackedRows packed;
   private final List<ColumnFacts> facts;
   private final Reservation memory;
   private @Nullable Source tail;
@@ -47,7 +50,7 @@ final class ProbeStream extends StreamingSource {
       Query query,
       JoinShape shape,
       JoinInputs inputs,
-      Ordering ordering,
+      ClusteredRows ordering,
       @Nullable Residual residual) {
     super(query, inputs.second());
     this.shape = shape;
@@ -60,15 +63,17 @@ final class ProbeStream extends StreamingSource {
     buildRows = rows.rows();
     boolean unique = ordering.longest() <= 1;
     probeColumns = Pairing.used(shape, residual, probeSide);
-    looksUp =
-        unique
-            && ordering.size() == clusters.count()
-            && residual == null
-            && shape.kind().emitsPairs();
+    looksUp = ordering.isOneToOne() && residual == null && shape.kind().emitsPairs();
     Column[] columns = rows.columns().clone();
-    for (int column : Pairing.used(shape, residual, side)) {
-      columns[column] = ordering.arrangement().apply(query, columns[column], buildRows, memory);
+    List<Integer> used = Pairing.used(shape, residual, side);
+    for (int column : used) {
+      columns[column] = ordering.arrange(query, columns[column], memory);
     }
+    packed =
+        looksUp
+            ? PackedRows.of(
+                query, new Relation(buildRows, columns), used, input.estimatedRows(), memory)
+            : null;
     build =
         new Pairing.Build(
             side, columns, residual, shape.kind().tracks(side) ? memory.flags(buildRows) : null);
@@ -115,8 +120,7 @@ final class ProbeStream extends StreamingSource {
     if (!shape.kind().emitsPairs()) {
       return build.side() == Side.LEFT ? buildRows : input.estimatedRows();
     }
-    return (long)
-        (input.estimatedRows() * Math.max(1, ordering.size() / Math.max(1.0, clusters.count())));
+    return (long) (input.estimatedRows() * ordering.meanLength());
   }
 
   @Override
@@ -151,6 +155,7 @@ final class ProbeStream extends StreamingSource {
     private final int[] starts = new int[Batch.MAX_ROWS];
     private final int[] ends = new int[Batch.MAX_ROWS];
     private final BatchBuffer buffer = new BatchBuffer(shape.inputs().get(probeSide).size());
+    private final BatchBuffer outputs = new BatchBuffer(shape.outputs().size());
     private @Nullable Batch unfinished;
 
     @Override
@@ -162,7 +167,7 @@ final class ProbeStream extends StreamingSource {
       if (missing > 0
           && !shape.kind().keepsUnmatched(probeSide)
           && (looksUp || missing > all.rows() / 2)) {
-        batch = withoutMissing(all);
+        batch = Apart.get(() -> withoutMissing(all));
         missing = 0;
       }
       int count = batch.rows();
@@ -173,13 +178,14 @@ final class ProbeStream extends StreamingSource {
           markRows(ends, RowLists.dropNegative(ends, count, starts), matched);
         }
         query.counters().cover(count - missing);
-        return pairing.lookUp(batch, found, missing > 0);
+        return lookUp(batch, missing > 0);
       }
-      ordering.ranges(found, 0, count, starts, ends);
+      Apart.run(() -> ordering.ranges(found, count, starts, ends));
       if (matched != null && build.residual() == null) {
-        markClusters(count, matched);
+        Apart.run(() -> markClusters(count, matched));
       }
-      pairing.begin(batch.columns(), starts, ends, count);
+      Column[] columns = batch.columns();
+      Apart.run(() -> pairing.begin(columns, starts, ends, count));
       unfinished = batch;
       return next();
     }
@@ -192,7 +198,34 @@ final class ProbeStream extends StreamingSource {
         return pairs;
       }
       unfinished = null;
-      return singles == null ? null : singles.of(batch, pairing.probeMatched());
+      return singles == null
+          ? null
+          : Apart.<@Nullable Batch>get(() -> singles.of(batch, pairing.probeMatched()));
+    }
+
+    /**
+     * The output of a batch whose rows have found one ordinal each. Probe columns are not copied.
+     */
+    private Batch lookUp(Batch batch, boolean padded) {
+      Column[] columns = new Column[shape.outputs().size()];
+      for (int i = 0; i < columns.length; i++) {
+        InputColumn output = shape.outputs().get(i);
+        columns[i] =
+            output.side() == probeSide
+                ? batch.column(output.index())
+                : gather(output.index(), batch.rows(), padded, outputs.column(i));
+      }
+      return new Batch(batch.rows(), columns);
+    }
+
+    private Column gather(int column, int count, boolean padded, ColumnBuffer target) {
+      if (packed != null) {
+        return Apart.get(() -> packed.gather(column, found, count, padded, target));
+      }
+      Column source = build.columns()[column];
+      return padded
+          ? Apart.get(() -> target.gatherOrNull(source, found, count))
+          : target.gather(source, found, count);
     }
 
     private Batch withoutMissing(Batch batch) {

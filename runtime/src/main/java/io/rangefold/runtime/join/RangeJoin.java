@@ -3,11 +3,11 @@ package io.rangefold.runtime.join;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.match.ClusteredRows;
 import io.rangefold.runtime.match.Clusters;
 import io.rangefold.runtime.match.Cover;
 import io.rangefold.runtime.match.Layer;
 import io.rangefold.runtime.match.Matcher;
-import io.rangefold.runtime.match.Ordering;
 import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Sides;
 import io.rangefold.runtime.memory.Reservation;
@@ -60,8 +60,9 @@ public record RangeJoin(Sides<Operator> inputs, JoinShape shape, List<Branch> br
       return null;
     }
     Reservation memory = taken.memory().child();
-    int[] clusterOf = clusters.of(clusters.side(), rows, memory);
-    Ordering ordering = Ordering.of(query, clusterOf, rows.rows(), clusters.count(), memory);
+    boolean keysOnly =
+        !shape.kind().emitsPairs() && clusters.side() == Side.RIGHT && branch.recheck() == null;
+    ClusteredRows ordering = new ClusteredRows(query, clusters, rows, keysOnly, memory);
     boolean hot =
         ordering.longest()
                 >= (seeksFirstMatch(branch) && clusters.side() == Side.LEFT

@@ -1,5 +1,6 @@
 package io.rangefold.runtime.key;
 
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
@@ -65,25 +66,25 @@ public final class KeyTable {
 
   /** Writes the ids of at most a batch of rows, adding new keys. For one thread at a time. */
   public void insert(Column[] keys, int count, int[] ids) {
-    inserted.load(keys, count);
+    Apart.run(() -> inserted.load(keys, count));
     Column[] lanes = inserted.lanes();
     if (size() + count > index.capacity() || !index.encode(lanes, count, inserted.codes())) {
       // A hash index takes keys from outside the packing, so the stored ones are looked at again.
       packing = index instanceof HashIndex ? packing.including(store.lanes(), size()) : packing;
       packing = packing.including(lanes, count);
-      rebuildIndex(Math.max(expectedKeys, size() + count));
+      Apart.run(() -> rebuildIndex(Math.max(expectedKeys, size() + count)));
       index.encode(lanes, count, inserted.codes());
     }
-    index.insert(inserted, ids);
-    inserted.storeAdded();
+    Apart.run(() -> index.insert(inserted, ids));
+    Apart.run(inserted::storeAdded);
   }
 
   public Lookup newLookup() {
     KeyBatch batch = newBatch(false);
     return (keys, count, ids) -> {
-      batch.load(keys, count);
+      Apart.run(() -> batch.load(keys, count));
       index.encode(batch.lanes(), count, batch.codes());
-      index.find(batch, ids);
+      Apart.run(() -> index.find(batch, ids));
     };
   }
 

@@ -1,5 +1,6 @@
 package io.rangefold.runtime.key;
 
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.Dictionary;
@@ -41,11 +42,11 @@ final class TextCoder {
     Dictionary strings = text.dictionary();
     if (prepareMemo(strings, count)) {
       if (!recall(text.words(), count, target)) {
-        learn(strings, text.words(), count);
+        Apart.run(() -> learn(strings, text.words(), count));
         recall(text.words(), count, target);
       }
     } else {
-      numberEach(strings, text.words(), count, target);
+      Apart.run(() -> numberEach(strings, text.words(), count, target));
     }
     boolean[] nulls = text.nulls();
     if (nulls != null) {

@@ -1,5 +1,6 @@
 package io.rangefold.runtime.key;
 
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.column.DictionaryBuilder;
@@ -35,26 +36,33 @@ final class TextTable {
     int[] fetched = new int[Batch.MAX_ROWS];
     return (source, codes, count, numbers) -> {
       if (adding) {
-        makeRoom(count);
+        Apart.run(() -> makeRoom(count));
       }
-      for (int i = 0; i < count; i++) {
-        tags[i] = (int) (Hashing.string(source, codes[i]) >>> Integer.SIZE);
-      }
-      guess(tags, count, numbers);
+      Apart.run(() -> hash(source, codes, count, tags));
+      Apart.run(() -> guess(tags, count, numbers));
       Dictionary known = dictionary();
       if (known.size() > CACHED_STRINGS) {
-        fetch(known, numbers, count, fetched);
+        Apart.run(() -> fetch(known, numbers, count, fetched));
       }
-      for (int i = 0; i < count; i++) {
-        if (numbers[i] < 0 || !Hashing.same(known, numbers[i], source, codes[i])) {
-          numbers[i] = probe(tags[i], source, codes[i], adding);
-        }
-      }
+      Apart.run(
+          () -> {
+            for (int i = 0; i < count; i++) {
+              if (numbers[i] < 0 || !Hashing.same(known, numbers[i], source, codes[i])) {
+                numbers[i] = probe(tags[i], source, codes[i], adding);
+              }
+            }
+          });
       if (strings.retainedBytes() > reservedBytes && adding) {
         memory.grow(strings.retainedBytes() - reservedBytes);
         reservedBytes = strings.retainedBytes();
       }
     };
+  }
+
+  private static void hash(Dictionary source, int[] codes, int count, int[] tags) {
+    for (int i = 0; i < count; i++) {
+      tags[i] = (int) (Hashing.string(source, codes[i]) >>> Integer.SIZE);
+    }
   }
 
   /** Reads each home bucket without branching, so that the cache misses overlap. */

@@ -1,5 +1,6 @@
 package io.rangefold.runtime.match;
 
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
@@ -54,12 +55,28 @@ public final class Clusters {
     return side;
   }
 
+  /** Whether every row of that side has a cluster, and every cluster a row. */
+  boolean areExact() {
+    return !match.equalities().isEmpty()
+        && numbering.isTight()
+        && match.guards().get(side).isEmpty()
+        && match.equalities().stream()
+            .allMatch(
+                each -> each.nullSafe() || rows.column(each.columns().get(side)).nulls() == null);
+  }
+
+  /** Whether clusters are known to be numbered in the order of their first rows. */
+  boolean followRows() {
+    return numbering.followsRows();
+  }
+
   /** A finder for batches that have all the columns of the given side. */
   public Finder newFinder(Side of) {
     Finder keys = numbering.newFinder();
     List<Integer> keyColumns = match.keyColumns(of);
     return (columns, count, clusters) -> {
-      keys.find(new Batch(count, columns).select(keyColumns).columns(), count, clusters);
+      Column[] chosen = new Batch(count, columns).select(keyColumns).columns();
+      Apart.run(() -> keys.find(chosen, count, clusters));
       excludeUnfit(of, columns, count, clusters);
     };
   }

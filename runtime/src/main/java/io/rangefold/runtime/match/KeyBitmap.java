@@ -7,30 +7,31 @@ import io.rangefold.runtime.relation.Relation;
 
 /**
  * Numbers integer keys without hashing: a bit marks each code that occurs, and a key's number is
- * the count of bits before its own. That is 1.5 bits a code, so it stays in cache where a hash
+ * the count of bits before its own. That is two bits a code, so it stays in cache where a hash
  * table would not. Keys that were in order keep their order.
  */
 final class KeyBitmap implements KeyNumbering {
   /** At this sparseness the bitmap is about as large as a hash table. */
-  private static final int MAX_CODES_PER_ROW = 256;
+  private static final int MAX_CODES_PER_ROW = 128;
 
   private static final int ALWAYS_CODES = 1 << 18;
   private static final long MAX_CODES = 1L << 32;
   private static final int MIN_ROWS_PER_THREAD = 1 << 15;
 
   private final KeyCodes codes;
-  private final long[] bits;
-  private final int[] before;
+
+  /** Each holds the bits of 32 codes, and above them the count of all earlier bits. */
+  private final long[] cells;
+
   private final int count;
 
   static boolean suits(KeyCodes codes, int rows) {
-    return codes.outside() > 0
-        && codes.outside() <= Math.min(MAX_CODES, ALWAYS_CODES + (long) MAX_CODES_PER_ROW * rows);
+    return codes.outside() <= Math.min(MAX_CODES, ALWAYS_CODES + (long) MAX_CODES_PER_ROW * rows);
   }
 
   KeyBitmap(Query query, KeyCodes codes, Relation keys, Reservation memory) {
     this.codes = codes;
-    int words = (int) (codes.outside() >>> 6) + 1;
+    int words = (int) (codes.outside() >>> 5) + 1;
     int worthwhile = keys.rows() / Math.max(MIN_ROWS_PER_THREAD, words);
     long[][] copies = new long[Math.max(1, Math.min(query.threads(), worthwhile))][];
     long rows = keys.rows();
@@ -45,20 +46,17 @@ final class KeyBitmap implements KeyNumbering {
               (int) (rows * (copy + 1) / copies.length),
               copies[copy]);
         });
-    bits = copies[0];
+    cells = copies[0];
     for (int copy = 1; copy < copies.length; copy++) {
-      for (int word = 0; word < words; word++) {
-        bits[word] |= copies[copy][word];
-      }
+      merge(copies[copy], words);
       memory.free(copies[copy]);
     }
-    before = memory.ints(words);
-    int total = 0;
-    for (int word = 0; word < words; word++) {
-      before[word] = total;
-      total += Long.bitCount(bits[word]);
-    }
-    count = total;
+    count = countBits(words);
+  }
+
+  @Override
+  public boolean followsRows() {
+    return codes.ascend();
   }
 
   @Override
@@ -88,10 +86,9 @@ final class KeyBitmap implements KeyNumbering {
 
   private void rank(long[] batch, int rows, int[] numbers) {
     for (int i = 0; i < rows; i++) {
-      long code = batch[i];
-      int word = (int) (code >>> 6);
-      long upToOwn = bits[word] << ~code;
-      numbers[i] = (before[word] + Long.bitCount(upToOwn) - 1) | (int) (~upToOwn >> 63);
+      long cell = cells[(int) (batch[i] >>> 5)];
+      int upToOwn = (int) cell << ~(int) batch[i];
+      numbers[i] = ((int) (cell >>> Integer.SIZE) + Integer.bitCount(upToOwn) - 1) | ~upToOwn >> 31;
     }
   }
 
@@ -107,7 +104,23 @@ final class KeyBitmap implements KeyNumbering {
 
   private static void set(long[] batch, int rows, long[] target) {
     for (int i = 0; i < rows; i++) {
-      target[(int) (batch[i] >>> 6)] |= 1L << batch[i];
+      target[(int) (batch[i] >>> 5)] |= 1L << (batch[i] & 31);
     }
+  }
+
+  private void merge(long[] other, int words) {
+    for (int word = 0; word < words; word++) {
+      cells[word] |= other[word];
+    }
+  }
+
+  private int countBits(int words) {
+    long total = 0;
+    for (int word = 0; word < words; word++) {
+      long bits = cells[word];
+      cells[word] = total << Integer.SIZE | bits;
+      total += Long.bitCount(bits);
+    }
+    return (int) total;
   }
 }

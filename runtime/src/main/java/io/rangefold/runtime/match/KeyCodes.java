@@ -2,7 +2,6 @@ package io.rangefold.runtime.match;
 
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.Query;
-import io.rangefold.runtime.match.Match.Equality;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.sort.Spread;
 import io.rangefold.runtime.type.Masks;
@@ -25,23 +24,13 @@ final class KeyCodes {
     this.outside = outside;
   }
 
-  /** Returns null if the keys are not all integers, or have too many combinations. */
-  static @Nullable KeyCodes of(Query query, List<Equality> equalities, Relation keys) {
-    if (equalities.stream()
-        .anyMatch(equality -> equality.nullSafe() || !equality.type().isIntegerWord())) {
-      return null;
-    }
-    return of(query, keys);
-  }
-
+  /** Returns null if the keys have too many combinations. */
   static @Nullable KeyCodes of(Query query, Relation keys) {
     List<Spread> spreads =
         Arrays.stream(keys.columns())
             .map(key -> Spread.of(query, key.words(), 0, keys.rows()))
             .toList();
-    if (spreads.size() == 1 && spreads.get(0).max() - spreads.get(0).min() != -1) {
-      return new KeyCodes(spreads, spreads.get(0).max() - spreads.get(0).min() + 1);
-    } else if (spreads.stream().mapToInt(Spread::bits).sum() >= Long.SIZE - 1) {
+    if (spreads.stream().mapToInt(Spread::bits).sum() >= Long.SIZE - 1) {
       return null;
     }
     return new KeyCodes(
@@ -51,9 +40,14 @@ final class KeyCodes {
             .reduce(1, Math::multiplyExact));
   }
 
-  /** The number of codes, unsigned, which is also the code of a key that lies outside them. */
+  /** The number of codes, which is also the code of a key that lies outside them. */
   long outside() {
     return outside;
+  }
+
+  /** Whether the rows are known to be in the order of their codes. */
+  boolean ascend() {
+    return spreads.size() == 1 && spreads.get(0).ascending();
   }
 
   /** Writes the codes of the rows {@code [from, from + count)}. */
@@ -83,7 +77,7 @@ final class KeyCodes {
     long last = spreads.get(0).max() - min;
     for (int i = 0; i < count; i++) {
       long offset = words[from + i] - min;
-      codes[i] = Masks.choose(Masks.lessUnsigned(last, offset), outside, offset);
+      codes[i] = Masks.choose((offset | last - offset) >> 63, outside, offset);
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.rangefold.runtime.match;
 
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
@@ -51,6 +52,11 @@ final class KeyHashTable implements KeyNumbering {
   @Override
   public int count() {
     return count;
+  }
+
+  @Override
+  public boolean followsRows() {
+    return true;
   }
 
   @Override
@@ -172,14 +178,17 @@ final class KeyHashTable implements KeyNumbering {
 
     @Override
     public void find(Column[] batch, int size, int[] found) {
-      hasher.hash(batch, size, hashes);
-      search.find(hashes, size, found);
+      Apart.run(() -> hasher.hash(batch, size, hashes));
+      Apart.run(() -> search.find(hashes, size, found));
       System.arraycopy(found, 0, candidates, 0, size);
       int listed = RowLists.dropNegative(candidates, size, hits);
       int misled =
           listed == 0
               ? 0
-              : comparer.selectUnequal(batch, hits, keys.columns(), candidates, listed, unequal);
+              : Apart.count(
+                  () ->
+                      comparer.selectUnequal(
+                          batch, hits, keys.columns(), candidates, listed, unequal));
       if (misled > 0) {
         findStrays(batch, misled, found);
       }

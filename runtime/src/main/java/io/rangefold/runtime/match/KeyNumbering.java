@@ -31,6 +31,16 @@ interface KeyNumbering {
     return null;
   }
 
+  /** Whether a key that first appears in a later row is known to have a greater number. */
+  default boolean followsRows() {
+    return false;
+  }
+
+  /** Whether every number belongs to one of the rows. */
+  default boolean isTight() {
+    return true;
+  }
+
   /** Finds the numbers of keys. What it finds for a NULL matters only if the key is null-safe. */
   Clusters.Finder newFinder();
 
@@ -39,12 +49,19 @@ interface KeyNumbering {
     if (equalities.isEmpty()) {
       return Clusters.ONE;
     }
-    KeyCodes codes = KeyCodes.of(query, equalities, keys);
+    boolean integers =
+        equalities.stream()
+            .allMatch(equality -> !equality.nullSafe() && equality.type().isIntegerWord());
+    long[] first = keys.column(0).words();
+    if (integers && equalities.size() == 1 && ConsecutiveKeys.suits(query, first, keys.rows())) {
+      return new ConsecutiveKeys(first[0], keys.rows());
+    }
+    KeyCodes codes = integers ? KeyCodes.of(query, keys) : null;
     if (codes != null && KeyBitmap.suits(codes, keys.rows())) {
       return new KeyBitmap(query, codes, keys, memory);
     }
     List<DataType> types = equalities.stream().map(Equality::type).toList();
-    if (codes == null) {
+    if (!integers) {
       Reservation attempt = memory.child();
       KeyNumbering few =
           ofFew(query, types, withoutRepeats(equalities, keys, attempt), keys.rows(), attempt);
@@ -79,6 +96,16 @@ interface KeyNumbering {
       @Override
       public int count() {
         return table.size();
+      }
+
+      @Override
+      public boolean followsRows() {
+        return isTight();
+      }
+
+      @Override
+      public boolean isTight() {
+        return keys.rows() == rows;
       }
 
       @Override

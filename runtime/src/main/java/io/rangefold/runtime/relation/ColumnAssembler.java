@@ -1,5 +1,6 @@
 package io.rangefold.runtime.relation;
 
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.column.DictionaryBuilder;
@@ -46,7 +47,7 @@ final class ColumnAssembler {
       System.arraycopy(sourceNulls, 0, nulls(), start, count);
     }
     if (layout == Layout.BYTES) {
-      note(new Stretch(start, start + count, source.dictionary()));
+      Apart.run(() -> note(new Stretch(start, start + count, source.dictionary())));
     }
   }
 

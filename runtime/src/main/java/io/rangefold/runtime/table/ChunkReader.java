@@ -1,5 +1,6 @@
 package io.rangefold.runtime.table;
 
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
@@ -71,7 +72,8 @@ final class ChunkReader implements Sifter.Stretch {
   @Nullable Batch next() {
     int count = 0;
     while (hasMore() && 2 * count < batchRows) {
-      int passed = sift(batchRows - count);
+      int room = batchRows - count;
+      int passed = Apart.count(() -> sift(room));
       if (count == 0 && passed > 0 && (2 * passed >= batchRows || !hasMore())) {
         return sifter.output();
       }
@@ -102,7 +104,7 @@ final class ChunkReader implements Sifter.Stretch {
   private int sift(int most) {
     if (masked) {
       origin = 0;
-      return sifter.selectAmong(mask.next(sifter.candidates(), most));
+      return sifter.selectAmong(Apart.count(() -> mask.next(sifter.candidates(), most)));
     }
     origin = position;
     position = Math.min(end, position + most);

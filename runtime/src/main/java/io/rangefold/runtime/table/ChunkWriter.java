@@ -1,5 +1,6 @@
 package io.rangefold.runtime.table;
 
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.exec.Sink;
@@ -37,7 +38,7 @@ final class ChunkWriter implements Sink {
   @Override
   public void accept(Batch batch, long morsel) {
     if (morsel > position + 1 || rows + batch.rows() > capacity || betterShared(batch)) {
-      seal();
+      Apart.run(this::seal);
     }
     position = morsel;
     for (int i = 0; i < columns.length; i++) {

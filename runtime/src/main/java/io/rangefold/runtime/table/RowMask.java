@@ -1,5 +1,6 @@
 package io.rangefold.runtime.table;
 
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.RowLists;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -57,7 +58,7 @@ final class RowMask {
     if (all) {
       Arrays.fill(excluded, -1);
     } else {
-      packed.markOutside(from, count, range.min(), range.max(), excluded);
+      Apart.run(() -> packed.markOutside(from, count, range.min(), range.max(), excluded));
     }
   }
 

@@ -1,5 +1,6 @@
 package io.rangefold.runtime.table;
 
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.Dictionary;
@@ -35,7 +36,7 @@ final class SegmentWriter {
   /** Adds the rows {@code [from, from + count)} of a column. */
   void add(Column source, int from, int count) {
     if (rows + count > words.length) {
-      grow(Math.max(rows + count, Math.min(Chunk.MAX_ROWS, 8 * words.length)));
+      Apart.run(() -> grow(Math.max(rows + count, Math.min(Chunk.MAX_ROWS, 8 * words.length))));
     }
     System.arraycopy(source.words(), from, words, rows, count);
     if (type.layout() == Layout.WIDE) {
@@ -52,7 +53,8 @@ final class SegmentWriter {
       if (text == null) {
         text = new TextEncoder(shareText, memory);
       }
-      text.encode(source.dictionary(), words, nulls, rows, rows + count);
+      TextEncoder encoder = text;
+      Apart.run(() -> encoder.encode(source.dictionary(), words, nulls, rows, rows + count));
     }
     rows += count;
   }
@@ -69,7 +71,7 @@ final class SegmentWriter {
     Dictionary dictionary = text == null ? null : text.finish();
     Column column =
         new Column(words, type.layout() == Layout.WIDE ? highs : null, dictionary, nulls);
-    Segment segment = Segment.of(type, column, rows);
+    Segment segment = Apart.get(() -> Segment.of(type, column, rows));
     if (nulls != null) {
       Arrays.fill(nulls, 0, rows, false);
     }

@@ -1,5 +1,6 @@
 package io.rangefold.runtime.table;
 
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.RowLists;
@@ -85,7 +86,7 @@ public final class Sifter {
     }
 
     int select(Batch batch, int[] rows) {
-      int count = selector.select(batch, rows);
+      int count = Apart.count(() -> selector.select(batch, rows));
       tested += batch.rows();
       passed += count;
       if (tested >= TRIAL_ROWS) {
@@ -217,7 +218,7 @@ public final class Sifter {
     if (allLive) {
       System.arraycopy(passing, 0, survivors, 0, count);
     } else {
-      RowLists.pick(survivors, passing, count);
+      Apart.run(() -> RowLists.pick(survivors, passing, count));
     }
     allLive = false;
     reduceTo(count);
@@ -239,7 +240,10 @@ public final class Sifter {
   private Column decode(int column) {
     Column result = decoded[column];
     if (result == null) {
-      result = allLive ? stretch.read(column, liveRows) : stretch.read(column, survivors, liveRows);
+      result =
+          allLive
+              ? Apart.get(() -> stretch.read(column, liveRows))
+              : Apart.get(() -> stretch.read(column, survivors, liveRows));
       decoded[column] = result;
     }
     return result;

@@ -2,6 +2,7 @@ package io.rangefold.engine.codegen;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.Dictionary;
@@ -112,7 +113,7 @@ final class Runner {
       }
     }
     for (BatchListener listener : instance.listeners) {
-      listener.begin(batch);
+      Apart.run(() -> listener.begin(batch));
     }
     current = instance;
   }
@@ -120,7 +121,7 @@ final class Runner {
   /** Runs the kernel on the batch last begun. */
   int run(int[] rows, int count) {
     Instance instance = requireNonNull(current);
-    return instance.kernel.run(columns, instance.slots, rows, count);
+    return Apart.count(() -> instance.kernel.run(columns, instance.slots, rows, count));
   }
 
   private Variant bind(Batch batch) {
@@ -152,7 +153,7 @@ final class Runner {
       }
     }
     query.checkCancelled();
-    Instance instance = new Instance(variant, program.compile(variant), this);
+    Instance instance = Apart.get(() -> new Instance(variant, program.compile(variant), this));
     instances.add(instance);
     return instance;
   }
