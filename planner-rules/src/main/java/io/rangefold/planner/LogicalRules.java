@@ -4,6 +4,7 @@ import io.rangefold.planner.convert.Exporter;
 import io.rangefold.planner.convert.Importer;
 import io.rangefold.planner.order.JoinOrder;
 import io.rangefold.planner.order.NeededGroups;
+import io.rangefold.planner.order.WholePartitions;
 import io.rangefold.planner.plan.Evaluation;
 import io.rangefold.planner.plan.Plan;
 import io.rangefold.planner.plan.Planning;
@@ -41,6 +42,7 @@ public final class LogicalRules {
     Plan plan = Plans.rewriteAll(imported.plan(), new SharedAggregates(planning)::apply);
     plan = tidy.apply(plan);
     plan = tidy.apply(Plans.rewriteAll(plan, new Unnesting(planning)::apply));
+    plan = Plans.rewriteAll(plan, new WholePartitions(planning)::apply);
     plan = Plans.rewriteAll(plan, new JoinOrder(planning)::apply);
     plan = Pruning.apply(Plans.rewriteAll(plan, new NeededGroups(planning)::apply), results);
     return Exporter.export(new Projected(plan, imported.columns()), planning);

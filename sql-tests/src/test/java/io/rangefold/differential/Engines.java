@@ -40,9 +40,14 @@ final class Engines implements AutoCloseable {
             "\"debug.take\" = " + dice.pick("'auto'", "'runs'", "'gather'"),
             "\"debug.spill\" = " + dice.oneIn(6));
     for (String setting : settings) {
-      execute(rules, "SET " + setting);
+      set(setting);
     }
     return settings.toString();
+  }
+
+  /** Changes a setting of the engine with the rules on. */
+  void set(String setting) throws SQLException {
+    execute(rules, "SET " + setting);
   }
 
   /**

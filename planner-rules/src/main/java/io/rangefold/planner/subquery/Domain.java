@@ -9,6 +9,7 @@ import static org.apache.calcite.sql.fun.SqlStdOperatorTable.OR;
 
 import com.google.common.collect.ImmutableList;
 import io.rangefold.planner.plan.Aggregate;
+import io.rangefold.planner.plan.Calls;
 import io.rangefold.planner.plan.Compute;
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Filter;

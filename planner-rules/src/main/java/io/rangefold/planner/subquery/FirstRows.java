@@ -1,6 +1,7 @@
 package io.rangefold.planner.subquery;
 
 import io.rangefold.planner.plan.Aggregate;
+import io.rangefold.planner.plan.Calls;
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Filter;
 import io.rangefold.planner.plan.Join;

@@ -12,6 +12,7 @@ import static org.apache.calcite.sql.fun.SqlStdOperatorTable.MAX;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.OR;
 
 import io.rangefold.planner.plan.Aggregate;
+import io.rangefold.planner.plan.Calls;
 import io.rangefold.planner.plan.Compute;
 import io.rangefold.planner.plan.Join;
 import io.rangefold.planner.plan.Plan;

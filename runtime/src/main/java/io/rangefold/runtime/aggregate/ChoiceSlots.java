@@ -7,6 +7,7 @@ import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.type.DataType;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Slots that each keep one of their rows, chosen by the last column. Rows with a NULL are passed
@@ -26,7 +27,7 @@ final class ChoiceSlots implements Accumulator {
   ChoiceSlots(List<DataType> types, int direction, Reservation memory) {
     this.direction = direction;
     this.memory = memory;
-    columns = types.stream().map(type -> new ValueSlots(type, memory)).toArray(ValueSlots[]::new);
+    columns = types.stream().map(type -> ValueSlots.of(type, memory)).toArray(ValueSlots[]::new);
     rank = columns[columns.length - 1];
   }
 
@@ -41,28 +42,53 @@ final class ChoiceSlots implements Accumulator {
   public void clear(int from, int to) {
     long bytes = 0;
     for (ValueSlots column : columns) {
-      for (int slot = from; slot < to; slot++) {
-        bytes += column.clear(slot);
-      }
+      bytes += column.release(from, to);
     }
     account(bytes);
   }
 
   @Override
   public void add(int[] slots, Column[] arguments, int count) {
-    boolean[] nulls = Count.anyNull(arguments, count);
+    int[] rows = new int[count];
+    Column ranks = arguments[columns.length - 1];
+    int listed =
+        direction == 0
+            ? listVacant(slots, count, rows)
+            : rank.listContenders(slots, ranks, direction, count, rows);
+    if (listed > 0) {
+      account(addListed(slots, arguments, Count.anyNull(arguments, count), rows, listed));
+    }
+  }
+
+  private int listVacant(int[] slots, int count, int[] rows) {
+    int listed = 0;
+    for (int row = 0; row < count; row++) {
+      if (rank.isNull(slots[row])) {
+        rows[listed++] = row;
+      }
+    }
+    return listed;
+  }
+
+  /**
+   * Adds rows that each beat what their slots held before. They are taken from the last, so that
+   * rising values are not all copied, and an earlier row wins a tie.
+   */
+  private long addListed(
+      int[] slots, Column[] arguments, boolean @Nullable [] nulls, int[] rows, int count) {
     Column ranks = arguments[columns.length - 1];
     long bytes = 0;
     for (int i = 0; i < count; i++) {
-      int slot = slots[i];
-      if ((nulls == null || !nulls[i])
-          && (rank.isNull(slot) || (direction != 0 && wins(rank.compare(ranks, i, slot))))) {
+      int row = rows[direction == 0 ? i : count - 1 - i];
+      int slot = slots[row];
+      if ((nulls == null || !nulls[row])
+          && (rank.isNull(slot) || (direction != 0 && !wins(-rank.compare(ranks, row, slot))))) {
         for (int column = 0; column < columns.length; column++) {
-          bytes += columns[column].set(slot, arguments[column], i);
+          bytes += columns[column].set(slot, arguments[column], row);
         }
       }
     }
-    account(bytes);
+    return bytes;
   }
 
   @Override

@@ -3,8 +3,10 @@ package io.rangefold.runtime.aggregate;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Masks;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -58,15 +60,6 @@ public record Count() implements Linear {
     return multiply(states, terms, count, buffer);
   }
 
-  /** The number of rows that are not NULL. */
-  static int present(boolean @Nullable [] nulls, int count) {
-    int absent = 0;
-    for (int i = 0; nulls != null && i < count; i++) {
-      absent += nulls[i] ? 1 : 0;
-    }
-    return count - absent;
-  }
-
   /** Which rows have a NULL in any column, or null if none has. */
   static boolean @Nullable [] anyNull(Column[] columns, int count) {
     boolean[] union = null;
@@ -94,19 +87,27 @@ public record Count() implements Linear {
       long[] counts = words();
       boolean[] nulls = anyNull(arguments, count);
       if (nulls == null) {
-        for (int i = 0; i < count; i++) {
-          counts[slots[i]]++;
-        }
+        countAll(counts, slots, count);
       } else {
-        for (int i = 0; i < count; i++) {
-          counts[slots[i]] += nulls[i] ? 0 : 1;
-        }
+        countPresent(counts, slots, nulls, count);
+      }
+    }
+
+    private static void countAll(long[] counts, int[] slots, int count) {
+      for (int i = 0; i < count; i++) {
+        counts[slots[i]]++;
+      }
+    }
+
+    private static void countPresent(long[] counts, int[] slots, boolean[] nulls, int count) {
+      for (int i = 0; i < count; i++) {
+        counts[slots[i]] += 1 + Masks.of(nulls[i]);
       }
     }
 
     @Override
     public void addAll(int slot, Column[] arguments, int count) {
-      words()[slot] += present(anyNull(arguments, count), count);
+      words()[slot] += RowLists.countPresent(anyNull(arguments, count), count);
     }
 
     @Override

@@ -4,7 +4,9 @@ import static java.lang.Double.doubleToRawLongBits;
 import static java.lang.Double.longBitsToDouble;
 
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.type.Masks;
 
 /**
  * The slots of {@link DoubleSum}, laid out as its states are.
@@ -32,19 +34,42 @@ final class DoubleSlots extends WordSlots {
 
   @Override
   public void add(int[] slots, Column[] arguments, int count) {
-    long[] words = words();
-    long[] values = arguments[0].words();
     boolean[] nulls = arguments[0].nulls();
+    if (nulls == null) {
+      addValues(words(), slots, arguments[0].words(), count);
+    } else {
+      addValues(words(), slots, arguments[0].words(), nulls, count);
+    }
+  }
+
+  private static void addValues(long[] words, int[] slots, long[] values, int count) {
     for (int i = 0; i < count; i++) {
       int at = slots[i] * WIDTH;
-      words[at] += nulls != null && nulls[i] ? 0 : 1;
+      words[at]++;
+      add(words, at, longBitsToDouble(values[i]), -0.0);
+    }
+  }
+
+  private static void addValues(
+      long[] words, int[] slots, long[] values, boolean[] nulls, int count) {
+    for (int i = 0; i < count; i++) {
+      int at = slots[i] * WIDTH;
+      words[at] += 1 + Masks.of(nulls[i]);
       add(words, at, longBitsToDouble(values[i]), -0.0);
     }
   }
 
   @Override
   public void addAll(int slot, Column[] arguments, int count) {
-    long[] values = arguments[0].words();
+    if (addAllFinite(slot * WIDTH, arguments[0].words(), count)) {
+      words()[slot * WIDTH] += RowLists.countPresent(arguments[0].nulls(), count);
+    } else {
+      super.addAll(slot, arguments, count);
+    }
+  }
+
+  /** Adds nothing, and returns false, if a value or a partial sum is not finite. */
+  private boolean addAllFinite(int at, long[] values, int count) {
     double sum = 0;
     double error = 0;
     for (int i = 0; i < count; i++) {
@@ -54,11 +79,9 @@ final class DoubleSlots extends WordSlots {
       sum = next;
     }
     if (Double.isFinite(error)) {
-      words()[slot * WIDTH] += Count.present(arguments[0].nulls(), count);
-      add(words(), slot * WIDTH, sum, error);
-    } else {
-      super.addAll(slot, arguments, count);
+      add(words(), at, sum, error);
     }
+    return Double.isFinite(error);
   }
 
   @Override

@@ -2,8 +2,10 @@ package io.rangefold.runtime.aggregate;
 
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.type.Layout;
+import io.rangefold.runtime.type.Masks;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -45,30 +47,42 @@ final class ExactSlots extends WordArray implements Accumulator {
   @Override
   public void add(int[] slots, Column[] arguments, int count) {
     Column values = arguments[0];
-    boolean[] nulls = values.nulls();
-    if (values.layout() == Layout.WIDE) {
+    if (isWide(values, count)) {
       addWide(slots, values, count);
-    } else if (nulls == null) {
-      addWords(slots, values.words(), count);
-    } else {
-      addWords(slots, values.words(), nulls, count);
+      return;
+    }
+    boolean plain = values.nulls() == null && upper == null;
+    int added = plain ? addUntilCarry(words(), slots, values.words(), count) : 0;
+    if (added < count) {
+      addWords(slots, values.words(), values.nullFlags(), added, count);
     }
   }
 
-  private void addWords(int[] slots, long[] values, int count) {
-    long[] words = words();
-    for (int i = 0; i < count; i++) {
-      int at = slots[i] * WIDTH;
-      words[at]++;
-      addLow(words, at, values[i]);
+  /** Most values of a wide type fit one word, and then share the loops of the narrow types. */
+  private static boolean isWide(Column values, int count) {
+    return values.layout() == Layout.WIDE && !values.fitsOneWord(count);
+  }
+
+  /** Returns how many it added. The processor's own test for overflow costs next to nothing. */
+  private static int addUntilCarry(long[] words, int[] slots, long[] values, int count) {
+    int i = 0;
+    try {
+      for (; i < count; i++) {
+        int at = slots[i] * WIDTH;
+        words[at + LOW] = Math.addExact(words[at + LOW], values[i]);
+        words[at]++;
+      }
+      return count;
+    } catch (ArithmeticException carry) {
+      return i;
     }
   }
 
-  private void addWords(int[] slots, long[] values, boolean[] nulls, int count) {
+  private void addWords(int[] slots, long[] values, boolean[] nulls, int from, int to) {
     long[] words = words();
-    for (int i = 0; i < count; i++) {
+    for (int i = from; i < to; i++) {
       int at = slots[i] * WIDTH;
-      words[at] += nulls[i] ? 0 : 1;
+      words[at] += 1 + Masks.of(nulls[i]);
       addLow(words, at, values[i]);
     }
   }
@@ -87,17 +101,15 @@ final class ExactSlots extends WordArray implements Accumulator {
   @Override
   public void addAll(int slot, Column[] arguments, int count) {
     Column values = arguments[0];
-    long[] words = words();
-    int at = slot * WIDTH;
-    words[at] += Count.present(values.nulls(), count);
-    long[] lows = values.words();
-    if (values.layout() == Layout.WIDE) {
-      long[] highs = values.highs();
-      for (int i = 0; i < count; i++) {
-        addWide(words, at, highs[i], lows[i]);
-      }
-      return;
+    if (isWide(values, count)) {
+      addWide(RowLists.repeated(slot, count), values, count);
+    } else {
+      words()[slot * WIDTH] += RowLists.countPresent(values.nulls(), count);
+      addAllWords(words(), slot * WIDTH, values.words(), count);
     }
+  }
+
+  private void addAllWords(long[] words, int at, long[] lows, int count) {
     // The upper halves cannot overflow, and tell how often the whole sum wrapped.
     long wrapped = 0;
     long uppers = 0;
@@ -147,25 +159,33 @@ final class ExactSlots extends WordArray implements Accumulator {
 
   @Override
   public Column[] states(int from, int count, BatchBuffer buffer) {
-    long[] words = words();
-    long[] counts = buffer.column(0).words();
-    long[] lows = buffer.column(1).words();
     long[] highs = buffer.column(1).highs();
     long[] carries = buffer.column(2).words();
+    readLower(from, count, buffer.column(0).words(), buffer.column(1).words(), highs);
+    Arrays.fill(carries, 0, count, 0);
+    WordArray digits = upper;
+    if (digits != null) {
+      readUpper(digits.words(), from, count, highs, carries);
+    }
+    return ExactSum.states(buffer);
+  }
+
+  private void readLower(int from, int count, long[] counts, long[] lows, long[] highs) {
+    long[] words = words();
     for (int i = 0; i < count; i++) {
       int at = (from + i) * WIDTH;
       counts[i] = words[at];
       lows[i] = words[at + LOW];
       highs[i] = words[at + LOW] >> 63;
     }
-    Arrays.fill(carries, 0, count, 0);
-    long[] digits = upper == null ? null : upper.words();
-    for (int i = 0; digits != null && i < count; i++) {
+  }
+
+  private static void readUpper(long[] digits, int from, int count, long[] highs, long[] carries) {
+    for (int i = 0; i < count; i++) {
       int at = (from + i) * WIDTH;
       carries[i] = digits[at + TOP] + (digits[at + MIDDLE] == Long.MIN_VALUE ? highs[i] : 0);
       highs[i] += digits[at + MIDDLE];
     }
-    return ExactSum.states(buffer);
   }
 
   private void addWide(long[] words, int at, long high, long low) {

@@ -2,9 +2,9 @@ package io.rangefold.runtime.aggregate;
 
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.type.Masks;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The slots of a one-word {@link Extreme}: whether there is a value, and its rank. Ranks are such
@@ -14,25 +14,49 @@ import org.jspecify.annotations.Nullable;
 final class ExtremeSlots extends WordSlots {
   private static final int WIDTH = 2;
   private static final int RANK = 1;
+  private static final int FEW_SLOTS = 1 << 13;
 
-  private final boolean floating;
+  private static final long INFINITY = Double.doubleToLongBits(Double.POSITIVE_INFINITY);
+  private static final long NAN = Double.doubleToLongBits(Double.NaN);
+
+  // Masks take the place of branches, so that one compiled loop serves every type and direction.
+  private final long flippedIfNegative;
+  private final long greatestMagnitude;
   private final long inversion;
 
   ExtremeSlots(boolean floating, boolean isMax, Reservation memory) {
     super(WIDTH, memory);
-    this.floating = floating;
+    flippedIfNegative = floating ? Long.MAX_VALUE : 0;
+    greatestMagnitude = floating ? INFINITY : Long.MAX_VALUE;
     inversion = isMax ? 0 : -1;
   }
 
   @Override
   public void add(int[] slots, Column[] arguments, int count) {
-    long[] words = words();
-    long[] values = arguments[0].words();
     boolean[] nulls = arguments[0].nulls();
+    if (nulls == null && reserved() <= FEW_SLOTS) {
+      addSeldomBest(words(), slots, arguments[0].words(), count);
+    } else {
+      addValues(words(), slots, arguments[0].words(), arguments[0].nullFlags(), count);
+    }
+  }
+
+  /** Where slots are few each sees many rows, and a branch for a new best is well predicted. */
+  private void addSeldomBest(long[] words, int[] slots, long[] values, int count) {
     for (int i = 0; i < count; i++) {
-      if (nulls == null || !nulls[i]) {
-        offer(words, slots[i] * WIDTH, 1, rank(values[i]) - Long.MIN_VALUE);
+      int at = slots[i] * WIDTH;
+      long rank = rank(values[i]);
+      if (rank >= words[at + RANK] + Long.MIN_VALUE) {
+        words[at] = 1;
+        words[at + RANK] = rank - Long.MIN_VALUE;
       }
+    }
+  }
+
+  private void addValues(long[] words, int[] slots, long[] values, boolean[] nulls, int count) {
+    for (int i = 0; i < count; i++) {
+      long present = ~Masks.of(nulls[i]);
+      offer(words, slots[i] * WIDTH, -present, (rank(values[i]) - Long.MIN_VALUE) & present);
     }
   }
 
@@ -40,32 +64,23 @@ final class ExtremeSlots extends WordSlots {
   public void addAll(int slot, Column[] arguments, int count) {
     long[] values = arguments[0].words();
     boolean[] nulls = arguments[0].nulls();
-    long best = floating ? bestOfDoubles(values, nulls, count) : bestOfWords(values, nulls, count);
-    boolean any = best != Long.MIN_VALUE || Count.present(nulls, count) > 0;
+    long best = nulls == null ? best(values, count) : best(values, nulls, count);
+    boolean any = best != Long.MIN_VALUE || RowLists.countPresent(nulls, count) > 0;
     offer(words(), slot * WIDTH, any ? 1 : 0, best - Long.MIN_VALUE);
   }
 
-  private long bestOfWords(long[] values, boolean @Nullable [] nulls, int count) {
+  private long best(long[] values, int count) {
     long best = Long.MIN_VALUE;
     for (int i = 0; i < count; i++) {
-      if ((values[i] ^ inversion) > best && (nulls == null || !nulls[i])) {
-        best = values[i] ^ inversion;
-      }
+      best = Math.max(best, rank(values[i]));
     }
     return best;
   }
 
-  /** Ranks only the values that a plain comparison does not rule out. */
-  private long bestOfDoubles(long[] values, boolean @Nullable [] nulls, int count) {
-    double direction = (double) (inversion | 1);
-    double bar = Double.NaN;
+  private long best(long[] values, boolean[] nulls, int count) {
     long best = Long.MIN_VALUE;
     for (int i = 0; i < count; i++) {
-      double value = direction * Double.longBitsToDouble(values[i]);
-      if (!(value < bar) && (nulls == null || !nulls[i]) && rank(values[i]) > best) {
-        best = rank(values[i]);
-        bar = value;
-      }
+      best = Math.max(best, Masks.choose(Masks.of(nulls[i]), Long.MIN_VALUE, rank(values[i])));
     }
     return best;
   }
@@ -93,7 +108,7 @@ final class ExtremeSlots extends WordSlots {
     for (int i = 0; i < count; i++) {
       int at = (from + i) * WIDTH;
       long ordered = (words[at + RANK] + Long.MIN_VALUE) ^ inversion;
-      values[i] = (floating ? flipNegative(ordered) : ordered) & -words[at];
+      values[i] = flipNegative(ordered) & -words[at];
       nulls[i] = words[at] == 0;
       all &= words[at];
     }
@@ -108,11 +123,10 @@ final class ExtremeSlots extends WordSlots {
 
   /** Orders doubles as comparisons do, but keeps -0.0 apart so that it can be given back. */
   private long rank(long word) {
-    return (floating ? flipNegative(Double.doubleToLongBits(Double.longBitsToDouble(word))) : word)
-        ^ inversion;
+    return flipNegative((word & Long.MAX_VALUE) > greatestMagnitude ? NAN : word) ^ inversion;
   }
 
-  private static long flipNegative(long bits) {
-    return bits ^ (bits >> 63 >>> 1);
+  private long flipNegative(long word) {
+    return word ^ (word >> 63 & flippedIfNegative);
   }
 }

@@ -3,6 +3,7 @@ package io.rangefold.runtime.aggregate;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.type.DataType;
 import java.util.List;
@@ -54,10 +55,14 @@ public record Filtered(AggregateFunction function) implements AggregateFunction 
       int[] rows = new int[count];
       int selected = select(arguments, count, rows);
       Column[] kept = gather(arguments, rows, selected);
-      for (int i = 0; i < selected; i++) {
+      inner.add(slotsOf(rows, selected, slots), kept, selected);
+    }
+
+    private static int[] slotsOf(int[] rows, int count, int[] slots) {
+      for (int i = 0; i < count; i++) {
         rows[i] = slots[rows[i]];
       }
-      inner.add(rows, kept, selected);
+      return rows;
     }
 
     @Override
@@ -83,13 +88,7 @@ public record Filtered(AggregateFunction function) implements AggregateFunction 
     }
 
     private static int select(Column[] arguments, int count, int[] rows) {
-      long[] filter = arguments[arguments.length - 1].words();
-      int selected = 0;
-      for (int i = 0; i < count; i++) {
-        rows[selected] = i;
-        selected += (int) filter[i];
-      }
-      return selected;
+      return RowLists.whereZero(false, arguments[arguments.length - 1].words(), count, rows);
     }
 
     private static Column[] gather(Column[] arguments, int[] rows, int count) {

@@ -54,6 +54,14 @@ class WordArray {
     reserved = slots;
   }
 
+  /** Writes one word of each of the slots {@code [from, from + count)}, and returns the target. */
+  final long[] read(int offset, int from, int count, long[] target) {
+    for (int i = 0, at = from * width + offset; i < count; i++, at += width) {
+      target[i] = words[at];
+    }
+    return target;
+  }
+
   public void clear(int from, int to) {
     Arrays.fill(words, from * width, to * width, 0);
   }

@@ -2,7 +2,6 @@ package io.rangefold.runtime.aggregate;
 
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
-import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.memory.Reservation;
 import java.util.Arrays;
@@ -44,17 +43,9 @@ abstract class WordSlots extends WordArray implements Accumulator {
   @Override
   public Column[] states(int from, int count, BatchBuffer buffer) {
     Column[] states = new Column[width()];
-    Arrays.setAll(states, offset -> column(offset, from, count, buffer.column(offset)));
+    Arrays.setAll(
+        states,
+        offset -> Column.ofWords(read(offset, from, count, buffer.column(offset).words()), null));
     return states;
-  }
-
-  private Column column(int offset, int from, int count, ColumnBuffer buffer) {
-    long[] target = buffer.words();
-    long[] words = words();
-    int width = width();
-    for (int i = 0, at = from * width + offset; i < count; i++, at += width) {
-      target[i] = words[at];
-    }
-    return Column.ofWords(target, null);
   }
 }

@@ -8,6 +8,10 @@ import static io.rangefold.runtime.column.LittleEndian.putLong;
  * is several times as fast as {@code Arrays} and {@code System.arraycopy}.
  */
 public final class ByteStrings {
+  /** The bytes of a string that an {@linkplain #orderWord order word} holds. */
+  public static final int ORDER_BYTES = Long.BYTES - 1;
+
+  private static final int MORE_FOLLOW = ORDER_BYTES + 2;
   private static final int SHORT = 2 * Long.BYTES;
 
   private ByteStrings() {}
@@ -46,6 +50,27 @@ public final class ByteStrings {
       word = word << Byte.SIZE | Byte.toUnsignedLong(bytes[i]);
     }
     return word;
+  }
+
+  /**
+   * The first seven bytes of a string, padded with zeros, above a byte that tells how many there
+   * were. Where two such words differ, their unsigned order is the strings'. None is 0 or -1.
+   */
+  public static long orderWord(byte[] bytes, int from, int to) {
+    int taken = Math.min(to - from, ORDER_BYTES);
+    return Long.reverseBytes(word(bytes, from, from + taken))
+        | Math.min(to - from + 1, MORE_FOLLOW);
+  }
+
+  /** Whether a string goes on beyond its order word. */
+  public static boolean continues(long orderWord) {
+    return (byte) orderWord == MORE_FOLLOW;
+  }
+
+  /** Writes the bytes of an order word, given room for eight, and returns their number. */
+  public static int putOrderWord(byte[] target, int at, long orderWord) {
+    putLong(target, at, Long.reverseBytes(orderWord));
+    return Math.min((byte) orderWord - 1, ORDER_BYTES);
   }
 
   public static boolean same(byte[] left, int leftFrom, byte[] right, int rightFrom, int length) {

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Both words of a NULL row are 0, so that sums and hashes need not test for NULL.
  */
 public final class Column {
+  private static final boolean[] NO_NULLS = new boolean[Batch.MAX_ROWS];
+
   private final long[] words;
   private final long @Nullable [] highs;
   private final @Nullable Dictionary dictionary;
@@ -65,6 +67,11 @@ public final class Column {
   /** Which rows are NULL, or null if none is. */
   public boolean @Nullable [] nulls() {
     return nulls;
+  }
+
+  /** Which rows of at most a batch are NULL, for a loop that serves with NULLs and without. */
+  public boolean[] nullFlags() {
+    return nulls == null ? NO_NULLS : nulls;
   }
 
   public boolean isNull(int row) {

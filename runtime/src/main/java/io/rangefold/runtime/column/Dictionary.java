@@ -13,6 +13,7 @@ public final class Dictionary {
   private final int[] offsets;
   private final int size;
   private final boolean distinct;
+  private final boolean ascii;
 
   /**
    * Wraps strings of which number {@code i} is {@code bytes[offsets[i], offsets[i + 1])}.
@@ -21,6 +22,11 @@ public final class Dictionary {
    * @param distinct whether different codes are known to be different strings
    */
   public Dictionary(byte[] bytes, int[] offsets, int size, boolean distinct) {
+    this(bytes, offsets, size, distinct, false);
+  }
+
+  private Dictionary(byte[] bytes, int[] offsets, int size, boolean distinct, boolean ascii) {
+    this.ascii = ascii;
     this.bytes = bytes;
     this.offsets = offsets;
     this.size = size;
@@ -41,6 +47,17 @@ public final class Dictionary {
 
   public boolean isDistinct() {
     return distinct;
+  }
+
+  /** Whether every byte is known to be a character. */
+  public boolean isAscii() {
+    return ascii;
+  }
+
+  /** The same strings, which have been read to see if they are {@linkplain #isAscii ASCII}. */
+  public Dictionary surveyed() {
+    return new Dictionary(
+        bytes, offsets, size, distinct, Utf8.isAscii(bytes, start(0), start(size)));
   }
 
   public int start(int code) {

@@ -2,6 +2,7 @@ package io.rangefold.runtime.column;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Small loops over lists of row numbers. They are methods of their own for the reason that {@link
@@ -11,10 +12,26 @@ public final class RowLists {
   /** Every row of a batch, in order. Never written. */
   public static final int[] ASCENDING = IntStream.range(0, Batch.MAX_ROWS).toArray();
 
+  /** Row 0, once for every row of a batch. Never written. */
+  public static final int[] ZEROS = repeated(0, Batch.MAX_ROWS);
+
   private static final long LOWEST_BITS = 0x0101_0101_0101_0101L;
   private static final long FLAGS_TO_TOP_BYTE = 0x0102_0408_1020_4080L;
 
   private RowLists() {}
+
+  /** How many of the first so many rows are not NULL. */
+  public static int countPresent(boolean @Nullable [] nulls, int count) {
+    return nulls == null ? count : count - countSet(nulls, count);
+  }
+
+  private static int countSet(boolean[] flags, int count) {
+    int set = 0;
+    for (int i = 0; i < count; i++) {
+      set += flags[i] ? 1 : 0;
+    }
+    return set;
+  }
 
   /** A list that has one row so many times. */
   public static int[] repeated(int row, int count) {

@@ -1,5 +1,8 @@
 package io.rangefold.runtime.exec;
 
+import io.rangefold.runtime.column.Dictionary;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What is certain of a column in this execution. Plans are cached and data changes, so facts that
  * come from statistics travel with the rows and never enter a plan.
@@ -9,18 +12,30 @@ package io.rangefold.runtime.exec;
  * @param max no value's word is greater
  * @param nullable whether there may be a NULL
  * @param unique whether no value, NULL included, occurs twice
+ * @param domain distinct strings among which every value is. Batches have this very dictionary
+ *     unless their text was copied on the way.
  */
-public record ColumnFacts(long min, long max, boolean nullable, boolean unique) {
+public record ColumnFacts(
+    long min, long max, boolean nullable, boolean unique, @Nullable Dictionary domain) {
   public static final ColumnFacts UNKNOWN =
       new ColumnFacts(Long.MIN_VALUE, Long.MAX_VALUE, true, false);
 
+  public ColumnFacts(long min, long max, boolean nullable, boolean unique) {
+    this(min, max, nullable, unique, null);
+  }
+
   /** What still holds when rows may be repeated. */
   public ColumnFacts repeated() {
-    return new ColumnFacts(min, max, nullable, false);
+    return new ColumnFacts(min, max, nullable, false, domain);
   }
 
   /** What still holds when NULLs may be added. */
   public ColumnFacts padded() {
-    return new ColumnFacts(min, max, true, false);
+    return new ColumnFacts(min, max, true, false, domain);
+  }
+
+  /** What holds when each value is kept once. */
+  public ColumnFacts deduplicated() {
+    return new ColumnFacts(min, max, nullable, true, domain);
   }
 }

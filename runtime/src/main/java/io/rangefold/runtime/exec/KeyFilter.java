@@ -11,6 +11,14 @@ public interface KeyFilter {
   long max();
 
   /**
+   * 1 if the filter shrinks soonest when the greatest values come first, -1 for the least, and else
+   * 0. Unless it is 0, the source may hand out its morsels from the last to the first.
+   */
+  default int preference() {
+    return 0;
+  }
+
+  /**
    * Writes to {@code rows} the positions in {@code words[0, count)} that pass, and returns their
    * number.
    */

@@ -39,6 +39,14 @@ public interface Source extends AutoCloseable {
     return ColumnFacts.UNKNOWN;
   }
 
+  /**
+   * Whether a column's words are integers, none is NULL, and equal ones are next to each other in
+   * the source's only phase.
+   */
+  default boolean isClustered(int column) {
+    return false;
+  }
+
   /** Permits the source to leave out rows that fail the filter. Called before the first cursor. */
   default void narrow(int column, KeyFilter filter) {}
 

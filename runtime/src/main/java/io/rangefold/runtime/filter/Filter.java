@@ -55,6 +55,11 @@ public record Filter(Operator input, Condition condition, List<Integer> columns)
       }
 
       @Override
+      public boolean isClustered(int column) {
+        return input.isClustered(columns.get(column));
+      }
+
+      @Override
       public void narrow(int column, KeyFilter filter) {
         input.narrow(columns.get(column), filter);
       }

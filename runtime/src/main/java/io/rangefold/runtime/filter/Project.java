@@ -38,6 +38,11 @@ public record Project(Operator input, Projection projection) implements Operator
       }
 
       @Override
+      public boolean isClustered(int column) {
+        return projection.inputOf(column) >= 0 && input.isClustered(projection.inputOf(column));
+      }
+
+      @Override
       public void narrow(int column, KeyFilter filter) {
         if (projection.inputOf(column) >= 0) {
           input.narrow(projection.inputOf(column), filter);

@@ -1,11 +1,14 @@
 package io.rangefold.runtime.flow;
 
+import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.exec.WithFacts;
 import io.rangefold.runtime.spill.BatchStore;
 import io.rangefold.runtime.type.DataType;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Rows that an execution computes once, when they are first wanted, and reads wherever the plan has
@@ -13,7 +16,9 @@ import java.util.List;
  */
 public final class Spool implements Operator {
   private final Operator input;
-  private final Query.Key<BatchStore> stored = new Query.Key<>();
+  private final Query.Key<Stored> stored = new Query.Key<>();
+
+  private record Stored(BatchStore rows, List<ColumnFacts> facts) {}
 
   public Spool(Operator input) {
     this.input = input;
@@ -26,10 +31,13 @@ public final class Spool implements Operator {
 
   @Override
   public Source open(Query query) {
-    return query.bound(stored, () -> fill(query.outermost())).rows().scan();
+    Stored all = query.bound(stored, () -> fill(query.outermost()));
+    return new WithFacts(query, all.rows.rows().scan(), all.facts);
   }
 
-  private BatchStore fill(Query query) {
-    return BatchStore.of(query, input.open(query), types());
+  private Stored fill(Query query) {
+    Source rows = input.open(query);
+    List<ColumnFacts> facts = IntStream.range(0, types().size()).mapToObj(rows::facts).toList();
+    return new Stored(BatchStore.of(query, rows, types()), facts);
   }
 }

@@ -21,7 +21,7 @@ final class CodePoints {
   }
 
   static int count(Text text) {
-    return count(text.bytes(), text.start(), text.end());
+    return text.isKnownAscii() ? text.length() : count(text.bytes(), text.start(), text.end());
   }
 
   /** The number of code points in {@code bytes[from, to)}. */
@@ -39,11 +39,21 @@ final class CodePoints {
   }
 
   static boolean isAscii(Text text) {
-    return Utf8.isAscii(text.bytes(), text.start(), text.end());
+    return text.isKnownAscii() || Utf8.isAscii(text.bytes(), text.start(), text.end());
   }
 
   /** The position so many code points after another, or the text's end. */
   static int forward(Text text, int from, long codePoints) {
+    return text.isKnownAscii()
+        ? from + steps(codePoints, text.end() - from)
+        : scanForward(text, from, codePoints);
+  }
+
+  private static int steps(long wanted, int available) {
+    return (int) Math.max(0, Math.min(wanted, available));
+  }
+
+  private static int scanForward(Text text, int from, long codePoints) {
     byte[] bytes = text.bytes();
     int at = from;
     long left = codePoints;
@@ -65,6 +75,9 @@ final class CodePoints {
 
   /** The position so many code points before another, or the text's start. */
   static int backward(Text text, int from, long codePoints) {
+    if (text.isKnownAscii()) {
+      return from - steps(codePoints, from - text.start());
+    }
     byte[] bytes = text.bytes();
     int at = from;
     for (long left = codePoints; left > 0 && at > text.start(); left--) {

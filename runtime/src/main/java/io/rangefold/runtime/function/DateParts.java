@@ -115,20 +115,57 @@ public final class DateParts {
         : (double) ofInterval(part, interval, parsed);
   }
 
+  /** There is no year 0. */
+  @Total
+  public static long year(long day) {
+    long year = Days.civil(day).year();
+    return year > 0 ? year : year - 1;
+  }
+
+  @Total
+  public static long quarter(long day) {
+    return (month(day) + 2) / 3;
+  }
+
+  @Total
+  public static long month(long day) {
+    return Days.civil(day).month();
+  }
+
+  @Total
+  public static long dayOfMonth(long day) {
+    return Days.civil(day).day();
+  }
+
+  @Total
+  public static long dayOfWeek(long day) {
+    return Days.weekday(day) % 7;
+  }
+
+  @Total
+  public static long hour(long timestamp) {
+    return Timestamps.timeOfDay(timestamp) / MICROS_PER_HOUR;
+  }
+
+  @Total
+  public static long minute(long timestamp) {
+    return Timestamps.timeOfDay(timestamp) / MICROS_PER_MINUTE % 60;
+  }
+
   static long whole(DatePart part, long day, long time) {
     return switch (part) {
       case MILLENNIUM -> ordinal(Days.civil(day).year(), 1_000);
       case CENTURY -> ordinal(Days.civil(day).year(), 100);
       case DECADE -> Math.floorDiv(Days.civil(day).year(), 10);
-      case YEAR -> ordinal(Days.civil(day).year(), 1);
-      case QUARTER -> (Days.civil(day).month() + 2) / 3;
-      case MONTH -> Days.civil(day).month();
+      case YEAR -> year(day);
+      case QUARTER -> quarter(day);
+      case MONTH -> month(day);
       case WEEK -> Days.isoWeek(day);
-      case DAY -> Days.civil(day).day();
-      case DOW -> Days.weekday(day) % 7;
+      case DAY -> dayOfMonth(day);
+      case DOW -> dayOfWeek(day);
       case ISODOW -> Days.weekday(day);
       case DOY -> Days.dayOfYear(day);
-      case ISOYEAR -> ordinal(Days.civil(Days.thursday(day)).year(), 1);
+      case ISOYEAR -> year(Days.thursday(day));
       case EPOCH -> day * (MICROS_PER_DAY / MICROS_PER_SECOND) + time / MICROS_PER_SECOND;
       default -> ofClock(part, time, DataType.TIMESTAMP);
     };

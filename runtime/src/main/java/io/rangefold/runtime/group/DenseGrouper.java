@@ -40,8 +40,8 @@ final class DenseGrouper implements Grouper {
     memory = query.memory().child();
   }
 
-  static boolean suits(Query query, GroupLayout layout, DenseKeys keys, Source input) {
-    long slots = (long) keys.slots() * Math.max(1, Math.min(query.threads(), input.parallelism()));
+  static boolean suits(Query query, GroupLayout layout, DenseKeys keys, GroupInput input) {
+    long slots = (long) keys.slots() * input.threads();
     long room = Math.min(MAX_BYTES, query.memory().pool().available() / 4);
     return keys.slots() == 1
         || (!query.options().tuning().spill()
@@ -153,11 +153,15 @@ final class DenseGrouper implements Grouper {
       // No other cursor looks at this stretch, so the first table's flags can stand for all.
       boolean[] used = tables.get(0).used;
       for (Table table : tables.subList(1, tables.size())) {
-        for (int slot = position; slot < end; slot++) {
-          used[slot] |= table.used[slot];
-        }
+        addFlags(table.used, used);
       }
       return morsel;
+    }
+
+    private void addFlags(boolean[] source, boolean[] target) {
+      for (int slot = position; slot < end; slot++) {
+        target[slot] |= source[slot];
+      }
     }
 
     @Override

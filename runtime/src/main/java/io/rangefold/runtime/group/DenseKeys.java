@@ -4,6 +4,7 @@ import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Masks;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -51,15 +52,23 @@ final class DenseKeys {
       int radix = radix(ranges.get(key));
       long[] words = keys[key].words();
       boolean[] nulls = keys[key].nulls();
-      if (nulls == null) {
-        for (int i = 0; i < count; i++) {
-          target[i] = target[i] * radix + (int) (words[i] - min);
-        }
-      } else {
-        for (int i = 0; i < count; i++) {
-          target[i] = target[i] * radix + (nulls[i] ? radix - 1 : (int) (words[i] - min));
-        }
+      append(words, min, radix, count, target);
+      if (nulls != null) {
+        // The word of a NULL is 0.
+        addIfSet(nulls, (int) (radix - 1 + min), count, target);
       }
+    }
+  }
+
+  private static void append(long[] words, long min, int radix, int count, int[] target) {
+    for (int i = 0; i < count; i++) {
+      target[i] = target[i] * radix + (int) (words[i] - min);
+    }
+  }
+
+  private static void addIfSet(boolean[] flags, int amount, int count, int[] target) {
+    for (int i = 0; i < count; i++) {
+      target[i] += amount & (int) Masks.of(flags[i]);
     }
   }
 
@@ -68,21 +77,30 @@ final class DenseKeys {
     Column[] keys = new Column[ranges.size()];
     for (int key = keys.length - 1; key >= 0; key--) {
       ColumnFacts range = ranges.get(key);
-      int radix = radix(range);
       long[] words = buffer.column(key).words();
-      for (int i = 0; i < count; i++) {
-        int rest = key == 0 ? 0 : numbers[i] / radix;
-        words[i] = range.min() + (numbers[i] - rest * radix);
-        numbers[i] = rest;
-      }
+      removeDigit(numbers, range.min(), radix(range), count, words);
       boolean[] nulls = range.nullable() ? buffer.column(key).nulls() : null;
-      for (int i = 0; nulls != null && i < count; i++) {
-        nulls[i] = words[i] == range.max() + 1;
-        words[i] = nulls[i] ? 0 : words[i];
+      if (nulls != null) {
+        flagNulls(words, range.max() + 1, count, nulls);
       }
       keys[key] = Column.ofWords(words, nulls);
     }
     return keys;
+  }
+
+  private static void removeDigit(int[] numbers, long min, int radix, int count, long[] words) {
+    for (int i = 0; i < count; i++) {
+      int rest = numbers[i] / radix;
+      words[i] = min + (numbers[i] - rest * radix);
+      numbers[i] = rest;
+    }
+  }
+
+  private static void flagNulls(long[] words, long ofNull, int count, boolean[] nulls) {
+    for (int i = 0; i < count; i++) {
+      nulls[i] = words[i] == ofNull;
+      words[i] &= ~Masks.of(nulls[i]);
+    }
   }
 
   private static int radix(ColumnFacts range) {

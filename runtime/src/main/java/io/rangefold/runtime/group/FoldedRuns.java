@@ -13,6 +13,7 @@ import io.rangefold.runtime.holistic.RunFunction;
 import io.rangefold.runtime.holistic.RunFunction.Folder;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.sort.RadixSort;
 import io.rangefold.runtime.type.Layout;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,7 +30,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class FoldedRuns implements Source {
   private final Query query;
-  private final GroupedRows grouped;
+  private final Relation keys;
+  private final int[] places;
   private final Reservation memory;
   private final List<Bound> aggregates = new ArrayList<>();
   private final int morselGroups;
@@ -43,28 +45,39 @@ final class FoldedRuns implements Source {
       List<HolisticAggregation> aggregations,
       Reservation memory) {
     this.query = query;
-    this.grouped = grouped;
+
     this.memory = memory;
     Map<Choice, Runs> runs = new HashMap<>();
     for (HolisticAggregation aggregation : aggregations) {
+      List<Integer> columns = argumentsWith(aggregation.choice(), aggregations);
+      Runs own =
+          runs.computeIfAbsent(aggregation.choice(), choice -> grouped.runs(choice, columns));
+      Relation arguments =
+          own.rows().select(aggregation.arguments().stream().map(columns::indexOf).toList());
       RunFunction function = aggregation.function();
-      Relation arguments = grouped.relation().select(aggregation.arguments());
       aggregates.add(
-          new Bound(
-              function.resultType().layout(),
-              function.bind(query, arguments, memory),
-              runs.computeIfAbsent(aggregation.choice(), grouped::runs)));
+          new Bound(function.resultType().layout(), function.bind(query, arguments, memory), own));
     }
+    keys = aggregates.get(0).runs.keys();
+    places = RadixSort.identity(query, grouped.relation().rows(), memory);
     int rows = Math.max(1, grouped.relation().rows());
-    long share = (long) grouped.groups() * query.morselRows(rows) / rows;
+    long share = (long) keys.rows() * query.morselRows(rows) / rows;
     morselGroups = (int) Math.max(1, Math.min(query.batchRows(), share));
+  }
+
+  private static List<Integer> argumentsWith(Choice choice, List<HolisticAggregation> all) {
+    return all.stream()
+        .filter(aggregation -> aggregation.choice().equals(choice))
+        .flatMap(aggregation -> aggregation.arguments().stream())
+        .distinct()
+        .toList();
   }
 
   @Override
   public Cursor newCursor() {
     List<Folder> folders = aggregates.stream().map(bound -> bound.folders.get()).toList();
-    Column[] keys = grouped.keys();
-    BatchBuffer buffer = new BatchBuffer(keys.length);
+    int width = keys.columns().length;
+    BatchBuffer buffer = new BatchBuffer(width);
     return new Cursor() {
       private int pending = END;
 
@@ -81,12 +94,13 @@ final class FoldedRuns implements Source {
           return null;
         }
         int from = pending * morselGroups;
-        int count = Math.min(morselGroups, grouped.groups() - from);
+        int count = Math.min(morselGroups, keys.rows() - from);
         pending = END;
         Column[] columns =
-            Arrays.copyOf(buffer.slice(keys, from, count).columns(), keys.length + folders.size());
+            Arrays.copyOf(
+                buffer.slice(keys.columns(), from, count).columns(), width + folders.size());
         for (int i = 0; i < folders.size(); i++) {
-          columns[keys.length + i] = fold(aggregates.get(i), folders.get(i), from, count);
+          columns[width + i] = fold(aggregates.get(i), folders.get(i), from, count);
         }
         return new Batch(count, columns);
       }
@@ -95,12 +109,12 @@ final class FoldedRuns implements Source {
 
   @Override
   public long estimatedRows() {
-    return grouped.groups();
+    return keys.rows();
   }
 
   @Override
   public int parallelism() {
-    return (grouped.groups() + morselGroups - 1) / morselGroups;
+    return (keys.rows() + morselGroups - 1) / morselGroups;
   }
 
   @Override
@@ -113,7 +127,7 @@ final class FoldedRuns implements Source {
     ColumnBuilder results = new ColumnBuilder(aggregate.layout, count);
     int[] starts = aggregate.runs.starts();
     for (int group = from; group < from + count; group++) {
-      folder.fold(aggregate.runs.rows(), starts[group], starts[group + 1], results);
+      folder.fold(places, starts[group], starts[group + 1], results);
     }
     return results.build();
   }

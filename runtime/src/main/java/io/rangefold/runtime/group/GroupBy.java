@@ -4,6 +4,7 @@ import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.exec.WithFacts;
 import io.rangefold.runtime.type.DataType;
 import java.util.List;
 
@@ -13,7 +14,8 @@ import java.util.List;
  * <table>
  *   <caption>The method for aggregates that merge</caption>
  *   <tr><td>A key is unique<td>{@link SingleRowGroups}
- *   <tr><td>No keys, or integers of narrow ranges<td>{@link DenseGrouper}
+ *   <tr><td>The only key is clustered<td>{@link AdjacentGroups}
+ *   <tr><td>No keys, or integers or {@link CodedKeys} of narrow ranges<td>{@link DenseGrouper}
  *   <tr><td>Otherwise<td>{@link HashGrouper}
  * </table>
  */
@@ -31,20 +33,12 @@ public record GroupBy(Operator input, Grouping grouping) implements Operator {
   public Source open(Query query) {
     Source rows = input.open(query);
     List<ColumnFacts> keyFacts = grouping.keys().stream().map(rows::facts).toList();
-    if (grouping instanceof MergingGrouping merging
-        && keyFacts.stream().anyMatch(ColumnFacts::unique)) {
-      Source groups = new SingleRowGroups(query, rows, merging.layout(input.types(), rows));
-      return new WithFacts(query, groups, ofGroups(keyFacts));
-    }
-    return new WithFacts(query, grouping.group(query, input.types(), rows), ofGroups(keyFacts));
-  }
-
-  /** A key that stands alone is unique among the groups. */
-  private static List<ColumnFacts> ofGroups(List<ColumnFacts> keys) {
-    if (keys.size() != 1) {
-      return keys;
-    }
-    ColumnFacts key = keys.get(0);
-    return List.of(new ColumnFacts(key.min(), key.max(), key.nullable(), true));
+    Source streamed =
+        grouping instanceof MergingGrouping merging
+            ? merging.stream(query, input.types(), rows)
+            : null;
+    Source groups = streamed != null ? streamed : grouping.group(query, input.types(), rows);
+    return new WithFacts(
+        query, groups, keyFacts.size() == 1 ? List.of(keyFacts.get(0).deduplicated()) : keyFacts);
   }
 }

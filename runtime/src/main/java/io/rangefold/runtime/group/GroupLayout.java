@@ -39,22 +39,18 @@ final class GroupLayout {
   record Fold(
       AggregateFunction function, boolean readsStates, List<Integer> raw, List<Integer> partial) {}
 
-  GroupLayout(
-      List<DataType> inputTypes,
-      List<Integer> keys,
-      List<Aggregation> aggregations,
-      IntFunction<ColumnFacts> facts) {
-    this.inputTypes = inputTypes;
+  GroupLayout(GroupInput input, List<Aggregation> aggregations) {
+    inputTypes = input.types();
     this.aggregations = aggregations;
-    keyCount = keys.size();
-    rawColumns = new ArrayList<>(keys);
+    keyCount = input.keys().size();
+    rawColumns = new ArrayList<>(input.keys());
     partialTypes = new ArrayList<>(keyTypes());
     foldOfAggregation = new int[aggregations.size()];
     // Counts come last, to find the sums that count for them.
     IntStream.range(0, aggregations.size())
         .boxed()
         .sorted(Comparator.comparing(i -> aggregations.get(i).function() instanceof Count))
-        .forEachOrdered(i -> foldOfAggregation[i] = foldFor(aggregations.get(i), facts));
+        .forEachOrdered(i -> foldOfAggregation[i] = foldFor(aggregations.get(i), input.facts()));
   }
 
   int keyCount() {

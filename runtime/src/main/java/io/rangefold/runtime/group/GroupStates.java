@@ -4,13 +4,13 @@ import io.rangefold.runtime.aggregate.Accumulator;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.group.GroupLayout.Fold;
 import io.rangefold.runtime.memory.Reservation;
 import java.util.List;
 
 /** An accumulator for each fold of a layout, all with the same slots. */
 final class GroupStates {
-  private static final int[] FIRST_SLOT = new int[Batch.MAX_ROWS];
 
   private final GroupLayout layout;
   private final List<Fold> folds;
@@ -45,7 +45,7 @@ final class GroupStates {
     for (int i = 0; i < folds.size(); i++) {
       Column[] columns = raw.select(folds.get(i).raw()).columns();
       if (folds.get(i).readsStates()) {
-        accumulators.get(i).merge(FIRST_SLOT, columns, raw.rows());
+        accumulators.get(i).merge(RowLists.ZEROS, columns, raw.rows());
       } else {
         accumulators.get(i).addAll(0, columns, raw.rows());
       }

@@ -8,133 +8,120 @@ import io.rangefold.runtime.group.HolisticAggregation.Choice;
 import io.rangefold.runtime.key.KeyTable;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
-import io.rangefold.runtime.sort.RadixSort;
+import io.rangefold.runtime.sort.SortKey;
 import io.rangefold.runtime.sort.SortOrder;
 import io.rangefold.runtime.type.DataType;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 
-/** Rows in memory, each with the number of its group. */
-final class GroupedRows {
-  private final Query query;
-  private final Relation relation;
-  private final List<DataType> types;
-  private final List<Integer> keys;
-  private final Reservation memory;
-  private final KeyTable table;
-  private final int[] groupOfRow;
+/** Rows in memory, which a sort brings together by their keys. Groups are numbered in its order. */
+record GroupedRows(
+    Query query, Relation relation, List<DataType> types, List<Integer> keys, Reservation memory) {
 
-  /** The run of group {@code g} is {@code rows[starts[g], starts[g + 1])}. */
-  @SuppressWarnings("ArrayRecordComponent") // The arrays are too large to copy, and never change.
-  record Runs(int[] rows, int[] starts) {}
+  /**
+   * The rows that a {@link Choice} picks, side by side so that a fold reads them in order.
+   *
+   * @param keys the keys by group
+   * @param starts the run of group {@code g} is {@code [starts[g], starts[g + 1])}
+   */
+  @SuppressWarnings("ArrayRecordComponent") // The array is too large to copy, and never changes.
+  record Runs(Relation keys, Relation rows, int[] starts) {}
 
-  GroupedRows(
-      Query query,
-      Relation relation,
-      List<DataType> types,
-      List<Integer> keys,
-      Reservation memory) {
-    this.query = query;
-    this.relation = relation;
-    this.types = types;
-    this.keys = keys;
-    this.memory = memory;
-    table = newTable(keys, memory);
-    groupOfRow = memory.ints(relation.rows());
-    Column[] columns = relation.select(keys).columns();
-    BatchBuffer buffer = new BatchBuffer(columns.length);
-    int[] ids = new int[Batch.MAX_ROWS];
-    for (int from = 0; from < relation.rows(); from += Batch.MAX_ROWS) {
-      query.checkCancelled();
-      int count = Math.min(Batch.MAX_ROWS, relation.rows() - from);
-      table.insert(buffer.slice(columns, from, count).columns(), count, ids);
-      System.arraycopy(ids, 0, groupOfRow, from, count);
-    }
-  }
-
-  Relation relation() {
-    return relation;
-  }
-
-  int groups() {
-    return keys.isEmpty() ? 1 : table.size();
-  }
-
-  /** The keys by group. */
-  Column[] keys() {
-    return table.keys();
-  }
-
-  /** Lists each group's chosen rows. Costs a sort if there is an order, and else O(rows). */
-  Runs runs(Choice choice) {
+  /** Some columns of each group's chosen rows. */
+  Runs runs(Choice choice, List<Integer> columns) {
+    List<SortKey> order = new ArrayList<>();
+    keys.forEach(key -> order.add(SortKey.ascending(key, types.get(key))));
+    order.addAll(choice.order());
     try (Reservation scratch = memory.child()) {
-      int count = relation.rows();
-      int[] rows =
-          choice.order().isEmpty()
-              ? RadixSort.identity(query, count, scratch)
-              : SortOrder.of(query, relation, choice.order(), scratch).order();
+      SortOrder sorted = SortOrder.withBreaks(query, relation, order, keys.size(), scratch);
+      int[] rows = sorted.order();
+      int[] starts = memory.ints(keys.isEmpty() ? 2 : relation.rows() + 1);
+      starts[0] = 0;
+      int groups = keys.isEmpty() ? 1 : listStarts(sorted.breaks(), starts);
+      starts[groups] = relation.rows();
+      Relation groupKeys = keysOf(rows, starts, groups, scratch);
+      if (!choice.distinct().isEmpty() || choice.filter() >= 0) {
+        keep(chosen(rows, choice, scratch), rows, starts, groups);
+      }
+      Relation values = relation.select(columns).reorder(query, rows, starts[groups], memory);
+      return new Runs(groupKeys, values, starts);
+    }
+  }
+
+  private static int listStarts(byte[] breaks, int[] starts) {
+    int groups = 0;
+    for (int i = 0; i < breaks.length; i++) {
+      starts[groups] = i;
+      groups += breaks[i] >> SortOrder.LEADING_KEY_BIT;
+    }
+    return groups;
+  }
+
+  private Relation keysOf(int[] rows, int[] starts, int groups, Reservation scratch) {
+    int[] firsts = scratch.ints(groups);
+    for (int group = 0; group < groups && !keys.isEmpty(); group++) {
+      firsts[group] = rows[starts[group]];
+    }
+    return relation.select(keys).reorder(query, firsts, groups, memory);
+  }
+
+  /** For each place in the order, whether its row passes the filter and is no repetition. */
+  private boolean[] chosen(int[] rows, Choice choice, Reservation scratch) {
+    boolean[] chosen = scratch.flags(relation.rows());
+    if (choice.distinct().isEmpty()) {
+      Arrays.fill(chosen, true);
+    } else {
+      List<Integer> compared = new ArrayList<>(keys);
+      compared.addAll(choice.distinct());
       if (choice.filter() >= 0) {
-        count = keepTrue(rows, count, relation.column(choice.filter()).words());
+        compared.add(choice.filter());
       }
-      if (!choice.distinct().isEmpty()) {
-        count = keepFirstOfEach(rows, count, choice.distinct(), scratch);
-      }
-      return byGroup(rows, count);
+      flagFirsts(rows, compared, chosen, scratch);
     }
+    if (choice.filter() >= 0) {
+      long[] filter = relation.column(choice.filter()).words();
+      query.parallelRanges(
+          relation.rows(),
+          (from, to) -> {
+            for (int i = from; i < to; i++) {
+              chosen[i] &= filter[rows[i]] != 0;
+            }
+          });
+    }
+    return chosen;
   }
 
-  private static int keepTrue(int[] rows, int count, long[] filter) {
-    int kept = 0;
-    for (int i = 0; i < count; i++) {
-      rows[kept] = rows[i];
-      kept += (int) filter[rows[i]];
-    }
-    return kept;
-  }
-
-  private int keepFirstOfEach(int[] rows, int count, List<Integer> values, Reservation scratch) {
-    List<Integer> compared = Stream.concat(keys.stream(), values.stream()).toList();
-    KeyTable seen = newTable(compared, scratch);
+  private void flagFirsts(
+      int[] rows, List<Integer> compared, boolean[] flags, Reservation scratch) {
+    List<DataType> comparedTypes = compared.stream().map(types::get).toList();
+    KeyTable seen = new KeyTable(comparedTypes, 0, scratch, query::checkCancelled);
     Column[] columns = relation.select(compared).columns();
     BatchBuffer buffer = new BatchBuffer(columns.length);
     int[] batch = new int[Batch.MAX_ROWS];
     int[] ids = new int[Batch.MAX_ROWS];
-    int kept = 0;
-    for (int from = 0; from < count; from += Batch.MAX_ROWS) {
+    for (int from = 0; from < relation.rows(); from += Batch.MAX_ROWS) {
       query.checkCancelled();
-      int size = Math.min(Batch.MAX_ROWS, count - from);
+      int size = Math.min(Batch.MAX_ROWS, relation.rows() - from);
       System.arraycopy(rows, from, batch, 0, size);
+      int next = seen.size();
       seen.insert(buffer.gather(columns, batch, size).columns(), size, ids);
-      // Ids are given out in order, so the next new one is the number of rows kept.
       for (int i = 0; i < size; i++) {
-        if (ids[i] == kept) {
-          rows[kept++] = batch[i];
-        }
+        flags[from + i] = ids[i] == next;
+        next += flags[from + i] ? 1 : 0;
       }
     }
-    return kept;
   }
 
-  /** A counting sort, filled from the back so that the ends of the runs become their starts. */
-  private Runs byGroup(int[] rows, int count) {
-    int[] starts = memory.zeroedInts(groups() + 1);
-    for (int i = 0; i < count; i++) {
-      starts[groupOfRow[rows[i]]]++;
-    }
-    for (int group = 1; group <= groups(); group++) {
-      starts[group] += starts[group - 1];
-    }
-    int[] sorted = memory.ints(count);
-    for (int to = count; to > 0; to -= Batch.MAX_ROWS) {
-      query.checkCancelled();
-      for (int i = to - 1; i >= Math.max(0, to - Batch.MAX_ROWS); i--) {
-        sorted[--starts[groupOfRow[rows[i]]]] = rows[i];
+  /** Closes up the chosen rows, and moves the starts with them. */
+  private static void keep(boolean[] chosen, int[] rows, int[] starts, int groups) {
+    int kept = 0;
+    for (int group = 0, place = 0; group < groups; group++) {
+      for (; place < starts[group + 1]; place++) {
+        rows[kept] = rows[place];
+        kept += chosen[place] ? 1 : 0;
       }
+      starts[group + 1] = kept;
     }
-    return new Runs(sorted, starts);
-  }
-
-  private KeyTable newTable(List<Integer> columns, Reservation owner) {
-    return new KeyTable(columns.stream().map(types::get).toList(), 0, owner, query::checkCancelled);
   }
 }

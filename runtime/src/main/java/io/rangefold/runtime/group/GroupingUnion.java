@@ -9,6 +9,7 @@ import io.rangefold.runtime.exec.Sink;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.exec.Stage;
 import io.rangefold.runtime.exec.StreamingSource;
+import io.rangefold.runtime.exec.WithFacts;
 import io.rangefold.runtime.spill.BatchStore;
 import io.rangefold.runtime.spill.Quota;
 import io.rangefold.runtime.spill.SourceSequence;
@@ -47,7 +48,22 @@ public record GroupingUnion(Operator input, List<Branch> branches, List<DataType
   @Override
   public Source open(Query query) {
     Source rows = input.open(query);
-    return fitTogether(query, rows) ? together(query, rows) : inTurn(query, rows);
+    List<ColumnFacts> facts = facts(rows);
+    Source groups = fitTogether(query, rows) ? together(query, rows) : inTurn(query, rows);
+    return new WithFacts(query, groups, facts);
+  }
+
+  /** A key has the same place in every branch that has it. */
+  private List<ColumnFacts> facts(Source rows) {
+    ColumnFacts[] facts = new ColumnFacts[types.size()];
+    Arrays.fill(facts, ColumnFacts.UNKNOWN);
+    for (Branch branch : branches) {
+      List<Integer> keys = branch.grouping.keys();
+      for (int key = 0; key < keys.size(); key++) {
+        facts[branch.positions.get(key)] = rows.facts(keys.get(key)).padded();
+      }
+    }
+    return List.of(facts);
   }
 
   /** Each grouper sizes itself by the whole budget, so many of them must be known to be small. */

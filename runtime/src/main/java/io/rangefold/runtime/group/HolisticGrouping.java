@@ -4,6 +4,7 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Sink;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.sort.SortOrder;
 import io.rangefold.runtime.spill.BatchStore;
 import io.rangefold.runtime.spill.HashRouter;
@@ -13,6 +14,7 @@ import io.rangefold.runtime.spill.SourceSequence;
 import io.rangefold.runtime.spill.StoredRows;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -23,7 +25,7 @@ import java.util.stream.Stream;
  * If that does not fit in memory it is partitioned by key, so that only a group must fit.
  */
 public final class HolisticGrouping extends Grouping {
-  /** For a sort, and for the group numbers, the runs, the ranks and a copy of one run. */
+  /** For a sort, and for the runs, their arguments, the ranks and a copy of one run. */
   private static final int WORK_BYTES_PER_ROW = SortOrder.WORK_BYTES_PER_ROW + 32;
 
   private final List<HolisticAggregation> aggregations;
@@ -34,16 +36,13 @@ public final class HolisticGrouping extends Grouping {
   }
 
   @Override
-  List<DataType> types(List<DataType> inputTypes) {
-    return Stream.concat(
-            keys().stream().map(inputTypes::get),
-            aggregations.stream().map(aggregation -> aggregation.function().resultType()))
-        .toList();
+  Stream<DataType> aggregateTypes() {
+    return aggregations.stream().map(aggregation -> aggregation.function().resultType());
   }
 
   @Override
-  Grouper start(Query query, List<DataType> inputTypes, Source input) {
-    BatchStore store = new BatchStore(query, inputTypes, 1);
+  Grouper newGrouper(Query query, GroupInput input) {
+    BatchStore store = new BatchStore(query, input.types(), 1);
     List<BatchStore.Writer> writers = new ArrayList<>();
     return new Grouper() {
       @Override
@@ -55,17 +54,17 @@ public final class HolisticGrouping extends Grouping {
       @Override
       public Source finish() {
         writers.forEach(BatchStore.Writer::finish);
-        Source groups = groups(query, store.rows());
+        Source groups = groups(query, input.keys(), store.rows());
         store.close();
         return groups;
       }
     };
   }
 
-  private Source groups(Query query, StoredRows rows) {
+  private Source groups(Query query, List<Integer> keys, StoredRows rows) {
     Quota quota = Quota.of(query, WORK_BYTES_PER_ROW);
-    if (keys().isEmpty() || (quota.fits(rows) && !query.options().tuning().spill())) {
-      return groupsInMemory(query, rows);
+    if (keys.isEmpty() || (quota.fits(rows) && !query.options().tuning().spill())) {
+      return groupsInMemory(query, keys, rows);
     }
     int count = quota.partitionsFor(rows);
     BatchStore parts =
@@ -74,17 +73,21 @@ public final class HolisticGrouping extends Grouping {
             rows.scan(),
             rows.types(),
             count,
-            () -> new HashRouter(rows.types(), keys(), count));
+            () -> new HashRouter(rows.types(), keys, count));
     List<Supplier<Source>> phases =
         IntStream.range(0, count)
-            .<Supplier<Source>>mapToObj(part -> () -> groupsInMemory(query, parts.partition(part)))
+            .<Supplier<Source>>mapToObj(
+                part -> () -> groupsInMemory(query, keys, parts.partition(part)))
             .toList();
     return new SourceSequence(phases, rows.rows(), parts::close);
   }
 
-  private Source groupsInMemory(Query query, StoredRows rows) {
+  private Source groupsInMemory(Query query, List<Integer> keys, StoredRows rows) {
     Reservation memory = query.memory().child();
-    GroupedRows grouped = new GroupedRows(query, rows.load(memory), rows.types(), keys(), memory);
-    return new FoldedRuns(query, grouped, aggregations, memory);
+    Relation unsorted = rows.load(memory);
+    GroupedRows grouped = new GroupedRows(query, unsorted, rows.types(), keys, memory);
+    Source groups = new FoldedRuns(query, grouped, aggregations, memory);
+    Arrays.stream(unsorted.columns()).forEach(column -> Relation.free(column, memory));
+    return groups;
   }
 }

@@ -1,10 +1,16 @@
 package io.rangefold.runtime.group;
 
+import io.rangefold.runtime.aggregate.Count;
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.type.DataType;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A grouping whose aggregates merge, so that each thread folds its own rows. The method is chosen
@@ -19,23 +25,39 @@ public final class MergingGrouping extends Grouping {
   }
 
   @Override
-  List<DataType> types(List<DataType> inputTypes) {
-    return Stream.concat(
-            keys().stream().map(inputTypes::get),
-            aggregations.stream().flatMap(aggregation -> aggregation.outputTypes().stream()))
-        .toList();
+  Stream<DataType> aggregateTypes() {
+    return aggregations.stream().flatMap(aggregation -> aggregation.outputTypes().stream());
   }
 
   @Override
-  Grouper start(Query query, List<DataType> inputTypes, Source input) {
-    GroupLayout layout = layout(inputTypes, input);
-    DenseKeys dense = DenseKeys.of(layout.keyTypes(), keys().stream().map(input::facts).toList());
+  Grouper newGrouper(Query query, GroupInput input) {
+    GroupLayout layout = new GroupLayout(input, aggregations);
+    DenseKeys dense = DenseKeys.of(layout.keyTypes(), input.keyFacts());
     return dense != null && DenseGrouper.suits(query, layout, dense, input)
         ? new DenseGrouper(query, layout, dense)
         : new HashGrouper(query, layout, input.estimatedRows(), 0);
   }
 
-  GroupLayout layout(List<DataType> inputTypes, Source input) {
-    return new GroupLayout(inputTypes, keys(), aggregations, input::facts);
+  /** The groups of a source, if they can be given without a table of them all. */
+  @Nullable Source stream(Query query, List<DataType> inputTypes, Source rows) {
+    GroupInput input = GroupInput.of(query, inputTypes, keys(), rows);
+    if (input.keyFacts().stream().anyMatch(ColumnFacts::unique)) {
+      return new SingleRowGroups(query, rows, new GroupLayout(input, aggregations));
+    } else if (AdjacentGroups.suits(query, input, rows)) {
+      return new AdjacentGroups(query, rows, new GroupLayout(input, aggregations));
+    }
+    int[] starts = onlyCountsRows() ? rows.morselStarts() : null;
+    if (starts == null) {
+      return null;
+    }
+    Column[] counts = new Column[aggregations.size()];
+    Arrays.fill(counts, Column.ofWords(new long[] {starts[starts.length - 1]}, null));
+    return new Relation(1, counts).scan(query, rows::close);
+  }
+
+  private boolean onlyCountsRows() {
+    return keys().isEmpty()
+        && aggregations.stream()
+            .allMatch(call -> call.function() instanceof Count && call.columns().isEmpty());
   }
 }

@@ -1,13 +1,14 @@
 package io.rangefold.runtime.holistic;
 
+import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.type.DataType;
 import java.util.function.Supplier;
 
-/** FIRST or LAST: the value of the row at one end, even if it is NULL. */
-record EndOfRun(DataType resultType, boolean last) implements RunFunction {
+/** FIRST or LAST: the value of the row at one end. ANY_VALUE is the first that is not NULL. */
+record EndOfRun(DataType resultType, boolean last, boolean skipsNulls) implements RunFunction {
   @Override
   public boolean dependsOnOrder() {
     return true;
@@ -17,10 +18,15 @@ record EndOfRun(DataType resultType, boolean last) implements RunFunction {
   public Supplier<Folder> bind(Query query, Relation arguments, Reservation memory) {
     Folder folder =
         (rows, from, to, results) -> {
-          if (from == to) {
+          Column values = arguments.column(0);
+          int first = from;
+          while (skipsNulls && first < to && values.isNull(rows[first])) {
+            first++;
+          }
+          if (first == to) {
             results.addNull();
           } else {
-            results.add(arguments.column(0), rows[last ? to - 1 : from]);
+            results.add(values, rows[last ? to - 1 : first]);
           }
         };
     return () -> folder;

@@ -52,13 +52,7 @@ final class RankedRun {
       return SortOrder.denseRanks(query, rows, List.of(SortKey.ascending(0, type)), memory);
     }
     long[] keys = memory.longs(rows.rows());
-    query.parallelRanges(
-        rows.rows(),
-        (from, to) -> {
-          for (int row = from; row < to; row++) {
-            keys[row] = DoubleOrder.key(words[row]);
-          }
-        });
+    query.parallelRanges(rows.rows(), (from, to) -> DoubleOrder.keys(words, from, to, keys));
     return keys;
   }
 

@@ -18,8 +18,9 @@ public final class RunFunctions {
   public static @Nullable RunFunction find(
       String name, List<DataType> arguments, DataType result, boolean descending) {
     return switch (name) {
-      case "FIRST" -> new EndOfRun(result, false);
-      case "LAST" -> new EndOfRun(result, true);
+      case "FIRST" -> new EndOfRun(result, false, false);
+      case "ANY_VALUE" -> new EndOfRun(result, false, true);
+      case "LAST" -> new EndOfRun(result, true, false);
       case "STRING_AGG" -> new Concatenation(result);
       case "MODE" -> new Mode(result, descending);
       case "MEDIAN", "QUANTILE_CONT" -> new Quantile(arguments.get(0), result, true, descending);

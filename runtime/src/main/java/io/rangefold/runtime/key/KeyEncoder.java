@@ -54,7 +54,7 @@ final class KeyEncoder {
         words = buffer.column(lane).words();
         coder.encode(key, count, words);
       } else if (type.kind().isFloating()) {
-        words = doubleKeys(words, count, buffer.column(lane).words());
+        words = DoubleOrder.keys(words, 0, count, buffer.column(lane).words());
       } else if (type.kind() == TypeKind.INTERVAL) {
         long[] days = buffer.column(lane).words();
         words = buffer.column(lane + 1).words();
@@ -66,13 +66,6 @@ final class KeyEncoder {
       lanes[lane++] = Column.ofWords(words, key.nulls());
     }
     return lanes;
-  }
-
-  private static long[] doubleKeys(long[] bits, int count, long[] target) {
-    for (int i = 0; i < count; i++) {
-      target[i] = DoubleOrder.key(bits[i]);
-    }
-    return target;
   }
 
   private static void intervalKeys(Column intervals, int count, long[] days, long[] micros) {

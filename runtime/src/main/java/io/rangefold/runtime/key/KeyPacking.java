@@ -1,6 +1,7 @@
 package io.rangefold.runtime.key;
 
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.type.Masks;
 import java.util.Arrays;
 
 /**
@@ -133,7 +134,7 @@ final class KeyPacking {
     long signs = 0;
     for (int i = 0; i < count; i++) {
       long offset = words[i] - min;
-      long digit = nulls[i] ? nullDigit : offset | ((last - offset) >> 63);
+      long digit = Masks.choose(Masks.of(nulls[i]), nullDigit, offset | ((last - offset) >> 63));
       long misfit = (target[i] | digit) >> 63;
       target[i] = (target[i] * radix + digit) | misfit;
       signs |= misfit;

@@ -5,7 +5,9 @@ import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.type.DoubleOrder;
 import io.rangefold.runtime.type.Interval;
 import io.rangefold.runtime.type.Layout;
+import io.rangefold.runtime.type.Masks;
 import io.rangefold.runtime.type.TypeKind;
+import io.rangefold.runtime.type.WideOrder;
 import java.util.List;
 
 /** Compares rows that lie in different batches, in the order that {@link SortOrder} gives. */
@@ -40,13 +42,24 @@ public final class RowOrder {
     SortKey key = keys[0];
     Column column = columns[key.column()];
     summarizeAscending(key.type().kind(), column, count, summaries);
-    for (int i = 0; key.descending() && i < count; i++) {
-      summaries[i] = ~summaries[i];
+    if (key.descending()) {
+      invert(summaries, count);
     }
     boolean[] nulls = column.nulls();
-    long ofNull = key.nullsFirst() ? Long.MIN_VALUE : Long.MAX_VALUE;
-    for (int i = 0; nulls != null && i < count; i++) {
-      summaries[i] = nulls[i] ? ofNull : summaries[i];
+    if (nulls != null) {
+      setNulls(nulls, key.nullsFirst() ? Long.MIN_VALUE : Long.MAX_VALUE, summaries, count);
+    }
+  }
+
+  private static void invert(long[] summaries, int count) {
+    for (int i = 0; i < count; i++) {
+      summaries[i] = ~summaries[i];
+    }
+  }
+
+  private static void setNulls(boolean[] nulls, long ofNull, long[] summaries, int count) {
+    for (int i = 0; i < count; i++) {
+      summaries[i] = Masks.choose(Masks.of(nulls[i]), ofNull, summaries[i]);
     }
   }
 
@@ -77,29 +90,27 @@ public final class RowOrder {
   }
 
   private static void summarizeAscending(TypeKind kind, Column column, int count, long[] target) {
-    long[] words = column.words();
-    switch (column.layout()) {
-      case WORD -> {
-        System.arraycopy(words, 0, target, 0, count);
-        for (int i = 0; kind.isFloating() && i < count; i++) {
-          target[i] = DoubleOrder.key(words[i]);
-        }
-      }
-      case BYTES -> {
-        Dictionary dictionary = column.dictionary();
-        for (int i = 0; i < count; i++) {
-          target[i] = TextWord.of(dictionary, (int) words[i], 0);
-        }
-      }
-      case WIDE -> {
-        long[] highs = column.highs();
-        for (int i = 0; i < count; i++) {
-          target[i] =
-              kind == TypeKind.INTERVAL
-                  ? Interval.orderDays(highs[i], words[i])
-                  : clamp(highs[i], words[i]);
-        }
-      }
+    if (column.layout() == Layout.BYTES) {
+      summarizeText(column.dictionary(), column.words(), count, target);
+    } else if (column.layout() == Layout.WIDE) {
+      summarizeWide(kind == TypeKind.INTERVAL, column.highs(), column.words(), count, target);
+    } else if (kind.isFloating()) {
+      DoubleOrder.keys(column.words(), 0, count, target);
+    } else {
+      System.arraycopy(column.words(), 0, target, 0, count);
+    }
+  }
+
+  private static void summarizeText(Dictionary dictionary, long[] codes, int count, long[] target) {
+    for (int i = 0; i < count; i++) {
+      target[i] = TextWord.of(dictionary, (int) codes[i], 0);
+    }
+  }
+
+  private static void summarizeWide(
+      boolean interval, long[] highs, long[] lows, int count, long[] target) {
+    for (int i = 0; i < count; i++) {
+      target[i] = interval ? Interval.orderDays(highs[i], lows[i]) : clamp(highs[i], lows[i]);
     }
   }
 
@@ -117,19 +128,8 @@ public final class RowOrder {
               ? Long.compare(DoubleOrder.key(first), DoubleOrder.key(second))
               : Long.compare(first, second);
       case BYTES -> left.dictionary().compare((int) first, right.dictionary(), (int) second);
-      case WIDE -> compareWide(kind, left.highs()[leftRow], first, right.highs()[rightRow], second);
+      case WIDE ->
+          WideOrder.compare(kind, left.highs()[leftRow], first, right.highs()[rightRow], second);
     };
-  }
-
-  private static int compareWide(
-      TypeKind kind, long high, long low, long otherHigh, long otherLow) {
-    if (kind == TypeKind.INTERVAL) {
-      int days =
-          Long.compare(Interval.orderDays(high, low), Interval.orderDays(otherHigh, otherLow));
-      return days != 0
-          ? days
-          : Long.compare(Interval.orderMicros(low), Interval.orderMicros(otherLow));
-    }
-    return high != otherHigh ? Long.compare(high, otherHigh) : Long.compareUnsigned(low, otherLow);
   }
 }

@@ -1,26 +1,19 @@
 package io.rangefold.runtime.sort;
 
+import io.rangefold.runtime.column.ByteStrings;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.exec.Query;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Seven bytes of a string, padded with zeros, above a byte that tells how many were left. So a
- * string sorts before its extensions, and both extreme words are free for NULL.
+ * An {@linkplain ByteStrings#orderWord order word} of a string. The extreme words stand for NULL.
  *
  * @param common the length of the prefix that all the strings share, which is skipped
  */
 record TextWord(Column column, SortKey key, boolean leading, int common) implements KeyWord {
-  private static final int BYTES = 7;
-  private static final int MORE_FOLLOW = BYTES + 2;
-  private static final VarHandle WORD =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
   static TextWord of(Query query, Column column, int rows, SortKey key, boolean leading) {
     int first = 0;
@@ -39,19 +32,8 @@ record TextWord(Column column, SortKey key, boolean leading, int common) impleme
 
   /** The ascending word of a string from a byte on. */
   static long of(Dictionary dictionary, int code, int skipped) {
-    byte[] bytes = dictionary.bytes();
     int start = dictionary.start(code) + skipped;
-    int left = dictionary.end(code) - start;
-    int taken = Math.min(left, BYTES);
-    long word = 0;
-    if (start <= bytes.length - Long.BYTES) {
-      word = (long) WORD.get(bytes, start) & ~(-1L >>> (Byte.SIZE * taken));
-    } else {
-      for (int i = 0; i < taken; i++) {
-        word |= (bytes[start + i] & 0xFFL) << (Byte.SIZE * (BYTES - i));
-      }
-    }
-    return (word | Math.min(left + 1, MORE_FOLLOW)) ^ Long.MIN_VALUE;
+    return ByteStrings.orderWord(dictionary.bytes(), start, dictionary.end(code)) ^ Long.MIN_VALUE;
   }
 
   @Override
@@ -66,13 +48,16 @@ record TextWord(Column column, SortKey key, boolean leading, int common) impleme
       keys[i] = codes[row] == 0 && column.isNull(row) ? -1 : codes[row];
     }
     for (int i = from; i < to; i++) {
-      keys[i] = keys[i] < 0 ? ofNull : of(dictionary, (int) keys[i], common + BYTES * depth) ^ flip;
+      keys[i] =
+          keys[i] < 0
+              ? ofNull
+              : of(dictionary, (int) keys[i], common + ByteStrings.ORDER_BYTES * depth) ^ flip;
     }
   }
 
   @Override
   public boolean continues(long word) {
-    return (byte) (key.descending() ? ~word : word) == MORE_FOLLOW;
+    return ByteStrings.continues(key.descending() ? ~word : word);
   }
 
   @Override
@@ -89,8 +74,13 @@ record TextWord(Column column, SortKey key, boolean leading, int common) impleme
     for (int row = from; row < to && length > 0; row++) {
       int code = (int) column.words()[row];
       int end = Math.min(text.end(code), text.start(code) + length);
-      int differs = Arrays.mismatch(bytes, origin, origin + length, bytes, text.start(code), end);
-      length = differs < 0 || column.isNull(row) ? length : differs;
+      int start = text.start(code);
+      if (end - start < length || !ByteStrings.same(bytes, origin, bytes, start, length)) {
+        length =
+            column.isNull(row)
+                ? length
+                : Arrays.mismatch(bytes, origin, origin + length, bytes, start, end);
+      }
     }
     return length;
   }

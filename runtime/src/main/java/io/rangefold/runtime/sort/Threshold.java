@@ -35,22 +35,41 @@ final class Threshold implements KeyFilter {
 
   @Override
   public long min() {
-    return Long.MIN_VALUE;
+    return key.type().isIntegerWord() && key.descending() ? ~summary() : Long.MIN_VALUE;
   }
 
   @Override
   public long max() {
-    return Long.MAX_VALUE;
+    return key.type().isIntegerWord() && !key.descending() ? summary() : Long.MAX_VALUE;
+  }
+
+  @Override
+  public int preference() {
+    return key.descending() ? 1 : -1;
   }
 
   @Override
   public int select(long[] words, int count, int[] rows) {
-    long bound = summary();
     long flip = key.descending() ? -1 : 0;
-    boolean floating = key.type().kind().isFloating();
+    return key.type().kind().isFloating()
+        ? selectDoubles(words, count, flip, summary(), rows)
+        : selectIntegers(words, count, flip, summary(), rows);
+  }
+
+  private static int selectIntegers(long[] words, int count, long flip, long bound, int[] rows) {
     int selected = 0;
     for (int i = 0; i < count; i++) {
-      if (((floating ? DoubleOrder.key(words[i]) : words[i]) ^ flip) <= bound) {
+      if ((words[i] ^ flip) <= bound) {
+        rows[selected++] = i;
+      }
+    }
+    return selected;
+  }
+
+  private static int selectDoubles(long[] words, int count, long flip, long bound, int[] rows) {
+    int selected = 0;
+    for (int i = 0; i < count; i++) {
+      if ((DoubleOrder.key(words[i]) ^ flip) <= bound) {
         rows[selected++] = i;
       }
     }

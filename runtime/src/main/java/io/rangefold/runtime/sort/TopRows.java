@@ -3,6 +3,7 @@ package io.rangefold.runtime.sort;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuilder;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Sink;
 import io.rangefold.runtime.exec.Source;
@@ -18,9 +19,9 @@ import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thread's search for the first rows of an order. It keeps the rows that beat the last of the
- * best so far, and when it has twice as many as are wanted it sorts them and keeps half. So most
- * rows cost one comparison.
+ * One thread's search for the first rows of an order. It keeps the rows whose summaries are among
+ * the least so far, so most rows cost one comparison. When it has twice as many as are wanted it
+ * sorts them and keeps half, and the last of those settles the ties of later summaries.
  */
 final class TopRows implements Sink {
   private static final int MAX_WANTED = 1 << 17;
@@ -43,6 +44,7 @@ final class TopRows implements Sink {
   private final RowOrder order;
   private final int wanted;
   private final Threshold shared;
+  private final LeastSummaries least;
   private final Reservation memory;
   private final long[] summaries = new long[Batch.MAX_ROWS];
   private final int[] candidates = new int[Batch.MAX_ROWS];
@@ -69,6 +71,8 @@ final class TopRows implements Sink {
     this.order = new RowOrder(keys);
     this.wanted = wanted;
     memory = parent.child();
+    least = new LeastSummaries(wanted, parent);
+    least.reserve(1);
     kept = new ColumnBuilder[types.size() + 1];
     clear();
   }
@@ -109,9 +113,9 @@ final class TopRows implements Sink {
   @Override
   public void accept(Batch batch, long position) {
     order.summarize(batch.columns(), batch.rows(), summaries);
-    int count = notAfter(shared.summary(), batch.rows());
-    count = threshold == null ? count : beforeThreshold(batch, threshold, count);
-    count = count > wanted ? withoutHopeless(count) : count;
+    int count = least.select(RowLists.ZEROS, summaries, batch.rows(), candidates);
+    shared.lower(least.bound(0));
+    count = threshold == null ? count : beforeThreshold(batch, position, threshold, count);
     if (count == 0) {
       return;
     }
@@ -126,44 +130,16 @@ final class TopRows implements Sink {
     }
   }
 
-  /** Makes candidates of the rows whose summaries are within a bound. */
-  private int notAfter(long bound, int rows) {
-    int count = 0;
-    for (int row = 0; row < rows; row++) {
-      if (summaries[row] <= bound) {
-        candidates[count++] = row;
-      }
-    }
-    return count;
-  }
-
-  /** Keeps the candidates that beat the threshold. A tie loses, as this thread saw that first. */
-  private int beforeThreshold(Batch batch, Column[] best, int count) {
+  /** Keeps the candidates that beat the threshold. Of two in one morsel, it came first. */
+  private int beforeThreshold(Batch batch, long position, Column[] best, int count) {
     int possible = order.withoutLaterText(batch.columns(), candidates, count, best, wanted - 1);
+    int tie = position < best[types.size()].words()[wanted - 1] ? 1 : 0;
     int left = 0;
     for (int i = 0; i < possible; i++) {
       int row = candidates[i];
       if (summaries[row] < thresholdSummary
-          || order.compare(batch.columns(), row, best, wanted - 1) < 0) {
+          || order.compare(batch.columns(), row, best, wanted - 1) < tie) {
         candidates[left++] = row;
-      }
-    }
-    return left;
-  }
-
-  /**
-   * Drops the candidates that come after all the last ones. On input in the opposite order, where
-   * every row beats the threshold, that is nearly all of them.
-   */
-  private int withoutHopeless(int count) {
-    long bound = Long.MIN_VALUE;
-    for (int i = count - wanted; i < count; i++) {
-      bound = Math.max(bound, summaries[candidates[i]]);
-    }
-    int left = 0;
-    for (int i = 0; i < count; i++) {
-      if (summaries[candidates[i]] <= bound) {
-        candidates[left++] = candidates[i];
       }
     }
     return left;
@@ -201,7 +177,6 @@ final class TopRows implements Sink {
       long[] sorted = new long[wanted];
       order.summarize(threshold, wanted, sorted);
       thresholdSummary = sorted[wanted - 1];
-      shared.lower(thresholdSummary);
     }
   }
 

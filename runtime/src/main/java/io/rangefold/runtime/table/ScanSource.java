@@ -37,6 +37,7 @@ final class ScanSource implements Source {
   private long[] starts = {0};
 
   private int morselRows;
+  private boolean backwards;
   private double passingShare = Double.NaN;
 
   ScanSource(Query query, TableScan scan) {
@@ -92,6 +93,12 @@ final class ScanSource implements Source {
   }
 
   @Override
+  public boolean isClustered(int output) {
+    int column = scan.columns().get(output);
+    return !scan.isAddress(column) && scan.data().isSorted(column);
+  }
+
+  @Override
   public void narrow(int output, KeyFilter filter) {
     int column = scan.columns().get(output);
     if (!scan.isAddress(column)) {
@@ -99,7 +106,26 @@ final class ScanSource implements Source {
       restrict(new WordRange(column, filter.min(), filter.max(), WordRange.NO_FILTER));
       cut();
       passingShare = Double.NaN;
+      backwards |= chosen.length > 1 && filter.preference() * trend(column) > 0;
     }
+  }
+
+  /** 1 if the last chunk has greater values than the first, -1 if it has lesser, and else 0. */
+  private int trend(int column) {
+    Summary first = chunks.get(chosen[0]).segment(column).summary();
+    Summary last = chunks.get(chosen[chosen.length - 1]).segment(column).summary();
+    return last.min() > first.max() ? 1 : last.max() < first.min() ? -1 : 0;
+  }
+
+  /** Whether a filter has shrunk so far that it rules out a chunk. */
+  private boolean isRuledOut(Chunk chunk) {
+    for (Sifter.Narrowing narrowing : narrowings) {
+      KeyFilter filter = narrowing.filter();
+      if (!chunk.segment(narrowing.column()).summary().overlaps(filter.min(), filter.max())) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private ScanFilter tabulate(TableScan of, ScanFilter filter, int number) {
@@ -207,6 +233,7 @@ final class ScanSource implements Source {
         return END;
       }
       reader.abandon();
+      morsel = backwards ? parallelism() - 1 - morsel : morsel;
       position = morselStart(morsel);
       end = morselStart(morsel + 1);
       return morsel;
@@ -217,6 +244,10 @@ final class ScanSource implements Source {
       Batch batch = reader.next();
       while (batch == null && position < end) {
         int index = chunkOf(position);
+        if (isRuledOut(chunks.get(chosen[index]))) {
+          position = starts[index + 1];
+          continue;
+        }
         int count = (int) (Math.min(end, starts[index + 1]) - position);
         reader.begin(chosen[index], (int) (position - starts[index]), count);
         position += count;

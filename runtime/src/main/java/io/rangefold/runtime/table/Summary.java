@@ -14,20 +14,21 @@ import org.jspecify.annotations.Nullable;
  * text, get the whole range; a stretch with nothing but NULLs gets an empty one.
  *
  * @param ascending whether there is no NULL and each value is greater than the one before
+ * @param sorted whether there is no NULL and no value is less than the one before
  */
-record Summary(long min, long max, long nulls, boolean ascending) {
+record Summary(long min, long max, long nulls, boolean ascending, boolean sorted) {
   /** After an extreme another is likely, so this many rows are examined in full. */
   private static final int EXACT_ROWS = 64;
 
-  static final Summary EMPTY = new Summary(Long.MAX_VALUE, Long.MIN_VALUE, 0, true);
+  static final Summary EMPTY = new Summary(Long.MAX_VALUE, Long.MIN_VALUE, 0, true, true);
 
   static Summary unordered(long nulls) {
-    return new Summary(Long.MIN_VALUE, Long.MAX_VALUE, nulls, false);
+    return new Summary(Long.MIN_VALUE, Long.MAX_VALUE, nulls, false, false);
   }
 
   static Summary ofIntegers(long[] words, boolean @Nullable [] nulls, int count) {
-    return nulls == null && isAscending(words, count)
-        ? new Summary(words[0], words[count - 1], 0, true)
+    return nulls == null && isSorted(words, count)
+        ? new Summary(words[0], words[count - 1], 0, !repeats(words, count), true)
         : of(words, false, nulls, count);
   }
 
@@ -56,7 +57,7 @@ record Summary(long min, long max, long nulls, boolean ascending) {
         row = firstOutside(words, row, count, min, max);
       }
     }
-    return new Summary(min, max, countNulls(nulls, count), false);
+    return new Summary(min, max, countNulls(nulls, count), false, false);
   }
 
   private static int firstOutside(long[] words, int from, int to, long min, long max) {
@@ -106,7 +107,8 @@ record Summary(long min, long max, long nulls, boolean ascending) {
         Math.min(min, next.min),
         Math.max(max, next.max),
         nulls + next.nulls,
-        ascending && next.ascending && (min > max || max < next.min));
+        ascending && next.ascending && (min > max || max < next.min),
+        sorted && next.sorted && max <= next.min);
   }
 
   boolean overlaps(long lower, long upper) {
@@ -118,12 +120,19 @@ record Summary(long min, long max, long nulls, boolean ascending) {
     return min <= max && (min != Long.MIN_VALUE || max != Long.MAX_VALUE);
   }
 
-  private static boolean isAscending(long[] words, int count) {
-    for (int i = 1; i < count; i++) {
-      if (words[i - 1] >= words[i]) {
-        return false;
-      }
+  private static boolean isSorted(long[] words, int count) {
+    int row = 1;
+    while (row < count && words[row - 1] <= words[row]) {
+      row++;
     }
-    return true;
+    return row >= count;
+  }
+
+  private static boolean repeats(long[] words, int count) {
+    int row = 1;
+    while (row < count && words[row - 1] != words[row]) {
+      row++;
+    }
+    return row < count;
   }
 }

@@ -115,8 +115,15 @@ public final class TableData implements Ledger.Item {
   ColumnFacts facts(int column, boolean declaredUnique) {
     Summary summary = summary(column);
     List<Dictionary> dictionaries = dictionaries(column);
-    if (dictionaries.size() == 1 && dictionaries.get(0).retainedBytes() <= rows) {
-      return new ColumnFacts(0, dictionaries.get(0).size() - 1, summary.nulls() > 0, false);
+    if (dictionaries.size() == 1) {
+      Dictionary only = dictionaries.get(0);
+      boolean small = only.retainedBytes() <= rows;
+      return new ColumnFacts(
+          small ? 0 : Long.MIN_VALUE,
+          small ? only.size() - 1 : Long.MAX_VALUE,
+          summary.nulls() > 0,
+          declaredUnique && summary.nulls() <= 1,
+          only.isDistinct() ? only : null);
     }
     boolean ranged = types.get(column).isIntegerWord() && summary.hasRange();
     return new ColumnFacts(
@@ -168,6 +175,10 @@ public final class TableData implements Ledger.Item {
 
   boolean isAscending(int column) {
     return summary(column).ascending();
+  }
+
+  boolean isSorted(int column) {
+    return types.get(column).isIntegerWord() && summary(column).sorted();
   }
 
   List<Chunk> chunks() {

@@ -67,10 +67,11 @@ final class TextEncoder {
   static Dictionary trimmed(Dictionary dictionary) {
     int size = dictionary.size();
     return new Dictionary(
-        Arrays.copyOf(dictionary.bytes(), dictionary.start(size)),
-        Arrays.copyOf(dictionary.offsets(), size + 1),
-        size,
-        dictionary.isDistinct());
+            Arrays.copyOf(dictionary.bytes(), dictionary.start(size)),
+            Arrays.copyOf(dictionary.offsets(), size + 1),
+            size,
+            dictionary.isDistinct())
+        .surveyed();
   }
 
   private void copy(Column text, int from, int to) {

@@ -17,6 +17,14 @@ public final class DoubleOrder {
     return magnitude > INFINITY ? NAN : (magnitude ^ sign) - sign;
   }
 
+  /** Writes the keys of {@code bits[from, to)} to the same places of an array, and returns it. */
+  public static long[] keys(long[] bits, int from, int to, long[] target) {
+    for (int i = from; i < to; i++) {
+      target[i] = key(bits[i]);
+    }
+    return target;
+  }
+
   /** The bits of the double with this {@link #key}. */
   public static long bits(long key) {
     return Math.abs(key) | (key & Long.MIN_VALUE);

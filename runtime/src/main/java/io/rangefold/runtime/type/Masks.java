@@ -7,6 +7,11 @@ package io.rangefold.runtime.type;
 public final class Masks {
   private Masks() {}
 
+  /** The JIT makes no branch of a choice between 1 and 0. */
+  public static long of(boolean flag) {
+    return -(flag ? 1 : 0);
+  }
+
   public static long less(long left, long right) {
     long difference = left - right;
     return (difference ^ ((left ^ right) & (difference ^ left))) >> 63;

@@ -34,6 +34,7 @@ public final class Text {
   private int start;
   private int end;
   private boolean constant;
+  private boolean ascii;
 
   public Text() {
     this(null, null);
@@ -105,11 +106,19 @@ public final class Text {
     }
     start = from;
     end = to;
+    ascii = false;
     return this;
   }
 
   public Text view(Dictionary dictionary, long code) {
-    return view(dictionary.bytes(), dictionary.start((int) code), dictionary.end((int) code));
+    view(dictionary.bytes(), dictionary.start((int) code), dictionary.end((int) code));
+    ascii = dictionary.isAscii();
+    return this;
+  }
+
+  /** Whether every byte is known to be a character, without reading them. */
+  public boolean isKnownAscii() {
+    return ascii;
   }
 
   public Text clear() {
@@ -146,8 +155,23 @@ public final class Text {
     return this;
   }
 
+  /** Appends a number below 100 as two digits. */
+  private Text appendPair(int pair) {
+    int at = extend(2);
+    bytes[at] = (byte) ('0' + pair / 10);
+    bytes[at + 1] = (byte) ('0' + pair % 10);
+    return this;
+  }
+
   /** Appends an integer, with leading zeros up to a number of digits. */
   public Text appendNumber(long value, int minDigits) {
+    if (minDigits == 2 && value >= 0 && value < 100) {
+      return appendPair((int) value);
+    }
+    return appendDigits(value, minDigits);
+  }
+
+  private Text appendDigits(long value, int minDigits) {
     if (value < 0) {
       appendByte('-');
     }

@@ -9,11 +9,11 @@ import io.rangefold.runtime.exec.Stage;
 import io.rangefold.runtime.exec.StreamingSource;
 import io.rangefold.runtime.key.KeyTable;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.sort.LeastSummaries;
 import io.rangefold.runtime.sort.RowOrder;
 import io.rangefold.runtime.sort.SortKey;
 import io.rangefold.runtime.spill.Quota;
 import io.rangefold.runtime.type.DataType;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -70,12 +70,12 @@ public record RankFilter(
     private final Reservation memory;
     private @Nullable KeyTable table;
 
-    /** For each partition, a max-heap of the least summaries so far. */
-    private long[] heaps = new long[0];
+    private LeastSummaries least;
 
     Leaders(long maxBytes, Reservation memory) {
       this.maxBytes = maxBytes;
       this.memory = memory;
+      least = new LeastSummaries(limit, memory);
       table = new KeyTable(partitionKeys.stream().map(SortKey::type).toList(), 0, memory);
     }
 
@@ -87,45 +87,14 @@ public record RankFilter(
       table.insert(batch.select(columns).columns(), batch.rows(), partitions);
       if (table.size() * ((long) limit * Long.BYTES + BYTES_PER_PARTITION) > maxBytes) {
         table = null;
-        heaps = new long[0];
+        least = new LeastSummaries(limit, memory);
         memory.close();
         return batch;
       }
-      makeRoom(table.size() * limit);
+      least.reserve(table.size());
       order.summarize(batch.columns(), batch.rows(), summaries);
-      int count = 0;
-      for (int row = 0; row < batch.rows(); row++) {
-        if (summaries[row] <= heaps[partitions[row] * limit]) {
-          replaceGreatest(partitions[row] * limit, summaries[row]);
-          kept[count++] = row;
-        }
-      }
+      int count = least.select(partitions, summaries, batch.rows(), kept);
       return count == 0 ? null : buffer.gather(batch.columns(), kept, count);
-    }
-
-    private void makeRoom(int slots) {
-      int before = heaps.length;
-      if (slots > before) {
-        int length = Math.max(slots, 2 * before);
-        memory.grow((long) Long.BYTES * (length - before));
-        heaps = Arrays.copyOf(heaps, length);
-        Arrays.fill(heaps, before, length, Long.MAX_VALUE);
-      }
-    }
-
-    private void replaceGreatest(int base, long summary) {
-      int parent = 0;
-      for (int child = 1; child < limit; child = 2 * parent + 1) {
-        if (child + 1 < limit && heaps[base + child + 1] > heaps[base + child]) {
-          child++;
-        }
-        if (heaps[base + child] <= summary) {
-          break;
-        }
-        heaps[base + parent] = heaps[base + child];
-        parent = child;
-      }
-      heaps[base + parent] = summary;
     }
   }
 }

@@ -3,26 +3,52 @@ package io.rangefold.engine.codegen;
 import io.rangefold.engine.function.Routine;
 import io.rangefold.engine.function.UserFunction;
 import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.function.Arithmetic;
+import io.rangefold.runtime.function.Comparisons;
 import io.rangefold.runtime.function.Derived;
+import io.rangefold.runtime.function.NumberCasts;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Interval;
+import io.rangefold.runtime.type.Layout;
 import io.rangefold.runtime.value.Int128;
 import io.rangefold.runtime.value.Text;
 import io.rangefold.runtime.value.Zone;
 import java.lang.reflect.Method;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.StringJoiner;
 
 /** Writes calls of routines and user functions, which are skipped where an operand is NULL. */
 record CallWriter(JavaMethod method) {
+  private static final Set<Class<?>> QUICK_OWNERS =
+      Set.of(Arithmetic.class, Comparisons.class, NumberCasts.class);
+  private static final Set<String> SAFE_FOR_ZERO =
+      Set.of("addChecked", "multiplyChecked", "bounded");
+
   Value invoke(Routine routine, DataType type, List<Value> operands) {
     String anyNull = Value.anyNull(operands);
     String isNull =
         anyNull.equals(Value.NEVER) ? anyNull : method.variable("boolean", "isNull", anyNull);
     Value result = Value.declare(method, type, isNull);
-    unlessNull(result, () -> result.assign(method, call(routine, type, operands)));
+    if (result.isNullable() && type.layout() == Layout.WORD && takesZeros(routine)) {
+      // A branch would be mispredicted where NULLs are many.
+      String word = call(routine, type, operands).word();
+      String masked = "(%s) & ~Masks.of(%s)".formatted(word, isNull);
+      method.add("%s = %s;", result.main(), Value.fromWord(type, masked));
+    } else {
+      unlessNull(result, () -> result.assign(method, call(routine, type, operands)));
+    }
     return result;
+  }
+
+  /** Whether a routine is quick, and cannot fail where an operand is 0, as that of a NULL is. */
+  private static boolean takesZeros(Routine routine) {
+    Method target = routine.method();
+    return QUICK_OWNERS.contains(target.getDeclaringClass())
+        && Arrays.stream(target.getParameterTypes()).noneMatch(Text.class::equals)
+        && (routine.isTotal(operand -> false) || SAFE_FOR_ZERO.contains(target.getName()));
   }
 
   Value apply(UserFunction function, List<Value> operands) {

@@ -78,9 +78,9 @@ final class CompiledProjection implements Projection {
     if (inputs[output] >= 0) {
       return known.apply(inputs[output]);
     }
-    return types.get(output).isIntegerWord()
-        ? TermFacts.of(terms.get(output), known)
-        : ColumnFacts.UNKNOWN;
+    return types.get(output).layout() == Layout.WIDE
+        ? ColumnFacts.UNKNOWN
+        : TermFacts.of(terms.get(output), known);
   }
 
   @Override

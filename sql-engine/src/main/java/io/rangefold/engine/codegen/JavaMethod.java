@@ -15,6 +15,7 @@ final class JavaMethod {
       import io.rangefold.runtime.column.Column;
       import io.rangefold.runtime.column.Dictionary;
       import io.rangefold.runtime.type.Interval;
+      import io.rangefold.runtime.type.Masks;
       import io.rangefold.runtime.value.Int128;
       import io.rangefold.runtime.value.Text;
 

@@ -56,12 +56,16 @@ record LeafWriter(JavaMethod method, Program program, Variant variant) {
     return value;
   }
 
-  /** Whether a term is worth computing once for each code of the only column that it reads. */
+  /**
+   * Whether a term is worth computing once for each code of the only column that it reads. One of a
+   * list of literals is not, since its code is, and keeps the list as its dictionary.
+   */
   boolean canMemoize(Term term) {
     int source = textSource(term);
     return program.memoizes()
         && source >= 0
         && term.has(Term.Trait.COSTLY)
+        && !(term.operation() instanceof Operation.Decode)
         && (variant.unrepeated() & Variant.bit(source)) == 0;
   }
 

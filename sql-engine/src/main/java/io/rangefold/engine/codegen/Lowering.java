@@ -80,7 +80,7 @@ final class Lowering {
       boolean decimal = result.kind() == TypeKind.DECIMAL;
       declared = decimal ? result : DataType.decimal(DataType.MAX_DIGITS, 0);
     }
-    return cast(Terms.call(routine, declared, converted), result);
+    return cast(DateTerms.specialise(Terms.call(routine, declared, converted)), result);
   }
 
   private static Term once(RexCall call, List<Term> outerStandIns) {

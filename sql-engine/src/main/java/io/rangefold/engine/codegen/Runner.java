@@ -19,14 +19,13 @@ import org.jspecify.annotations.Nullable;
 final class Runner {
   static final int[] NO_ROWS = {};
 
-  private static final boolean[] NO_NULLS = new boolean[Batch.MAX_ROWS];
-
   private final Program program;
   private final Query query;
   private final Map<Operation.Variable, Cell> variables;
   private final TextAllowance allowance;
   private final Column[] columns;
   private final @Nullable Dictionary[] lastDictionaries;
+  private final long[] rowsOfDictionary;
   private final List<Output> outputs = new ArrayList<>();
   private final Cell result = new Cell();
   private final List<Instance> instances = new ArrayList<>();
@@ -70,6 +69,7 @@ final class Runner {
     this.allowance = allowance;
     columns = new Column[program.sources().size()];
     lastDictionaries = new Dictionary[columns.length];
+    rowsOfDictionary = new long[columns.length];
     if (program.form() == Form.PROJECT) {
       program
           .types()
@@ -137,9 +137,12 @@ final class Runner {
       columns[source] = column;
       nullable |= column.nulls() != null ? Variant.bit(source) : 0;
       if (column.layout() == Layout.BYTES && program.memoizes()) {
-        boolean repeats = Memo.paysOff(column.dictionary(), batch.rows(), lastDictionaries[source]);
+        boolean same = column.dictionary().equals(lastDictionaries[source]);
+        long earlierRows = same ? rowsOfDictionary[source] : 0;
+        boolean repeats = Memo.paysOff(column.dictionary(), batch.rows(), earlierRows);
         unrepeated |= repeats ? 0 : Variant.bit(source);
         lastDictionaries[source] = column.dictionary();
+        rowsOfDictionary[source] = earlierRows + batch.rows();
       }
     }
     return new Variant(nullable, unrepeated);
@@ -167,6 +170,6 @@ final class Runner {
         column.words(),
         column.layout() == Layout.WIDE ? column.highs() : null,
         column.layout() == Layout.BYTES ? column.dictionary() : null,
-        NO_NULLS);
+        column.nullFlags());
   }
 }

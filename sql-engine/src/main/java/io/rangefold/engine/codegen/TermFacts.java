@@ -4,7 +4,10 @@ import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.function.Arithmetic;
 import io.rangefold.runtime.function.DateArithmetic;
 import io.rangefold.runtime.function.DateCasts;
+import io.rangefold.runtime.function.DateParts;
 import io.rangefold.runtime.function.NumberCasts;
+import io.rangefold.runtime.type.TypeKind;
+import io.rangefold.runtime.value.Days;
 import io.rangefold.runtime.value.Timestamps;
 import io.rangefold.runtime.value.Values;
 import java.lang.reflect.Method;
@@ -15,22 +18,31 @@ import java.util.function.IntFunction;
 import java.util.function.LongBinaryOperator;
 import java.util.stream.LongStream;
 
-/** The range of simple arithmetic on words, from the ranges of its columns. */
+/** What is certain of simple expressions, from what is certain of their columns. */
 final class TermFacts {
   private static final Set<Class<?>> WORD_OPERATORS =
-      Set.of(Arithmetic.class, NumberCasts.class, DateArithmetic.class, DateCasts.class);
+      Set.of(
+          Arithmetic.class,
+          NumberCasts.class,
+          DateArithmetic.class,
+          DateCasts.class,
+          DateParts.class);
 
   private TermFacts() {}
 
   static ColumnFacts of(Term term, IntFunction<ColumnFacts> inputs) {
     Object literal = term.literal();
-    if (!term.type().isIntegerWord()) {
+    if (term.operation() instanceof Operation.Decode decode) {
+      return new ColumnFacts(Long.MIN_VALUE, Long.MAX_VALUE, true, false, decode.texts());
+    } else if (!term.type().isIntegerWord()) {
       return ColumnFacts.UNKNOWN;
     } else if (term.operation() instanceof Operation.Input input) {
       return inputs.apply(input.column());
     } else if (literal != null) {
       long word = Values.word(term.type(), literal);
       return new ColumnFacts(word, word, false, false);
+    } else if (term.type().kind() == TypeKind.BOOLEAN) {
+      return new ColumnFacts(0, 1, true, false);
     }
     if (!(term.operation() instanceof Operation.Invoke invoke)
         || !WORD_OPERATORS.contains(invoke.routine().method().getDeclaringClass())) {
@@ -65,6 +77,16 @@ final class TermFacts {
               left.max() > 0 ? right.max() - 1 : 0,
               left.nullable(),
               false);
+      case "year" ->
+          Days.isDate(left.min()) && Days.isDate(left.max())
+              ? corners(left, left, (day, same) -> DateParts.year(day))
+              : ColumnFacts.UNKNOWN;
+      case "quarter" -> new ColumnFacts(1, 4, left.nullable(), false);
+      case "month" -> new ColumnFacts(1, 12, left.nullable(), false);
+      case "dayOfMonth" -> new ColumnFacts(1, 31, left.nullable(), false);
+      case "dayOfWeek" -> new ColumnFacts(0, 6, left.nullable(), false);
+      case "hour" -> new ColumnFacts(0, 23, left.nullable(), false);
+      case "minute" -> new ColumnFacts(0, 59, left.nullable(), false);
       case "bounded" -> left;
       default -> ColumnFacts.UNKNOWN;
     };

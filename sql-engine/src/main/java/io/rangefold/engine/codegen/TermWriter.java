@@ -12,15 +12,18 @@ import java.util.Map;
  * variables are in scope, and one that may fail only on the paths that SQL says reach it.
  */
 final class TermWriter {
+
   private final JavaMethod method;
   private final LeafWriter leaves;
   private final CallWriter calls;
+  private final SelectionWriter selections;
   private Map<Term, Value> inScope = new HashMap<>();
 
   TermWriter(JavaMethod method, Program program, Variant variant) {
     this.method = method;
     leaves = new LeafWriter(method, program, variant);
     calls = new CallWriter(method);
+    selections = new SelectionWriter(method);
   }
 
   Value write(Term term) {
@@ -72,8 +75,14 @@ final class TermWriter {
       }
       case IS_TRUE -> write(term.operand(0)).withNull(Value.NEVER);
       case OR -> or(term);
-      case CASE -> choice(term);
-      case COALESCE -> coalesce(term);
+      case CASE ->
+          SelectionWriter.suits(term)
+              ? selections.choice(term.type(), writeAll(term.operands()))
+              : choice(term);
+      case COALESCE ->
+          SelectionWriter.suits(term)
+              ? selections.coalesce(term.type(), writeAll(term.operands()))
+              : coalesce(term);
       case TRY -> attempt(term);
       case APART -> leaves.apart(term.operand(0));
     };
@@ -110,11 +119,8 @@ final class TermWriter {
 
   private Value choice(Term term) {
     List<Term> operands = term.operands();
+
     Value first = write(term.operand(0));
-    if (operands.size() == 3 && term.operand(1).isCheap() && term.operand(2).isCheap()) {
-      // With nothing but assignments in its branches, the JIT can do without the jump.
-      writeAll(operands.subList(1, 3).stream().filter(result -> result.literal() == null).toList());
-    }
     Merge merge = new Merge(term);
     String label = method.newName("choice");
     block(

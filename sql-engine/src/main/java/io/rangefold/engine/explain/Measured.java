@@ -72,6 +72,11 @@ record Measured(Operator operator, Query.Key<Measurement> key) implements Operat
     }
 
     @Override
+    public boolean isClustered(int column) {
+      return source.isClustered(column);
+    }
+
+    @Override
     public void narrow(int column, KeyFilter filter) {
       source.narrow(column, filter);
     }

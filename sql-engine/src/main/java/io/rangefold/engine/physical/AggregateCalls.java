@@ -28,7 +28,8 @@ final class AggregateCalls {
             call.getAggregation().getName(),
             argumentTypes(call, input),
             Types.toDataType(call.getType()));
-    if (function == null) {
+    boolean ordered = !call.getCollation().getFieldCollations().isEmpty();
+    if (function == null || (ordered && call.getAggregation().getName().equals("ANY_VALUE"))) {
       return null;
     }
     List<Integer> columns = new ArrayList<>(call.getArgList());

@@ -1,18 +1,13 @@
-package io.rangefold.runtime.group;
+package io.rangefold.runtime.exec;
 
-import io.rangefold.runtime.exec.ColumnFacts;
-import io.rangefold.runtime.exec.Query;
-import io.rangefold.runtime.exec.Source;
-import io.rangefold.runtime.exec.Stage;
-import io.rangefold.runtime.exec.StreamingSource;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A source's rows as they are, with what is known from elsewhere of their first columns. */
-final class WithFacts extends StreamingSource {
+public final class WithFacts extends StreamingSource {
   private final List<ColumnFacts> facts;
 
-  WithFacts(Query query, Source rows, List<ColumnFacts> facts) {
+  public WithFacts(Query query, Source rows, List<ColumnFacts> facts) {
     super(query, rows);
     this.facts = facts;
   }

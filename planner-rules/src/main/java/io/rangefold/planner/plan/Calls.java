@@ -1,4 +1,4 @@
-package io.rangefold.planner.subquery;
+package io.rangefold.planner.plan;
 
 import java.util.List;
 import org.apache.calcite.rel.RelCollations;
@@ -8,10 +8,10 @@ import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Makes aggregate calls. */
-final class Calls {
+public final class Calls {
   private Calls() {}
 
-  static AggregateCall of(SqlAggFunction function, RelDataType type, Integer... arguments) {
+  public static AggregateCall of(SqlAggFunction function, RelDataType type, Integer... arguments) {
     return AggregateCall.create(
         SqlParserPos.ZERO,
         function,

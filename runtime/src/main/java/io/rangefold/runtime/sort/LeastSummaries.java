@@ -1,0 +1,82 @@
+package io.rangefold.runtime.sort;
+
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.type.Masks;
+import java.util.Arrays;
+
+/**
+ * For each of some partitions, the least {@linkplain RowOrder#summarize summaries} so far, in a
+ * max-heap. A row with a greater summary than all of them is not among its partition's first.
+ */
+public final class LeastSummaries {
+  private final int size;
+  private final Reservation memory;
+  private long[] heaps = {};
+
+  /** Keeps so many for each partition, at least one. */
+  public LeastSummaries(int size, Reservation memory) {
+    this.size = size;
+    this.memory = memory;
+  }
+
+  /** Makes sure of the partitions {@code [0, partitions)}. */
+  public void reserve(int partitions) {
+    int before = heaps.length;
+    if (partitions * size > before) {
+      int length = Math.max(partitions * size, 2 * before);
+      memory.grow((long) Long.BYTES * (length - before));
+      heaps = Arrays.copyOf(heaps, length);
+      Arrays.fill(heaps, before, length, Long.MAX_VALUE);
+    }
+  }
+
+  /** The greatest summary that one of a partition's first rows may have. */
+  long bound(int partition) {
+    return heaps[partition * size];
+  }
+
+  /**
+   * Takes note of a batch, lists its rows that may be among the first, and returns their number. It
+   * is read backwards, so that input in the opposite order costs few changes to a heap.
+   */
+  public int select(int[] partitions, long[] summaries, int count, int[] rows) {
+    for (int row = lastBelow(partitions, summaries, count);
+        row >= 0;
+        row = lastBelow(partitions, summaries, row)) {
+      replaceGreatest(partitions[row] * size, summaries[row]);
+    }
+    return listWithin(partitions, summaries, count, rows);
+  }
+
+  private int lastBelow(int[] partitions, long[] summaries, int end) {
+    int row = end - 1;
+    while (row >= 0 && summaries[row] >= heaps[partitions[row] * size]) {
+      row--;
+    }
+    return row;
+  }
+
+  private int listWithin(int[] partitions, long[] summaries, int count, int[] rows) {
+    int listed = 0;
+    for (int row = 0; row < count; row++) {
+      rows[listed] = row;
+      listed += 1 + (int) Masks.less(heaps[partitions[row] * size], summaries[row]);
+    }
+    return listed;
+  }
+
+  private void replaceGreatest(int base, long summary) {
+    int parent = 0;
+    for (int child = 1; child < size; child = 2 * parent + 1) {
+      if (child + 1 < size) {
+        child -= (int) Masks.less(heaps[base + child], heaps[base + child + 1]);
+      }
+      if (heaps[base + child] <= summary) {
+        break;
+      }
+      heaps[base + parent] = heaps[base + child];
+      parent = child;
+    }
+    heaps[base + parent] = summary;
+  }
+}

@@ -1,0 +1,47 @@
+package io.rangefold.engine.codegen;
+
+import io.rangefold.engine.function.Routine;
+import io.rangefold.runtime.function.DateParts;
+import io.rangefold.runtime.type.DataType;
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * EXTRACT of a part that the query names. Each common part has a routine of its own, which the JIT
+ * inlines, and whose range {@link TermFacts} knows.
+ */
+final class DateTerms {
+  private static final Routine OF_DATE = Routine.of(DateParts.class, "ofDate");
+  private static final Routine OF_TIMESTAMP = Routine.of(DateParts.class, "ofTimestamp");
+  private static final Map<String, String> OF_DAY =
+      Map.of(
+          "year",
+          "year",
+          "quarter",
+          "quarter",
+          "month",
+          "month",
+          "day",
+          "dayOfMonth",
+          "dow",
+          "dayOfWeek");
+  private static final Map<String, String> OF_CLOCK = Map.of("hour", "hour", "minute", "minute");
+
+  private DateTerms() {}
+
+  /** The same call by such a routine, or else the call as it is. */
+  static Term specialise(Term call) {
+    if (!(call.invokes(OF_DATE) || call.invokes(OF_TIMESTAMP))
+        || !(call.operand(0).literal() instanceof String name)) {
+      return call;
+    }
+    String part = name.toLowerCase(Locale.ROOT);
+    Term time = call.operand(1);
+    String ofDay = OF_DAY.get(part);
+    if (ofDay != null) {
+      return Terms.call(DateParts.class, ofDay, call.type(), CastTerms.cast(time, DataType.DATE));
+    }
+    String ofClock = call.invokes(OF_TIMESTAMP) ? OF_CLOCK.get(part) : null;
+    return ofClock == null ? call : Terms.call(DateParts.class, ofClock, call.type(), time);
+  }
+}
