@@ -40,6 +40,8 @@ class CopyTest extends FileFixture {
         "a.csv'",
         "a.tsv.gz'",
         "a.txt' (DELIMITER ';', HEADER false, NULL '-', ENCODING 'utf-16')",
+        "a.csv' (DELIMITER '§', QUOTE 'é')",
+        "a.csv' (DELIMITER '-')",
         "a.parquet'",
         "a.data' (FORMAT parquet)",
         "a.arrow'",

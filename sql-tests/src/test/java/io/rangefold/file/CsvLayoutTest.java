@@ -21,6 +21,7 @@ import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CsvLayoutTest extends FileFixture {
   private static final String CLEAN = "id,name,day\n1,Zoë Lee,2026-03-04\n2,Al,2026-12-25\n";
@@ -92,6 +93,57 @@ class CsvLayoutTest extends FileFixture {
     assertThat(columns(ALL)).isEqualTo("column0 BIGINT, column1 VARCHAR");
     assertThat(rows(ALL)).hasSize(2);
     assertThat(rows("SELECT * FROM read_csv('@/a.csv', header = true)")).hasSize(1);
+  }
+
+  @Test
+  void yearsAndDatesAboveOtherNumbersAreAHeader() throws IOException, SQLException {
+    write("a.csv", "region,2024,2025\nnorth,10,20\n");
+    assertThat(columns(ALL)).isEqualTo("region VARCHAR, 2024 BIGINT, 2025 BIGINT");
+    write("a.csv", "region,2026-01-31\nnorth,1.5\n");
+    assertThat(columns(ALL)).isEqualTo("region VARCHAR, 2026-01-31 DOUBLE");
+    write("a.csv", "Ada,2024,2025\nAl,1999,2010\n");
+    assertThat(rows(ALL)).hasSize(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a,2024\nb,5\n", "a,2010,2020\nb,5,6\n", "a,2024,2025\nb,1990,6\n"})
+  void yearsThatMayBeValuesNameTheOptionThatSettlesIt(String content)
+      throws IOException, SQLException {
+    write("a.csv", content);
+
+    assertThat(error(ALL)).contains("a.csv", "'20", "header = true");
+    assertThat(rows("SELECT * FROM read_csv('@/a.csv', header = true)")).hasSize(1);
+    assertThat(rows("SELECT * FROM read_csv('@/a.csv', header = false)")).hasSize(2);
+  }
+
+  @Test
+  void aRowOfUnitsIsNeitherDroppedNorReadUnasked() throws IOException, SQLException {
+    write("a.csv", "name,weight,height\n,kg,-\nAl,70,1.8\n");
+
+    assertThat(error(ALL)).contains("a.csv", "'kg'", "header_rows = 2");
+    assertThat(rows("SELECT weight + 1 FROM read_csv('@/a.csv', header_rows = 2)"))
+        .containsExactly("71");
+    assertThat(rows("SELECT weight FROM read_csv('@/a.csv', header_rows = 1)"))
+        .containsExactly("kg", "70");
+    write("a.csv", "name,weight\nJo,unknown\nAl,70\n");
+    assertThat(rows(ALL)).containsExactly("Jo|unknown", "Al|70");
+  }
+
+  @Test
+  void aRowOfTotalsIsNeitherDroppedNorReadUnasked() throws IOException, SQLException {
+    String sum = "SELECT SUM(n) FROM read_csv('@/a.csv', skip_footer = %d)";
+    try (Connection smallPieces = connect("&threads=2&debug.batch_rows=1")) {
+      // One of these lengths ends a piece at each place around the last lines.
+      for (int count : new int[] {1, 8189, 8190, 8191, 8192, 8193, 8194}) {
+        write("a.csv", "s,n\n" + "a,1\n".repeat(count) + ",\nTotal," + count + "\n\n\n");
+
+        assertThat(error(smallPieces, ALL)).contains("line " + (count + 3), "skip_footer = 1");
+        assertThat(rows(smallPieces, sum.formatted(1))).containsExactly("" + count);
+        assertThat(rows(smallPieces, sum.formatted(0))).containsExactly("" + 2 * count);
+      }
+    }
+    write("a.csv", "s,n,t\nTotal,1,x\nTotal,2,y\nSource: \"us\nPage 1");
+    assertThat(rows(sum.formatted(2))).containsExactly("3");
   }
 
   @Test

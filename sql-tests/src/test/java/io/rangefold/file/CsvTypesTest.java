@@ -55,6 +55,29 @@ class CsvTypesTest extends FileFixture {
     assertThat(rows(VALUES)).containsExactly(values.split(" & "));
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          DOUBLE        | 0 & -12.50 & 0.001 & 999999999999999 & 0.30000000000000004 & -0.0
+          DECIMAL(4, 2) | 0 & -99.99 & 1.5 & 0.005 & 100 & 2026-04-03
+          INTEGER       | -2147483648 & 2147483648 & 7.0 & 7.5 & - & 1.
+          TINYINT       | 127 & 128
+          DATE          | 2024-02-29 & 2026-02-29 & 2026-1x-01 & 2026-04-03 10:30:00
+          TIMESTAMP     | 1969-12-31T23:59:59 & 2026-04-03 24:00:01 & 2026-04-03 & 12
+          """)
+  void aValueIsReadAlikeWhateverItsNeighbours(String type, String cells) throws IOException {
+    String sql = "SELECT v FROM read_csv('@/a.csv', types = 'v " + type + "') LIMIT 1";
+    for (String cell : cells.split(" & ", -1)) {
+      write("a.csv", "id,v\n1," + cell + "\n2,\n");
+      String amongUsual = outcome(sql);
+      write("a.csv", "id,v\n1," + cell + "\n2, \n");
+
+      assertThat(amongUsual).isEqualTo(outcome(sql));
+    }
+  }
+
   @Test
   void printedDoublesStayDoubles() throws IOException, SQLException {
     run(
@@ -129,6 +152,14 @@ class CsvTypesTest extends FileFixture {
     assertThat(rows("SELECT SUM(v) FROM '@/a.csv'")).containsExactly(rows + ".5");
     assertThat(error(VALUES)).contains("a.csv", "line " + (rows + 2), "\"v\"", "sample_size = -1");
     assertThat(rows("SELECT v FROM read_csv('@/a.csv', sample_size = -1)")).endsWith("0.5");
+  }
+
+  private String outcome(String sql) {
+    try {
+      return rows(sql).toString();
+    } catch (SQLException e) {
+      return e.getMessage();
+    }
   }
 
   private void writeColumn(String... cells) throws IOException {

@@ -13,6 +13,9 @@ public final class Doubles {
 
   private static final int SIGNIFICAND_BITS = 53;
 
+  /** So many digits always come back from a double. */
+  public static final int SAFE_DIGITS = 15;
+
   /** Powers in this range give normal, finite doubles whatever the digits. */
   private static final int MAX_TABLE_EXPONENT = 280;
 
@@ -66,12 +69,41 @@ public final class Doubles {
 
   /** The decimal of fewest digits that reads back as this finite double. */
   public static BigDecimal shortest(double value) {
+    double size = Math.abs(value);
+    // In this range the powers are exact, and no power of two needs more than the safe digits.
+    int fewest =
+        size >= 1e-5 && size < 1e15 ? SAFE_DIGITS - 1 - (int) Math.floor(Math.log10(size)) : -1;
+    for (int places = fewest; fewest >= 0 && places <= fewest + 2; places++) {
+      long digits = nearestDigits(size, places);
+      if (of(digits, -places) == size) {
+        return BigDecimal.valueOf(value < 0 ? -digits : digits, places).stripTrailingZeros();
+      }
+    }
     return shorten(BigDecimal.valueOf(value), Math.abs(value), false);
   }
 
   /** The decimal of fewest digits that reads back as this finite float. */
   public static BigDecimal shortest(float value) {
     return shorten(new BigDecimal(Float.toString(value)), Math.abs(value), true);
+  }
+
+  /**
+   * Says yes, without allocating, for nearly every {@code digits / 10^places} of up to 17 digits
+   * that is the {@link #shortest} of a double, and for no other.
+   */
+  public static boolean isShortest(long digits, int places) {
+    double size = of(digits, -places);
+    return places < EXACT_POWERS.length
+        && nearestDigits(size, places) == digits
+        && of((digits + 5) / 10, 1 - places) != size;
+  }
+
+  /** Rounds the exact product with a power of ten, a tie to even. */
+  private static long nearestDigits(double size, int places) {
+    double scaled = size * EXACT_POWERS[places];
+    long even = (long) scaled & ~1;
+    return even
+        + (long) Math.rint(scaled - (double) even + Math.fma(size, EXACT_POWERS[places], -scaled));
   }
 
   /** Java 17 prints more digits than needed for some values, such as 2e23. */

@@ -97,7 +97,9 @@ public final class TextForm {
         type.kind() == TypeKind.REAL ? Doubles.shortest((float) value) : Doubles.shortest(value);
     int exponent = digits.precision() - digits.scale() - 1;
     if (exponent >= MIN_PLAIN_EXPONENT && exponent <= MAX_PLAIN_EXPONENT) {
-      return out.append(digits.setScale(Math.max(1, digits.scale())).toPlainString());
+      int scale = Math.max(1, digits.scale());
+      long unscaled = digits.scaleByPowerOfTen(scale).longValue();
+      return appendDecimal(unscaled >> 63, unscaled, scale, out);
     }
     return out.append(digits.scaleByPowerOfTen(-exponent).toPlainString())
         .append(exponent < 0 ? "e-" : "e+")

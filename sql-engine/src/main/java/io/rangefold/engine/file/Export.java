@@ -6,7 +6,6 @@ import io.rangefold.engine.file.format.FileOptions;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
-import io.rangefold.runtime.flow.OrderedReader;
 import io.rangefold.runtime.type.Field;
 import java.util.List;
 import java.util.Map;
@@ -34,14 +33,15 @@ public final class Export {
 
   /** Writes the rows in their order, and returns their number. A failure leaves the old file. */
   public long run(Query query, Operator rows) {
-    try (OutputFile file = new OutputFile(access, path);
-        OrderedReader reader = new OrderedReader(query, rows.open(query))) {
+    try (OutputFile file = new OutputFile(access, path)) {
       BatchWriter writer = file.start(out -> format.open(query, fields, out));
       long count = 0;
-      for (Batch next = reader.next(); next != null; next = reader.next()) {
-        Batch batch = next;
-        file.write(() -> writer.write(batch));
-        count += batch.rows();
+      try (RowGroups groups = new RowGroups(query, rows.open(query), writer.groupRows())) {
+        for (List<Batch> next = groups.next(); !next.isEmpty(); next = groups.next()) {
+          List<Batch> group = next;
+          file.write(() -> writer.write(group));
+          count += group.stream().mapToLong(Batch::rows).sum();
+        }
       }
       file.write(writer::finish);
       query.checkCancelled();

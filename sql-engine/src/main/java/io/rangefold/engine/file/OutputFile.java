@@ -69,6 +69,8 @@ final class OutputFile implements AutoCloseable {
       return opener.open(out);
     } catch (IOException e) {
       throw explain(e);
+    } catch (RangefoldException e) {
+      throw named(e);
     }
   }
 
@@ -79,7 +81,7 @@ final class OutputFile implements AutoCloseable {
     } catch (IOException e) {
       throw explain(e);
     } catch (RangefoldException e) {
-      throw e.code().isDataError() ? failure(e.code(), e.getMessage(), e) : e;
+      throw named(e);
     }
   }
 
@@ -118,6 +120,10 @@ final class OutputFile implements AutoCloseable {
         : new FileAttribute<?>[] {
           PosixFilePermissions.asFileAttribute(posix.readAttributes().permissions())
         };
+  }
+
+  private RangefoldException named(RangefoldException cause) {
+    return cause.code().isDataError() ? failure(cause.code(), cause.getMessage(), cause) : cause;
   }
 
   private RangefoldException explain(IOException cause) {

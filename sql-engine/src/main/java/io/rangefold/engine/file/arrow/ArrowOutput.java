@@ -24,7 +24,6 @@ import org.apache.arrow.vector.ipc.ArrowWriter;
 /** Writes an IPC file or stream with Arrow's own writer. */
 public final class ArrowOutput implements BatchWriter {
   private static final int RECORD_BATCH_ROWS = 64 * Batch.MAX_ROWS;
-  private static final long RECORD_BATCH_BYTES = 32 << 20;
 
   private final BufferAllocator allocator = new RootAllocator();
   private final Reservation memory;
@@ -41,7 +40,6 @@ public final class ArrowOutput implements BatchWriter {
         stream
             ? new ArrowStreamWriter(root, null, out)
             : new ArrowFileWriter(root, null, Channels.newChannel(out));
-    vectors.start();
   }
 
   /** A name that ends in {@code .arrows} or {@code .stream} gets the streaming form. */
@@ -56,26 +54,23 @@ public final class ArrowOutput implements BatchWriter {
   }
 
   @Override
-  public void write(Batch batch) throws IOException {
-    vectors.append(batch);
-    memory.grow(Math.max(0, allocator.getAllocatedMemory() - memory.bytes()));
-    if (vectors.rows() >= RECORD_BATCH_ROWS
-        || allocator.getAllocatedMemory() >= RECORD_BATCH_BYTES) {
-      writeRecordBatch();
+  public int groupRows() {
+    return RECORD_BATCH_ROWS;
+  }
+
+  @Override
+  public void write(List<Batch> group) throws IOException {
+    vectors.start();
+    for (Batch batch : group) {
+      vectors.append(batch);
+      memory.resize(allocator.getAllocatedMemory());
     }
+    vectors.finish();
+    writer.writeBatch();
   }
 
   @Override
   public void finish() throws IOException {
-    if (vectors.rows() > 0) {
-      writeRecordBatch();
-    }
     writer.end();
-  }
-
-  private void writeRecordBatch() throws IOException {
-    vectors.finish();
-    writer.writeBatch();
-    vectors.start();
   }
 }

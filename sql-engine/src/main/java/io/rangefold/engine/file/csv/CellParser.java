@@ -2,6 +2,7 @@ package io.rangefold.engine.file.csv;
 
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.TypeKind;
+import io.rangefold.runtime.value.Doubles;
 import io.rangefold.runtime.value.Text;
 import io.rangefold.runtime.value.TextParser;
 import java.time.ZoneId;
@@ -25,11 +26,16 @@ final class CellParser {
     } else if (reading.isTime()) {
       respellers =
           reading.orders().stream().map(order -> new TimeRespeller(order, options)).toList();
-      sqlSpellingApplies = options.dateFormat().isEmpty() && options.timestampFormat().isEmpty();
+      sqlSpellingApplies = !options.hasTimeFormat();
     } else {
       respellers = List.of();
       sqlSpellingApplies = true;
     }
+  }
+
+  /** Whether a value that is spelt as SQL spells it means what it means there. */
+  boolean takesSqlSpelling() {
+    return sqlSpellingApplies;
   }
 
   /** Holds the words of the value last parsed. */
@@ -48,7 +54,7 @@ final class CellParser {
     if (kind == TypeKind.BIGINT || kind == TypeKind.DOUBLE) {
       int first = bytes[from] == '-' && to - from > 1 ? from + 1 : from;
       boolean loneZero = bytes[first] == '0' && (to - first == 1 || bytes[first + 1] == '.');
-      return to - from <= PlainNumber.SAFE_DOUBLE_DIGITS && (bytes[first] > '0' || loneZero);
+      return to - from <= Doubles.SAFE_DIGITS && (bytes[first] > '0' || loneZero);
     } else if (kind == TypeKind.BOOLEAN) {
       return ColumnProfile.isBoolean(bytes, from, to);
     }

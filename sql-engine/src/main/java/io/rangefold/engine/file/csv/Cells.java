@@ -8,8 +8,8 @@ import io.rangefold.runtime.memory.Reservation;
 import java.util.Arrays;
 
 /**
- * One column of a batch of records. Its cells are collected as characters, and then encoded as
- * UTF-8 all at once, which the JDK does with vector instructions.
+ * One column of a batch of records. Its cells are collected as characters, and may then be encoded
+ * as UTF-8 all at once, which the JDK does with vector instructions.
  */
 final class Cells {
   /** The characters, the string that is made of them, and its bytes. */
@@ -38,7 +38,7 @@ final class Cells {
     quoted[row] = isQuoted;
   }
 
-  /** Ends the batch. From here on, places are counted in bytes. */
+  /** Once for a batch, makes its {@link #bytes}. From here on, places are counted in those. */
   void encode(int rows) {
     bytes = new String(characters, 0, offsets[rows]).getBytes(UTF_8);
     if (bytes.length == offsets[rows]) {
@@ -58,6 +58,10 @@ final class Cells {
   private void grow(int capacity) {
     memory.grow((long) BYTES_PER_CHARACTER * (capacity - characters.length));
     characters = Arrays.copyOf(characters, capacity);
+  }
+
+  char[] characters() {
+    return characters;
   }
 
   byte[] bytes() {

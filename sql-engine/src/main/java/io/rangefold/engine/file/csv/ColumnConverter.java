@@ -22,6 +22,7 @@ final class ColumnConverter {
   private final boolean sampled;
   private final IntToLongFunction lines;
   private final @Nullable CellParser parser;
+  private final @Nullable UsualValues usual;
   private final ColumnBuffer output = new ColumnBuffer();
 
   /**
@@ -43,9 +44,17 @@ final class ColumnConverter {
     this.lines = lines;
     this.parser =
         reading.type().layout() == Layout.BYTES ? null : new CellParser(reading, options, zone);
+    this.usual = parser != null && parser.takesSqlSpelling() ? new UsualValues(options) : null;
   }
 
   Column convert(Cells cells, int rows) {
+    if (usual != null && usual.scan(cells, rows, output.words())) {
+      Column quick = usual.convert(reading.type(), rows, output);
+      if (quick != null) {
+        return quick;
+      }
+    }
+    cells.encode(rows);
     return parser == null ? strings(cells, rows) : values(parser, cells, rows);
   }
 

@@ -7,10 +7,13 @@ import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What the values of one column have in common, from which its type and spelling are inferred. */
 final class ColumnProfile {
+  private static final Pattern DIGITS = Pattern.compile("\\+?\\d+");
+
   private final Contest<Tally.Numbers> numbers;
   private final Contest<Tally.Times> times;
   private boolean booleans = true;
@@ -30,12 +33,20 @@ final class ColumnProfile {
 
   /** Whether a text is a number, a date, a time or a truth value, as a column's name seldom is. */
   static boolean isValue(String cell, CsvOptions options) {
+    return DIGITS.matcher(cell).matches() || !of(cell, options).type().equals(DataType.VARCHAR);
+  }
+
+  static boolean isTime(String cell, CsvOptions options) {
+    return of(cell, options).times.type() != null;
+  }
+
+  private static ColumnProfile of(String cell, CsvOptions options) {
     byte[] bytes = cell.getBytes(UTF_8);
     ColumnProfile profile = new ColumnProfile(options);
     if (bytes.length > 0) {
       profile.add(bytes, 0, bytes.length);
     }
-    return !profile.type().equals(DataType.VARCHAR) || cell.matches("\\+?\\d+");
+    return profile;
   }
 
   static boolean isBoolean(byte[] bytes, int from, int to) {
@@ -47,8 +58,15 @@ final class ColumnProfile {
     return same;
   }
 
-  void add(Cells cells, int rows) {
-    for (int row = 0; row < rows && (booleans || !numbers.isOver() || !times.isOver()); row++) {
+  /** Whether the column is known to be text, whatever its other values are. */
+  boolean isText() {
+    return !booleans && numbers.isOver() && times.isOver();
+  }
+
+  /** Takes in the cells of {@code rows[0, count)}. */
+  void add(Cells cells, int[] rows, int count) {
+    for (int i = 0; i < count && !isText(); i++) {
+      int row = rows[i];
       int from = cells.trimmedStart(row);
       int to = cells.trimmedEnd(row, from);
       if (from == to) {

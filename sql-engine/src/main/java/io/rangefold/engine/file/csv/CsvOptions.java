@@ -14,12 +14,16 @@ import java.util.stream.Collectors;
  * The options for reading.
  *
  * @param skip the lines above the table; if absent, a title is recognised
+ * @param headerRows the rows of the header, of which the first has the names
+ * @param skipFooter the lines below the table, blank ones aside
  * @param types those of some columns, by name
  * @param wholeFile whether types are inferred from all rows, however many there are
  */
 public record CsvOptions(
     CsvSyntax syntax,
     Optional<Integer> skip,
+    Optional<Integer> headerRows,
+    Optional<Integer> skipFooter,
     boolean trim,
     boolean nullPadding,
     boolean allVarchar,
@@ -33,6 +37,8 @@ public record CsvOptions(
     return new CsvOptions(
         CsvSyntax.of(options),
         options.integer("skip", 0),
+        options.integer("header_rows", 1),
+        options.integer("skip_footer", 0),
         options.flag("trim").orElse(false),
         options.flag("null_padding").orElse(false),
         options.flag("all_varchar").orElse(false),
@@ -41,6 +47,10 @@ public record CsvOptions(
         options.text("dateformat"),
         options.text("timestampformat"),
         options.choice("sample_size", "-1").isPresent());
+  }
+
+  boolean hasTimeFormat() {
+    return dateFormat.isPresent() || timestampFormat.isPresent();
   }
 
   /** Reads a list of names and types, as CREATE TABLE has one. */

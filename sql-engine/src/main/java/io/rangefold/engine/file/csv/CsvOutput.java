@@ -1,8 +1,7 @@
 package io.rangefold.engine.file.csv;
 
-import de.siegmar.fastcsv.writer.CsvWriter;
-import de.siegmar.fastcsv.writer.LineDelimiter;
-import de.siegmar.fastcsv.writer.QuoteStrategy;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.rangefold.engine.file.format.BatchWriter;
 import io.rangefold.engine.file.format.FileOptions;
 import io.rangefold.runtime.column.Batch;
@@ -10,61 +9,60 @@ import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
-import io.rangefold.runtime.type.Layout;
 import io.rangefold.runtime.value.Text;
-import io.rangefold.runtime.value.TextForm;
-import io.rangefold.runtime.value.Zone;
+import io.rangefold.runtime.value.Values;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
-import java.io.StringWriter;
 import java.io.Writer;
 import java.nio.charset.CharacterCodingException;
-import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes CSV that reads back the same. Each value is spelt as a cast to VARCHAR spells it. */
+/** Writes CSV that reads back the same. The parts of a group are spelt in parallel. */
 public final class CsvOutput implements BatchWriter {
   private static final int BUFFER_BYTES = 1 << 16;
+  private static final int GROUP_BATCHES_PER_THREAD = 16;
+  private static final int PARTS_PER_THREAD = 4;
 
+  private final Query query;
   private final List<DataType> types;
   private final CsvSyntax syntax;
   private final char delimiter;
-  private final ZoneId zoneId;
-  private final Zone zone;
-  private final Writer out;
-  private final StringWriter pending = new StringWriter();
-  private final CsvWriter csv;
-  private final Text text = new Text();
+  private final OutputStream out;
 
-  /** Whether the cell that is being written stands for NULL. */
-  private boolean writingNull;
+  /** For an encoding other than that in which text is held. */
+  private final @Nullable Writer encoder;
 
+  private boolean started;
   private boolean endsWithBlankRow;
 
   private CsvOutput(
-      Query query, List<Field> fields, CsvSyntax syntax, char delimiter, OutputStream stream) {
+      Query query, List<Field> fields, CsvSyntax syntax, char delimiter, OutputStream out)
+      throws IOException {
+    this.query = query;
     this.types = Field.types(fields);
     this.syntax = syntax;
     this.delimiter = delimiter;
-    this.zoneId = query.options().timeZone();
-    this.zone = new Zone(zoneId);
-    this.out = new OutputStreamWriter(stream, syntax.encoding().newEncoder());
-    this.csv =
-        CsvWriter.builder()
-            .fieldSeparator(delimiter)
-            .quoteCharacter(syntax.quote())
-            .commentCharacter(CsvSyntax.NO_DELIMITER)
-            .lineDelimiter(LineDelimiter.LF)
-            .quoteStrategy(new Quoting())
-            .build(pending);
+    this.out = out;
+    this.encoder =
+        syntax.encoding().equals(UTF_8)
+            ? null
+            : new OutputStreamWriter(out, syntax.encoding().newEncoder());
+
     if (syntax.header().orElse(true)) {
-      csv.writeRecord(fields.stream().map(Field::name).toList());
+      Column[] names =
+          fields.stream()
+              .map(field -> Values.column(DataType.VARCHAR, field.name()))
+              .toArray(Column[]::new);
+      List<DataType> texts = Collections.nCopies(names.length, DataType.VARCHAR);
+      emitLines(spell(texts, List.of(new Batch(1, names)), true, query.memory()));
     }
   }
 
@@ -92,20 +90,30 @@ public final class CsvOutput implements BatchWriter {
   }
 
   @Override
-  public void write(Batch batch) throws IOException {
-    emit(endsWithBlankRow ? "\n" : "");
-    for (int row = 0; row < batch.rows(); row++) {
-      CsvWriter.CsvWriterRecord record = csv.writeRecord();
-      for (int i = 0; i < types.size(); i++) {
-        writingNull = batch.column(i).isNull(row);
-        record.writeField(writingNull ? nullText() : format(types.get(i), batch.column(i), row));
+  public int groupRows() {
+    return GROUP_BATCHES_PER_THREAD * query.threads() * query.batchRows();
+  }
+
+  @Override
+  public void write(List<Batch> group) throws IOException {
+    int parts = Math.min(group.size(), PARTS_PER_THREAD * query.threads());
+    Text[] lines = new Text[parts];
+    try (Reservation memory = query.memory().child()) {
+      query.parallel(
+          parts,
+          i -> {
+            List<Batch> part =
+                group.subList(group.size() * i / parts, group.size() * (i + 1) / parts);
+            lines[i] = spell(types, part, i == 0 && !started, memory);
+          });
+      for (Text each : lines) {
+        emitLines(each);
       }
-      record.endRecord();
     }
-    int last = batch.rows() - 1;
+    Batch last = group.get(group.size() - 1);
     endsWithBlankRow =
-        nullText() == null && Arrays.stream(batch.columns()).allMatch(cell -> cell.isNull(last));
-    emitPending(endsWithBlankRow ? 1 : 0);
+        syntax.nullText().isEmpty()
+            && Arrays.stream(last.columns()).allMatch(cell -> cell.isNull(last.rows() - 1));
   }
 
   /**
@@ -114,61 +122,38 @@ public final class CsvOutput implements BatchWriter {
    */
   @Override
   public void finish() throws IOException {
-    emitPending(0);
-    emit(endsWithBlankRow && types.size() == 1 ? delimiter + "\n" : "");
-    out.close();
-  }
-
-  private @Nullable String nullText() {
-    return syntax.nullText().isEmpty() ? null : syntax.nullText();
-  }
-
-  private @Nullable String format(DataType type, Column column, int row) {
-    if (type.layout() == Layout.BYTES) {
-      return TextForm.format(type, column, row, zoneId);
+    if (endsWithBlankRow) {
+      emit(new Text().append(types.size() == 1 ? delimiter + "\n" : ""));
+    } else {
+      emitLines(new Text());
     }
-    long high = type.layout() == Layout.WIDE ? column.highs()[row] : 0;
-    return TextForm.append(type, high, column.words()[row], zone, text.clear()).toString();
+    (encoder == null ? out : encoder).close();
   }
 
-  private void emitPending(int charactersWithheld) throws IOException {
-    csv.flush();
-    StringBuffer buffer = pending.getBuffer();
-    emit(buffer.substring(0, buffer.length() - charactersWithheld));
-    buffer.setLength(0);
+  private Text spell(
+      List<DataType> columns, List<Batch> batches, boolean startsFile, Reservation memory) {
+    return new Lines(columns, syntax, delimiter, query.options().timeZone(), memory)
+        .spell(batches, startsFile);
   }
 
-  private void emit(String characters) throws IOException {
+  /** Ends the line before, and leaves the last of these open. */
+  private void emitLines(Text lines) throws IOException {
+    emit(new Text().append(started ? "\n" : ""));
+    emit(lines);
+    started = true;
+  }
+
+  private void emit(Text text) throws IOException {
     try {
-      out.write(characters);
+      if (encoder == null) {
+        out.write(text.bytes(), text.start(), text.length());
+      } else {
+        encoder.write(text.toString());
+      }
     } catch (CharacterCodingException e) {
       throw new RangefoldException(
           ErrorCode.INVALID_ENCODING,
           "a value has a character that the encoding " + syntax.encoding() + " lacks");
-    }
-  }
-
-  /** Quotes, besides what must be, text that a reader could take for NULL or for layout. */
-  private final class Quoting implements QuoteStrategy {
-    @Override
-    public boolean quoteEmpty(int line, int field) {
-      return true;
-    }
-
-    @Override
-    public boolean quoteValue(int line, int field, String value) {
-      if (writingNull) {
-        return false;
-      }
-      boolean mayPassForDelimited =
-          (line == 1 || types.size() == 1)
-              && value
-                  .chars()
-                  .anyMatch(character -> CsvSyntax.USUAL_DELIMITERS.indexOf(character) >= 0);
-      return mayPassForDelimited
-          || value.charAt(0) <= ' '
-          || value.charAt(0) == '\uFEFF'
-          || value.equals(syntax.nullText());
     }
   }
 }

@@ -7,24 +7,36 @@ import io.rangefold.runtime.exec.Cursor;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.memory.Reservation;
+import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Queue;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of CSV files. A morsel is a piece. */
+/** The rows of CSV files. A morsel is a few pieces. */
 final class CsvSource implements Source {
   /** A file of fewer bytes for each row of a batch is not worth another thread. */
   private static final int BYTES_PER_BATCH_ROW = 64;
+
+  /** A table stores each morsel's rows apart, and must copy them again if they are few. */
+  private static final int MAX_MORSEL_PIECES = 16;
+
+  private static final int MORSELS_PER_THREAD = 16;
+
+  /** The morsels in hand take no more than this part of the memory that is free. */
+  private static final int MEMORY_SHARE = 32;
 
   private final Query query;
   private final CsvOptions options;
   private final List<Integer> columns;
   private final long estimatedRows;
   private final int parallelism;
+  private final long morselCharacters;
   private final Converters converters;
   private final PieceQueue queue;
   private final Reservation memory;
+  private int claimed;
 
   interface Converters {
     ColumnConverter create(int column, IntToLongFunction lines);
@@ -45,12 +57,15 @@ final class CsvSource implements Source {
     this.converters = converters;
     this.queue = new PieceQueue(query, options, files, Long.MAX_VALUE);
     this.memory = query.memory().child();
+    long affordable = memory.pool().available() / MEMORY_SHARE / Character.BYTES;
+    this.morselCharacters =
+        Math.min(bytes(files) / MORSELS_PER_THREAD, affordable) / query.threads();
     query.onClose(queue::close);
   }
 
   static int parallelism(Query query, List<FileLayout> files) {
-    long bytes = files.stream().mapToLong(layout -> layout.file().size()).sum();
-    return (int) Math.min(Short.MAX_VALUE, 1 + bytes / BYTES_PER_BATCH_ROW / query.batchRows());
+    return (int)
+        Math.min(Short.MAX_VALUE, 1 + bytes(files) / BYTES_PER_BATCH_ROW / query.batchRows());
   }
 
   @Override
@@ -74,32 +89,60 @@ final class CsvSource implements Source {
     memory.close();
   }
 
+  private static long bytes(List<FileLayout> files) {
+    return files.stream().mapToLong(layout -> layout.file().size()).sum();
+  }
+
+  /** Fills in a morsel and returns its number. The first are short, for a reader of few rows. */
+  private synchronized int claim(Queue<PieceQueue.Claim> pieces, Reservation held) {
+    long characters = 0;
+    do {
+      PieceQueue.Claim next = queue.next();
+      if (next == null) {
+        break;
+      }
+      pieces.add(next);
+      characters += next.piece().text().length();
+    } while (characters < morselCharacters && pieces.size() < Math.min(claimed, MAX_MORSEL_PIECES));
+    held.resize(pieces.size() > 1 ? Character.BYTES * characters : 0);
+    return pieces.isEmpty() ? Cursor.END : claimed++;
+  }
+
   private final class PieceCursor implements Cursor {
     private final List<Integer> distinct = columns.stream().distinct().toList();
     private final List<Integer> places = columns.stream().map(distinct::indexOf).toList();
     private final Records records = new Records(query, options, distinct, memory);
     private final List<ColumnConverter> own =
         distinct.stream().map(column -> converters.create(column, records::lineOf)).toList();
-    private PieceQueue.@Nullable Claim claim;
+    private final Queue<PieceQueue.Claim> pieces = new ArrayDeque<>();
+    private final Reservation held = memory.child();
 
     @Override
     public int nextMorsel() {
-      claim = queue.next();
-      if (claim == null) {
-        return END;
-      }
-      records.start(claim);
-      return claim.number();
+      pieces.clear();
+      int morsel = claim(pieces, held);
+      startPiece();
+      return morsel;
     }
 
     @Override
     public @Nullable Batch nextBatch() {
-      if (claim == null) {
-        return null;
+      while (!pieces.isEmpty()) {
+        InputFile file = pieces.element().layout().file();
+        int rows = file.read(records::next);
+        if (rows > 0) {
+          return file.read(() -> convert(rows));
+        }
+        pieces.remove();
+        startPiece();
       }
-      InputFile file = claim.layout().file();
-      int rows = file.read(records::next);
-      return rows == 0 ? null : file.read(() -> convert(rows));
+      return null;
+    }
+
+    private void startPiece() {
+      if (!pieces.isEmpty()) {
+        records.start(pieces.element());
+      }
     }
 
     private Batch convert(int rows) {

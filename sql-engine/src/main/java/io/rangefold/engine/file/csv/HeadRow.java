@@ -5,15 +5,18 @@ import io.rangefold.engine.file.format.ColumnNames;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /**
- * One of a file's first records, from which its layout is told.
+ * One of a file's first records, or its last, from which its layout is told.
  *
  * @param cells without the spaces around them
  * @param spaced whether a space follows each delimiter that comes before an unquoted value
  */
 record HeadRow(List<String> cells, boolean spaced) {
   private static final int MAX_ROWS = 200;
+  private static final Pattern TOTALS =
+      Pattern.compile("(grand )?totals?:?|sum:?|summe:?|gesamt:?", Pattern.CASE_INSENSITIVE);
 
   /** The first records of a piece, up to any that is malformed. Reading will report that one. */
   static List<HeadRow> of(Piece piece) {
@@ -42,6 +45,16 @@ record HeadRow(List<String> cells, boolean spaced) {
 
   boolean isBlank() {
     return filled() == 0;
+  }
+
+  /** Whether it has a word such as Total, and otherwise only numbers or nothing. */
+  boolean isTotals(CsvOptions options) {
+    return width() > 1
+        && cells.stream().anyMatch(TOTALS.asMatchPredicate())
+        && cells.stream()
+                .filter(cell -> !cell.isEmpty() && !ColumnProfile.isValue(cell, options))
+                .count()
+            == 1;
   }
 
   /** The cell, which is empty if the row is too short to have it. */

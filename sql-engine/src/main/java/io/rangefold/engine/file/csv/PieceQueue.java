@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Hands the pieces of one file after another to the threads that ask, numbered in order. */
+/** Hands the pieces of one file after another to the threads that ask, in order. */
 final class PieceQueue implements AutoCloseable {
   private final Query query;
   private final CsvOptions options;
@@ -17,7 +17,7 @@ final class PieceQueue implements AutoCloseable {
   private @Nullable Pieces pieces;
   private List<Integer> places = List.of();
   private long fileCharacters;
-  private int claimed;
+
   private boolean complete = true;
   private @Nullable RuntimeException failure;
 
@@ -27,8 +27,7 @@ final class PieceQueue implements AutoCloseable {
    * @param places for each column of the table, its field in this file
    * @param leadingRecords how many records at the start of the piece are no rows
    */
-  record Claim(
-      int number, FileLayout layout, List<Integer> places, Piece piece, int leadingRecords) {}
+  record Claim(FileLayout layout, List<Integer> places, Piece piece, int leadingRecords) {}
 
   /** Stops in each file with the piece that reaches so many characters. */
   PieceQueue(Query query, CsvOptions options, List<FileLayout> files, long charactersPerFile) {
@@ -78,7 +77,7 @@ final class PieceQueue implements AutoCloseable {
       return Optional.empty();
     }
     fileCharacters += piece.text().length();
-    return Optional.of(new Claim(claimed++, layout, places, piece, leading));
+    return Optional.of(new Claim(layout, places, piece, leading));
   }
 
   private void closeFile() {

@@ -23,6 +23,7 @@ final class Pieces implements AutoCloseable {
 
   private final Query query;
   private final TextWindow window;
+  private final CsvOptions options;
   private final CsvSyntax syntax;
   private final char delimiter;
   private int linesToSkip;
@@ -32,6 +33,7 @@ final class Pieces implements AutoCloseable {
 
   Pieces(Query query, InputFile file, CsvOptions options, char delimiter) throws IOException {
     this.query = query;
+    this.options = options;
     this.syntax = options.syntax();
     this.delimiter = delimiter;
     this.linesToSkip = options.skip().orElse(0);
@@ -77,20 +79,48 @@ final class Pieces implements AutoCloseable {
     }
   }
 
+  /** The lines that may be a footer are held back for the last piece. */
   private Piece cut(int target) throws IOException {
     for (int slack = SLACK; ; slack *= 4) {
       String text = peek(target + slack);
       RecordEnds ends = new RecordEnds(text, delimiter, syntax.quote());
       int end = ends.after(target);
-      if (end < text.length()) {
+      boolean full = slack >= MAX_LINE_CHARACTERS && !window.isAtEnd();
+      if (end < text.length() && (full || end <= ends.endBefore(options.skipFooter().orElse(1)))) {
         return take(text.substring(0, end), ends, null);
       }
       checkDecodes(text);
-      if (window.isAtEnd() || slack >= MAX_LINE_CHARACTERS) {
+      if (full || window.isAtEnd()) {
         finished = true;
-        return take(ends.withoutPadding(), ends, failure(text, ends.unclosedQuote()));
+        int footer = full ? 0 : options.skipFooter().orElse(0);
+        return takeLast(footer == 0 ? text : text.substring(0, ends.endBefore(footer)));
       }
     }
+  }
+
+  private Piece takeLast(String text) {
+    RecordEnds ends = new RecordEnds(text, delimiter, syntax.quote());
+    ends.after(text.length());
+    RangefoldException failure = failure(text, ends.unclosedQuote());
+    boolean doubtful = failure == null && options.skipFooter().isEmpty();
+    return take(ends.withoutPadding(), ends, doubtful ? totals(text, ends) : failure);
+  }
+
+  /** A row of totals would be counted twice, and yet it may be a row like the others. */
+  private @Nullable RangefoldException totals(String text, RecordEnds ends) {
+    int start = ends.endBefore(1);
+    int end = ends.endBefore(0);
+    Piece last =
+        new Piece(
+            text.substring(start, end), delimiter, syntax.quote(), line, ends.isPadded(), null);
+    if ((start == 0 && line == 1)
+        || HeadRow.of(last).stream().noneMatch(row -> row.isTotals(options))) {
+      return null;
+    }
+    return InputFile.damaged(
+        ("line %d is ambiguous: it may hold the totals of the rows above it, or be one of them. Give"
+                + " skip_footer = 1 to pass over it, or skip_footer = 0 to read it")
+            .formatted(lineAt(text, text.substring(0, end).stripTrailing().length())));
   }
 
   private Piece take(String text, RecordEnds ends, @Nullable RangefoldException failure) {

@@ -15,11 +15,9 @@ import java.util.Set;
  * such as {@code 00123} and {@code +4930123456} are no numbers.
  */
 final class PlainNumber {
-  /** So many digits always come back from a DOUBLE. */
-  static final int SAFE_DOUBLE_DIGITS = 15;
 
   private static final int MAX_DOUBLE_DIGITS = 17;
-  private static final int MAX_EXACT_POWER = 22;
+
   private static final int MIN_PHONE_DIGITS = 7;
   private static final int MAX_LENGTH = 400;
   private static final Set<String> NAMES = Set.of("nan", "inf", "infinity");
@@ -86,20 +84,19 @@ final class PlainNumber {
 
   /** Whether the nearest DOUBLE prints as this very number, or the number calls itself inexact. */
   boolean fitsDouble() {
-    if (!isExact() || wholeDigits + fractionDigits <= SAFE_DOUBLE_DIGITS) {
+    if (!isExact() || wholeDigits + fractionDigits <= Doubles.SAFE_DIGITS) {
       return true;
     } else if (!doubles.parse(bytes, from, to)) {
       return false;
     }
-    double value = Double.longBitsToDouble(doubles.word());
-    return isPlainlyShortest(Math.abs(value))
-        || Doubles.shortest(value)
+    return isPlainlyShortest()
+        || Doubles.shortest(Double.longBitsToDouble(doubles.word()))
                 .compareTo(new BigDecimal(new String(bytes, from, to - from, US_ASCII)))
             == 0;
   }
 
   /** Says yes, without allocating, for nearly all that programs print of a double. */
-  private boolean isPlainlyShortest(double magnitude) {
+  private boolean isPlainlyShortest() {
     long digits = 0;
     int count = 0;
     for (int at = from; at < to; at++) {
@@ -108,14 +105,7 @@ final class PlainNumber {
         count += count > 0 || bytes[at] > '0' ? 1 : 0;
       }
     }
-    if (count > MAX_DOUBLE_DIGITS || fractionDigits > MAX_EXACT_POWER) {
-      return false;
-    }
-    double power = Doubles.of(1, fractionDigits);
-    double scaled = magnitude * power;
-    double excess =
-        (double) ((long) scaled - digits) + scaled % 1 + Math.fma(magnitude, power, -scaled);
-    return Math.abs(excess) < 0.5 && Doubles.of((digits + 5) / 10, 1 - fractionDigits) != magnitude;
+    return count <= MAX_DOUBLE_DIGITS && Doubles.isShortest(digits, fractionDigits);
   }
 
   private boolean underflowed(int first, int exponent) {

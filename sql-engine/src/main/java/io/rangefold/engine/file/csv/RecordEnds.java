@@ -61,11 +61,7 @@ final class RecordEnds {
    * rows of bare delimiters, whereas a single one, or one with no line end, is a row of NULLs.
    */
   String withoutPadding() {
-    int content = text.length();
-    while (content > 0 && isBlank(text.charAt(content - 1))) {
-      content--;
-    }
-    int end = content == 0 ? 0 : endOfLine(text, content);
+    int end = endBefore(0);
     String tail = text.substring(end);
     int lastRow = tail.lastIndexOf(delimiter);
     if (lastRow < 0) {
@@ -76,6 +72,18 @@ final class RecordEnds {
     boolean single = lastRow < endOfLine(tail, tail.indexOf(delimiter));
     boolean keep = single || lastRow == tail.length() - 1;
     return text.substring(0, keep ? end + endOfLine(tail, lastRow) : end);
+  }
+
+  /** The end of the last line that is not blank, once so many others like it are left out. */
+  int endBefore(int lines) {
+    int at = contentBefore(text.length());
+    for (int line = 0; line < lines && at > 0; line++) {
+      while (at > 0 && !isLineBreak(text.charAt(at - 1))) {
+        at--;
+      }
+      at = contentBefore(at);
+    }
+    return at == 0 ? 0 : endOfLine(text, at);
   }
 
   /** The place after the next line break, or else the text's length. */
@@ -107,6 +115,14 @@ final class RecordEnds {
             && CsvSyntax.USUAL_DELIMITERS.indexOf(text.charAt(last)) >= 0
             && (last == 0 || text.charAt(last - 1) == '\n');
     return marked ? text.substring(0, last) + '\n' : text;
+  }
+
+  private int contentBefore(int place) {
+    int at = place;
+    while (at > 0 && isBlank(text.charAt(at - 1))) {
+      at--;
+    }
+    return at;
   }
 
   private int endOfLineWithValue(int from) {

@@ -73,7 +73,7 @@ final class Records extends FieldHandler {
                       + " quotes are plain text in this file, give quote = ''")
                   .formatted(linesAbove + line));
     }
-    cells.forEach(column -> column.encode(rows));
+
     return rows;
   }
 
@@ -133,7 +133,8 @@ final class Records extends FieldHandler {
         overfull
             ? "A value that holds the delimiter needs quotes; delim and skip settle a wrong guess"
                 + " at the delimiter or the title"
-            : "If the file is not cut short, null_padding = true fills such rows with NULLs";
+            : "If the file is not cut short, null_padding = true fills such rows with NULLs,"
+                + " and skip_footer passes over notes at the end";
     return InputFile.damaged(
         "line %d has %d field%s, and the table has %d column%s. %s"
             .formatted(

@@ -1,7 +1,10 @@
 package io.rangefold.engine.file.csv;
 
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -45,7 +48,7 @@ final class Sample {
   }
 
   private void profile(Query query, PieceQueue queue) {
-    List<ColumnProfile> own = newProfiles();
+    List<Profiler> own = newProfiles().stream().map(Profiler::new).toList();
     try (Reservation memory = query.memory().child()) {
       Records records = new Records(query, options, columns, memory);
       for (PieceQueue.Claim claim = queue.next(); claim != null; claim = queue.next()) {
@@ -56,12 +59,12 @@ final class Sample {
     }
     synchronized (this) {
       for (int i = 0; i < own.size(); i++) {
-        profiles.get(i).include(own.get(i));
+        profiles.get(i).include(own.get(i).profile);
       }
     }
   }
 
-  private static long profile(Records records, List<ColumnProfile> own) {
+  private static long profile(Records records, List<Profiler> own) {
     long count = 0;
     for (int rows = records.next(); rows > 0; rows = records.next()) {
       for (int i = 0; i < own.size(); i++) {
@@ -79,5 +82,43 @@ final class Sample {
 
   private List<ColumnProfile> newProfiles() {
     return Stream.generate(() -> new ColumnProfile(options)).limit(columns.size()).toList();
+  }
+
+  /** Spares a profile the cells that have nothing new to tell it. */
+  private final class Profiler {
+    private final ColumnProfile profile;
+    private final UsualValues usual = new UsualValues(options);
+    private final long[] words = new long[Batch.MAX_ROWS];
+    private final int[] novel = new int[Batch.MAX_ROWS];
+    private final BitSet seen = new BitSet();
+
+    Profiler(ColumnProfile profile) {
+      this.profile = profile;
+    }
+
+    void add(Cells cells, int rows) {
+      if (profile.isText()) {
+        return;
+      }
+      // Under a format such as %Y%m%d, one number is a date and another of its shape is not.
+      boolean byShape = !options.hasTimeFormat() && usual.scan(cells, rows, words);
+      int count = byShape ? listNovel(rows) : rows;
+      if (count > 0) {
+        cells.encode(rows);
+        profile.add(cells, byShape ? novel : RowLists.ASCENDING, count);
+      }
+    }
+
+    /** Lists the first row of each shape that is new, and returns their number. */
+    private int listNovel(int rows) {
+      int count = 0;
+      for (int row = 0; row < rows; row++) {
+        if (!seen.get(usual.shape(row))) {
+          seen.set(usual.shape(row));
+          novel[count++] = row;
+        }
+      }
+      return count;
+    }
   }
 }

@@ -14,7 +14,11 @@ public interface BatchWriter {
     BatchWriter open(Query query, List<Field> fields, OutputStream out) throws IOException;
   }
 
-  void write(Batch batch) throws IOException;
+  /** The rows that it wants at a time. A group has fewer at the end, or if they are large. */
+  int groupRows();
+
+  /** Writes a group, which is not empty. It may use the query's threads. */
+  void write(List<Batch> group) throws IOException;
 
   /** Writes whatever is left. It is not called after a failure, and may close the stream. */
   void finish() throws IOException;

@@ -51,10 +51,11 @@ final class BitPacking {
     int bits = 0;
     for (int i = from; i < from + groups * GROUP; i++) {
       pending |= (long) (i < to ? values[i] : 0) << bits;
-      for (bits += width; bits >= Byte.SIZE; bits -= Byte.SIZE) {
-        bytes[at++] = (byte) pending;
-        pending >>>= Byte.SIZE;
-      }
+      bits += width;
+      LittleEndian.putLong(bytes, at, pending);
+      at += bits >>> 3;
+      pending >>>= bits & ~7;
+      bits &= 7;
     }
   }
 

@@ -12,7 +12,8 @@ import io.rangefold.runtime.value.Text;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.Arrays;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
@@ -36,74 +37,93 @@ final class ChunkWriter {
 
   private final ParquetColumn column;
   private final CompressionCodec codec;
-  private final Column values;
+  private final List<Part> parts;
   private final int rows;
   private final Reservation memory;
-  private final PlainEncoder plain;
+
+  private final StatisticsWriter bounds;
   private final Text page;
-  private final ByteArrayOutputStream chunk = new ByteArrayOutputStream();
-
-  private Statistics statistics = new Statistics();
-  private int dictionaryBytes;
+  private final List<byte[]> chunk = new ArrayList<>();
+  private long storedBytes;
+  private long dictionaryBytes;
   private long expandedBytes;
+  private @Nullable Codes codes;
 
-  /** The distinct values, and each row's place among them. */
+  /** The column of one batch, and those of its values that are not NULL. */
+  private record Part(Column all, int rows, Column values, int count) {
+    static Part of(Column all, int rows) {
+      if (all.nulls() == null) {
+        return new Part(all, rows, all, rows);
+      }
+      int[] present = new int[rows];
+      int count = 0;
+      for (int row = 0; row < rows; row++) {
+        present[count] = row;
+        count += all.isNull(row) ? 0 : 1;
+      }
+      return new Part(all, rows, new ColumnBuffer(count).gather(all, present, count), count);
+    }
+  }
+
+  /** The distinct values, and the place among them of each value that is not NULL. */
   @SuppressWarnings("ArrayRecordComponent") // It is never compared or printed.
-  private record Codes(Column dictionary, int size, int[] ofRows) {
+  private record Codes(Column dictionary, int size, int[] ofValues) {
     int width() {
       return Integer.SIZE - Integer.numberOfLeadingZeros(Math.max(1, size - 1));
     }
   }
 
-  ChunkWriter(
-      ParquetColumn column, CompressionCodec codec, Column values, int rows, Reservation memory) {
+  ChunkWriter(ParquetColumn column, CompressionCodec codec, List<Batch> group, Reservation memory) {
     this.column = column;
     this.codec = codec;
-    this.values = values;
-    this.rows = rows;
+    this.parts =
+        group.stream().map(batch -> Part.of(batch.column(column.leaf()), batch.rows())).toList();
+    this.rows = parts.stream().mapToInt(Part::rows).sum();
     this.memory = memory;
-    this.plain = new PlainEncoder(column);
+
+    this.bounds = new StatisticsWriter(column);
     this.page = new Text(memory);
   }
 
-  void encode(Query query) throws IOException {
-    int[] defined = new int[rows];
-    Arrays.setAll(defined, row -> values.isNull(row) ? 0 : 1);
-    int present = Arrays.stream(defined).sum();
-    Codes codes = present == 0 ? null : findCodes();
-    if (codes == null) {
-      statistics = new StatisticsWriter(column, values).bounds(rows);
-    } else {
-      statistics = new StatisticsWriter(column, codes.dictionary).bounds(codes.size);
-      statistics.setDistinct_count(codes.size);
-      writeDictionary(codes);
-    }
-    statistics.setNull_count((long) rows - present);
-    for (int from = 0; from < rows; from += PAGE_ROWS) {
-      query.checkCancelled();
-      writeData(from, Math.min(rows, from + PAGE_ROWS), defined, codes);
+  void encode(Query query) {
+    try (Reservation scratch = memory.child()) {
+      codes = findCodes(scratch);
+      if (codes == null) {
+        parts.forEach(part -> bounds.add(part.values, part.count));
+      } else {
+        bounds.add(codes.dictionary, codes.size);
+        writeDictionary(codes);
+      }
+      int valuesWritten = 0;
+      for (int from = 0, to = 0; from < parts.size(); from = to) {
+        query.checkCancelled();
+        for (int pageRows = 0; to < parts.size() && pageRows < PAGE_ROWS; to++) {
+          pageRows += parts.get(to).rows;
+        }
+        valuesWritten += writeData(parts.subList(from, to), valuesWritten);
+      }
     }
   }
 
   /** Writes the chunk at a place in the file, and returns its entry for the footer. */
   ColumnChunk writeTo(OutputStream out, long position) throws IOException {
-    chunk.writeTo(out);
-    List<Encoding> encodings =
-        dictionaryBytes == 0
-            ? List.of(Encoding.PLAIN, Encoding.RLE)
-            : List.of(Encoding.PLAIN, Encoding.RLE, Encoding.RLE_DICTIONARY);
+    for (byte[] bytes : chunk) {
+      out.write(bytes);
+    }
+    Statistics statistics = bounds.finish().setNull_count((long) rows - count(parts));
     ColumnMetaData metadata =
         new ColumnMetaData(
             column.physical(),
-            encodings,
+            new ArrayList<>(List.of(Encoding.PLAIN, Encoding.RLE)),
             List.of(column.name()),
             codec,
             rows,
             expandedBytes,
-            chunk.size(),
+            storedBytes,
             position + dictionaryBytes);
-    if (dictionaryBytes > 0) {
-      metadata.setDictionary_page_offset(position);
+    if (codes != null) {
+      statistics.setDistinct_count(codes.size);
+      metadata.setDictionary_page_offset(position).addToEncodings(Encoding.RLE_DICTIONARY);
     }
     return new ColumnChunk(0).setMeta_data(metadata.setStatistics(statistics));
   }
@@ -111,101 +131,96 @@ final class ChunkWriter {
   /**
    * Words are told apart as integers, so that -0.0 stays apart from 0.0. Null if too many differ.
    */
-  private @Nullable Codes findCodes() {
-    if (values.layout() == Layout.WIDE || column.physical() == Type.BOOLEAN) {
+  private @Nullable Codes findCodes(Reservation scratch) {
+    Layout layout = column.readable().type().layout();
+    if (layout == Layout.WIDE || column.physical() == Type.BOOLEAN || count(parts) == 0) {
       return null;
     }
-    DataType keyType = values.layout() == Layout.BYTES ? DataType.VARBINARY : DataType.BIGINT;
-    KeyTable table = new KeyTable(List.of(keyType), Batch.MAX_ROWS, memory);
-    ColumnBuffer buffer = new ColumnBuffer();
-    int[] ofRows = memory.ints(rows);
-    int[] present = new int[Batch.MAX_ROWS];
+    DataType keyType = layout == Layout.BYTES ? DataType.VARBINARY : DataType.BIGINT;
+    KeyTable table = new KeyTable(List.of(keyType), Math.min(rows, Batch.MAX_ROWS), scratch);
+    int[] ofValues = scratch.ints(rows);
     int[] ids = new int[Batch.MAX_ROWS];
-    for (int row = 0; row < rows; ) {
-      int count = 0;
-      for (; row < rows && count < present.length; row++) {
-        present[count] = row;
-        count += values.isNull(row) ? 0 : 1;
+    int done = 0;
+    for (Part part : parts) {
+      if (part.count > 0) {
+        table.insert(new Column[] {part.values}, part.count, ids);
       }
-      table.insert(new Column[] {buffer.gather(values, present, count)}, count, ids);
       if (table.size() > rows / MIN_REPEATS) {
         return null;
       }
-      for (int i = 0; i < count; i++) {
-        ofRows[present[i]] = ids[i];
-      }
+      System.arraycopy(ids, 0, ofValues, done, part.count);
+      done += part.count;
     }
-    return new Codes(table.keys()[0], table.size(), ofRows);
+    return new Codes(table.keys()[0], table.size(), ofValues);
   }
 
-  private void writeDictionary(Codes codes) throws IOException {
-    plain.append(codes.dictionary, 0, codes.size, page.clear());
+  private void writeDictionary(Codes found) {
+    new PlainEncoder(column).append(found.dictionary, found.size, page.clear());
     writePage(
         new PageHeader()
             .setType(PageType.DICTIONARY_PAGE)
-            .setDictionary_page_header(new DictionaryPageHeader(codes.size, Encoding.PLAIN)));
-    dictionaryBytes = chunk.size();
+            .setDictionary_page_header(new DictionaryPageHeader(found.size, Encoding.PLAIN)));
+    dictionaryBytes = storedBytes;
   }
 
-  private void writeData(int from, int to, int[] defined, @Nullable Codes codes)
-      throws IOException {
-    Text levels = appendRun(defined, from, to, 1, new Text());
+  /** Writes a page that follows so many values, and returns the number of its own. */
+  private int writeData(List<Part> pageParts, int valuesBefore) {
+    int pageRows = pageParts.stream().mapToInt(Part::rows).sum();
+    int count = count(pageParts);
+    Text levels =
+        count == pageRows
+            ? HybridEncoder.appendRepeated(1, count, 1, new Text())
+            : HybridEncoder.append(levels(pageParts, pageRows), 0, pageRows, 1, new Text());
     PlainEncoder.appendInt(levels.length(), page.clear());
     page.append(levels);
     if (codes == null) {
-      plain.append(values, from, to, page);
+      PlainEncoder encoder = new PlainEncoder(column);
+      pageParts.forEach(part -> encoder.append(part.values, part.count, page));
     } else {
-      int end = from;
-      for (int row = from; row < to; row++) {
-        codes.ofRows[end] = codes.ofRows[row];
-        end += defined[row];
-      }
-      appendRun(codes.ofRows, from, end, codes.width(), page.appendByte(codes.width()));
+      page.appendByte(codes.width());
+      HybridEncoder.append(codes.ofValues, valuesBefore, valuesBefore + count, codes.width(), page);
     }
     Encoding encoding = codes == null ? Encoding.PLAIN : Encoding.RLE_DICTIONARY;
     writePage(
         new PageHeader()
             .setType(PageType.DATA_PAGE)
             .setData_page_header(
-                new DataPageHeader(to - from, encoding, Encoding.RLE, Encoding.RLE)));
+                new DataPageHeader(pageRows, encoding, Encoding.RLE, Encoding.RLE)));
+    return count;
   }
 
-  private void writePage(PageHeader header) throws IOException {
-    byte[] body = Pages.compressionOf(codec).compress(page.bytes(), page.length());
-    memory.grow(2L * body.length);
-    int start = chunk.size();
-    Util.writePageHeader(
-        header
-            .setUncompressed_page_size(page.length())
-            .setCompressed_page_size(body.length)
-            .setCrc(Pages.checksum(body, body.length)),
-        chunk);
-    expandedBytes += (long) chunk.size() - start + page.length();
-    chunk.write(body);
+  private void writePage(PageHeader header) {
+    try {
+      byte[] body = Pages.compressionOf(codec).compress(page.bytes(), page.length());
+      memory.grow(body.length);
+      ByteArrayOutputStream head = new ByteArrayOutputStream();
+      Util.writePageHeader(
+          header
+              .setUncompressed_page_size(page.length())
+              .setCompressed_page_size(body.length)
+              .setCrc(Pages.checksum(body, body.length)),
+          head);
+      chunk.add(head.toByteArray());
+      chunk.add(body);
+      storedBytes += (long) head.size() + body.length;
+      expandedBytes += (long) head.size() + page.length();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
-  /** Appends one run of the hybrid encoding: a repeated value, or else all of them packed. */
-  private static Text appendRun(int[] numbers, int from, int to, int width, Text out) {
-    if (from == to) {
-      return out;
-    } else if (Arrays.equals(numbers, from, to - 1, numbers, from + 1, to)) {
-      appendVarint((to - from) << 1, out);
-      for (int shift = 0; shift < width; shift += Byte.SIZE) {
-        out.appendByte(numbers[from] >>> shift);
+  private static int[] levels(List<Part> parts, int rows) {
+    int[] defined = new int[rows];
+    int at = 0;
+    for (Part part : parts) {
+      for (int row = 0; row < part.rows; row++) {
+        defined[at++] = part.all.isNull(row) ? 0 : 1;
       }
-    } else {
-      int groups = (to - from + BitPacking.GROUP - 1) / BitPacking.GROUP;
-      appendVarint(groups << 1 | 1, out);
-      BitPacking.pack(numbers, from, to, width, out);
     }
-    return out;
+    return defined;
   }
 
-  private static void appendVarint(int value, Text out) {
-    int rest = value;
-    for (; rest >= 0x80; rest >>>= 7) {
-      out.appendByte(rest | 0x80);
-    }
-    out.appendByte(rest);
+  private static int count(List<Part> parts) {
+    return parts.stream().mapToInt(Part::count).sum();
   }
 }

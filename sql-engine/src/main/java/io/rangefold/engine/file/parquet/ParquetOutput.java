@@ -5,20 +5,14 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import io.rangefold.engine.file.format.BatchWriter;
 import io.rangefold.engine.file.format.FileOptions;
 import io.rangefold.runtime.column.Batch;
-import io.rangefold.runtime.column.Column;
-import io.rangefold.runtime.column.ColumnBuilder;
-import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.column.LittleEndian;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.type.Field;
-import io.rangefold.runtime.type.Layout;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -32,23 +26,18 @@ import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.TypeDefinedOrder;
 import org.apache.parquet.format.Util;
 
-/** Collects rows into row groups, and encodes the columns of each in parallel. */
+/** Writes row groups, and encodes the columns of each in parallel. */
 public final class ParquetOutput implements BatchWriter {
   private static final int DEFAULT_GROUP_ROWS = 120 * Batch.MAX_ROWS;
-  private static final long MAX_GROUP_BYTES = 128 << 20;
-
-  /** A word, a second word or an offset, and a flag, in arrays that double as they grow. */
-  private static final int BYTES_PER_CELL = 24;
 
   private final Query query;
   private final List<ParquetColumn> columns;
   private final CompressionCodec codec;
   private final int groupRows;
-  private final long groupBytes;
+
   private final OutputStream out;
   private final List<RowGroup> groups = new ArrayList<>();
-  private final ColumnBuilder[] pending;
-  private Reservation memory;
+
   private long position = ParquetFile.MAGIC.length();
 
   private ParquetOutput(
@@ -61,10 +50,9 @@ public final class ParquetOutput implements BatchWriter {
             .toList();
     this.codec = codec;
     this.groupRows = groupRows;
-    this.groupBytes = Math.min(MAX_GROUP_BYTES, query.memory().pool().limit() / 8);
+
     this.out = out;
-    this.pending = new ColumnBuilder[fields.size()];
-    this.memory = startGroup();
+
     out.write(ParquetFile.MAGIC.getBytes(US_ASCII));
   }
 
@@ -85,28 +73,26 @@ public final class ParquetOutput implements BatchWriter {
   }
 
   @Override
-  public void write(Batch batch) throws IOException {
-    for (int from = 0; from < batch.rows(); ) {
-      int to = from + Math.min(batch.rows() - from, groupRows - pending[0].rows());
-      for (int i = 0; i < pending.length; i++) {
-        Column column = batch.column(i);
-        memory.grow((long) BYTES_PER_CELL * (to - from) + 2 * textBytes(column, from, to));
-        for (int row = from; row < to; row++) {
-          pending[i].add(column, row);
-        }
-      }
-      if (pending[0].rows() == groupRows || memory.bytes() > groupBytes) {
-        writeGroup();
-      }
-      from = to;
+  public int groupRows() {
+    return groupRows;
+  }
+
+  @Override
+  public void write(List<Batch> group) throws IOException {
+    try (Reservation memory = query.memory().child()) {
+      ChunkWriter[] writers = new ChunkWriter[columns.size()];
+      query.parallel(
+          writers.length,
+          i -> {
+            writers[i] = new ChunkWriter(columns.get(i), codec, group, memory);
+            writers[i].encode(query);
+          });
+      writeChunks(writers, group.stream().mapToInt(Batch::rows).sum());
     }
   }
 
   @Override
   public void finish() throws IOException {
-    if (pending[0].rows() > 0) {
-      writeGroup();
-    }
     List<SchemaElement> schema = new ArrayList<>();
     schema.add(new SchemaElement("schema").setNum_children(columns.size()));
     columns.forEach(column -> schema.add(column.element()));
@@ -125,16 +111,7 @@ public final class ParquetOutput implements BatchWriter {
     out.write(ParquetFile.MAGIC.getBytes(US_ASCII));
   }
 
-  private Reservation startGroup() {
-    Arrays.setAll(
-        pending, i -> new ColumnBuilder(columns.get(i).readable().type().layout(), Batch.MAX_ROWS));
-    return query.memory().child();
-  }
-
-  private void writeGroup() throws IOException {
-    int rows = pending[0].rows();
-    ChunkWriter[] writers = new ChunkWriter[pending.length];
-    query.parallel(writers.length, i -> writers[i] = encode(i, rows));
+  private void writeChunks(ChunkWriter[] writers, int rows) throws IOException {
     List<ColumnChunk> chunks = new ArrayList<>();
     long start = position;
     long expandedBytes = 0;
@@ -148,31 +125,5 @@ public final class ParquetOutput implements BatchWriter {
         new RowGroup(chunks, expandedBytes, rows)
             .setFile_offset(start)
             .setTotal_compressed_size(position - start));
-    memory.close();
-    memory = startGroup();
-  }
-
-  private ChunkWriter encode(int column, int rows) {
-    ChunkWriter writer =
-        new ChunkWriter(columns.get(column), codec, pending[column].build(), rows, memory);
-    try {
-      writer.encode(query);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return writer;
-  }
-
-  private static long textBytes(Column column, int from, int to) {
-    if (column.layout() != Layout.BYTES) {
-      return 0;
-    }
-    Dictionary strings = column.dictionary();
-    long bytes = 0;
-    for (int row = from; row < to; row++) {
-      int code = (int) column.words()[row];
-      bytes += column.isNull(row) ? 0 : strings.end(code) - strings.start(code);
-    }
-    return bytes;
   }
 }

@@ -11,25 +11,37 @@ import io.rangefold.runtime.value.Text;
 import io.rangefold.runtime.value.TextForm;
 import java.time.ZoneOffset;
 
-/** Writes a column's values one after another, as {@link Schemas} declares them. */
-record PlainEncoder(ParquetColumn column) {
+/** Writes one page's values one after another, as {@link Schemas} declares them. */
+final class PlainEncoder {
   private static final long MAX_INTERVAL_MILLIS = 0xFFFF_FFFFL;
 
-  /** Appends the values of the rows {@code [from, to)} that are not NULL. */
-  void append(Column values, int from, int to, Text out) {
-    int bits = 0;
-    for (int row = from; row < to; row++) {
-      if (values.isNull(row)) {
-        continue;
+  private final ParquetColumn column;
+  private int bits;
+
+  PlainEncoder(ParquetColumn column) {
+    this.column = column;
+  }
+
+  /** Appends values, none of them NULL. */
+  void append(Column values, int count, Text out) {
+    long[] words = values.words();
+    switch (column.physical()) {
+      case INT32, INT64, DOUBLE -> {
+        int at = out.extend((long) count * column.width());
+        LittleEndian.narrow(words, count, column.width(), out.bytes(), at);
       }
+      case BYTE_ARRAY -> appendStrings(values.dictionary(), words, count, out);
+      default -> appendEach(values, count, out);
+    }
+  }
+
+  private void appendEach(Column values, int count, Text out) {
+    for (int row = 0; row < count; row++) {
       long word = values.words()[row];
       switch (column.physical()) {
         case BOOLEAN -> appendBit(word, bits++, out);
-        case INT32 -> appendInt((int) word, out);
-        case INT64, DOUBLE -> appendLong(word, out);
         case FLOAT ->
             appendInt(Float.floatToRawIntBits((float) Double.longBitsToDouble(word)), out);
-        case BYTE_ARRAY -> appendString(values.dictionary(), (int) word, out);
         default -> appendWide(values.highs()[row], word, out);
       }
     }
@@ -52,9 +64,12 @@ record PlainEncoder(ParquetColumn column) {
     out.bytes()[out.end() - 1] |= (byte) (bit << (index % Byte.SIZE));
   }
 
-  private static void appendString(Dictionary strings, int code, Text out) {
-    appendInt(strings.end(code) - strings.start(code), out);
-    out.append(strings.bytes(), strings.start(code), strings.end(code));
+  private static void appendStrings(Dictionary strings, long[] codes, int count, Text out) {
+    for (int row = 0; row < count; row++) {
+      int code = (int) codes[row];
+      appendInt(strings.end(code) - strings.start(code), out);
+      out.append(strings.bytes(), strings.start(code), strings.end(code));
+    }
   }
 
   private void appendWide(long high, long low, Text out) {

@@ -1,6 +1,8 @@
 package io.rangefold.engine.file.parquet;
 
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.ColumnBuffer;
+import io.rangefold.runtime.column.ColumnBuilder;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Layout;
 import io.rangefold.runtime.type.TypeKind;
@@ -15,48 +17,60 @@ final class StatisticsWriter {
 
   private final ParquetColumn column;
   private final DataType type;
-  private final Column values;
 
-  StatisticsWriter(ParquetColumn column, Column values) {
+  /** The least and the greatest of each column that was added. */
+  private final ColumnBuilder candidates;
+
+  StatisticsWriter(ParquetColumn column) {
     this.column = column;
     this.type = column.readable().type();
-    this.values = values;
+    this.candidates = new ColumnBuilder(type.layout(), 2);
   }
 
-  /** The bounds of the first so many rows. */
-  Statistics bounds(int rows) {
-    int least = -1;
-    int greatest = -1;
-    for (int row = 0; row < rows && type.kind() != TypeKind.INTERVAL; row++) {
-      if (!values.isNull(row)) {
-        least = least < 0 || compare(row, least) < 0 ? row : least;
-        greatest = greatest < 0 || compare(row, greatest) > 0 ? row : greatest;
-      }
+  /** Takes in values, none of them NULL. */
+  void add(Column values, int count) {
+    if (count > 0 && type.kind() != TypeKind.INTERVAL) {
+      candidates.add(values, extreme(values, count, -1));
+      candidates.add(values, extreme(values, count, 1));
     }
-    if (least < 0 || (type.kind().isFloating() && Double.isNaN(floating(greatest)))) {
+  }
+
+  Statistics finish() {
+    Column values = candidates.build();
+    int greatest = extreme(values, candidates.rows(), 1);
+    if (candidates.rows() == 0
+        || (type.kind().isFloating() && Double.isNaN(floating(values, greatest)))) {
       return new Statistics();
     }
-    byte[] min = encode(least, -0.0);
-    byte[] max = encode(greatest, 0.0);
+    byte[] min = encode(values, extreme(values, candidates.rows(), -1), -0.0);
+    byte[] max = encode(values, greatest, 0.0);
     return Math.max(min.length, max.length) > MAX_BOUND_BYTES
         ? new Statistics()
         : new Statistics().setMin_value(min).setMax_value(max);
   }
 
   /** The format asks for a bound of zero to have the sign that takes in both zeros. */
-  private byte[] encode(int row, double zero) {
-    Text out = new Text();
-    PlainEncoder encoder = new PlainEncoder(column);
-    if (type.kind().isFloating() && floating(row) == 0) {
-      encoder.append(Column.ofWords(new long[] {Double.doubleToLongBits(zero)}, null), 0, 1, out);
-    } else {
-      encoder.append(values, row, row + 1, out);
+  private byte[] encode(Column values, int row, double zero) {
+    Column bound = new ColumnBuffer(1).slice(values, row, 1);
+    if (type.kind().isFloating() && floating(values, row) == 0) {
+      bound.words()[0] = Double.doubleToLongBits(zero);
     }
+    Text out = new Text();
+    new PlainEncoder(column).append(bound, 1, out);
     return Arrays.copyOfRange(
         out.bytes(), type.layout() == Layout.BYTES ? Integer.BYTES : 0, out.end());
   }
 
-  private int compare(int left, int right) {
+  /** The row of the greatest value for a sign of 1, and of the least for -1. */
+  private int extreme(Column values, int count, int sign) {
+    int best = 0;
+    for (int row = 1; row < count; row++) {
+      best = sign * compare(values, row, best) > 0 ? row : best;
+    }
+    return best;
+  }
+
+  private int compare(Column values, int left, int right) {
     long[] words = values.words();
     return switch (values.layout()) {
       case BYTES ->
@@ -65,12 +79,12 @@ final class StatisticsWriter {
           Int128.compare(values.highs()[left], words[left], values.highs()[right], words[right]);
       case WORD ->
           type.kind().isFloating()
-              ? Double.compare(floating(left), floating(right))
+              ? Double.compare(floating(values, left), floating(values, right))
               : Long.compare(words[left], words[right]);
     };
   }
 
-  private double floating(int row) {
+  private static double floating(Column values, int row) {
     return Double.longBitsToDouble(values.words()[row]);
   }
 }
