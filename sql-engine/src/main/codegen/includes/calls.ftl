@@ -48,9 +48,11 @@ SqlNode Call(String name, SqlParserPos pos) :
     [ LOOKAHEAD(2) ignoreNulls = IgnoreNulls() ]
     [ LOOKAHEAD(2) <OVER> ( window = WindowDefinition() | window = SimpleIdentifier() ) ]
     {
-        return new FunctionCall(
-            pos, name.toLowerCase(Locale.ROOT), arguments, distinct, ignoreNulls, withinGroup, order, filter, window)
-            .toNode();
+        name = name.toLowerCase(Locale.ROOT);
+        Intervals.readUnit(name, arguments);
+        return Intervals.isAddition(name, arguments) && window == null && filter == null
+            ? Intervals.addition(arguments)
+            : new FunctionCall(pos, name, arguments, distinct, ignoreNulls, withinGroup, order, filter, window).toNode();
     }
 }
 

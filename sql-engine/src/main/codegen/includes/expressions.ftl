@@ -225,6 +225,7 @@ SqlNode Primary() :
     |   value = Default()
     |   value = Parenthesized()
     |   value = CaseExpression()
+    |   value = JdbcEscape()
     |   LOOKAHEAD([ <IDENTIFIER> ] <LBRACKET>) [ <IDENTIFIER> ] <LBRACKET> { value = null; unsupported("An array"); }
     |   LOOKAHEAD(2) value = Interval()
     |   LOOKAHEAD(2) value = KeywordCall()
@@ -234,6 +235,21 @@ SqlNode Primary() :
     |   ( <LEFT> | <RIGHT> ) value = Call(token.image, getPos())
     )
     { return value; }
+}
+
+/** Such as {d '2026-03-01'} and {fn ucase(x)}, which SQL tools write. */
+SqlNode JdbcEscape() :
+{ SqlNode value; DataType type; }
+{
+    (
+        <LBRACE_FN> value = Value()
+    |   (   <LBRACE_D> { type = DataType.DATE; }
+        |   <LBRACE_T> { type = DataType.TIME; }
+        |   <LBRACE_TS> { type = DataType.TIMESTAMP; }
+        )
+        value = StringLiteral() { value = new Cast(value, type, false).toNode(); }
+    )
+    <RBRACE> { return value; }
 }
 
 SqlNode Number() :

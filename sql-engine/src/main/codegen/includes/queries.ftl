@@ -1,4 +1,4 @@
-<#-- Queries. WITH lists, set operations and grouping elements are Calcite's. -->
+<#-- Queries. WITH lists and grouping elements are Calcite's. -->
 
 /** The entry that Calcite's parser interface has. Ours is WholeStatement. */
 SqlNode SqlStmt() :
@@ -17,6 +17,26 @@ SqlNode WholeQuery() :
 { SqlNode query; }
 {
     query = OrderedQueryOrExpr(ExprContext.ACCEPT_ALL) { return Queries.require(query); }
+}
+
+SqlBinaryOperator BinaryQueryOperator() :
+{ boolean all, byName; }
+{
+    <UNION> all = Quantifier() byName = ByName() { return SetOperations.union(all, byName); }
+|   <INTERSECT> all = Quantifier() { return all ? SqlStdOperatorTable.INTERSECT_ALL : SqlStdOperatorTable.INTERSECT; }
+|   <EXCEPT> all = Quantifier() { return all ? SqlStdOperatorTable.EXCEPT_ALL : SqlStdOperatorTable.EXCEPT; }
+}
+
+boolean Quantifier() :
+{}
+{
+    [ <ALL> { return true; } | <DISTINCT> ] { return false; }
+}
+
+boolean ByName() :
+{}
+{
+    [ LOOKAHEAD(1) <BY> { expect("name"); return true; } ] { return false; }
 }
 
 void AddWithItem(List<SqlWithItem> items, SqlLiteral recursive) :
@@ -41,6 +61,10 @@ SqlSelect SqlSelect() :
     [ node = Having() { select.setHaving(node); } ]
     [ list = Window() { select.getWindowList().addAll(list); } ]
     [ node = Qualify() { select.setQualify(node); } ]
+    [
+        LOOKAHEAD({ getToken(1).kind == USING && select.getFrom() != null })
+        <USING> { expect("sample"); } node = Sample(select.getFrom()) { select.setFrom(node); }
+    ]
     { return select; }
 }
 
@@ -69,14 +93,26 @@ void AddSelectItem(List<SqlNode> items) :
 }
 
 SqlNode StarChanges(SqlNode star) :
-{ SqlNodeList excluded = SqlNodeList.EMPTY; List<SqlNode> replaced = new ArrayList<SqlNode>(); SqlNode name; }
+{ SqlNodeList excluded = SqlNodeList.EMPTY, replaced = SqlNodeList.EMPTY, renamed = SqlNodeList.EMPTY; SqlNode name; }
 {
     [
         <EXCLUDE>
         ( <LPAREN> excluded = Values() <RPAREN> | name = CompoundIdentifier() { excluded = SqlNodeList.of(name); } )
     ]
-    [ <REPLACE> <LPAREN> AddSelectItem(replaced) ( <COMMA> AddSelectItem(replaced) )* <RPAREN> ]
-    { return Construct.STAR.call(star.getParserPosition(), star, excluded, new SqlNodeList(replaced, getPos())); }
+    [ <REPLACE> replaced = LabelledItems() ] [ <RENAME> renamed = LabelledItems() ]
+    { return Construct.STAR.call(star.getParserPosition(), star, excluded, replaced, renamed); }
+}
+
+SqlNodeList LabelledItems() :
+{ SqlNodeList items = new SqlNodeList(getPos()); }
+{
+    <LPAREN> AddLabelledItem(items) ( <COMMA> AddLabelledItem(items) )* <RPAREN> { return items; }
+}
+
+void AddLabelledItem(SqlNodeList items) :
+{ SqlNode value; SqlIdentifier label; }
+{
+    value = Value() [ <AS> ] label = SimpleIdentifier() { items.add(Queries.as(value, label.getSimple())); }
 }
 
 /** A name in a place where no keyword can be, so that a reserved word will do. */
@@ -133,8 +169,32 @@ SqlNode FromItem() :
     |   <QUOTED_STRING> { item = SqlLiteral.createCharString(SqlParserUtil.parseString(token.image), getPos()); }
     |   Open() item = QueryOrJoin() Close()
     )
-    [ [ <AS> ] alias = SimpleIdentifier() columns = NamesOpt() ]
-    { return Queries.fromItem(item, alias, columns, lateral); }
+    [
+        LOOKAHEAD(1, [ <AS> ] SimpleIdentifier(), { !Queries.isPivot(getToken(1), getToken(2)) })
+        [ <AS> ] alias = SimpleIdentifier() columns = NamesOpt()
+    ]
+    { item = Queries.fromItem(item, alias, columns, lateral); }
+    [ <TABLESAMPLE> item = Sample(item) ]
+    { return item; }
+}
+
+SqlNode Sample(SqlNode item) :
+{ String method = null; }
+{
+    [ <IDENTIFIER> { method = token.image; } ]
+    ( <LPAREN> item = SampleSize(item, method) <RPAREN> | item = SampleSize(item, method) )
+    { return item; }
+}
+
+SqlNode SampleSize(SqlNode item, String method) :
+{ SqlNode size; }
+{
+    ( size = Number() | size = DynamicParam() )
+    [
+        ( <PERCENT_REMAINDER> | <ROWS> | LOOKAHEAD({ Expressions.isWord(getToken(1), "percent") }) <IDENTIFIER> )
+        { return Samples.of(item, method, size, token.image); }
+    ]
+    { return Samples.of(item, method, size, null); }
 }
 
 /** Which of the two a second parenthesis opens is known only from what follows its end. */
@@ -144,7 +204,7 @@ SqlNode QueryOrJoin() :
     LOOKAHEAD(<SELECT> | <FROM> | <VALUES> | <TABLE> | <WITH>) item = WholeQuery() { return item; }
 |   item = JoinedTables() { operations.add(item); }
     ( AddSetOpQuery(operations, ExprContext.ACCEPT_ALL) )*
-    item = OrderByLimitOpt(Queries.setOperations(operations)) { return item; }
+    item = OrderByLimitOpt(SetOperations.tree(operations)) { return item; }
 }
 
 SqlNode TableFunction(SqlIdentifier name) :

@@ -22,6 +22,8 @@ Statement AnyStatement() :
     |   statement = Transaction()
     |   <TRUNCATE> [ <TABLE> ] table = TableName()
         { statement = new Delete(new Target(SqlNodeList.EMPTY, table, table, null, null)); }
+    |   ( <ANALYZE> | LOOKAHEAD({ Expressions.isWord(getToken(1), "vacuum") }) <IDENTIFIER> [ LOOKAHEAD(1) <ANALYZE> ] )
+        [ TableName() ] { statement = new Maintain(); }
     |   <SHUTDOWN> { statement = new Shutdown(); }
     )
     { return statement; }
@@ -47,6 +49,14 @@ JAVACODE void unsupported(String feature) {
     throw SqlErrors.unsupported(getPos(), feature);
 }
 
+/** Reads a word that is no keyword. */
+JAVACODE void expect(String word) {
+    if (!Expressions.isWord(getToken(1), word)) {
+        throw new ParseException();
+    }
+    getNextToken();
+}
+
 String TableName() :
 { SqlIdentifier name; }
 {
@@ -67,15 +77,15 @@ SqlNodeList NamesOpt() :
 }
 
 Statement Insert(SqlNodeList with) :
-{ String table; SqlNodeList columns; SqlNode source; }
+{ String table; SqlNodeList columns; boolean byName; SqlNode source; }
 {
-    <INSERT> <INTO> table = TableName() columns = NamesOpt()
+    <INSERT> <INTO> table = TableName() byName = ByName() { columns = byName ? SqlNodeList.EMPTY : NamesOpt(); }
     (
         LOOKAHEAD(2) <DEFAULT_> <VALUES> { source = null; }
     |   source = WholeQuery() { source = Queries.with(with, source); }
     )
     [ <ON> { unsupported("ON CONFLICT"); } ]
-    { return new Insert(table, SqlIdentifier.simpleNames(columns), source); }
+    { return new Insert(table, SqlIdentifier.simpleNames(columns), byName, source); }
 }
 
 String TargetAlias(String table) :
@@ -122,7 +132,9 @@ Statement Create() :
         <TABLE> ifExists = IfNotExists(ifExists) name = TableName()
         (
             LOOKAHEAD([ ParenthesizedSimpleIdentifierList() ] <AS>)
-            query = NamedQuery() { return new CreateTableAs(name, temporary, ifExists, query); }
+            query = NamedQuery()
+            [ <WITH> [ <NO> { query = Queries.ordered(Queries.selectAll(query), null, null, LITERAL_ZERO); } ] { expect("data"); } ]
+            { return new CreateTableAs(name, temporary, ifExists, query); }
         |   { Definitions table = new Definitions(); }
             <LPAREN> TableElement(table) ( LOOKAHEAD(2) <COMMA> TableElement(table) )* [ <COMMA> ] <RPAREN>
             { return new CreateTable(name, temporary, ifExists, table.columns(), table.keys()); }
@@ -161,10 +173,15 @@ Statement Index(boolean unique, IfExists ifExists) :
 }
 
 void TableElement(Definitions table) :
+{}
+{
+    ColumnDefinition(table) | TableConstraint(table)
+}
+
+void TableConstraint(Definitions table) :
 { List<String> columns; }
 {
-    ColumnDefinition(table)
-|   [ <CONSTRAINT> Identifier() ]
+    [ <CONSTRAINT> Identifier() ]
     (
         <PRIMARY> <KEY> columns = Names() { table.addKey(columns, true); }
     |   <UNIQUE> columns = Names() { table.addKey(columns, false); }
@@ -180,20 +197,26 @@ void UnsupportedConstraint() :
 }
 
 void ColumnDefinition(Definitions table) :
-{ String name; DataType type; boolean notNull = false; Expression defaultValue = null; SqlNode value; Token first; }
+{ String name; DataType type; boolean notNull = false; Expression defaultValue = null; }
 {
     name = Identifier() type = Type()
     (
         <CONSTRAINT> Identifier()
     |   <NOT> <NULL> { notNull = true; }
     |   <NULL>
-    |   <DEFAULT_> { first = getToken(1); } value = OtherOperation()
-        { defaultValue = new Expression(value, Expressions.text(first, token)); }
+    |   defaultValue = DefaultValue()
     |   <PRIMARY> <KEY> { table.addKey(Collections.singletonList(name), true); }
     |   <UNIQUE> { table.addKey(Collections.singletonList(name), false); }
     |   UnsupportedConstraint()
     )*
     { table.addColumn(new ColumnDefinition(name, type, notNull, defaultValue), getPos()); }
+}
+
+Expression DefaultValue() :
+{ SqlNode value; Token first; }
+{
+    <DEFAULT_> { first = getToken(1); } value = OtherOperation()
+    { return new Expression(value, Expressions.text(first, token)); }
 }
 
 Statement Drop() :
@@ -219,8 +242,11 @@ Statement Alter() :
         (
             <TO> name = Identifier() { return new RenameTable(table, name); }
         |   [ LOOKAHEAD(1) <COLUMN> ] column = Identifier() <TO> name = Identifier()
-            { return new RenameColumn(table, column, name); }
+            { return Definitions.rename(table, column, name); }
         )
+    |   LOOKAHEAD(<ADD> ( <CONSTRAINT> | <PRIMARY> | <UNIQUE> | <CHECK> | <FOREIGN> ))
+        <ADD> TableConstraint(added) { return new AddKey(table, added.keys().get(0)); }
+    |   <ALTER> [ LOOKAHEAD(1) <COLUMN> ] column = Identifier() { return AlterColumn(table, column); }
     |   <ADD> [ LOOKAHEAD(1) <COLUMN> ] ifExists = IfNotExists(IfExists.FAIL) ColumnDefinition(added)
         {
             if (!added.keys().isEmpty()) {
@@ -231,6 +257,18 @@ Statement Alter() :
     |   <DROP> [ LOOKAHEAD(1) <COLUMN> ] ifPresent = IfPresent() column = Identifier()
         { return new DropColumn(table, column, ifPresent); }
     )
+}
+
+Statement AlterColumn(String table, String column) :
+{ Expression value; DataType type; }
+{
+    LOOKAHEAD(2) <SET> <NOT> <NULL> { return Definitions.setNotNull(table, column, true); }
+|   LOOKAHEAD(2) <SET> value = DefaultValue() { return Definitions.setDefault(table, column, value); }
+|   <DROP>
+    (   <NOT> <NULL> { return Definitions.setNotNull(table, column, false); }
+    |   <DEFAULT_> { return Definitions.setDefault(table, column, null); }
+    )
+|   [ <SET> { expect("data"); } ] { expect("type"); } type = Type() { return Definitions.setType(table, column, type); }
 }
 
 Statement Copy() :

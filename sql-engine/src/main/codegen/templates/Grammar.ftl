@@ -6,7 +6,7 @@
 <#-- We keep these of its productions. The others we replace, or they parse what we cannot run. -->
 <#assign kept = [
   "AddExpression", "AddExpressions", "AddGroupingElement", "AddIdentifierSegment", "AddSetOpQuery",
-  "AddSimpleIdentifiers", "AddTableIdentifierSegment", "BinaryQueryOperator", "CompoundIdentifier",
+  "AddSimpleIdentifiers", "AddTableIdentifierSegment", "CompoundIdentifier",
   "CompoundTableIdentifier", "Default", "DynamicParam", "ExpressionCommaList",
   "GroupingElementList", "Having", "Identifier", "LeafQuery", "LeafQueryOrExpr",
   "NonReservedKeyWord\\w*", "OrderBy", "OrderItemList", "OrderedQueryOrExpr",
@@ -27,7 +27,7 @@
 <#assign grammar = grammar?replace("<(ROLLUP|CUBE|RECURSIVE)> \\{", "LOOKAHEAD(2) $0", "r")>
 
 <#-- A long chain of UNIONs becomes one node rather than a deep tree. -->
-<#assign grammar = grammar?replace("SqlParserUtil.toTree(list)", "Queries.setOperations(list)")>
+<#assign grammar = grammar?replace("SqlParserUtil.toTree(list)", "SetOperations.tree(list)")>
 
 <#-- "//" divides, a hint is a comment, and a name with "$" in it is no collation. -->
 <#assign grammar = grammar

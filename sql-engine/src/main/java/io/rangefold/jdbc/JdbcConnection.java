@@ -1,6 +1,6 @@
 package io.rangefold.jdbc;
 
-import io.rangefold.engine.catalog.InformationSchema;
+import io.rangefold.engine.Product;
 import io.rangefold.engine.session.Session;
 import io.rangefold.jdbc.defaults.ConnectionDefaults;
 import io.rangefold.jdbc.defaults.SelfWrapper;
@@ -86,12 +86,12 @@ final class JdbcConnection implements ConnectionDefaults, SelfWrapper {
 
   @Override
   public String getCatalog() {
-    return InformationSchema.CATALOG;
+    return Product.CATALOG;
   }
 
   @Override
   public String getSchema() {
-    return InformationSchema.SCHEMA;
+    return Product.SCHEMA;
   }
 
   @Override

@@ -1,13 +1,13 @@
 package io.rangefold.jdbc;
 
-import static io.rangefold.engine.catalog.InformationSchema.CATALOG;
-import static io.rangefold.engine.catalog.InformationSchema.SCHEMA;
+import static io.rangefold.engine.Product.CATALOG;
+import static io.rangefold.engine.Product.SCHEMA;
 import static io.rangefold.jdbc.NamePattern.exactly;
 import static io.rangefold.jdbc.NamePattern.like;
 import static java.util.Comparator.comparing;
 
+import io.rangefold.engine.Product;
 import io.rangefold.engine.catalog.TableInfo;
-import io.rangefold.engine.client.Version;
 import io.rangefold.jdbc.defaults.Conventions;
 import io.rangefold.jdbc.defaults.EmptyListings;
 import io.rangefold.jdbc.defaults.SelfWrapper;
@@ -147,17 +147,17 @@ final class JdbcDatabaseMetaData
 
   @Override
   public String getDatabaseProductVersion() {
-    return Version.TEXT;
+    return Product.VERSION;
   }
 
   @Override
   public int getDatabaseMajorVersion() {
-    return Version.MAJOR;
+    return Product.MAJOR_VERSION;
   }
 
   @Override
   public int getDatabaseMinorVersion() {
-    return Version.MINOR;
+    return Product.MINOR_VERSION;
   }
 
   @Override
@@ -167,16 +167,16 @@ final class JdbcDatabaseMetaData
 
   @Override
   public String getDriverVersion() {
-    return Version.TEXT;
+    return Product.VERSION;
   }
 
   @Override
   public int getDriverMajorVersion() {
-    return Version.MAJOR;
+    return Product.MAJOR_VERSION;
   }
 
   @Override
   public int getDriverMinorVersion() {
-    return Version.MINOR;
+    return Product.MINOR_VERSION;
   }
 }

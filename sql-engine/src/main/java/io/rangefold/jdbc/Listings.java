@@ -1,7 +1,7 @@
 package io.rangefold.jdbc;
 
-import static io.rangefold.engine.catalog.InformationSchema.CATALOG;
-import static io.rangefold.engine.catalog.InformationSchema.SCHEMA;
+import static io.rangefold.engine.Product.CATALOG;
+import static io.rangefold.engine.Product.SCHEMA;
 import static java.util.Comparator.comparing;
 
 import io.rangefold.engine.catalog.Index;

@@ -1,6 +1,6 @@
 package io.rangefold.jdbc;
 
-import io.rangefold.engine.client.Version;
+import io.rangefold.engine.Product;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;
@@ -61,12 +61,12 @@ public final class RangefoldDriver implements Driver {
 
   @Override
   public int getMajorVersion() {
-    return Version.MAJOR;
+    return Product.MAJOR_VERSION;
   }
 
   @Override
   public int getMinorVersion() {
-    return Version.MINOR;
+    return Product.MINOR_VERSION;
   }
 
   @Override

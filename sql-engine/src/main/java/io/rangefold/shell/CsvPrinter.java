@@ -18,7 +18,6 @@ final class CsvPrinter {
         CsvWriter.builder()
             .lineDelimiter(LineDelimiter.LF)
             .quoteStrategy(QuoteStrategies.EMPTY)
-            .bufferSize(0)
             .build(out);
     try {
       csv.writeRecord(rows.fields().stream().map(Field::name).toList());
@@ -27,6 +26,8 @@ final class CsvPrinter {
       }
     } catch (UncheckedIOException e) {
       throw e.getCause();
+    } finally {
+      csv.flush();
     }
   }
 }

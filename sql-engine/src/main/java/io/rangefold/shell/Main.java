@@ -1,6 +1,6 @@
 package io.rangefold.shell;
 
-import io.rangefold.engine.client.Version;
+import io.rangefold.engine.Product;
 import io.rangefold.engine.file.FileAccess;
 import io.rangefold.engine.session.Session;
 import io.rangefold.engine.session.Settings;
@@ -105,7 +105,7 @@ public final class Main implements Callable<Integer> {
   /** Runs the shell to its end and returns the exit status. */
   static int run(Streams streams, String... arguments) {
     CommandLine line = new CommandLine(new Main(streams));
-    line.getCommandSpec().version("Rangefold " + Version.TEXT);
+    line.getCommandSpec().version(Product.TITLE);
     return line.setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false)
         .setOut(new PrintWriter(streams.out(), true))

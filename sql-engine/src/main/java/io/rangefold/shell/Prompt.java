@@ -2,7 +2,7 @@ package io.rangefold.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.rangefold.engine.client.Version;
+import io.rangefold.engine.Product;
 import io.rangefold.engine.session.Session;
 import io.rangefold.engine.syntax.Scripts;
 import io.rangefold.engine.syntax.Scripts.Piece;
@@ -81,7 +81,7 @@ final class Prompt {
             // Otherwise the ! of != would recall history, and backslashes would vanish.
             .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
             .build();
-    say("Rangefold " + Version.TEXT + ". Enter .help for help.");
+    say(Product.TITLE + ". Enter .help for help.");
     for (boolean open = true; open && !session.isClosed(); ) {
       try {
         open = handle(reader.readLine("rangefold> "));

@@ -87,8 +87,9 @@ final class ScriptRunner {
   }
 
   private void execute(String sql) throws IOException {
-    try (ProgressBar progress = new ProgressBar(streams)) {
-      if (session.execute(sql, running) instanceof Rows rows) {
+    Cancellation statement = running.part();
+    try (ProgressBar progress = new ProgressBar(streams, statement.progress())) {
+      if (session.execute(sql, statement) instanceof Rows rows) {
         try (RowCursor cursor = new RowCursor(rows)) {
           format.print(
               cursor,

@@ -6,8 +6,10 @@ import java.io.Writer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Prints aligned columns and the number of rows. */
 final class TablePrinter {
@@ -65,9 +67,10 @@ final class TablePrinter {
   }
 
   private String[] currentLine() {
-    return Arrays.stream(rows.texts())
-        .map(text -> text == null ? "NULL" : CellText.visible(text))
-        .toArray(String[]::new);
+    @Nullable String[] texts = rows.texts();
+    String[] line = new String[texts.length];
+    Arrays.setAll(line, i -> CellText.visible(Objects.requireNonNullElse(texts[i], "NULL")));
+    return line;
   }
 
   private static boolean isLong(List<String[]> block) {
@@ -81,8 +84,10 @@ final class TablePrinter {
   private void shorten(List<String[]> block) {
     if (block.size() > 2 * END_ROWS) {
       while (rows.next()) {
-        block.remove(END_ROWS + 1);
-        block.add(currentLine());
+        if (rows.restOfBatch() < END_ROWS) {
+          block.remove(END_ROWS + 1);
+          block.add(currentLine());
+        }
       }
       Arrays.fill(block.get(END_ROWS), "…");
     }
@@ -102,7 +107,9 @@ final class TablePrinter {
     for (int i = 0; i < cells.length; i++) {
       String padding = " ".repeat(widths[i] - CellText.width(cells[i]));
       boolean right = rows.fields().get(i).type().kind().isNumber();
-      line.append(i == 0 ? "" : " | ").append(right ? padding + cells[i] : cells[i] + padding);
+      line.append(i == 0 ? "" : " | ")
+          .append(right ? padding : cells[i])
+          .append(right ? cells[i] : padding);
     }
     out.write(line.toString().stripTrailing());
     out.write('\n');

@@ -4,10 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.rangefold.runtime.type.Interval;
+import java.io.ByteArrayInputStream;
+import java.io.StringReader;
 import java.math.BigDecimal;
 import java.sql.BatchUpdateException;
+import java.sql.Connection;
 import java.sql.Date;
+import java.sql.DriverManager;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Time;
 import java.sql.Timestamp;
@@ -145,5 +150,22 @@ class PreparedStatementTest extends JdbcTest {
     assertFails("42804", () -> query.setObject(1, new Object()));
     assertFails("HY010", () -> query.executeQuery("SELECT 1"));
     assertFails("07001", () -> statement.executeQuery("SELECT 1 + ?"));
+  }
+
+  @Test
+  void aStreamIsReadWhenItIsSet() throws SQLException {
+    try (Connection own = DriverManager.getConnection("jdbc:rangefold:");
+        PreparedStatement query =
+            own.prepareStatement("SELECT upper(?), hex(?::BLOB), ?::VARCHAR")) {
+      query.setCharacterStream(1, new StringReader("été long"), 3);
+      query.setBinaryStream(2, new ByteArrayInputStream(new byte[] {1, 2}));
+      query.setAsciiStream(3, null);
+      ResultSet row = query.executeQuery();
+      row.next();
+
+      assertThat(row.getString(1)).isEqualTo("ÉTÉ");
+      assertThat(row.getString(2)).isEqualTo("0102");
+      assertThat(row.getString(3)).isNull();
+    }
   }
 }

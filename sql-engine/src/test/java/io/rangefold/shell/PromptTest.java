@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.impl.DumbTerminal;
+import org.jline.terminal.spi.SystemStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -89,5 +90,30 @@ class PromptTest {
     char previous = 'P' & 0x1F;
     type(previous + "\r");
     assertThat(out).hasToString("x\n7\nx\n7\n");
+  }
+
+  @Test
+  void aLongStatementShowsHowFarItHasGotOnATerminal() throws IOException {
+    Streams streams =
+        new Streams(
+            InputStream.nullInputStream(), out, new PrintWriter(err), SystemStream.Error::equals);
+    try (Session session = Session.open("", Settings.of(Map.of()))) {
+      ScriptRunner runner = new ScriptRunner(session, streams, Format.CSV, false);
+      Function<List<Object>, Object> stopOnceShown =
+          arguments -> {
+            if (err.getBuffer().indexOf("%") >= 0) {
+              runner.cancel();
+            }
+            return 1;
+          };
+      session
+          .database()
+          .registerFunction(new UserFunction("tick", List.of(), DataType.INTEGER, stopOnceShown));
+      runner.run(new Script("", "SELECT SUM(tick()) FROM range(1000000000000)"));
+    }
+
+    assertThat(err.toString())
+        .containsPattern("\\[=* +] \\d+% of step 1 ")
+        .contains("\r\033[KError 57014");
   }
 }

@@ -161,4 +161,13 @@ class ShellTest {
     assertThat(output("--help")).contains("--format", "--memory-limit");
     assertThat(output("--version")).containsPattern("Rangefold \\d+\\.\\d+\\.\\d+");
   }
+
+  @Test
+  void aShortenedTableEndsWithItsLastRowsWhereverBatchesEnd() {
+    onScreen = true;
+
+    assertThat(output("-c", "FROM generate_series(1, 2051)").lines().map(String::strip))
+        .containsSequence("20", "…", "2032", "2033")
+        .endsWith("2051", "(2051 rows, 40 shown)");
+  }
 }

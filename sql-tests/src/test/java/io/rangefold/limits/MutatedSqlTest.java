@@ -19,9 +19,18 @@ import org.junit.jupiter.api.Test;
 public class MutatedSqlTest {
   private static final List<String> TOPICS =
       List.of(
-          "clauses", "names", "nulls", "numbers", "subqueries", "text", "times", "windows", "with");
+          "clauses",
+          "conveniences",
+          "names",
+          "nulls",
+          "numbers",
+          "subqueries",
+          "text",
+          "times",
+          "windows",
+          "with");
   private static final Pattern STATEMENT =
-      Pattern.compile("(?ms)^(SELECT|WITH|CREATE|INSERT) .*?;$");
+      Pattern.compile("(?ms)^(SELECT|WITH|CREATE|INSERT|ALTER) .*?;$");
   private static final Pattern TOKEN = Pattern.compile("'[^']*'|[\\w.]+|[<>=:|]+|\\S");
   private static final List<String> ODD_VALUES =
       List.of(

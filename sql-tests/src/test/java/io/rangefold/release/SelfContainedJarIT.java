@@ -2,7 +2,7 @@ package io.rangefold.release;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rangefold.engine.client.Version;
+import io.rangefold.engine.Product;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +33,7 @@ class SelfContainedJarIT {
           .filteredOn(name -> name.matches("META-INF/services/(?!io\\.rangefold).+"))
           .containsExactly("META-INF/services/java.sql.Driver");
       assertThat(jar.getManifest().getMainAttributes().getValue("Implementation-Version"))
-          .isEqualTo(Version.TEXT);
+          .isEqualTo(Product.VERSION);
     }
   }
 

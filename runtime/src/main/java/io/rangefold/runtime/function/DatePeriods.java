@@ -87,6 +87,32 @@ public final class DatePeriods {
     return dateDiff(unit, localStart, localEnd, parsed);
   }
 
+  /** How many whole units can be added to the earlier time without passing the later one. */
+  @Scalar({"date_sub", "timestampdiff"})
+  public static long wholeUnits(
+      Text unit, @Sql(TIMESTAMP) long start, @Sql(TIMESTAMP) long end, Derived<TimeUnit> parsed) {
+    TimeUnit period = parsed.from(unit, TimeUnit::named);
+    if (period.months() == 0) {
+      return DateArithmetic.minus(end, start) / Timestamps.of(period.days(), period.micros());
+    } else if (end < start) {
+      return -wholeUnits(unit, end, start, parsed);
+    }
+    int months = (int) (month(Timestamps.day(end)) - month(Timestamps.day(start)));
+    return (Timestamps.add(start, months, 0, 0) > end ? months - 1 : months) / period.months();
+  }
+
+  @Scalar({"date_sub", "timestampdiff"})
+  public static long wholeUnitsOfInstants(
+      Text unit,
+      @Sql(TIMESTAMPTZ) long start,
+      @Sql(TIMESTAMPTZ) long end,
+      Derived<TimeUnit> parsed,
+      Zone zone) {
+    return parsed.from(unit, TimeUnit::named).micros() > 0
+        ? wholeUnits(unit, start, end, parsed)
+        : wholeUnits(unit, zone.toLocal(start), zone.toLocal(end), parsed);
+  }
+
   /** The start of the stride that holds a time, where strides are laid out from an origin. */
   @Scalar({"date_bin", "time_bucket"})
   public static @Sql(TIMESTAMP) long dateBin(

@@ -156,7 +156,9 @@ public final class Mathematics {
   }
 
   @Total
-  @Scalar(deterministic = false)
+  @Scalar(
+      value = {"random", "rand"},
+      deterministic = false)
   public static double random() {
     return ThreadLocalRandom.current().nextDouble();
   }

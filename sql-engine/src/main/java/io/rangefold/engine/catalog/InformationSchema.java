@@ -1,5 +1,8 @@
 package io.rangefold.engine.catalog;
 
+import static io.rangefold.engine.Product.CATALOG;
+import static io.rangefold.engine.Product.SCHEMA;
+
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
 import io.rangefold.runtime.type.TypeKind;
@@ -14,10 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The tables that describe a snapshot: the standard's, and those of DESCRIBE and SHOW TABLES. */
 public final class InformationSchema {
-  /** The one schema, which holds every table. */
-  public static final String SCHEMA = "main";
-
-  public static final String CATALOG = "rangefold";
 
   public static final List<Field> DESCRIPTION =
       fields("column_name", "column_type", "null", "key", "default");

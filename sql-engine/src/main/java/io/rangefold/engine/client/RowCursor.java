@@ -127,6 +127,11 @@ public final class RowCursor implements AutoCloseable {
     return earlierRows + row + 1;
   }
 
+  /** How many rows are certain to follow the current one. */
+  public int restOfBatch() {
+    return batchRows - row - 1;
+  }
+
   /** The current row's place in its {@link #columns}. */
   public int row() {
     return row;

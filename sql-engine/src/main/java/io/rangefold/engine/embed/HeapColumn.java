@@ -1,5 +1,7 @@
 package io.rangefold.engine.embed;
 
+import static java.util.Objects.requireNonNull;
+
 import io.rangefold.engine.client.JavaValues;
 import io.rangefold.runtime.arrow.VectorReader;
 import io.rangefold.runtime.column.Batch;
@@ -90,6 +92,15 @@ public record HeapColumn(Field field, int rows, Supplier<VectorReader> readers) 
       String name, Class<?> javaClass, int rows, IntFunction<@Nullable Object> values) {
     DataType type =
         javaClass == BigDecimal.class ? decimalFor(rows, values) : JavaValues.typeOf(javaClass);
+    if (javaClass.isPrimitive()) {
+      Copier copier =
+          (from, count, words) -> {
+            for (int i = 0; i < count; i++) {
+              words[i] = Values.word(type, requireNonNull(values.apply(from + i)));
+            }
+          };
+      return ofWords(name, type, rows, copier);
+    }
     VectorReader reader =
         (from, count) -> {
           ColumnBuilder column = new ColumnBuilder(type.layout(), count);
@@ -99,7 +110,7 @@ public record HeapColumn(Field field, int rows, Supplier<VectorReader> readers) 
           }
           return column.build();
         };
-    return new HeapColumn(new Field(name, type, !javaClass.isPrimitive()), rows, () -> reader);
+    return new HeapColumn(new Field(name, type, true), rows, () -> reader);
   }
 
   /** The type that holds each of these numbers exactly, in one word if it can. */

@@ -281,7 +281,7 @@ public final class Session implements AutoCloseable {
     } else if (statement instanceof Statement.Commit) {
       checkState(inTransaction() || !autoCommit, "There is no transaction to commit");
       workspace.commit(planner);
-    } else {
+    } else if (statement instanceof Statement.Rollback) {
       checkState(
           inTransaction() || !autoCommit,
           "There is no transaction to roll back: each statement was committed as it ran");

@@ -7,13 +7,11 @@ import io.rangefold.engine.catalog.TableSchema;
 import io.rangefold.engine.statement.Action.Changed;
 import io.rangefold.engine.statement.Action.Write;
 import io.rangefold.engine.syntax.Statement;
-import io.rangefold.engine.syntax.Statement.ColumnDefinition;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.table.TableData;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -39,28 +37,11 @@ final class Alterations {
         null);
   }
 
-  static Write renameColumn(Statement.RenameColumn rename) {
+  /** Gives a table another schema of the same types, against which its rows are checked. */
+  static Write redefine(TableSchema schema) {
     return Write.of(
-        rename.table(),
-        (query, before) -> {
-          StoredTable table = before.table(rename.table());
-          List<ColumnDefinition> columns = new ArrayList<>(table.schema().columns());
-          int place = table.schema().column(rename.column());
-          ColumnDefinition old = columns.get(place);
-          columns.set(
-              place,
-              new ColumnDefinition(
-                  rename.newName(), old.type(), old.notNull(), old.defaultValue()));
-          TableSchema schema = new TableSchema(table.name(), columns, table.schema().indexes());
-          return replaced(query, before, schema, table.data());
-        });
-  }
-
-  /** The schema with one more column. */
-  static TableSchema extended(TableSchema schema, ColumnDefinition column) {
-    List<ColumnDefinition> columns = new ArrayList<>(schema.columns());
-    columns.add(column);
-    return new TableSchema(schema.name(), columns, schema.indexes());
+        schema.name(),
+        (query, before) -> replaced(query, before, schema, before.table(schema.name()).data()));
   }
 
   /** Gives a table another schema, and the rows to go with it. */

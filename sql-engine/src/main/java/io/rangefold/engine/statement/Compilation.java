@@ -31,7 +31,6 @@ import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /** The making of one statement's {@link Plan}. */
@@ -81,7 +80,7 @@ public final class Compilation {
   /** The plan that inserts a table's rows, column for column. */
   public Plan append(String table, ScannableTable rows) {
     return plan(
-        new Statement.Insert(table, List.of(), null),
+        new Statement.Insert(table, List.of(), false, null),
         insert(table, List.of(), binder.external(rows)));
   }
 
@@ -136,8 +135,10 @@ public final class Compilation {
           : Definitions.drop(drop);
     } else if (statement instanceof Statement.RenameTable rename) {
       return Alterations.renameTable(rename);
-    } else if (statement instanceof Statement.RenameColumn rename) {
-      return Alterations.renameColumn(rename);
+    } else if (statement instanceof Statement.AlterColumn alter) {
+      return alterColumn(alter);
+    } else if (statement instanceof Statement.AddKey add) {
+      return Alterations.redefine(binder.target(add.table()).withKey(add.key()));
     } else if (statement instanceof Statement.AddColumn add) {
       return addColumn(add);
     } else if (statement instanceof Statement.DropColumn drop) {
@@ -197,7 +198,7 @@ public final class Compilation {
       return analyzer.query(copy.query());
     } else if (statement instanceof Statement.Insert insert) {
       TableSchema schema = binder.target(insert.table());
-      return analyzer.insertion(insert.source(), insert.columns(), schema.columns());
+      return analyzer.insertion(insert, schema.columns());
     } else if (statement instanceof Statement.Update update) {
       String table = update.target().table();
       return analyzer.update(update, binder.target(table).columns(), binder.addressed(table));
@@ -253,16 +254,28 @@ public final class Compilation {
     if (add.ifNotExists() && old.hasColumn(add.column().name())) {
       return Write.of(add.table(), (query, before) -> new Changed(before, 0));
     }
-    TableSchema schema = Alterations.extended(old, add.column());
-    ScannableTable rows = requireNonNull(binder.table(add.table()));
-    return Alterations.rewrite(
-        schema, build(analyzer.insertion(rows, old.columnNames(), schema.columns())));
+    return rewrite(old.withColumn(add.column()), old.columnNames());
+  }
+
+  private Write alterColumn(Statement.AlterColumn alter) {
+    TableSchema old = binder.target(alter.table());
+    TableSchema schema = old.withChanged(alter.column(), alter.change());
+    checkDefaults(schema.columns());
+    return schema.types().equals(old.types())
+        ? Alterations.redefine(schema)
+        : rewrite(schema, schema.columnNames());
+  }
+
+  /** Copies a table's rows into these columns of its new schema. */
+  private Write rewrite(TableSchema schema, List<String> columns) {
+    ScannableTable rows = requireNonNull(binder.table(schema.name()));
+    return Alterations.rewrite(schema, build(analyzer.insertion(rows, columns, schema.columns())));
   }
 
   /** A DEFAULT that does not fit its column is refused now, and not at some later INSERT. */
   private void checkDefaults(List<Statement.ColumnDefinition> columns) {
     if (columns.stream().anyMatch(column -> column.defaultValue() != null)) {
-      analyzer.insertion((SqlNode) null, List.of(), columns);
+      analyzer.defaults(columns);
     }
   }
 

@@ -2,7 +2,6 @@ package io.rangefold.engine.statement;
 
 import io.rangefold.engine.catalog.Catalog;
 import io.rangefold.engine.catalog.Entry;
-import io.rangefold.engine.catalog.Index;
 import io.rangefold.engine.catalog.Snapshot;
 import io.rangefold.engine.catalog.StoredTable;
 import io.rangefold.engine.catalog.TableSchema;
@@ -10,7 +9,6 @@ import io.rangefold.engine.catalog.View;
 import io.rangefold.engine.statement.Action.Changed;
 import io.rangefold.engine.statement.Action.Write;
 import io.rangefold.engine.syntax.Statement;
-import io.rangefold.engine.syntax.Statement.ColumnDefinition;
 import io.rangefold.engine.syntax.Statement.IfExists;
 import io.rangefold.engine.syntax.Statement.ObjectKind;
 import io.rangefold.runtime.error.ErrorCode;
@@ -19,7 +17,6 @@ import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.table.TableData;
 import io.rangefold.runtime.type.Field;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
@@ -28,7 +25,7 @@ final class Definitions {
   private Definitions() {}
 
   static Write createTable(Statement.CreateTable create) {
-    TableSchema schema = schema(create);
+    TableSchema schema = TableSchema.of(create);
     return create(
         create.name(),
         create.temporary(),
@@ -107,30 +104,5 @@ final class Definitions {
           "\"%s\" is %s, not a %s"
               .formatted(entry.name(), entry.kind(), Catalog.fold(kind.name())));
     }
-  }
-
-  private static TableSchema schema(Statement.CreateTable create) {
-    TableSchema plain = new TableSchema(create.name(), create.columns(), List.of());
-    if (create.keys().stream().filter(Statement.Key::primary).count() > 1) {
-      throw new RangefoldException(
-          ErrorCode.SYNTAX, "Table \"%s\" has more than one PRIMARY KEY".formatted(create.name()));
-    }
-    List<ColumnDefinition> columns = new ArrayList<>(create.columns());
-    List<Index> indexes = new ArrayList<>();
-    for (Statement.Key key : create.keys()) {
-      List<Integer> places = key.columns().stream().map(plain::column).toList();
-      if (key.primary()) {
-        places.forEach(place -> columns.set(place, notNull(columns.get(place))));
-        indexes.add(new Index(create.name() + "_pkey", Index.Kind.PRIMARY_KEY, places));
-      } else {
-        String name = create.name() + "_" + String.join("_", key.columns()) + "_key";
-        indexes.add(new Index(name, Index.Kind.UNIQUE, places));
-      }
-    }
-    return new TableSchema(create.name(), columns, indexes);
-  }
-
-  private static ColumnDefinition notNull(ColumnDefinition column) {
-    return new ColumnDefinition(column.name(), column.type(), true, column.defaultValue());
   }
 }

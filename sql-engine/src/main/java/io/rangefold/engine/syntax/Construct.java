@@ -23,7 +23,9 @@ public enum Construct {
    * A value, the symbol of a type's kind, its precision and scale, and whether this is TRY_CAST.
    */
   CAST,
-  /** In a select list: {@code *} or {@code t.*}, the EXCLUDE list, and the REPLACE list. */
+  /**
+   * In a select list: {@code *} or {@code t.*}, and the lists after EXCLUDE, REPLACE and RENAME.
+   */
   STAR,
   /** As a whole select list: every column, with a list of new names for the first ones. */
   RENAME,

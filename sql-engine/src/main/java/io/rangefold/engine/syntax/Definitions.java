@@ -1,10 +1,12 @@
 package io.rangefold.engine.syntax;
 
+import io.rangefold.engine.syntax.Statement.AlterColumn;
 import io.rangefold.engine.syntax.Statement.Assignment;
 import io.rangefold.engine.syntax.Statement.ColumnDefinition;
 import io.rangefold.engine.syntax.Statement.CreateIndex;
 import io.rangefold.engine.syntax.Statement.IfExists;
 import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -74,5 +76,25 @@ final class Definitions {
       assignments.add(new Assignment(columns.get(i), values.get(i)));
     }
     return assignments;
+  }
+
+  static Statement rename(String table, String column, String name) {
+    return new AlterColumn(table, column, old -> old.withName(name));
+  }
+
+  static Statement setNotNull(String table, String column, boolean notNull) {
+    return new AlterColumn(table, column, old -> old.withNotNull(notNull));
+  }
+
+  static Statement setDefault(String table, String column, Statement.@Nullable Expression value) {
+    return new AlterColumn(
+        table, column, old -> new ColumnDefinition(old.name(), old.type(), old.notNull(), value));
+  }
+
+  static Statement setType(String table, String column, DataType type) {
+    return new AlterColumn(
+        table,
+        column,
+        old -> new ColumnDefinition(old.name(), type, old.notNull(), old.defaultValue()));
   }
 }

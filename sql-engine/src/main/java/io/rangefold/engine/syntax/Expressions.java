@@ -103,6 +103,11 @@ final class Expressions {
     return text.toString();
   }
 
+  /** Whether a token is this word, which is no keyword. */
+  static boolean isWord(Token token, String word) {
+    return token.kind == GrammarConstants.IDENTIFIER && token.image.equalsIgnoreCase(word);
+  }
+
   static SqlParserPos position(Token token) {
     return new SqlParserPos(token.beginLine, token.beginColumn);
   }

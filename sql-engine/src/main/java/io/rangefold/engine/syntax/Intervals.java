@@ -4,14 +4,19 @@ import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.type.DataType;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.apache.calcite.sql.SqlCharStringLiteral;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
 
-/** Brings every spelling of an interval literal to a cast of text such as {@code '7 day'}. */
+/**
+ * Brings every spelling of an interval to a cast of text such as {@code '7 day'}, or a multiple of
+ * one.
+ */
 final class Intervals {
   /** The fields of the standard's compound forms, in order. */
   private static final List<String> FIELDS =
@@ -20,7 +25,33 @@ final class Intervals {
   private static final List<String> OTHER_UNITS =
       List.of("quarter", "week", "millisecond", "microsecond", "decade", "century");
 
+  private static final Set<String> ADDITIONS = Set.of("timestampadd", "dateadd");
+  private static final Set<String> DIFFERENCES = Set.of("timestampdiff", "datediff");
+
   private Intervals() {}
+
+  /** Makes text of the bare word in {@code TIMESTAMPDIFF(DAY, a, b)}, and of JDBC's SQL_TSI_DAY. */
+  static void readUnit(String function, List<SqlNode> arguments) {
+    if ((ADDITIONS.contains(function) || DIFFERENCES.contains(function))
+        && arguments.size() == 3
+        && arguments.get(0) instanceof SqlIdentifier word
+        && word.isSimple()) {
+      String unit = word.getSimple().replaceFirst("(?i)^sql_tsi_", "");
+      if (isUnit(unit)) {
+        arguments.set(0, SqlLiteral.createCharString(unit, word.getParserPosition()));
+      }
+    }
+  }
+
+  static boolean isAddition(String function, List<SqlNode> arguments) {
+    return ADDITIONS.contains(function) && arguments.size() == 3;
+  }
+
+  /** {@code TIMESTAMPADD(unit, n, x)} as a sum, which the planner can take for a range's bound. */
+  static SqlNode addition(List<SqlNode> arguments) {
+    SqlNode step = of(arguments.get(1), Expressions.text(arguments.get(0)), false);
+    return Expressions.call(SqlStdOperatorTable.PLUS, arguments.get(2), step);
+  }
 
   static boolean isUnit(String word) {
     return FIELDS.contains(singular(word)) || OTHER_UNITS.contains(singular(word));

@@ -1,9 +1,7 @@
 package io.rangefold.engine.syntax;
 
+import io.rangefold.engine.Product;
 import io.rangefold.runtime.error.ErrorCode;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -22,7 +20,6 @@ import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql.parser.SqlParserUtil;
 import org.apache.calcite.sql.util.SqlShuttle;
 import org.apache.calcite.util.Litmus;
 import org.jspecify.annotations.Nullable;
@@ -32,12 +29,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Queries {
   /** There is one schema, which answers to the names that PostgreSQL and DuckDB give theirs. */
-  private static final Set<String> SCHEMA_NAMES = Set.of("main", "public", "temp");
+  private static final Set<String> SCHEMA_NAMES = Set.of(Product.SCHEMA, "public", "temp");
 
   private Queries() {}
 
   public static String tableName(SqlIdentifier name) {
-    boolean ownCatalog = name.names.size() == 3 && name.names.get(0).equalsIgnoreCase("rangefold");
+    boolean ownCatalog =
+        name.names.size() == 3 && name.names.get(0).equalsIgnoreCase(Product.CATALOG);
     List<String> parts = ownCatalog ? name.names.subList(1, 3) : name.names;
     boolean ownSchema =
         parts.size() == 2 && SCHEMA_NAMES.contains(parts.get(0).toLowerCase(Locale.ROOT));
@@ -49,7 +47,8 @@ public final class Queries {
     SqlNodeList none = SqlNodeList.EMPTY;
     SqlNodeList list =
         items.isEmpty()
-            ? SqlNodeList.of(Construct.STAR.call(place, SqlIdentifier.star(place), none, none))
+            ? SqlNodeList.of(
+                Construct.STAR.call(place, SqlIdentifier.star(place), none, none, none))
             : new SqlNodeList(items, place);
     SqlNodeList windows = new SqlNodeList(place);
     return new SqlSelect(
@@ -190,6 +189,14 @@ public final class Queries {
     select.getSelectList().replaceAll(item -> item.accept(mover));
   }
 
+  /**
+   * Whether two tokens begin a PIVOT clause, which must not pass for an alias with column names.
+   */
+  static boolean isPivot(Token first, Token second) {
+    return second.kind == GrammarConstants.LPAREN
+        && (Expressions.isWord(first, "pivot") || Expressions.isWord(first, "unpivot"));
+  }
+
   static boolean isStar(SqlNode item) {
     return item instanceof SqlIdentifier name && name.isStar();
   }
@@ -207,29 +214,6 @@ public final class Queries {
       throw SqlErrors.at(query, ErrorCode.SYNTAX, "Syntax error: a query is needed here");
     }
     return query;
-  }
-
-  /** Applies precedence to alternating queries and operators; a run of UNIONs is one node. */
-  static SqlNode setOperations(List<Object> parts) {
-    if (parts.size() == 1) {
-      return (SqlNode) parts.get(0);
-    }
-    for (int i = 0; i < parts.size(); i += 2) {
-      require((SqlNode) parts.get(i));
-    }
-    SqlCall top = (SqlCall) SqlParserUtil.toTree(new ArrayList<>(parts));
-    if (top.getKind() != SqlKind.UNION) {
-      return top;
-    }
-    Deque<SqlNode> inputs = new ArrayDeque<>(top.getOperandList());
-    while (inputs.getFirst() instanceof SqlCall first
-        && first.getOperator().equals(top.getOperator())) {
-      inputs.removeFirst();
-      for (int i = first.operandCount() - 1; i >= 0; i--) {
-        inputs.addFirst(first.operand(i));
-      }
-    }
-    return Expressions.call(top.getParserPosition(), top.getOperator(), List.copyOf(inputs));
   }
 
   static SqlNode ordered(

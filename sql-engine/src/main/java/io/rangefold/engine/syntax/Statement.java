@@ -3,6 +3,7 @@ package io.rangefold.engine.syntax;
 import io.rangefold.runtime.type.DataType;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,15 @@ public sealed interface Statement {
   }
 
   record ColumnDefinition(
-      String name, DataType type, boolean notNull, @Nullable Expression defaultValue) {}
+      String name, DataType type, boolean notNull, @Nullable Expression defaultValue) {
+    public ColumnDefinition withName(String changed) {
+      return new ColumnDefinition(changed, type, notNull, defaultValue);
+    }
+
+    public ColumnDefinition withNotNull(boolean changed) {
+      return new ColumnDefinition(name, type, changed, defaultValue);
+    }
+  }
 
   /** An expression with its text. */
   record Expression(SqlNode tree, String text) {}
@@ -61,7 +70,11 @@ public sealed interface Statement {
 
   record RenameTable(String table, String newName) implements Statement {}
 
-  record RenameColumn(String table, String column, String newName) implements Statement {}
+  /** A change to one column's name, type, NOT NULL or DEFAULT. */
+  record AlterColumn(String table, String column, UnaryOperator<ColumnDefinition> change)
+      implements Statement {}
+
+  record AddKey(String table, Key key) implements Statement {}
 
   record AddColumn(String table, ColumnDefinition column, boolean ifNotExists)
       implements Statement {}
@@ -72,9 +85,10 @@ public sealed interface Statement {
    * INSERT.
    *
    * @param columns empty where none are listed
+   * @param byName whether the labels of the source stand for the list of columns
    * @param source null for DEFAULT VALUES
    */
-  record Insert(String table, List<String> columns, @Nullable SqlNode source)
+  record Insert(String table, List<String> columns, boolean byName, @Nullable SqlNode source)
       implements Statement {}
 
   /**
@@ -121,6 +135,11 @@ public sealed interface Statement {
   record Commit() implements Statement {}
 
   record Rollback() implements Statement {}
+
+  /**
+   * ANALYZE and VACUUM, which have nothing to do: every change keeps statistics and chunks right.
+   */
+  record Maintain() implements Statement {}
 
   record Shutdown() implements Statement {}
 }

@@ -46,7 +46,13 @@ public sealed interface Bound {
       List<String> labels,
       boolean distinct,
       Ordering ordering)
-      implements Bound {}
+      implements Bound {
+    /** One with no clause but FROM. */
+    public static Select of(From from, List<RexNode> items, List<String> labels) {
+      return new Select(
+          from, null, null, List.of(), items, labels, false, new Ordering(List.of(), null, null));
+    }
+  }
 
   /** The grouping sets are of positions among the keys, and may repeat. */
   record Grouping(

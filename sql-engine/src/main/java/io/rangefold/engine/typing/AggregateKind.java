@@ -42,7 +42,12 @@ public enum AggregateKind {
   STRING_AGG(Gives.SAME, List.of(Takes.TEXT, Takes.TEXT), "listagg", "group_concat"),
   MEDIAN(Gives.BETWEEN, List.of(Takes.MEASURE)),
   QUANTILE_CONT(Gives.BETWEEN, List.of(Takes.MEASURE, Takes.FRACTION), "percentile_cont"),
-  QUANTILE_DISC(Gives.SAME, List.of(Takes.ANY, Takes.FRACTION), "percentile_disc", "quantile"),
+  QUANTILE_DISC(
+      Gives.SAME,
+      List.of(Takes.ANY, Takes.FRACTION),
+      "percentile_disc",
+      "quantile",
+      "approx_quantile"),
   VAR_POP(1),
   VAR_SAMP(1, "variance"),
   STDDEV_POP(1),
@@ -58,6 +63,8 @@ public enum AggregateKind {
   REGR_SLOPE(2),
   REGR_INTERCEPT(2),
   REGR_R2(2),
+  /** Becomes an exact COUNT(DISTINCT). */
+  APPROX_COUNT_DISTINCT(Gives.SAME, List.of(Takes.ANY)),
   /** Becomes a filtered COUNT. */
   REGR_COUNT(2),
   /** Becomes a filtered COUNT. */

@@ -76,9 +76,12 @@ public record Aggregation(
       }
       given.set(i, casts.to(given.get(i), type));
     }
-    return kind == AggregateKind.COUNT_IF || kind == AggregateKind.REGR_COUNT
-        ? asCount(given, casts)
-        : new Aggregation(kind, distinct, given, order, filter);
+    return switch (kind) {
+      case COUNT_IF, REGR_COUNT -> asCount(given, casts);
+      case APPROX_COUNT_DISTINCT ->
+          new Aggregation(AggregateKind.COUNT, true, given, order, filter);
+      default -> new Aggregation(kind, distinct, given, order, filter);
+    };
   }
 
   /** The planner knows that COUNT of no rows is 0, and folds it over ranges. */

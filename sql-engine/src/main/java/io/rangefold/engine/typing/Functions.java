@@ -1,5 +1,6 @@
 package io.rangefold.engine.typing;
 
+import io.rangefold.engine.Product;
 import io.rangefold.engine.function.FunctionCatalog;
 import io.rangefold.engine.type.Types;
 import io.rangefold.runtime.error.ErrorCode;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -19,7 +21,23 @@ import org.jspecify.annotations.Nullable;
 /** Calls of scalar functions: the catalog's, and those that are only another way to write CASE. */
 public record Functions(FunctionCatalog catalog, Casts casts) {
   private static final List<String> OWN =
-      List.of("coalesce", "ifnull", "nvl", "nullif", "if", "iif", "mod", "typeof", "date");
+      List.of(
+          "coalesce",
+          "ifnull",
+          "nvl",
+          "nullif",
+          "if",
+          "iif",
+          "mod",
+          "typeof",
+          "pg_typeof",
+          "date",
+          "version",
+          "current_schema",
+          "current_database");
+
+  private static final Pattern ON_ARRAYS =
+      Pattern.compile("(array|list|jsonb?|struct)(_.*)?|unnest|string_(split|to_array)");
 
   public RexNode call(String name, List<RexNode> arguments) {
     RexNode call = catalog.call(casts.builder(), name, operands(name, arguments), casts::to);
@@ -63,13 +81,21 @@ public record Functions(FunctionCatalog catalog, Casts casts) {
       case "mod/2" ->
           new Arithmetic(casts).apply(SqlStdOperatorTable.MOD, arguments.get(0), arguments.get(1));
       case "date/1" -> casts.to(arguments.get(0), DataType.DATE);
-      case "typeof/1" ->
+      case "version/0" -> casts.constant(DataType.VARCHAR, Product.TITLE);
+      case "current_schema/0" -> casts.constant(DataType.VARCHAR, Product.SCHEMA);
+      case "current_database/0" -> casts.constant(DataType.VARCHAR, Product.CATALOG);
+      case "typeof/1", "pg_typeof/1" ->
           casts.constant(DataType.VARCHAR, Casts.ownType(arguments.get(0)).toString());
       default -> null;
     };
   }
 
   private RangefoldException unknown(String name, List<RexNode> arguments) {
+    if (ON_ARRAYS.matcher(name).matches()) {
+      return new RangefoldException(
+          ErrorCode.UNSUPPORTED,
+          "Function \"" + name + "\" needs arrays or JSON, which are not supported");
+    }
     Set<String> names = new TreeSet<>(catalog.names());
     names.addAll(OWN);
     if (names.contains(name)) {

@@ -3,6 +3,7 @@ package io.rangefold.engine.validate;
 import io.rangefold.engine.function.FunctionCatalog;
 import io.rangefold.engine.syntax.Queries;
 import io.rangefold.engine.syntax.SqlErrors;
+import io.rangefold.engine.syntax.Statement;
 import io.rangefold.engine.syntax.Statement.Assignment;
 import io.rangefold.engine.syntax.Statement.ColumnDefinition;
 import io.rangefold.engine.syntax.Statement.Delete;
@@ -61,23 +62,23 @@ public final class Analyzer {
     return plan(validated, validated.types(), query);
   }
 
-  /**
-   * The rows that an INSERT adds, with every column of the table.
-   *
-   * @param source null for one row of defaults
-   * @param columns those that the source gives, or empty for the table's first ones
-   */
-  public AnalyzedQuery insertion(
-      @Nullable SqlNode source, List<String> columns, List<ColumnDefinition> table) {
-    Insertion insertion = new Insertion(analysis, columns, table);
-    if (source == null) {
-      return plan(insertion.ofDefaults(), insertion.types(), null);
+  /** The rows that an INSERT adds, with every column of the table. */
+  public AnalyzedQuery insertion(Statement.Insert insert, List<ColumnDefinition> table) {
+    SqlNode source = insert.source();
+    if (source != null && (insert.byName() || source.getKind() != SqlKind.VALUES)) {
+      Validated rows = new Validator(analysis).validateStatement(source);
+      Insertion insertion =
+          new Insertion(analysis, insert.byName() ? rows.labels() : insert.columns(), table);
+      return plan(insertion.ofQuery(rows), insertion.types(), source);
     }
-    Validated rows =
-        source.getKind() == SqlKind.VALUES
-            ? insertion.ofValues((SqlCall) source)
-            : insertion.ofQuery(new Validator(analysis).validateStatement(source));
+    Insertion insertion = new Insertion(analysis, insert.columns(), table);
+    Validated rows = source == null ? insertion.ofDefaults() : insertion.ofValues((SqlCall) source);
     return plan(rows, insertion.types(), source);
+  }
+
+  /** The row of a table's defaults. */
+  public AnalyzedQuery defaults(List<ColumnDefinition> table) {
+    return insertion(new Statement.Insert("", List.of(), false, null), table);
   }
 
   /** As for a query, but of rows from outside the database. */

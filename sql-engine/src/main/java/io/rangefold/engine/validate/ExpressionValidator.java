@@ -52,7 +52,13 @@ import org.jspecify.annotations.Nullable;
 final class ExpressionValidator {
   /** Functions that are written without parentheses. */
   private static final Set<String> NILADIC =
-      Set.of("current_date", "current_time", "current_timestamp", "localtime", "localtimestamp");
+      Set.of(
+          "current_date",
+          "current_schema",
+          "current_time",
+          "current_timestamp",
+          "localtime",
+          "localtimestamp");
 
   final Validator validator;
   final SqlValidatorScope scope;

@@ -101,15 +101,7 @@ final class Insertion {
                 i -> new RexInputRef(first + i, analysis.casts.nullable(types.get(i))))
             .toList();
     return result(
-        new Bound.Select(
-            new Bound.Item(source.query(), types, first),
-            null,
-            null,
-            List.of(),
-            arrange(columns),
-            names(),
-            false,
-            new Bound.Ordering(List.of(), null, null)));
+        Bound.Select.of(new Bound.Item(source.query(), types, first), arrange(columns), names()));
   }
 
   private static List<DataType> types(List<ColumnDefinition> columns) {

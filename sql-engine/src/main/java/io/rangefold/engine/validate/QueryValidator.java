@@ -1,5 +1,6 @@
 package io.rangefold.engine.validate;
 
+import io.rangefold.engine.syntax.SetOperations;
 import io.rangefold.engine.syntax.SqlErrors;
 import io.rangefold.engine.translate.Bound;
 import io.rangefold.engine.type.Coercion;
@@ -84,7 +85,14 @@ final class QueryValidator {
   }
 
   private Validated setOperation(SqlCall operation) {
-    List<Validated> inputs = operation.getOperandList().stream().map(validator::result).toList();
+    List<Validated> written = operation.getOperandList().stream().map(validator::result).toList();
+    if (SetOperations.isByName(operation) && workTables.containsKey(operation)) {
+      throw SqlErrors.unsupported(operation.getParserPosition(), "BY NAME in a recursion");
+    }
+    List<Validated> inputs =
+        SetOperations.isByName(operation)
+            ? NameAlignment.align(written, validator.analysis)
+            : written;
     List<RexNode> samples = samples(inputs.stream().map(Validated::samples).toList(), operation);
     List<String> labels = inputs.get(0).labels();
     boolean all = ((SqlSetOperator) operation.getOperator()).isAll();

@@ -123,10 +123,15 @@ final class SelectList {
       SqlNode name = new SqlIdentifier(label(replacement), replacement.getParserPosition());
       matching(name, columns).forEach(column -> replacements.put(column, value));
     }
+    IdentityHashMap<Column, String> names = new IdentityHashMap<>();
+    for (SqlNode renaming : item.<SqlNodeList>operand(3)) {
+      matching(SqlUtil.stripAs(renaming), columns)
+          .forEach(column -> names.put(column, label(renaming)));
+    }
     for (Column column : columns) {
       RexNode replacement = replacements.get(column);
       add(
-          column.name(),
+          names.getOrDefault(column, column.name()),
           replacement != null
               ? replacement
               : validator.columns.use(column, star.getParserPosition()));
@@ -135,7 +140,7 @@ final class SelectList {
 
   private List<Column> matching(SqlNode written, List<Column> columns) {
     if (!(written instanceof SqlIdentifier name)) {
-      throw SqlErrors.at(written, ErrorCode.SYNTAX, "EXCLUDE takes the names of columns");
+      throw SqlErrors.at(written, ErrorCode.SYNTAX, "EXCLUDE and RENAME take the names of columns");
     }
     Column qualified = name.isSimple() ? null : validator.columns.find(name, scope);
     List<Column> found =

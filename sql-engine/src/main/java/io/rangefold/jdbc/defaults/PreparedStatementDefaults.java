@@ -20,7 +20,7 @@ import java.sql.Timestamp;
 
 /**
  * Sends every typed setter to {@link #setObject(int, Object)}, since the statement decides the type
- * of each parameter, and refuses streams and locators.
+ * of each parameter, and refuses locators.
  */
 public interface PreparedStatementDefaults extends PreparedStatement, StatementDefaults {
   @Override
@@ -100,18 +100,18 @@ public interface PreparedStatementDefaults extends PreparedStatement, StatementD
 
   @Override
   default void setAsciiStream(int index, InputStream value, int length) throws SQLException {
-    throw Unsupported.feature("A stream as a parameter");
+    setObject(index, StreamValues.ascii(value, length));
   }
 
   @Deprecated
   @Override
   default void setUnicodeStream(int index, InputStream value, int length) throws SQLException {
-    throw Unsupported.feature("A stream as a parameter");
+    throw Unsupported.feature("setUnicodeStream");
   }
 
   @Override
   default void setBinaryStream(int index, InputStream value, int length) throws SQLException {
-    throw Unsupported.feature("A stream as a parameter");
+    setObject(index, StreamValues.bytes(value, length));
   }
 
   @Override
@@ -121,7 +121,7 @@ public interface PreparedStatementDefaults extends PreparedStatement, StatementD
 
   @Override
   default void setCharacterStream(int index, Reader reader, int length) throws SQLException {
-    throw Unsupported.feature("A stream as a parameter");
+    setObject(index, StreamValues.text(reader, length));
   }
 
   @Override
@@ -166,7 +166,7 @@ public interface PreparedStatementDefaults extends PreparedStatement, StatementD
 
   @Override
   default void setNCharacterStream(int index, Reader value, long length) throws SQLException {
-    throw Unsupported.feature("A stream as a parameter");
+    setObject(index, StreamValues.text(value, length));
   }
 
   @Override
@@ -176,17 +176,17 @@ public interface PreparedStatementDefaults extends PreparedStatement, StatementD
 
   @Override
   default void setClob(int index, Reader reader, long length) throws SQLException {
-    throw Unsupported.feature("Clob");
+    setObject(index, StreamValues.text(reader, length));
   }
 
   @Override
   default void setBlob(int index, InputStream stream, long length) throws SQLException {
-    throw Unsupported.feature("Blob");
+    setObject(index, StreamValues.bytes(stream, length));
   }
 
   @Override
   default void setNClob(int index, Reader reader, long length) throws SQLException {
-    throw Unsupported.feature("NClob");
+    setObject(index, StreamValues.text(reader, length));
   }
 
   @Override
@@ -201,52 +201,52 @@ public interface PreparedStatementDefaults extends PreparedStatement, StatementD
 
   @Override
   default void setAsciiStream(int index, InputStream value, long length) throws SQLException {
-    throw Unsupported.feature("A stream as a parameter");
+    setObject(index, StreamValues.ascii(value, length));
   }
 
   @Override
   default void setBinaryStream(int index, InputStream value, long length) throws SQLException {
-    throw Unsupported.feature("A stream as a parameter");
+    setObject(index, StreamValues.bytes(value, length));
   }
 
   @Override
   default void setCharacterStream(int index, Reader reader, long length) throws SQLException {
-    throw Unsupported.feature("A stream as a parameter");
+    setObject(index, StreamValues.text(reader, length));
   }
 
   @Override
   default void setAsciiStream(int index, InputStream value) throws SQLException {
-    throw Unsupported.feature("A stream as a parameter");
+    setObject(index, StreamValues.ascii(value, Long.MAX_VALUE));
   }
 
   @Override
   default void setBinaryStream(int index, InputStream value) throws SQLException {
-    throw Unsupported.feature("A stream as a parameter");
+    setObject(index, StreamValues.bytes(value, Long.MAX_VALUE));
   }
 
   @Override
   default void setCharacterStream(int index, Reader reader) throws SQLException {
-    throw Unsupported.feature("A stream as a parameter");
+    setObject(index, StreamValues.text(reader, Long.MAX_VALUE));
   }
 
   @Override
   default void setNCharacterStream(int index, Reader value) throws SQLException {
-    throw Unsupported.feature("A stream as a parameter");
+    setObject(index, StreamValues.text(value, Long.MAX_VALUE));
   }
 
   @Override
   default void setClob(int index, Reader reader) throws SQLException {
-    throw Unsupported.feature("Clob");
+    setObject(index, StreamValues.text(reader, Long.MAX_VALUE));
   }
 
   @Override
   default void setBlob(int index, InputStream stream) throws SQLException {
-    throw Unsupported.feature("Blob");
+    setObject(index, StreamValues.bytes(stream, Long.MAX_VALUE));
   }
 
   @Override
   default void setNClob(int index, Reader reader) throws SQLException {
-    throw Unsupported.feature("NClob");
+    setObject(index, StreamValues.text(reader, Long.MAX_VALUE));
   }
 
   @Override
