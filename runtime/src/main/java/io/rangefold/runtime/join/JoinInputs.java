@@ -185,7 +185,12 @@ public final class JoinInputs {
         .toList();
   }
 
-  /** Reads the second input too. */
+  /** Whether so many rows of the second input could be held, with room to spare. */
+boolean hasRoomFor(long rows) {
+return 8 * rows * (WORK_BYTES_PER_ROW + Quota.rowBytes(types.get(side.other()))) < memory.pool().available();
+}
+
+/** Reads the second input too. */
   public Pieces pieces() {
     PieceCutter cutter = new PieceCutter(query, types, matches, memory);
     Intake other = measure(side.other(), second);

@@ -1,5 +1,8 @@
 package io.rangefold.runtime.join;
 
+import io.rangefold.runtime.range.Ranges;
+import io.rangefold.runtime.match.Arrangement;
+
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
@@ -36,8 +39,11 @@ public record RangeJoin(Sides<Operator> inputs, JoinShape shape, List<Branch> br
 
   private static final int MAX_ROWS_HELD_FOR_BALANCE = 1 << 21;
 
-  @Override
-  public List<DataType> types() {
+  private static final int CACHED_WORDS = 1 << 18;
+private static final int MIN_REREAD_RUN = 16;
+private static final int MIN_REREADS = 4;
+
+@Override public List<DataType> types() {
     return shape.outputs().stream().map(shape::type).toList();
   }
 
@@ -56,7 +62,7 @@ public record RangeJoin(Sides<Operator> inputs, JoinShape shape, List<Branch> br
     Relation rows = taken.first();
     Clusters clusters = taken.clusters();
     boolean bounded = !branch.match().dimensions().isEmpty();
-    if (bounded && rows.rows() > (long) MAX_TESTED_CLUSTER * clusters.count()) {
+    if (bounded ? rows.rows() > (long) MAX_TESTED_CLUSTER * clusters.count() : rereadsLongRuns(taken)) {
       return null;
     }
     Reservation memory = taken.memory().child();
@@ -76,7 +82,27 @@ public record RangeJoin(Sides<Operator> inputs, JoinShape shape, List<Branch> br
     return new ProbeStream(query, shape, taken, ordering, branch.recheck());
   }
 
-  /** A left row can stop at its first match only if it is the one that has a range. */
+  /** Streaming would then fetch each run from memory many times, which costs more than parting the probe side. */
+private boolean rereadsLongRuns( JoinInputs taken) {
+long rows = taken.first().rows();
+long probes = taken.second().estimatedRows();
+long clusters = taken.clusters().count();
+return missesCache(taken.clusters().side(), rows) && rows >= MIN_REREAD_RUN * clusters
+ && probes >= MIN_REREADS * clusters && probes <= 2 * rows
+ && taken.hasRoomFor(probes);
+}
+
+private boolean missesCache(Side ordered, long rows) {
+return shape.kind().emitsPairs() && rows * Pairing.used(shape, null, ordered).size() > CACHED_WORDS;
+}
+
+private Layer localized(Query query, Layer layer) {
+Ranges ranges = layer.ranges();
+return layer.probes().equals(Arrangement.NONE) && missesCache(layer.ordered(), ranges.end())
+ && ranges.width() >= (long) MIN_REREAD_RUN * ranges.count() && ranges.width() >= (long) MIN_REREADS * ranges.end() ? layer.localized(query) : layer;
+}
+
+/** A left row can stop at its first match only if it is the one that has a range. */
   private boolean seeksFirstMatch(Branch branch) {
     return !shape.kind().emitsPairs() && branch.residual() != null;
   }
@@ -117,7 +143,7 @@ public record RangeJoin(Sides<Operator> inputs, JoinShape shape, List<Branch> br
       PairTest test = new PairTest(rows, branch.residual()).after(cover.untested());
       for (Supplier<Layer> layer : cover.layers()) {
         phases.add(
-            () -> new LayerPairs(query, shape, layer.get(), pair, test.rows(), test.residual()));
+            () -> new LayerPairs(query, shape, localized(query, layer.get()), pair, test.rows(), test.residual()));
       }
     }
     return phases.open(0, memory::close);

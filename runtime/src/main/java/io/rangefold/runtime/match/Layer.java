@@ -1,5 +1,8 @@
 package io.rangefold.runtime.match;
 
+import io.rangefold.runtime.sort.Spread;
+import io.rangefold.runtime.sort.Scatter;
+
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
@@ -15,7 +18,9 @@ import io.rangefold.runtime.range.Ranges;
  */
 public record Layer(
     Side ordered, Arrangement order, Arrangement probes, Ranges ranges, Reservation memory) {
-  /** A column of either side, numbered by ordinal or by range. */
+  private static final int LOCAL_STRETCH_BITS = 7;
+
+/** A column of either side, numbered by ordinal or by range. */
   public Column arrange(Query query, Side side, Column column) {
     return of(side).apply(query, column, side == ordered ? ranges.end() : ranges.count(), memory);
   }
@@ -67,7 +72,21 @@ public record Layer(
     }
   }
 
-  /** Flags the rows of a side that are in a pair. O(ordinals + ranges). */
+  /**
+ * The same pairs, with the probe rows parted by where their ranges begin, so that the ordered side is
+ * read one cached stretch after another. O(ranges). The probe rows must be in their own order.
+ */
+public Layer localized(Query query) {
+int shift = Math.max(0, Spread.bitsOf(ranges.end()) - LOCAL_STRETCH_BITS);
+Scatter.Buckets stretches = (from, to, buckets) -> {
+for (int i = from; i < to; i++) { buckets[i] = Math.min(ranges.starts()[i], ranges.end()) >>> shift; }
+};
+Scatter scatter = new Scatter(query, ranges.count(), (ranges.end() >>> shift) + 1, stretches, memory);
+Ranges parted = Ranges.of(query, scatter.apply(ranges.starts(), memory), scatter.apply(ranges.ends(), memory), ranges.count(), ranges.end());
+return new Layer(ordered, order, Arrangement.of(scatter, memory), parted, memory);
+}
+
+/** Flags the rows of a side that are in a pair. O(ordinals + ranges). */
   public void markMatched(Side side, boolean[] matched) {
     int[] rows = of(side).rows();
     int[] starts = ranges.starts();

@@ -197,30 +197,9 @@ public final class Runs {
   }
 
   private final class Copies implements Take {
-    private static final int CACHED_WORDS = 1 << 17;
-    private static final int LINE_WORDS = 8;
-
-    /**
-     * Reads the first cache lines of all the runs together; the copies would wait for each in turn.
-     */
-    private void fetch(long[] source, long[] target) {
-      for (int run = 0; run < runs; run++) {
-        int start = runStarts[run];
-        int last = runLengths[run] - 1;
-        target[run] =
-            source[start]
-                + source[start + Math.min(last, LINE_WORDS)]
-                + source[start + Math.min(last, 2 * LINE_WORDS)]
-                + source[start + Math.min(last, 3 * LINE_WORDS)]
-                + source[start + Math.min(last, 4 * LINE_WORDS)];
-      }
-    }
-
     @Override
     public void apply(long[] source, long[] target) {
-      if (source.length > CACHED_WORDS) {
-        fetch(source, target);
-      }
+      
       for (int run = 0, at = 0; run < runs; at += runLengths[run++]) {
         System.arraycopy(source, runStarts[run], target, at, runLengths[run]);
       }
