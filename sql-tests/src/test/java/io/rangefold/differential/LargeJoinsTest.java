@@ -75,6 +75,8 @@ class LargeJoinsTest {
         SELECT SUM(a.v * b.id), SUM(a.x + b.x), MAX(a.s || b.s), SUM(a.w + b.id), SUM(a.hot - b.g), COUNT(a.z) FROM b LEFT JOIN (SELECT *, CAST(sparse AS DECIMAL(30, 6)) * v AS w, id - id AS z FROM a) a ON a.id = b.k
         SELECT SUM(a.v * b.id), SUM(a.g + b.g), SUM(a.id % 2 + b.k), SUM(a.hot - b.g) FROM b JOIN a ON 80000 - a.id = b.k
         SELECT COUNT(*), SUM(id) FROM b WHERE k IN (SELECT id / 3 FROM a WHERE id < 30000)
+        SELECT a.v % 3, b.v % 2, COUNT(*), SUM(a.v * b.v), MIN(b.x), MAX(a.x) FROM a LEFT JOIN b ON b.k BETWEEN a.k AND a.k + 200 GROUP BY ALL
+        SELECT a.g % 3, b.v % 2, SUM(b.v), SUM(b.v) FILTER (WHERE b.k > a.k) FROM a JOIN b ON a.v = b.v AND b.k BETWEEN a.k - 2000 AND a.k + 2000 GROUP BY ALL
         SELECT COUNT(*), SUM(a.id * b.k) FROM a ASOF JOIN b ON a.k >= b.k
         SELECT COUNT(*), SUM(a.id * b.k) FROM a ASOF LEFT JOIN b ON a.v = b.v AND a.k < b.k
         SELECT SUM(a.id * b.id % 1009) FROM (SELECT * FROM a WHERE id < 9000) a JOIN (SELECT * FROM b WHERE id % 1 = 0 AND id * 0 = 0 AND id / id = 1) b ON a.g = b.g

@@ -9,6 +9,7 @@ import io.rangefold.runtime.type.Layout;
 import io.rangefold.runtime.value.Decimals;
 import io.rangefold.runtime.value.Int128;
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -100,6 +101,26 @@ public record ExactSum(int scale, DataType resultType) implements Linear {
 
   private Column[] scaleSums(Column[] states, Column factors, int count, BatchBuffer buffer) {
     Column[] scaled = states(buffer);
+    if (allWords(states, count)
+        && (factors.layout() != Layout.WIDE || factors.fitsOneWord(count))) {
+      multiplyWords(
+          states[1].words(), factors.words(), count, scaled[1].words(), scaled[1].highs());
+      Arrays.fill(scaled[2].words(), 0, count, 0);
+    } else {
+      multiplyAny(states, factors, count, scaled);
+    }
+    return scaled;
+  }
+
+  private static void multiplyWords(
+      long[] left, long[] right, int count, long[] lows, long[] highs) {
+    for (int i = 0; i < count; i++) {
+      lows[i] = left[i] * right[i];
+      highs[i] = Math.multiplyHigh(left[i], right[i]);
+    }
+  }
+
+  private void multiplyAny(Column[] states, Column factors, int count, Column[] scaled) {
     long[] sums = states[1].words();
     long[] multipliers = factors.words();
     for (int i = 0; i < count; i++) {
@@ -109,7 +130,6 @@ public record ExactSum(int scale, DataType resultType) implements Linear {
         set(scaled, i, sum(states, i).multiply(value(factors, i)));
       }
     }
-    return scaled;
   }
 
   @Override

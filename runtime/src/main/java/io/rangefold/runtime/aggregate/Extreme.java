@@ -20,7 +20,7 @@ public record Extreme(DataType resultType, boolean isMax) implements AggregateFu
   @Override
   public Accumulator newAccumulator(Reservation memory) {
     return resultType.layout() == Layout.WORD
-        ? new ExtremeSlots(resultType.kind().isFloating(), isMax, memory)
+        ? new ExtremeSlots(new Ranks(this), memory)
         : new ChoiceSlots(stateTypes(), isMax ? 1 : -1, memory);
   }
 

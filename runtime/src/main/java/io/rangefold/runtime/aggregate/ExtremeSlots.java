@@ -16,19 +16,11 @@ final class ExtremeSlots extends WordSlots {
   private static final int RANK = 1;
   private static final int FEW_SLOTS = 1 << 13;
 
-  private static final long INFINITY = Double.doubleToLongBits(Double.POSITIVE_INFINITY);
-  private static final long NAN = Double.doubleToLongBits(Double.NaN);
+  private final Ranks ranks;
 
-  // Masks take the place of branches, so that one compiled loop serves every type and direction.
-  private final long flippedIfNegative;
-  private final long greatestMagnitude;
-  private final long inversion;
-
-  ExtremeSlots(boolean floating, boolean isMax, Reservation memory) {
+  ExtremeSlots(Ranks ranks, Reservation memory) {
     super(WIDTH, memory);
-    flippedIfNegative = floating ? Long.MAX_VALUE : 0;
-    greatestMagnitude = floating ? INFINITY : Long.MAX_VALUE;
-    inversion = isMax ? 0 : -1;
+    this.ranks = ranks;
   }
 
   @Override
@@ -45,7 +37,7 @@ final class ExtremeSlots extends WordSlots {
   private void addSeldomBest(long[] words, int[] slots, long[] values, int count) {
     for (int i = 0; i < count; i++) {
       int at = slots[i] * WIDTH;
-      long rank = rank(values[i]);
+      long rank = ranks.rank(values[i]);
       if (rank >= words[at + RANK] + Long.MIN_VALUE) {
         words[at] = 1;
         words[at + RANK] = rank - Long.MIN_VALUE;
@@ -56,7 +48,7 @@ final class ExtremeSlots extends WordSlots {
   private void addValues(long[] words, int[] slots, long[] values, boolean[] nulls, int count) {
     for (int i = 0; i < count; i++) {
       long present = ~Masks.of(nulls[i]);
-      offer(words, slots[i] * WIDTH, -present, (rank(values[i]) - Long.MIN_VALUE) & present);
+      offer(words, slots[i] * WIDTH, -present, (ranks.rank(values[i]) - Long.MIN_VALUE) & present);
     }
   }
 
@@ -72,7 +64,7 @@ final class ExtremeSlots extends WordSlots {
   private long best(long[] values, int count) {
     long best = Long.MIN_VALUE;
     for (int i = 0; i < count; i++) {
-      best = Math.max(best, rank(values[i]));
+      best = Math.max(best, ranks.rank(values[i]));
     }
     return best;
   }
@@ -80,7 +72,8 @@ final class ExtremeSlots extends WordSlots {
   private long best(long[] values, boolean[] nulls, int count) {
     long best = Long.MIN_VALUE;
     for (int i = 0; i < count; i++) {
-      best = Math.max(best, Masks.choose(Masks.of(nulls[i]), Long.MIN_VALUE, rank(values[i])));
+      best =
+          Math.max(best, Masks.choose(Masks.of(nulls[i]), Long.MIN_VALUE, ranks.rank(values[i])));
     }
     return best;
   }
@@ -107,8 +100,7 @@ final class ExtremeSlots extends WordSlots {
     long all = 1;
     for (int i = 0; i < count; i++) {
       int at = (from + i) * WIDTH;
-      long ordered = (words[at + RANK] + Long.MIN_VALUE) ^ inversion;
-      values[i] = flipNegative(ordered) & -words[at];
+      values[i] = ranks.word(words[at + RANK] + Long.MIN_VALUE) & -words[at];
       nulls[i] = words[at] == 0;
       all &= words[at];
     }
@@ -119,14 +111,5 @@ final class ExtremeSlots extends WordSlots {
     words[at] |= present;
     long held = words[at + RANK];
     words[at + RANK] = Masks.choose(Masks.lessUnsigned(held, stored), stored, held);
-  }
-
-  /** Orders doubles as comparisons do, but keeps -0.0 apart so that it can be given back. */
-  private long rank(long word) {
-    return flipNegative((word & Long.MAX_VALUE) > greatestMagnitude ? NAN : word) ^ inversion;
-  }
-
-  private long flipNegative(long word) {
-    return word ^ (word >> 63 & flippedIfNegative);
   }
 }

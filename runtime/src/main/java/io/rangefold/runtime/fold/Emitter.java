@@ -32,7 +32,7 @@ final class Emitter {
   Emitter(Query query, FoldPlan plan, Column[] foldedKeys, Reservation memory) {
     this.plan = plan;
     this.foldedKeys = foldedKeys;
-    measures = plan.measures().stream().map(measure -> new MeasureStates(measure, memory)).toList();
+    measures = MeasureStates.of(plan, memory);
     keptTerms = plan.keptTerms().projection().newEvaluator(query);
     keptKeys = plan.keys().get(plan.kept()).newEvaluator(query);
     keptBuffer = new BatchBuffer(plan.keptTerms().width());

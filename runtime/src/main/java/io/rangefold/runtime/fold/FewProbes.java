@@ -7,40 +7,52 @@ import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Sink;
 import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.fold.FoldPlan.Fold;
 import io.rangefold.runtime.join.JoinInputs;
 import io.rangefold.runtime.join.JoinKind;
 import io.rangefold.runtime.join.Phases;
 import io.rangefold.runtime.match.Arrangement;
-import io.rangefold.runtime.match.Hull;
 import io.rangefold.runtime.match.Match;
-import io.rangefold.runtime.match.Match.Dimension;
+import io.rangefold.runtime.match.ProbeSieve;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The fold for a handful of kept rows, each with a range of an integer column. The folded side
- * streams past them once, neither stored nor sorted: O(n) for each kept row.
+ * The fold for a handful of kept rows. The folded side streams past them once, neither stored nor
+ * sorted: O(n) for each kept row.
  */
-final class FewProbes {
+final class FewProbes implements Sink {
+  /** Up to this many kept rows, a pass over the keys for each costs less than sorting them. */
   private static final int MAX_ROWS = 4;
 
   private final Query query;
-  private final FoldPlan plan;
-  private final int keyColumn;
-  private final List<Hull.Span> spans;
-  private final Reservation memory;
+  private final Fold fold;
+  private final int probes;
+  private final ProbeSieve.Selector selector;
+  private final Slots slots;
+  private final Projection.Evaluator arguments;
 
-  private FewProbes(
-      Query query, FoldPlan plan, int keyColumn, List<Hull.Span> spans, Reservation memory) {
+  /** The columns that the arguments are, or null if some are computed. */
+  private final @Nullable List<Integer> plain;
+
+  private final int[] rows = new int[Batch.MAX_ROWS];
+  private @Nullable BatchBuffer buffer;
+
+  private FewProbes(Query query, Fold fold, ProbeSieve sieve, int probes, Reservation memory) {
     this.query = query;
-    this.plan = plan;
-    this.keyColumn = keyColumn;
-    this.spans = spans;
-    this.memory = memory;
+    this.fold = fold;
+    this.probes = probes;
+    selector = sieve.newSelector();
+    slots = new Slots(query, fold.functions(), probes, memory);
+    arguments = fold.arguments().newEvaluator(query);
+    List<Integer> inputs =
+        IntStream.range(0, fold.arguments().types().size())
+            .mapToObj(fold.arguments()::inputOf)
+            .toList();
+    plain = inputs.contains(-1) ? null : inputs;
   }
 
   /** Returns null, having read no more of the inputs, unless they and the plan are of that kind. */
@@ -51,82 +63,53 @@ final class FewProbes {
         || inputs.first().rows() > MAX_ROWS) {
       return null;
     }
-    Match match = plan.folds().get(0).branches().get(0);
-    if (!match.isOneDimensionAlone() || !match.isOneLayerOrderedOn(plan.folded())) {
+    Fold fold = plan.folds().get(0);
+    Match match = fold.branches().get(0);
+    Relation kept = inputs.first();
+    Reservation memory = inputs.memory();
+    ProbeSieve sieve = ProbeSieve.of(query, match, inputs.clusters(), kept, memory);
+    if (sieve == null) {
       return null;
     }
-    Dimension dimension = match.dimensions().get(0);
-    Projection terms = match.terms().get(plan.folded());
-    if (terms.inputOf(dimension.key()) < 0 || !terms.types().get(dimension.key()).isIntegerWord()) {
-      return null;
-    }
-    List<Hull.Span> spans = new ArrayList<>();
-    for (int row = 0; row < inputs.first().rows(); row++) {
-      Relation alone = inputs.first().reorder(query, new int[] {row}, 1, inputs.memory());
-      Hull hull = Hull.of(query, match, dimension, plan.kept(), alone);
-      if (hull == null) {
-        return null;
-      }
-      spans.add(hull.outer());
-    }
-    return new FewProbes(query, plan, terms.inputOf(dimension.key()), spans, inputs.memory())
-        .fold(kind, inputs);
+    List<FewProbes> sinks =
+        Sink.drain(
+            query, inputs.second(), () -> new FewProbes(query, fold, sieve, kept.rows(), memory));
+    Slots slots = sinks.get(0).slots;
+    sinks.stream().skip(1).forEach(sink -> slots.combine(sink.slots));
+    return emit(query, plan, kind, kept, slots, memory);
   }
 
-  private Source fold(JoinKind kind, JoinInputs inputs) {
-    List<Adder> adders = Sink.drain(query, inputs.second(), Adder::new);
-    Slots slots = adders.get(0).slots;
-    adders.stream().skip(1).forEach(adder -> slots.combine(adder.slots));
-    Relation kept = inputs.first();
-    boolean[] matched = new boolean[kept.rows()];
+  private static Source emit(
+      Query query, FoldPlan plan, JoinKind kind, Relation kept, Slots slots, Reservation memory) {
     Partials partials = new Partials(0, kept.rows(), Arrangement.NONE, List.of(slots::newReader));
     Phases phases = new Phases(query);
     phases.add(
-        () -> new MatchedRows(query, plan, kept, partials, new Column[0], matched, memory.child()));
+        () -> new MatchedRows(query, plan, kept, partials, new Column[0], null, memory.child()));
     if (kind.keepsUnmatched(plan.kept())) {
-      phases.add(
-          () ->
-              new UnmatchedRows(
-                  query, unmatched(kept, matched).scan(query, () -> {}), plan, plan.kept()));
+      long[] pairs = Emitter.pairs(partials.newReader().read(0, kept.rows()));
+      boolean[] alone = new boolean[kept.rows()];
+      IntStream.range(0, alone.length).forEach(row -> alone[row] = pairs[row] == 0);
+      Source rows = kept.filter(query, alone, memory).scan(query, () -> {});
+      phases.add(() -> new UnmatchedRows(query, rows, plan, plan.kept()));
     }
     return phases.open(kept.rows(), memory::close);
   }
 
-  private Relation unmatched(Relation kept, boolean[] matched) {
-    int[] rows = IntStream.range(0, kept.rows()).filter(row -> !matched[row]).toArray();
-    return kept.reorder(query, rows, rows.length, memory);
-  }
-
-  private static int dropNulls(boolean[] nulls, int[] rows, int count) {
-    int kept = 0;
-    for (int i = 0; i < count; i++) {
-      rows[kept] = rows[i];
-      kept += nulls[rows[i]] ? 0 : 1;
-    }
-    return kept;
-  }
-
-  private final class Adder implements Sink {
-    private final Slots slots = new Slots(query, plan.folds().get(0), spans.size(), memory);
-    private final Projection.Evaluator arguments =
-        plan.folds().get(0).arguments().newEvaluator(query);
-    private final int[] rows = new int[Batch.MAX_ROWS];
-    private @Nullable BatchBuffer buffer;
-
-    @Override
-    public void accept(Batch batch, long position) {
-      buffer = buffer == null ? new BatchBuffer(batch.width()) : buffer;
-      Column key = batch.column(keyColumn);
-      boolean[] nulls = key.nulls();
-      for (int probe = 0; probe < spans.size(); probe++) {
-        int count = spans.get(probe).select(key.words(), batch.rows(), rows);
-        count = nulls == null ? count : dropNulls(nulls, rows, count);
-        if (count > 0) {
-          slots.addAll(probe, arguments.evaluate(buffer.gather(batch.columns(), rows, count)));
+  @Override
+  public void accept(Batch batch, long position) {
+    selector.begin(batch);
+    for (int probe = 0; probe < probes; probe++) {
+      int count = selector.select(probe, rows);
+      if (count > 0) {
+        Batch matches = plain == null ? batch : batch.select(plain);
+        if (count < batch.rows()) {
+          buffer = buffer == null ? new BatchBuffer(matches.width()) : buffer;
+          matches = buffer.gather(matches.columns(), rows, count);
         }
-        query.counters().cover(count);
-        query.counters().touch(batch.rows());
+        slots.addAll(fold, probe, plain == null ? arguments.evaluate(matches) : matches);
       }
+      query.counters().cover(count);
+      query.counters().touch(batch.rows());
     }
   }
 }

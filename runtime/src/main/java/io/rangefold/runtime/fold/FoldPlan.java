@@ -51,6 +51,10 @@ public record FoldPlan(
    * @param partials in the first fold, the first counts the pairs
    */
   public record Fold(List<Match> branches, Projection arguments, List<Partial> partials) {
+    List<AggregateFunction> functions() {
+      return partials.stream().map(Partial::function).toList();
+    }
+
     List<DataType> stateTypes() {
       return partials.stream().flatMap(partial -> partial.function.stateTypes().stream()).toList();
     }
@@ -91,6 +95,20 @@ public record FoldPlan(
         && folds.get(0).branches.size() == 1
         && !kind.keepsUnmatched(folded())
         && !Foldability.isInDoubt(this);
+  }
+
+  /** The matches of all folds. */
+  List<Match> matches() {
+    return folds.stream().flatMap(fold -> fold.branches.stream()).toList();
+  }
+
+  /** Whether the rows go through several layers, and not just one. */
+  boolean hasManyLayers(JoinKind kind) {
+    List<Match> matches = matches();
+    return matches.size() > 1
+        || matches.get(0).dimensions().size() > 1
+        || hasFoldedKeys()
+        || kind.keepsUnmatched(folded());
   }
 
   boolean hasFoldedKeys() {

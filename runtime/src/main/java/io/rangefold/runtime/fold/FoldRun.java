@@ -1,8 +1,8 @@
 package io.rangefold.runtime.fold;
 
-import io.rangefold.runtime.column.Column;
+import static java.util.Objects.requireNonNull;
+
 import io.rangefold.runtime.exec.ColumnFacts;
-import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.join.InputColumn;
@@ -15,14 +15,12 @@ import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Sides;
 import io.rangefold.runtime.match.Terms;
 import io.rangefold.runtime.memory.Reservation;
-import io.rangefold.runtime.range.Labels;
 import io.rangefold.runtime.relation.Relation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -48,9 +46,18 @@ final class FoldRun {
     keptKeyFacts = plan.keptKeyFacts(inputs.facts(allOf(plan.kept()), side -> true)::get);
   }
 
-  Source open() {
+  /** Returns null, having emitted nothing, if the pairs turn out to be less work. */
+  @Nullable Source open() {
+    List<Piece> kept = pieces.all().get(plan.kept());
+    Source first = foldInto(kept.get(0), true);
+    if (first == null) {
+      return null;
+    }
     Phases phases = new Phases(query);
-    pieces.all().get(plan.kept()).forEach(piece -> phases.add(() -> foldInto(piece)));
+    phases.add(() -> first);
+    kept.stream()
+        .skip(1)
+        .forEach(piece -> phases.add(() -> requireNonNull(foldInto(piece, false))));
     for (Side side : Side.values()) {
       for (Piece piece :
           shape.kind().keepsUnmatched(side) ? pieces.all().get(side) : List.<Piece>of()) {
@@ -70,40 +77,23 @@ final class FoldRun {
     return pieces.open(phases, pieces.rows(plan.kept()), facts, inputs);
   }
 
-  private Source foldInto(Piece piece) {
+  private @Nullable Source foldInto(Piece piece, boolean mayDecline) {
     Reservation memory = inputs.memory().child();
-    Relation kept = piece.load(memory);
-    Folder folder = new Folder(query, plan, inputs, kept, memory);
+    Folder folder = new Folder(query, plan, inputs, piece.load(memory), memory);
     List<Piece> partners = pieces.partners(plan.kept(), piece);
-    for (Piece partner : shape.kind().keepsUnmatched(plan.folded()) ? partners : List.<Piece>of()) {
-      try (Reservation scratch = memory.child()) {
-        folder.forEachLayer(
-            plan.folds().get(0),
-            partner.load(scratch),
-            layer -> layer.markMatched(plan.folded(), partner.matched()));
-      }
+    if (shape.kind().keepsUnmatched(plan.folded())) {
+      folder.markMatched(partners, plan.folded(), Piece::matched);
     }
     boolean[] matched = shape.kind().keepsUnmatched(plan.kept()) ? piece.matched() : null;
-    Labels groups = plan.hasDistinct() ? sharedGroups(folder, kept, partners.get(0), memory) : null;
-    if (!plan.hasFoldedKeys()) {
-      return new MatchedRows(
-          query,
-          plan,
-          kept,
-          foldPartners(folder, piece, groups, memory),
-          new Column[0],
-          matched,
-          memory);
+    PieceFold fold = new PieceFold(query, plan, folder, partners, matched, memory);
+    if ((plan.hasDistinct() || plan.hasFoldedKeys())
+        && keptKeyFacts.stream().noneMatch(ColumnFacts::unique)) {
+      fold.groupKeptRows();
     }
-    Phases phases = new Phases(query);
-    for (Piece partner : partners) {
-      phases.add(() -> foldByGroup(folder, partner, groups, matched, memory.child()));
-    }
-    return phases.open(0, memory::close);
+    return plan.hasFoldedKeys() ? fold.byGroup(mayDecline) : foldPartners(fold, piece);
   }
 
-  private Partials foldPartners(
-      Folder folder, Piece piece, @Nullable Labels groups, Reservation memory) {
+  private Source foldPartners(PieceFold fold, Piece piece) {
     List<Folder.Rows> parts = new ArrayList<>();
     List<Slots> totals = new ArrayList<>();
     for (Piece partner : pieces.partners(plan.kept(), piece)) {
@@ -115,34 +105,7 @@ final class FoldRun {
         parts.add(partner::load);
       }
     }
-    return folder.fold(parts, totals, groups, memory);
-  }
-
-  private Source foldByGroup(
-      Folder folder,
-      Piece partner,
-      @Nullable Labels groups,
-      boolean @Nullable [] matched,
-      Reservation memory) {
-    FoldedGroups parted = new FoldedGroups(query, plan, folder, partner.load(memory), memory);
-    BiFunction<Integer, Reservation, Partials> partials = parted.folds(groups);
-    Phases phases = new Phases(query);
-    for (int number = 0; number < parted.count(); number++) {
-      int group = number;
-      phases.add(
-          () -> {
-            Reservation own = memory.child();
-            return new MatchedRows(
-                query,
-                plan,
-                folder.kept(),
-                partials.apply(group, own),
-                parted.keys(group),
-                matched,
-                own);
-          });
-    }
-    return phases.open(0, memory::close);
+    return fold.whole(parts, totals);
   }
 
   /** The partials of a whole piece of the folded side, which serve every range that holds it. */
@@ -164,24 +127,6 @@ final class FoldRun {
           1,
           inputs.memory());
     }
-  }
-
-  /** The groups of the kept rows, or null if each row is a group of its own. */
-  private @Nullable Labels sharedGroups(
-      Folder folder, Relation kept, Piece folded, Reservation memory) {
-    if (keptKeyFacts.stream().anyMatch(ColumnFacts::unique)) {
-      return null;
-    }
-    Projection keys = plan.keys().get(plan.kept());
-    Relation values =
-        Terms.evaluate(
-            query,
-            keys,
-            kept,
-            () -> folder.matched(plan.folds().get(0), folded.load(memory), plan.kept()),
-            memory);
-    Labels groups = Labels.of(query, values, keys.types(), memory);
-    return groups.count() == kept.rows() ? null : groups;
   }
 
   /** The join, with all the columns of one side as its output. */

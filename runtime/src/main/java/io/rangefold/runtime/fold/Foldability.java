@@ -15,19 +15,13 @@ import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.atomic.LongAdder;
 
 /** Decides from the data whether a plan can be folded, where the query alone does not settle it. */
 record Foldability(Query query, FoldPlan plan, JoinInputs inputs, Pieces pieces) {
   /** A product of a few doubles with exponents within this neither overflows nor underflows. */
   private static final int MODERATE_EXPONENT = 200;
 
-  /** Folding a kept row with one more group costs about as much as visiting this many pairs. */
-  private static final int PAIRS_PER_ROW_AND_GROUP = 2;
-
-  private static final int ALWAYS_FOLDED_GROUPS = 2;
-
-  /** Whether {@link #holds} can be false. */
+  /** Whether {@link #holds} can be false, or a {@link FoldRun} decline. */
   static boolean isInDoubt(FoldPlan plan) {
     return plan.hasDistinct()
         || plan.hasFoldedKeys()
@@ -40,10 +34,7 @@ record Foldability(Query query, FoldPlan plan, JoinInputs inputs, Pieces pieces)
     if (plan.hasDistinct() && !(pieces.isWhole(Side.LEFT) && pieces.isWhole(Side.RIGHT))) {
       return false;
     }
-    return isModerate(Side.LEFT)
-        && isModerate(Side.RIGHT)
-        && filtersSucceed()
-        && (!plan.hasFoldedKeys() || hasFewGroups());
+    return isModerate(Side.LEFT) && isModerate(Side.RIGHT) && filtersSucceed();
   }
 
   /**
@@ -70,8 +61,7 @@ record Foldability(Query query, FoldPlan plan, JoinInputs inputs, Pieces pieces)
   }
 
   private static List<Match> filteredRanges(FoldPlan plan) {
-    return plan.folds().stream()
-        .flatMap(fold -> fold.branches().stream())
+    return plan.matches().stream()
         .filter(match -> !match.filters().left().isEmpty() || !match.filters().right().isEmpty())
         .filter(match -> !match.dimensions().isEmpty())
         .toList();
@@ -101,25 +91,5 @@ record Foldability(Query query, FoldPlan plan, JoinInputs inputs, Pieces pieces)
       }
     }
     return true;
-  }
-
-  /** Every kept row meets every group of the folded side, which may be more work than the pairs. */
-  private boolean hasFewGroups() {
-    Piece piece = pieces.all().get(plan.kept()).get(0);
-    List<Piece> partners = pieces.partners(plan.kept(), piece);
-    if (partners.isEmpty()) {
-      return true;
-    }
-    try (Reservation scratch = inputs.memory().child()) {
-      Relation folded = partners.get(0).load(scratch);
-      Folder folder = new Folder(query, plan, inputs, piece.load(scratch), scratch);
-      long groups = new FoldedGroups(query, plan, folder, folded, scratch).count();
-      if (groups <= ALWAYS_FOLDED_GROUPS) {
-        return true;
-      }
-      LongAdder pairs = new LongAdder();
-      folder.forEachLayer(plan.folds().get(0), folded, layer -> pairs.add(layer.ranges().width()));
-      return PAIRS_PER_ROW_AND_GROUP * groups * (piece.rows() + query.batchRows()) <= pairs.sum();
-    }
   }
 }

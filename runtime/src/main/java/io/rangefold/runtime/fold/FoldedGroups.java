@@ -3,15 +3,17 @@ package io.rangefold.runtime.fold;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.fold.FoldPlan.Fold;
 import io.rangefold.runtime.match.Layer;
 import io.rangefold.runtime.match.Ordering;
 import io.rangefold.runtime.match.Terms;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Labels;
 import io.rangefold.runtime.relation.Relation;
-import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -23,15 +25,23 @@ final class FoldedGroups {
    */
   private static final int MAX_FOLDED_ROWS_PER_KEPT = 4;
 
+  /** Folding a kept row with one more group costs about as much as visiting this many pairs. */
+  private static final int PAIRS_PER_ROW_AND_GROUP = 2;
+
+  private static final int ALWAYS_FOLDED_GROUPS = 2;
+
   private final Query query;
   private final Relation rows;
   private final Relation keys;
   private final FoldPlan plan;
+  private final Fold fold;
   private final Folder folder;
   private final Reservation memory;
   private final Labels labels;
-  private final Ordering ordering;
-  private final int[] order;
+  private final int[] members;
+
+  /** A layer that holds all the pairs, of which each group can take its part without a search. */
+  private final @Nullable Layer whole;
 
   FoldedGroups(Query query, FoldPlan plan, Folder folder, Relation rows, Reservation memory) {
     this.query = query;
@@ -39,64 +49,80 @@ final class FoldedGroups {
     this.plan = plan;
     this.folder = folder;
     this.memory = memory;
+    fold = plan.folds().get(0);
     keys =
         Terms.evaluate(
             query,
             plan.keys().get(plan.folded()),
             rows,
-            () -> folder.matched(plan.folds().get(0), rows, plan.folded()),
+            () -> folder.matched(fold, rows, plan.folded()),
             memory);
     labels = Labels.of(query, keys, plan.keys().get(plan.folded()).types(), memory);
-
-    ordering = Ordering.of(query, labels.of(), rows.rows(), labels.count(), memory);
-    order = ordering.order(query, rows.rows(), memory);
+    members = labels.members(rows.rows(), memory);
+    whole =
+        rows.rows() <= (long) MAX_FOLDED_ROWS_PER_KEPT * folder.kept().rows()
+            ? folder.onlyForwardLayer(rows, memory)
+            : null;
   }
 
   int count() {
     return labels.count();
   }
 
+  /** Every kept row meets every group, which may be more work than the pairs. */
+  boolean beatsPairs() {
+    long work = (long) count() * (folder.kept().rows() + query.batchRows());
+    return count() <= ALWAYS_FOLDED_GROUPS || PAIRS_PER_ROW_AND_GROUP * work <= pairs();
+  }
+
+  private long pairs() {
+    if (whole != null) {
+      return whole.ranges().width();
+    }
+    LongAdder pairs = new LongAdder();
+    folder.forEachLayer(fold, rows, layer -> pairs.add(layer.ranges().width()));
+    return pairs.sum();
+  }
+
   /**
-   * The way to each group's partials. Where one layer holds all the pairs, the kept rows search
-   * once, and each group takes its part of that layer.
+   * The way to each group's partials.
    *
    * @param keptGroups see {@link LayerFold#compute}
    */
   BiFunction<Integer, Reservation, Partials> folds(@Nullable Labels keptGroups) {
-    Layer whole =
-        rows.rows() <= (long) MAX_FOLDED_ROWS_PER_KEPT * folder.kept().rows()
-            ? folder.onlyForwardLayer(rows, memory)
-            : null;
-    if (whole == null) {
+    Layer layer = whole;
+    if (layer == null) {
+      Ordering ordering = Ordering.of(query, labels.of(), rows.rows(), count(), memory);
+      int[] order = ordering.order(query, rows.rows(), memory);
       return (group, own) ->
-          folder.fold(List.of(into -> load(group, into)), List.of(), keptGroups, own);
+          folder.fold(
+              List.of(into -> load(order, ordering.start(group), ordering.start(group + 1), into)),
+              List.of(),
+              keptGroups,
+              own);
     }
-    FoldPlan.Fold fold = plan.folds().get(0);
     Relation arguments = folder.arguments(fold, rows, memory);
-    query.counters().cover(whole.ranges().width());
+    query.counters().cover(layer.ranges().width());
     return (group, own) ->
         new LayerFold(
                 query,
                 fold,
-                whole.labelled(query, labels.of(), group, own),
+                layer.labelled(query, labels.of(), group, own),
                 plan.folded(),
                 arguments)
             .compute(keptGroups);
   }
 
-  private Relation load(int group, Reservation memory) {
-    int size = ordering.start(group + 1) - ordering.start(group);
-    int[] members = memory.ints(size);
-    System.arraycopy(order, ordering.start(group), members, 0, size);
-    return rows.reorder(query, members, size, memory);
+  private Relation load(int[] order, int from, int to, Reservation into) {
+    int[] own = into.ints(to - from);
+    System.arraycopy(order, from, own, 0, to - from);
+    return rows.reorder(query, own, to - from, into);
   }
 
   /** A group's keys, repeated to fill a batch. */
   Column[] keys(int group) {
-    int[] same = new int[Batch.MAX_ROWS];
-    Arrays.fill(same, order[ordering.start(group)]);
     return new BatchBuffer(keys.columns().length)
-        .gather(keys.columns(), same, same.length)
+        .gather(keys.columns(), RowLists.repeated(members[group], Batch.MAX_ROWS), Batch.MAX_ROWS)
         .columns();
   }
 }

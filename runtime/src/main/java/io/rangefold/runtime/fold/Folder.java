@@ -4,6 +4,7 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.fold.FoldPlan.Fold;
 import io.rangefold.runtime.fold.FoldPlan.Partial;
 import io.rangefold.runtime.join.JoinInputs;
+import io.rangefold.runtime.join.Piece;
 import io.rangefold.runtime.match.Arrangement;
 import io.rangefold.runtime.match.Layer;
 import io.rangefold.runtime.match.Match;
@@ -56,7 +57,7 @@ final class Folder {
   Partials fold(List<Rows> parts, List<Slots> totals, @Nullable Labels groups, Reservation result) {
     Map<Integer, Slots> slots = new HashMap<>();
     Function<Integer, Slots> newSlots =
-        fold -> new Slots(query, plan.folds().get(fold), kept.rows(), result);
+        fold -> new Slots(query, plan.folds().get(fold).functions(), kept.rows(), result);
     for (Rows part : parts) {
       Reservation partMemory = result.child();
       Relation folded = part.load(partMemory);
@@ -91,7 +92,7 @@ final class Folder {
       partMemory.close();
     }
     if (!totals.isEmpty()) {
-      Slots sum = new Slots(query, plan.folds().get(0), 1, result);
+      Slots sum = new Slots(query, plan.folds().get(0).functions(), 1, result);
       totals.forEach(sum::combine);
       slots.computeIfAbsent(0, newSlots).combine(sum);
     }
@@ -133,6 +134,18 @@ final class Folder {
     boolean[] matched = memory.flags(side == plan.kept() ? kept.rows() : folded.rows());
     forEachLayer(fold, folded, layer -> layer.markMatched(side, matched));
     return matched;
+  }
+
+  /** Flags the rows of one side that are in a pair of the join, in the flags for each partner. */
+  void markMatched(List<Piece> partners, Side side, Function<Piece, boolean[]> flags) {
+    for (Piece partner : partners) {
+      try (Reservation scratch = memory.child()) {
+        forEachLayer(
+            plan.folds().get(0),
+            partner.load(scratch),
+            layer -> layer.markMatched(side, flags.apply(partner)));
+      }
+    }
   }
 
   void forEachLayer(Fold fold, Relation folded, Consumer<Layer> action) {

@@ -1,5 +1,6 @@
 package io.rangefold.runtime.fold;
 
+import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.Query;
@@ -7,7 +8,6 @@ import io.rangefold.runtime.join.SiftedSource;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Each kept row that has a match, once, as an {@link Emitter} gives it. */
@@ -56,27 +56,22 @@ final class MatchedRows extends SiftedSource {
 
   @Override
   protected Sieve newSieve() {
-    List<Partials.Reader> readers = partials.folds().stream().map(Supplier::get).toList();
+    Partials.FoldsReader reader = partials.newReader();
+    int[] rows = new int[Batch.MAX_ROWS];
     Emitter emitter = new Emitter(query, plan, foldedKeys, memory);
     BatchBuffer buffer = new BatchBuffer(kept.length);
     return (offset, count) -> {
       int from = partials.first() + offset;
-      List<Column[][]> states = readers.stream().map(reader -> reader.read(from, count)).toList();
+      List<Column[][]> states = reader.read(from, count);
       if (matched != null) {
-        flag(Emitter.pairs(states), from, count, matched);
+        Partials.rows(order, from, count, rows);
+        Partials.flag(Emitter.pairs(states), rows, count, matched);
       }
       Column[] columns = kept.clone();
-      plan.keptTerms()
-          .columns()
-          .forEach(
-              column -> columns[column] = buffer.column(column).slice(kept[column], from, count));
+      for (int column : plan.keptTerms().columns()) {
+        columns[column] = buffer.column(column).slice(kept[column], from, count);
+      }
       return emitter.emit(columns, states, count);
     };
-  }
-
-  private void flag(long[] pairs, int from, int count, boolean[] flags) {
-    for (int i = 0; i < count; i++) {
-      flags[order == null ? from + i : order[from + i]] |= pairs[i] > 0;
-    }
   }
 }

@@ -31,7 +31,7 @@ final class MeasureStates {
   private final Accumulator powers;
   private final BatchBuffer[] scaled;
 
-  MeasureStates(Measure measure, Reservation memory) {
+  private MeasureStates(Measure measure, Reservation memory) {
     this.measure = measure;
     function = measure.function();
     parts = new Merger(memory);
@@ -39,6 +39,10 @@ final class MeasureStates {
     rowStates = new RowStates(function, memory);
     powers = function.newAccumulator(memory);
     scaled = new BatchBuffer[] {newBuffer(), newBuffer()};
+  }
+
+  static List<MeasureStates> of(FoldPlan plan, Reservation memory) {
+    return plan.measures().stream().map(measure -> new MeasureStates(measure, memory)).toList();
   }
 
   /**

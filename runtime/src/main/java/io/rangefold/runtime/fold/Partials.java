@@ -1,9 +1,12 @@
 package io.rangefold.runtime.fold;
 
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.match.Arrangement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The partials of one or more folds, at the positions {@code [first, end)}.
@@ -15,5 +18,37 @@ record Partials(int first, int end, Arrangement kept, List<Supplier<Reader>> fol
   interface Reader {
     /** The states of each partial of a fold, for at most a batch. Valid until the next call. */
     Column[][] read(int from, int count);
+  }
+
+  /** One thread's reader of all folds. */
+  interface FoldsReader {
+    List<Column[][]> read(int from, int count);
+  }
+
+  FoldsReader newReader() {
+    List<Reader> readers = folds.stream().map(Supplier::get).toList();
+    return (from, count) -> {
+      List<Column[][]> states = new ArrayList<>(readers.size());
+      for (Reader reader : readers) {
+        states.add(reader.read(from, count));
+      }
+      return states;
+    };
+  }
+
+  /** Lists the kept rows at some positions, given {@link Arrangement#rows}. */
+  static void rows(int @Nullable [] order, int from, int count, int[] rows) {
+    if (order == null) {
+      RowLists.ascending(from, count, rows);
+    } else {
+      System.arraycopy(order, from, rows, 0, count);
+    }
+  }
+
+  /** Flags those of some rows that have a pair. */
+  static void flag(long[] pairs, int[] rows, int count, boolean[] matched) {
+    for (int i = 0; i < count; i++) {
+      matched[rows[i]] |= pairs[i] > 0;
+    }
   }
 }

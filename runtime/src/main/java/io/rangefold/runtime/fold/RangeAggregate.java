@@ -11,9 +11,13 @@ import io.rangefold.runtime.join.JoinShape;
 import io.rangefold.runtime.join.Phases;
 import io.rangefold.runtime.join.Piece;
 import io.rangefold.runtime.join.Pieces;
+import io.rangefold.runtime.match.Clusters;
+import io.rangefold.runtime.match.Presort;
 import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Sides;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.spill.Quota;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,6 +40,11 @@ import org.jspecify.annotations.Nullable;
 public record RangeAggregate(
     Sides<Operator> inputs, JoinKind kind, FoldPlan plan, Side smaller, @Nullable Unfolded unfolded)
     implements Operator {
+
+  /** With fewer rows on either side, sorts and slots stay in cache as it is. */
+  private static final int MIN_PRESORTED_BATCHES = 16;
+
+  private static final int FREE_BYTES_PER_PRESORTED = 12;
 
   /** A plan with the same output that visits the pairs of two {@link HeldInput}s. */
   public record Unfolded(Operator plan, Query.Key<Sides<Source>> inputs) {}
@@ -82,14 +91,40 @@ public record RangeAggregate(
       return merge(streamed).open(query);
     }
     Pieces pieces = taken.pieces();
-    if (new Foldability(query, plan, taken, pieces).holds()) {
-      return merge(new FoldRun(query, plan, shape, taken, pieces).open()).open(query);
+    Source folded =
+        new Foldability(query, plan, taken, pieces).holds()
+            ? new FoldRun(query, plan, shape, taken, presorted(query, shape, taken, pieces)).open()
+            : null;
+    if (folded != null) {
+      return merge(folded).open(query);
     }
     Unfolded pairs = Objects.requireNonNull(unfolded);
     query.bind(pairs.inputs, Sides.of(side -> scan(query, pieces.all().get(side), taken)));
     Phases whole = new Phases(query);
     whole.add(() -> pairs.plan.open(query));
     return pieces.open(whole, 0, List.of(), taken);
+  }
+
+  /** The inputs in order, if that will spare several layers their sorts and there is room. */
+  private Pieces presorted(Query query, JoinShape shape, JoinInputs taken, Pieces pieces) {
+    Presort presort = plan.hasManyLayers(kind) ? Presort.of(plan.matches()) : null;
+    if (presort == null
+        || !isSortable(query, pieces, Side.LEFT)
+        || !isSortable(query, pieces, Side.RIGHT)) {
+      return pieces;
+    }
+    Reservation memory = taken.memory();
+    Sides<Relation> rows = Sides.of(side -> pieces.all().get(side).get(0).load(memory));
+    Clusters known = taken.clustersOf(presort.guide());
+    return pieces.replaced(presort.sort(query, rows, shape.inputs(), known, memory), memory);
+  }
+
+  private boolean isSortable(Query query, Pieces pieces, Side side) {
+    long rows = pieces.rows(side);
+    return pieces.isWhole(side)
+        && rows >= (long) MIN_PRESORTED_BATCHES * query.batchRows()
+        && rows * Quota.rowBytes(inputs.get(side).types())
+            <= query.memory().pool().available() / FREE_BYTES_PER_PRESORTED;
   }
 
   private Operator merge(Source states) {

@@ -1,13 +1,13 @@
 package io.rangefold.runtime.fold;
 
 import io.rangefold.runtime.aggregate.Accumulator;
+import io.rangefold.runtime.aggregate.AggregateFunction;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.fold.FoldPlan.Fold;
-import io.rangefold.runtime.fold.FoldPlan.Partial;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Folded;
 import io.rangefold.runtime.relation.Relation;
@@ -16,27 +16,50 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Numbered slots, each with a state for every partial of one fold. */
+/** Numbered slots, each with a state for every one of some aggregates. */
 final class Slots {
   /** Threads add to copies of their own only if each has this many rows for a slot. */
   private static final int MIN_ROWS_PER_COPIED_SLOT = 4;
 
   private final Query query;
-  private final Fold fold;
+  private final List<AggregateFunction> functions;
   private final int size;
-  private final List<Accumulator> partials;
+  private final List<Accumulator> states;
 
-  Slots(Query query, Fold fold, int size, Reservation memory) {
+  /** One thread's share of the work, on slots of its own. */
+  interface Share {
+    void fill(Slots slots, int share, int shares);
+  }
+
+  Slots(Query query, List<AggregateFunction> functions, int size, Reservation memory) {
     this.query = query;
-    this.fold = fold;
+    this.functions = functions;
     this.size = size;
-    partials =
-        fold.partials().stream().map(partial -> partial.function().newAccumulator(memory)).toList();
-    query.parallel(partials.size(), partial -> partials.get(partial).reserve(size));
+    states = functions.stream().map(function -> function.newAccumulator(memory)).toList();
+    query.parallel(states.size(), i -> states.get(i).reserve(size));
+  }
+
+  /** The merge of the slots that up to so many threads fill. */
+  static Slots merged(
+      Query query,
+      List<AggregateFunction> functions,
+      int size,
+      long threads,
+      Reservation memory,
+      Share share) {
+    Slots[] copies = new Slots[(int) Math.max(1, Math.min(query.threads(), threads))];
+    query.parallel(
+        copies.length,
+        copy -> {
+          copies[copy] = new Slots(query, functions, size, memory);
+          share.fill(copies[copy], copy, copies.length);
+        });
+    Arrays.stream(copies).skip(1).forEach(copies[0]::combine);
+    return copies[0];
   }
 
   /**
-   * Folds each row of the arguments into a slot.
+   * Folds each row of the arguments into a slot with the fold's partials.
    *
    * @param slotOf each row's slot, or -1 for the last; null for slot 0 throughout
    */
@@ -48,21 +71,20 @@ final class Slots {
       int size,
       Reservation memory) {
     long rows = arguments.rows();
-    long worthwhile = rows / Math.max(query.morselRows(0), (long) MIN_ROWS_PER_COPIED_SLOT * size);
-    Slots[] copies = new Slots[(int) Math.max(1, Math.min(query.threads(), worthwhile))];
-    query.parallel(
-        copies.length,
-        copy -> {
-          copies[copy] = new Slots(query, fold, size, memory);
-          copies[copy].add(
-              arguments,
-              slotOf,
-              (int) (rows * copy / copies.length),
-              (int) (rows * (copy + 1) / copies.length));
-        });
-    Arrays.stream(copies).skip(1).forEach(copies[0]::combine);
     query.counters().touch(rows);
-    return copies[0];
+    return merged(
+        query,
+        fold.functions(),
+        size,
+        rows / Math.max(query.morselRows(0), (long) MIN_ROWS_PER_COPIED_SLOT * size),
+        memory,
+        (slots, share, shares) ->
+            slots.add(
+                fold,
+                arguments,
+                slotOf,
+                (int) (rows * share / shares),
+                (int) (rows * (share + 1) / shares)));
   }
 
   /** Merges the partials of a layer into the slots of their kept rows. */
@@ -73,21 +95,19 @@ final class Slots {
         (start, end) -> {
           Partials.Reader reader = layer.folds().get(0).get();
           int[] rows = new int[Batch.MAX_ROWS];
-          for (int from = layer.first() + start;
-              from < layer.first() + end;
-              from += Batch.MAX_ROWS) {
-            int count = Math.min(Batch.MAX_ROWS, layer.first() + end - from);
-            if (order == null) {
-              RowLists.ascending(from, count, rows);
-            } else {
-              System.arraycopy(order, from, rows, 0, count);
-            }
-            Column[][] states = reader.read(from, count);
-            for (int partial = 0; partial < states.length; partial++) {
-              partials.get(partial).merge(rows, states[partial], count);
-            }
+          for (int offset = start; offset < end; offset += Batch.MAX_ROWS) {
+            int count = Math.min(Batch.MAX_ROWS, end - offset);
+            Partials.rows(order, layer.first() + offset, count, rows);
+            merge(rows, reader.read(layer.first() + offset, count), count);
           }
         });
+  }
+
+  /** Merges a batch of states, given for each aggregate, into some slots. */
+  void merge(int[] slots, Column[][] batch, int count) {
+    for (int i = 0; i < batch.length; i++) {
+      states.get(i).merge(slots, batch[i], count);
+    }
   }
 
   /** Merges into each slot the same slot of others or, if they have just one, that one. */
@@ -97,35 +117,33 @@ final class Slots {
         (from, to) -> {
           int[] slots = IntStream.range(from, to).toArray();
           int[] sources = others.size == 1 ? new int[slots.length] : slots;
-          for (int partial = 0; partial < partials.size(); partial++) {
-            partials
-                .get(partial)
-                .combine(slots, others.partials.get(partial), sources, slots.length);
+          for (int i = 0; i < states.size(); i++) {
+            states.get(i).combine(slots, others.states.get(i), sources, slots.length);
           }
         });
   }
 
-  /** Adds a batch of the fold's arguments to one slot. */
-  void addAll(int slot, Batch arguments) {
-    for (int i = 0; i < partials.size(); i++) {
-      partials
-          .get(i)
-          .addAll(
-              slot,
-              arguments.select(fold.partials().get(i).arguments()).columns(),
-              arguments.rows());
+  /** Adds a batch of a fold's arguments to one slot. */
+  void addAll(Fold fold, int slot, Batch arguments) {
+    for (int i = 0; i < states.size(); i++) {
+      Batch own = arguments.select(fold.partials().get(i).arguments());
+      states.get(i).addAll(slot, own.columns(), own.rows());
     }
   }
 
   Partials.Reader newReader() {
-    Folded.Reader[] readers = new Folded.Reader[partials.size()];
-    Arrays.setAll(
-        readers, i -> Folded.of(fold.partials().get(i).function(), partials.get(i), 0).newReader());
-    return (from, count) ->
-        Arrays.stream(readers).map(reader -> reader.states(from, count)).toArray(Column[][]::new);
+    Folded.Reader[] readers = new Folded.Reader[states.size()];
+    Arrays.setAll(readers, i -> Folded.of(functions.get(i), states.get(i), 0).newReader());
+    return (from, count) -> {
+      Column[][] batch = new Column[readers.length][];
+      for (int i = 0; i < readers.length; i++) {
+        batch[i] = readers[i].states(from, count);
+      }
+      return batch;
+    };
   }
 
-  private void add(Relation arguments, int @Nullable [] slotOf, int start, int end) {
+  private void add(Fold fold, Relation arguments, int @Nullable [] slotOf, int start, int end) {
     BatchBuffer buffer = new BatchBuffer(arguments.columns().length);
     int[] slots = new int[Batch.MAX_ROWS];
     for (int from = start; from < end; from += Batch.MAX_ROWS) {
@@ -135,9 +153,8 @@ final class Slots {
         RowLists.replaceNegative(slotOf, from, count, size - 1, slots, 0);
       }
       Batch batch = buffer.slice(arguments.columns(), from, count);
-      for (int i = 0; i < partials.size(); i++) {
-        Partial partial = fold.partials().get(i);
-        partials.get(i).add(slots, batch.select(partial.arguments()).columns(), count);
+      for (int i = 0; i < states.size(); i++) {
+        states.get(i).add(slots, batch.select(fold.partials().get(i).arguments()).columns(), count);
       }
     }
   }

@@ -6,6 +6,7 @@ import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Sides;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.relation.Relation;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -62,6 +63,13 @@ public record Pieces(
           release.run();
           inputs.memory().close();
         });
+  }
+
+  /** One piece for each input, with its rows in another order. */
+  public Pieces replaced(Sides<Relation> rows, Reservation memory) {
+    Sides<List<Piece>> whole =
+        Sides.of(side -> List.of(new Piece(rows.get(side).rows(), into -> rows.get(side), memory)));
+    return new Pieces(whole, pair -> Meeting.SOME, release);
   }
 
   public boolean isWhole(Side side) {

@@ -5,54 +5,75 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.sort.Scatter;
-import io.rangefold.runtime.type.Layout;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Some of a side's rows in a new order, and the cheapest way to bring a column into it. */
 public final class Arrangement {
   /** All rows, as they are. */
-  public static final Arrangement NONE = new Arrangement(null, null, null);
+  public static final Arrangement NONE =
+      new Arrangement(null, (query, column, count, memory) -> column);
 
-  private final @Nullable Scatter scatter;
-  private final @Nullable Reservation owner;
+  private final @Nullable Supplier<int[]> lister;
+  private final Mover mover;
   private int @Nullable [] rows;
 
-  private Arrangement(
-      int @Nullable [] rows, @Nullable Scatter scatter, @Nullable Reservation owner) {
-    this.rows = rows;
-    this.scatter = scatter;
-    this.owner = owner;
+  private interface Mover {
+    Column move(Query query, Column column, int count, Reservation memory);
+  }
+
+  private Arrangement(@Nullable Supplier<int[]> lister, Mover mover) {
+    this.lister = lister;
+    this.mover = mover;
   }
 
   static Arrangement of(int[] rows) {
-    return new Arrangement(rows, null, null);
+    return new Arrangement(
+        () -> rows,
+        (query, column, count, memory) -> Relation.reorder(query, column, rows, count, memory));
   }
 
   /** The order of a scatter, which is listed only if it is asked for. */
-  static Arrangement of(Scatter scatter, Reservation memory) {
-    return new Arrangement(null, scatter, memory);
+  static Arrangement of(Scatter scatter, Reservation owner) {
+    return new Arrangement(
+        () -> scatter.order(owner),
+        (query, column, count, memory) -> scatter.apply(column, memory));
+  }
+
+  /**
+   * The first {@code size} positions of this arrangement, in a further order. If that keeps each
+   * near where it was, a scatter and then a gather cost far less than one gather from afar.
+   */
+  Arrangement then(Query lister, int[] order, int size, Reservation owner) {
+    if (equals(NONE)) {
+      return of(order);
+    }
+    return new Arrangement(
+        () -> {
+          int[] before = rows();
+          int[] composed = owner.ints(size);
+          lister.parallelRanges(size, (from, to) -> compose(before, order, from, to, composed));
+          return composed;
+        },
+        (query, column, count, memory) -> {
+          try (Reservation scratch = memory.child()) {
+            return Relation.reorder(
+                query, apply(query, column, size, scratch), order, count, memory);
+          }
+        });
   }
 
   /** The row at each position, or null if it is the position itself. */
   public synchronized int @Nullable [] rows() {
-    if (rows == null && scatter != null && owner != null) {
-      rows = scatter.order(owner);
+    if (rows == null && lister != null) {
+      rows = lister.get();
     }
     return rows;
   }
 
   /** A column by position, for at least the first {@code count}. It may be the column itself. */
   public Column apply(Query query, Column column, int count, Reservation memory) {
-    if (scatter == null) {
-      int[] order = rows();
-      return order == null ? column : Relation.reorder(query, column, order, count, memory);
-    }
-    boolean[] nulls = column.nulls();
-    return new Column(
-        scatter.apply(column.words(), memory),
-        column.layout() == Layout.WIDE ? scatter.apply(column.highs(), memory) : null,
-        column.layout() == Layout.BYTES ? column.dictionary() : null,
-        nulls == null ? null : scatter.apply(nulls, memory));
+    return mover.move(query, column, count, memory);
   }
 
   /** Words by position, in an array of their own. */
@@ -63,5 +84,11 @@ public final class Arrangement {
     long[] copy = memory.longs(count);
     System.arraycopy(words, 0, copy, 0, count);
     return copy;
+  }
+
+  private static void compose(int @Nullable [] before, int[] order, int from, int to, int[] rows) {
+    for (int i = from; i < to; i++) {
+      rows[i] = before == null ? order[i] : before[order[i]];
+    }
   }
 }

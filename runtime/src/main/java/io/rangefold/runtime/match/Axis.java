@@ -8,11 +8,6 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // Axes are equal if they have the very same arrays.
 public record Axis(Side keySide, long[] keys, long @Nullable [] lows, long @Nullable [] highs) {
-  Hull.Span spanOf(int row) {
-    return new Hull.Span(
-        lows == null ? Long.MIN_VALUE : lows[row], highs == null ? Long.MAX_VALUE : highs[row]);
-  }
-
   boolean isOneSided() {
     return lows == null || highs == null;
   }

@@ -33,43 +33,23 @@ public record Layer(
   public Layer labelled(Query query, int[] labelOfRow, int label, Reservation target) {
     int[] before = target.ints(ranges.end() + 1);
     int[] members = target.ints(ranges.end() + 1);
-    int size = list(labelOfRow, label, before, members);
-    int[] starts = target.ints(ranges.count());
-    int[] ends = target.ints(ranges.count());
-    query.parallelRanges(
-        ranges.count(),
-        (from, to) -> {
-          renumber(ranges.starts(), before, from, to, starts);
-          renumber(ranges.ends(), before, from, to, ends);
-        });
+    list(labelOfRow, label, before, members);
     query.counters().touch(ranges.end() + 2L * ranges.count());
     return new Layer(
-        ordered,
-        Arrangement.of(members),
-        probes,
-        Ranges.of(query, starts, ends, ranges.count(), size),
-        target);
+        ordered, Arrangement.of(members), probes, ranges.renumber(query, before, target), target);
   }
 
   /** Lists the rows with a label, and counts those before each ordinal. */
-  private int list(int[] labelOfRow, int label, int[] before, int[] members) {
+  private void list(int[] labelOfRow, int label, int[] before, int[] members) {
     int[] rows = order.rows();
     int size = 0;
-    for (int ordinal = 0; ordinal < ranges.end(); ordinal++) {
+    for (int ordinal = 0, end = ranges.end(); ordinal < end; ordinal++) {
       int row = rows == null ? ordinal : rows[ordinal];
       before[ordinal] = size;
       members[size] = row;
       size += ((labelOfRow[row] ^ label) - 1) >>> 31;
     }
     before[ranges.end()] = size;
-    return size;
-  }
-
-  private void renumber(int[] edges, int[] before, int from, int to, int[] target) {
-    int end = ranges.end();
-    for (int i = from; i < to; i++) {
-      target[i] = before[Math.min(edges[i], end)];
-    }
   }
 
   /**

@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * <table>
  *   <caption>The method for n ordered rows and m probe rows</caption>
  *   <tr><td>No dimension<td>clusters<td>O(n + m)
- *   <tr><td>A few probe rows<td>a pass for each<td>O(n)
  *   <tr><td>One dimension<td>{@link SortedKeys}<td>O(n + m) for even keys, else O((n + m) log n)
  *   <tr><td>Intervals that overlap<td>{@link Overlap}<td>twice that
  *   <tr><td>Two dimensions<td>{@link RangeTree}<td>O((n + m) log n)
@@ -45,11 +44,9 @@ public final class Matcher {
     this.query = query;
     this.memory = memory;
     layers = new Layers(query, memory);
-    Side smaller = smaller(inputs, Side.RIGHT);
     Members members;
     try (Reservation scratch = memory.child()) {
-      Clusters clusters =
-          known != null ? known : new Clusters(query, match, smaller, inputs.get(smaller), scratch);
+      Clusters clusters = known != null ? known : clusters(query, match, inputs, scratch);
       members = new Members(query, clusters, inputs, memory);
     }
     Sides<Relation> terms =
@@ -75,6 +72,11 @@ public final class Matcher {
       parts = refined;
     }
     regions = parts;
+  }
+
+  static Clusters clusters(Query query, Match match, Sides<Relation> inputs, Reservation memory) {
+    Side smaller = smaller(inputs, Side.RIGHT);
+    return new Clusters(query, match, smaller, inputs.get(smaller), memory);
   }
 
   /** The side with fewer rows, which is the cheaper to order; in a tie, the one given. */
@@ -141,10 +143,6 @@ public final class Matcher {
   private List<Supplier<Layer>> exact(Members members, List<Axis> axes, Side ordered) {
     if (axes.isEmpty()) {
       return List.of(() -> layers.clustered(members, ordered));
-    }
-    Side scanned = keySide(axes, ordered.other());
-    if (Layers.scans(members, scanned)) {
-      return layers.scanned(members, keyedOn(axes, scanned));
     }
     List<Axis> keyed = keyedOn(axes, keySide(axes, ordered));
     if (keyed.size() == 1) {

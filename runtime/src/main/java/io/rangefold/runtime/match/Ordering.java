@@ -46,11 +46,12 @@ public final class Ordering {
           starts,
           clusters);
     } else if (clusters <= MAX_SCATTERED_CLUSTERS && clusters < rows / MIN_SCATTERED_SIZE) {
-      Scatter.Buckets buckets =
-          (from, to, target) ->
-              RowLists.replaceNegative(clusterOf, from, to - from, clusters, target, from);
-      Scatter scatter = new Scatter(query, rows, clusters + 1, buckets, memory);
-      return new Ordering(Arrangement.of(scatter, memory), scatter.starts(), clusters);
+      return scattered(
+          query,
+          rows,
+          clusters,
+          (from, to, target) -> System.arraycopy(clusterOf, from, target, from, to - from),
+          memory);
     }
     long[] keys = memory.longs(rows);
     query.parallelRanges(
@@ -78,6 +79,18 @@ public final class Ordering {
     memory.free(sorted);
     return new Ordering(
         sort.moved() ? Arrangement.of(sort.order()) : Arrangement.NONE, starts, clusters);
+  }
+
+  /** Orders rows that are in few clusters, which are named as they are needed. */
+  static Ordering scattered(
+      Query query, int rows, int clusters, Scatter.Buckets clusterOf, Reservation memory) {
+    Scatter.Buckets buckets =
+        (from, to, target) -> {
+          clusterOf.write(from, to, target);
+          RowLists.replaceNegative(target, from, to - from, clusters, target, from);
+        };
+    Scatter scatter = new Scatter(query, rows, clusters + 1, buckets, memory);
+    return new Ordering(Arrangement.of(scatter, memory), scatter.starts(), clusters);
   }
 
   /**

@@ -7,12 +7,13 @@ import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Ranges;
 import io.rangefold.runtime.sort.RadixSort;
 import io.rangefold.runtime.sort.Scatter;
+import io.rangefold.runtime.sort.Spread;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The members on an axis's key side, ordered by cluster and then by key. Ties keep their order. It
- * is searched once, which frees the keys.
+ * The members on an axis's key side in their {@link KeyOrder}, among which those of the other side
+ * find their ranges. It is searched once, which frees the keys.
  */
 final class SortedKeys {
   /**
@@ -24,15 +25,14 @@ final class SortedKeys {
   /** With fewer probe rows, no two would meet in a cache line. */
   private static final int MAX_KEYS_PER_PROBE = 8;
 
+  private static final int SAMPLED_NEIGHBOURS = 64;
+
   private final Query query;
   private final Members members;
   private final Axis axis;
   private final Reservation memory;
   private final Reservation scratch;
-  private final long[] keys;
-  private final int[] order;
-  private final int[] starts;
-  private final boolean moved;
+  private final KeyOrder sorted;
   private final int probes;
   private final KeyDirectory directory;
 
@@ -42,38 +42,32 @@ final class SortedKeys {
     this.axis = axis;
     this.memory = memory;
     scratch = memory.child();
-    int rows = members.rows(axis.keySide());
-    int[] clusters = members.clusters(axis.keySide());
-    int clusterCount = members.clusterCount();
-    if (clusters == null) {
-      RadixSort sort = RadixSort.sort(query, axis.keys(), rows, memory);
-      keys = sort.keys();
-      order = sort.order();
-      starts = new int[] {0, rows};
-      moved = sort.moved();
-    } else {
-      Ordering ordering = Ordering.of(query, clusters, rows, clusterCount, memory);
-      starts = ordering.starts();
-      keys = ordering.arrangement().copy(query, axis.keys(), ordering.size(), memory);
-      order = ordering.order(query, rows, memory);
-      RadixSort.sortRuns(query, keys, order, starts, clusterCount, memory);
-      moved = true;
-    }
-    probes = members.rows(axis.keySide().other());
-    directory = new KeyDirectory(query, keys, starts, clusterCount, 2L * probes, scratch);
+    Side side = axis.keySide();
+    sorted =
+        KeyOrder.of(
+            query,
+            axis.keys(),
+            members.clusters(side),
+            members.rows(side),
+            members.clusterCount(),
+            memory);
+    probes = members.rows(side.other());
+    directory = new KeyDirectory(query, sorted, 2L * probes, scratch);
   }
 
+  /** The row at each ordinal, in an array that the caller may change. */
   int[] order() {
-    return order;
+    int[] rows = sorted.arrangement().rows();
+    return rows != null ? rows : RadixSort.identity(query, size(), memory);
   }
 
   int size() {
-    return starts[members.clusterCount()];
+    return sorted.size();
   }
 
   /** The first ordinal of a cluster. */
   int start(int cluster) {
-    return starts[cluster];
+    return sorted.start(cluster);
   }
 
   /** The ordinals that each row of the other side matches. */
@@ -89,17 +83,51 @@ final class SortedKeys {
    *     bound: of equal keys, the last
    */
   Layer layer(boolean nearest) {
-    Scatter scatter = null;
-    if (size() > MAX_CACHED_KEYS && probes > size() / MAX_KEYS_PER_PROBE) {
-      long[] limits = requireNonNull(axis.lows() != null ? axis.lows() : axis.highs());
-      scatter = directory.part(members.clusters(axis.keySide().other()), limits, probes, memory);
-    }
+    int[] clusters = members.clusters(axis.keySide().other());
+    long[] limits = requireNonNull(axis.lows() != null ? axis.lows() : axis.highs());
+    boolean parts =
+        size() > MAX_CACHED_KEYS
+            && probes > size() / MAX_KEYS_PER_PROBE
+            && !landTogether(clusters, limits);
+    Scatter scatter = parts ? part(clusters, limits) : null;
     return new Layer(
         axis.keySide(),
-        moved ? Arrangement.of(order) : Arrangement.NONE,
+        sorted.arrangement(),
         scatter == null ? Arrangement.NONE : Arrangement.of(scatter, memory),
         search(scatter, nearest),
         memory);
+  }
+
+  /** Whether most probe rows land where the row before them did, as in a time series. */
+  private boolean landTogether(int @Nullable [] clusters, long[] limits) {
+    Segments segments = sorted.segments();
+    int together = 0;
+    for (int sample = 0; sample < SAMPLED_NEIGHBOURS; sample++) {
+      int row = Segments.sampled(sample, probes - 1);
+      int step = segments.of(clusters, limits, row + 1) - segments.of(clusters, limits, row);
+      together += Math.abs(step) <= 1 ? 1 : 0;
+    }
+    return together >= SAMPLED_NEIGHBOURS * 7 / 8;
+  }
+
+  private Scatter part(int @Nullable [] clusters, long[] limits) {
+    Segments segments = sorted.segments();
+    int last = segments.count() - 1;
+    int shift = Math.max(0, Spread.bitsOf(last) - Scatter.MAX_BUCKET_BITS);
+    Scatter.Buckets buckets =
+        (from, to, target) -> {
+          segments.write(clusters, limits, from, to - from, target, from);
+          if (clusters != null) {
+            toParts(from, to, shift, target);
+          }
+        };
+    return new Scatter(query, probes, (last >>> shift) + 1, buckets, memory);
+  }
+
+  private static void toParts(int from, int to, int shift, int[] segments) {
+    for (int row = from; row < to; row++) {
+      segments[row] = (segments[row] & ~(segments[row] >> 31)) >>> shift;
+    }
   }
 
   private Ranges search(@Nullable Scatter scatter, boolean nearest) {
@@ -120,8 +148,8 @@ final class SortedKeys {
           });
     }
     scratch.close();
-    if (moved) {
-      memory.free(keys);
+    if (!sorted.arrangement().equals(Arrangement.NONE)) {
+      memory.free(sorted.keys());
     }
     return Ranges.of(query, firsts, ends, probes, size());
   }
@@ -143,21 +171,18 @@ final class SortedKeys {
     long[] bounds = scatter == null ? limits : scatter.apply(limits, scratch);
     query.parallelRanges(
         probes,
-        (from, to) -> {
-          KeyDirectory.copyClusters(clusters, from, to, edges);
-          directory.new Search().find(bounds, from, to, upper, edges);
-        });
+        (from, to) -> directory.new Search().find(clusters, bounds, from, to, upper, edges));
     scratch.free(bounds);
     return edges;
   }
 
   private void clusterEdges(int @Nullable [] clusters, int from, int to, int next, int[] edges) {
     if (clusters == null) {
-      Arrays.fill(edges, from, to, starts[next]);
+      Arrays.fill(edges, from, to, start(next));
       return;
     }
     for (int i = from; i < to; i++) {
-      edges[i] = starts[(clusters[i] + next) & ~(clusters[i] >> 31)];
+      edges[i] = start((clusters[i] + next) & ~(clusters[i] >> 31));
     }
   }
 
@@ -167,6 +192,7 @@ final class SortedKeys {
    */
   private int[] endsOfTies(int @Nullable [] clusters, int[] firsts) {
     long[] least = scratch.longs(probes);
+    long[] keys = sorted.keys();
     query.parallelRanges(
         probes,
         (from, to) -> {

@@ -14,6 +14,7 @@ import java.util.function.IntFunction;
 final class ArrayRecycler<A> {
   static final ArrayRecycler<long[]> LONGS = new ArrayRecycler<>(long[]::new, Long.BYTES);
   static final ArrayRecycler<int[]> INTS = new ArrayRecycler<>(int[]::new, Integer.BYTES);
+  static final ArrayRecycler<char[]> CHARS = new ArrayRecycler<>(char[]::new, Character.BYTES);
   static final ArrayRecycler<byte[]> BYTES = new ArrayRecycler<>(byte[]::new, 1);
   static final ArrayRecycler<boolean[]> FLAGS = new ArrayRecycler<>(boolean[]::new, 1);
 

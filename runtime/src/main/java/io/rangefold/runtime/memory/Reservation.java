@@ -96,6 +96,11 @@ public final class Reservation implements AutoCloseable {
   }
 
   /** An array with any contents. */
+  public char[] chars(int length) {
+    return borrow(ArrayRecycler.CHARS, length);
+  }
+
+  /** An array with any contents. */
   public byte[] byteArray(int length) {
     return borrow(ArrayRecycler.BYTES, length);
   }

@@ -18,7 +18,7 @@ final class DifferenceArray implements Folded {
 
   private final Fold fold;
   private final Lanes lanes;
-  private final RunningTotals totals;
+  private final long[][] totals;
 
   DifferenceArray(Fold fold, Lanes lanes) {
     this.fold = fold;
@@ -27,20 +27,22 @@ final class DifferenceArray implements Folded {
     int rows = fold.ranges().count();
     int span = fold.ranges().span();
     int worthwhile = rows / Math.max(MIN_ROWS_PER_COPY, span / 4);
-    long[][] copies =
-        new long[Math.max(1, Math.min(worthwhile, Math.min(MAX_COPIES, query.threads())))][];
+    long[][][] copies =
+        new long[Math.max(1, Math.min(worthwhile, Math.min(MAX_COPIES, query.threads())))]
+            [lanes.count()][];
     query.parallel(
         copies.length,
         copy -> {
-          copies[copy] = fold.memory().zeroedLongs(Math.multiplyExact(span + 1, lanes.count()));
+          Arrays.setAll(copies[copy], lane -> fold.memory().zeroedLongs(span + 1));
           mark(
               (int) ((long) rows * copy / copies.length),
               (int) ((long) rows * (copy + 1) / copies.length),
               copies[copy]);
         });
     query.counters().touch(2L * rows);
-    totals = new RunningTotals(query, lanes.count(), span, copies[0], () -> sumOf(copies));
-    Arrays.stream(copies).skip(1).forEach(fold.memory()::free);
+    totals = copies[0];
+    RunningTotals.compute(query, span, totals, () -> sumOf(copies));
+    Arrays.stream(copies).skip(1).flatMap(Arrays::stream).forEach(fold.memory()::free);
   }
 
   @Override
@@ -50,63 +52,54 @@ final class DifferenceArray implements Folded {
     return (from, count) -> {
       int next = from - fold.ranges().first() + 1;
       for (int lane = 0; lane < lanes.count(); lane++) {
-        read(lane, next, count, sums[lane]);
+        System.arraycopy(totals[lane], next, sums[lane], 0, count);
       }
       return lanes.decode(sums, count, buffer);
     };
   }
 
-  private void read(int lane, int first, int count, long[] sums) {
-    for (int i = 0; i < count; i++) {
-      sums[i] = totals.before(first + i, lane);
-    }
-  }
-
-  private void mark(int from, int to, long[] differences) {
+  private void mark(int from, int to, long[][] differences) {
     long[][] values = lanes.newBuffer();
     for (int row = from; row < to; row += Batch.MAX_ROWS) {
       fold.query().checkCancelled();
       int count = Math.min(Batch.MAX_ROWS, to - row);
       lanes.encode(row, count, values);
       for (int lane = 0; lane < lanes.count(); lane++) {
-        markLane(lane, row, count, values[lane], differences);
+        markLane(row, count, values[lane], differences[lane]);
       }
     }
   }
 
-  private void markLane(int lane, int from, int count, long[] values, long[] differences) {
+  private void markLane(int from, int count, long[] values, long[] differences) {
     int[] starts = fold.ranges().starts();
     int[] ends = fold.ranges().ends();
     int first = fold.ranges().first();
-    int stride = lanes.count();
     for (int i = 0; i < count; i++) {
       int start = starts[from + i];
       int end = ends[from + i];
-      if (start < end) {
-        differences[(start - first) * stride + lane] += values[i];
-        differences[(end - first) * stride + lane] -= values[i];
-      }
+      // An empty range adds and subtracts at the same place.
+      int filled = (start - end) >> 31;
+      differences[(start - first) & filled] += values[i];
+      differences[(end - first) & filled] -= values[i];
     }
   }
 
-  private RunningTotals.Values sumOf(long[][] copies) {
+  private RunningTotals.Values sumOf(long[][][] copies) {
     long[][] buffer = lanes.newBuffer();
-    int stride = lanes.count();
     return (from, count) -> {
-      for (int lane = 0; lane < stride; lane++) {
-        long[] target = buffer[lane];
-        Arrays.fill(target, 0, count, 0);
-        for (long[] copy : copies) {
-          add(copy, from * stride + lane, stride, count, target);
+      for (int lane = 0; lane < lanes.count(); lane++) {
+        System.arraycopy(copies[0][lane], from, buffer[lane], 0, count);
+        for (int copy = 1; copy < copies.length; copy++) {
+          add(copies[copy][lane], from, count, buffer[lane]);
         }
       }
       return buffer;
     };
   }
 
-  private static void add(long[] differences, int first, int stride, int count, long[] target) {
+  private static void add(long[] differences, int from, int count, long[] target) {
     for (int i = 0; i < count; i++) {
-      target[i] += differences[first + i * stride];
+      target[i] += differences[from + i];
     }
   }
 }

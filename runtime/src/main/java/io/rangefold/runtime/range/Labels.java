@@ -39,6 +39,15 @@ public record Labels(int[] of, int count) {
     }
   }
 
+  /** For each label, the first of so many rows that has it. All must have a label. */
+  public int[] members(int rows, Reservation memory) {
+    int[] members = memory.ints(count);
+    for (int row = rows - 1; row >= 0; row--) {
+      members[of[row]] = row;
+    }
+    return members;
+  }
+
   /** Labels the values of one column, and gives NULL no label. */
   static Labels ofValues(Query query, Relation column, DataType type, Reservation memory) {
     Labels labels = of(query, column, List.of(type), memory);

@@ -3,30 +3,31 @@ package io.rangefold.runtime.range;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
+import java.util.Arrays;
 
 /** The forward fold of a count or sum: O(n) to build, and one subtraction for each range. */
 final class PrefixSums implements Folded {
   private final Fold fold;
   private final Lanes lanes;
-  private final RunningTotals totals;
+  private final long[][] totals;
 
   PrefixSums(Fold fold, Lanes lanes) {
     this.fold = fold;
     this.lanes = lanes;
     Ranges ranges = fold.ranges();
-    totals =
-        new RunningTotals(
-            fold.query(),
-            lanes.count(),
-            ranges.span(),
-            fold.memory().longs(Math.multiplyExact(ranges.span() + 1, lanes.count())),
-            () -> {
-              long[][] buffer = lanes.newBuffer();
-              return (from, count) -> {
-                lanes.encode(ranges.first() + from, count, buffer);
-                return buffer;
-              };
-            });
+    totals = new long[lanes.count()][];
+    Arrays.setAll(totals, lane -> fold.memory().longs(ranges.span() + 1));
+    RunningTotals.compute(
+        fold.query(),
+        ranges.span(),
+        totals,
+        () -> {
+          long[][] buffer = lanes.newBuffer();
+          return (from, count) -> {
+            lanes.encode(ranges.first() + from, count, buffer);
+            return buffer;
+          };
+        });
   }
 
   /** The states of COUNT(*), which needs no structure. */
@@ -46,7 +47,7 @@ final class PrefixSums implements Folded {
     BatchBuffer buffer = new BatchBuffer(fold.function().stateTypes().size());
     return (from, count) -> {
       for (int lane = 0; lane < lanes.count(); lane++) {
-        subtract(lane, from, count, sums[lane]);
+        subtract(totals[lane], from, count, sums[lane]);
       }
       if (lanes.countsByWidth()) {
         widths(fold.ranges(), from, count, sums[sums.length - 1]);
@@ -56,7 +57,7 @@ final class PrefixSums implements Folded {
     };
   }
 
-  private void subtract(int lane, int from, int count, long[] sums) {
+  private void subtract(long[] before, int from, int count, long[] sums) {
     int[] starts = fold.ranges().starts();
     int[] ends = fold.ranges().ends();
     int first = fold.ranges().first();
@@ -64,9 +65,7 @@ final class PrefixSums implements Folded {
       int start = starts[from + i];
       int end = ends[from + i];
       int filled = (start - end) >> 31;
-      sums[i] =
-          totals.before((end - first) & filled, lane)
-              - totals.before((start - first) & filled, lane);
+      sums[i] = before[(end - first) & filled] - before[(start - first) & filled];
     }
   }
 

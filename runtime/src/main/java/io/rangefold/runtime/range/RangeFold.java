@@ -10,11 +10,11 @@ import java.util.Arrays;
 /**
  * Folds an aggregate over m ranges of n ordinals in O(n + m), however wide the ranges are.
  *
- * <p>Counts and sums use {@link PrefixSums} forward and a {@link DifferenceArray} in reverse. Every
- * other aggregate, and sums of doubles that fixed point cannot hold, use a {@link BlockTable},
- * which never subtracts. Where the ranges are so few or narrow that a structure would cost more
- * than it saves, {@link RangeScan} visits them. All work is confined to the ordinals from {@link
- * Ranges#first} to {@link Ranges#end}.
+ * <p>Counts and sums use {@link PrefixSums} forward and a {@link DifferenceArray} in reverse. MIN
+ * and MAX of one word use an {@link ExtremeTable}. Every other aggregate, and sums of doubles that
+ * fixed point cannot hold, use a {@link BlockTable}, which never subtracts. Where the ranges are so
+ * few or narrow that a structure would cost more than it saves, {@link RangeScan} visits them. All
+ * work is confined to the ordinals from {@link Ranges#first} to {@link Ranges#end}.
  *
  * <p>A NULL argument adds nothing. To learn which ordinals were touched at all, fold a count
  * without arguments.
@@ -51,6 +51,10 @@ public final class RangeFold {
       if (lanes != null) {
         return new PrefixSums(fold, lanes);
       }
+      Folded ranked = RangeExtremes.fold(fold, true);
+      if (ranked != null) {
+        return ranked;
+      }
       if (!scans(fold, TABLE_PAIRS_PER_ORDINAL, TABLE_PAIRS_PER_RANGE)) {
         return new BlockTable(fold).forward();
       }
@@ -77,6 +81,10 @@ public final class RangeFold {
       Lanes lanes = Lanes.of(fold, 0, ranges.count(), true);
       if (lanes != null) {
         return new DifferenceArray(fold, lanes);
+      }
+      Folded ranked = RangeExtremes.fold(fold, false);
+      if (ranked != null) {
+        return ranked;
       }
       if (!scans(fold, TABLE_PAIRS_PER_ORDINAL, TABLE_PAIRS_PER_RANGE)) {
         return new BlockTable(fold).reverse();

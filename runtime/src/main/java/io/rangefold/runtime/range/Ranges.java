@@ -1,8 +1,10 @@
 package io.rangefold.runtime.range;
 
 import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.memory.Reservation;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.LongAdder;
 
 /**
  * Ranges {@code [start, end)} of the ordinals {@code [0, ordinals)}. One whose end is not after its
@@ -67,6 +69,34 @@ public final class Ranges {
   /** Ranges from the first ordinal to just before each end. */
   public static Ranges prefixes(int[] ends, int ordinals) {
     return of(new int[ends.length], ends, ordinals);
+  }
+
+  /**
+   * The same ranges over some of the ordinals. The first and end of the result may be loose.
+   *
+   * @param before for each ordinal up to {@link #end}, how many of those before it remain
+   */
+  public Ranges renumber(Query query, int[] before, Reservation memory) {
+    int[] newStarts = memory.ints(count);
+    int[] newEnds = memory.ints(count);
+    LongAdder width = new LongAdder();
+    query.parallelRanges(
+        count, (from, to) -> width.add(renumber(before, from, to, newStarts, newEnds)));
+    return new Ranges(
+        newStarts, newEnds, count, new Extent(before[first()], before[end()], width.sum()));
+  }
+
+  private long renumber(int[] before, int from, int to, int[] newStarts, int[] newEnds) {
+    long width = 0;
+    for (int i = from; i < to; i++) {
+      int filled = (starts[i] - ends[i]) >> 31;
+      int start = before[starts[i] & filled];
+      int end = before[ends[i] & filled];
+      newStarts[i] = start;
+      newEnds[i] = end;
+      width += end - start;
+    }
+    return width;
   }
 
   public int[] starts() {

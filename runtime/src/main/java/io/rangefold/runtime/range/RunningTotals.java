@@ -5,16 +5,11 @@ import io.rangefold.runtime.exec.Query;
 import java.util.function.Supplier;
 
 /**
- * For each position, the wrapping sums of some lanes over all positions before it. A position's
- * lanes lie together, so that reading them is one cache miss. Totals restart at each chunk, which
- * lets threads build chunks apart; a small table holds what precedes each chunk.
+ * For each position, the wrapping sums of some lanes over all positions before it. Threads sum
+ * stretches apart, and then add to each what precedes it.
  */
 final class RunningTotals {
-  private static final int CHUNK_BITS = 14;
-
-  private final int lanes;
-  private final long[] totals;
-  private final long[] bases;
+  private static final int MIN_TASK_POSITIONS = 1 << 14;
 
   /** One thread's source of the values to be summed. */
   interface Values {
@@ -22,58 +17,60 @@ final class RunningTotals {
     long[][] read(int from, int count);
   }
 
+  private RunningTotals() {}
+
   /**
    * Sums {@code size} positions.
    *
-   * @param totals room for {@code size + 1} positions; a position is written after it has been read
+   * @param totals for each lane, room for {@code size + 1} positions. A position is written after
+   *     it has been read.
    */
-  RunningTotals(Query query, int lanes, int size, long[] totals, Supplier<Values> newValues) {
-    this.lanes = lanes;
-    this.totals = totals;
-    int chunks = (size >>> CHUNK_BITS) + 1;
-    bases = new long[(chunks + 1) * lanes];
-    int tasks = Math.min(chunks, 4 * query.threads());
+  static void compute(Query query, int size, long[][] totals, Supplier<Values> newValues) {
+    int tasks = Math.min(size / MIN_TASK_POSITIONS + 1, 4 * query.threads());
+    int step = size / tasks + 1;
+    long[][] bases = new long[tasks + 1][totals.length];
     query.parallel(
         tasks,
         task -> {
           Values values = newValues.get();
-          for (int chunk = chunks * task / tasks; chunk < chunks * (task + 1) / tasks; chunk++) {
-            sumChunk(values, chunk, size);
+          int end = Math.min(size, (task + 1) * step);
+          for (int from = task * step; from < end; from += Batch.MAX_ROWS) {
+            int count = Math.min(Batch.MAX_ROWS, end - from);
+            long[][] batch = values.read(from, count);
+            long[] sums = bases[task + 1];
+            for (int lane = 0; lane < totals.length; lane++) {
+              sums[lane] = sum(batch[lane], count, sums[lane], totals[lane], from);
+            }
           }
         });
-    for (int i = lanes; i < bases.length; i++) {
-      bases[i] += bases[i - lanes];
+    for (int lane = 0; lane < totals.length; lane++) {
+      for (int task = 0; task < tasks; task++) {
+        bases[task + 1][lane] += bases[task][lane];
+      }
+      totals[lane][size] = bases[tasks][lane];
     }
+    query.parallel(
+        tasks,
+        task -> {
+          for (int lane = 0; task > 0 && lane < totals.length; lane++) {
+            raise(totals[lane], task * step, Math.min(size, (task + 1) * step), bases[task][lane]);
+          }
+        });
     query.counters().touch(size);
   }
 
-  /** The sum of one lane over the positions before this one. */
-  long before(int position, int lane) {
-    return totals[position * lanes + lane] + bases[(position >>> CHUNK_BITS) * lanes + lane];
-  }
-
-  private void sumChunk(Values values, int chunk, int size) {
-    int end = Math.min(size, (chunk + 1) << CHUNK_BITS);
-    long[] running = new long[lanes];
-    for (int from = chunk << CHUNK_BITS; from < end; from += Batch.MAX_ROWS) {
-      int count = Math.min(Batch.MAX_ROWS, end - from);
-      long[][] batch = values.read(from, count);
-      for (int lane = 0; lane < lanes; lane++) {
-        running[lane] = sumLane(batch[lane], count, from * lanes + lane, running[lane]);
-      }
-    }
-    System.arraycopy(running, 0, bases, (chunk + 1) * lanes, lanes);
-    if (chunk == size >>> CHUNK_BITS) {
-      System.arraycopy(running, 0, totals, size * lanes, lanes);
-    }
-  }
-
-  private long sumLane(long[] values, int count, int at, long initial) {
+  private static long sum(long[] values, int count, long initial, long[] totals, int at) {
     long total = initial;
     for (int i = 0; i < count; i++) {
-      totals[at + i * lanes] = total;
+      totals[at + i] = total;
       total += values[i];
     }
     return total;
+  }
+
+  private static void raise(long[] totals, int from, int to, long base) {
+    for (int i = from; i < to; i++) {
+      totals[i] += base;
+    }
   }
 }

@@ -1,7 +1,11 @@
 package io.rangefold.runtime.sort;
 
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.type.Layout;
+import java.util.function.IntFunction;
 
 /**
  * A stable partition of rows into a few buckets, by which any column can be moved. Moving reads in
@@ -9,14 +13,14 @@ import io.rangefold.runtime.memory.Reservation;
  */
 public final class Scatter {
   /** More output streams than this thrash the TLB. */
-  static final int MAX_BUCKET_BITS = 9;
+  public static final int MAX_BUCKET_BITS = 9;
 
   private static final int MIN_TASK_ROWS = 1 << 13;
 
   private final Query query;
   private final int rows;
-  private final int[] places;
   private final int[] starts;
+  private final IntFunction<Stretch> placesOfTask;
 
   /** Names buckets. */
   public interface Buckets {
@@ -24,11 +28,16 @@ public final class Scatter {
     void write(int from, int to, int[] buckets);
   }
 
-  private Scatter(Query query, int rows, int[] places) {
+  /** Writes or reads the places of the rows {@code [from, from + count)}, at most a batch. */
+  private interface Stretch {
+    void accept(int from, int count, int[] places);
+  }
+
+  private Scatter(Query query, int rows, int[] known) {
     this.query = query;
     this.rows = rows;
-    this.places = places;
     starts = new int[] {0, rows};
+    placesOfTask = task -> (from, count, places) -> System.arraycopy(known, from, places, 0, count);
   }
 
   /** A permutation that is known already: each row's place. */
@@ -36,21 +45,27 @@ public final class Scatter {
     return new Scatter(query, rows, places);
   }
 
+  /** Parts rows into at most 2^16 buckets, and keeps two bytes for each. */
   public Scatter(Query query, int rows, int bucketCount, Buckets buckets, Reservation memory) {
     this.query = query;
     this.rows = rows;
-    places = memory.ints(rows);
+    int[] named = memory.ints(rows);
+    char[] bucketOf = memory.chars(rows);
     int tasks = tasks(query, rows);
-    int[][] next = new int[tasks][bucketCount];
+    int[][] firsts = new int[tasks][bucketCount];
     query.parallel(
         tasks,
         task -> {
-          buckets.write(cut(rows, task, tasks), cut(rows, task + 1, tasks), places);
-          count(cut(rows, task, tasks), cut(rows, task + 1, tasks), next[task]);
+          buckets.write(cut(rows, task, tasks), cut(rows, task + 1, tasks), named);
+          count(named, cut(rows, task, tasks), cut(rows, task + 1, tasks), bucketOf, firsts[task]);
         });
-    starts = allot(next, 0);
-    query.parallel(
-        tasks, task -> place(cut(rows, task, tasks), cut(rows, task + 1, tasks), next[task]));
+    memory.free(named);
+    starts = allot(firsts, 0);
+    placesOfTask =
+        task -> {
+          int[] next = firsts[task].clone();
+          return (from, count, places) -> place(bucketOf, from, count, next, places);
+        };
     query.counters().touch(rows);
   }
 
@@ -62,48 +77,37 @@ public final class Scatter {
   /** The row at each place. */
   public int[] order(Reservation memory) {
     int[] order = memory.ints(rows);
-    move(
-        (from, to) -> {
-          for (int row = from; row < to; row++) {
-            order[places[row]] = row;
-          }
-        });
+    move((from, count, places) -> number(from, count, places, order));
     return order;
   }
 
   public long[] apply(long[] values, Reservation memory) {
-    long[] moved = memory.longs(rows);
-    move(
-        (from, to) -> {
-          for (int row = from; row < to; row++) {
-            moved[places[row]] = values[row];
-          }
-        });
-    return moved;
+    return apply(Column.ofWords(values, null), memory).words();
   }
 
   public int[] apply(int[] values, Reservation memory) {
     int[] moved = memory.ints(rows);
-    move(
-        (from, to) -> {
-          for (int row = from; row < to; row++) {
-            moved[places[row]] = values[row];
-          }
-        });
+    move((from, count, places) -> move(values, from, count, places, moved));
     return moved;
   }
 
-  public boolean[] apply(boolean[] flags, Reservation memory) {
-    boolean[] moved = memory.flags(rows);
+  public Column apply(Column column, Reservation memory) {
+    boolean[] flags = column.nulls();
+    long[] words = memory.longs(rows);
+    long[] highs = column.layout() == Layout.WIDE ? memory.longs(rows) : null;
+    boolean[] nulls = flags == null ? null : memory.flags(rows);
     move(
-        (from, to) -> {
-          for (int row = from; row < to; row++) {
-            if (flags[row]) {
-              moved[places[row]] = true;
-            }
+        (from, count, places) -> {
+          move(column.words(), from, count, places, words);
+          if (highs != null) {
+            move(column.highs(), from, count, places, highs);
+          }
+          if (flags != null && nulls != null) {
+            move(flags, from, count, places, nulls);
           }
         });
-    return moved;
+    return new Column(
+        words, highs, column.layout() == Layout.BYTES ? column.dictionary() : null, nulls);
   }
 
   /** Into how many stretches the rows of a partitioning pass are cut. */
@@ -135,20 +139,59 @@ public final class Scatter {
   }
 
   /** Long stretches keep threads from writing to the same cache lines. */
-  private void move(Query.RangeTask task) {
+  private void move(Stretch mover) {
     int tasks = tasks(query, rows);
-    query.parallel(tasks, i -> task.run(cut(rows, i, tasks), cut(rows, i + 1, tasks)));
+    query.parallel(
+        tasks,
+        task -> {
+          Stretch placer = placesOfTask.apply(task);
+          int end = cut(rows, task + 1, tasks);
+          int[] places = new int[Math.min(rows, Batch.MAX_ROWS)];
+          for (int from = cut(rows, task, tasks); from < end; from += places.length) {
+            int count = Math.min(places.length, end - from);
+            placer.accept(from, count, places);
+            mover.accept(from, count, places);
+          }
+        });
   }
 
-  private void count(int from, int to, int[] counts) {
-    for (int row = from; row < to; row++) {
-      counts[places[row]]++;
+  private static void move(long[] values, int from, int count, int[] places, long[] moved) {
+    for (int i = 0; i < count; i++) {
+      moved[places[i]] = values[from + i];
     }
   }
 
-  private void place(int from, int to, int[] next) {
+  private static void move(int[] values, int from, int count, int[] places, int[] moved) {
+    for (int i = 0; i < count; i++) {
+      moved[places[i]] = values[from + i];
+    }
+  }
+
+  private static void move(boolean[] flags, int from, int count, int[] places, boolean[] moved) {
+    for (int i = 0; i < count; i++) {
+      if (flags[from + i]) {
+        moved[places[i]] = true;
+      }
+    }
+  }
+
+  private static void number(int from, int count, int[] places, int[] order) {
+    for (int i = 0; i < count; i++) {
+      order[places[i]] = from + i;
+    }
+  }
+
+  private static void count(int[] named, int from, int to, char[] bucketOf, int[] counts) {
     for (int row = from; row < to; row++) {
-      places[row] = next[places[row]]++;
+      int bucket = named[row];
+      bucketOf[row] = (char) bucket;
+      counts[bucket]++;
+    }
+  }
+
+  private static void place(char[] bucketOf, int from, int count, int[] next, int[] places) {
+    for (int i = 0; i < count; i++) {
+      places[i] = next[bucketOf[from + i]]++;
     }
   }
 }

@@ -79,6 +79,22 @@ class RangeFoldTest {
         method,
         random::nextLong,
         group -> group.stream().max(Comparator.comparing(Long.class::cast)).orElse(null));
+    for (long end : new long[] {Long.MIN_VALUE, Long.MAX_VALUE}) {
+      check(
+          "MIN",
+          DataType.BIGINT,
+          DataType.BIGINT,
+          method,
+          () -> random.nextInt(9) == 0 ? random.nextLong() : end,
+          group -> group.stream().min(Comparator.comparing(Long.class::cast)).orElse(null));
+    }
+    check(
+        "MAX",
+        DataType.DOUBLE,
+        DataType.DOUBLE,
+        method,
+        () -> random.nextInt(300) == 0 ? Double.NaN : random.nextDouble() - 0.99,
+        group -> group.stream().max(Comparator.comparing(Double.class::cast)).orElse(null));
     check(
         "MIN",
         DataType.VARCHAR,

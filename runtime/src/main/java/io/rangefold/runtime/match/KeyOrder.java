@@ -1,0 +1,118 @@
+package io.rangefold.runtime.match;
+
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.sort.RadixSort;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows in order of their clusters and then of their keys. Ties keep their order, and rows without a
+ * cluster are left out. The rows are parted into {@link Segments}, and each of those is sorted
+ * within the cache. Rows that are in order already cost one read.
+ *
+ * @param keys in order; the given array itself if the arrangement is {@link Arrangement#NONE}
+ * @param starts the first position of each segment, and then the number of positions
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+record KeyOrder(Segments segments, long[] keys, int[] starts, Arrangement arrangement) {
+  /** With shorter segments than this, a search for the start of each is not worth while. */
+  private static final int MIN_SEARCHED_SEGMENT = 32;
+
+  static KeyOrder of(
+      Query query,
+      long[] keys,
+      int @Nullable [] clusterOf,
+      int rows,
+      int clusters,
+      Reservation memory) {
+    Segments segments = Segments.of(keys, clusterOf, rows, clusters);
+    if (segments.count() <= rows / MIN_SEARCHED_SEGMENT
+        && isOrdered(query, keys, clusterOf, rows)) {
+      return new KeyOrder(
+          segments, keys, starts(segments, keys, clusterOf, rows), Arrangement.NONE);
+    }
+    Ordering ordering = part(query, segments, keys, clusterOf, rows, memory);
+    int size = ordering.size();
+    long[] sorted = ordering.arrangement().copy(query, keys, size, memory);
+    int[] order = RadixSort.identity(query, size, memory);
+    RadixSort.sortRuns(query, sorted, order, ordering.starts(), segments.count(), memory);
+    return new KeyOrder(
+        segments,
+        sorted,
+        ordering.starts(),
+        ordering.arrangement().then(query, order, size, memory));
+  }
+
+  /** The number of rows that have a cluster. */
+  int size() {
+    return starts[segments.count()];
+  }
+
+  /** The first position of a cluster. */
+  int start(int cluster) {
+    return starts[cluster << segments.bits()];
+  }
+
+  private static Ordering part(
+      Query query,
+      Segments segments,
+      long[] keys,
+      int @Nullable [] clusterOf,
+      int rows,
+      Reservation memory) {
+    if (segments.bits() == 0) {
+      return Ordering.of(query, clusterOf, rows, segments.count(), memory);
+    }
+    return Ordering.scattered(
+        query,
+        rows,
+        segments.count(),
+        (from, to, target) -> segments.write(clusterOf, keys, from, to - from, target, from),
+        memory);
+  }
+
+  private static boolean isOrdered(Query query, long[] keys, int @Nullable [] clusterOf, int rows) {
+    AtomicBoolean descends = new AtomicBoolean();
+    query.parallelRanges(
+        rows,
+        (from, to) -> {
+          if (!descends.get() && descends(keys, clusterOf, Math.max(1, from), to)) {
+            descends.set(true);
+          }
+        });
+    query.counters().touch(descends.get() ? 0 : rows);
+    return !descends.get();
+  }
+
+  private static boolean descends(long[] keys, int @Nullable [] clusterOf, int from, int to) {
+    for (int row = from; row < to; row++) {
+      int cluster = clusterOf == null ? 0 : clusterOf[row];
+      int before = clusterOf == null ? 0 : clusterOf[row - 1];
+      if (cluster == before
+          ? keys[row] < keys[row - 1] && cluster != Clusters.NONE
+          : Integer.compareUnsigned(cluster, before) < 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static int[] starts(
+      Segments segments, long[] keys, int @Nullable [] clusterOf, int rows) {
+    int[] starts = new int[segments.count() + 1];
+    for (int segment = 0; segment < segments.count(); segment++) {
+      int low = starts[segment];
+      for (int high = rows; low < high; ) {
+        int middle = (low + high) >>> 1;
+        if (Integer.compareUnsigned(segments.of(clusterOf, keys, middle), segment) <= 0) {
+          low = middle + 1;
+        } else {
+          high = middle;
+        }
+      }
+      starts[segment + 1] = low;
+    }
+    return starts;
+  }
+}

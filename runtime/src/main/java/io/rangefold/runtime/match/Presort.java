@@ -1,0 +1,101 @@
+package io.rangefold.runtime.match;
+
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.RowLists;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.match.Match.Dimension;
+import io.rangefold.runtime.match.Match.Equality;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Layout;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sorts a join's inputs once, ahead of many layers. Each layer then finds its keys in order and its
+ * probe rows together, and what it writes for each row goes through memory in order. The order is
+ * only a help: any other gives the same pairs.
+ *
+ * @param guide has the equalities that all the matches share, and the dimensions of one
+ */
+public record Presort(Match guide) {
+  /** Returns null if no match has a dimension. */
+  public static @Nullable Presort of(List<Match> matches) {
+    Match bounded =
+        matches.stream().filter(match -> !match.dimensions().isEmpty()).findFirst().orElse(null);
+    if (bounded == null) {
+      return null;
+    }
+    List<Equality> shared =
+        bounded.equalities().stream()
+            .filter(key -> matches.stream().allMatch(match -> match.equalities().contains(key)))
+            .toList();
+    Sides<List<Integer>> none = Sides.of(side -> List.of());
+    return new Presort(new Match(shared, none, bounded.terms(), none, bounded.dimensions()));
+  }
+
+  /**
+   * All rows of each side, by their clusters and then by the start of their range. A side stays as
+   * it is if no one-word column gives that.
+   *
+   * @param known the guide's clusters, if they have been made
+   */
+  public Sides<Relation> sort(
+      Query query,
+      Sides<Relation> rows,
+      Sides<List<DataType>> types,
+      @Nullable Clusters known,
+      Reservation memory) {
+    try (Reservation scratch = memory.child()) {
+      Clusters clusters = known != null ? known : Matcher.clusters(query, guide, rows, scratch);
+      return Sides.of(side -> sort(query, side, rows.get(side), types.get(side), clusters, memory));
+    }
+  }
+
+  private Relation sort(
+      Query query,
+      Side side,
+      Relation rows,
+      List<DataType> types,
+      Clusters clusters,
+      Reservation memory) {
+    int column = column(side);
+    if (column < 0 || types.get(column).layout() != Layout.WORD) {
+      return rows;
+    }
+    try (Reservation scratch = memory.child()) {
+      int count = rows.rows();
+      long[] keys =
+          AxisBuilder.ordered(query, types.get(column), rows.select(List.of(column)), scratch);
+      int[] clusterOf = clusters.of(side, rows, scratch);
+      int clusterCount = clusterOf == null ? 1 : clusters.count() + 1;
+      if (clusterOf != null) {
+        RowLists.replaceNegative(clusterOf, 0, count, clusters.count(), clusterOf, 0);
+      }
+      Arrangement order =
+          KeyOrder.of(query, keys, clusterOf, count, clusterCount, scratch).arrangement();
+      return new Relation(
+          count,
+          Arrays.stream(rows.columns())
+              .map(each -> order.apply(query, each, count, memory))
+              .toArray(Column[]::new));
+    }
+  }
+
+  /** Of an overlap's two dimensions, a side's start is in the one in which it is the lesser. */
+  private int column(Side side) {
+    return guide.dimensions().stream()
+        .min(Comparator.comparing(dimension -> !isLesser(dimension, side)))
+        .orElseThrow()
+        .sortedBy()
+        .get(side);
+  }
+
+  private static boolean isLesser(Dimension dimension, Side side) {
+    return dimension.bounds().stream()
+        .anyMatch(bound -> bound.isLower() != (dimension.keySide() == side));
+  }
+}

@@ -1,0 +1,144 @@
+package io.rangefold.runtime.match;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.exec.Projection;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.match.Hull.Span;
+import io.rangefold.runtime.match.Match.Dimension;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.type.DoubleOrder;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Picks, from batches of one side, the rows that match each of a few rows of the other. */
+public final class ProbeSieve {
+  private final Clusters clusters;
+
+  /** The probe rows' clusters, or null if the match puts all rows of both sides in one. */
+  private final int @Nullable [] clusterOf;
+
+  private final List<Key> keys;
+
+  /** A column of the batches, and the span that each probe row admits of its ordered values. */
+  private record Key(int column, boolean floating, List<Span> spans) {}
+
+  private ProbeSieve(Clusters clusters, int @Nullable [] clusterOf, List<Key> keys) {
+    this.clusters = clusters;
+    this.clusterOf = clusterOf;
+    this.keys = keys;
+  }
+
+  /**
+   * Returns null unless there are dimensions, and each bounds a one-word column of the other side.
+   *
+   * @param match has no filters
+   * @param clusters those of the probe rows
+   */
+  public static @Nullable ProbeSieve of(
+      Query query, Match match, Clusters clusters, Relation probes, Reservation memory) {
+    Side side = clusters.side();
+    Projection terms = match.terms().get(side.other());
+    List<Key> keys = new ArrayList<>();
+    for (Dimension dimension : match.dimensions()) {
+      if (dimension.keySide() == side || terms.inputOf(dimension.key()) < 0) {
+        return null;
+      }
+      List<Span> spans = new ArrayList<>();
+      for (int row = 0; row < probes.rows(); row++) {
+        Relation alone = probes.reorder(query, new int[] {row}, 1, memory);
+        Hull hull = Hull.of(query, match, dimension, side, alone);
+        if (hull == null) {
+          return null;
+        }
+        spans.add(hull.outer());
+      }
+      boolean floating = terms.types().get(dimension.key()).kind().isFloating();
+      keys.add(new Key(terms.inputOf(dimension.key()), floating, spans));
+    }
+    int[] clusterOf = clusters.of(side, probes, memory);
+    if (clusterOf == null && !match.guards().get(side.other()).isEmpty()) {
+      clusterOf = new int[probes.rows()];
+    }
+    return keys.isEmpty() ? null : new ProbeSieve(clusters, clusterOf, keys);
+  }
+
+  public Selector newSelector() {
+    return new Selector();
+  }
+
+  /** One thread's instance. */
+  public final class Selector {
+    private final Clusters.Finder finder = clusters.newFinder(clusters.side().other());
+    private final int[] found = new int[Batch.MAX_ROWS];
+    private final long[][] ordered = new long[keys.size()][];
+    private Batch batch = new Batch(0);
+
+    private Selector() {}
+
+    public void begin(Batch next) {
+      batch = next;
+      if (clusterOf != null) {
+        finder.find(next.columns(), next.rows(), found);
+      }
+      for (int i = 0; i < ordered.length; i++) {
+        long[] words = next.column(keys.get(i).column).words();
+        ordered[i] = keys.get(i).floating ? order(words, next.rows(), ordered[i]) : words;
+      }
+    }
+
+    /** Lists the batch's rows that match one probe row, and returns their number. */
+    public int select(int probe, int[] rows) {
+      if (clusterOf != null && clusterOf[probe] == Clusters.NONE) {
+        return 0;
+      }
+      int count = keys.get(0).spans.get(probe).select(ordered[0], batch.rows(), rows);
+      for (int i = 0; i < ordered.length; i++) {
+        Column column = batch.column(keys.get(i).column);
+        count = i == 0 ? count : within(keys.get(i).spans.get(probe), ordered[i], rows, count);
+        count = column.nulls() == null ? count : present(column.nulls(), rows, count);
+      }
+      return clusterOf == null ? count : inCluster(clusterOf[probe], rows, count);
+    }
+
+    private int inCluster(int cluster, int[] rows, int count) {
+      int kept = 0;
+      for (int i = 0; i < count; i++) {
+        int row = rows[i];
+        rows[kept] = row;
+        kept += ((found[row] ^ cluster) - 1 & ~found[row]) >>> 31;
+      }
+      return kept;
+    }
+  }
+
+  private static long[] order(long[] doubles, int count, long @Nullable [] spare) {
+    long[] ordered = spare == null ? new long[Batch.MAX_ROWS] : spare;
+    for (int i = 0; i < count; i++) {
+      ordered[i] = DoubleOrder.key(doubles[i]);
+    }
+    return ordered;
+  }
+
+  private static int within(Span span, long[] values, int[] rows, int count) {
+    int kept = 0;
+    for (int i = 0; i < count && span.min() <= span.max(); i++) {
+      int row = rows[i];
+      rows[kept] = row;
+      kept += span.holds(values[row]);
+    }
+    return kept;
+  }
+
+  private static int present(boolean[] nulls, int[] rows, int count) {
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      int row = rows[i];
+      rows[kept] = row;
+      kept += nulls[row] ? 0 : 1;
+    }
+    return kept;
+  }
+}

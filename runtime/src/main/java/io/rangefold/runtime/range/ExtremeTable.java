@@ -1,0 +1,221 @@
+package io.rangefold.runtime.range;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.sort.Spread;
+import io.rangefold.runtime.type.Masks;
+import java.util.Arrays;
+import java.util.function.IntConsumer;
+
+/**
+ * The greatest of some integers over ranges, in O(n + m): a {@link BlockTable} for a merge that is
+ * one comparison and may see an element twice.
+ *
+ * <p>Positions are cut into blocks of 16. A range within a block is its leaves. Any other is the
+ * suffix of one block, the prefix of another, and two overlapping nodes of a sparse table over the
+ * blocks between. Level {@code k > 0} of the table covers {@code 2^(k-1)} blocks, and level 0 none.
+ */
+final class ExtremeTable {
+  /** Less than every value. */
+  static final long NONE = Long.MIN_VALUE;
+
+  private static final int BLOCK_BITS = 4;
+  private static final int BLOCK = 1 << BLOCK_BITS;
+  private static final int TASK_BLOCKS = Batch.MAX_ROWS;
+
+  private final Query query;
+  private final int[] starts;
+  private final int[] ends;
+  private final int first;
+  private final int blocks;
+  private final long[] leaves;
+  private final long[] prefixes;
+  private final long[] suffixes;
+  private final int levels;
+  private final long[] table;
+
+  /** Takes the array of the leaves, which has {@link #room} for them. */
+  ExtremeTable(Fold fold, long[] leaves) {
+    Ranges ranges = fold.ranges();
+    this.leaves = leaves;
+    query = fold.query();
+    starts = ranges.starts();
+    ends = ranges.ends();
+    first = ranges.first();
+    blocks = room(ranges) >>> BLOCK_BITS;
+    prefixes = fold.memory().longs(room(ranges));
+    suffixes = fold.memory().longs(room(ranges));
+    levels = Math.max(1, Spread.bitsOf(widthBits(ranges.count()) >>> BLOCK_BITS)) + 1;
+    table = fold.memory().longs(Math.multiplyExact(levels, blocks));
+    query.counters().touch(3L * ranges.span() + (long) levels * blocks + 4L * ranges.count());
+  }
+
+  /** The positions in whole blocks. */
+  static int room(Ranges ranges) {
+    return (ranges.span() + BLOCK - 1) & -BLOCK;
+  }
+
+  /** Builds the nodes from the leaves. */
+  void summarize() {
+    Arrays.fill(table, 0, blocks, NONE);
+    forBlocks(this::summarizeBlock);
+    for (int level = 2; level < levels; level++) {
+      query.checkCancelled();
+      int half = 1 << (level - 2);
+      join((level - 1) * blocks, half, blocks - 2 * half + 1);
+    }
+  }
+
+  /** Writes the greatest leaf of each of the ranges {@code [from, from + count)}. */
+  void read(int from, int count, long[] greatest) {
+    for (int i = 0; i < count; i++) {
+      int start = starts[from + i] - first;
+      int last = ends[from + i] - first - 1;
+      int between = (last >> BLOCK_BITS) - (start >> BLOCK_BITS) - 1;
+      if (between < 0) {
+        greatest[i] = scan(start, last);
+      } else {
+        long middle = max(table[leftNode(start, between)], table[rightNode(last, between)]);
+        greatest[i] = max(middle, max(suffixes[start], prefixes[last]));
+      }
+    }
+  }
+
+  /** Makes each leaf the greatest of the values whose ranges hold it. */
+  void spread(long[] values, int count) {
+    query.parallel(
+        2,
+        half -> {
+          for (long[] nodes :
+              half == 0 ? new long[][] {leaves, prefixes, suffixes} : new long[][] {table}) {
+            Arrays.fill(nodes, NONE);
+          }
+          for (int from = 0; from < count; from += Batch.MAX_ROWS) {
+            query.checkCancelled();
+            if (half == 0) {
+              offerToEdges(values, from, Math.min(count, from + Batch.MAX_ROWS));
+            } else {
+              offerToTable(values, from, Math.min(count, from + Batch.MAX_ROWS));
+            }
+          }
+          for (int level = levels - 1; half == 1 && level >= 2; level--) {
+            int size = 1 << (level - 2);
+            split((level - 1) * blocks, size, blocks - 2 * size + 1);
+          }
+        });
+    forBlocks(this::spreadBlock);
+  }
+
+  private void offerToEdges(long[] values, int from, int to) {
+    for (int i = from; i < to; i++) {
+      int start = starts[i] - first;
+      int last = ends[i] - first - 1;
+      if (last >> BLOCK_BITS > start >> BLOCK_BITS) {
+        suffixes[start] = max(suffixes[start], values[i]);
+        prefixes[last] = max(prefixes[last], values[i]);
+      } else {
+        for (int leaf = start; leaf <= last; leaf++) {
+          leaves[leaf] = max(leaves[leaf], values[i]);
+        }
+      }
+    }
+  }
+
+  private void offerToTable(long[] values, int from, int to) {
+    for (int i = from; i < to; i++) {
+      int start = starts[i] - first;
+      int last = ends[i] - first - 1;
+      int between = (last >> BLOCK_BITS) - (start >> BLOCK_BITS) - 1;
+      if (between > 0) {
+        int left = leftNode(start, between);
+        int right = rightNode(last, between);
+        table[left] = max(table[left], values[i]);
+        table[right] = max(table[right], values[i]);
+      }
+    }
+  }
+
+  private int leftNode(int start, int between) {
+    return level(between) * blocks + (start >> BLOCK_BITS) + 1;
+  }
+
+  private int rightNode(int last, int between) {
+    return level(between) * blocks + (last >> BLOCK_BITS) - (1 << level(between) >>> 1);
+  }
+
+  private static int level(int between) {
+    return Integer.SIZE - Integer.numberOfLeadingZeros(between);
+  }
+
+  private long scan(int start, int last) {
+    long greatest = NONE;
+    for (int leaf = start; leaf <= last; leaf++) {
+      greatest = max(greatest, leaves[leaf]);
+    }
+    return greatest;
+  }
+
+  private void summarizeBlock(int block) {
+    int start = block << BLOCK_BITS;
+    long rising = NONE;
+    long falling = NONE;
+    for (int up = start, down = start + BLOCK - 1; down >= start; up++, down--) {
+      rising = max(rising, leaves[up]);
+      falling = max(falling, leaves[down]);
+      prefixes[up] = rising;
+      suffixes[down] = falling;
+    }
+    table[blocks + block] = rising;
+  }
+
+  private void spreadBlock(int block) {
+    int start = block << BLOCK_BITS;
+    long rising = table[blocks + block];
+    long falling = NONE;
+    for (int up = start, down = start + BLOCK - 1; down >= start; up++, down--) {
+      rising = max(rising, suffixes[up]);
+      falling = max(falling, prefixes[down]);
+      leaves[up] = max(leaves[up], rising);
+      leaves[down] = max(leaves[down], falling);
+    }
+  }
+
+  /** Makes so many nodes of the level above the one that begins at {@code below}. */
+  private void join(int below, int half, int count) {
+    for (int node = below; node < below + count; node++) {
+      table[node + blocks] = max(table[node], table[node + half]);
+    }
+  }
+
+  private void split(int below, int half, int count) {
+    for (int node = below; node < below + count; node++) {
+      table[node] = max(table[node], table[node + blocks]);
+      table[node + half] = max(table[node + half], table[node + blocks]);
+    }
+  }
+
+  /** A number with as many bits as the greatest width. */
+  private int widthBits(int count) {
+    int bits = 0;
+    for (int i = 0; i < count; i++) {
+      int width = ends[i] - starts[i];
+      bits |= width & ~(width >> 31);
+    }
+    return bits;
+  }
+
+  private void forBlocks(IntConsumer task) {
+    query.parallel(
+        (blocks + TASK_BLOCKS - 1) / TASK_BLOCKS,
+        part -> {
+          int end = Math.min(blocks, (part + 1) * TASK_BLOCKS);
+          for (int block = part * TASK_BLOCKS; block < end; block++) {
+            task.accept(block);
+          }
+        });
+  }
+
+  private static long max(long left, long right) {
+    return Masks.choose(Masks.less(left, right), right, left);
+  }
+}
