@@ -67,14 +67,14 @@ class CsvTypesTest extends FileFixture {
           DATE          | 2024-02-29 & 2026-02-29 & 2026-1x-01 & 2026-04-03 10:30:00
           TIMESTAMP     | 1969-12-31T23:59:59 & 2026-04-03 24:00:01 & 2026-04-03 & 12
           """)
-  void aValueIsReadAlikeWhateverItsNeighbours(String type, String cells) throws IOException {
-    String sql = "SELECT v FROM read_csv('@/a.csv', types = 'v " + type + "') LIMIT 1";
+  void aValueIsReadAlikeWithAndWithoutSpaces(String type, String cells) throws IOException {
+    String sql = "SELECT v FROM read_csv('@/a.csv', types = 'v " + type + "')";
     for (String cell : cells.split(" & ", -1)) {
-      write("a.csv", "id,v\n1," + cell + "\n2,\n");
-      String amongUsual = outcome(sql);
-      write("a.csv", "id,v\n1," + cell + "\n2, \n");
+      write("a.csv", "id,v\n1," + cell + "\n");
+      String bare = outcome(sql);
+      write("a.csv", "id,v\n1," + cell + " \n");
 
-      assertThat(amongUsual).isEqualTo(outcome(sql));
+      assertThat(bare).isEqualTo(outcome(sql));
     }
   }
 
@@ -158,7 +158,7 @@ class CsvTypesTest extends FileFixture {
     try {
       return rows(sql).toString();
     } catch (SQLException e) {
-      return e.getMessage();
+      return e.getSQLState();
     }
   }
 

@@ -7,6 +7,7 @@ import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.column.DictionaryBuilder;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.type.Layout;
 import io.rangefold.runtime.type.TypeKind;
 import io.rangefold.runtime.value.Text;
@@ -20,16 +21,15 @@ final class ColumnConverter {
   private final String name;
   private final ColumnReading reading;
   private final boolean sampled;
-  private final IntToLongFunction lines;
   private final @Nullable CellParser parser;
   private final @Nullable UsualValues usual;
+  private final Cells cells;
   private final ColumnBuffer output = new ColumnBuffer();
 
   /**
    * Makes a converter.
    *
    * @param sampled whether inference saw only some of the rows
-   * @param lines gives the line of each row of the batch
    */
   ColumnConverter(
       String name,
@@ -37,28 +37,30 @@ final class ColumnConverter {
       boolean sampled,
       CsvOptions options,
       ZoneId zone,
-      IntToLongFunction lines) {
+      Reservation memory) {
     this.name = name;
     this.reading = reading;
     this.sampled = sampled;
-    this.lines = lines;
     this.parser =
         reading.type().layout() == Layout.BYTES ? null : new CellParser(reading, options, zone);
-    this.usual = parser != null && parser.takesSqlSpelling() ? new UsualValues(options) : null;
+    this.usual =
+        parser != null && parser.takesSqlSpelling()
+            ? UsualValues.of(reading.type(), options)
+            : null;
+    this.cells = new Cells(options, usual, memory);
   }
 
-  Column convert(Cells cells, int rows) {
-    if (usual != null && usual.scan(cells, rows, output.words())) {
-      Column quick = usual.convert(reading.type(), rows, output);
-      if (quick != null) {
-        return quick;
-      }
-    }
-    cells.encode(rows);
-    return parser == null ? strings(cells, rows) : values(parser, cells, rows);
+  /** Where the batch's text is to be put. */
+  Cells cells() {
+    return cells;
   }
 
-  private Column strings(Cells cells, int rows) {
+  /** Converts a batch, given the line of each of its rows. */
+  Column convert(int rows, IntToLongFunction lines) {
+    return parser == null ? strings(rows, lines) : values(parser, rows, lines);
+  }
+
+  private Column strings(int rows, IntToLongFunction lines) {
     long[] codes = output.words();
     boolean[] nulls = output.nulls();
     boolean someNull = false;
@@ -68,39 +70,40 @@ final class ColumnConverter {
       codes[row] = nulls[row] ? 0 : row;
     }
     Dictionary strings =
-        reading.type().kind() == TypeKind.VARCHAR ? cells.toDictionary(rows) : binary(cells, rows);
+        reading.type().kind() == TypeKind.VARCHAR ? cells.toDictionary() : binary(lines);
     return new Column(codes, null, strings, someNull ? nulls : null);
   }
 
-  private Dictionary binary(Cells cells, int rows) {
-    DictionaryBuilder strings = new DictionaryBuilder(rows, cells.start(rows) / 2);
+  private Dictionary binary(IntToLongFunction lines) {
+    DictionaryBuilder strings = new DictionaryBuilder(cells.count(), cells.bytes().length / 2);
     Text text = new Text();
     Text value = new Text();
-    for (int row = 0; row < rows; row++) {
+    for (int cell = 0; cell < cells.count(); cell++) {
       try {
         TextParser.parseBinary(
-            text.view(cells.bytes(), cells.start(row), cells.end(row)), value.clear());
+            text.view(cells.bytes(), cells.start(cell), cells.end(cell)), value.clear());
       } catch (RangefoldException e) {
-        throw misfit(cells, row);
+        throw misfit(cell, lines);
       }
       strings.add(value.bytes(), value.start(), value.end());
     }
     return strings.build(false);
   }
 
-  private Column values(CellParser parser, Cells cells, int rows) {
+  private Column values(CellParser parser, int rows, IntToLongFunction lines) {
     long[] words = output.words();
     long[] highs = reading.type().layout() == Layout.WIDE ? output.highs() : null;
     boolean[] nulls = output.nulls();
-    boolean someNull = false;
-    for (int row = 0; row < rows; row++) {
-      int from = cells.trimmedStart(row);
-      int to = cells.trimmedEnd(row, from);
+    boolean someNull = usual != null && usual.convert(rows, words, nulls);
+    for (int cell = 0; cell < cells.count(); cell++) {
+      int from = cells.trimmedStart(cell);
+      int to = cells.trimmedEnd(cell, from);
       boolean isNull =
-          from == to ? reading.emptyTextIsNull() || !cells.isQuoted(row) : cells.isNull(row);
+          from == to ? reading.emptyTextIsNull() || !cells.isQuoted(cell) : cells.isNull(cell);
       if (!isNull && (from == to || !parser.parse(cells.bytes(), from, to))) {
-        throw misfit(cells, row);
+        throw misfit(cell, lines);
       }
+      int row = cells.row(cell);
       nulls[row] = isNull;
       someNull |= isNull;
       words[row] = isNull ? 0 : parser.result().word();
@@ -111,13 +114,13 @@ final class ColumnConverter {
     return new Column(words, highs, null, someNull ? nulls : null);
   }
 
-  private RangefoldException misfit(Cells cells, int row) {
+  private RangefoldException misfit(int cell, IntToLongFunction lines) {
     String problem =
         "line %d, column \"%s\": %s does not fit the type %s"
             .formatted(
-                lines.applyAsLong(row),
+                lines.applyAsLong(cells.row(cell)),
                 name,
-                TextParser.quote(cells.bytes(), cells.start(row), cells.end(row)),
+                TextParser.quote(cells.bytes(), cells.start(cell), cells.end(cell)),
                 reading.type());
     ErrorCode code = reading.isTime() ? ErrorCode.INVALID_DATETIME : ErrorCode.INVALID_CAST;
     if (reading.inferred() && sampled) {

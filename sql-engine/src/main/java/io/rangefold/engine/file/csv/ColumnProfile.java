@@ -63,16 +63,14 @@ final class ColumnProfile {
     return !booleans && numbers.isOver() && times.isOver();
   }
 
-  /** Takes in the cells of {@code rows[0, count)}. */
-  void add(Cells cells, int[] rows, int count) {
-    for (int i = 0; i < count && !isText(); i++) {
-      int row = rows[i];
-      int from = cells.trimmedStart(row);
-      int to = cells.trimmedEnd(row, from);
+  void add(Cells cells) {
+    for (int cell = 0; cell < cells.count() && !isText(); cell++) {
+      int from = cells.trimmedStart(cell);
+      int to = cells.trimmedEnd(cell, from);
       if (from == to) {
-        someEmptyText |= cells.isQuoted(row);
-      } else if (!cells.isNull(row)) {
-        someUnquotedValue |= !cells.isQuoted(row);
+        someEmptyText |= cells.isQuoted(cell);
+      } else if (!cells.isNull(cell)) {
+        someUnquotedValue |= !cells.isQuoted(cell);
         add(cells.bytes(), from, to);
       }
     }

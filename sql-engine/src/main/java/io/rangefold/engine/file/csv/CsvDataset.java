@@ -25,7 +25,6 @@ public final class CsvDataset extends Dataset {
   private static final long WHOLE_FILE_CHARACTERS = 32 << 20;
 
   private static final long SAMPLE_CHARACTERS = 2 << 20;
-  private static final int USUAL_GZIP_RATIO = 4;
 
   private final CsvOptions options;
   private final List<FileLayout> files;
@@ -54,7 +53,7 @@ public final class CsvDataset extends Dataset {
                 .map(file -> file.read(() -> Sniffer.layoutOf(query, file, options, target)))
                 .toList();
     names = files.get(0).names().list();
-    characters = inputs.stream().mapToLong(this::characters).sum();
+    characters = FileLayout.characters(files, options);
     @Nullable DataType[] declared = declaredTypes(target);
     readings = new ColumnReading[declared.length];
     boolean whole =
@@ -88,14 +87,14 @@ public final class CsvDataset extends Dataset {
         files,
         columns,
         sample.estimateRows(characters),
-        (column, lines) ->
+        (column, memory) ->
             new ColumnConverter(
                 names.get(column),
                 readings[column],
                 !sample.isComplete(),
                 options,
                 query.options().timeZone(),
-                lines));
+                memory));
   }
 
   /** Fills in the readings. What a sample leaves ambiguous, the rest of the rows may settle. */
@@ -149,9 +148,5 @@ public final class CsvDataset extends Dataset {
 
   private static boolean isText(@Nullable DataType type) {
     return type != null && type.layout() == Layout.BYTES;
-  }
-
-  private long characters(InputFile file) {
-    return file.size() * (options.syntax().isGzip(file.name()) ? USUAL_GZIP_RATIO : 1);
   }
 }

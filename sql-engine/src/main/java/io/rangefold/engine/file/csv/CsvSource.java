@@ -1,6 +1,7 @@
 package io.rangefold.engine.file.csv;
 
 import io.rangefold.engine.file.format.InputFile;
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.Cursor;
@@ -11,13 +12,10 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
-import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of CSV files. A morsel is a few pieces. */
 final class CsvSource implements Source {
-  /** A file of fewer bytes for each row of a batch is not worth another thread. */
-  private static final int BYTES_PER_BATCH_ROW = 64;
 
   /** A table stores each morsel's rows apart, and must copy them again if they are few. */
   private static final int MAX_MORSEL_PIECES = 16;
@@ -32,14 +30,14 @@ final class CsvSource implements Source {
   private final List<Integer> columns;
   private final long estimatedRows;
   private final int parallelism;
-  private final long morselCharacters;
+  private final int morselPieces;
   private final Converters converters;
   private final PieceQueue queue;
   private final Reservation memory;
   private int claimed;
 
   interface Converters {
-    ColumnConverter create(int column, IntToLongFunction lines);
+    ColumnConverter create(int column, Reservation memory);
   }
 
   CsvSource(
@@ -53,19 +51,18 @@ final class CsvSource implements Source {
     this.options = options;
     this.columns = columns;
     this.estimatedRows = estimatedRows;
-    this.parallelism = parallelism(query, files);
+
     this.converters = converters;
     this.queue = new PieceQueue(query, options, files, Long.MAX_VALUE);
     this.memory = query.memory().child();
-    long affordable = memory.pool().available() / MEMORY_SHARE / Character.BYTES;
-    this.morselCharacters =
-        Math.min(bytes(files) / MORSELS_PER_THREAD, affordable) / query.threads();
+    long pieces = 1 + FileLayout.characters(files, options) / Pieces.characters(query);
+    long affordable =
+        memory.pool().available() / MEMORY_SHARE / Character.BYTES / Pieces.characters(query);
+    long share = Math.min(pieces / MORSELS_PER_THREAD, affordable) / query.threads();
+    this.morselPieces = (int) Math.max(1, Math.min(share, MAX_MORSEL_PIECES));
+    this.parallelism =
+        (int) Math.min(Integer.MAX_VALUE, Math.max(files.size(), pieces) / morselPieces);
     query.onClose(queue::close);
-  }
-
-  static int parallelism(Query query, List<FileLayout> files) {
-    return (int)
-        Math.min(Short.MAX_VALUE, 1 + bytes(files) / BYTES_PER_BATCH_ROW / query.batchRows());
   }
 
   @Override
@@ -89,10 +86,6 @@ final class CsvSource implements Source {
     memory.close();
   }
 
-  private static long bytes(List<FileLayout> files) {
-    return files.stream().mapToLong(layout -> layout.file().size()).sum();
-  }
-
   /** Fills in a morsel and returns its number. The first are short, for a reader of few rows. */
   private synchronized int claim(Queue<PieceQueue.Claim> pieces, Reservation held) {
     long characters = 0;
@@ -103,7 +96,8 @@ final class CsvSource implements Source {
       }
       pieces.add(next);
       characters += next.piece().text().length();
-    } while (characters < morselCharacters && pieces.size() < Math.min(claimed, MAX_MORSEL_PIECES));
+    } while (pieces.size() < Math.min(claimed, morselPieces)
+        && characters < (long) morselPieces * Pieces.characters(query));
     held.resize(pieces.size() > 1 ? Character.BYTES * characters : 0);
     return pieces.isEmpty() ? Cursor.END : claimed++;
   }
@@ -111,9 +105,10 @@ final class CsvSource implements Source {
   private final class PieceCursor implements Cursor {
     private final List<Integer> distinct = columns.stream().distinct().toList();
     private final List<Integer> places = columns.stream().map(distinct::indexOf).toList();
-    private final Records records = new Records(query, options, distinct, memory);
     private final List<ColumnConverter> own =
-        distinct.stream().map(column -> converters.create(column, records::lineOf)).toList();
+        distinct.stream().map(column -> converters.create(column, memory)).toList();
+    private final Records records =
+        new Records(query, options, distinct, own.stream().map(ColumnConverter::cells).toList());
     private final Queue<PieceQueue.Claim> pieces = new ArrayDeque<>();
     private final Reservation held = memory.child();
 
@@ -147,7 +142,7 @@ final class CsvSource implements Source {
 
     private Batch convert(int rows) {
       Column[] converted = new Column[own.size()];
-      Arrays.setAll(converted, i -> own.get(i).convert(records.cells(i), rows));
+      Arrays.setAll(converted, i -> Apart.get(() -> own.get(i).convert(rows, records::lineOf)));
       return new Batch(rows, converted).select(places);
     }
   }

@@ -2,6 +2,7 @@ package io.rangefold.engine.file.csv;
 
 import io.rangefold.engine.file.format.ColumnNames;
 import io.rangefold.engine.file.format.InputFile;
+import java.util.List;
 
 /**
  * How the table lies in one file.
@@ -11,6 +12,17 @@ import io.rangefold.engine.file.format.InputFile;
  */
 record FileLayout(
     InputFile file, char delimiter, boolean spaced, int leadingRecords, ColumnNames names) {
+  private static final int USUAL_GZIP_RATIO = 4;
+
+  /** A guess at the length of the text in some files. */
+  static long characters(List<FileLayout> files, CsvOptions options) {
+    return files.stream()
+        .map(FileLayout::file)
+        .mapToLong(
+            file -> file.size() * (options.syntax().isGzip(file.name()) ? USUAL_GZIP_RATIO : 1))
+        .sum();
+  }
+
   int width() {
     return names.list().size();
   }

@@ -40,6 +40,11 @@ final class Pieces implements AutoCloseable {
     this.window = new TextWindow(file, syntax, query.memory());
   }
 
+  /** The usual length of a piece. */
+  static int characters(Query query) {
+    return CHARACTERS_PER_BATCH_ROW * query.batchRows();
+  }
+
   /** A short first piece, from which to tell the layout; null if there is no text. */
   @Nullable Piece head() throws IOException {
     return next(HEAD_CHARACTERS);
@@ -47,8 +52,7 @@ final class Pieces implements AutoCloseable {
 
   /** The next piece, or null. The first has all that {@link #head} would have. */
   @Nullable Piece next() throws IOException {
-    return next(
-        Math.max(started ? 0 : HEAD_CHARACTERS, CHARACTERS_PER_BATCH_ROW * query.batchRows()));
+    return next(Math.max(started ? 0 : HEAD_CHARACTERS, characters(query)));
   }
 
   private @Nullable Piece next(int characters) throws IOException {

@@ -5,11 +5,9 @@ import io.rangefold.engine.file.format.InputFile;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Query;
-import io.rangefold.runtime.memory.Reservation;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's splitter of pieces into batches of text, column by column. */
@@ -24,6 +22,7 @@ final class Records extends FieldHandler {
 
   private Iterator<Boolean> records = Collections.emptyIterator();
   private @Nullable Cells[] cellsByField = new Cells[0];
+  private List<Integer> places = List.of();
   private boolean spaced;
   private long linesAbove;
   private int recordsToSkip;
@@ -31,14 +30,12 @@ final class Records extends FieldHandler {
   private boolean blank;
   private boolean overfull;
 
-  Records(Query query, CsvOptions options, List<Integer> columns, Reservation memory) {
+  /** Each of the table's columns that is listed goes to its cells. */
+  Records(Query query, CsvOptions options, List<Integer> columns, List<Cells> cells) {
     this.options = options;
     this.batchRows = query.batchRows();
     this.columns = columns;
-    this.cells =
-        Stream.generate(() -> new Cells(options.syntax().nullText(), memory))
-            .limit(columns.size())
-            .toList();
+    this.cells = cells;
   }
 
   void start(PieceQueue.Claim claim) {
@@ -48,8 +45,9 @@ final class Records extends FieldHandler {
       throw claim.layout().file().named(failure);
     }
     cellsByField = new Cells[claim.layout().width()];
+    places = claim.places();
     for (int i = 0; i < columns.size(); i++) {
-      cellsByField[claim.places().get(columns.get(i))] = cells.get(i);
+      cellsByField[places.get(columns.get(i))] = cells.get(i);
     }
     spaced = claim.layout().spaced();
     linesAbove = piece.firstLine() - 1;
@@ -60,6 +58,7 @@ final class Records extends FieldHandler {
   /** Splits the piece's next batch, and returns its number of rows: 0 at the end. */
   int next() {
     rows = 0;
+    cells.forEach(Cells::clear);
     try {
       while (rows < batchRows && records.hasNext()) {
         records.next();
@@ -74,12 +73,13 @@ final class Records extends FieldHandler {
                   .formatted(linesAbove + line));
     }
 
+    cells.forEach(Cells::encode);
     return rows;
   }
 
-  /** The text of one of the columns that were asked for. */
-  Cells cells(int index) {
-    return cells.get(index);
+  /** Leaves the cells of one of the listed columns empty, for the rest of the piece. */
+  void ignore(int index) {
+    cellsByField[places.get(columns.get(index))] = null;
   }
 
   long lineOf(int row) {
@@ -108,8 +108,8 @@ final class Records extends FieldHandler {
       return;
     }
     Cells target = cellsByField[field];
-    if (target != null) {
-      target.set(rows, buffer, from, to - from, quoted);
+    if (target != null && recordsToSkip == 0) {
+      target.add(rows, buffer, from, to, quoted);
     }
   }
 
@@ -125,6 +125,8 @@ final class Records extends FieldHandler {
         addField(EMPTY, 0, 0, false);
       }
       lines[rows++] = linesAbove + line;
+    } else {
+      cells.forEach(column -> column.discard(rows));
     }
   }
 

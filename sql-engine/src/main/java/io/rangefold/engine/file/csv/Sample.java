@@ -1,11 +1,9 @@
 package io.rangefold.engine.file.csv;
 
-import io.rangefold.runtime.column.Batch;
-import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
-import java.util.BitSet;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The profiles of some columns over the first rows of each file, or over all, made in parallel. */
@@ -25,10 +23,10 @@ final class Sample {
       long charactersPerFile) {
     this.options = options;
     this.columns = columns;
-    this.profiles = newProfiles();
+    this.profiles = forEachColumn(() -> new ColumnProfile(options));
     try (PieceQueue queue = new PieceQueue(query, options, files, charactersPerFile)) {
-      int threads = CsvSource.parallelism(query, files);
-      query.parallel(Math.min(threads, query.threads()), thread -> profile(query, queue));
+      long pieces = 1 + FileLayout.characters(files, options) / Pieces.characters(query);
+      query.parallel((int) Math.min(pieces, query.threads()), thread -> profile(query, queue));
       complete = queue.isComplete();
     }
   }
@@ -48,27 +46,32 @@ final class Sample {
   }
 
   private void profile(Query query, PieceQueue queue) {
-    List<Profiler> own = newProfiles().stream().map(Profiler::new).toList();
+    List<ColumnProfile> own = forEachColumn(() -> new ColumnProfile(options));
     try (Reservation memory = query.memory().child()) {
-      Records records = new Records(query, options, columns, memory);
+      List<Cells> cells =
+          forEachColumn(() -> new Cells(options, UsualValues.ofSeenShapes(options), memory));
+      Records records = new Records(query, options, columns, cells);
       for (PieceQueue.Claim claim = queue.next(); claim != null; claim = queue.next()) {
         records.start(claim);
-        long count = claim.layout().file().read(() -> profile(records, own));
+        long count = claim.layout().file().read(() -> profile(records, cells, own));
         count(count, claim.piece().text().length());
       }
     }
     synchronized (this) {
       for (int i = 0; i < own.size(); i++) {
-        profiles.get(i).include(own.get(i).profile);
+        profiles.get(i).include(own.get(i));
       }
     }
   }
 
-  private static long profile(Records records, List<Profiler> own) {
+  private static long profile(Records records, List<Cells> cells, List<ColumnProfile> own) {
     long count = 0;
     for (int rows = records.next(); rows > 0; rows = records.next()) {
       for (int i = 0; i < own.size(); i++) {
-        own.get(i).add(records.cells(i), rows);
+        own.get(i).add(cells.get(i));
+        if (own.get(i).isText()) {
+          records.ignore(i);
+        }
       }
       count += rows;
     }
@@ -80,45 +83,7 @@ final class Sample {
     characters += moreCharacters;
   }
 
-  private List<ColumnProfile> newProfiles() {
-    return Stream.generate(() -> new ColumnProfile(options)).limit(columns.size()).toList();
-  }
-
-  /** Spares a profile the cells that have nothing new to tell it. */
-  private final class Profiler {
-    private final ColumnProfile profile;
-    private final UsualValues usual = new UsualValues(options);
-    private final long[] words = new long[Batch.MAX_ROWS];
-    private final int[] novel = new int[Batch.MAX_ROWS];
-    private final BitSet seen = new BitSet();
-
-    Profiler(ColumnProfile profile) {
-      this.profile = profile;
-    }
-
-    void add(Cells cells, int rows) {
-      if (profile.isText()) {
-        return;
-      }
-      // Under a format such as %Y%m%d, one number is a date and another of its shape is not.
-      boolean byShape = !options.hasTimeFormat() && usual.scan(cells, rows, words);
-      int count = byShape ? listNovel(rows) : rows;
-      if (count > 0) {
-        cells.encode(rows);
-        profile.add(cells, byShape ? novel : RowLists.ASCENDING, count);
-      }
-    }
-
-    /** Lists the first row of each shape that is new, and returns their number. */
-    private int listNovel(int rows) {
-      int count = 0;
-      for (int row = 0; row < rows; row++) {
-        if (!seen.get(usual.shape(row))) {
-          seen.set(usual.shape(row));
-          novel[count++] = row;
-        }
-      }
-      return count;
-    }
+  private <T> List<T> forEachColumn(Supplier<T> maker) {
+    return Stream.generate(maker).limit(columns.size()).toList();
   }
 }

@@ -1,9 +1,6 @@
 package io.rangefold.engine.file.csv;
 
-import io.rangefold.runtime.arrow.Words;
 import io.rangefold.runtime.column.Batch;
-import io.rangefold.runtime.column.Column;
-import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Interval;
 import io.rangefold.runtime.type.Layout;
@@ -11,17 +8,17 @@ import io.rangefold.runtime.value.Days;
 import io.rangefold.runtime.value.Decimals;
 import io.rangefold.runtime.value.Doubles;
 import io.rangefold.runtime.value.Timestamps;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a batch of cells in one quick pass, if each is empty or is spelt as programs spell values:
- * {@code -12.5}, {@code 2026-04-03} or {@code 2026-04-03 10:30:00}. Any other batch is left to the
- * parsers, which would give the same values for these.
+ * Reads one column's cells straight from the splitter's buffer, if they are empty or are spelt as
+ * programs spell values: {@code -12.5}, {@code 2026-04-03} or {@code 2026-04-03 10:30:00}. Others
+ * are left to the parsers, which would give the same values for these.
  *
- * <p>Cells of one {@linkplain #shape shape} tell the same about their column's type.
+ * <p>A cell's <em>shape</em> is all that matters of it to the column's type.
  */
 final class UsualValues {
-
   private static final int UNUSUAL = -1;
   private static final int EMPTY = 0;
 
@@ -38,106 +35,114 @@ final class UsualValues {
   private static final int MAX_NUMBER_LENGTH = 23;
   private static final long ROOM_FOR_A_DIGIT = 10_000_000_000_000_000L;
 
-  private final boolean applies;
-  private final int[] shapes = new int[Batch.MAX_ROWS];
+  /** Null while the type is being inferred. */
+  private final @Nullable DataType type;
 
-  UsualValues(CsvOptions options) {
-    String nullText = options.syntax().nullText();
-    applies = nullText.chars().noneMatch(Character::isDigit);
+  /** A bit for each shape whose cells are taken. */
+  private final long[] admitted = new long[2 * QUOTED / Long.SIZE];
+
+  private final short[] shapes = new short[Batch.MAX_ROWS];
+
+  /** A number's digits, or a time's word. */
+  private final long[] values = new long[Batch.MAX_ROWS];
+
+  private UsualValues(@Nullable DataType type) {
+    this.type = type;
   }
 
-  /** Returns whether all the cells are usual. Only then do the words hold their digits or times. */
-  boolean scan(Cells cells, int rows, long[] words) {
-    char[] text = cells.characters();
-    for (int row = 0; row < rows && applies; row++) {
-      int from = cells.start(row);
-      int to = cells.end(row);
-      int shape;
-      if (from == to) {
-        words[row] = 0;
-        shape = cells.isQuoted(row) ? UNUSUAL : EMPTY;
-      } else if (to - from >= DATE_LENGTH && text[from + 4] == '-') {
-        shape = time(text, from, to, words, row);
-      } else {
-        shape = number(text, from, to, words, row);
-      }
-      if (shape == UNUSUAL) {
-        return false;
-      }
-      shapes[row] = shape | (cells.isQuoted(row) ? QUOTED : 0);
+  /** Takes the cells that a type holds just as they are spelt. Null if none would be taken. */
+  static @Nullable UsualValues of(DataType type, CsvOptions options) {
+    return type.layout() != Layout.WORD || mayPassForValue(options) ? null : new UsualValues(type);
+  }
+
+  /** For inference: takes the cells that tell nothing new, having the shape of an earlier one. */
+  static @Nullable UsualValues ofSeenShapes(CsvOptions options) {
+    // Under a format such as %Y%m%d, one number is a date and another of its shape is not.
+    return options.hasTimeFormat() || mayPassForValue(options) ? null : new UsualValues(null);
+  }
+
+  /** Returns whether it has read the cell. */
+  boolean take(int row, char[] text, int from, int to, boolean quoted) {
+    int shape;
+    if (from == to) {
+      values[row] = 0;
+      shape = quoted ? UNUSUAL : EMPTY;
+    } else if (to - from >= DATE_LENGTH && text[from + 4] == '-') {
+      shape = time(text, from, to, values, row);
+    } else {
+      shape = number(text, from, to, values, row);
     }
-    return applies;
+    shape |= quoted ? QUOTED : 0;
+    boolean taken = shape >= 0 && ((admitted[shape >> 6] & (1L << shape)) != 0 || admit(shape));
+    shapes[row] = (short) (taken ? shape : NUMBER);
+    return taken;
   }
 
-  /** That of a cell that was scanned: a number of a few bits. */
-  int shape(int row) {
-    return shapes[row];
+  /** Writes the rows that were taken, and anything in the others. Returns whether one is NULL. */
+  boolean convert(int rows, long[] words, boolean[] nulls) {
+    DataType known = Objects.requireNonNull(type);
+    switch (known.kind()) {
+      case DOUBLE -> toDoubles(rows, words);
+      case DECIMAL -> toDecimals(known.scale(), rows, words);
+      default -> System.arraycopy(values, 0, words, 0, rows);
+    }
+    return markNulls(rows, nulls);
   }
 
-  /** Makes the words that were scanned a column; null if the type does not hold all as they are. */
-  @Nullable Column convert(DataType type, int rows, ColumnBuffer scanned) {
-    long[] words = scanned.words();
-    boolean fits =
+  private static boolean mayPassForValue(CsvOptions options) {
+    return options.syntax().nullText().chars().anyMatch(Character::isDigit);
+  }
+
+  /** Returns whether the first cell of a shape is taken. */
+  private boolean admit(int shape) {
+    if (type == null || shape == EMPTY || holds(type, shape & ~QUOTED)) {
+      admitted[shape >> 6] |= 1L << shape;
+      return type != null;
+    }
+    return false;
+  }
+
+  private static boolean holds(DataType type, int shape) {
+    int wholeDigits =
         switch (type.kind()) {
-          case DATE -> allHave(DATE, rows);
-          case TIMESTAMP -> allHave(TIMESTAMP, rows);
-          case DOUBLE -> toDoubles(words, rows);
-          case DECIMAL ->
-              type.layout() == Layout.WORD && scale(type.precision(), type.scale(), words, rows);
-          case INTEGER ->
-              scale(DataType.MAX_WORD_DIGITS, 0, words, rows)
-                  && Words.within(words, rows, Integer.MIN_VALUE, Integer.MAX_VALUE);
-          case TINYINT, SMALLINT, BIGINT ->
-              scale(DataType.MAX_WORD_DIGITS, 0, words, rows)
-                  && Words.fit(type, Column.ofWords(words, null), rows);
-          default -> false;
+          case TINYINT -> 2;
+          case SMALLINT -> 4;
+          case INTEGER -> 9;
+          case BIGINT -> DataType.MAX_WORD_DIGITS;
+          case DECIMAL -> type.precision() - type.scale();
+          default -> -1;
         };
-    return fits ? Column.ofWords(words, markNulls(scanned.nulls(), rows)) : null;
+    return switch (type.kind()) {
+      case DATE -> shape == DATE;
+      case TIMESTAMP -> shape == TIMESTAMP;
+      case DOUBLE -> shape >= NUMBER;
+      default ->
+          shape >= NUMBER
+              && (shape >> PLACES_BITS & PLACES) <= wholeDigits
+              && (shape & PLACES) <= type.scale();
+    };
   }
 
-  private boolean @Nullable [] markNulls(boolean[] nulls, int rows) {
+  private boolean markNulls(int rows, boolean[] nulls) {
     boolean some = false;
     for (int row = 0; row < rows; row++) {
       nulls[row] = shapes[row] == EMPTY;
       some |= nulls[row];
     }
-    return some ? nulls : null;
+    return some;
   }
 
-  private boolean allHave(int shape, int rows) {
-    int others = 0;
+  private void toDoubles(int rows, long[] words) {
     for (int row = 0; row < rows; row++) {
-      others |= shapes[row];
+      double size = Doubles.of(Math.abs(values[row]), -(shapes[row] & PLACES));
+      words[row] = Double.doubleToRawLongBits(size) | (values[row] & Long.MIN_VALUE);
     }
-    return (others & ~(shape | QUOTED)) == 0;
   }
 
-  private boolean toDoubles(long[] words, int rows) {
+  private void toDecimals(int scale, int rows, long[] words) {
     for (int row = 0; row < rows; row++) {
-      if (isTime(shapes[row])) {
-        return false;
-      }
-      double size = Doubles.of(Math.abs(words[row]), -(shapes[row] & PLACES));
-      words[row] = Double.doubleToRawLongBits(size) | (words[row] & Long.MIN_VALUE);
+      words[row] = values[row] * Decimals.power(scale - (shapes[row] & PLACES));
     }
-    return true;
-  }
-
-  private boolean scale(int precision, int scale, long[] words, int rows) {
-    for (int row = 0; row < rows; row++) {
-      int shift = scale - (shapes[row] & PLACES);
-      if (isTime(shapes[row])
-          || shift < 0
-          || (shapes[row] >> PLACES_BITS & PLACES) + scale > precision) {
-        return false;
-      }
-      words[row] *= Decimals.power(shift);
-    }
-    return true;
-  }
-
-  private static boolean isTime(int shape) {
-    return (shape & NUMBER) == 0 && shape != EMPTY;
   }
 
   /** A usual number is no code, and loses nothing as a DOUBLE. */

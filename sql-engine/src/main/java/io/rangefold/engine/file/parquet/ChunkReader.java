@@ -1,6 +1,7 @@
 package io.rangefold.engine.file.parquet;
 
 import io.rangefold.engine.file.format.OpenFile;
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.exec.Query;
@@ -71,7 +72,10 @@ final class ChunkReader {
     if (dataPage != null) {
       load(dataPage);
     }
-    reader.skip((int) (row - position));
+    int passed = (int) (row - position);
+    if (passed > 0) {
+      Apart.run(() -> reader.skip(passed));
+    }
     position = (long) row + rows.span();
     return reader.read(rows);
   }

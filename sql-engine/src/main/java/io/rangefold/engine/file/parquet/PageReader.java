@@ -3,6 +3,7 @@ package io.rangefold.engine.file.parquet;
 import io.rangefold.engine.file.format.InputFile;
 import io.rangefold.engine.file.format.Scratch;
 import io.rangefold.runtime.arrow.Words;
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
@@ -63,7 +64,7 @@ final class PageReader {
     for (int left = rows; left > 0; left -= Batch.MAX_ROWS) {
       Picks stored = levels.valuesOf(Picks.none(Math.min(left, Batch.MAX_ROWS)));
       if (stored.span() > 0) {
-        Column unused = values.apply(stored);
+        Column unused = decode(stored);
       }
     }
   }
@@ -72,7 +73,7 @@ final class PageReader {
   Column read(Picks rows) {
     Picks stored = levels.valuesOf(rows);
     int present = stored.count();
-    Column dense = stored.span() == 0 ? null : values.apply(stored);
+    Column dense = stored.span() == 0 ? null : decode(stored);
     if (present < rows.count() && !facts.nullable()) {
       throw contradiction();
     } else if (dense == null || present == 0) {
@@ -82,6 +83,10 @@ final class PageReader {
       throw contradiction();
     }
     return present == rows.count() ? dense : levels.spread(dense, present, rows.count());
+  }
+
+  private Column decode(Picks stored) {
+    return Apart.get(() -> values.apply(stored));
   }
 
   private void startValues(Encoding encoding, Bytes page, @Nullable PageDictionary dictionary) {
