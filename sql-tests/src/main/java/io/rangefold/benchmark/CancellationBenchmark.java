@@ -88,6 +88,7 @@ public final class CancellationBenchmark {
         new Phase("reading_a_file", "SELECT max(x), max(s), max(k) FROM read_csv(" + file + ")"),
         new Phase("sorting", "SELECT * FROM t ORDER BY x, k"),
         new Phase("group_by", "SELECT k, x, count(*) FROM t GROUP BY k, x"),
+        new Phase("window", "SELECT median(x) OVER (ORDER BY k ROWS 1000 PRECEDING) FROM t"),
         new Phase("join_build", "SELECT a.i, b.i FROM t a JOIN t b ON a.k = b.k AND a.x = b.x"),
         new Phase(
             "one_run_of_pairs",

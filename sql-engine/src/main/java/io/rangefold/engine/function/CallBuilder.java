@@ -32,13 +32,7 @@ record CallBuilder(RexBuilder builder, BiFunction<RexNode, DataType, RexNode> ca
       Stream.concat(
               PARTS.stream(),
               Stream.of(
-                  "concat",
-                  "concat_ws",
-                  "greatest",
-                  "least",
-                  "regexp_substr",
-                  "try_strptime",
-                  "typeof"))
+                  "concat", "concat_ws", "greatest", "least", "regexp_substr", "try_strptime"))
           .toList();
 
   @Nullable RexNode user(UserFunction function, List<RexNode> operands) {
@@ -70,7 +64,6 @@ record CallBuilder(RexBuilder builder, BiFunction<RexNode, DataType, RexNode> ca
               ? guarded("regexp_matches", "regexp_capture", operands)
               : routine(name, operands);
       case "try_strptime" -> guarded("strptime_matches", "strptime", operands);
-      case "typeof" -> operands.size() == 1 ? text(Types.of(operands.get(0)).toString()) : null;
       default -> routine(name, operands);
     };
   }

@@ -19,6 +19,7 @@ import io.rangefold.runtime.exec.QueryOptions;
 import io.rangefold.runtime.memory.Ledger;
 import io.rangefold.runtime.value.Parameters;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Finds or makes the plans for one call of a session. */
@@ -38,9 +39,7 @@ record Planner(
     Bound bound = rebind(known, snapshot);
     if (bound == null) {
       Statement statement =
-          known != null
-              ? known.statement()
-              : DeepStack.plan(sql, cancellation, () -> Parser.parse(sql, cancellation));
+          known != null ? known.statement() : plan(sql, () -> Parser.parse(sql, cancellation));
       bound = compile(key, statement, List.of(), snapshot);
     }
     return new Prepared(sql, new Prepared.Planned(options, bound.plan));
@@ -106,12 +105,15 @@ record Planner(
       PlanCache.Key key, Statement statement, List<@Nullable Object> values, Snapshot snapshot) {
     cancellation.check();
     Compilation compilation = new Compilation(options, snapshot, files, values, cancellation);
-    Plan plan =
-        DeepStack.plan(key.sql(), cancellation, () -> compilation.compile(key.sql(), statement));
+    Plan plan = plan(key.sql(), () -> compilation.compile(key.sql(), statement));
     if (plan.reusable()) {
       cache.put(key, plan);
     }
     return new Bound(plan, snapshot, compilation.tables());
+  }
+
+  private <T> T plan(String sql, Supplier<T> step) {
+    return LongStatements.plan(sql, queryOptions.memory(), cancellation, step);
   }
 
   private @Nullable Bound rebind(@Nullable Plan plan, Snapshot snapshot) {

@@ -1,19 +1,12 @@
 package io.rangefold.engine.statement;
 
-import static java.util.Objects.requireNonNull;
-
-import io.rangefold.engine.catalog.InformationSchema;
-import io.rangefold.engine.catalog.ListedTable;
 import io.rangefold.engine.catalog.ScannableTable;
 import io.rangefold.engine.catalog.Snapshot;
 import io.rangefold.engine.catalog.TableSchema;
 import io.rangefold.engine.explain.Explanation;
 import io.rangefold.engine.file.FileContext;
 import io.rangefold.engine.optimize.Optimizer;
-import io.rangefold.engine.physical.Deferred;
 import io.rangefold.engine.physical.PlanBuilder;
-import io.rangefold.engine.statement.Action.Changed;
-import io.rangefold.engine.statement.Action.Control;
 import io.rangefold.engine.statement.Action.Read;
 import io.rangefold.engine.statement.Action.Write;
 import io.rangefold.engine.syntax.Parser;
@@ -25,7 +18,6 @@ import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Cancellation;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.type.DataType;
-import io.rangefold.runtime.type.Field;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -118,59 +110,10 @@ public final class Compilation {
       AnalyzedQuery analyzed = analyzer.query(copy.query());
       return Copies.export(copy, options.files(), analyzed.fields(), build(analyzed));
     }
-    return definition(statement);
-  }
-
-  private Action definition(Statement statement) {
-    if (statement instanceof Statement.CreateTable create) {
-      checkDefaults(create.columns());
-      return Definitions.createTable(create);
-    } else if (statement instanceof Statement.CreateView create) {
-      return createView(create);
-    } else if (statement instanceof Statement.CreateIndex create) {
-      return Indexes.create(create);
-    } else if (statement instanceof Statement.Drop drop) {
-      return drop.kind() == Statement.ObjectKind.INDEX
-          ? Indexes.drop(drop)
-          : Definitions.drop(drop);
-    } else if (statement instanceof Statement.RenameTable rename) {
-      return Alterations.renameTable(rename);
-    } else if (statement instanceof Statement.AlterColumn alter) {
-      return alterColumn(alter);
-    } else if (statement instanceof Statement.AddKey add) {
-      return Alterations.redefine(binder.target(add.table()).withKey(add.key()));
-    } else if (statement instanceof Statement.AddColumn add) {
-      return addColumn(add);
-    } else if (statement instanceof Statement.DropColumn drop) {
-      return Alterations.dropColumn(drop);
-    }
-    return inquiry(statement);
-  }
-
-  private Action inquiry(Statement statement) {
-    if (statement instanceof Statement.ShowTables) {
-      return listing(InformationSchema.TABLE_NAMES, InformationSchema::tableNames);
-    } else if (statement instanceof Statement.Describe describe) {
-      return listing(
-          InformationSchema.DESCRIPTION,
-          snapshot -> InformationSchema.describe(describe.table(), snapshot));
-    } else if (statement instanceof Statement.DescribeQuery describe) {
-      List<Field> fields = analyzer.query(describe.query()).fields();
-
-      return listing(InformationSchema.DESCRIPTION, snapshot -> InformationSchema.describe(fields));
-    } else if (statement instanceof Statement.ShowOption show) {
-      return new Control(List.of(new Field(show.name(), DataType.VARCHAR, false)));
-    }
-    return new Control(List.of());
-  }
-
-  private Read listing(List<Field> fields, Function<Snapshot, ListedTable> list) {
-    int place = binder.listing(list);
-    return new Read(
-        fields,
-        new Deferred(
-            Field.types(fields),
-            query -> ((ListedTable) query.bound(PlanBuilder.TABLES).get(place)).scan()));
+    Write definition = new DefinitionCompiler(binder, analyzer, this::build).compile(statement);
+    return definition != null
+        ? definition
+        : new InquiryCompiler(binder, analyzer).compile(statement);
   }
 
   private Read explain(Statement.Explain explain) {
@@ -239,44 +182,6 @@ public final class Compilation {
         target.where() == null && target.from() == null
             ? Modifications.truncate(target.table())
             : Modifications.edit(target.table(), List.of(), build(rowsOf(delete))));
-  }
-
-  private Write createView(Statement.CreateView create) {
-    AnalyzedQuery analyzed = analyzer.query(create.query());
-    if (!analyzed.parameterTypes().isEmpty()) {
-      throw new RangefoldException(ErrorCode.SYNTAX, "A view cannot have parameters");
-    }
-    return Definitions.createView(create, analyzed.fields());
-  }
-
-  private Write addColumn(Statement.AddColumn add) {
-    TableSchema old = binder.target(add.table());
-    if (add.ifNotExists() && old.hasColumn(add.column().name())) {
-      return Write.of(add.table(), (query, before) -> new Changed(before, 0));
-    }
-    return rewrite(old.withColumn(add.column()), old.columnNames());
-  }
-
-  private Write alterColumn(Statement.AlterColumn alter) {
-    TableSchema old = binder.target(alter.table());
-    TableSchema schema = old.withChanged(alter.column(), alter.change());
-    checkDefaults(schema.columns());
-    return schema.types().equals(old.types())
-        ? Alterations.redefine(schema)
-        : rewrite(schema, schema.columnNames());
-  }
-
-  /** Copies a table's rows into these columns of its new schema. */
-  private Write rewrite(TableSchema schema, List<String> columns) {
-    ScannableTable rows = requireNonNull(binder.table(schema.name()));
-    return Alterations.rewrite(schema, build(analyzer.insertion(rows, columns, schema.columns())));
-  }
-
-  /** A DEFAULT that does not fit its column is refused now, and not at some later INSERT. */
-  private void checkDefaults(List<Statement.ColumnDefinition> columns) {
-    if (columns.stream().anyMatch(column -> column.defaultValue() != null)) {
-      analyzer.defaults(columns);
-    }
   }
 
   private Operator build(AnalyzedQuery analyzed) {

@@ -49,7 +49,11 @@ final class Intervals {
 
   /** {@code TIMESTAMPADD(unit, n, x)} as a sum, which the planner can take for a range's bound. */
   static SqlNode addition(List<SqlNode> arguments) {
-    SqlNode step = of(arguments.get(1), Expressions.text(arguments.get(0)), false);
+    SqlNode unit = arguments.get(0);
+    if (!(unit instanceof SqlCharStringLiteral)) {
+      throw SqlErrors.at(unit, ErrorCode.SYNTAX, "A unit of time, such as DAY, is needed here");
+    }
+    SqlNode step = of(arguments.get(1), Expressions.text(unit), false);
     return Expressions.call(SqlStdOperatorTable.PLUS, arguments.get(2), step);
   }
 

@@ -35,6 +35,18 @@ public final class Scripts {
     return new Scripts(script).pieces();
   }
 
+  /** About how many words, literals and symbols a text has. */
+  public static int countTokens(String script) {
+    Scripts text = new Scripts(script);
+    int count = 0;
+    for (int at = text.skipBlanks(0);
+        at < script.length();
+        at = text.skipBlanks(text.skipToken(at))) {
+      count++;
+    }
+    return count;
+  }
+
   private List<Piece> pieces() {
     List<Piece> pieces = new ArrayList<>();
     for (int start = skipBlanks(0); start < script.length(); ) {

@@ -6,10 +6,15 @@ import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
 import io.rangefold.runtime.type.TypeKind;
 import java.nio.charset.Charset;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.avatica.util.TimeUnit;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rel.type.RelDataTypeFieldImpl;
+import org.apache.calcite.rel.type.RelRecordType;
+import org.apache.calcite.rel.type.StructKind;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -28,6 +33,19 @@ public final class Types {
       @Override
       public Charset getDefaultCharset() {
         return UTF_8;
+      }
+
+      /**
+       * Calcite's own cache of row types is static, and keeps every label until the heap is full.
+       */
+      @Override
+      protected RelDataType canonize(
+          StructKind kind, List<String> names, List<RelDataType> types, boolean nullable) {
+        List<RelDataTypeField> fields = new ArrayList<>(names.size());
+        for (String name : names) {
+          fields.add(new RelDataTypeFieldImpl(name, fields.size(), types.get(fields.size())));
+        }
+        return canonize(new RelRecordType(kind, fields, nullable));
       }
     };
   }

@@ -8,7 +8,6 @@ import static org.apache.calcite.sql.fun.SqlStdOperatorTable.NOT;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.OR;
 
 import io.rangefold.engine.function.Constants;
-import io.rangefold.engine.function.Once;
 import io.rangefold.engine.syntax.Cast;
 import io.rangefold.engine.syntax.Construct;
 import io.rangefold.engine.syntax.FunctionCall;
@@ -27,9 +26,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexNode;
@@ -39,11 +36,8 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
-import org.apache.calcite.sql.fun.SqlBetweenOperator;
 import org.apache.calcite.sql.fun.SqlCase;
-import org.apache.calcite.sql.fun.SqlQuantifyOperator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.util.BitString;
 import org.jspecify.annotations.Nullable;
@@ -66,6 +60,7 @@ final class ExpressionValidator {
   final Casts casts;
   private final Predicates predicates;
   private final CallValidator calls;
+  private final ComparisonValidator comparisons;
 
   ExpressionValidator(
       Validator validator, SqlValidatorScope scope, @Nullable SelectValidator select) {
@@ -75,6 +70,7 @@ final class ExpressionValidator {
     casts = validator.analysis.casts;
     predicates = new Predicates(casts);
     calls = new CallValidator(this);
+    comparisons = new ComparisonValidator(this, casts, predicates);
   }
 
   RexNode validate(SqlNode node) {
@@ -203,15 +199,15 @@ final class ExpressionValidator {
           IS_DISTINCT_FROM,
           IS_NOT_DISTINCT_FROM ->
           predicates.compareRows(operator, row(operands.get(0)), row(operands.get(1)));
-      case BETWEEN -> between(call);
-      case IN, SOME, ALL -> quantified(call);
+      case BETWEEN -> comparisons.between(call);
+      case IN, SOME, ALL -> comparisons.quantified(call);
       case PLUS, MINUS, TIMES, DIVIDE, MOD ->
           new Arithmetic(casts)
               .apply(operator, validate(operands.get(0)), validate(operands.get(1)));
       case PLUS_PREFIX, MINUS_PREFIX ->
           new Arithmetic(casts)
               .signed(call.getKind() == SqlKind.MINUS_PREFIX, validate(operands.get(0)));
-      case CASE -> choice((SqlCase) call);
+      case CASE -> comparisons.choice((SqlCase) call);
       case EXISTS -> new Subquery(this, operands.get(0)).exists();
       case SCALAR_QUERY -> new Subquery(this, operands.get(0)).scalar();
       case LITERAL_CHAIN -> leaf(SqlLiteral.unchain(call));
@@ -250,84 +246,5 @@ final class ExpressionValidator {
             .map(value -> value instanceof RexDynamicParam ? value : casts.typed(value))
             .map(value -> casts.builder().makeCall(test, value))
             .toList());
-  }
-
-  private RexNode between(SqlCall call) {
-    List<RexNode> value = row(call.operand(0));
-    List<RexNode> lower = row(call.operand(1));
-    List<RexNode> upper = row(call.operand(2));
-    if (((SqlBetweenOperator) call.getOperator()).flag != SqlBetweenOperator.Flag.SYMMETRIC) {
-      return once(value, subject -> between(subject, lower, upper));
-    }
-    int first = value.size();
-    int second = first + lower.size();
-    return once(
-        Stream.of(value, lower, upper).flatMap(List::stream).toList(),
-        all -> {
-          List<RexNode> subject = all.subList(0, first);
-          List<RexNode> one = all.subList(first, second);
-          List<RexNode> other = all.subList(second, all.size());
-          return predicates.combine(
-              OR, List.of(between(subject, one, other), between(subject, other, one)));
-        });
-  }
-
-  private RexNode between(List<RexNode> value, List<RexNode> lower, List<RexNode> upper) {
-    return predicates.combine(
-        AND,
-        List.of(
-            predicates.compareRows(GREATER_THAN_OR_EQUAL, value, lower),
-            predicates.compareRows(LESS_THAN_OR_EQUAL, value, upper)));
-  }
-
-  /** IN is {@code = SOME}, and {@code < ALL} is {@code NOT >= SOME}. */
-  private RexNode quantified(SqlCall call) {
-    boolean all = call.getKind() == SqlKind.ALL;
-    SqlKind written =
-        call.getOperator() instanceof SqlQuantifyOperator quantifier
-            ? quantifier.comparisonKind
-            : SqlKind.EQUALS;
-    SqlKind comparison = all ? written.negateNullSafe() : written;
-    List<RexNode> value = row(call.operand(0));
-    SqlNode candidates = call.operand(1);
-    RexNode some =
-        candidates instanceof SqlNodeList list
-            ? once(value, subject -> someOf(comparison, subject, list))
-            : new Subquery(this, candidates).some(comparison, value);
-    return all ? casts.builder().makeCall(NOT, some) : some;
-  }
-
-  private RexNode someOf(SqlKind comparison, List<RexNode> value, SqlNodeList list) {
-    if (comparison == SqlKind.EQUALS && value.size() == 1) {
-      return predicates.in(value.get(0), validateAll(list));
-    }
-    SqlOperator operator = RelOptUtil.op(comparison, EQUALS);
-    return predicates.combine(
-        OR, list.stream().map(each -> predicates.compareRows(operator, value, row(each))).toList());
-  }
-
-  private RexNode choice(SqlCase choice) {
-    SqlNode written = choice.getValueOperand();
-    return written == null
-        ? choice(choice, null)
-        : once(row(written), subject -> choice(choice, subject));
-  }
-
-  private RexNode choice(SqlCase choice, @Nullable List<RexNode> subject) {
-    List<RexNode> conditions = new ArrayList<>();
-    for (SqlNode test : choice.getWhenOperands()) {
-      conditions.add(
-          subject == null
-              ? condition(test, "WHEN")
-              : predicates.compareRows(EQUALS, subject, row(test)));
-    }
-    List<RexNode> results = validateAll(choice.getThenOperands());
-    SqlNode otherwise = choice.getElseOperand();
-    results.add(otherwise == null ? casts.untypedNull() : validate(otherwise));
-    return predicates.choose(conditions, results, "CASE");
-  }
-
-  private RexNode once(List<RexNode> values, Function<List<RexNode>, RexNode> body) {
-    return Once.evaluate(casts.builder(), values, body);
   }
 }

@@ -1,6 +1,5 @@
 package io.rangefold.engine.validate;
 
-import io.rangefold.engine.function.Constants;
 import io.rangefold.engine.syntax.Construct;
 import io.rangefold.engine.syntax.FunctionCall;
 import io.rangefold.engine.syntax.Limits;
@@ -16,9 +15,7 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -26,7 +23,6 @@ import java.util.TreeSet;
 import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
-import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.schema.Table;
 import org.apache.calcite.schema.impl.AbstractTable;
 import org.apache.calcite.sql.SqlBasicCall;
@@ -207,53 +203,10 @@ final class TableResolver extends SqlShuttle {
   }
 
   private SqlNode function(FunctionCall call) {
-    if (VaryingSeries.canReplace(call) && !call.arguments().stream().allMatch(this::isConstant)) {
-      return SqlStdOperatorTable.LATERAL.createCall(
-          call.place(), resolve(VaryingSeries.query(call)));
-    }
-    List<@Nullable Object> arguments = new ArrayList<>();
-    Map<String, Object> options = new LinkedHashMap<>();
-    for (SqlNode argument : call.arguments()) {
-      if (argument instanceof SqlCall named && named.getKind() == SqlKind.ARGUMENT_ASSIGNMENT) {
-        Object value = value(named.operand(0));
-        if (value != null) {
-          options.put(named.<SqlIdentifier>operand(1).getSimple().toLowerCase(Locale.ROOT), value);
-        }
-      } else {
-        arguments.add(value(argument));
-      }
-    }
-    Table table = analysis.namespace.tableFunction(call.name(), arguments, options);
-    if (table == null) {
-      throw new RangefoldException(
-          ErrorCode.UNKNOWN_FUNCTION,
-          "Unknown table function \""
-              + call.name()
-              + '"'
-              + NearMatch.hint(call.name(), Namespace.TABLE_FUNCTIONS));
-    }
-    return register(scan(call.name(), table), call.place());
-  }
-
-  private boolean isConstant(SqlNode argument) {
-    try {
-      return argument.getKind() == SqlKind.ARGUMENT_ASSIGNMENT
-          || Constants.isConstant(analysis.argument(argument));
-    } catch (RangefoldException e) {
-      // Out of its scope, an argument that names a column cannot be validated.
-      if (e.code() == ErrorCode.UNKNOWN_COLUMN || e.code() == ErrorCode.UNKNOWN_TABLE) {
-        return false;
-      }
-      throw e;
-    }
-  }
-
-  private @Nullable Object value(SqlNode argument) {
-    RexNode constant = analysis.argument(argument);
-    if (!Constants.isConstant(constant)) {
-      throw SqlErrors.unsupported(argument.getParserPosition(), "An argument that is not constant");
-    }
-    return Constants.value(constant);
+    TableFunctionCall function = new TableFunctionCall(call, analysis);
+    return function.isVaryingSeries()
+        ? SqlStdOperatorTable.LATERAL.createCall(call.place(), resolve(VaryingSeries.query(call)))
+        : register(scan(call.name(), function.table()), call.place());
   }
 
   private Validated scan(String name, Table table) {

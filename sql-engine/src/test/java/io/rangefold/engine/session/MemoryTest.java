@@ -120,6 +120,16 @@ class MemoryTest {
   }
 
   @Test
+  void aStatementWhoseTreesWouldOutgrowTheLimitIsRefusedBeforeItIsParsed() {
+    try (Session session = Session.open("", Settings.of(Map.of("memory_limit", "64MB")))) {
+      assertFails(
+          ErrorCode.OUT_OF_MEMORY, () -> run(session, "VALUES (0)" + ", (1)".repeat(1_000_000)));
+      assertThat(run(session, "SELECT length('" + "1, ".repeat(1_000_000) + "')"))
+          .isEqualTo("3000000");
+    }
+  }
+
+  @Test
   void aTableOrARecursionThatOutgrowsTheLimitIsRefusedByName() {
     try (Session session = Session.open("", Settings.of(Map.of("memory_limit", "4MB")))) {
       assertFails(

@@ -1,8 +1,10 @@
 package io.rangefold.engine.session;
 
 import io.rangefold.engine.statement.Failures;
+import io.rangefold.engine.syntax.Scripts;
 import io.rangefold.runtime.exec.Cancellation;
-import java.util.concurrent.Callable;
+import io.rangefold.runtime.memory.MemoryPool;
+import io.rangefold.runtime.memory.Reservation;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -13,8 +15,10 @@ import java.util.function.Supplier;
  * Plans a long statement on a thread of its own. Parsing, validation and every rewrite recurse over
  * its tree, which the caller's stack may be too small for, and Calcite's loops cannot be cancelled.
  * So the caller leaves at once on a cancel, and the thread at its own next check.
+ *
+ * <p>The trees of a very long statement could fill the heap, so the budget is charged an estimate.
  */
-final class DeepStack {
+final class LongStatements {
   /** A shorter statement is too shallow to need more than an ordinary stack. */
   private static final int LONG_STATEMENT = 500;
 
@@ -22,14 +26,16 @@ final class DeepStack {
   private static final long STACK_BYTES = 256L << 20;
 
   private static final int POLL_MILLIS = 10;
+  private static final int BYTES_PER_TOKEN = 256;
+  private static final int UNCHARGED_TOKENS = 100_000;
 
-  private DeepStack() {}
+  private LongStatements() {}
 
-  static <T> T plan(String sql, Cancellation cancellation, Supplier<T> step) {
+  static <T> T plan(String sql, MemoryPool pool, Cancellation cancellation, Supplier<T> step) {
     if (sql.length() < LONG_STATEMENT) {
       return step.get();
     }
-    FutureTask<T> task = new FutureTask<>((Callable<T>) step::get);
+    FutureTask<T> task = new FutureTask<>(() -> charged(sql, pool, step));
     Thread thread = new Thread(null, task, "rangefold-planner", STACK_BYTES);
     thread.setDaemon(true);
     thread.start();
@@ -44,6 +50,16 @@ final class DeepStack {
       } catch (TimeoutException e) {
         cancellation.check();
       }
+    }
+  }
+
+  private static <T> T charged(String sql, MemoryPool pool, Supplier<T> step) {
+    try (Reservation trees = new Reservation(pool)) {
+      if (sql.length() > UNCHARGED_TOKENS) {
+        trees.grow(
+            (long) BYTES_PER_TOKEN * Math.max(0, Scripts.countTokens(sql) - UNCHARGED_TOKENS));
+      }
+      return step.get();
     }
   }
 }

@@ -1,0 +1,115 @@
+package io.rangefold.engine.validate;
+
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.AND;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.EQUALS;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.GREATER_THAN_OR_EQUAL;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.LESS_THAN_OR_EQUAL;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.NOT;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.OR;
+
+import io.rangefold.engine.function.Once;
+import io.rangefold.engine.typing.Casts;
+import io.rangefold.engine.typing.Predicates;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.fun.SqlBetweenOperator;
+import org.apache.calcite.sql.fun.SqlCase;
+import org.apache.calcite.sql.fun.SqlQuantifyOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Validates the expressions that compare one subject with several values: BETWEEN, IN, ANY, ALL and
+ * CASE. The subject is evaluated once.
+ */
+record ComparisonValidator(ExpressionValidator expressions, Casts casts, Predicates predicates) {
+  RexNode between(SqlCall call) {
+    List<RexNode> value = expressions.row(call.operand(0));
+    List<RexNode> lower = expressions.row(call.operand(1));
+    List<RexNode> upper = expressions.row(call.operand(2));
+    if (((SqlBetweenOperator) call.getOperator()).flag != SqlBetweenOperator.Flag.SYMMETRIC) {
+      return once(value, subject -> between(subject, lower, upper));
+    }
+    int first = value.size();
+    int second = first + lower.size();
+    return once(
+        Stream.of(value, lower, upper).flatMap(List::stream).toList(),
+        all -> {
+          List<RexNode> subject = all.subList(0, first);
+          List<RexNode> one = all.subList(first, second);
+          List<RexNode> other = all.subList(second, all.size());
+          return predicates.combine(
+              OR, List.of(between(subject, one, other), between(subject, other, one)));
+        });
+  }
+
+  private RexNode between(List<RexNode> value, List<RexNode> lower, List<RexNode> upper) {
+    return predicates.combine(
+        AND,
+        List.of(
+            predicates.compareRows(GREATER_THAN_OR_EQUAL, value, lower),
+            predicates.compareRows(LESS_THAN_OR_EQUAL, value, upper)));
+  }
+
+  /** IN is {@code = SOME}, and {@code < ALL} is {@code NOT >= SOME}. */
+  RexNode quantified(SqlCall call) {
+    boolean all = call.getKind() == SqlKind.ALL;
+    SqlKind written =
+        call.getOperator() instanceof SqlQuantifyOperator quantifier
+            ? quantifier.comparisonKind
+            : SqlKind.EQUALS;
+    SqlKind comparison = all ? written.negateNullSafe() : written;
+    List<RexNode> value = expressions.row(call.operand(0));
+    SqlNode candidates = call.operand(1);
+    RexNode some =
+        candidates instanceof SqlNodeList list
+            ? once(value, subject -> someOf(comparison, subject, list))
+            : new Subquery(expressions, candidates).some(comparison, value);
+    return all ? casts.builder().makeCall(NOT, some) : some;
+  }
+
+  private RexNode someOf(SqlKind comparison, List<RexNode> value, SqlNodeList list) {
+    if (comparison == SqlKind.EQUALS && value.size() == 1) {
+      return predicates.in(value.get(0), expressions.validateAll(list));
+    }
+    SqlOperator operator = RelOptUtil.op(comparison, EQUALS);
+    return predicates.combine(
+        OR,
+        list.stream()
+            .map(each -> predicates.compareRows(operator, value, expressions.row(each)))
+            .toList());
+  }
+
+  RexNode choice(SqlCase choice) {
+    SqlNode written = choice.getValueOperand();
+    return written == null
+        ? choice(choice, null)
+        : once(expressions.row(written), subject -> choice(choice, subject));
+  }
+
+  private RexNode choice(SqlCase choice, @Nullable List<RexNode> subject) {
+    List<RexNode> conditions = new ArrayList<>();
+    for (SqlNode test : choice.getWhenOperands()) {
+      conditions.add(
+          subject == null
+              ? expressions.condition(test, "WHEN")
+              : predicates.compareRows(EQUALS, subject, expressions.row(test)));
+    }
+    List<RexNode> results = expressions.validateAll(choice.getThenOperands());
+    SqlNode otherwise = choice.getElseOperand();
+    results.add(otherwise == null ? casts.untypedNull() : expressions.validate(otherwise));
+    return predicates.choose(conditions, results, "CASE");
+  }
+
+  private RexNode once(List<RexNode> values, Function<List<RexNode>, RexNode> body) {
+    return Once.evaluate(casts.builder(), values, body);
+  }
+}
