@@ -99,6 +99,8 @@ class CsvLayoutTest extends FileFixture {
   void yearsAndDatesAboveOtherNumbersAreAHeader() throws IOException, SQLException {
     write("a.csv", "region,2024,2025\nnorth,10,20\n");
     assertThat(columns(ALL)).isEqualTo("region VARCHAR, 2024 BIGINT, 2025 BIGINT");
+    write("a.csv", "# Sales\nregion,2025,2024\nnorth,n/a,20\n");
+    assertThat(columns(ALL)).isEqualTo("region VARCHAR, 2025 VARCHAR, 2024 BIGINT");
     write("a.csv", "region,2026-01-31\nnorth,1.5\n");
     assertThat(columns(ALL)).isEqualTo("region VARCHAR, 2026-01-31 DOUBLE");
     write("a.csv", "Ada,2024,2025\nAl,1999,2010\n");

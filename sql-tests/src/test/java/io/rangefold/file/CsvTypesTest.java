@@ -122,6 +122,10 @@ class CsvTypesTest extends FileFixture {
 
     write("a.csv", "price;v\n2,5;1.234\n");
     assertThat(error(VALUES)).contains("'1.234'", "decimal_separator");
+    write("a.csv", "id;v\n1;1.200\n2;15\n");
+    assertThat(error(VALUES)).contains("'1.200'", "decimal_separator");
+    write("a.csv", "id;v\n1;1.200\n2;15.000\n");
+    assertThat(rows(VALUES)).containsExactly("1.2", "15.0");
   }
 
   @Test

@@ -8,9 +8,12 @@ import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Cancellation;
+import io.rangefold.runtime.exec.Condition;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.QueryOptions;
+import io.rangefold.runtime.exec.Tuning;
 import io.rangefold.runtime.flow.OrderedReader;
+import io.rangefold.runtime.table.ScanFilter;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.value.TextForm;
 import io.rangefold.runtime.value.Values;
@@ -30,7 +33,12 @@ public final class FileFuzzer {
   /** A few bytes can rightly hold billions of equal values. */
   private static final int MAX_ROWS = 5_000;
 
-  private static final QueryOptions OPTIONS = QueryOptions.defaults().withThreads(1);
+  /** Short batches, so that a small file has several. */
+  private static final QueryOptions OPTIONS =
+      QueryOptions.defaults()
+          .withThreads(1)
+          .withTuning(new Tuning(16, Tuning.TakeMethod.AUTO, Tuning.FoldMethod.AUTO, false));
+
   private static final Path FILE = scratchFile();
 
   private FileFuzzer() {}
@@ -71,7 +79,8 @@ public final class FileFuzzer {
       ScannableTable table = new FileContext(access, OPTIONS, new Cancellation()).table(call);
       for (int column = 0; column < table.fields().size(); column++) {
         table.column(column);
-        scan(table, column);
+        scan(table, column, List.of());
+        scan(table, column, List.of(new ScanFilter(List.of(), query -> new Thinning(), false)));
       }
       return true;
     } catch (RangefoldException e) {
@@ -82,11 +91,11 @@ public final class FileFuzzer {
     }
   }
 
-  private static void scan(ScannableTable table, int column) {
+  private static void scan(ScannableTable table, int column, List<ScanFilter> filters) {
     DataType type = table.fields().get(column).type();
     try (Query query = new Query(OPTIONS, new Cancellation());
         OrderedReader reader =
-            new OrderedReader(query, table.scan(List.of(column), List.of()).open(query))) {
+            new OrderedReader(query, table.scan(List.of(column), List.of(), filters).open(query))) {
       int rows = 0;
       for (Batch batch; rows < MAX_ROWS && (batch = reader.next()) != null; rows += batch.rows()) {
         for (int row = 0; row < batch.rows(); row += 1 + row / 8) {
@@ -94,6 +103,23 @@ public final class FileFuzzer {
           TextForm.format(type, batch.column(0), row, ZoneOffset.UTC);
         }
       }
+    }
+  }
+
+  /**
+   * Keeps nothing of the first batch, and then every third row, so that decoders pass over values.
+   */
+  private static final class Thinning implements Condition.Selector {
+    private boolean started;
+
+    @Override
+    public int select(Batch input, int[] rows) {
+      int count = started ? (input.rows() + 2) / 3 : 0;
+      started = true;
+      for (int i = 0; i < count; i++) {
+        rows[i] = 3 * i;
+      }
+      return count;
     }
   }
 

@@ -106,12 +106,14 @@ final class ColumnProfile {
 
   /**
    * The error to give if the values have two meanings in a type. 1.234 has its usual one, unless
-   * the file has decimal commas elsewhere.
+   * the file has decimal commas elsewhere, or has the semicolons that go with those and such as 15
+   * beside it.
    */
   @Nullable RangefoldException ambiguity(
-      String column, ColumnReading reading, boolean commasNearby) {
+      String column, ColumnReading reading, boolean commasNearby, boolean semicolons) {
     String number = numbers.disputed();
-    if (reading.isNumber() && number != null && (commasNearby || number.contains(","))) {
+    boolean pointsMayGroup = commasNearby || (semicolons && numbers.leaders().get(0).hasInteger());
+    if (reading.isNumber() && number != null && (pointsMayGroup || number.contains(","))) {
       return new RangefoldException(
           ErrorCode.INVALID_CAST,
           ("'%s' in column \"%s\" is ambiguous: its mark may group thousands or be the decimal"

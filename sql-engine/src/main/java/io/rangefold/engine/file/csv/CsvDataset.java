@@ -108,7 +108,9 @@ public final class CsvDataset extends Dataset {
       int column = profiled.get(i);
       ColumnProfile profile = result.profiles().get(i);
       readings[column] = profile.reading(declared[column]);
-      RangefoldException ambiguity = profile.ambiguity(names.get(column), readings[column], commas);
+      RangefoldException ambiguity =
+          profile.ambiguity(
+              names.get(column), readings[column], commas, files.get(0).delimiter() == ';');
       if (ambiguity != null && result.isComplete()) {
         throw files.get(0).file().named(ambiguity);
       } else if (ambiguity != null) {

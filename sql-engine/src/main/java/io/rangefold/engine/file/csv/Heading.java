@@ -41,6 +41,12 @@ record Heading(Head head, int top) {
     return last;
   }
 
+  /** Whether the only values in the first row are two or more years, one after another. */
+  boolean namesSuccessiveYears() {
+    return Math.abs(yearStep(head.rows().get(top).cells().stream().filter(head::isValue).toList()))
+        == 1;
+  }
+
   /** A delimiter at the end of each line makes no column. */
   List<String> names() {
     List<String> names = head.rows().get(top).cells();
@@ -62,6 +68,7 @@ record Heading(Head head, int top) {
   private boolean hasHeader(@Nullable List<Field> target) {
     HeadRow first = head.rows().get(top);
     List<Integer> valued = new ArrayList<>();
+    boolean valueAboveValues = false;
     int namesMatched = 0;
     for (int column = 0; column < first.width(); column++) {
       String cell = first.cell(column);
@@ -71,40 +78,47 @@ record Heading(Head head, int top) {
         if (!head.isNull(cell) && !isText(target, column) && head.holdsValues(top, column)) {
           return true;
         }
-      } else if (head.below(top).isEmpty() || head.holdsValues(top, column)) {
+      } else {
         valued.add(column);
+        valueAboveValues =
+            valueAboveValues || head.below(top).isEmpty() || head.holdsValues(top, column);
       }
     }
-    boolean named = target == null ? valued.isEmpty() : 2 * namesMatched > target.size();
-    return named || (!valued.isEmpty() && !head.below(top).isEmpty() && namesPeriods(valued));
+    boolean named = target == null ? !valueAboveValues : 2 * namesMatched > target.size();
+    return named || (valueAboveValues && !head.below(top).isEmpty() && namesPeriods(valued));
   }
 
   /** Whether the first row's cells in some columns are dates above numbers, or a run of years. */
   private boolean namesPeriods(List<Integer> columns) {
     List<String> cells = columns.stream().map(head.rows().get(top)::cell).toList();
-    if (!cells.stream().allMatch(YEAR.asMatchPredicate())) {
-      return cells.stream().allMatch(this::isTime)
-          && columns.stream()
-              .flatMap(column -> head.cellsBelow(top, column).stream())
-              .noneMatch(this::isTime);
-    }
-    int[] years = cells.stream().mapToInt(Integer::parseInt).toArray();
-    int step = years.length > 1 ? years[1] - years[0] : 0;
-    boolean run =
-        step != 0
-            && IntStream.range(0, years.length).allMatch(i -> years[i] == years[0] + i * step);
     List<String> below =
         columns.stream().flatMap(column -> head.cellsBelow(top, column).stream()).toList();
-    long near = below.stream().filter(cell -> isNear(cell, years[0])).count();
-    if (run ? near == below.size() : near > 0) {
+    if (!cells.stream().allMatch(YEAR.asMatchPredicate())) {
+      return cells.stream().allMatch(this::isTime) && below.stream().noneMatch(this::isTime);
+    }
+    int step = yearStep(cells);
+    long near = below.stream().filter(cell -> isNear(cell, Integer.parseInt(cells.get(0)))).count();
+    if (step == 0 ? near > 0 : near == below.size()) {
       return false;
-    } else if (run && near == 0 && Math.abs(step) == 1) {
+    } else if (Math.abs(step) == 1 && 4 * near <= below.size()) {
       return true;
     }
     throw InputFile.damaged(
         ("its first row is ambiguous: '%s' may be a value, or a year that names its column. Give"
                 + " header = true or header = false")
             .formatted(cells.get(0)));
+  }
+
+  /** The even step between two or more years, or else 0. */
+  private static int yearStep(List<String> cells) {
+    if (cells.size() < 2 || !cells.stream().allMatch(YEAR.asMatchPredicate())) {
+      return 0;
+    }
+    int[] years = cells.stream().mapToInt(Integer::parseInt).toArray();
+    int step = years[1] - years[0];
+    return IntStream.range(1, years.length).allMatch(i -> years[i] - years[i - 1] == step)
+        ? step
+        : 0;
   }
 
   private boolean isTime(String cell) {

@@ -115,7 +115,12 @@ final class Sniffer {
 
   private boolean endsTitle(int index, int cells) {
     HeadRow header = rows.get(index);
-    if (header.cells().stream().anyMatch(head::isValue)) {
+    if (new Heading(head, index).namesSuccessiveYears()) {
+      return rows.stream()
+          .limit(index)
+          .flatMap(row -> row.cells().stream())
+          .noneMatch(head::isValue);
+    } else if (header.cells().stream().anyMatch(head::isValue)) {
       return rows.get(index - 1).isBlank()
           && rows.stream()
               .limit(index)

@@ -29,6 +29,7 @@ abstract class Tally<T extends Tally<T>> {
   static final class Numbers extends Tally<Numbers> {
     private final NumberRespeller respeller;
     private boolean someDigits;
+    private boolean someInteger;
     private boolean bigints = true;
     private boolean doubles = true;
     private boolean exact = true;
@@ -48,6 +49,7 @@ abstract class Tally<T extends Tally<T>> {
     boolean count() {
       PlainNumber number = respeller.number;
       someDigits |= number.kind != PlainNumber.Kind.NAME;
+      someInteger |= number.kind == PlainNumber.Kind.INTEGER;
       bigints = bigints && number.fitsBigint();
       doubles = doubles && number.fitsDouble();
       exact &= number.isExact();
@@ -56,9 +58,15 @@ abstract class Tally<T extends Tally<T>> {
       return true;
     }
 
+    /** Whether some number has no fraction. */
+    boolean hasInteger() {
+      return someInteger;
+    }
+
     @Override
     void include(Numbers other) {
       someDigits |= other.someDigits;
+      someInteger |= other.someInteger;
       bigints &= other.bigints;
       doubles &= other.doubles;
       exact &= other.exact;
