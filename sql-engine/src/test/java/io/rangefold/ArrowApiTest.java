@@ -3,11 +3,15 @@ package io.rangefold;
 import static io.rangefold.RangefoldTest.assertFails;
 import static io.rangefold.RangefoldTest.texts;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rangefold.runtime.error.ErrorCode;
 import java.io.IOException;
 import java.util.Iterator;
+import java.util.Map;
+import java.util.Objects;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.BigIntVector;
@@ -22,6 +26,8 @@ import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.apache.arrow.vector.types.pojo.FieldType;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each test ends by checking, with the database still open, that no Arrow memory is held. */
 class ArrowApiTest {
@@ -84,6 +90,36 @@ class ArrowApiTest {
     db.query("SELECT x FROM t").close();
     assertFails(ErrorCode.DIVISION_BY_ZERO, () -> db.execute("SELECT 1 / (x - 150000) FROM t"));
     root.close();
+  }
+
+  /** Strings differ only in their length or last byte, on both sides of the sizes of words. */
+  @ParameterizedTest
+  @ValueSource(ints = {1, 40, 3000, 9000})
+  void textOfFewOrManyValuesIsJoinedAndGrouped(int values) {
+    try (VarCharVector words = new VarCharVector("w", allocator)) {
+      for (int i = 0; i < ROWS; i++) {
+        // The later rows have values that the earlier lack.
+        int value = i * 31 % (i < ROWS / 2 ? values / 2 + 1 : values);
+        String word = "\0".repeat(value % 19) + (value < 19 ? "" : "" + value / 19);
+        if (i % 1001 != 7) {
+          words.setSafe(i, word.getBytes(UTF_8));
+        }
+      }
+      words.setValueCount(ROWS);
+      db.register("t", TableData.of(VectorSchemaRoot.of(words)));
+      String sql = "SELECT SUM(n * LENGTH(w)) || '/' || COUNT(*) FROM (%s) AS q";
+      String pairs = "SELECT a.w, COUNT(b.w) AS n FROM t a LEFT JOIN t b ON a.w = b.w GROUP BY a.w";
+      Map<String, Long> counts =
+          texts(db.query("SELECT w FROM t")).stream()
+              .filter(Objects::nonNull)
+              .collect(groupingBy(word -> word, counting()));
+      long sum =
+          counts.entrySet().stream()
+              .mapToLong(word -> word.getValue() * word.getValue() * word.getKey().length())
+              .sum();
+      assertThat(texts(db.query(sql.formatted(pairs))))
+          .containsExactly(sum + "/" + (counts.size() + 1));
+    }
   }
 
   @Test

@@ -36,6 +36,8 @@ public record DoubleSum(boolean average) implements Linear {
   /** Scaled down by two to this power, every finite state is an ordinary double. */
   private static final int HEADROOM = 128;
 
+  private static final long LARGEST = doubleToRawLongBits(Double.MAX_VALUE);
+
   @Override
   public DataType resultType() {
     return DataType.DOUBLE;
@@ -59,20 +61,37 @@ public record DoubleSum(boolean average) implements Linear {
   @Override
   public Column finish(Column[] states, int count, ColumnBuffer buffer) {
     long[] counts = states[0].words();
-    long[] sums = states[SUM].words();
-    long[] errors = states[ERROR].words();
     long[] excesses = states[EXCESS].words();
     long[] target = buffer.words();
-    for (int i = 0; i < count; i++) {
-      double total = longBitsToDouble(sums[i]) + longBitsToDouble(errors[i]);
-      if (excesses[i] != 0 || Double.isInfinite(total)) {
-        total = finishLarge(states, i);
-      } else if (average) {
-        total /= (double) Math.max(1, counts[i]);
+    boolean large = add(states[SUM].words(), states[ERROR].words(), excesses, count, target);
+    if (average) {
+      divide(target, counts, count);
+    }
+    for (int i = 0; large && i < count; i++) {
+      if (excesses[i] != 0 || Double.isInfinite(longBitsToDouble(target[i]))) {
+        target[i] = doubleToRawLongBits(finishLarge(states, i));
       }
-      target[i] = counts[i] == 0 ? 0 : doubleToRawLongBits(total);
     }
     return Column.ofWords(target, Results.nullBelow(1, counts, count, buffer));
+  }
+
+  /** Returns whether a total is beyond ordinary doubles. That of no inputs is 0. */
+  private static boolean add(
+      long[] sums, long[] errors, long[] excesses, int count, long[] totals) {
+    long large = 0;
+    for (int i = 0; i < count; i++) {
+      long total = doubleToRawLongBits(longBitsToDouble(sums[i]) + longBitsToDouble(errors[i]));
+      totals[i] = total;
+      large |= excesses[i] | (LARGEST - (total & Long.MAX_VALUE)) >> 63;
+    }
+    return large != 0;
+  }
+
+  private static void divide(long[] totals, long[] counts, int count) {
+    for (int i = 0; i < count; i++) {
+      long divisor = counts[i] | (counts[i] - 1) >>> 63;
+      totals[i] = doubleToRawLongBits(longBitsToDouble(totals[i]) / (double) divisor);
+    }
   }
 
   private double finishLarge(Column[] states, int row) {

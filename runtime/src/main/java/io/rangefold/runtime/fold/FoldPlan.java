@@ -1,6 +1,7 @@
 package io.rangefold.runtime.fold;
 
 import io.rangefold.runtime.aggregate.AggregateFunction;
+import io.rangefold.runtime.aggregate.Count;
 import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.join.JoinKind;
@@ -69,7 +70,13 @@ public record FoldPlan(
    * @param aloneArguments outputs of {@link FoldPlan#alone}
    */
   public record Measure(
-      AggregateFunction function, List<Part> parts, List<Integer> aloneArguments) {}
+      AggregateFunction function, List<Part> parts, List<Integer> aloneArguments) {
+    /** Whether this is the very first partial, which counts all pairs. */
+    boolean countsPairs() {
+      return function instanceof Count
+          && parts.equals(List.of(new Polynomial(0, List.of(new Product(0, List.of())))));
+    }
+  }
 
   /** A measure's state over the pairs of one fold. */
   public sealed interface Part {

@@ -38,27 +38,42 @@ final class FoldedGroups {
   private final Folder folder;
   private final Reservation memory;
   private final Labels labels;
-  private final int[] members;
+  private final @Nullable Labels keptGroups;
 
   /** A layer that holds all the pairs, of which each group can take its part without a search. */
   private final @Nullable Layer whole;
 
-  FoldedGroups(Query query, FoldPlan plan, Folder folder, Relation rows, Reservation memory) {
+  /** Made only once a group is folded, as the pairs may be chosen instead. */
+  private @Nullable BiFunction<Integer, Reservation, Partials> folds;
+
+  /**
+   * Parts the rows.
+   *
+   * @param keptGroups see {@link LayerFold#compute}
+   */
+  FoldedGroups(
+      Query query,
+      FoldPlan plan,
+      Folder folder,
+      Relation rows,
+      @Nullable Labels keptGroups,
+      Reservation memory) {
+    this.keptGroups = keptGroups;
     this.query = query;
     this.rows = rows;
     this.plan = plan;
     this.folder = folder;
     this.memory = memory;
     fold = plan.folds().get(0);
-    keys =
+    Relation values =
         Terms.evaluate(
             query,
             plan.keys().get(plan.folded()),
             rows,
             () -> folder.matched(fold, rows, plan.folded()),
             memory);
-    labels = Labels.of(query, keys, plan.keys().get(plan.folded()).types(), memory);
-    members = labels.members(rows.rows(), memory);
+    labels = Labels.of(query, values, plan.keys().get(plan.folded()).types(), memory);
+    keys = values.reorder(query, labels.members(rows.rows(), memory), labels.count(), memory);
     whole =
         rows.rows() <= (long) MAX_FOLDED_ROWS_PER_KEPT * folder.kept().rows()
             ? folder.onlyForwardLayer(rows, memory)
@@ -84,12 +99,22 @@ final class FoldedGroups {
     return pairs.sum();
   }
 
-  /**
-   * The way to each group's partials.
-   *
-   * @param keptGroups see {@link LayerFold#compute}
-   */
-  BiFunction<Integer, Reservation, Partials> folds(@Nullable Labels keptGroups) {
+  /** The keys of each group. */
+  Relation keys() {
+    return keys;
+  }
+
+  /** One group's partials. Threads may fold several at once. */
+  Partials fold(int group, Reservation own) {
+    return folds().apply(group, own);
+  }
+
+  private synchronized BiFunction<Integer, Reservation, Partials> folds() {
+    folds = folds == null ? prepare() : folds;
+    return folds;
+  }
+
+  private BiFunction<Integer, Reservation, Partials> prepare() {
     Layer layer = whole;
     if (layer == null) {
       Ordering ordering = Ordering.of(query, labels.of(), rows.rows(), count(), memory);
@@ -120,9 +145,9 @@ final class FoldedGroups {
   }
 
   /** A group's keys, repeated to fill a batch. */
-  Column[] keys(int group) {
+  Column[] repeatedKeys(int group) {
     return new BatchBuffer(keys.columns().length)
-        .gather(keys.columns(), RowLists.repeated(members[group], Batch.MAX_ROWS), Batch.MAX_ROWS)
+        .gather(keys.columns(), RowLists.repeated(group, Batch.MAX_ROWS), Batch.MAX_ROWS)
         .columns();
   }
 }

@@ -2,12 +2,14 @@ package io.rangefold.runtime.fold;
 
 import io.rangefold.runtime.aggregate.AggregateFunction;
 import io.rangefold.runtime.aggregate.Count;
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.join.Phases;
 import io.rangefold.runtime.join.SiftedSource;
 import io.rangefold.runtime.match.Terms;
 import io.rangefold.runtime.memory.Reservation;
@@ -22,20 +24,30 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Kept rows that fall into few groups, and that will be folded many times: once with each group of
- * the folded side. Their keys are compared and their terms evaluated once for all those folds, each
- * of which then merges its states by group, and emits no more than a row for each.
+ * the folded side. Their keys are compared and their terms evaluated once for all those folds. A
+ * thread takes a whole fold, and merges its states into a slot for each kept group.
  */
 final class KeptGroups {
   private static final int MIN_ROWS_PER_GROUP = 8;
+
+  /** Unused slots between those of two folds keep their threads off each other's cache lines. */
+  private static final int GAP = 16;
+
+  /** A thread takes a fold only if this much is free for each kept row. */
+  private static final int FREE_BYTES_PER_ROW = 256;
 
   private final Query query;
   private final FoldPlan plan;
   private final Labels labels;
   private final Relation keys;
   private final Relation terms;
+  private final int stride;
 
-  /** The count of pairs, by which a group exists, and then the measures. */
-  private final List<AggregateFunction> functions = new ArrayList<>(List.of(new Count()));
+  /** The measures, and then the count of pairs if none of them is that. */
+  private final List<AggregateFunction> functions = new ArrayList<>();
+
+  /** The function that counts the pairs, by which a group exists. */
+  private final int counter;
 
   private KeptGroups(Query query, FoldPlan plan, Labels labels, Relation keys, Relation terms) {
     this.query = query;
@@ -43,7 +55,12 @@ final class KeptGroups {
     this.labels = labels;
     this.keys = keys;
     this.terms = terms;
+    stride = labels.count() + GAP;
     plan.measures().forEach(measure -> functions.add(measure.function()));
+    counter = (int) plan.measures().stream().takeWhile(measure -> !measure.countsPairs()).count();
+    if (counter == functions.size()) {
+      functions.add(new Count());
+    }
   }
 
   /** Returns null if the groups are many, or if a row's terms can be had only with its partials. */
@@ -61,110 +78,122 @@ final class KeptGroups {
         query, plan, labels, keys.reorder(query, members, labels.count(), memory), terms);
   }
 
-  /** As {@link MatchedRows}, with the rows of each group merged. */
-  Source merge(
-      Partials partials, Column[] foldedKeys, boolean @Nullable [] matched, Reservation memory) {
-    int positions = partials.end() - partials.first();
-    int morsel = query.morselRows(positions);
-    int worthwhile = positions / Math.max(morsel, MIN_ROWS_PER_GROUP * labels.count());
-    int[] order = partials.kept().rows();
-    AtomicInteger claimed = new AtomicInteger();
-    Slots totals =
-        Slots.merged(
-            query,
-            functions,
-            labels.count(),
-            worthwhile,
-            memory,
-            (slots, copy, copies) -> {
-              Merger merger = new Merger(partials, order, slots, matched, memory);
-              for (int next = claimed.getAndAdd(morsel);
-                  next < positions;
-                  next = claimed.getAndAdd(morsel)) {
-                merger.merge(
-                    partials.first() + next, partials.first() + Math.min(positions, next + morsel));
-              }
-            });
-    return emit(totals, foldedKeys, memory);
+  /**
+   * Adds phases with a row of keys and states for each two groups that have a pair. A phase has no
+   * more slots than there are kept rows.
+   *
+   * @param matched where to flag the kept rows that have a pair, if anywhere
+   */
+  void merge(FoldedGroups folded, boolean @Nullable [] matched, Phases phases, Reservation memory) {
+    int step = Math.max(1, terms.rows() / stride);
+    for (int group = 0; group < folded.count(); group += step) {
+      int first = group;
+      int count = Math.min(step, folded.count() - group);
+      phases.add(() -> merge(folded, first, count, matched, memory.child()));
+    }
   }
 
-  private Source emit(Slots totals, Column[] foldedKeys, Reservation memory) {
-    return new SiftedSource(query, labels.count(), memory::close) {
+  private Source merge(
+      FoldedGroups folded, int first, int count, boolean @Nullable [] matched, Reservation memory) {
+    Slots slots = new Slots(query, functions, count * stride, memory);
+    long affordable = 1 + memory.pool().available() / FREE_BYTES_PER_ROW / terms.rows();
+    int threads = (int) Math.min(affordable, Math.min(count, query.threads()));
+    AtomicInteger claimed = new AtomicInteger();
+    query.parallel(
+        threads,
+        thread -> {
+          Merger merger = new Merger(slots, matched, memory);
+          for (int i = claimed.getAndIncrement(); i < count; i = claimed.getAndIncrement()) {
+            try (Reservation own = memory.child()) {
+              merger.merge(folded.fold(first + i, own), i * stride);
+            }
+          }
+        });
+    return new SiftedSource(query, count * stride, memory::close) {
       @Override
       protected Sieve newSieve() {
-        Partials.Reader reader = totals.newReader();
-        return (from, count) -> {
-          Column[][] states = reader.read(from, count);
-          BatchBuffer buffer = new BatchBuffer(keys.columns().length, count);
-          List<Column> columns =
-              new ArrayList<>(List.of(buffer.slice(keys.columns(), from, count).columns()));
-          Collections.addAll(columns, foldedKeys);
-          Arrays.stream(states).skip(1).forEach(state -> Collections.addAll(columns, state));
-          int[] present = new int[count];
-          int rows = RowLists.whereZero(false, states[0][0].words(), count, present);
-          return rows == 0
-              ? null
-              : new BatchBuffer(columns.size(), rows)
-                  .gather(columns.toArray(Column[]::new), present, rows);
-        };
+        Partials.Reader reader = slots.newReader();
+        return (from, size) -> emit(reader.read(from, size), from, size, folded, first);
       }
     };
   }
 
+  private @Nullable Batch emit(
+      Column[][] states, int from, int size, FoldedGroups folded, int firstGroup) {
+    int[] filled = new int[size];
+    int count = RowLists.whereZero(false, states[counter][0].words(), size, filled);
+    if (count == 0) {
+      return null;
+    }
+    int[] own = Arrays.stream(filled, 0, count).map(i -> (from + i) % stride).toArray();
+    int[] other =
+        Arrays.stream(filled, 0, count).map(i -> firstGroup + (from + i) / stride).toArray();
+    List<Column> columns = new ArrayList<>();
+    Collections.addAll(columns, gather(keys.columns(), own, count));
+    Collections.addAll(columns, gather(folded.keys().columns(), other, count));
+    for (int measure = 0; measure < plan.measures().size(); measure++) {
+      Collections.addAll(columns, gather(states[measure], filled, count));
+    }
+    return new Batch(count, columns.toArray(Column[]::new));
+  }
+
+  private static Column[] gather(Column[] columns, int[] rows, int count) {
+    return new BatchBuffer(columns.length, count).gather(columns, rows, count).columns();
+  }
+
   /** One thread's work. */
   private final class Merger {
-    private final Partials.FoldsReader reader;
-    private final int @Nullable [] order;
     private final Slots slots;
     private final boolean @Nullable [] matched;
     private final List<MeasureStates> measures;
     private final BatchBuffer buffer = new BatchBuffer(terms.columns().length);
     private final int[] rows = new int[Batch.MAX_ROWS];
-    private final int[] groups = new int[Batch.MAX_ROWS];
+    private final int[] targets = new int[Batch.MAX_ROWS];
 
-    Merger(
-        Partials partials,
-        int @Nullable [] order,
-        Slots slots,
-        boolean @Nullable [] matched,
-        Reservation memory) {
-      this.order = order;
+    Merger(Slots slots, boolean @Nullable [] matched, Reservation memory) {
       this.slots = slots;
       this.matched = matched;
-      reader = partials.newReader();
       measures = MeasureStates.of(plan, memory);
     }
 
-    void merge(int start, int end) {
-      for (int from = start; from < end; from += Batch.MAX_ROWS) {
+    void merge(Partials partials, int firstSlot) {
+      Partials.FoldsReader reader = partials.newReader();
+      int[] order = partials.kept().rows();
+      for (int from = partials.first(); from < partials.end(); from += Batch.MAX_ROWS) {
         query.checkCancelled();
-        int count = Math.min(Batch.MAX_ROWS, end - from);
-        List<Column[][]> partials = reader.read(from, count);
-        if (order != null || matched != null) {
-          Partials.rows(order, from, count, rows);
-        }
-        if (matched != null) {
-          Partials.flag(Emitter.pairs(partials), rows, count, matched);
-        }
-        Batch values = order == null ? inOrder(from, count) : gathered(count);
-        Column[][] states = new Column[functions.size()][];
-        states[0] = partials.get(0)[0];
-        for (int i = 0; i < measures.size(); i++) {
-          states[i + 1] = measures.get(i).of(partials, values);
-        }
-        slots.merge(groups, states, count);
+        int start = from;
+        int count = Math.min(Batch.MAX_ROWS, partials.end() - from);
+        Apart.run(() -> merge(reader.read(start, count), order, start, count, firstSlot));
       }
+    }
+
+    private void merge(
+        List<Column[][]> partials, int @Nullable [] order, int from, int count, int firstSlot) {
+      if (order != null || matched != null) {
+        Partials.rows(order, from, count, rows);
+      }
+      if (matched != null) {
+        Partials.flag(Emitter.pairs(partials), rows, count, matched);
+      }
+      Batch values = order == null ? inOrder(from, count) : gathered(count);
+      RowLists.shift(firstSlot, targets, count, targets, 0);
+      Column[][] states = new Column[functions.size()][];
+      states[counter] = partials.get(0)[0];
+      for (int i = 0; i < measures.size(); i++) {
+        states[i] = measures.get(i).of(partials, values);
+      }
+      slots.merge(targets, states, count);
     }
 
     /** Lists the groups of a batch's rows, and returns their terms. */
     private Batch inOrder(int from, int count) {
-      System.arraycopy(labels.of(), from, groups, 0, count);
+      System.arraycopy(labels.of(), from, targets, 0, count);
       return buffer.slice(terms.columns(), from, count);
     }
 
     private Batch gathered(int count) {
       for (int i = 0; i < count; i++) {
-        groups[i] = labels.of()[rows[i]];
+        targets[i] = labels.of()[rows[i]];
       }
       return buffer.gather(terms.columns(), rows, count);
     }

@@ -1,7 +1,9 @@
 package io.rangefold.runtime.fold;
 
+import io.rangefold.runtime.aggregate.AggregateFunction;
 import io.rangefold.runtime.aggregate.Count;
 import io.rangefold.runtime.aggregate.Linear;
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.fold.FoldPlan.Fold;
@@ -66,14 +68,18 @@ final class LayerFold {
   }
 
   private Partials.Reader newReader(int[] sources, Map<Integer, Folded> computed) {
-    Map<Integer, Folded.Reader> readers = new HashMap<>();
-    computed.forEach((source, states) -> readers.put(source, states.newReader()));
+    Folded.Reader[] readers = new Folded.Reader[sources.length];
+    computed.forEach((source, states) -> readers[source] = states.newReader());
+    List<AggregateFunction> functions = fold.functions();
     return (from, count) -> {
       Column[][] states = new Column[sources.length][];
-      readers.forEach((source, reader) -> states[source] = reader.states(from, count));
       for (int i = 0; i < sources.length; i++) {
-        boolean whole = !(fold.partials().get(i).function() instanceof Count);
-        states[i] = whole ? states[sources[i]] : new Column[] {states[sources[i]][0]};
+        Folded.Reader reader = readers[i];
+        states[i] = reader == null ? null : Apart.get(() -> reader.states(from, count));
+      }
+      for (int i = 0; i < sources.length; i++) {
+        Column[] source = states[sources[i]];
+        states[i] = functions.get(i) instanceof Count ? new Column[] {source[0]} : source;
       }
       return states;
     };

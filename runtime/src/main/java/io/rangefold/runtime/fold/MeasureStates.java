@@ -6,6 +6,7 @@ import io.rangefold.runtime.aggregate.Choice;
 import io.rangefold.runtime.aggregate.Extreme;
 import io.rangefold.runtime.aggregate.Linear;
 import io.rangefold.runtime.aggregate.RowStates;
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
@@ -76,10 +77,10 @@ final class MeasureStates {
   private Column[] multiply(Product product, Column[][] partials, Batch terms) {
     Column[] states = partials[product.partial()];
     for (int i = 0; i < product.factors().size(); i++) {
-      states =
-          ((Linear) function)
-              .multiply(
-                  states, terms.column(product.factors().get(i)), terms.rows(), scaled[i % 2]);
+      Column[] given = states;
+      Column factors = terms.column(product.factors().get(i));
+      BatchBuffer target = scaled[i % 2];
+      states = Apart.get(() -> ((Linear) function).multiply(given, factors, terms.rows(), target));
     }
     return states;
   }

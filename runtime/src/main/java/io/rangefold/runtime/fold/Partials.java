@@ -45,10 +45,12 @@ record Partials(int first, int end, Arrangement kept, List<Supplier<Reader>> fol
     }
   }
 
-  /** Flags those of some rows that have a pair. */
+  /** Flags those of some rows that have a pair. Threads may flag the same rows at once. */
   static void flag(long[] pairs, int[] rows, int count, boolean[] matched) {
     for (int i = 0; i < count; i++) {
-      matched[rows[i]] |= pairs[i] > 0;
+      if (pairs[i] > 0) {
+        matched[rows[i]] = true;
+      }
     }
   }
 }

@@ -11,7 +11,7 @@ import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Labels;
 import io.rangefold.runtime.relation.Relation;
 import java.util.List;
-import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Folds one piece of the kept side with its partners, and gives its rows of keys and states. */
@@ -66,7 +66,8 @@ final class PieceFold {
 
   /** Folds all partners together. See {@link Folder#fold}. */
   Source whole(List<Folder.Rows> parts, List<Slots> totals) {
-    return emit(folder.fold(parts, totals, labels, memory), new Column[0], memory);
+    Partials partials = folder.fold(parts, totals, labels, memory);
+    return new MatchedRows(query, plan, folder.kept(), partials, new Column[0], matched, memory);
   }
 
   /**
@@ -97,26 +98,23 @@ final class PieceFold {
   }
 
   private FoldedGroups part(Piece partner, Reservation own) {
-    return new FoldedGroups(query, plan, folder, partner.load(own), own);
+    return new FoldedGroups(query, plan, folder, partner.load(own), labels, own);
   }
 
   private Source byGroup(FoldedGroups parted, Reservation all) {
-    BiFunction<Integer, Reservation, Partials> partials = parted.folds(labels);
     Phases phases = new Phases(query);
-    for (int number = 0; number < parted.count(); number++) {
-      int group = number;
-      phases.add(
-          () -> {
-            Reservation own = all.child();
-            return emit(partials.apply(group, own), parted.keys(group), own);
-          });
+    if (groups != null) {
+      groups.merge(parted, matched, phases, all);
+    } else {
+      IntStream.range(0, parted.count())
+          .forEach(group -> phases.add(() -> rowByRow(parted, group, all.child())));
     }
     return phases.open(0, all::close);
   }
 
-  private Source emit(Partials partials, Column[] foldedKeys, Reservation own) {
-    return groups != null
-        ? groups.merge(partials, foldedKeys, matched, own)
-        : new MatchedRows(query, plan, folder.kept(), partials, foldedKeys, matched, own);
+  private Source rowByRow(FoldedGroups parted, int group, Reservation own) {
+    Partials partials = parted.fold(group, own);
+    return new MatchedRows(
+        query, plan, folder.kept(), partials, parted.repeatedKeys(group), matched, own);
   }
 }

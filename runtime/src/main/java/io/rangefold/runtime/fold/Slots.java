@@ -2,6 +2,7 @@ package io.rangefold.runtime.fold;
 
 import io.rangefold.runtime.aggregate.Accumulator;
 import io.rangefold.runtime.aggregate.AggregateFunction;
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
@@ -26,36 +27,12 @@ final class Slots {
   private final int size;
   private final List<Accumulator> states;
 
-  /** One thread's share of the work, on slots of its own. */
-  interface Share {
-    void fill(Slots slots, int share, int shares);
-  }
-
   Slots(Query query, List<AggregateFunction> functions, int size, Reservation memory) {
     this.query = query;
     this.functions = functions;
     this.size = size;
     states = functions.stream().map(function -> function.newAccumulator(memory)).toList();
     query.parallel(states.size(), i -> states.get(i).reserve(size));
-  }
-
-  /** The merge of the slots that up to so many threads fill. */
-  static Slots merged(
-      Query query,
-      List<AggregateFunction> functions,
-      int size,
-      long threads,
-      Reservation memory,
-      Share share) {
-    Slots[] copies = new Slots[(int) Math.max(1, Math.min(query.threads(), threads))];
-    query.parallel(
-        copies.length,
-        copy -> {
-          copies[copy] = new Slots(query, functions, size, memory);
-          share.fill(copies[copy], copy, copies.length);
-        });
-    Arrays.stream(copies).skip(1).forEach(copies[0]::combine);
-    return copies[0];
   }
 
   /**
@@ -71,20 +48,22 @@ final class Slots {
       int size,
       Reservation memory) {
     long rows = arguments.rows();
+    long worthwhile = rows / Math.max(query.morselRows(0), (long) MIN_ROWS_PER_COPIED_SLOT * size);
+    Slots[] copies = new Slots[(int) Math.max(1, Math.min(query.threads(), worthwhile))];
+    query.parallel(
+        copies.length,
+        copy -> {
+          copies[copy] = new Slots(query, fold.functions(), size, memory);
+          copies[copy].add(
+              fold,
+              arguments,
+              slotOf,
+              (int) (rows * copy / copies.length),
+              (int) (rows * (copy + 1) / copies.length));
+        });
+    Arrays.stream(copies).skip(1).forEach(copies[0]::combine);
     query.counters().touch(rows);
-    return merged(
-        query,
-        fold.functions(),
-        size,
-        rows / Math.max(query.morselRows(0), (long) MIN_ROWS_PER_COPIED_SLOT * size),
-        memory,
-        (slots, share, shares) ->
-            slots.add(
-                fold,
-                arguments,
-                slotOf,
-                (int) (rows * share / shares),
-                (int) (rows * (share + 1) / shares)));
+    return copies[0];
   }
 
   /** Merges the partials of a layer into the slots of their kept rows. */
@@ -106,7 +85,9 @@ final class Slots {
   /** Merges a batch of states, given for each aggregate, into some slots. */
   void merge(int[] slots, Column[][] batch, int count) {
     for (int i = 0; i < batch.length; i++) {
-      states.get(i).merge(slots, batch[i], count);
+      Accumulator target = states.get(i);
+      Column[] source = batch[i];
+      Apart.run(() -> target.merge(slots, source, count));
     }
   }
 

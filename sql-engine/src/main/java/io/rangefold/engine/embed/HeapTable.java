@@ -38,7 +38,7 @@ public final class HeapTable extends ApplicationTable {
 
   @Override
   Source open(Query query, List<Integer> wanted) {
-    return new ColumnScan(query, rows, wanted.stream().map(this::input).toList());
+    return scan(query, wanted, wanted.stream().map(this::input).toList(), rows);
   }
 
   private ColumnScan.Input input(int index) {

@@ -40,6 +40,6 @@ public final class RootTable extends ApplicationTable {
   Source open(Query query, List<Integer> columns) {
     ArrowInput.Loan loan = input.borrow(columns);
     query.onClose(loan::release);
-    return new ColumnScan(query, loan.rows(), loan.columns());
+    return scan(query, columns, loan.columns(), loan.rows());
   }
 }
