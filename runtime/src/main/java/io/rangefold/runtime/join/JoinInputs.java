@@ -30,7 +30,10 @@ public final class JoinInputs {
   private static final int WORK_BYTES_PER_ROW = 32;
 
   private static final int MIN_ROWS_PER_HULL_ROW = 16;
-  private static final int MISJUDGED = 3;
+  private static final double MISJUDGED = 3;
+
+/** A side whose keys are unique needs no ordering, so it is taken first even if it is larger. */
+private static final double KEYED_ADVANTAGE = 0.35;
 
   /** Filtering a scan by a span of keys pays only if less than this share of its range is left. */
   private static final double MAX_NARROWED_SHARE = 0.25;
@@ -76,13 +79,9 @@ public final class JoinInputs {
         narrowToKeyRanges(narrowed, sources.get(narrowed));
       }
     }
-    side =
-        mayChange
-                && sources.get(wanted).estimatedRows()
-                    > MISJUDGED * sources.get(wanted.other()).estimatedRows()
-            ? wanted.other()
-            : wanted;
-    second = sources.get(side.other());
+    double tolerated = isKeyed(wanted.other()) && !isKeyed(wanted) && shape.kind().emitsPairs() ? KEYED_ADVANTAGE : MISJUDGED;
+side = mayChange && sources.get(wanted).estimatedRows() > tolerated * sources.get(wanted.other()).estimatedRows() ? wanted.other() : wanted;
+second = sources.get(side.other());
     intake = measure(side, sources.get(side));
     first = intake.fits() ? intake.collect(memory) : null;
     clusters =
@@ -97,7 +96,11 @@ public final class JoinInputs {
     }
   }
 
-  /** Drops rows whose keys lie outside the range that the other side's are known to have. */
+  private boolean isKeyed(Side of) {
+return matches.size() == 1 && matches.get(0).keyColumns(of).stream().anyMatch(column -> facts.get(of).get(column).unique());
+}
+
+/** Drops rows whose keys lie outside the range that the other side's are known to have. */
   private void narrowToKeyRanges(Side narrowed, Source source) {
     for (Match.Equality equality : matches.get(0).equalities()) {
       if (!equality.nullSafe() && equality.type().isIntegerWord()) {
