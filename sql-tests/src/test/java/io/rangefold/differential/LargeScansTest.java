@@ -86,7 +86,7 @@ class LargeScansTest {
     assertThat(engines.uncompared()).isEmpty();
   }
 
-  static Stream<String> joinsToGroups() {
+  static Stream<String> joinsToFewRows() {
     return """
         SELECT k, n FROM few JOIN (SELECT wide, COUNT(*) AS n FROM t GROUP BY wide) g ON g.wide = k
         SELECT k, n FROM few LEFT JOIN (SELECT id / 2 AS half, SUM(tiny) AS n FROM t GROUP BY id / 2) g ON half = k
@@ -100,14 +100,23 @@ class LargeScansTest {
         SELECT k, r FROM few JOIN (SELECT id, RANK() OVER (PARTITION BY c ORDER BY id) AS r FROM t) w ON id = k
         SELECT k, n FROM few JOIN (SELECT b.id, SUM(a.tiny) AS n FROM t a LEFT JOIN t b ON a.wide = b.id GROUP BY b.id) g ON id = k
         SELECT k, n FROM few JOIN (SELECT a.id, COUNT(b.id) AS n FROM t a LEFT JOIN t b ON b.id BETWEEN a.id - 2 AND a.id GROUP BY a.id) g ON id = k
+        SELECT k, few.s, COUNT(t.id), SUM(tiny), MIN(t.s) FROM few LEFT JOIN t ON t.holey = few.h GROUP BY k, few.s
+        SELECT k, COUNT(*), SUM(1000 / tiny) FROM few JOIN t ON t.tiny = few.k GROUP BY k
+        SELECT k, SUM(1000 / tiny) FROM few LEFT JOIN t ON t.tiny = NULLIF(few.h, 0) GROUP BY k
+        SELECT k, SUM(1000 / tiny) FROM few LEFT JOIN t ON t.tiny = few.k - 37 AND few.k > 37 GROUP BY k
+        SELECT a.c, COUNT(*), SUM(b.tiny), MAX(b.price) FROM t a LEFT JOIN t b ON a.wide = b.holey AND b.even GROUP BY a.c
+        SELECT k, COUNT(*), SUM(id) FROM few JOIN t ON t.s = few.s GROUP BY k
+        SELECT COUNT(*), SUM(id * k % 7) FROM few JOIN t ON t.s = few.s AND k < 200
+        SELECT COUNT(*), SUM(id) FROM t WHERE NOT EXISTS (SELECT 1 FROM few WHERE few.s = t.s AND k < 200)
+        SELECT COUNT(*), SUM(id) FROM (SELECT id, s FROM t UNION ALL SELECT id, c FROM t) u WHERE s IN (SELECT s FROM few WHERE k < 99)
         WITH RECURSIVE r(k) AS (SELECT CAST(1 AS BIGINT) UNION ALL SELECT m + 1 FROM r JOIN (SELECT id, MAX(id) AS m FROM t GROUP BY id) g ON id = k WHERE k < 4) SELECT k FROM r
         """
         .lines();
   }
 
   @ParameterizedTest
-  @MethodSource("joinsToGroups")
-  void groupsThatNoRowNeedsChangeNoAnswer(String sql) {
+  @MethodSource("joinsToFewRows")
+  void thinningOrStreamingALargeSideChangesNoAnswer(String sql) {
     assertThat(engines.disagreementWithDuckDb(sql)).isNull();
     assertThat(engines.uncompared()).isEmpty();
   }

@@ -2,7 +2,9 @@ package io.rangefold.planner.fold;
 
 import io.rangefold.planner.condition.Branch;
 import io.rangefold.planner.condition.JoinSide;
+import io.rangefold.planner.condition.Operands;
 import io.rangefold.planner.join.PairJoinRule;
+import io.rangefold.planner.order.RowCounts;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -15,7 +17,7 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Folds an aggregate into the join beneath it, unless that has no more pairs than rows. {@link
+ * Folds an aggregate into the join beneath it, unless there is nothing to gain. {@link
  * GroupingSets} and {@link FilteredPairs} bring it to the form that {@link RangeAggregateRule}
  * takes.
  *
@@ -24,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 public record FoldRule(IntSupplier sharedIds) {
   /** With this share of distinct keys on a side, each row of the other has about one match. */
   private static final double NEARLY_UNIQUE = 0.9;
+
+  private static final double MIN_PAIRS_PER_GROUP = 4;
 
   /** What became of an aggregate over a join. */
   public sealed interface Outcome {}
@@ -42,7 +46,8 @@ public record FoldRule(IntSupplier sharedIds) {
     }
     List<Branch> branches = new PairJoinRule(true).convert(query.join(), null).method().branches();
     if (branches.stream().allMatch(branch -> hasFewPairs(query, branch))) {
-      return null;
+      RelNode perRow = branches.size() == 1 ? foldPerRow(query, branches.get(0)) : null;
+      return perRow == null ? null : new Folded(perRow);
     }
     try {
       return new Folded(fold(query));
@@ -64,6 +69,29 @@ public record FoldRule(IntSupplier sharedIds) {
       return filtered.finish(fold(filtered.unfiltered()));
     }
     return new RangeAggregateRule(query).apply();
+  }
+
+  /**
+   * Where the groups are the rows of one side and each has several matches, a fold spares the pairs
+   * their grouping by that side's columns.
+   */
+  private static @Nullable RelNode foldPerRow(AggregateOverJoin query, Branch branch) {
+    if (query.aggregate().getGroupType() != Aggregate.Group.SIMPLE
+        || !query.conditions().isEmpty()
+        || query.keys().isEmpty()
+        || branch.equalities().isEmpty()
+        || !branch.tests(false).isEmpty()) {
+      return null;
+    }
+    Operands operands = Operands.of(query.join());
+    for (JoinSide side : JoinSide.values()) {
+      if (query.keys().stream().allMatch(key -> operands.isWithin(key, side))
+          && query.groups(side, query.keys()) >= query.rows(side) / 2
+          && RowCounts.estimate(query.join()) >= MIN_PAIRS_PER_GROUP * query.rows(side)) {
+        return new RangeAggregateRule(query).applyIfStreamed(side);
+      }
+    }
+    return null;
   }
 
   /** Bounds, and keys without statistics, are always folded: a wrong guess would cost n * m. */

@@ -82,6 +82,21 @@ final class RangeAggregateRule {
     return assemble(best, pairs);
   }
 
+  /** The folded plan that keeps a side, or null if the other side could not stream past it. */
+  @Nullable RelNode applyIfStreamed(JoinSide kept) {
+    try {
+      Folding folding = fold(kept);
+      boolean streams =
+          !preserves(kept.other())
+              && folding.splitDoubles().isEmpty()
+              && folding.folds().size() == 1
+              && folding.folds().get(0).partials().stream().noneMatch(Folding.Partial::distinct);
+      return streams ? assemble(folding, new PairJoinRule(true).convert(join, null)) : null;
+    } catch (NotFoldable reason) {
+      return null;
+    }
+  }
+
   private Folding fold(JoinSide kept) throws NotFoldable {
     Folds folds = new Folds(operands, join, kept.other());
     List<RexNode> keys = query.keys();

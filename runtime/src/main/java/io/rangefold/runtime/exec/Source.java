@@ -47,7 +47,10 @@ public interface Source extends AutoCloseable {
     return false;
   }
 
-  /** Permits the source to leave out rows that fail the filter. Called before the first cursor. */
+  /**
+   * Permits the source to leave out rows that fail the filter. A filter on text tests the codes of
+   * the column's {@linkplain ColumnFacts#domain domain}. Called before the first cursor.
+   */
   default void narrow(int column, KeyFilter filter) {}
 
   /** Releases memory early, the inputs' too. What is left is released when the query ends. */

@@ -6,16 +6,16 @@ import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.column.Take;
 import io.rangefold.runtime.exec.ColumnFacts;
-import io.rangefold.runtime.exec.NumberedSource;
 import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.exec.Stage;
 import io.rangefold.runtime.exec.StreamingSource;
-import io.rangefold.runtime.fold.FoldPlan.Fold;
 import io.rangefold.runtime.join.JoinInputs;
 import io.rangefold.runtime.join.JoinKind;
 import io.rangefold.runtime.match.Clusters;
 import io.rangefold.runtime.match.Match;
-import io.rangefold.runtime.match.Terms;
+import io.rangefold.runtime.match.Sides;
+import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.type.Layout;
 import java.util.Arrays;
@@ -25,12 +25,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The fold of an equi-join, where every range is a whole cluster and so nothing need be ordered.
- * The folded side is reduced to a row of partials for each cluster, and the kept side streams past.
+ * The kept side streams past the {@link ClusterStates} of the folded side.
  */
 final class ClusterFold extends StreamingSource {
   private final FoldPlan plan;
   private final boolean keepsUnmatched;
-  private final JoinInputs inputs;
+  private final Clusters clusters;
+  private final Reservation memory;
   private final List<ColumnFacts> facts;
 
   /** A row for each cluster, and an empty one after them. */
@@ -42,32 +43,20 @@ final class ClusterFold extends StreamingSource {
    */
   private final IdentityHashMap<long[], long[]> twins = new IdentityHashMap<>();
 
-  private ClusterFold(
-      Query query, FoldPlan plan, JoinKind kind, JoinInputs inputs, Relation arguments) {
-    super(query, inputs.second());
+  ClusterFold(
+      Query query,
+      FoldPlan plan,
+      JoinKind kind,
+      ClusterStates folded,
+      Source kept,
+      Reservation memory) {
+    super(query, kept);
     this.plan = plan;
-    this.inputs = inputs;
+    this.memory = memory;
+    clusters = folded.clusters();
+    states = folded.states();
     keepsUnmatched = kind.keepsUnmatched(plan.kept());
-    facts = plan.keptKeyFacts(input::facts);
-    Fold fold = plan.folds().get(0);
-    int rows = inputs.clusters().count() + 1;
-    int[] clusterOf = inputs.clusters().of(plan.folded(), inputs.first(), inputs.memory());
-    // The rows without a cluster go to one more slot, which is not read.
-    Slots slots = Slots.of(query, fold, arguments, clusterOf, rows + 1, inputs.memory());
-    NumberedSource table =
-        new NumberedSource(query, rows) {
-          @Override
-          protected Reader newReader() {
-            Partials.Reader reader = slots.newReader();
-            return (from, count) ->
-                new Batch(
-                    count,
-                    Arrays.stream(reader.read(from, count))
-                        .flatMap(Arrays::stream)
-                        .toArray(Column[]::new));
-          }
-        };
-    states = Relation.collect(query, table, fold.stateTypes(), inputs.memory());
+    facts = plan.keptKeyFacts(kept::facts);
     for (Column column : states.columns()) {
       findTwin(column.words());
       if (column.layout() == Layout.WIDE) {
@@ -95,16 +84,45 @@ final class ClusterFold extends StreamingSource {
         && match.terms().right().types().isEmpty();
   }
 
+  /** Whether the kept side is so much the smaller that it should be read first. */
+  static boolean holdsKept(FoldPlan plan, Sides<Source> sources) {
+    return ClusterStates.MIN_ROWS_PER_CLUSTER * sources.get(plan.kept()).estimatedRows()
+        <= sources.get(plan.folded()).estimatedRows();
+  }
+
+  /** Holds neither side, or returns null unless the folded side has few possible keys. */
+  static @Nullable ClusterFold streamBoth(
+      Query query, FoldPlan plan, JoinKind kind, Sides<Source> sources) {
+    Reservation memory = query.memory().child();
+    Source folded = sources.get(plan.folded());
+    Clusters keys = ClusterStates.possibleKeys(query, plan, folded, memory);
+    if (keys == null) {
+      memory.close();
+      return null;
+    }
+    ClusterStates states = ClusterStates.ofStreamed(query, plan, keys, folded, memory);
+    return new ClusterFold(query, plan, kind, states, sources.get(plan.kept()), memory);
+  }
+
   /**
-   * Returns null if the folded side, which is the first input, does not fit or has a row that
-   * fails.
+   * Holds the first input, or returns null if that will not do. The second has not been read then.
    */
   static @Nullable ClusterFold open(Query query, FoldPlan plan, JoinKind kind, JoinInputs inputs) {
-    Relation arguments =
-        inputs.isClustered()
-            ? Terms.attempt(query, plan.folds().get(0).arguments(), inputs.first(), inputs.memory())
-            : null;
-    return arguments == null ? null : new ClusterFold(query, plan, kind, inputs, arguments);
+    if (!inputs.isClustered()) {
+      return null;
+    }
+    Reservation memory = inputs.memory();
+    if (inputs.clusters().side() == plan.folded()) {
+      ClusterStates states = ClusterStates.ofHeld(query, plan, inputs);
+      return states == null
+          ? null
+          : new ClusterFold(query, plan, kind, states, inputs.second(), memory);
+    } else if (!ClusterStates.canStream(query, plan, inputs.clusters())) {
+      return null;
+    }
+    ClusterStates states =
+        ClusterStates.ofStreamed(query, plan, inputs.clusters(), inputs.second(), memory);
+    return new ClusterFold(query, plan, kind, states, inputs.firstAgain(), memory);
   }
 
   @Override
@@ -120,7 +138,7 @@ final class ClusterFold extends StreamingSource {
   @Override
   public void close() {
     super.close();
-    inputs.memory().close();
+    memory.close();
   }
 
   private static long sum(long[] values, int count) {
@@ -132,10 +150,9 @@ final class ClusterFold extends StreamingSource {
   }
 
   private final class Prober implements Stage {
-    private final Clusters.Finder finder = inputs.clusters().newFinder(plan.kept());
-    private final Emitter emitter = new Emitter(query, plan, new Column[0], inputs.memory());
-    private final Stage unmatched =
-        UnmatchedRows.newStage(query, plan, plan.kept(), inputs.memory());
+    private final Clusters.Finder finder = clusters.newFinder(plan.kept());
+    private final Emitter emitter = new Emitter(query, plan, new Column[0], memory);
+    private final Stage unmatched = UnmatchedRows.newStage(query, plan, plan.kept(), memory);
     private final BatchBuffer stateBuffer = new BatchBuffer(states.columns().length);
     private final BatchBuffer rowBuffer = new BatchBuffer(plan.keptTerms().width());
     private final int[] found = new int[Batch.MAX_ROWS + 1];

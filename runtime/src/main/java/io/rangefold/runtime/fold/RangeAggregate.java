@@ -75,14 +75,14 @@ public record RangeAggregate(
     JoinShape shape = new JoinShape(kind, Sides.of(side -> inputs.get(side).types()), List.of());
     Sides<Source> sources = Sides.of(side -> inputs.get(side).open(query));
     boolean byCluster = ClusterFold.suits(plan, kind);
+    boolean foldedFirst = byCluster && !ClusterFold.holdsKept(plan, sources);
+    Source unheld = foldedFirst ? ClusterFold.streamBoth(query, plan, kind, sources) : null;
+    if (unheld != null) {
+      return merge(unheld).open(query);
+    }
+    Side first = foldedFirst ? plan.folded() : byCluster ? plan.kept() : smaller;
     JoinInputs taken =
-        new JoinInputs(
-            query,
-            shape,
-            sources,
-            byCluster ? plan.folded() : smaller,
-            !byCluster,
-            plan.folds().get(0).branches());
+        new JoinInputs(query, shape, sources, first, !byCluster, plan.folds().get(0).branches());
     Source streamed =
         byCluster
             ? ClusterFold.open(query, plan, kind, taken)

@@ -133,10 +133,16 @@ final class Slots {
       if (slotOf != null) {
         RowLists.replaceNegative(slotOf, from, count, size - 1, slots, 0);
       }
-      Batch batch = buffer.slice(arguments.columns(), from, count);
-      for (int i = 0; i < states.size(); i++) {
-        states.get(i).add(slots, batch.select(fold.partials().get(i).arguments()).columns(), count);
-      }
+      add(fold, slots, buffer.slice(arguments.columns(), from, count));
+    }
+  }
+
+  /** Adds each row of a batch of a fold's arguments to its slot. */
+  void add(Fold fold, int[] slots, Batch arguments) {
+    for (int i = 0; i < states.size(); i++) {
+      Accumulator target = states.get(i);
+      Column[] own = arguments.select(fold.partials().get(i).arguments()).columns();
+      Apart.run(() -> target.add(slots, own, arguments.rows()));
     }
   }
 }

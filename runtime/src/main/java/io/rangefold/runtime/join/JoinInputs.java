@@ -6,6 +6,7 @@ import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.exec.WithFacts;
 import io.rangefold.runtime.match.Clusters;
 import io.rangefold.runtime.match.Hull;
 import io.rangefold.runtime.match.Match;
@@ -32,8 +33,8 @@ public final class JoinInputs {
   private static final int MIN_ROWS_PER_HULL_ROW = 16;
   private static final double MISJUDGED = 3;
 
-/** A side whose keys are unique needs no ordering, so it is taken first even if it is larger. */
-private static final double KEYED_ADVANTAGE = 0.35;
+  /** A side whose keys are unique needs no ordering, so it is taken first even if it is larger. */
+  private static final double KEYED_ADVANTAGE = 0.35;
 
   /** Filtering a scan by a span of keys pays only if less than this share of its range is left. */
   private static final double MAX_NARROWED_SHARE = 0.25;
@@ -79,9 +80,17 @@ private static final double KEYED_ADVANTAGE = 0.35;
         narrowToKeyRanges(narrowed, sources.get(narrowed));
       }
     }
-    double tolerated = isKeyed(wanted.other()) && !isKeyed(wanted) && shape.kind().emitsPairs() ? KEYED_ADVANTAGE : MISJUDGED;
-side = mayChange && sources.get(wanted).estimatedRows() > tolerated * sources.get(wanted.other()).estimatedRows() ? wanted.other() : wanted;
-second = sources.get(side.other());
+    double tolerated =
+        isKeyed(wanted.other()) && !isKeyed(wanted) && shape.kind().emitsPairs()
+            ? KEYED_ADVANTAGE
+            : MISJUDGED;
+    side =
+        mayChange
+                && sources.get(wanted).estimatedRows()
+                    > tolerated * sources.get(wanted.other()).estimatedRows()
+            ? wanted.other()
+            : wanted;
+    second = sources.get(side.other());
     intake = measure(side, sources.get(side));
     first = intake.fits() ? intake.collect(memory) : null;
     clusters =
@@ -97,10 +106,12 @@ second = sources.get(side.other());
   }
 
   private boolean isKeyed(Side of) {
-return matches.size() == 1 && matches.get(0).keyColumns(of).stream().anyMatch(column -> facts.get(of).get(column).unique());
-}
+    return matches.size() == 1
+        && matches.get(0).keyColumns(of).stream()
+            .anyMatch(column -> facts.get(of).get(column).unique());
+  }
 
-/** Drops rows whose keys lie outside the range that the other side's are known to have. */
+  /** Drops rows whose keys lie outside the range that the other side's are known to have. */
   private void narrowToKeyRanges(Side narrowed, Source source) {
     for (Match.Equality equality : matches.get(0).equalities()) {
       if (!equality.nullSafe() && equality.type().isIntegerWord()) {
@@ -147,6 +158,11 @@ return matches.size() == 1 && matches.get(0).keyColumns(of).stream().anyMatch(co
     return requireNonNull(first);
   }
 
+  /** Reads the first input's rows again. */
+  public Source firstAgain() {
+    return new WithFacts(query, first().scan(query, () -> {}), facts.get(side));
+  }
+
   public Clusters clusters() {
     return requireNonNull(clusters);
   }
@@ -189,11 +205,12 @@ return matches.size() == 1 && matches.get(0).keyColumns(of).stream().anyMatch(co
   }
 
   /** Whether so many rows of the second input could be held, with room to spare. */
-boolean hasRoomFor(long rows) {
-return 8 * rows * (WORK_BYTES_PER_ROW + Quota.rowBytes(types.get(side.other()))) < memory.pool().available();
-}
+  boolean hasRoomFor(long rows) {
+    return 8 * rows * (WORK_BYTES_PER_ROW + Quota.rowBytes(types.get(side.other())))
+        < memory.pool().available();
+  }
 
-/** Reads the second input too. */
+  /** Reads the second input too. */
   public Pieces pieces() {
     PieceCutter cutter = new PieceCutter(query, types, matches, memory);
     Intake other = measure(side.other(), second);

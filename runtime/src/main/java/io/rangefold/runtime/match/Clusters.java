@@ -11,6 +11,7 @@ import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.match.Match.Equality;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.type.Layout;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -30,6 +31,9 @@ public final class Clusters {
   private final Reservation memory;
   private final KeyNumbering numbering;
 
+  /** Null unless there is one key, which is text and equals no NULL. */
+  private final @Nullable CodeNumbers codes;
+
   /** One thread's means of finding clusters. */
   public interface Finder {
     /** Writes the clusters of at most a batch of rows. */
@@ -44,6 +48,11 @@ public final class Clusters {
     this.memory = memory;
     numbering =
         KeyNumbering.of(query, match.equalities(), rows.select(match.keyColumns(side)), memory);
+    boolean text =
+        match.equalities().size() == 1
+            && !match.equalities().get(0).nullSafe()
+            && match.equalities().get(0).type().layout() == Layout.BYTES;
+    codes = text ? new CodeNumbers(numbering) : null;
   }
 
   public int count() {
@@ -56,7 +65,7 @@ public final class Clusters {
   }
 
   /** Whether every row of that side has a cluster, and every cluster a row. */
-  boolean areExact() {
+  public boolean areExact() {
     return !match.equalities().isEmpty()
         && numbering.isTight()
         && match.guards().get(side).isEmpty()
@@ -72,7 +81,7 @@ public final class Clusters {
 
   /** A finder for batches that have all the columns of the given side. */
   public Finder newFinder(Side of) {
-    Finder keys = numbering.newFinder();
+    Finder keys = codes != null ? codes.newFinder() : numbering.newFinder();
     List<Integer> keyColumns = match.keyColumns(of);
     return (columns, count, clusters) -> {
       Column[] chosen = new Batch(count, columns).select(keyColumns).columns();
@@ -90,6 +99,9 @@ public final class Clusters {
     List<Integer> used =
         Stream.concat(match.keyColumns(of).stream(), match.guards().get(of).stream()).toList();
     int[] known = of == side && relation.equals(rows) ? numbering.ownNumbers() : null;
+    if (known == null && codes != null) {
+      codes.learn(query, relation.column(used.get(0)).dictionary(), relation.rows(), memory);
+    }
     query.parallelRanges(
         relation.rows(),
         (start, end) -> {
@@ -118,12 +130,15 @@ public final class Clusters {
 
   /** Lets the other side's source drop rows whose keys have no cluster. */
   public void narrow(Source other) {
-    for (int i = 0; i < match.equalities().size(); i++) {
-      Equality equality = match.equalities().get(i);
-      if (!equality.nullSafe() && equality.type().isIntegerWord()) {
-        int column = equality.columns().get(side.other());
-        ColumnFacts scanned = other.facts(column);
-        KeyFilter filter =
+    for (Equality equality : match.equalities()) {
+      int column = equality.columns().get(side.other());
+      ColumnFacts scanned = other.facts(column);
+      KeyFilter filter = null;
+      if (codes != null && scanned.domain() != null) {
+        int[] numbers = codes.learn(query, scanned.domain(), other.estimatedRows(), memory);
+        filter = numbers == null ? null : KeyBits.ofCodes(numbers, scanned.domain().size(), memory);
+      } else if (!equality.nullSafe() && equality.type().isIntegerWord()) {
+        filter =
             KeyBits.of(
                 query,
                 rows.column(equality.columns().get(side)).words(),
@@ -132,9 +147,9 @@ public final class Clusters {
                 new Hull.Span(scanned.min(), scanned.max()),
                 other.estimatedRows(),
                 memory);
-        if (filter != null) {
-          other.narrow(column, filter);
-        }
+      }
+      if (filter != null) {
+        other.narrow(column, filter);
       }
     }
   }

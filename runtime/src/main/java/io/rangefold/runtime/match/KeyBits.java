@@ -69,6 +69,20 @@ final class KeyBits implements KeyFilter {
     return new KeyBits(keys, rows, spread, (long) size, memory);
   }
 
+  /** A filter for the codes whose numbers are not negative, or null if most are such. */
+  static @Nullable KeyFilter ofCodes(int[] numbers, int size, Reservation memory) {
+    if (RowLists.countNegative(numbers, size) < size / 4) {
+      return null;
+    }
+    long[] codes = memory.longs(size);
+    int count = 0;
+    for (int code = 0; code < size; code++) {
+      codes[count] = code;
+      count += ~numbers[code] >>> 31;
+    }
+    return new KeyBits(codes, count, new Spread(0, size - 1, true), size, memory);
+  }
+
   @Override
   public long min() {
     return spread.min();

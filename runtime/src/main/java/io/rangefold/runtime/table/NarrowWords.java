@@ -42,13 +42,13 @@ final class NarrowWords extends PackedWords {
   @Override
   void gather(int from, int[] rows, int count, long[] target) {
     switch (width) {
-case Byte.BYTES -> gatherBytes(from, rows, count, target);
-case Short.BYTES -> gatherShorts(from, rows, count, target);
-default -> gatherInts(from, rows, count, target);
-}
-}
+      case Byte.BYTES -> gatherBytes(from, rows, count, target);
+      case Short.BYTES -> gatherShorts(from, rows, count, target);
+      default -> gatherInts(from, rows, count, target);
+    }
+  }
 
-@Override
+  @Override
   long bytes() {
     return bytes.length;
   }
@@ -144,15 +144,21 @@ default -> gatherInts(from, rows, count, target);
     }
   }
 
-private void gatherBytes(int from, int[] rows, int count, long[] target) {
-for (int i = 0; i < count; i++) { target[i] = min + Byte.toUnsignedLong(bytes[from + rows[i]]); }
-}
+  private void gatherBytes(int from, int[] rows, int count, long[] target) {
+    for (int i = 0; i < count; i++) {
+      target[i] = min + Byte.toUnsignedLong(bytes[from + rows[i]]);
+    }
+  }
 
-private void gatherShorts(int from, int[] rows, int count, long[] target) {
-for (int i = 0; i < count; i++) { target[i] = min + Short.toUnsignedLong(getShort(bytes, Short.BYTES * (from + rows[i]))); }
-}
+  private void gatherShorts(int from, int[] rows, int count, long[] target) {
+    for (int i = 0; i < count; i++) {
+      target[i] = min + Short.toUnsignedLong(getShort(bytes, Short.BYTES * (from + rows[i])));
+    }
+  }
 
-private void gatherInts(int from, int[] rows, int count, long[] target) {
-for (int i = 0; i < count; i++) { target[i] = min + Integer.toUnsignedLong(getInt(bytes, Integer.BYTES * (from + rows[i]))); }
-}
+  private void gatherInts(int from, int[] rows, int count, long[] target) {
+    for (int i = 0; i < count; i++) {
+      target[i] = min + Integer.toUnsignedLong(getInt(bytes, Integer.BYTES * (from + rows[i])));
+    }
+  }
 }
