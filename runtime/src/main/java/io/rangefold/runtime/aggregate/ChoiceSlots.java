@@ -49,6 +49,7 @@ final class ChoiceSlots implements Accumulator {
 
   @Override
   public void add(int[] slots, Column[] arguments, int count) {
+    rank.prefetch(slots, count);
     int[] rows = new int[count];
     Column ranks = arguments[columns.length - 1];
     int listed =

@@ -34,6 +34,7 @@ final class DoubleSlots extends WordSlots {
 
   @Override
   public void add(int[] slots, Column[] arguments, int count) {
+    prefetch(slots, count);
     boolean[] nulls = arguments[0].nulls();
     if (nulls == null) {
       addValues(words(), slots, arguments[0].words(), count);

@@ -46,6 +46,7 @@ final class ExactSlots extends WordArray implements Accumulator {
 
   @Override
   public void add(int[] slots, Column[] arguments, int count) {
+    prefetch(slots, count);
     Column values = arguments[0];
     if (isWide(values, count)) {
       addWide(slots, values, count);

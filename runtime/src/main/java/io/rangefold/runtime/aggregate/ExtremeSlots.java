@@ -25,6 +25,7 @@ final class ExtremeSlots extends WordSlots {
 
   @Override
   public void add(int[] slots, Column[] arguments, int count) {
+    prefetch(slots, count);
     boolean[] nulls = arguments[0].nulls();
     if (nulls == null && reserved() <= FEW_SLOTS) {
       addSeldomBest(words(), slots, arguments[0].words(), count);

@@ -1,5 +1,6 @@
 package io.rangefold.runtime.aggregate;
 
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
@@ -55,7 +56,7 @@ public record Filtered(AggregateFunction function) implements AggregateFunction 
       int[] rows = new int[count];
       int selected = select(arguments, count, rows);
       Column[] kept = gather(arguments, rows, selected);
-      inner.add(slotsOf(rows, selected, slots), kept, selected);
+      Apart.run(() -> inner.add(slotsOf(rows, selected, slots), kept, selected));
     }
 
     private static int[] slotsOf(int[] rows, int count, int[] slots) {
@@ -69,7 +70,7 @@ public record Filtered(AggregateFunction function) implements AggregateFunction 
     public void addAll(int slot, Column[] arguments, int count) {
       int[] rows = new int[count];
       int selected = select(arguments, count, rows);
-      inner.addAll(slot, gather(arguments, rows, selected), selected);
+      Apart.run(() -> inner.addAll(slot, gather(arguments, rows, selected), selected));
     }
 
     @Override

@@ -41,6 +41,7 @@ final class Moments extends WordSlots {
 
   @Override
   public void add(int[] slots, Column[] arguments, int count) {
+    prefetch(slots, count);
     long[] words = words();
     long[] first = AsDoubles.of(types.get(0), arguments[0], count);
     long[] second = paired ? AsDoubles.of(types.get(1), arguments[1], count) : first;

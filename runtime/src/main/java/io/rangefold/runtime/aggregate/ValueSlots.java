@@ -15,6 +15,8 @@ sealed interface ValueSlots permits NumberSlots, TextSlots {
 
   void reserve(int slots);
 
+  void prefetch(int[] slots, int count);
+
   /** Makes slots NULL. This and the other writes return the change in the bytes of text held. */
   long release(int from, int to);
 

@@ -12,10 +12,15 @@ import java.util.Arrays;
 class WordArray {
   private static final int MAX_WORDS = Integer.MAX_VALUE - 16;
 
+  private static final int CACHED_WORDS = 1 << 19;
+
   private final int width;
   private final Reservation memory;
   private long[] words = {};
   private int reserved;
+
+  @SuppressWarnings("UnusedVariable") // Storing the sum keeps the JIT from dropping the reads.
+  private long prefetched;
 
   WordArray(int width, Reservation memory) {
     this.width = width;
@@ -52,6 +57,24 @@ class WordArray {
     }
     Arrays.fill(words, reserved * width, slots * width, 0);
     reserved = slots;
+  }
+
+  /**
+   * Brings slots into the cache, if they are too many to stay there. Many more misses overlap in
+   * this loop than in one that does work.
+   */
+  public final void prefetch(int[] slots, int count) {
+    if (reserved > CACHED_WORDS / width) {
+      prefetched = sumOfFirstWords(slots, count);
+    }
+  }
+
+  private long sumOfFirstWords(int[] slots, int count) {
+    long sum = 0;
+    for (int i = 0; i < count; i++) {
+      sum += words[slots[i] * width];
+    }
+    return sum;
   }
 
   /** Writes one word of each of the slots {@code [from, from + count)}, and returns the target. */

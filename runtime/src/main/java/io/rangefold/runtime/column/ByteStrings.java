@@ -74,14 +74,16 @@ public final class ByteStrings {
   }
 
   public static boolean same(byte[] left, int leftFrom, byte[] right, int rightFrom, int length) {
-    int done = 0;
-    for (; length - done > Long.BYTES; done += Long.BYTES) {
+    if (length <= Long.BYTES) {
+      return word(left, leftFrom, leftFrom + length) == word(right, rightFrom, rightFrom + length);
+    }
+    int last = length - Long.BYTES;
+    for (int done = 0; done < last; done += Long.BYTES) {
       if (getLong(left, leftFrom + done) != getLong(right, rightFrom + done)) {
         return false;
       }
     }
-    return word(left, leftFrom + done, leftFrom + length)
-        == word(right, rightFrom + done, rightFrom + length);
+    return getLong(left, leftFrom + last) == getLong(right, rightFrom + last);
   }
 
   /** Copies to the end of what another array holds: bytes after the copy may be overwritten. */

@@ -43,6 +43,13 @@ public final class DictionaryBuilder {
     return first;
   }
 
+  /** Whether one of the strings so far is the same as one of a dictionary. */
+  public boolean holds(int code, Dictionary other, int otherCode) {
+    int length = offsets[code + 1] - offsets[code];
+    return length == other.end(otherCode) - other.start(otherCode)
+        && ByteStrings.same(bytes, offsets[code], other.bytes(), other.start(otherCode), length);
+  }
+
   public int size() {
     return size;
   }

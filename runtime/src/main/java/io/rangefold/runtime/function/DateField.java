@@ -53,23 +53,23 @@ enum DateField {
 
   long of(long day, long time) {
     return switch (this) {
-      case YEAR -> DateParts.whole(DatePart.YEAR, day, time);
+      case YEAR -> DateParts.year(day);
       case YEAR_OF_CENTURY -> Math.abs(YEAR.of(day, time) % 100);
       case ISO_YEAR -> DateParts.whole(DatePart.ISOYEAR, day, time);
-      case QUARTER -> DateParts.whole(DatePart.QUARTER, day, time);
-      case MONTH -> DateParts.whole(DatePart.MONTH, day, time);
+      case QUARTER -> DateParts.quarter(day);
+      case MONTH -> DateParts.month(day);
       case ISO_WEEK -> DateParts.whole(DatePart.WEEK, day, time);
       case SUNDAY_WEEK -> (DAY_OF_YEAR.of(day, time) + 6 - WEEKDAY.of(day, time)) / 7;
       case MONDAY_WEEK -> (DAY_OF_YEAR.of(day, time) + 7 - ISO_WEEKDAY.of(day, time)) / 7;
-      case DAY -> DateParts.whole(DatePart.DAY, day, time);
+      case DAY -> DateParts.dayOfMonth(day);
       case DAY_OF_YEAR -> DateParts.whole(DatePart.DOY, day, time);
-      case WEEKDAY -> DateParts.whole(DatePart.DOW, day, time);
+      case WEEKDAY -> DateParts.dayOfWeek(day);
       case WEEKDAY_FROM_ONE -> WEEKDAY.of(day, time) + 1;
       case ISO_WEEKDAY -> DateParts.whole(DatePart.ISODOW, day, time);
-      case HOUR -> DateParts.whole(DatePart.HOUR, day, time);
+      case HOUR -> DateParts.hour(time);
       case HOUR_OF_HALF -> (HOUR.of(day, time) + 11) % 12 + 1;
       case HALF -> HOUR.of(day, time) / 12;
-      case MINUTE -> DateParts.whole(DatePart.MINUTE, day, time);
+      case MINUTE -> DateParts.minute(time);
       case SECOND -> DateParts.whole(DatePart.SECOND, day, time);
       case MILLISECOND -> time % MICROS_PER_SECOND / MICROS_PER_MILLI;
       case MICROSECOND -> time % MICROS_PER_SECOND;

@@ -22,17 +22,17 @@ public final class DateFormat {
   private static final long LAST_SHORT_YEAR = 2068;
 
   private final String source;
-  private final List<DateElement> elements;
+  private final DateElement[] elements;
   private final Scanner in = new Scanner();
   private final long[] fields = new long[DateField.values().length];
 
   DateFormat(String source, List<DateElement> elements) {
     this.source = source;
-    this.elements = elements;
+    this.elements = elements.toArray(DateElement[]::new);
   }
 
   List<DateElement> elements() {
-    return elements;
+    return List.of(elements);
   }
 
   /** Appends a time on the wall clock, which is ahead of UTC by an offset. */

@@ -139,7 +139,7 @@ public final class DateParts {
 
   @Total
   public static long dayOfWeek(long day) {
-    return Days.weekday(day) % 7;
+    return Math.floorMod(day + 4, 7);
   }
 
   @Total

@@ -1,5 +1,6 @@
 package io.rangefold.runtime.group;
 
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
@@ -123,7 +124,7 @@ final class AdjacentGroups implements Source {
     @Override
     public @Nullable Batch first(Batch batch) {
       Batch raw = layout.raw(batch);
-      int last = numberRuns(raw.column(0).words(), raw.rows(), runs, keyOfRun);
+      int last = Apart.count(() -> numberRuns(raw.column(0).words(), raw.rows(), runs, keyOfRun));
       states.clear(last + 1);
       states.addRaw(runs, raw);
       setAside(last);

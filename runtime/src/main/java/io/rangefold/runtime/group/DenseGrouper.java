@@ -1,5 +1,6 @@
 package io.rangefold.runtime.group;
 
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
@@ -82,15 +83,17 @@ final class DenseGrouper implements Grouper {
 
     @Override
     public void accept(Batch input, long position) {
-      allocate();
+      if (rows == 0) {
+        Apart.run(this::allocate);
+      }
       rows += input.rows();
       Batch raw = layout.raw(input);
       if (keys.slots() == 1) {
         used[0] = true;
         states.addRawToFirstSlot(raw);
       } else {
-        keys.encode(raw.columns(), raw.rows(), slots);
-        markUsed(used, raw.rows());
+        Apart.run(() -> keys.encode(raw.columns(), raw.rows(), slots));
+        Apart.run(() -> markUsed(used, raw.rows()));
         states.addRaw(slots, raw);
       }
     }
@@ -166,7 +169,7 @@ final class DenseGrouper implements Grouper {
 
     @Override
     public @Nullable Batch nextBatch() {
-      int count = listUsed();
+      int count = Apart.count(this::listUsed);
       if (count == 0) {
         return null;
       }
@@ -175,7 +178,7 @@ final class DenseGrouper implements Grouper {
       for (Table table : tables) {
         merged.combine(RowLists.ASCENDING, table.states, slots, count);
       }
-      Column[] groupKeys = keys.decode(slots, count, keyBuffer);
+      Column[] groupKeys = Apart.get(() -> keys.decode(slots, count, keyBuffer));
       return layout.output(reader.read(groupKeys, 0, count), outputBuffer);
     }
 

@@ -3,9 +3,11 @@ package io.rangefold.runtime.group;
 import io.rangefold.runtime.aggregate.AggregateFunction;
 import io.rangefold.runtime.aggregate.Count;
 import io.rangefold.runtime.aggregate.Linear;
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.spill.Quota;
 import io.rangefold.runtime.type.DataType;
@@ -114,7 +116,8 @@ final class GroupLayout {
       if (aggregations.get(i).writesStates()) {
         columns.addAll(Arrays.asList(states).subList(0, function.stateTypes().size()));
       } else {
-        columns.add(function.finish(states, partial.rows(), buffer.column(i)));
+        ColumnBuffer target = buffer.column(i);
+        columns.add(Apart.get(() -> function.finish(states, partial.rows(), target)));
       }
     }
     return new Batch(partial.rows(), columns.toArray(Column[]::new));

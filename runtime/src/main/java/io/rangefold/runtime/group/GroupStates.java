@@ -1,6 +1,7 @@
 package io.rangefold.runtime.group;
 
 import io.rangefold.runtime.aggregate.Accumulator;
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
@@ -15,6 +16,7 @@ final class GroupStates {
   private final GroupLayout layout;
   private final List<Fold> folds;
   private final List<Accumulator> accumulators;
+  private int reserved;
 
   GroupStates(GroupLayout layout, Reservation memory) {
     this.layout = layout;
@@ -23,7 +25,10 @@ final class GroupStates {
   }
 
   void reserve(int slots) {
-    accumulators.forEach(accumulator -> accumulator.reserve(slots));
+    if (slots > reserved) {
+      reserved = slots;
+      Apart.run(() -> accumulators.forEach(accumulator -> accumulator.reserve(slots)));
+    }
   }
 
   void clear(int slots) {
@@ -32,22 +37,24 @@ final class GroupStates {
 
   void addRaw(int[] slots, Batch raw) {
     for (int i = 0; i < folds.size(); i++) {
+      Accumulator accumulator = accumulators.get(i);
       Column[] columns = raw.select(folds.get(i).raw()).columns();
       if (folds.get(i).readsStates()) {
-        accumulators.get(i).merge(slots, columns, raw.rows());
+        Apart.run(() -> accumulator.merge(slots, columns, raw.rows()));
       } else {
-        accumulators.get(i).add(slots, columns, raw.rows());
+        Apart.run(() -> accumulator.add(slots, columns, raw.rows()));
       }
     }
   }
 
   void addRawToFirstSlot(Batch raw) {
     for (int i = 0; i < folds.size(); i++) {
+      Accumulator accumulator = accumulators.get(i);
       Column[] columns = raw.select(folds.get(i).raw()).columns();
       if (folds.get(i).readsStates()) {
-        accumulators.get(i).merge(RowLists.ZEROS, columns, raw.rows());
+        Apart.run(() -> accumulator.merge(RowLists.ZEROS, columns, raw.rows()));
       } else {
-        accumulators.get(i).addAll(0, columns, raw.rows());
+        Apart.run(() -> accumulator.addAll(0, columns, raw.rows()));
       }
     }
   }
@@ -55,13 +62,16 @@ final class GroupStates {
   void addPartial(int[] slots, Batch partial) {
     for (int i = 0; i < folds.size(); i++) {
       Column[] states = partial.select(folds.get(i).partial()).columns();
-      accumulators.get(i).merge(slots, states, partial.rows());
+      Accumulator accumulator = accumulators.get(i);
+      Apart.run(() -> accumulator.merge(slots, states, partial.rows()));
     }
   }
 
   void combine(int[] slots, GroupStates source, int[] sourceSlots, int count) {
     for (int i = 0; i < folds.size(); i++) {
-      accumulators.get(i).combine(slots, source.accumulators.get(i), sourceSlots, count);
+      Accumulator own = accumulators.get(i);
+      Accumulator other = source.accumulators.get(i);
+      Apart.run(() -> own.combine(slots, other, sourceSlots, count));
     }
   }
 
@@ -74,6 +84,9 @@ final class GroupStates {
     List<BatchBuffer> buffers =
         folds.stream().map(fold -> new BatchBuffer(fold.partial().size())).toList();
     return (keys, from, count) ->
-        layout.partial(keys, i -> accumulators.get(i).states(from, count, buffers.get(i)), count);
+        layout.partial(
+            keys,
+            i -> Apart.get(() -> accumulators.get(i).states(from, count, buffers.get(i))),
+            count);
   }
 }

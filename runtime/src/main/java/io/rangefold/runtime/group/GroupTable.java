@@ -1,5 +1,6 @@
 package io.rangefold.runtime.group;
 
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
@@ -76,7 +77,7 @@ final class GroupTable implements AutoCloseable {
   }
 
   private int[] insert(Batch rows) {
-    keys.insert(layout.keys(rows), rows.rows(), ids);
+    Apart.run(() -> keys.insert(layout.keys(rows), rows.rows(), ids));
     states.reserve(size());
     return ids;
   }

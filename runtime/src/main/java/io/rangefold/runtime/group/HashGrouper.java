@@ -1,5 +1,6 @@
 package io.rangefold.runtime.group;
 
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Sink;
@@ -118,7 +119,7 @@ final class HashGrouper implements Grouper {
 
     void addRaw(Batch raw) {
       if (policy.bypasses(raw.rows())) {
-        writer().addRaw(raw);
+        Apart.run(() -> writer().addRaw(raw));
       } else {
         table.addRaw(raw);
         emptyIfFull(raw.rows());
@@ -133,8 +134,8 @@ final class HashGrouper implements Grouper {
     private void emptyIfFull(int addedRows) {
       int groups = table.size();
       if (policy.isFull(addedRows, groups) || table.bytes() > maxTableBytes) {
-        empty();
-        table = newTable(policy.emptied(groups));
+        Apart.run(this::empty);
+        table = Apart.get(() -> newTable(policy.emptied(groups)));
       }
     }
 

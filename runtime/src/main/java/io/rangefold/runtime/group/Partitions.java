@@ -1,5 +1,6 @@
 package io.rangefold.runtime.group;
 
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.exec.Cursor;
 import io.rangefold.runtime.exec.Query;
@@ -8,6 +9,7 @@ import io.rangefold.runtime.key.KeyHasher;
 import io.rangefold.runtime.spill.BatchStore;
 import io.rangefold.runtime.spill.Router;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,10 +48,8 @@ final class Partitions {
     long[] hashes = new long[Batch.MAX_ROWS];
     Router router =
         (batch, partitions) -> {
-          hasher.hash(layout.keys(batch), batch.rows(), hashes);
-          for (int i = 0; i < batch.rows(); i++) {
-            partitions[i] = (int) (hashes[i] >>> (Byte.SIZE * level)) & (count - 1);
-          }
+          Apart.run(() -> hasher.hash(layout.keys(batch), batch.rows(), hashes));
+          Apart.run(() -> route(hashes, batch.rows(), partitions));
         };
     return new Writer(raws.newWriter(router), partials.newWriter(router));
   }
@@ -73,6 +73,12 @@ final class Partitions {
   /** The output rows, once every writer has finished. */
   Source groups() {
     return new Groups();
+  }
+
+  private void route(long[] hashes, int rows, int[] partitions) {
+    for (int i = 0; i < rows; i++) {
+      partitions[i] = (int) (hashes[i] >>> (Byte.SIZE * level)) & (count - 1);
+    }
   }
 
   private long rows(int partition) {
@@ -124,17 +130,11 @@ final class Partitions {
     private Source group(int partition) {
       HashGrouper grouper = new HashGrouper(query, layout, rows(partition), level + 1);
       HashGrouper.Worker worker = grouper.newWorker(expectedGroups + expectedGroups / 16);
-      Flattened partialRows = new Flattened(partials.partition(partition).scan());
-      for (Batch batch = partialRows.next(); batch != null; batch = partialRows.next()) {
-        worker.addPartial(batch);
-      }
+      new Flattened(partials.partition(partition).scan()).forEach(worker::addPartial);
       partials.discard(partition);
-      Flattened rawRows = new Flattened(raws.partition(partition).scan());
-      for (Batch batch = rawRows.next(); batch != null; batch = rawRows.next()) {
-        worker.addRaw(batch);
-      }
+      new Flattened(raws.partition(partition).scan()).forEach(worker::addRaw);
       raws.discard(partition);
-      Source groups = grouper.finish();
+      Source groups = Apart.get(grouper::finish);
       expectedGroups = groups.estimatedRows();
       return groups;
     }
@@ -153,16 +153,23 @@ final class Partitions {
 
     @Nullable Batch next() {
       query.checkCancelled();
-      Batch batch = inMorsel ? cursor.nextBatch() : null;
+      Batch batch = inMorsel ? Apart.<@Nullable Batch>get(cursor::nextBatch) : null;
       while (batch == null) {
         inMorsel = cursor.nextMorsel() != Cursor.END;
         if (!inMorsel) {
           source.close();
           return null;
         }
-        batch = cursor.nextBatch();
+        batch = Apart.<@Nullable Batch>get(cursor::nextBatch);
       }
       return batch;
+    }
+
+    void forEach(Consumer<Batch> consumer) {
+      for (Batch batch = next(); batch != null; batch = next()) {
+        Batch rows = batch;
+        Apart.run(() -> consumer.accept(rows));
+      }
     }
   }
 }

@@ -18,6 +18,7 @@ import io.rangefold.runtime.match.Clusters;
 import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.sort.PackedRows;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -6,7 +6,7 @@ import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.column.LittleEndian;
 import java.util.Arrays;
 
-/** Hashes of words and of byte strings, and the equality of strings. */
+/** Hashes of words and of byte strings. */
 final class Hashing {
   private static final long GOLDEN = 0x9E3779B97F4A7C15L;
   private static final long SCATTER = 0xD6E8FEB86659FD93L;
@@ -35,17 +35,15 @@ final class Hashing {
     int from = dictionary.start(code);
     int to = dictionary.end(code);
     long hash = (to - from) * SCATTER;
-    for (; to - from > Long.BYTES; from += Long.BYTES) {
-      hash = absorb(hash, LittleEndian.getLong(bytes, from));
+    if (to - from <= Long.BYTES) {
+      return absorb(hash, ByteStrings.word(bytes, from, to));
     }
-    return absorb(hash, ByteStrings.word(bytes, from, to));
-  }
-
-  static boolean same(Dictionary left, int leftCode, Dictionary right, int rightCode) {
-    int length = left.end(leftCode) - left.start(leftCode);
-    return length == right.end(rightCode) - right.start(rightCode)
-        && ByteStrings.same(
-            left.bytes(), left.start(leftCode), right.bytes(), right.start(rightCode), length);
+    for (; to - from > Long.BYTES; from += Long.BYTES) {
+      hash = (hash ^ LittleEndian.getLong(bytes, from)) * GOLDEN;
+      hash ^= hash >>> 32;
+    }
+    // The last word may overlap the one before it.
+    return absorb(hash, LittleEndian.getLong(bytes, to - Long.BYTES));
   }
 
   private static long absorb(long hash, long word) {

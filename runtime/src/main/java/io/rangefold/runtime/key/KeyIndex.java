@@ -3,7 +3,7 @@ package io.rangefold.runtime.key;
 import io.rangefold.runtime.column.Column;
 
 /** Finds the id of a key from its code. It never grows: its table makes another in its place. */
-sealed interface KeyIndex permits DirectIndex, HashIndex {
+sealed interface KeyIndex permits DirectIndex, WordIndex, HashIndex {
   /** The most keys that it can hold. */
   int capacity();
 

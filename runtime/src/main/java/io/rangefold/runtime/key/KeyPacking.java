@@ -92,6 +92,11 @@ final class KeyPacking {
             Arrays.stream(ranges).map(range -> range.loosened(bits)).toArray(Range[]::new));
   }
 
+  /** Whether there is one lane, which is never NULL. */
+  boolean isOneWord() {
+    return ranges.length == 1 && !ranges[0].nullable;
+  }
+
   /** Every code is less than this. */
   long codes() {
     return codes;

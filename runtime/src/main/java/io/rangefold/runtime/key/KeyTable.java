@@ -70,7 +70,7 @@ public final class KeyTable {
     Column[] lanes = inserted.lanes();
     if (size() + count > index.capacity() || !index.encode(lanes, count, inserted.codes())) {
       // A hash index takes keys from outside the packing, so the stored ones are looked at again.
-      packing = index instanceof HashIndex ? packing.including(store.lanes(), size()) : packing;
+      packing = index instanceof DirectIndex ? packing : packing.including(store.lanes(), size());
       packing = packing.including(lanes, count);
       Apart.run(() -> rebuildIndex(Math.max(expectedKeys, size() + count)));
       index.encode(lanes, count, inserted.codes());
@@ -106,14 +106,20 @@ public final class KeyTable {
     return new KeyBatch(store, new KeyEncoder(types, key -> store.text(key).numbering(adding)));
   }
 
+  private KeyIndex newIndex(int keys) {
+    long directCodes = Math.max(ALWAYS_DIRECT_CODES, (long) DIRECT_CODES_PER_KEY * keys);
+    if (packing.codes() <= Math.min(MAX_DIRECT_CODES, directCodes)) {
+      return new DirectIndex(packing, indexMemory);
+    }
+    return packing.isOneWord() && keys <= WordIndex.MAX_KEYS
+        ? new WordIndex(keys, indexMemory)
+        : new HashIndex(packing, keys, indexMemory);
+  }
+
   private void rebuildIndex(int keys) {
     indexMemory.close();
     indexMemory = memory.child();
-    long directCodes = Math.max(ALWAYS_DIRECT_CODES, (long) DIRECT_CODES_PER_KEY * keys);
-    index =
-        packing.codes() <= Math.min(MAX_DIRECT_CODES, directCodes)
-            ? new DirectIndex(packing, indexMemory)
-            : new HashIndex(packing, keys, indexMemory);
+    index = newIndex(keys);
     Column[] lanes = store.lanes();
     BatchBuffer buffer = new BatchBuffer(lanes.length);
     long[] codes = inserted.codes();

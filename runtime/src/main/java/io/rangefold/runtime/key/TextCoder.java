@@ -18,6 +18,7 @@ final class TextCoder {
   /** Blanking this many entries of a memo costs less than hashing one string. */
   private static final int MEMO_ENTRIES_PER_ROW = 8;
 
+  private static final int SAMPLED_CODES = 16;
   private static final int UNKNOWN = -2;
 
   private final Numbering numbering;
@@ -40,7 +41,7 @@ final class TextCoder {
   /** Writes each row's number, or 0 for NULL. */
   void encode(Column text, int count, long[] target) {
     Dictionary strings = text.dictionary();
-    if (prepareMemo(strings, count)) {
+    if (prepareMemo(strings, text.words(), count)) {
       if (!recall(text.words(), count, target)) {
         Apart.run(() -> learn(strings, text.words(), count));
         recall(text.words(), count, target);
@@ -57,7 +58,7 @@ final class TextCoder {
   }
 
   @SuppressWarnings("ReferenceEquality") // Codes mean the same only in the very same dictionary.
-  private boolean prepareMemo(Dictionary strings, int count) {
+  private boolean prepareMemo(Dictionary strings, long[] words, int count) {
     if (strings != dictionary) {
       dictionary = strings;
       rowsOfDictionary = 0;
@@ -65,7 +66,8 @@ final class TextCoder {
     }
     rowsOfDictionary += count;
     int size = strings.size();
-    boolean repeats = strings.isDistinct() || rowsOfDictionary > size;
+    boolean repeats =
+        strings.isDistinct() || rowsOfDictionary > size || !beginsRising(words, count);
     if (!memoized
         && repeats
         && size <= Math.min(MAX_MEMO, MEMO_ENTRIES_PER_ROW * rowsOfDictionary)) {
@@ -76,6 +78,16 @@ final class TextCoder {
       memoized = true;
     }
     return memoized;
+  }
+
+  /** Codes that rise are being read as they were stored, each once. A join's come in any order. */
+  private static boolean beginsRising(long[] words, int count) {
+    for (int i = 1; i < Math.min(count, SAMPLED_CODES); i++) {
+      if (words[i] <= words[i - 1] && words[i] != 0) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Returns whether every code was known. */

@@ -38,6 +38,9 @@ final class TextTable {
       if (adding) {
         Apart.run(() -> makeRoom(count));
       }
+      if (source.size() > CACHED_STRINGS) {
+        Apart.run(() -> fetch(source, codes, count, fetched));
+      }
       Apart.run(() -> hash(source, codes, count, tags));
       Apart.run(() -> guess(tags, count, numbers));
       Dictionary known = dictionary();
@@ -47,7 +50,7 @@ final class TextTable {
       Apart.run(
           () -> {
             for (int i = 0; i < count; i++) {
-              if (numbers[i] < 0 || !Hashing.same(known, numbers[i], source, codes[i])) {
+              if (numbers[i] < 0 || !strings.holds(numbers[i], source, codes[i])) {
                 numbers[i] = probe(tags[i], source, codes[i], adding);
               }
             }
@@ -76,7 +79,7 @@ final class TextTable {
     }
   }
 
-  /** Brings the guessed strings into the cache, again with the misses overlapping. */
+  /** Brings strings into the cache, again with the misses overlapping. */
   private static void fetch(Dictionary known, int[] numbers, int count, int[] scratch) {
     int[] offsets = known.offsets();
     byte[] bytes = known.bytes();
@@ -92,8 +95,7 @@ final class TextTable {
     int at = tag >>> (Integer.SIZE - bits);
     for (; buckets[at] != 0; at = (at + 1) & ((1 << bits) - 1)) {
       int number = (int) buckets[at] - 1;
-      if ((int) (buckets[at] >>> Integer.SIZE) == tag
-          && Hashing.same(dictionary(), number, source, code)) {
+      if ((int) (buckets[at] >>> Integer.SIZE) == tag && strings.holds(number, source, code)) {
         return number;
       }
     }

@@ -13,6 +13,7 @@ import io.rangefold.runtime.spill.StoredRows;
 import io.rangefold.runtime.type.DataType;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
@@ -56,10 +57,12 @@ public record Sort(Operator input, List<SortKey> keys, ToLongFunction<Query> row
     Reservation memory = query.memory().child();
     Relation relation = loader.apply(memory);
     SortOrder order = SortOrder.of(query, relation, keys, memory);
+    Supplier<NumberedSource.Reader> readers =
+        order.readers(IntStream.range(0, relation.columns().length).boxed().toList());
     return new NumberedSource(query, relation.rows()) {
       @Override
       protected Reader newReader() {
-        return order.newReader(IntStream.range(0, relation.columns().length).boxed().toList());
+        return readers.get();
       }
 
       @Override

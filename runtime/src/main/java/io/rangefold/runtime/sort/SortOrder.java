@@ -1,11 +1,11 @@
 package io.rangefold.runtime.sort;
 
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.column.Dictionary;
-import io.rangefold.runtime.column.Take;
 import io.rangefold.runtime.exec.NumberedSource;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
@@ -15,6 +15,7 @@ import io.rangefold.runtime.type.Layout;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -131,22 +132,29 @@ public final class SortOrder {
     return column;
   }
 
-  /** One thread's reader of some columns of the sorted rows. */
-  public NumberedSource.Reader newReader(List<Integer> indexes) {
-    int[] rows = new int[Math.min(relation.rows(), Batch.MAX_ROWS)];
-    BatchBuffer buffer = new BatchBuffer(indexes.size(), rows.length);
-    return (from, count) -> {
-      System.arraycopy(order(), from, rows, 0, count);
-      Take take = Take.gather(rows, count);
-      Column[] columns = new Column[indexes.size()];
-      for (int i = 0; i < columns.length; i++) {
-        Column inOrder = ready[indexes.get(i)];
-        columns[i] =
-            inOrder != null
-                ? buffer.column(i).slice(inOrder, from, count)
-                : read(relation.column(indexes.get(i)), from, count, take, buffer.column(i));
-      }
-      return new Batch(count, columns);
+  /** Makes each thread's reader of some columns of the sorted rows. */
+  public Supplier<NumberedSource.Reader> readers(List<Integer> indexes) {
+    List<Integer> scattered =
+        indexes.stream()
+            .filter(index -> ready[index] == null && sliceHolding(relation.column(index)) == null)
+            .toList();
+    PackedRows packed =
+        scattered.size() > 1
+            ? PackedRows.of(query, relation, scattered, relation.rows(), memory)
+            : null;
+    return () -> {
+      int[] rows = new int[Math.min(relation.rows(), Batch.MAX_ROWS)];
+      BatchBuffer buffer = new BatchBuffer(indexes.size(), rows.length);
+      return (from, count) -> {
+        System.arraycopy(order(), from, rows, 0, count);
+        Column[] columns = new Column[indexes.size()];
+        for (int i = 0; i < columns.length; i++) {
+          int index = indexes.get(i);
+          ColumnBuffer target = buffer.column(i);
+          columns[i] = Apart.get(() -> read(index, from, rows, count, packed, target));
+        }
+        return new Batch(count, columns);
+      };
     };
   }
 
@@ -162,10 +170,22 @@ public final class SortOrder {
   }
 
   /** A column that is part of the sorted keys is read from them, which spares the cache misses. */
-  private Column read(Column column, int from, int count, Take take, ColumnBuffer buffer) {
-    PackedWord.Slice slice = sliceHolding(column);
+  private Column read(
+      int index,
+      int from,
+      int[] rows,
+      int count,
+      @Nullable PackedRows packed,
+      ColumnBuffer buffer) {
+    Column inOrder = ready[index];
+    if (inOrder != null) {
+      return buffer.slice(inOrder, from, count);
+    }
+    PackedWord.Slice slice = sliceHolding(relation.column(index));
     if (slice == null) {
-      return buffer.take(column, take);
+      return packed == null
+          ? buffer.gather(relation.column(index), rows, count)
+          : packed.gather(index, rows, count, false, buffer);
     }
     slice.extract(sorted.keys(), from, count, buffer.words(), 0);
     return Column.ofWords(buffer.words(), null);

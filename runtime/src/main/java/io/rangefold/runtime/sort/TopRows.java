@@ -1,5 +1,6 @@
 package io.rangefold.runtime.sort;
 
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuilder;
@@ -112,13 +113,19 @@ final class TopRows implements Sink {
 
   @Override
   public void accept(Batch batch, long position) {
-    order.summarize(batch.columns(), batch.rows(), summaries);
-    int count = least.select(RowLists.ZEROS, summaries, batch.rows(), candidates);
+    Apart.run(() -> order.summarize(batch.columns(), batch.rows(), summaries));
+    int within =
+        Apart.count(() -> least.select(RowLists.ZEROS, summaries, batch.rows(), candidates));
     shared.lower(least.bound(0));
-    count = threshold == null ? count : beforeThreshold(batch, position, threshold, count);
-    if (count == 0) {
-      return;
+    Column[] best = threshold;
+    int count =
+        best == null ? within : Apart.count(() -> beforeThreshold(batch, position, best, within));
+    if (count > 0) {
+      Apart.run(() -> keepCandidates(batch, position, count));
     }
+  }
+
+  private void keepCandidates(Batch batch, long position, int count) {
     keep(batch.columns(), i -> candidates[i], count);
     for (int i = 0; i < count; i++) {
       kept[types.size()].addWord(position);

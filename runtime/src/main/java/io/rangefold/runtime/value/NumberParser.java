@@ -74,7 +74,8 @@ final class NumberParser extends TypeParser {
 
   private int scanDigits(Scanner in) {
     int first = in.position();
-    long value = digits;
+    // Leading digits cannot overflow, and need no test.
+    long value = digits == 0 && in.atDigit() ? in.number(DataType.MAX_WORD_DIGITS) : digits;
     while (in.atDigit()) {
       int digit = in.digit();
       if (value >= 0 && value < ROOM_FOR_A_DIGIT) {

@@ -2,6 +2,7 @@ package io.rangefold.runtime.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rangefold.runtime.column.ByteStrings;
 import java.util.Arrays;
 
 /**
@@ -90,14 +91,19 @@ public final class Scanner {
 
   /** Reads from one digit up to so many, at most 18; -1 if there is none. */
   public long number(int maxDigits) {
-    if (!atDigit()) {
-      return -1;
-    }
+    int first = position;
+    int limit = first + Math.min(maxDigits, end - first);
     long value = 0;
-    for (int count = 0; count < maxDigits && atDigit(); count++) {
-      value = 10 * value + digit();
-    }
-    return value;
+    int count;
+    do {
+      long word = ByteStrings.word(bytes, position, Math.min(limit, position + Long.BYTES));
+      count = Digits.count(word);
+      if (count > 0) {
+        value = value * Decimals.power(count) + Digits.read(word, count);
+        position += count;
+      }
+    } while (count == Long.BYTES);
+    return position == first ? -1 : value;
   }
 
   /** Reads the digits after a point as millionths, dropping finer ones. */

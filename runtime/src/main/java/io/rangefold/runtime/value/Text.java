@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rangefold.runtime.column.ByteStrings;
 import io.rangefold.runtime.column.Dictionary;
+import io.rangefold.runtime.column.LittleEndian;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Query;
@@ -20,6 +21,7 @@ public final class Text {
   /** The most bytes that a computed value may have. */
   public static final int MAX_BYTES = 256 << 20;
 
+  private static final long EIGHT_DIGITS = 100_000_000;
   private static final byte[] NO_BYTES = {};
 
   /** Room after the value, so that it can be read and written in whole words. */
@@ -163,7 +165,7 @@ public final class Text {
     return this;
   }
 
-  /** Appends an integer, with leading zeros up to a number of digits. */
+  /** Appends an integer, with leading zeros up to a number of digits, at most 19. */
   public Text appendNumber(long value, int minDigits) {
     if (minDigits == 2 && value >= 0 && value < 100) {
       return appendPair((int) value);
@@ -181,19 +183,25 @@ public final class Text {
     int fewest = ((Long.SIZE - Long.numberOfLeadingZeros(-rest)) * 1233) >> 12;
     int digits =
         fewest <= DataType.MAX_WORD_DIGITS && rest <= -Decimals.power(fewest) ? fewest + 1 : fewest;
-    int first = extend(Math.max(digits, minDigits));
-    byte[] target = bytes;
-    int at = end;
-    for (; at - first >= 2; at -= 2) {
-      int pair = (int) -(rest % 100);
-      rest /= 100;
-      target[at - 2] = (byte) ('0' + pair / 10);
-      target[at - 1] = (byte) ('0' + pair % 10);
+    int left = Math.max(digits, minDigits);
+    int at = extend(left);
+    if (left > Long.BYTES) {
+      long upper = rest / EIGHT_DIGITS;
+      rest -= upper * EIGHT_DIGITS;
+      if (left > 2 * Long.BYTES) {
+        at = putDigits(-(upper / EIGHT_DIGITS), left - 2 * Long.BYTES, at);
+        upper %= EIGHT_DIGITS;
+      }
+      at = putDigits(-upper, Math.min(Long.BYTES, left - Long.BYTES), at);
     }
-    if (at > first) {
-      target[first] = (byte) ('0' - rest);
-    }
+    putDigits(-rest, Math.min(Long.BYTES, left), at);
     return this;
+  }
+
+  /** Writes a number as so many digits, at most eight, and returns where they end. */
+  private int putDigits(long number, int count, int at) {
+    LittleEndian.putLong(bytes, at, Digits.spell((int) number) >>> (Long.SIZE - Byte.SIZE * count));
+    return at + count;
   }
 
   /**

@@ -10,14 +10,16 @@ import io.rangefold.runtime.type.Interval;
 import io.rangefold.runtime.type.Layout;
 import io.rangefold.runtime.type.TypeKind;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
-import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /** Writes values as SQL prints them. {@link TextParser} reads every such text back unchanged. */
 public final class TextForm {
   private static final int MIN_PLAIN_EXPONENT = -4;
   private static final int MAX_PLAIN_EXPONENT = 15;
+
+  private static final byte[] HEX_DIGITS = "0123456789abcdef".getBytes(StandardCharsets.US_ASCII);
 
   private TextForm() {}
 
@@ -72,9 +74,10 @@ public final class TextForm {
 
   /** Appends two lower-case hexadecimal digits for each byte. */
   public static Text appendHex(Text binary, Text out) {
+    int next = out.extend(2L * binary.length());
     for (int at = binary.start(); at < binary.end(); at++) {
-      out.appendByte(HexFormat.of().toHighHexDigit(binary.bytes()[at]));
-      out.appendByte(HexFormat.of().toLowHexDigit(binary.bytes()[at]));
+      out.bytes()[next++] = HEX_DIGITS[binary.bytes()[at] >> 4 & 0xF];
+      out.bytes()[next++] = HEX_DIGITS[binary.bytes()[at] & 0xF];
     }
     return out;
   }

@@ -1,5 +1,6 @@
 package io.rangefold.runtime.window;
 
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.exec.Operator;
@@ -84,7 +85,8 @@ public record RankFilter(
       if (table == null) {
         return batch;
       }
-      table.insert(batch.select(columns).columns(), batch.rows(), partitions);
+      KeyTable keys = table;
+      Apart.run(() -> keys.insert(batch.select(columns).columns(), batch.rows(), partitions));
       if (table.size() * ((long) limit * Long.BYTES + BYTES_PER_PARTITION) > maxBytes) {
         table = null;
         least = new LeastSummaries(limit, memory);
@@ -92,8 +94,8 @@ public record RankFilter(
         return batch;
       }
       least.reserve(table.size());
-      order.summarize(batch.columns(), batch.rows(), summaries);
-      int count = least.select(partitions, summaries, batch.rows(), kept);
+      Apart.run(() -> order.summarize(batch.columns(), batch.rows(), summaries));
+      int count = Apart.count(() -> least.select(partitions, summaries, batch.rows(), kept));
       return count == 0 ? null : buffer.gather(batch.columns(), kept, count);
     }
   }

@@ -8,6 +8,7 @@ import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.sort.SortKey;
 import io.rangefold.runtime.sort.SortOrder;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Rows that fit in memory. Only the columns that functions read are copied into sorted order. */
@@ -53,8 +54,8 @@ final class RowsInMemory implements SortedRows {
   }
 
   @Override
-  public NumberedSource.Reader newReader(List<Integer> columns) {
-    return order.newReader(columns);
+  public Supplier<NumberedSource.Reader> readers(List<Integer> columns) {
+    return order.readers(columns);
   }
 
   private Marks breaksOf(Query query, int bit, Reservation memory) {

@@ -12,6 +12,7 @@ import io.rangefold.runtime.sort.RowOrder;
 import io.rangefold.runtime.sort.SortKey;
 import io.rangefold.runtime.spill.StoredRows;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -66,7 +67,11 @@ final class RowsOnDisk implements SortedRows {
   }
 
   @Override
-  public NumberedSource.Reader newReader(List<Integer> columns) {
+  public Supplier<NumberedSource.Reader> readers(List<Integer> columns) {
+    return () -> newReader(columns);
+  }
+
+  private NumberedSource.Reader newReader(List<Integer> columns) {
     Fetcher fetcher = fetcher(columns);
     BatchBuffer buffer = new BatchBuffer(columns.size());
     return new NumberedSource.Reader() {

@@ -2,6 +2,7 @@ package io.rangefold.runtime.window;
 
 import io.rangefold.runtime.exec.NumberedSource;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** A window's input in the order of its partition and sort keys, in memory or on disk. */
 interface SortedRows {
@@ -16,6 +17,6 @@ interface SortedRows {
   /** Access to some columns. It is asked for before any page is evaluated. */
   Fetcher fetcher(List<Integer> columns);
 
-  /** One thread's reader of some columns, a batch at a time. */
-  NumberedSource.Reader newReader(List<Integer> columns);
+  /** Makes each thread's reader of some columns, a batch at a time. */
+  Supplier<NumberedSource.Reader> readers(List<Integer> columns);
 }

@@ -1,14 +1,17 @@
 package io.rangefold.runtime.window;
 
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.exec.NumberedSource;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.window.WindowFunction.Evaluator;
 import io.rangefold.runtime.window.WindowFunction.Results;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Sorted rows with the results of their window functions. Each morsel is a {@link Page}. */
@@ -16,6 +19,7 @@ final class WindowSource extends NumberedSource {
   private final Scope scope;
   private final List<Integer> keptColumns;
   private final List<Evaluator> evaluators;
+  private final Supplier<Reader> inputs;
   private final Runnable onClose;
 
   WindowSource(
@@ -28,6 +32,7 @@ final class WindowSource extends NumberedSource {
         scope.rows().rows() == 0
             ? List.of()
             : functions.stream().map(function -> function.bind(scope)).toList();
+    inputs = scope.rows().readers(keptColumns);
   }
 
   @Override
@@ -43,19 +48,21 @@ final class WindowSource extends NumberedSource {
 
   private final class PageReader implements Reader {
     private final Query query = scope.query().serial();
-    private final Reader input = scope.rows().newReader(keptColumns);
+    private final Reader input = inputs.get();
     private final BatchBuffer buffer = new BatchBuffer(evaluators.size());
     private final Results[] results = new Results[evaluators.size()];
     private @Nullable Page page;
 
     @Override
     public Batch read(int from, int count) {
-      Page current = pageAt(from);
+      Page current = Apart.get(() -> pageAt(from));
       Column[] columns =
           Arrays.copyOf(input.read(from, count).columns(), keptColumns.size() + results.length);
       for (int i = 0; i < results.length; i++) {
+        Results own = results[i];
+        ColumnBuffer target = buffer.column(i);
         columns[keptColumns.size() + i] =
-            results[i].read(from - current.from(), count, buffer.column(i));
+            Apart.get(() -> own.read(from - current.from(), count, target));
       }
       return new Batch(count, columns);
     }

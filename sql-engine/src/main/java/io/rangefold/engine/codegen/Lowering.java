@@ -80,7 +80,8 @@ final class Lowering {
       boolean decimal = result.kind() == TypeKind.DECIMAL;
       declared = decimal ? result : DataType.decimal(DataType.MAX_DIGITS, 0);
     }
-    return cast(DateTerms.specialise(Terms.call(routine, declared, converted)), result);
+    Term call = Terms.call(routine, declared, converted);
+    return cast(LikeTerms.specialise(DateTerms.specialise(call)), result);
   }
 
   private static Term once(RexCall call, List<Term> outerStandIns) {

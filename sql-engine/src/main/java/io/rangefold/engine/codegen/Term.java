@@ -175,7 +175,7 @@ final class Term {
     }
     addIf(operation instanceof Operation.Parameter, Trait.BOUND);
     addIf(operation instanceof Operation.Variable, Trait.VOLATILE);
-    addIf(operation == Control.APART, Trait.COSTLY);
+    addIf(operation == Control.APART || (operation instanceof Control && isText()), Trait.COSTLY);
   }
 
   private void addIf(boolean holds, Trait trait) {

@@ -1,4 +1,4 @@
-package io.rangefold.runtime.join;
+package io.rangefold.runtime.sort;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,7 +7,6 @@ import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
-import io.rangefold.runtime.sort.Spread;
 import io.rangefold.runtime.type.Layout;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * then costs one cache miss and not one for each column, and narrow rows may stay in cache
  * altogether.
  */
-final class PackedRows {
+public final class PackedRows {
   /** Columns of less than this stay in cache as they are. */
   private static final int MIN_BYTES = 1 << 21;
 
@@ -50,7 +49,7 @@ final class PackedRows {
   }
 
   /** Packs the wanted columns, or returns null if so many reads would not repay it. */
-  static @Nullable PackedRows of(
+  public static @Nullable PackedRows of(
       Query query, Relation rows, List<Integer> wanted, long reads, Reservation memory) {
     long bytes = (long) Long.BYTES * wanted.size() * rows.rows();
     if (bytes < MIN_BYTES || reads < rows.rows() / 2 || 4 * bytes > memory.pool().available()) {
@@ -84,7 +83,7 @@ final class PackedRows {
    *
    * @param padded whether there are negative rows, which give NULL
    */
-  Column gather(int column, int[] rows, int count, boolean padded, ColumnBuffer buffer) {
+  public Column gather(int column, int[] rows, int count, boolean padded, ColumnBuffer buffer) {
     Layout layout = columns[column].layout();
     Slot high = highs[column];
     Slot absent = nulls[column];
