@@ -22,7 +22,8 @@ class LargeScansTest {
           SELECT i AS id, r % 251 - 100 AS tiny, NULLIF(r % 300, 7) AS holey, r AS wide, r * 99999999977 AS huge,
                  i / 1000 AS rising, CASE WHEN i < 70000 THEN NULL ELSE r % 9 END AS late,
                  DATE '2020-01-01' + CAST(r % 2000 AS INTEGER) AS d, CAST(r % 1100 * 0.01 AS DECIMAL(9, 2)) AS price,
-                 NULLIF('s' || CAST(r % 23 AS VARCHAR), 's5') AS s, 'c' || CAST(r % 3 AS VARCHAR) AS c, r % 2 = 0 AS even
+                 NULLIF('s' || CAST(r % 23 AS VARCHAR), 's5') AS s, 'c' || CAST(r % 3 AS VARCHAR) AS c, r % 2 = 0 AS even,
+                 CASE WHEN i = 140000 THEN CAST('NaN' AS DOUBLE) ELSE NULLIF(r % 2001 - 1000, 9) * (i % 2 * 2e0 - 1) / 8 END AS x
           FROM (SELECT i, i * i * 7919 % 1000003 AS r FROM generate_series(CAST(1 AS BIGINT), 150001) AS g(i)) AS noise""",
           "CREATE TABLE few AS SELECT id * 37 AS k, NULLIF(id % 40, 3) AS h, s FROM t WHERE id < 60");
 
@@ -40,6 +41,11 @@ class LargeScansTest {
       wide < %d * 4000
       wide BETWEEN 1000 AND 2000 * %d
       huge > 99999999977 * 4000 * %d
+      huge < -9223372036854775807 + %d
+      x >= %d / 2e0
+      x <= -%d / 2e0
+      x BETWEEN 0e0 AND %d / 8e0
+      x = -%d / 8e0
       rising > %d
       id <= 600 * %d
       late <= %d %% 9

@@ -72,7 +72,8 @@ public final class DictionaryBuilder {
     }
   }
 
-  private static int checked(long length) {
+  /** The length of a dictionary's bytes, or an error if no array can have it. */
+  public static int checked(long length) {
     if (length > MAX_BYTES) {
       throw new RangefoldException(
           ErrorCode.LIMIT_EXCEEDED, "One column of an intermediate result holds over 2 GB of text");

@@ -157,6 +157,7 @@ final class ProbeStream extends StreamingSource {
     private final int[] ends = new int[Batch.MAX_ROWS];
     private final BatchBuffer buffer = new BatchBuffer(shape.inputs().get(probeSide).size());
     private final BatchBuffer outputs = new BatchBuffer(shape.outputs().size());
+    private final PackedRows.@Nullable Reader reader = packed == null ? null : packed.newReader();
     private @Nullable Batch unfinished;
 
     @Override
@@ -208,6 +209,9 @@ final class ProbeStream extends StreamingSource {
      * The output of a batch whose rows have found one ordinal each. Probe columns are not copied.
      */
     private Batch lookUp(Batch batch, boolean padded) {
+      if (reader != null) {
+        Apart.run(() -> reader.load(found, batch.rows(), padded));
+      }
       Column[] columns = new Column[shape.outputs().size()];
       for (int i = 0; i < columns.length; i++) {
         InputColumn output = shape.outputs().get(i);
@@ -220,8 +224,8 @@ final class ProbeStream extends StreamingSource {
     }
 
     private Column gather(int column, int count, boolean padded, ColumnBuffer target) {
-      if (packed != null) {
-        return Apart.get(() -> packed.gather(column, found, count, padded, target));
+      if (reader != null) {
+        return Apart.get(() -> reader.column(column, target));
       }
       Column source = build.columns()[column];
       return padded

@@ -2,6 +2,7 @@ package io.rangefold.runtime.sort;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.exec.Query;
@@ -78,27 +79,73 @@ public final class PackedRows {
     return packed;
   }
 
-  /**
-   * The given rows of a column.
-   *
-   * @param padded whether there are negative rows, which give NULL
-   */
-  public Column gather(int column, int[] rows, int count, boolean padded, ColumnBuffer buffer) {
-    Layout layout = columns[column].layout();
-    Slot high = highs[column];
-    Slot absent = nulls[column];
-    if (absent != null || padded) {
-      readFlags(absent != null ? absent : new Slot(0, 0, 0), rows, count, buffer.nulls());
+  public Reader newReader() {
+    return new Reader();
+  }
+
+  /** One thread's reader. It copies a batch's rows together first, so that each is fetched once. */
+  public final class Reader {
+    /** The pages of so many rows stay in the TLB while their words are copied. */
+    private static final int BLOCK = 128;
+
+    private final long[][] copies = new long[used.size()][Batch.MAX_ROWS];
+    private int[] rows = {};
+    private int count;
+    private boolean padded;
+
+    private Reader() {}
+
+    /** Takes the rows of a batch. If it is padded, some are negative and give NULL. */
+    public void load(int[] rows, int count, boolean padded) {
+      this.rows = rows;
+      this.count = count;
+      this.padded = padded;
+      for (int from = 0; from < count; from += BLOCK) {
+        for (int word = 0; word < copies.length; word++) {
+          copy(word, from, Math.min(count, from + BLOCK));
+        }
+      }
     }
-    read(requireNonNull(lows[column]), rows, count, buffer.words());
-    if (high != null) {
-      read(high, rows, count, buffer.highs());
+
+    public Column column(int index, ColumnBuffer buffer) {
+      Slot high = highs[index];
+      Slot absent = nulls[index];
+      boolean nullable = absent != null || padded;
+      if (nullable) {
+        readFlags(absent != null ? absent : new Slot(0, 0, 0), buffer.nulls());
+      }
+      read(requireNonNull(lows[index]), buffer.words());
+      if (high != null) {
+        read(high, buffer.highs());
+      }
+      return new Column(
+          buffer.words(),
+          high == null ? null : buffer.highs(),
+          columns[index].layout() == Layout.BYTES ? columns[index].dictionary() : null,
+          nullable ? buffer.nulls() : null);
     }
-    return new Column(
-        buffer.words(),
-        high == null ? null : buffer.highs(),
-        layout == Layout.BYTES ? columns[column].dictionary() : null,
-        absent != null || padded ? buffer.nulls() : null);
+
+    private void copy(int word, int from, int to) {
+      long[] target = copies[word];
+      for (int i = from; i < to; i++) {
+        long bit = stride * (rows[i] & ~rows[i] >> 31);
+        target[i] = words[(int) (bit >>> 6) + word] >>> bit;
+      }
+    }
+
+    private void read(Slot slot, long[] target) {
+      long[] source = copies[slot.offset >>> 6];
+      for (int i = 0; i < count; i++) {
+        target[i] = (slot.min + (source[i] >>> slot.offset & slot.mask)) & ~rows[i] >> 31;
+      }
+    }
+
+    private void readFlags(Slot slot, boolean[] target) {
+      long[] source = copies[slot.offset >>> 6];
+      for (int i = 0; i < count; i++) {
+        target[i] = ((source[i] >>> slot.offset & slot.mask) | rows[i] >> 31) != 0;
+      }
+    }
   }
 
   private void place(Query query, int index, int rows) {
@@ -154,22 +201,6 @@ public final class PackedRows {
     long bit = stride * from + slot.offset;
     for (int row = from; row < to; row++, bit += stride) {
       words[(int) (bit >>> 6)] |= (flags[row] ? 1L : 0L) << bit;
-    }
-  }
-
-  private void read(Slot slot, int[] rows, int count, long[] target) {
-    for (int i = 0; i < count; i++) {
-      long present = ~rows[i] >> 31;
-      long bit = stride * (rows[i] & present) + slot.offset;
-      target[i] = (slot.min + (words[(int) (bit >>> 6)] >>> bit & slot.mask)) & present;
-    }
-  }
-
-  private void readFlags(Slot slot, int[] rows, int count, boolean[] target) {
-    for (int i = 0; i < count; i++) {
-      long missing = rows[i] >> 31;
-      long bit = stride * (rows[i] & ~missing) + slot.offset;
-      target[i] = ((words[(int) (bit >>> 6)] >>> bit & slot.mask) | missing) != 0;
     }
   }
 }

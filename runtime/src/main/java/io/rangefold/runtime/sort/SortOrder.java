@@ -145,13 +145,17 @@ public final class SortOrder {
     return () -> {
       int[] rows = new int[Math.min(relation.rows(), Batch.MAX_ROWS)];
       BatchBuffer buffer = new BatchBuffer(indexes.size(), rows.length);
+      PackedRows.Reader reader = packed == null ? null : packed.newReader();
       return (from, count) -> {
         System.arraycopy(order(), from, rows, 0, count);
+        if (reader != null) {
+          Apart.run(() -> reader.load(rows, count, false));
+        }
         Column[] columns = new Column[indexes.size()];
         for (int i = 0; i < columns.length; i++) {
           int index = indexes.get(i);
           ColumnBuffer target = buffer.column(i);
-          columns[i] = Apart.get(() -> read(index, from, rows, count, packed, target));
+          columns[i] = Apart.get(() -> read(index, from, rows, count, reader, target));
         }
         return new Batch(count, columns);
       };
@@ -175,7 +179,7 @@ public final class SortOrder {
       int from,
       int[] rows,
       int count,
-      @Nullable PackedRows packed,
+      PackedRows.@Nullable Reader packed,
       ColumnBuffer buffer) {
     Column inOrder = ready[index];
     if (inOrder != null) {
@@ -185,7 +189,7 @@ public final class SortOrder {
     if (slice == null) {
       return packed == null
           ? buffer.gather(relation.column(index), rows, count)
-          : packed.gather(index, rows, count, false, buffer);
+          : packed.column(index, buffer);
     }
     slice.extract(sorted.keys(), from, count, buffer.words(), 0);
     return Column.ofWords(buffer.words(), null);

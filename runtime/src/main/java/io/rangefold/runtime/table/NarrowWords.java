@@ -5,6 +5,8 @@ import static io.rangefold.runtime.column.LittleEndian.getLong;
 import static io.rangefold.runtime.column.LittleEndian.getShort;
 import static io.rangefold.runtime.column.LittleEndian.putLong;
 
+import java.util.Arrays;
+
 /**
  * Words in lanes of 1, 2 or 4 bytes. A long holds several lanes, so a range is tested on up to
  * eight rows at once, without decoding them.
@@ -53,20 +55,21 @@ final class NarrowWords extends PackedWords {
     return bytes.length;
   }
 
-  /** The part of this run's range that lies within bounds, from 0 to 1. */
-  double shareWithin(long lower, long upper) {
-    long first = Math.max(lower, min);
-    long last = Math.min(upper, max);
-    return first > last ? 0 : (last - first + 1.0) / (max - min + 1);
+  boolean exceeds(long lower, long upper) {
+    return min < lower || max > upper;
   }
 
   /**
    * Sets bit {@code i} of a mask if word {@code from + i} lies outside bounds, for {@code i <
    * count}. Later bits may be set too.
    *
-   * <p>The bounds must hold some of this run's range, and not all.
+   * <p>The words must {@linkplain #exceeds exceed} the bounds.
    */
   void markOutside(int from, int count, long lower, long upper, long[] mask) {
+    if (Math.max(lower, min) > Math.min(upper, max)) {
+      Arrays.fill(mask, -1);
+      return;
+    }
     long first = Math.max(lower, min) - min;
     long last = Math.min(upper, max) - min;
     // The test takes a span of at most half the lane. A longer one is tested by what it leaves out.

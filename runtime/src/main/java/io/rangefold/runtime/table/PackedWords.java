@@ -67,5 +67,28 @@ abstract sealed class PackedWords permits PackedWords.Constant, PackedWords.Long
     long bytes() {
       return (long) Long.BYTES * values.length;
     }
+
+    /**
+     * As {@link NarrowWords#markOutside}, but may miss words next to the bounds, and the last few.
+     *
+     * @param floating whether the words are doubles, of which none is NaN, and the bounds their
+     *     keys
+     */
+    void markOutside(int from, int count, long lower, long upper, boolean floating, long[] mask) {
+      // A negative double's key is one more than its flipped bits. Halves subtract without
+      // overflow.
+      long flipped = floating ? Long.MAX_VALUE : 0;
+      long first = Math.max(lower >> 1, (Long.MIN_VALUE >> 1) + 1) - 1;
+      long last = upper >> 1;
+      for (int row = 0; row + Byte.SIZE <= count; row += Byte.SIZE) {
+        long found = 0;
+        for (int i = 0; i < Byte.SIZE; i++) {
+          long word = values[from + row + i];
+          long half = (word ^ (word >> 63 & flipped)) >> 1;
+          found |= ((half - first | last - half) >>> 63) << i;
+        }
+        mask[row >>> 6] |= found << row;
+      }
+    }
   }
 }

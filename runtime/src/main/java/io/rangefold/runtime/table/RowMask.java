@@ -8,9 +8,12 @@ import java.util.List;
 
 /** One thread's list of the rows of a stretch that lie within a scan's ranges, as one bit a row. */
 final class RowMask {
-  /** A range that spares no filter is tested only if it holds less than this of a column's. */
-  private static final double MAX_SHARE = 0.6;
+  /** A range that spares no filter is tested only if it removes most of so many rows. */
+  private static final int TRIAL_ROWS = 2 * Long.SIZE;
 
+  private static final int MIN_TRIAL_EXCLUDED = TRIAL_ROWS * 5 / 8;
+
+  private final long[] trial = new long[TRIAL_ROWS / Long.SIZE];
   private final List<WordRange> ranges;
   private final BitSet settled = new BitSet();
 
@@ -33,33 +36,34 @@ final class RowMask {
     settled.clear();
     for (WordRange range : ranges) {
       Segment segment = chunk.segment(range.column());
-      NarrowWords packed = segment.narrowWords();
-      boolean settles = range.filter() != WordRange.NO_FILTER && segment.summary().nulls() == 0;
-      if (packed != null) {
-        double share = packed.shareWithin(range.min(), range.max());
-        if (share < (settles ? 1 : MAX_SHARE)) {
-          exclude(packed, count, range, share == 0);
-        }
-        if (settles) {
-          settled.set(range.filter());
-        }
+      boolean settles = range.filter() != WordRange.NO_FILTER && segment.marksExactly();
+      if (segment.exceeds(range) && (settles || removesMost(segment, count, range))) {
+        exclude(segment, count, range);
+      }
+      if (settles) {
+        settled.set(range.filter());
       }
     }
     return words > 0;
   }
 
-  private void exclude(NarrowWords packed, int count, WordRange range, boolean all) {
+  private boolean removesMost(Segment segment, int count, WordRange range) {
+    if (count < TRIAL_ROWS) {
+      return false;
+    }
+    Arrays.fill(trial, 0);
+    Apart.run(() -> segment.markOutside(from, TRIAL_ROWS, range, trial));
+    return Long.bitCount(trial[0]) + Long.bitCount(trial[1]) >= MIN_TRIAL_EXCLUDED;
+  }
+
+  private void exclude(Segment segment, int count, WordRange range) {
     if (words == 0) {
       words = (count + Long.SIZE - 1) / Long.SIZE;
       excluded = excluded.length < words ? new long[words] : excluded;
       Arrays.fill(excluded, 0, words - 1, 0);
       excluded[words - 1] = ~(-1L >>> -count);
     }
-    if (all) {
-      Arrays.fill(excluded, -1);
-    } else {
-      Apart.run(() -> packed.markOutside(from, count, range.min(), range.max(), excluded));
-    }
+    Apart.run(() -> segment.markOutside(from, count, range, excluded));
   }
 
   /** The numbers of the filters that every row of the stretch passes, if it is not excluded. */

@@ -5,13 +5,16 @@ import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.memory.Ledger;
 import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.DoubleOrder;
 import io.rangefold.runtime.type.Layout;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** One column of one chunk. Immutable. */
 final class Segment {
-  private final Layout layout;
+  private static final long NAN_KEY = DoubleOrder.key(Double.doubleToLongBits(Double.NaN));
+
+  private final DataType type;
   private final PackedWords words;
 
   /** Absent from a wide column whose values all fit one word. */
@@ -22,13 +25,13 @@ final class Segment {
   private final Summary summary;
 
   private Segment(
-      Layout layout,
+      DataType type,
       PackedWords words,
       @Nullable PackedWords highs,
       @Nullable Dictionary dictionary,
       boolean @Nullable [] nulls,
       Summary summary) {
-    this.layout = layout;
+    this.type = type;
     this.words = words;
     this.highs = highs;
     this.dictionary = dictionary;
@@ -46,32 +49,56 @@ final class Segment {
     if (layout == Layout.BYTES) {
       PackedWords codes = PackedWords.pack(words, rows, 0, column.dictionary().size() - 1);
       return new Segment(
-          layout, codes, null, column.dictionary(), nulls, Summary.unordered(nullCount));
+          type, codes, null, column.dictionary(), nulls, Summary.unordered(nullCount));
     } else if (type.kind().isFloating()) {
       PackedWords bits = PackedWords.pack(words, rows, Long.MIN_VALUE, Long.MAX_VALUE);
-      return new Segment(layout, bits, null, null, nulls, Summary.ofDoubles(words, nulls, rows));
+      return new Segment(type, bits, null, null, nulls, Summary.ofDoubles(words, nulls, rows));
     }
     Summary summary = Summary.ofIntegers(words, nulls, rows);
     if (layout == Layout.WORD || (Summary.hasKeys(type) && column.fitsOneWord(rows))) {
-      return new Segment(layout, pack(words, rows, summary), null, null, nulls, summary);
+      return new Segment(type, pack(words, rows, summary), null, null, nulls, summary);
     }
     PackedWords highs = pack(column.highs(), rows, Summary.ofIntegers(column.highs(), null, rows));
     return new Segment(
-        layout, pack(words, rows, summary), highs, null, nulls, Summary.unordered(nullCount));
+        type, pack(words, rows, summary), highs, null, nulls, Summary.unordered(nullCount));
   }
 
   /** The same codes in a dictionary that gives them the same meaning. */
   Segment withDictionary(Dictionary extended) {
-    return new Segment(layout, words, highs, extended, nulls, summary);
+    return new Segment(type, words, highs, extended, nulls, summary);
   }
 
   Summary summary() {
     return summary;
   }
 
-  /** The words, if they are packed in lanes and say all that there is of the values. */
-  @Nullable NarrowWords narrowWords() {
-    return highs == null && words instanceof NarrowWords narrow ? narrow : null;
+  /** Whether {@link #markOutside} marks exactly the rows outside a range. */
+  boolean marksExactly() {
+    return highs == null && words instanceof NarrowWords && nulls == null;
+  }
+
+  /** Whether some row is worth marking as outside a range. */
+  boolean exceeds(WordRange range) {
+    if (words instanceof NarrowWords narrow) {
+      return highs == null && narrow.exceeds(range.min(), range.max());
+    }
+    return words instanceof PackedWords.Longs
+        && summary.hasRange()
+        && (!type.kind().isFloating() || summary.max() < NAN_KEY)
+        && (summary.min() < range.min() || summary.max() > range.max());
+  }
+
+  /**
+   * Sets the bits of rows, counted from {@code from}, that lie outside a range that this {@link
+   * #exceeds}.
+   */
+  void markOutside(int from, int count, WordRange range, long[] mask) {
+    if (words instanceof NarrowWords narrow) {
+      narrow.markOutside(from, count, range.min(), range.max(), mask);
+    } else {
+      ((PackedWords.Longs) words)
+          .markOutside(from, count, range.min(), range.max(), type.kind().isFloating(), mask);
+    }
   }
 
   @Nullable Dictionary dictionary() {
@@ -123,12 +150,12 @@ final class Segment {
     if (nulls != null && (summary.min() > 0 || summary.max() < 0 || highs != null)) {
       zeroNulls(target, buffer.nulls(), count);
     }
-    if (layout == Layout.WIDE && highs == null) {
+    if (type.layout() == Layout.WIDE && highs == null) {
       extendSigns(target, buffer.highs(), count);
     }
     return new Column(
         target,
-        layout == Layout.WIDE ? buffer.highs() : null,
+        type.layout() == Layout.WIDE ? buffer.highs() : null,
         dictionary,
         nulls == null ? null : buffer.nulls());
   }
