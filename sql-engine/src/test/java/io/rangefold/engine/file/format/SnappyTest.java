@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -25,6 +27,27 @@ class SnappyTest {
       assertThat(expand(Compression.SNAPPY.compress(original, original.length), original.length))
           .isEqualTo(original);
     }
+  }
+
+  @Test
+  void readsPagesOfNumbers() throws IOException {
+    Random random = new Random(1);
+    for (int bits = 1; bits < 40; bits++) {
+      ByteBuffer page = ByteBuffer.allocate(20_000 * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+      random.longs(20_000, 0, 1L << bits).forEach(page::putLong);
+
+      assertThat(
+              expand(Compression.SNAPPY.compress(page.array(), page.capacity()), page.capacity()))
+          .isEqualTo(page.array());
+    }
+  }
+
+  @Test
+  void bytesAfterTheBlockAreNotTakenForACopy() {
+    byte[] block =
+        Arrays.copyOf(new byte[] {9, 7 << 2, 1, 2, 3, 4, 5, 6, 7, 8, 0, 9, 1, 8}, Scratch.PADDING);
+
+    assertThat(Snappy.expand(block, 0, 12, new byte[Scratch.PADDING])).isEqualTo(9);
   }
 
   @Test
