@@ -99,8 +99,8 @@ public final class Rangefold implements AutoCloseable {
   }
 
   /**
-   * Copies rows into a table as one INSERT would, and returns their number. They have the table's
-   * columns in its order.
+   * Copies rows into a table as one INSERT would, and returns their number. Columns are matched by
+   * name if the table has them all, and otherwise by position.
    */
   public long append(String table, TableData data) {
     return session.append(table, data.table(), new Cancellation());

@@ -217,4 +217,18 @@ class RangefoldTest {
         .isInstanceOfSatisfying(
             RangefoldException.class, e -> assertThat(e.code()).as(e.getMessage()).isEqualTo(code));
   }
+
+  @Test
+  void appendedColumnsGoByNameIfTheTableHasThemAll() {
+    try (Rangefold own = Rangefold.open()) {
+      own.execute("CREATE TABLE t (a INTEGER, b INTEGER)");
+      own.append(
+          "t", TableData.builder().column("B", new int[] {2}).column("a", new int[] {1}).build());
+      own.append(
+          "t", TableData.builder().column("x", new int[] {3}).column("y", new int[] {4}).build());
+
+      assertThat(own.query("FROM t").stream().map(Row::toString))
+          .containsExactly("[a=1, b=2]", "[a=3, b=4]");
+    }
+  }
 }

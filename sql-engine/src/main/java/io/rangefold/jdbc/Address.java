@@ -10,6 +10,7 @@ import java.net.URLDecoder;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
+import java.util.regex.Pattern;
 
 /**
  * What a URL and its properties ask for.
@@ -18,6 +19,7 @@ import java.util.Properties;
  */
 record Address(String database, Settings settings) {
   static final String PREFIX = "jdbc:rangefold:";
+  private static final Pattern FILE_NAME = Pattern.compile(".*([/\\\\].*|\\.(db|duckdb|sqlite))");
 
   /** A key in the URL overrides the same key in the properties. */
   static Address parse(String url, Properties properties) {
@@ -40,7 +42,21 @@ record Address(String database, Settings settings) {
       }
       settings.put(keyAndValue[0], decode(keyAndValue[1]));
     }
-    return new Address(parts[0], Settings.of(settings));
+    return new Address(database(parts[0]), Settings.of(settings));
+  }
+
+  /**
+   * Someone who gives a file's name, as other engines take, would lose the data without warning.
+   */
+  private static String database(String name) {
+    if (FILE_NAME.matcher(name).matches()) {
+      throw new RangefoldException(
+          ErrorCode.INVALID_ARGUMENT,
+          "A database lives in memory, and cannot be the file '"
+              + name
+              + "'; save its tables with COPY");
+    }
+    return name.equals(":memory:") ? "" : name;
   }
 
   /** Decodes percent escapes. A plus sign is itself, as in {@code time_zone=+02:00}. */

@@ -27,6 +27,7 @@ final class Prompt {
       End a statement with a semicolon. Tab completes names, and Ctrl-C cancels.
       .format table|csv|json|markdown   Choose how results are printed
       .timer on|off                     Print each statement's time
+      .tables                           List the tables; DESCRIBE shows one
       .read FILE                        Run a script
       .help                             Show this text
       .quit                             Leave, as Ctrl-D does""";
@@ -105,9 +106,10 @@ final class Prompt {
       case ".quit", ".exit" -> {
         return false;
       }
+      case ".tables" -> runner.run(new Script("", "SHOW TABLES"));
       case ".read" -> runner.runFile(argument);
       case ".timer" -> runner.setTimer(!argument.equalsIgnoreCase("off"));
-      case ".format" ->
+      case ".format", ".mode" ->
           Arrays.stream(Format.values())
               .filter(format -> format.name().equalsIgnoreCase(argument))
               .findFirst()

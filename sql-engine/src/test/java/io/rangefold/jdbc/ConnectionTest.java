@@ -128,4 +128,15 @@ class ConnectionTest extends JdbcTest {
             connection.createStatement(
                 ResultSet.TYPE_SCROLL_SENSITIVE, ResultSet.CONCUR_READ_ONLY));
   }
+
+  @Test
+  void theUrlsOfOtherEnginesAreNotTakenForNames() throws SQLException {
+    try (Connection one = DriverManager.getConnection("jdbc:rangefold::memory:");
+        Connection other = DriverManager.getConnection("jdbc:rangefold::memory:")) {
+      one.createStatement().execute("CREATE TABLE mine (n INTEGER)");
+      assertThat(other.createStatement().executeQuery("SHOW TABLES").next()).isFalse();
+    }
+    assertThatThrownBy(() -> DriverManager.getConnection("jdbc:rangefold:/data/sales"))
+        .hasMessageContaining("lives in memory");
+  }
 }

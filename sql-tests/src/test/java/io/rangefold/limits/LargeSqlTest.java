@@ -102,6 +102,27 @@ class LargeSqlTest {
     assertRefused("SELECT '" + "x".repeat(16_000_000) + "'", "16000000 characters");
   }
 
+  @Test
+  void viewsThatDoubleAtEachLevelAreRefused() throws SQLException {
+    // Replacing them from the top down spares each definition the expansion of those below.
+    for (int level = 0; level <= 40; level++) {
+      statement.execute("CREATE VIEW v" + level + " AS SELECT 1 AS n");
+    }
+    for (int level = 0; level < 40; level++) {
+      statement.execute(
+          "CREATE OR REPLACE VIEW v%d AS TABLE v%d UNION ALL TABLE v%2$d"
+              .formatted(level, level + 1));
+    }
+    assertRefused("TABLE v0", "10000 uses of views");
+  }
+
+  @Test
+  void correlatedWithItemsThatDoubleAreRefused() {
+    String items = join(40, ", ", n -> "c%d AS (TABLE c%d UNION TABLE c%2$d)".formatted(n, n - 1));
+    assertRefused(
+        "SELECT (WITH c0 AS (SELECT i), " + items + " TABLE c40) FROM t", "50000 queries");
+  }
+
   private void assertRefused(String sql, String limit) {
     assertThatThrownBy(() -> statement.execute(sql))
         .hasMessageContaining(limit)

@@ -1,6 +1,6 @@
 package io.rangefold.planner.convert;
 
-import com.google.common.collect.ImmutableList;
+import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Planning;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +39,7 @@ final class Exported {
   }
 
   List<Integer> followedBy(List<Integer> more) {
-    return ImmutableList.<Integer>builder().addAll(columns).addAll(more).build();
+    return Expressions.concat(columns, more);
   }
 
   int position(int column) {

@@ -1,9 +1,9 @@
 package io.rangefold.planner.convert;
 
-import com.google.common.collect.ImmutableList;
 import io.rangefold.planner.logical.RowId;
 import io.rangefold.planner.logical.Shared;
 import io.rangefold.planner.plan.Compute;
+import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Join;
 import io.rangefold.planner.plan.Numbered;
 import io.rangefold.planner.plan.Plan;
@@ -160,6 +160,6 @@ public final class Importer {
   }
 
   static List<Integer> concat(Projected first, List<Integer> more) {
-    return ImmutableList.<Integer>builder().addAll(first.columns()).addAll(more).build();
+    return Expressions.concat(first.columns(), more);
   }
 }

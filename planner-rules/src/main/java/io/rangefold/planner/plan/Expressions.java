@@ -101,8 +101,9 @@ public final class Expressions {
     return inlined.nodeCount() - expression.nodeCount() <= MAX_GROWTH ? inlined : null;
   }
 
-  public static List<RexNode> concat(List<RexNode> first, List<RexNode> second) {
-    List<RexNode> all = new ArrayList<>(first);
+  /** Expressions, or the numbers of columns, followed by more. */
+  public static <T> List<T> concat(List<T> first, List<T> second) {
+    List<T> all = new ArrayList<>(first);
     all.addAll(second);
     return all;
   }

@@ -7,7 +7,6 @@ import static org.apache.calcite.sql.fun.SqlStdOperatorTable.GROUPING;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NOT_DISTINCT_FROM;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.OR;
 
-import com.google.common.collect.ImmutableList;
 import io.rangefold.planner.plan.Aggregate;
 import io.rangefold.planner.plan.Calls;
 import io.rangefold.planner.plan.Compute;
@@ -184,9 +183,11 @@ final class Domain {
     List<Projected> branches = new ArrayList<>();
     for (Projected branch : operation.branches()) {
       List<Integer> own = newColumns();
-      branches.add(new Projected(push(branch.plan(), own), append(branch.columns(), own)));
+      branches.add(
+          new Projected(push(branch.plan(), own), Expressions.concat(branch.columns(), own)));
     }
-    return new Positional(operation.operator(), branches, append(operation.outputs(), values));
+    return new Positional(
+        operation.operator(), branches, Expressions.concat(operation.outputs(), values));
   }
 
   private Plan distinct(List<Integer> values) {
@@ -216,9 +217,5 @@ final class Domain {
                 planning.call(
                     IS_NOT_DISTINCT_FROM, planning.ref(left.get(i)), planning.ref(right.get(i))))
         .toList();
-  }
-
-  private static List<Integer> append(List<Integer> first, List<Integer> second) {
-    return ImmutableList.<Integer>builder().addAll(first).addAll(second).build();
   }
 }

@@ -53,7 +53,7 @@ public final class Query implements AutoCloseable {
             new ConcurrentHashMap<>(),
             new ConcurrentLinkedDeque<>(),
             new AtomicInteger()),
-        new Reservation(options.memory()),
+        new Reservation(options.memory(), cancellation::check),
         null);
   }
 

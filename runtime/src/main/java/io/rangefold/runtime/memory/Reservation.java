@@ -16,7 +16,11 @@ import org.jspecify.annotations.Nullable;
  * {@link #grow}.
  */
 public final class Reservation implements AutoCloseable {
+  /** Paging in an array of this many elements takes milliseconds. */
+  private static final int SLOW_LENGTH = 1 << 20;
+
   private final MemoryPool pool;
+  private final Runnable checkCancelled;
   private final @Nullable Reservation parent;
 
   /** One lock serves a reservation and all its descendants, and guards the fields below. */
@@ -35,18 +39,25 @@ public final class Reservation implements AutoCloseable {
   }
 
   public Reservation(MemoryPool pool) {
-    this(pool, null, new Object());
+    this(pool, () -> {});
   }
 
-  private Reservation(MemoryPool pool, @Nullable Reservation parent, Object lock) {
+  /** One that makes a check before each large array, so that a run of them can be stopped. */
+  public Reservation(MemoryPool pool, Runnable checkCancelled) {
+    this(pool, checkCancelled, null, new Object());
+  }
+
+  private Reservation(
+      MemoryPool pool, Runnable checkCancelled, @Nullable Reservation parent, Object lock) {
     this.pool = pool;
+    this.checkCancelled = checkCancelled;
     this.parent = parent;
     this.lock = lock;
   }
 
   /** A reservation that may be closed early, and is closed with this one at the latest. */
   public Reservation child() {
-    Reservation child = new Reservation(pool, this, lock);
+    Reservation child = new Reservation(pool, checkCancelled, this, lock);
     synchronized (lock) {
       children.add(child);
     }
@@ -164,6 +175,9 @@ public final class Reservation implements AutoCloseable {
   }
 
   private <A> A borrow(ArrayRecycler<A> recycler, int wanted) {
+    if (wanted >= SLOW_LENGTH) {
+      checkCancelled.run();
+    }
     int length = ArrayRecycler.lengthFor(wanted);
     grow(recycler.bytes(length));
     A array = recycler.take(length);

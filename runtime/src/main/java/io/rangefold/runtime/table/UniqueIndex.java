@@ -74,7 +74,6 @@ public final class UniqueIndex implements Ledger.Item {
     verify(query, added, whole, suspects(query, run), violation);
     List<long[]> merged = new ArrayList<>(runs);
     while (!merged.isEmpty() && merged.get(merged.size() - 1).length <= 2L * run.length) {
-      query.checkCancelled();
       run = merge(query, merged.remove(merged.size() - 1), run);
     }
     merged.add(run);
@@ -176,6 +175,9 @@ public final class UniqueIndex implements Ledger.Item {
     int l = 0;
     int r = 0;
     for (int i = 0; i < merged.length; i++) {
+      if (i % Batch.MAX_ROWS == 0) {
+        query.checkCancelled();
+      }
       boolean fromLeft = r == right.length || (l < left.length && left[l] <= right[r]);
       merged[i] = fromLeft ? left[l++] : right[r++];
     }

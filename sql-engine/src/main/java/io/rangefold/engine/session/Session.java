@@ -8,6 +8,7 @@ import io.rangefold.engine.file.FileContext;
 import io.rangefold.engine.session.Planner.Bound;
 import io.rangefold.engine.statement.Action;
 import io.rangefold.engine.statement.Action.Changed;
+import io.rangefold.engine.statement.Compilation;
 import io.rangefold.engine.statement.Failures;
 import io.rangefold.engine.statement.Outcome;
 import io.rangefold.engine.statement.PlanOptions;
@@ -121,7 +122,7 @@ public final class Session implements AutoCloseable {
         });
   }
 
-  /** Inserts rows that have a table's columns in its order, and returns their number. */
+  /** Inserts rows as {@link Compilation#append} plans it, and returns their number. */
   public long append(String table, ScannableTable rows, Cancellation cancellation) {
     return call(
         cancellation,

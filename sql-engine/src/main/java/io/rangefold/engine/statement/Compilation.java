@@ -18,6 +18,7 @@ import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Cancellation;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Field;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -69,11 +70,16 @@ public final class Compilation {
     }
   }
 
-  /** The plan that inserts a table's rows, column for column. */
+  /**
+   * The plan that inserts some rows: by name if the table has all their names, or else in order.
+   */
   public Plan append(String table, ScannableTable rows) {
+    List<String> names = rows.fields().stream().map(Field::name).toList();
+    List<String> columns =
+        names.stream().allMatch(binder.target(table)::hasColumn) ? names : List.of();
     return plan(
-        new Statement.Insert(table, List.of(), false, null),
-        insert(table, List.of(), binder.external(rows)));
+        new Statement.Insert(table, columns, false, null),
+        insert(table, columns, binder.external(rows)));
   }
 
   /** The tables that the plan reads in the snapshot for which it was made. */

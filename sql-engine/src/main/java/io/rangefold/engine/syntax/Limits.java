@@ -11,6 +11,8 @@ public final class Limits {
   private static final int NESTING = 200;
   private static final int DEPTH = 2_000;
   private static final int EXPANSION = 1_000_000;
+  private static final int VIEWS = 10_000;
+  private static final int QUERIES = 50_000;
   private static final int COLUMNS = 10_000;
   private static final int NUMBER_CHARACTERS = 400;
 
@@ -37,6 +39,16 @@ public final class Limits {
   /** Checks an expression's size, in which an operand counts each time that it is evaluated. */
   public static void checkExpansion(int nodes, SqlParserPos place) {
     check(nodes, EXPANSION, "operators in an expression", place);
+  }
+
+  /** Checks how often views are expanded, which doubles with each view that reads another twice. */
+  public static void checkViews(int uses, SqlParserPos place) {
+    check(uses, VIEWS, "uses of views", place);
+  }
+
+  /** Checks how many queries are planned. A correlated WITH item is planned for each use. */
+  public static void checkQueries(int queries) {
+    check(queries, QUERIES, "queries in a statement", SqlParserPos.ZERO);
   }
 
   public static void checkColumns(int columns, SqlParserPos place) {

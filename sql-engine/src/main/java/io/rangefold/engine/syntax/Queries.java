@@ -209,7 +209,8 @@ public final class Queries {
     return item instanceof SqlIdentifier ? item : as(item, Expressions.text(first, last));
   }
 
-  static SqlNode require(SqlNode query) {
+  /** The node, which must be a query: the grammar takes an expression in the same places. */
+  public static SqlNode require(SqlNode query) {
     if (!query.isA(SqlKind.QUERY)) {
       throw SqlErrors.at(query, ErrorCode.SYNTAX, "Syntax error: a query is needed here");
     }

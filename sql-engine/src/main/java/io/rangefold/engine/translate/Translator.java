@@ -2,6 +2,7 @@ package io.rangefold.engine.translate;
 
 import com.google.common.collect.ImmutableSet;
 import io.rangefold.engine.codegen.ConstantFolder;
+import io.rangefold.engine.syntax.Limits;
 import io.rangefold.engine.type.Types;
 import io.rangefold.engine.typing.Casts;
 import io.rangefold.planner.logical.Shared;
@@ -35,6 +36,7 @@ public final class Translator {
   private final Origins origins;
   private final Cancellation cancellation;
   private final Map<Integer, RelNode> uncorrelatedWithItems = new HashMap<>();
+  private int selects;
 
   public Translator(
       RelOptCluster cluster, Casts casts, Origins origins, Cancellation cancellation) {
@@ -69,6 +71,7 @@ public final class Translator {
   RelNode translate(Bound query, List<DataType> types, @Nullable Frame outer) {
     RelNode plan;
     if (query instanceof Bound.Select select) {
+      Limits.checkQueries(++selects);
       plan = new SelectTranslator(this, outer).translate(select, types);
     } else if (query instanceof Bound.Values values) {
       plan = new ValuesTranslator(this, types, outer).translate(values.rows());

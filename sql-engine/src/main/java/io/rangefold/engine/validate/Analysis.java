@@ -41,6 +41,7 @@ final class Analysis {
   private boolean usedParameterValues;
   private int numbers;
   private int viewDepth;
+  private int viewUses;
 
   Analysis(
       Namespace namespace,
@@ -75,6 +76,7 @@ final class Analysis {
 
   /** A view's errors are placed where it is used, since its own text is not the statement's. */
   Validated view(SqlIdentifier name, SqlNode query) {
+    Limits.checkViews(++viewUses, name.getParserPosition());
     Limits.checkNesting(++viewDepth, name.getParserPosition());
     try {
       return new Validator(this).validateStatement(query);

@@ -225,7 +225,7 @@ final class TableResolver extends SqlShuttle {
       Limits.checkDepth(++depth, written.getParserPosition());
       items.add(withItem(written));
     }
-    SqlNode body = resolve(with.body);
+    SqlNode body = resolve(Queries.require(with.body));
     items.forEach(item -> inScope.pop());
     depth -= items.size();
     return Queries.with(items, body);
