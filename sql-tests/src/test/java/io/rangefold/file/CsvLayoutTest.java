@@ -120,15 +120,15 @@ class CsvLayoutTest extends FileFixture {
 
   @Test
   void aRowOfUnitsIsNeitherDroppedNorReadUnasked() throws IOException, SQLException {
-    write("a.csv", "name,weight,height\n,kg,-\nAl,70,1.8\n");
+    write("a.csv", "name,weight,height\n,kg,-\nAl,70,1.8\nJo,60,1.7\n");
 
     assertThat(error(ALL)).contains("a.csv", "'kg'", "header_rows = 2");
     assertThat(rows("SELECT weight + 1 FROM read_csv('@/a.csv', header_rows = 2)"))
-        .containsExactly("71");
+        .containsExactly("71", "61");
     assertThat(rows("SELECT weight FROM read_csv('@/a.csv', header_rows = 1)"))
-        .containsExactly("kg", "70");
-    write("a.csv", "name,weight\nJo,unknown\nAl,70\n");
-    assertThat(rows(ALL)).containsExactly("Jo|unknown", "Al|70");
+        .containsExactly("kg", "70", "60");
+    write("a.csv", "name,weight\nJo,unknown\nAl,70\nBo,80\n");
+    assertThat(rows(ALL)).containsExactly("Jo|unknown", "Al|70", "Bo|80");
   }
 
   @Test

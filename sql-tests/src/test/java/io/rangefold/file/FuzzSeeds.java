@@ -46,7 +46,7 @@ public final class FuzzSeeds {
     Files.writeString(folder.resolve("csv/spellings.csv"), SPELLINGS);
     Files.writeString(
         folder.resolve("csv/report.csv"),
-        "Sales\nday,2024,2025\n,kg,-\n2026-04-03 10:30:00,-1.5,7\nTotal,1,7\n");
+        "Sales\nday,2024,2025\n,kg,-\n2026-04-03 10:30:00,-1.5,7\n,2,0\nTotal,1,7\n");
     Files.write(folder.resolve("arrow/coded.arrows"), ArrowSamples.withChangingDictionary(32));
     Files.write(folder.resolve("arrow/lz4.arrow"), ArrowSamples.compressed(false, 40));
     Files.write(folder.resolve("arrow/zstd.arrow"), ArrowSamples.compressed(true, 40));

@@ -130,9 +130,12 @@ record Heading(Head head, int top) {
         && Math.abs(Integer.parseInt(cell) - year) <= NEAR_YEARS;
   }
 
-  /** A row of units has text above numbers or dates, and nothing of note in the other columns. */
+  /**
+   * A row of units has text above several numbers or dates, and nothing of note in the other
+   * columns.
+   */
   private void refuseUnits(int index, @Nullable List<Field> target) {
-    if (index == head.rows().size() || head.options().allVarchar()) {
+    if (head.below(index).size() < 2 || head.options().allVarchar()) {
       return;
     }
     HeadRow row = head.rows().get(index);
@@ -156,7 +159,8 @@ record Heading(Head head, int top) {
     if (unit != null) {
       throw InputFile.damaged(
           ("the row under its header is ambiguous: '%s' may be a unit, or a value. Give"
-                  + " header_rows = 2 to pass over the row, or header_rows = 1 to read it")
+                  + " header_rows = 2 to pass over the row, or header_rows = 1 to read it; nullstr"
+                  + " names text that means NULL")
               .formatted(unit));
     }
   }

@@ -90,14 +90,16 @@ final class Pieces implements AutoCloseable {
       RecordEnds ends = new RecordEnds(text, delimiter, syntax.quote());
       int end = ends.after(target);
       boolean full = slack >= MAX_LINE_CHARACTERS && !window.isAtEnd();
-      if (end < text.length() && (full || end <= ends.endBefore(options.skipFooter().orElse(1)))) {
+      int footer = options.skipFooter().orElse(0);
+      boolean waitedEnough = full && footer == 0;
+      if (end < text.length()
+          && (waitedEnough || end <= ends.endBefore(options.skipFooter().orElse(1)))) {
         return take(text.substring(0, end), ends, null);
       }
       checkDecodes(text);
       if (full || window.isAtEnd()) {
         finished = true;
-        int footer = full ? 0 : options.skipFooter().orElse(0);
-        return takeLast(footer == 0 ? text : text.substring(0, ends.endBefore(footer)));
+        return takeLast(full || footer == 0 ? text : text.substring(0, ends.endBefore(footer)));
       }
     }
   }

@@ -1,6 +1,7 @@
 /**
  * What all file formats share: the files they are given, their options, and the interfaces through
- * which they are read and written. Knows no format, and nothing of SQL statements.
+ * which they are read, as tables of the {@code catalog}, and written. Knows no format, and nothing
+ * of SQL statements.
  */
 @NullMarked
 package io.rangefold.engine.file.format;
