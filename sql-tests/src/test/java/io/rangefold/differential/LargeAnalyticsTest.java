@@ -25,6 +25,7 @@ class LargeAnalyticsTest {
                  TIMESTAMP '1969-01-01 00:00:00' + x % 99999989 * INTERVAL '1' SECOND AS ts
           FROM (SELECT CAST(i AS BIGINT) AS i, CAST(i AS BIGINT) * i * 48271 % 2147483647 AS x
                 FROM generate_series(1, 130000) AS g(i)) s""",
+          "CREATE TABLE late AS SELECT id, CASE WHEN id > 129995 THEN k END AS n FROM t",
           "CREATE TABLE few AS SELECT * FROM t WHERE id <= 400");
 
   private static final List<String> QUERIES =
@@ -43,11 +44,18 @@ class LargeAnalyticsTest {
       SELECT EXTRACT(DAY FROM ts), EXTRACT(HOUR FROM ts), SUM(EXTRACT(MINUTE FROM ts)) FROM t GROUP BY 1, 2
       SELECT SUM(LENGTH(name)), MAX(RIGHT(name, 3)), MAX(LEFT(word, -2)), MIN(SUBSTRING(word, 3, 4)), SUM(LENGTH(UPPER(name))) FROM t
       SELECT SUM(CASE WHEN n > 0 THEN d WHEN d > 0 THEN n END), COUNT(COALESCE(n, d)), SUM(COALESCE(n + k, 7)) FROM t
+      SELECT dayname(ts), monthname(CASE WHEN n > 0 THEN ts END), COUNT(*) FROM t WHERE name NOT IN ('a7', 'né 11', '') GROUP BY 1, 2
+      SELECT id FROM t ORDER BY d DESC NULLS LAST, id LIMIT 200
+      SELECT id FROM t ORDER BY CASE WHEN id = 7 THEN n END NULLS LAST, id LIMIT 3
+      SELECT id FROM late ORDER BY n NULLS LAST, id LIMIT 9
+      SELECT id FROM t ORDER BY city DESC NULLS FIRST, name, id LIMIT 9
       SELECT id FROM t ORDER BY id DESC LIMIT 70
       SELECT id FROM t WHERE k = 3 ORDER BY falling, id LIMIT 31
       SELECT id FROM t ORDER BY long_runs DESC, word, id LIMIT 2000
       SELECT SUM(id * c), SUM(s), SUM(m) FROM (SELECT id, COUNT(*) OVER w c, SUM(n) OVER w s, MEDIAN(d) OVER w m FROM t WINDOW w AS (PARTITION BY city, k % 2)) x
       SELECT COUNT(*), SUM(c) FROM (SELECT d, AVG(d) OVER () a, COUNT(DISTINCT k) OVER (PARTITION BY d) c FROM t WHERE k > 9) x WHERE d > a
+      SELECT SUM(r * id), SUM(l) FROM (SELECT id, ROW_NUMBER() OVER w r, LAG(n) OVER w l FROM t WINDOW w AS (PARTITION BY city || word, k % 2 ORDER BY id)) x
+      SELECT COUNT(*) FROM t WHERE name LIKE '%77%' AND city IN ('city 1', 'city 77', 'city 299')
       SELECT SUM(c), SUM(r) FROM (SELECT COUNT(*) OVER (PARTITION BY k ROWS UNBOUNDED PRECEDING) c, RANK() OVER (PARTITION BY n) r FROM t) x
       SELECT SUM(c), COUNT(*) FROM (SELECT COUNT(*) OVER (PARTITION BY k ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING EXCLUDE CURRENT ROW) c FROM t) x
       """

@@ -3,6 +3,8 @@ package io.rangefold.runtime.column;
 import static io.rangefold.runtime.column.LittleEndian.getLong;
 import static io.rangefold.runtime.column.LittleEndian.putLong;
 
+import io.rangefold.runtime.type.Masks;
+
 /**
  * Compares and copies byte strings a word at a time. For the short strings that columns hold, this
  * is several times as fast as {@code Arrays} and {@code System.arraycopy}.
@@ -20,24 +22,18 @@ public final class ByteStrings {
   public static int compare(
       byte[] left, int leftFrom, int leftTo, byte[] right, int rightFrom, int rightTo) {
     int common = Math.min(leftTo - leftFrom, rightTo - rightFrom);
-    if (common >= Long.BYTES) {
-      for (int i = 0; i < common; i += Long.BYTES) {
-        // The last word may overlap the one before it, which was equal.
-        int at = Math.min(i, common - Long.BYTES);
-        long leftWord = Long.reverseBytes(getLong(left, leftFrom + at));
-        long rightWord = Long.reverseBytes(getLong(right, rightFrom + at));
-        if (leftWord != rightWord) {
-          return leftWord + Long.MIN_VALUE < rightWord + Long.MIN_VALUE ? -1 : 1;
-        }
-      }
-    } else {
-      for (int i = 0; i < common; i++) {
-        if (left[leftFrom + i] != right[rightFrom + i]) {
-          return Byte.compareUnsigned(left[leftFrom + i], right[rightFrom + i]);
-        }
-      }
+    int first = Math.min(common, Long.BYTES);
+    long leftWord = word(left, leftFrom, leftFrom + first);
+    long rightWord = word(right, rightFrom, rightFrom + first);
+    for (int done = first; leftWord == rightWord && done < common; ) {
+      // The last word may overlap the one before it, which was equal.
+      done = Math.min(done + Long.BYTES, common);
+      leftWord = getLong(left, leftFrom + done - Long.BYTES);
+      rightWord = getLong(right, rightFrom + done - Long.BYTES);
     }
-    return (leftTo - leftFrom) - (rightTo - rightFrom);
+    return leftWord == rightWord
+        ? (leftTo - leftFrom) - (rightTo - rightFrom)
+        : (int) Masks.lessUnsigned(Long.reverseBytes(leftWord), Long.reverseBytes(rightWord)) | 1;
   }
 
   /** The at most eight bytes {@code [from, to)} as a little-endian word. */

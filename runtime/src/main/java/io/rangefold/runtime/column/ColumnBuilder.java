@@ -30,12 +30,17 @@ public final class ColumnBuilder {
   }
 
   public void addWord(long word) {
-    if (rows == words.length) {
-      words = Arrays.copyOf(words, 2 * rows);
-      highs = highs == null ? null : Arrays.copyOf(highs, 2 * rows);
-      nulls = nulls == null ? null : Arrays.copyOf(nulls, 2 * rows);
-    }
+    makeRoom(1);
     words[rows++] = word;
+  }
+
+  private void makeRoom(int count) {
+    if (rows + count > words.length) {
+      int capacity = Math.max(rows + count, 2 * rows);
+      words = Arrays.copyOf(words, capacity);
+      highs = highs == null ? null : Arrays.copyOf(highs, capacity);
+      nulls = nulls == null ? null : Arrays.copyOf(nulls, capacity);
+    }
   }
 
   /** Adds a 128-bit value, of which a one-word column keeps the low half. */
@@ -58,6 +63,31 @@ public final class ColumnBuilder {
       addWord(strings.add(source.dictionary(), (int) source.words()[row]));
     } else {
       addWide(layout == Layout.WIDE ? source.highs()[row] : 0, source.words()[row]);
+    }
+  }
+
+  /** Adds the first rows of a column with the same layout. */
+  public void addAll(Column source, int count) {
+    makeRoom(count);
+    System.arraycopy(source.words(), 0, words, rows, count);
+    if (highs != null) {
+      System.arraycopy(source.highs(), 0, highs, rows, count);
+    }
+    boolean[] sourceNulls = source.nulls();
+    if (sourceNulls != null) {
+      nulls = nulls == null ? new boolean[words.length] : nulls;
+      System.arraycopy(sourceNulls, 0, nulls, rows, count);
+    }
+    if (layout == Layout.BYTES) {
+      copyStrings(source, count);
+    }
+    rows += count;
+  }
+
+  private void copyStrings(Column source, int count) {
+    for (int i = 0; i < count; i++) {
+      words[rows + i] =
+          source.isNull(i) ? 0 : strings.add(source.dictionary(), (int) words[rows + i]);
     }
   }
 

@@ -2,13 +2,18 @@ package io.rangefold.runtime.exec;
 
 /**
  * A superset of the values of a one-word column that are of use: those that can find a partner in a
- * join, or be among the first of a sort. It may shrink while it is in use. NULL never passes, and
- * the range is unbounded unless the words are integers. Thread-safe.
+ * join, or be among the first of a sort. It may shrink while it is in use. The range is unbounded
+ * unless the words are integers. NULL does not pass a bounded range, and is otherwise taken as its
+ * word. Thread-safe.
  */
 public interface KeyFilter {
   long min();
 
   long max();
+
+  default boolean isBounded() {
+    return min() != Long.MIN_VALUE || max() != Long.MAX_VALUE;
+  }
 
   /**
    * 1 if the filter shrinks soonest when the greatest values come first, -1 for the least, and else

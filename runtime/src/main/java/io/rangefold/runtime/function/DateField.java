@@ -6,7 +6,7 @@ import static io.rangefold.runtime.value.Timestamps.MICROS_PER_SECOND;
 import java.util.List;
 
 /** What one code of a {@link DateFormat} stands for. */
-enum DateField {
+public enum DateField {
   YEAR(4),
   YEAR_OF_CENTURY(2),
   ISO_YEAR(4),
@@ -47,7 +47,7 @@ enum DateField {
   }
 
   /** The English names, by value. */
-  List<String> names() {
+  public List<String> names() {
     return this == MONTH ? MONTHS : this == WEEKDAY ? WEEKDAYS : List.of("AM", "PM");
   }
 

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A key's hash finds a row in {@link HashSlots}, whose key is then compared with it. The few
  * keys that find another key's row are strays, and are kept in a {@link KeyTable}.
  */
-final class KeyHashTable implements KeyNumbering {
+public final class KeyHashTable implements KeyNumbering {
   private final List<DataType> types;
   private final Relation keys;
   private final HashSlots slots;
@@ -31,7 +31,7 @@ final class KeyHashTable implements KeyNumbering {
   private final int[] numbers;
   private final int count;
 
-  KeyHashTable(Query query, List<DataType> types, Relation keys, Reservation memory) {
+  public KeyHashTable(Query query, List<DataType> types, Relation keys, Reservation memory) {
     this.types = types;
     this.keys = keys;
     int rows = keys.rows();

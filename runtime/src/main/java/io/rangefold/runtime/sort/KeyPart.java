@@ -1,14 +1,19 @@
 package io.rangefold.runtime.sort;
 
+import io.rangefold.runtime.column.Apart;
+import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.type.DoubleOrder;
 import io.rangefold.runtime.type.Interval;
 import io.rangefold.runtime.type.Layout;
+import io.rangefold.runtime.type.Masks;
 import io.rangefold.runtime.type.TypeKind;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.LongAccumulator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One of the integers by which a key is ordered. Most keys have one part; NULLs add one before it,
@@ -30,6 +35,7 @@ final class KeyPart {
   private final long[] words;
   private final long[] extra;
   private final boolean descending;
+  private long ofNull;
   private long min;
   private long max;
 
@@ -72,17 +78,21 @@ final class KeyPart {
     return parts;
   }
 
-  /** The width of {@link #distance}. */
+  /** The width of a value's distance from the one that sorts first. */
   int bits() {
     return min < max ? Spread.bitsOf(max - min) : 0;
   }
 
-  /** How far the row lies from the one that sorts first, as an unsigned number. */
-  long distance(int row) {
-    return counts(row) ? (descending ? max - value(row) : value(row) - min) : 0;
+  /** That distance, as an unsigned number, is {@code (value ^ flip) - origin}. */
+  long flip() {
+    return descending ? -1 : 0;
   }
 
-  /** Whether {@link #word} recovers the values of this column. */
+  long origin() {
+    return descending ? ~max : min;
+  }
+
+  /** Whether the values are the words of this column. */
   boolean determines(Column other) {
     return kind == Kind.INTEGER
         && other.equals(column)
@@ -90,49 +100,90 @@ final class KeyPart {
         && column.nulls() == null;
   }
 
-  long word(long distance) {
-    return descending ? max - distance : min + distance;
-  }
-
-  private boolean counts(int row) {
-    return kind == Kind.NULL_FLAG || !column.isNull(row);
-  }
-
-  private long value(int row) {
-    long word = words[row];
-    if (kind == Kind.INTEGER) {
-      return word;
-    } else if (kind == Kind.DOUBLE) {
-      return DoubleOrder.key(word);
+  /**
+   * Writes the values of at most a batch of rows: {@code rows[from...]}, or consecutive ones if
+   * there is no array. Each step has a loop of its own, so that sorts of any types share them.
+   */
+  void read(int @Nullable [] rows, int from, int count, long[] values) {
+    boolean[] nulls = column.nulls();
+    if (kind == Kind.NULL_FLAG) {
+      Arrays.fill(values, 0, count, 0);
+    } else {
+      if (rows == null) {
+        System.arraycopy(words, from, values, 0, count);
+      } else {
+        gather(rows, from, count, values);
+      }
+      convert(rows, from, count, values);
     }
-    return switch (kind) {
-      case NULL_FLAG -> word == 0 && column.isNull(row) ? 1 : 0;
-      case RANK -> extra[(int) word];
-      case INTERVAL_DAYS -> Interval.orderDays(extra[row], word);
-      case INTERVAL_MICROS -> Interval.orderMicros(word);
-      default -> word ^ Long.MIN_VALUE;
-    };
+    if (nulls != null) {
+      replaceNulls(nulls, rows, from, count, values);
+    }
   }
 
+  private void gather(int[] rows, int from, int count, long[] values) {
+    for (int i = 0; i < count; i++) {
+      values[i] = words[rows[from + i]];
+    }
+  }
+
+  private void convert(int @Nullable [] rows, int from, int count, long[] values) {
+    switch (kind) {
+      case NULL_FLAG, INTEGER -> {}
+      case DOUBLE -> DoubleOrder.keys(values, 0, count, values);
+      case RANK -> rank(count, values);
+      case UNSIGNED -> Arrays.setAll(values, i -> values[i] ^ Long.MIN_VALUE);
+      case INTERVAL_MICROS -> Arrays.setAll(values, i -> Interval.orderMicros(values[i]));
+      case INTERVAL_DAYS -> {
+        for (int i = 0; i < count; i++) {
+          values[i] =
+              Interval.orderDays(extra[rows == null ? from + i : rows[from + i]], values[i]);
+        }
+      }
+    }
+  }
+
+  private void rank(int count, long[] codes) {
+    for (int i = 0; i < count; i++) {
+      codes[i] = extra[(int) codes[i]];
+    }
+  }
+
+  private void replaceNulls(
+      boolean[] nulls, int @Nullable [] rows, int from, int count, long[] values) {
+    for (int i = 0; i < count; i++) {
+      long isNull = Masks.of(nulls[rows == null ? from + i : rows[from + i]]);
+      values[i] = Masks.choose(isNull, ofNull, values[i]);
+    }
+  }
+
+  /** A NULL takes the value of some other row, so that it does not widen the range. */
   private void measure(Query query, int rows) {
+    int present = 0;
+    while (present < rows && column.isNull(present)) {
+      present++;
+    }
+    long[] sample = new long[1];
+    read(null, present, Math.min(1, rows - present), sample);
+    ofNull = kind == Kind.NULL_FLAG ? 1 : sample[0];
     LongAccumulator least = new LongAccumulator(Math::min, Long.MAX_VALUE);
     LongAccumulator greatest = new LongAccumulator(Math::max, Long.MIN_VALUE);
     query.parallelRanges(
         rows,
         (from, to) -> {
-          long low = Long.MAX_VALUE;
-          long high = Long.MIN_VALUE;
-          for (int row = from; row < to; row++) {
-            long value = value(row);
-            if ((value < low || value > high) && counts(row)) {
-              low = Math.min(low, value);
-              high = Math.max(high, value);
-            }
+          long[] values = new long[Math.min(Batch.MAX_ROWS, to - from)];
+          for (int start = from; start < to; start += values.length) {
+            Spread spread = spread(start, Math.min(values.length, to - start), values);
+            least.accumulate(spread.min());
+            greatest.accumulate(spread.max());
           }
-          least.accumulate(low);
-          greatest.accumulate(high);
         });
     min = least.get();
     max = greatest.get();
+  }
+
+  private Spread spread(int from, int count, long[] values) {
+    Apart.run(() -> read(null, from, count, values));
+    return Apart.get(() -> Spread.of(values, 0, count));
   }
 }

@@ -17,6 +17,6 @@ sealed interface KeyWord permits PackedWord, TextWord {
   /** Whether rows that share this key must be told apart by the same word at the next depth. */
   boolean continues(long key);
 
-  /** The kind of break between rows whose keys differ in these bits. See {@link SortOrder}. */
-  byte breakAt(long differences);
+  /** The bits that belong to leading keys. See {@link SortOrder#breaks}. */
+  long leadingMask();
 }

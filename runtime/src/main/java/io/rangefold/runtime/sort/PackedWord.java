@@ -1,5 +1,7 @@
 package io.rangefold.runtime.sort;
 
+import io.rangefold.runtime.column.Apart;
+import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,16 +16,21 @@ final class PackedWord implements KeyWord {
 
   /** The bits of a part that remain after dropping the lowest ones, and their place in the word. */
   record Slice(KeyPart part, int dropped, long mask, int shift) {
-    void addTo(int @Nullable [] rows, int from, int to, long[] keys) {
-      for (int i = from; i < to; i++) {
-        keys[i] ^= (part.distance(rows == null ? i : rows[i]) >>> dropped & mask) << shift;
+    /** Puts the part's values, at most a batch, into the keys from a place on. */
+    void addTo(long[] values, int count, long[] keys, int at) {
+      long flip = part.flip();
+      long origin = part.origin();
+      for (int i = 0; i < count; i++) {
+        keys[at + i] ^= (((values[i] ^ flip) - origin) >>> dropped & mask) << shift;
       }
     }
 
     /** Recovers the words of a column from keys. */
     void extract(long[] keys, int from, int count, long[] words, int at) {
+      long flip = part.flip();
+      long origin = part.origin();
       for (int i = 0; i < count; i++) {
-        words[at + i] = part.word((keys[from + i] ^ Long.MIN_VALUE) >>> shift & mask);
+        words[at + i] = (origin + ((keys[from + i] ^ Long.MIN_VALUE) >>> shift & mask)) ^ flip;
       }
     }
   }
@@ -62,10 +69,18 @@ final class PackedWord implements KeyWord {
 
   @Override
   public void fill(int @Nullable [] rows, int from, int to, int depth, long[] keys) {
+    long[] values = new long[Math.min(Batch.MAX_ROWS, to - from)];
+    for (int start = from; start < to; start += values.length) {
+      fillBatch(rows, start, Math.min(values.length, to - start), values, keys);
+    }
+  }
+
+  private void fillBatch(int @Nullable [] rows, int from, int count, long[] values, long[] keys) {
     // Flipping the sign bit turns unsigned order into signed.
-    Arrays.fill(keys, from, to, Long.MIN_VALUE);
-    for (int i = 0; i < slices.size(); i++) {
-      slices.get(i).addTo(rows, from, to, keys);
+    Arrays.fill(keys, from, from + count, Long.MIN_VALUE);
+    for (Slice slice : slices) {
+      Apart.run(() -> slice.part.read(rows, from, count, values));
+      Apart.run(() -> slice.addTo(values, count, keys, from));
     }
   }
 
@@ -75,7 +90,7 @@ final class PackedWord implements KeyWord {
   }
 
   @Override
-  public byte breakAt(long differences) {
-    return (differences & leadingMask) != 0 ? SortOrder.MAJOR_BREAK : SortOrder.MINOR_BREAK;
+  public long leadingMask() {
+    return leadingMask;
   }
 }

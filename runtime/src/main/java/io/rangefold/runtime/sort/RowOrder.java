@@ -1,5 +1,6 @@
 package io.rangefold.runtime.sort;
 
+import io.rangefold.runtime.column.ByteStrings;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.type.DoubleOrder;
@@ -63,26 +64,34 @@ public final class RowOrder {
     }
   }
 
+  /** Whether the first key is text, of which summaries tell nothing where it has a long prefix. */
+  boolean beginsWithText() {
+    return keys[0].type().layout() == Layout.BYTES;
+  }
+
   /**
-   * Drops from {@code rows[0, count)} those whose first key, if it is text, comes after that of
-   * another row, and returns how many are left. Summaries tell nothing of text with a long prefix.
+   * Drops from {@code rows[0, count)} rows whose first key, which is text, comes after that of
+   * another row, and returns how many are left.
    */
   int withoutLaterText(Column[] columns, int[] rows, int count, Column[] others, int otherRow) {
     SortKey key = keys[0];
     Column column = columns[key.column()];
     Column other = others[key.column()];
-    if (column.layout() != Layout.BYTES || other.isNull(otherRow)) {
+    if (other.isNull(otherRow)) {
       return count;
     }
     Dictionary text = column.dictionary();
     Dictionary otherText = other.dictionary();
     long[] codes = column.words();
+    boolean[] nulls = column.nullFlags();
     int otherCode = (int) other.words()[otherRow];
     int sign = key.descending() ? -1 : 1;
     int left = 0;
     for (int i = 0; i < count; i++) {
       int row = rows[i];
-      if (column.isNull(row) || sign * text.compare((int) codes[row], otherText, otherCode) <= 0) {
+      if (nulls[row]
+          ? key.nullsFirst()
+          : sign * text.compare((int) codes[row], otherText, otherCode) <= 0) {
         rows[left++] = row;
       }
     }
@@ -103,7 +112,10 @@ public final class RowOrder {
 
   private static void summarizeText(Dictionary dictionary, long[] codes, int count, long[] target) {
     for (int i = 0; i < count; i++) {
-      target[i] = TextWord.of(dictionary, (int) codes[i], 0);
+      int code = (int) codes[i];
+      target[i] =
+          ByteStrings.orderWord(dictionary.bytes(), dictionary.start(code), dictionary.end(code))
+              ^ Long.MIN_VALUE;
     }
   }
 

@@ -1,5 +1,6 @@
 package io.rangefold.runtime.sort;
 
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.memory.Reservation;
 import java.util.Arrays;
 
@@ -38,22 +39,31 @@ final class RunSorter {
     if (size <= MAX_INSERTION_ROWS) {
       touched += size;
       insert(from, to);
-      return;
+    } else {
+      Apart.run(() -> sortByDigits(from, to));
     }
+  }
+
+  private void sortByDigits(int from, int to) {
+    int size = to - from;
     touched += 4L * size;
-    Spread spread = Spread.of(keys, from, to);
+    Spread spread = Apart.get(() -> Spread.of(keys, from, to));
     if (spread.ascending()) {
       return;
     }
     long min = spread.min();
     int bits = Math.min(digitBits(size), (spread.bits() + 1) / 2);
     int shift = Math.max(0, spread.bits() - 2 * bits);
-    count(from, to, min, shift, bits);
-    scatter(keys, rows, from, to, min, shift, (1 << bits) - 1, lowPlaces, spareKeys, spareRows);
-    scatter(
-        spareKeys, spareRows, 0, size, min, shift + bits, (1 << bits) - 1, highPlaces, keys, rows);
+    int mask = (1 << bits) - 1;
+    Apart.run(() -> count(from, to, min, shift, bits));
+    Apart.run(
+        () -> scatter(keys, rows, from, to, min, shift, mask, lowPlaces, spareKeys, spareRows));
+    Apart.run(
+        () ->
+            scatter(
+                spareKeys, spareRows, 0, size, min, shift + bits, mask, highPlaces, keys, rows));
     if (shift > 0) {
-      sortTies(from, to, min, shift);
+      Apart.run(() -> sortTies(from, to, min, shift));
     }
   }
 

@@ -35,8 +35,7 @@ public final class SortOrder {
   /** The bit of a break that tells of a difference in a leading key. */
   public static final int LEADING_KEY_BIT = 1;
 
-  static final byte MINOR_BREAK = 1 << ANY_KEY_BIT;
-  static final byte MAJOR_BREAK = MINOR_BREAK | (1 << LEADING_KEY_BIT);
+  private static final byte MAJOR_BREAK = 1 << ANY_KEY_BIT | 1 << LEADING_KEY_BIT;
 
   private static final long[] NO_RANKS = {};
 
@@ -110,6 +109,12 @@ public final class SortOrder {
       }
     }
     return ranks;
+  }
+
+  /** Whether a key is text that repeats too little to be replaced by its rank. */
+  public static boolean comparesBytes(Relation relation, SortKey key) {
+    Column column = relation.column(key.column());
+    return column.layout() == Layout.BYTES && column.dictionary().size() > relation.rows() / 2;
   }
 
   /** The row at each position. */
@@ -212,7 +217,7 @@ public final class SortOrder {
   private void addKey(SortKey key, boolean leading) {
     Column column = relation.column(key.column());
     boolean text = column.layout() == Layout.BYTES;
-    if (text && column.dictionary().size() > relation.rows() / 2) {
+    if (comparesBytes(relation, key)) {
       sealLastWord();
       words.add(TextWord.of(query, column, relation.rows(), key, leading));
       return;

@@ -1,9 +1,12 @@
 package io.rangefold.runtime.sort;
 
+import io.rangefold.runtime.column.Apart;
+import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.ByteStrings;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.type.Masks;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -30,28 +33,56 @@ record TextWord(Column column, SortKey key, boolean leading, int common) impleme
     return new TextWord(column, key, leading, common.get());
   }
 
-  /** The ascending word of a string from a byte on. */
-  static long of(Dictionary dictionary, int code, int skipped) {
-    int start = dictionary.start(code) + skipped;
-    return ByteStrings.orderWord(dictionary.bytes(), start, dictionary.end(code)) ^ Long.MIN_VALUE;
-  }
-
   @Override
   public void fill(int @Nullable [] rows, int from, int to, int depth, long[] keys) {
-    Dictionary dictionary = column.dictionary();
-    long[] codes = column.words();
-    long flip = key.descending() ? -1 : 0;
-    long ofNull = key.nullsFirst() ? Long.MIN_VALUE : Long.MAX_VALUE;
-    // Fetching the codes first lets their cache misses overlap.
-    for (int i = from; i < to; i++) {
-      int row = rows == null ? i : rows[i];
-      keys[i] = codes[row] == 0 && column.isNull(row) ? -1 : codes[row];
+    // A loop for each step lets its cache misses overlap.
+    for (int next = from; next < to; next += Batch.MAX_ROWS) {
+      int start = next;
+      int end = Math.min(to, next + Batch.MAX_ROWS);
+      if (rows == null) {
+        System.arraycopy(column.words(), start, keys, start, end - start);
+      } else {
+        Apart.run(() -> gatherCodes(rows, start, end, keys));
+      }
+      Apart.run(() -> locate(start, end, keys));
+      Apart.run(() -> read(start, end, common + ByteStrings.ORDER_BYTES * depth, keys));
+      if (column.nulls() != null) {
+        Apart.run(() -> replaceNulls(rows, start, end, keys));
+      }
     }
+  }
+
+  private void gatherCodes(int[] rows, int from, int to, long[] keys) {
+    long[] codes = column.words();
     for (int i = from; i < to; i++) {
-      keys[i] =
-          keys[i] < 0
-              ? ofNull
-              : of(dictionary, (int) keys[i], common + ByteStrings.ORDER_BYTES * depth) ^ flip;
+      keys[i] = codes[rows[i]];
+    }
+  }
+
+  /** Replaces each code by its string's start, above its end. */
+  private void locate(int from, int to, long[] keys) {
+    int[] offsets = column.dictionary().offsets();
+    for (int i = from; i < to; i++) {
+      int code = (int) keys[i];
+      keys[i] = (long) offsets[code] << Integer.SIZE | offsets[code + 1];
+    }
+  }
+
+  /** The string that a NULL's code names may be shorter than what is skipped. */
+  private void read(int from, int to, int skipped, long[] keys) {
+    byte[] bytes = column.dictionary().bytes();
+    long flip = Long.MIN_VALUE ^ (key.descending() ? -1 : 0);
+    for (int i = from; i < to; i++) {
+      int end = (int) keys[i];
+      int start = Math.min(end, (int) (keys[i] >>> Integer.SIZE) + skipped);
+      keys[i] = ByteStrings.orderWord(bytes, start, end) ^ flip;
+    }
+  }
+
+  private void replaceNulls(int @Nullable [] rows, int from, int to, long[] keys) {
+    long ofNull = key.nullsFirst() ? Long.MIN_VALUE : Long.MAX_VALUE;
+    for (int i = from; i < to; i++) {
+      keys[i] = Masks.choose(Masks.of(column.isNull(rows == null ? i : rows[i])), ofNull, keys[i]);
     }
   }
 
@@ -61,8 +92,8 @@ record TextWord(Column column, SortKey key, boolean leading, int common) impleme
   }
 
   @Override
-  public byte breakAt(long differences) {
-    return leading ? SortOrder.MAJOR_BREAK : SortOrder.MINOR_BREAK;
+  public long leadingMask() {
+    return leading ? -1 : 0;
   }
 
   /** How many leading bytes, up to a limit, some rows share with one string. */

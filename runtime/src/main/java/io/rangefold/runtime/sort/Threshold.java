@@ -18,9 +18,10 @@ final class Threshold implements KeyFilter {
     this.key = key;
   }
 
-  /** A filter sees only words, and never passes NULL. */
+  /** A filter sees only words, and drops NULLs once it has shrunk, so they must come last. */
   void offerTo(Source source) {
-    if (key.type().layout() == Layout.WORD && !source.facts(key.column()).nullable()) {
+    boolean nullsLead = key.nullsFirst() && source.facts(key.column()).nullable();
+    if (key.type().layout() == Layout.WORD && !nullsLead) {
       source.narrow(key.column(), this);
     }
   }

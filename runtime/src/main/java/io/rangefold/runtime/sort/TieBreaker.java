@@ -108,9 +108,14 @@ final class TieBreaker {
 
   /** Marks the breaks between {@code sorted[from, to)}, whose positions are shifted so far. */
   private void mark(KeyWord word, long[] sorted, int from, int to, int shift) {
+    long leading = word.leadingMask();
     for (int i = from + 1; i < to; i++) {
-      long differences = sorted[i] ^ sorted[i - 1];
-      breaks[shift + i] = differences == 0 ? 0 : word.breakAt(differences);
+      long any = sorted[i] ^ sorted[i - 1];
+      long major = any & leading;
+      breaks[shift + i] =
+          (byte)
+              ((any | -any) >>> 63 << SortOrder.ANY_KEY_BIT
+                  | (major | -major) >>> 63 << SortOrder.LEADING_KEY_BIT);
     }
   }
 
@@ -182,7 +187,12 @@ final class TieBreaker {
     }
 
     private void postpone(Run run) {
-      (run.size() > MAX_LOCAL_ROWS ? longRuns : pending).add(run);
+      if (run.size() > MAX_LOCAL_ROWS) {
+        longRuns.add(run);
+      } else {
+        // The newest runs go first, while their strings are still in the cache.
+        pending.push(run);
+      }
     }
   }
 }

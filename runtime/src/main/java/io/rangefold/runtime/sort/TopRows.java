@@ -2,6 +2,7 @@ package io.rangefold.runtime.sort;
 
 import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuilder;
 import io.rangefold.runtime.column.RowLists;
@@ -16,7 +17,6 @@ import io.rangefold.runtime.type.Layout;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,12 +49,13 @@ final class TopRows implements Sink {
   private final Reservation memory;
   private final long[] summaries = new long[Batch.MAX_ROWS];
   private final int[] candidates = new int[Batch.MAX_ROWS];
+  private final BatchBuffer buffer;
 
   /** The input's columns, and last the place of each row's morsel, which settles ties. */
   private final ColumnBuilder[] kept;
 
   private Column @Nullable [] threshold;
-  private long thresholdSummary = Long.MAX_VALUE;
+
   private int cuts;
 
   private TopRows(
@@ -75,6 +76,7 @@ final class TopRows implements Sink {
     least = new LeastSummaries(wanted, parent);
     least.reserve(1);
     kept = new ColumnBuilder[types.size() + 1];
+    buffer = new BatchBuffer(kept.length);
     clear();
   }
 
@@ -103,7 +105,7 @@ final class TopRows implements Sink {
     TopRows first = threads.get(0);
     for (TopRows other : threads.subList(1, threads.size())) {
       Relation rows = other.rows();
-      first.keep(rows.columns(), row -> row, rows.rows());
+      first.keep(rows.columns(), rows.rows());
       other.memory.close();
     }
     first.cutDown();
@@ -113,11 +115,8 @@ final class TopRows implements Sink {
 
   @Override
   public void accept(Batch batch, long position) {
-    Apart.run(() -> order.summarize(batch.columns(), batch.rows(), summaries));
-    int within =
-        Apart.count(() -> least.select(RowLists.ZEROS, summaries, batch.rows(), candidates));
-    shared.lower(least.bound(0));
     Column[] best = threshold;
+    int within = best != null && order.beginsWithText() ? byText(batch, best) : bySummaries(batch);
     int count =
         best == null ? within : Apart.count(() -> beforeThreshold(batch, position, best, within));
     if (count > 0) {
@@ -125,11 +124,32 @@ final class TopRows implements Sink {
     }
   }
 
+  private int bySummaries(Batch batch) {
+    Apart.run(() -> order.summarize(batch.columns(), batch.rows(), summaries));
+    int count =
+        Apart.count(() -> least.select(RowLists.ZEROS, summaries, batch.rows(), candidates));
+    shared.lower(least.bound(0));
+    return count;
+  }
+
+  /** Where most rows beat the threshold, as in input of the opposite order, summaries do better. */
+  private int byText(Batch batch, Column[] best) {
+    System.arraycopy(RowLists.ASCENDING, 0, candidates, 0, batch.rows());
+    int count =
+        Apart.count(
+            () ->
+                order.withoutLaterText(
+                    batch.columns(), candidates, batch.rows(), best, wanted - 1));
+    return count > batch.rows() / 2 ? bySummaries(batch) : count;
+  }
+
   private void keepCandidates(Batch batch, long position, int count) {
-    keep(batch.columns(), i -> candidates[i], count);
-    for (int i = 0; i < count; i++) {
-      kept[types.size()].addWord(position);
-    }
+    Column[] columns =
+        Arrays.copyOf(buffer.gather(batch.columns(), candidates, count).columns(), kept.length);
+    long[] positions = buffer.column(types.size()).words();
+    Arrays.fill(positions, 0, count, position);
+    columns[types.size()] = Column.ofWords(positions, null);
+    keep(columns, count);
     boolean worthwhile = cuts < EAGER_CUTS || memory.bytes() >= LAZY_CUT_BYTES;
     if (worthwhile && kept[0].rows() >= wanted + Math.max(wanted, MIN_SURPLUS)) {
       cuts++;
@@ -139,34 +159,29 @@ final class TopRows implements Sink {
 
   /** Keeps the candidates that beat the threshold. Of two in one morsel, it came first. */
   private int beforeThreshold(Batch batch, long position, Column[] best, int count) {
-    int possible = order.withoutLaterText(batch.columns(), candidates, count, best, wanted - 1);
+
     int tie = position < best[types.size()].words()[wanted - 1] ? 1 : 0;
     int left = 0;
-    for (int i = 0; i < possible; i++) {
+    for (int i = 0; i < count; i++) {
       int row = candidates[i];
-      if (summaries[row] < thresholdSummary
-          || order.compare(batch.columns(), row, best, wanted - 1) < tie) {
+      if (order.compare(batch.columns(), row, best, wanted - 1) < tie) {
         candidates[left++] = row;
       }
     }
     return left;
   }
 
-  private void keep(Column[] columns, IntUnaryOperator rows, int count) {
-    long bytes = (Quota.rowBytes(types) + Long.BYTES) * count;
-    for (int column = 0; column < columns.length; column++) {
-      Column source = columns[column];
-      for (int i = 0; i < count; i++) {
-        int row = rows.applyAsInt(i);
-        kept[column].add(source, row);
-        if (source.layout() == Layout.BYTES) {
-          int code = (int) source.words()[row];
-          bytes += source.dictionary().end(code) - source.dictionary().start(code);
-        }
-      }
-    }
+  private void keep(Column[] columns, int count) {
     // The builders' arrays double as they grow.
-    memory.grow(2 * bytes);
+    long bytes = 2 * (Quota.rowBytes(types) + Long.BYTES) * count;
+    for (int column = 0; column < columns.length; column++) {
+      ColumnBuilder builder = kept[column];
+      Column source = columns[column];
+      bytes -= builder.textBytes();
+      Apart.run(() -> builder.addAll(source, count));
+      bytes += builder.textBytes();
+    }
+    memory.grow(bytes);
   }
 
   /** Leaves only the wanted rows, in order, and makes the last of them the threshold. */
@@ -176,14 +191,12 @@ final class TopRows implements Sink {
     try (Reservation scratch = memory.child()) {
       int[] best = SortOrder.of(query, all, keys, scratch).order();
       clear();
-      keep(all.columns(), i -> best[i], Math.min(wanted, all.rows()));
+      int count = Math.min(wanted, all.rows());
+      keep(all.reorder(query, best, count, scratch).columns(), count);
     }
     memory.shrink(before);
     if (all.rows() >= wanted) {
       threshold = rows().columns();
-      long[] sorted = new long[wanted];
-      order.summarize(threshold, wanted, sorted);
-      thresholdSummary = sorted[wanted - 1];
     }
   }
 

@@ -103,7 +103,9 @@ final class ScanSource implements Source {
     int column = scan.columns().get(output);
     if (!scan.isAddress(column)) {
       narrowings.add(new Sifter.Narrowing(column, filter));
-      restrict(new WordRange(column, filter.min(), filter.max(), WordRange.NO_FILTER));
+      if (filter.isBounded()) {
+        restrict(new WordRange(column, filter.min(), filter.max(), WordRange.NO_FILTER));
+      }
       cut();
       passingShare = Double.NaN;
       backwards |= chosen.length > 1 && filter.preference() * trend(column) > 0;
@@ -121,7 +123,8 @@ final class ScanSource implements Source {
   private boolean isRuledOut(Chunk chunk) {
     for (Sifter.Narrowing narrowing : narrowings) {
       KeyFilter filter = narrowing.filter();
-      if (!chunk.segment(narrowing.column()).summary().overlaps(filter.min(), filter.max())) {
+      if (filter.isBounded()
+          && !chunk.segment(narrowing.column()).summary().overlaps(filter.min(), filter.max())) {
         return true;
       }
     }

@@ -7,6 +7,7 @@ import io.rangefold.runtime.memory.Ledger;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.DoubleOrder;
 import io.rangefold.runtime.type.Layout;
+import io.rangefold.runtime.type.Masks;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -163,7 +164,7 @@ final class Segment {
   /** A NULL's word is 0, which does not survive packing unless it lies among the values. */
   private static void zeroNulls(long[] words, boolean[] nulls, int count) {
     for (int i = 0; i < count; i++) {
-      words[i] &= nulls[i] ? 0 : -1;
+      words[i] &= ~Masks.of(nulls[i]);
     }
   }
 

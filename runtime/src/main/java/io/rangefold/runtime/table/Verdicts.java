@@ -19,6 +19,9 @@ final class Verdicts implements Condition {
   private static final int MAX_WORDS = 1 << 16;
   private static final int MIN_ROWS_PER_WORD = 32;
 
+  /** A test of text costs more than one of a word, and more still on strings read at random. */
+  private static final int MIN_ROWS_PER_STRING = 6;
+
   private final long min;
 
   /** 1 for each word from {@link #min} on that passes. The last entry is for NULL. */
@@ -42,11 +45,15 @@ final class Verdicts implements Condition {
     }
     int column = filter.columns().get(0);
     ColumnFacts facts = data.facts(column, false);
-    long span = facts.max() - facts.min();
-    if (span < 0 || span >= Math.min(MAX_WORDS, rows / MIN_ROWS_PER_WORD)) {
+    Dictionary domain = facts.domain();
+    long min = domain == null ? facts.min() : 0;
+    long span = domain == null ? facts.max() - min : domain.size() - 1;
+    long affordable =
+        domain == null ? Math.min(MAX_WORDS, rows / MIN_ROWS_PER_WORD) : rows / MIN_ROWS_PER_STRING;
+    if (span < 0 || span >= affordable || (span > MAX_WORDS && !query.memory().tryGrow(span))) {
       return null;
     }
-    Verdicts verdicts = new Verdicts(facts.min(), (int) span + 1);
+    Verdicts verdicts = new Verdicts(min, (int) span + 1);
     Dictionary dictionary = data.chunks().get(0).segment(column).dictionary();
     try {
       verdicts.fill(query, filter.condition().newSelector(query), dictionary, facts.nullable());

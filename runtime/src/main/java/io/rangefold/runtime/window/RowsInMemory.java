@@ -1,18 +1,24 @@
 package io.rangefold.runtime.window;
 
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.exec.NumberedSource;
 import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.match.KeyHashTable;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.sort.SortKey;
 import io.rangefold.runtime.sort.SortOrder;
+import io.rangefold.runtime.type.DataType;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Rows that fit in memory. Only the columns that functions read are copied into sorted order. */
 final class RowsInMemory implements SortedRows {
+  private static final int MIN_NUMBERED_ROWS = 1 << 14;
+
   private final int rows;
   private final SortOrder order;
   private final Marks partitions;
@@ -25,8 +31,15 @@ final class RowsInMemory implements SortedRows {
       List<SortKey> orderKeys,
       Reservation memory) {
     rows = relation.rows();
-    List<SortKey> keys = Stream.concat(partitionKeys.stream(), orderKeys.stream()).toList();
-    order = SortOrder.withBreaks(query, relation, keys, partitionKeys.size(), memory);
+    Relation sorted = relation;
+    List<SortKey> leading = partitionKeys;
+    if (rows >= MIN_NUMBERED_ROWS
+        && partitionKeys.stream().anyMatch(key -> SortOrder.comparesBytes(relation, key))) {
+      sorted = withNumbers(query, relation, partitionKeys, memory);
+      leading = List.of(SortKey.ascending(relation.columns().length, DataType.BIGINT));
+    }
+    List<SortKey> keys = Stream.concat(leading.stream(), orderKeys.stream()).toList();
+    order = SortOrder.withBreaks(query, sorted, keys, leading.size(), memory);
     partitions = breaksOf(query, SortOrder.LEADING_KEY_BIT, memory);
     peers = orderKeys.isEmpty() ? partitions : breaksOf(query, SortOrder.ANY_KEY_BIT, memory);
   }
@@ -56,6 +69,21 @@ final class RowsInMemory implements SortedRows {
   @Override
   public Supplier<NumberedSource.Reader> readers(List<Integer> columns) {
     return order.readers(columns);
+  }
+
+  /** Adds the number of each row's partition. Hashing long text is quicker than sorting it. */
+  private static Relation withNumbers(
+      Query query, Relation relation, List<SortKey> keys, Reservation memory) {
+    long[] words = memory.longs(relation.rows());
+    try (Reservation scratch = memory.child()) {
+      Relation values = relation.select(keys.stream().map(SortKey::column).toList());
+      List<DataType> types = keys.stream().map(SortKey::type).toList();
+      int[] numbers = new KeyHashTable(query, types, values, scratch).ownNumbers();
+      RowLists.widen(0, numbers, relation.rows(), words);
+    }
+    Column[] columns = Arrays.copyOf(relation.columns(), relation.columns().length + 1);
+    columns[columns.length - 1] = Column.ofWords(words, null);
+    return new Relation(relation.rows(), columns);
   }
 
   private Marks breaksOf(Query query, int bit, Reservation memory) {

@@ -15,13 +15,14 @@ import io.rangefold.runtime.spill.Quota;
 import io.rangefold.runtime.spill.Router;
 import io.rangefold.runtime.spill.StoredRows;
 import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Layout;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Window functions that share a partitioning and an order, and so one sort. The rows come out in
- * the order of the keys, and rows that tie in the input's.
+ * Window functions that share a partitioning and an order, and so one sort. The rows of a partition
+ * come out together, in the order of the keys, and rows that tie in the input's.
  *
  * <p>An input that does not fit in memory is split between partitions. A partition that does not
  * fit is sorted on disk, and the same functions then fetch its rows from there.
@@ -47,6 +48,9 @@ public record Window(
   public Source open(Query query) {
     long work =
         SortOrder.WORK_BYTES_PER_ROW
+            + (partitionKeys.stream().anyMatch(key -> key.type().layout() == Layout.BYTES)
+                ? Long.BYTES
+                : 0)
             + functions.stream().mapToLong(WindowFunction::workBytesPerRow).sum();
     Intake intake = Intake.of(query, input.open(query), input.types(), work);
     if (intake.fits()) {

@@ -2,7 +2,6 @@ package io.rangefold.engine.codegen;
 
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Dictionary;
-import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.value.Text;
 import org.jspecify.annotations.Nullable;
 
@@ -12,13 +11,8 @@ import org.jspecify.annotations.Nullable;
  * dictionary is the same object. Entry 0 is for NULL, and entry {@code code + 1} for a code.
  */
 public final class Memo implements BatchListener {
-  /** Up to this, a second batch with the same dictionary is sign enough that codes repeat. */
-  private static final int FEW_CODES = 1 << 14;
-
-  /** Beyond this, the entries would not stay in the cache. */
-  private static final int MAX_CODES = 1 << 17;
-
-  private static final int ENTRY_BYTES = 2 * Long.BYTES + 2;
+  /** Beyond this, too few rows share a code to pay for the entries. */
+  private static final int MAX_CODES = 1 << 14;
 
   /** Beyond this, the values are forgotten before the next batch. */
   private static final int MAX_TEXT_BYTES = 4 << 20;
@@ -34,23 +28,18 @@ public final class Memo implements BatchListener {
   private final RowFunction function;
   private final int column;
   private final TextCollector texts;
-  private final Query query;
   private @Nullable Dictionary source;
-  private int reservedEntries;
 
   Memo(Program program, Runner caller) {
-    query = caller.query();
     function = new RowFunction(program, caller);
     column = program.terms().get(0).soleInput();
     texts = new TextCollector(caller.query(), caller.allowance());
   }
 
-  /**
-   * Whether codes are likely to repeat: within this batch, or after so many rows just before it.
-   */
-  static boolean paysOff(Dictionary dictionary, int rows, long earlierRows) {
-    int size = dictionary.size();
-    return 2 * size < rows || (size <= MAX_CODES && earlierRows > (size <= FEW_CODES ? 0 : size));
+  /** Whether codes are likely to repeat: within this batch, or because the last had the same. */
+  static boolean paysOff(Dictionary dictionary, int rows, @Nullable Dictionary last) {
+    return 2 * dictionary.size() < rows
+        || (dictionary.equals(last) && dictionary.size() <= MAX_CODES);
   }
 
   @Override
@@ -60,10 +49,6 @@ public final class Memo implements BatchListener {
     if (!current.equals(source) || texts.bytes() > MAX_TEXT_BYTES) {
       source = current;
       int entries = current.size() + 1;
-      if (entries > Math.max(FEW_CODES, reservedEntries)) {
-        query.memory().grow((long) ENTRY_BYTES * (entries - reservedEntries));
-        reservedEntries = entries;
-      }
       known = new boolean[entries];
       words = new long[entries];
       highs = new long[entries];

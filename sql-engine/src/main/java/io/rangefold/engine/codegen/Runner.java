@@ -25,7 +25,7 @@ final class Runner {
   private final TextAllowance allowance;
   private final Column[] columns;
   private final @Nullable Dictionary[] lastDictionaries;
-  private final long[] rowsOfDictionary;
+
   private final List<Output> outputs = new ArrayList<>();
   private final Cell result = new Cell();
   private final List<Instance> instances = new ArrayList<>();
@@ -69,7 +69,7 @@ final class Runner {
     this.allowance = allowance;
     columns = new Column[program.sources().size()];
     lastDictionaries = new Dictionary[columns.length];
-    rowsOfDictionary = new long[columns.length];
+
     if (program.form() == Form.PROJECT) {
       program
           .types()
@@ -137,12 +137,9 @@ final class Runner {
       columns[source] = column;
       nullable |= column.nulls() != null ? Variant.bit(source) : 0;
       if (column.layout() == Layout.BYTES && program.memoizes()) {
-        boolean same = column.dictionary().equals(lastDictionaries[source]);
-        long earlierRows = same ? rowsOfDictionary[source] : 0;
-        boolean repeats = Memo.paysOff(column.dictionary(), batch.rows(), earlierRows);
+        boolean repeats = Memo.paysOff(column.dictionary(), batch.rows(), lastDictionaries[source]);
         unrepeated |= repeats ? 0 : Variant.bit(source);
         lastDictionaries[source] = column.dictionary();
-        rowsOfDictionary[source] = earlierRows + batch.rows();
       }
     }
     return new Variant(nullable, unrepeated);

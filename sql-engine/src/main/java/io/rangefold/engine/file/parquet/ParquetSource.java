@@ -77,7 +77,8 @@ final class ParquetSource implements Source {
     groups.removeIf(
         group -> {
           ChunkStatistics chunk = group.statistics(columns.get(output));
-          return chunk.maxWord() < filter.min() || chunk.minWord() > filter.max();
+          return filter.isBounded()
+              && (chunk.maxWord() < filter.min() || chunk.minWord() > filter.max());
         });
     morsels = cut();
   }
