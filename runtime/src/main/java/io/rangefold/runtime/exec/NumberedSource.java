@@ -1,16 +1,12 @@
 package io.rangefold.runtime.exec;
 
 import io.rangefold.runtime.column.Batch;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** A source of a known number of rows, any stretch of which can be produced on demand. */
 public abstract class NumberedSource implements Source {
   private final int rows;
-  private final int batchRows;
-  private final int morselRows;
-  private final AtomicInteger claimed = new AtomicInteger();
+  private final Morsels morsels;
 
   /** One thread's producer of rows. */
   public interface Reader {
@@ -20,8 +16,7 @@ public abstract class NumberedSource implements Source {
 
   protected NumberedSource(Query query, int rows) {
     this.rows = rows;
-    batchRows = query.batchRows();
-    morselRows = query.morselRows(rows);
+    morsels = new Morsels(query, rows);
   }
 
   protected abstract Reader newReader();
@@ -29,26 +24,11 @@ public abstract class NumberedSource implements Source {
   @Override
   public final Cursor newCursor() {
     Reader reader = newReader();
-    return new Cursor() {
-      private int position;
-      private int end;
-
-      @Override
-      public int nextMorsel() {
-        int morsel = claimed.getAndIncrement();
-        if (morsel >= parallelism()) {
-          return END;
-        }
-        position = start(morsel);
-        end = start(morsel + 1);
-        return morsel;
-      }
-
+    return new Morsels.Walk(morsels) {
       @Override
       public @Nullable Batch nextBatch() {
-        int count = Math.min(batchRows, end - position);
-        position += count;
-        return count == 0 ? null : reader.read(position - count, count);
+        int count = advance(end);
+        return count == 0 ? null : reader.read((int) position - count, count);
       }
     };
   }
@@ -60,17 +40,11 @@ public abstract class NumberedSource implements Source {
 
   @Override
   public final int parallelism() {
-    return (int) (((long) rows + morselRows - 1) / morselRows);
+    return morsels.count();
   }
 
   @Override
-  public final int[] morselStarts() {
-    int[] starts = new int[parallelism() + 1];
-    Arrays.setAll(starts, this::start);
-    return starts;
-  }
-
-  private int start(int morsel) {
-    return (int) Math.min(rows, (long) morsel * morselRows);
+  public final int @Nullable [] morselStarts() {
+    return morsels.starts();
   }
 }

@@ -4,13 +4,13 @@ import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.exec.Cursor;
+import io.rangefold.runtime.exec.Morsels;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.type.DataType;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * @param types the series' type, or nothing if only the number of rows is wanted
  */
 public record Series(List<DataType> types, long first, long step, long count) implements Operator {
-  private static final int MAX_MORSELS = 1 << 30;
 
   @Override
   public Source open(Query query) {
@@ -28,42 +27,24 @@ public record Series(List<DataType> types, long first, long step, long count) im
   }
 
   private final class Terms implements Source {
-    private final int batchRows;
-    private final long morselRows;
-    private final AtomicInteger claimed = new AtomicInteger();
+    private final Morsels morsels;
 
     Terms(Query query) {
-      batchRows = query.batchRows();
-      morselRows = Math.max(query.morselRows(count), count / MAX_MORSELS);
+      morsels = new Morsels(query, count);
     }
 
     @Override
     public Cursor newCursor() {
-      long[] words = new long[(int) Math.min(batchRows, count)];
+      long[] words = new long[(int) Math.min(Batch.MAX_ROWS, count)];
       Column[] columns = new Column[types.size()];
       Arrays.fill(columns, Column.ofWords(words, null));
-      return new Cursor() {
-        private long position;
-        private long end;
-
-        @Override
-        public int nextMorsel() {
-          int morsel = claimed.getAndIncrement();
-          if (morsel >= parallelism()) {
-            return END;
-          }
-          position = morsel * morselRows;
-          end = position + Math.min(morselRows, count - position);
-          return morsel;
-        }
-
+      return new Morsels.Walk(morsels) {
         @Override
         public @Nullable Batch nextBatch() {
-          int rows = (int) Math.min(batchRows, end - position);
+          int rows = advance(end);
           if (columns.length > 0) {
-            fill(words, rows, first + position * step, step);
+            fill(words, rows, first + (position - rows) * step, step);
           }
-          position += rows;
           return rows == 0 ? null : new Batch(rows, columns);
         }
       };
@@ -76,17 +57,12 @@ public record Series(List<DataType> types, long first, long step, long count) im
 
     @Override
     public int parallelism() {
-      return (int) (Math.floorDiv(count - 1, morselRows) + 1);
+      return morsels.count();
     }
 
     @Override
     public int @Nullable [] morselStarts() {
-      if (count > Integer.MAX_VALUE) {
-        return null;
-      }
-      int[] starts = new int[parallelism() + 1];
-      Arrays.setAll(starts, morsel -> (int) Math.min(count, morsel * morselRows));
-      return starts;
+      return morsels.starts();
     }
 
     @Override

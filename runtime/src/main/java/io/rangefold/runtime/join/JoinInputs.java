@@ -80,16 +80,8 @@ public final class JoinInputs {
         narrowToKeyRanges(narrowed, sources.get(narrowed));
       }
     }
-    double tolerated =
-        isKeyed(wanted.other()) && !isKeyed(wanted) && shape.kind().emitsPairs()
-            ? KEYED_ADVANTAGE
-            : MISJUDGED;
     side =
-        mayChange
-                && sources.get(wanted).estimatedRows()
-                    > tolerated * sources.get(wanted.other()).estimatedRows()
-            ? wanted.other()
-            : wanted;
+        mayChange && isBetterFirst(wanted.other(), shape.kind(), sources) ? wanted.other() : wanted;
     second = sources.get(side.other());
     intake = measure(side, sources.get(side));
     first = intake.fits() ? intake.collect(memory) : null;
@@ -103,6 +95,12 @@ public final class JoinInputs {
         narrowToHulls(matches.get(0), first);
       }
     }
+  }
+
+  private boolean isBetterFirst(Side candidate, JoinKind kind, Sides<Source> sources) {
+    boolean keyed = kind.emitsPairs() && isKeyed(candidate) && !isKeyed(candidate.other());
+    return sources.get(candidate.other()).estimatedRows()
+        > (keyed ? KEYED_ADVANTAGE : MISJUDGED) * sources.get(candidate).estimatedRows();
   }
 
   private boolean isKeyed(Side of) {

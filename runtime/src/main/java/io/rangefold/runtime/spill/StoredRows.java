@@ -4,6 +4,7 @@ import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuilder;
 import io.rangefold.runtime.exec.Cursor;
+import io.rangefold.runtime.exec.Morsels;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.exec.Stage;
@@ -14,8 +15,6 @@ import io.rangefold.runtime.type.DataType;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Consecutive rows of one partition of a {@link BatchStore}. Immutable. */
@@ -142,35 +141,21 @@ public final class StoredRows {
   }
 
   private final class Scan implements Source {
-    private final int morselRows = blocks.query.morselRows(rows());
-    private final AtomicInteger claimed = new AtomicInteger();
+    private final Morsels morsels = new Morsels(blocks.query, rows());
 
     @Override
     public Cursor newCursor() {
       BlockReader reader = new BlockReader(blocks.file, blocks.types);
-      return new Cursor() {
-        private long position;
-        private long end;
-
-        @Override
-        public int nextMorsel() {
-          int morsel = claimed.getAndIncrement();
-          position = from + start(morsel);
-          end = from + start(morsel + 1);
-          return position < end ? morsel : END;
-        }
-
+      return new Morsels.Walk(morsels) {
         @Override
         public @Nullable Batch nextBatch() {
           if (position == end) {
             return null;
           }
-          int block = blocks.holding(position);
-          int skipped = (int) (position - blocks.starts[block]);
-          long left = Math.min(end, blocks.starts[block + 1]) - position;
-          int count = (int) Math.min(blocks.query.batchRows(), left);
-          position += count;
-          return reader.read(blocks.list.get(block), skipped, count);
+          int block = blocks.holding(from + position);
+          int skipped = (int) (from + position - blocks.starts[block]);
+          return reader.read(
+              blocks.list.get(block), skipped, advance(blocks.starts[block + 1] - from));
         }
       };
     }
@@ -182,18 +167,12 @@ public final class StoredRows {
 
     @Override
     public int parallelism() {
-      return (int) ((rows() + morselRows - 1) / morselRows);
+      return morsels.count();
     }
 
     @Override
     public int @Nullable [] morselStarts() {
-      return rows() > Integer.MAX_VALUE
-          ? null
-          : IntStream.rangeClosed(0, parallelism()).map(morsel -> (int) start(morsel)).toArray();
-    }
-
-    private long start(int morsel) {
-      return Math.min(rows(), (long) morsel * morselRows);
+      return morsels.starts();
     }
   }
 }

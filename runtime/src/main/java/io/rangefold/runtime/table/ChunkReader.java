@@ -47,10 +47,12 @@ final class ChunkReader implements Sifter.Stretch {
     this.query = query;
     this.scan = scan;
     this.batchRows = batchRows;
-    mask = new RowMask(ranges);
+    boolean filtered = !scan.filters().isEmpty() || !narrowings.isEmpty();
+    // A scan without filters has promised the size of each morsel.
+    mask = new RowMask(filtered ? ranges : List.of());
     buffers = new BatchBuffer(scan.data().types().size() + 1, batchRows);
     sifter = new Sifter(query, this, scan.columns(), scan.filters(), narrowings, batchRows);
-    waiting = new int[scan.filters().isEmpty() && narrowings.isEmpty() ? 0 : batchRows];
+    waiting = new int[filtered ? batchRows : 0];
   }
 
   /** Begins on the rows {@code [from, from + count)} of a chunk. */

@@ -5,13 +5,13 @@ import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.exec.Cursor;
 import io.rangefold.runtime.exec.KeyFilter;
+import io.rangefold.runtime.exec.Morsels;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +28,6 @@ final class ScanSource implements Source {
   private final List<Chunk> chunks;
   private final List<Sifter.Narrowing> narrowings = new ArrayList<>();
   private final List<WordRange> ranges = new ArrayList<>();
-  private final AtomicInteger claimed = new AtomicInteger();
 
   /** The numbers of the chunks to read. */
   private int[] chosen;
@@ -36,7 +35,7 @@ final class ScanSource implements Source {
   /** The rows of the chosen chunks that come before each of them, and then all their rows. */
   private long[] starts = {0};
 
-  private int morselRows;
+  private Morsels morsels;
   private boolean backwards;
   private double passingShare = Double.NaN;
 
@@ -62,8 +61,7 @@ final class ScanSource implements Source {
   @Override
   public synchronized long estimatedRows() {
     if (Double.isNaN(passingShare)) {
-      boolean worthSampling =
-          !(scan.filters().isEmpty() && narrowings.isEmpty()) && rows() > 4 * Batch.MAX_ROWS;
+      boolean worthSampling = isFiltered() && rows() > 4 * Batch.MAX_ROWS;
       passingShare = worthSampling ? sample() : 1;
     }
     return (long) Math.ceil(rows() * passingShare);
@@ -71,17 +69,12 @@ final class ScanSource implements Source {
 
   @Override
   public int parallelism() {
-    return (int) ((rows() + morselRows - 1) / morselRows);
+    return morsels.count();
   }
 
   @Override
   public int @Nullable [] morselStarts() {
-    if (!scan.filters().isEmpty() || !narrowings.isEmpty() || rows() > Integer.MAX_VALUE) {
-      return null;
-    }
-    int[] firsts = new int[parallelism() + 1];
-    Arrays.setAll(firsts, morsel -> (int) morselStart(morsel));
-    return firsts;
+    return isFiltered() ? null : morsels.starts();
   }
 
   @Override
@@ -106,9 +99,9 @@ final class ScanSource implements Source {
       if (filter.isBounded()) {
         restrict(new WordRange(column, filter.min(), filter.max(), WordRange.NO_FILTER));
       }
+      backwards |= chosen.length > 1 && filter.preference() * trend(column) > 0;
       cut();
       passingShare = Double.NaN;
-      backwards |= chosen.length > 1 && filter.preference() * trend(column) > 0;
     }
   }
 
@@ -183,15 +176,15 @@ final class ScanSource implements Source {
     for (int i = 0; i < chosen.length; i++) {
       starts[i + 1] = starts[i] + chunks.get(chosen[i]).rows();
     }
-    morselRows = query.morselRows(rows());
+    morsels = new Morsels(query, rows(), backwards);
   }
 
   private long rows() {
     return starts[chosen.length];
   }
 
-  private long morselStart(int morsel) {
-    return Math.min(rows(), (long) morsel * morselRows);
+  private boolean isFiltered() {
+    return !scan.filters().isEmpty() || !narrowings.isEmpty();
   }
 
   /** The place among the chosen chunks of the one that holds a row. */
@@ -223,23 +216,18 @@ final class ScanSource implements Source {
     return (passed + 1.0) / (tested + 1);
   }
 
-  private final class ScanCursor implements Cursor {
+  private final class ScanCursor extends Morsels.Walk {
     private final ChunkReader reader =
         new ChunkReader(query, scan, ranges, narrowings, (int) Math.min(query.batchRows(), rows()));
-    private long position;
-    private long end;
+
+    ScanCursor() {
+      super(morsels);
+    }
 
     @Override
     public int nextMorsel() {
-      int morsel = claimed.getAndIncrement();
-      if (morsel >= parallelism()) {
-        return END;
-      }
       reader.abandon();
-      morsel = backwards ? parallelism() - 1 - morsel : morsel;
-      position = morselStart(morsel);
-      end = morselStart(morsel + 1);
-      return morsel;
+      return super.nextMorsel();
     }
 
     @Override

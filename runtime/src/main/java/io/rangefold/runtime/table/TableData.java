@@ -147,7 +147,7 @@ public final class TableData implements Ledger.Item {
     return summary.hasRange() ? Summary.number(types.get(column), summary.max()) : Double.NaN;
   }
 
-  /** An estimate of the number of different values. The first call for a chunk reads its column. */
+  /** An estimate of the number of different values. The first call reads some of the column. */
   public double distinct(int column) {
     Summary summary = summary(column);
     double most = (double) (rows - summary.nulls());
@@ -156,10 +156,9 @@ public final class TableData implements Ledger.Item {
     } else if (types.get(column).layout() == Layout.BYTES) {
       return Math.min(most, dictionaries(column).stream().mapToDouble(Dictionary::size).sum());
     }
-    DistinctSketch sketch = new DistinctSketch();
-    chunks.forEach(chunk -> sketch.merge(chunk.sketch(column)));
+
     double span = summary.hasRange() ? (double) summary.max() - summary.min() + 1 : most;
-    return Math.min(Math.rint(sketch.estimate()), Math.min(most, span));
+    return Math.min(Math.rint(DistinctSketch.estimate(chunks, column)), Math.min(most, span));
   }
 
   /** The range of a column whose words are integers. */

@@ -59,6 +59,15 @@ class TableDataTest {
   }
 
   @Test
+  void distinctValuesOfManyChunksAreEstimatedFromSome() {
+    int rows = 50 * Chunk.MAX_ROWS;
+    assertThat(load(DataType.BIGINT, values(rows, i -> i % 1000 * 977L)).distinct(0))
+        .isCloseTo(1000, withinPercentage(15));
+    assertThat(load(DataType.BIGINT, values(rows, i -> i / 4 * 977L)).distinct(0))
+        .isCloseTo(rows / 4.0, withinPercentage(25));
+  }
+
+  @Test
   void wideValuesComeBackWhetherOrNotTheyFitOneWord() {
     DataType type = DataType.decimal(38, 0);
     assertRoundTrip(type, values(ROWS, i -> i % 5 == 0 ? null : BigDecimal.valueOf(-1 - i)));

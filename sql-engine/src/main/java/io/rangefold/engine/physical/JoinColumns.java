@@ -125,25 +125,7 @@ final class JoinColumns {
     Sides<List<RexNode>> terms = Sides.of(side -> new ArrayList<>());
     List<Match.Dimension> dimensions = new ArrayList<>();
     for (Dimension dimension : branch.dimensions()) {
-      Side side = side(dimension.side());
-      ToIntFunction<RexNode> term =
-          value -> placeOf(guarded(filters.get(side.other()), value), terms.get(side.other()));
-      int key = placeOf(guarded(filters.get(side), dimension.key()), terms.get(side));
-      List<Bound> bounds = dimension.bounds().stream().map(bound -> bound(bound, term)).toList();
-      List<RexNode> limits =
-          bounds.stream()
-              .flatMap(bound -> bound.terms().stream())
-              .map(terms.get(side.other())::get)
-              .toList();
-      // Ties in a computed key must stay in their order, and so in one piece.
-      int keyColumn = onto(side, dimension.key()) instanceof RexInputRef ref ? ref.getIndex() : -1;
-      int boundColumn =
-          limits.stream()
-              .flatMap(limit -> Expressions.columns(onto(side.other(), limit)).asList().stream())
-              .findFirst()
-              .orElse(-1);
-      dimensions.add(
-          new Match.Dimension(side, key, bounds, Sides.of(side, keyColumn, boundColumn)));
+      dimensions.add(dimension(dimension, filters, terms));
     }
     Sides<List<Integer>> filterTerms =
         Sides.of(
@@ -161,6 +143,29 @@ final class JoinColumns {
         Sides.of(side -> projection(side, terms.get(side))),
         filterTerms,
         dimensions);
+  }
+
+  /** Adds the key and the bounds to the terms of their sides. */
+  private Match.Dimension dimension(
+      Dimension dimension, Sides<List<RexNode>> filters, Sides<List<RexNode>> terms) {
+    Side side = side(dimension.side());
+    ToIntFunction<RexNode> term =
+        value -> placeOf(guarded(filters.get(side.other()), value), terms.get(side.other()));
+    int key = placeOf(guarded(filters.get(side), dimension.key()), terms.get(side));
+    List<Bound> bounds = dimension.bounds().stream().map(bound -> bound(bound, term)).toList();
+    List<RexNode> limits =
+        bounds.stream()
+            .flatMap(bound -> bound.terms().stream())
+            .map(terms.get(side.other())::get)
+            .toList();
+    // Ties in a computed key must stay in their order, and so in one piece.
+    int keyColumn = onto(side, dimension.key()) instanceof RexInputRef ref ? ref.getIndex() : -1;
+    int boundColumn =
+        limits.stream()
+            .flatMap(limit -> Expressions.columns(onto(side.other(), limit)).asList().stream())
+            .findFirst()
+            .orElse(-1);
+    return new Match.Dimension(side, key, bounds, Sides.of(side, keyColumn, boundColumn));
   }
 
   static int placeOf(RexNode expression, List<RexNode> expressions) {

@@ -1,11 +1,9 @@
 package io.rangefold.runtime.join;
 
-import io.rangefold.runtime.range.Ranges;
-import io.rangefold.runtime.match.Arrangement;
-
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.match.Arrangement;
 import io.rangefold.runtime.match.ClusteredRows;
 import io.rangefold.runtime.match.Clusters;
 import io.rangefold.runtime.match.Cover;
@@ -14,6 +12,7 @@ import io.rangefold.runtime.match.Matcher;
 import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Sides;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.range.Ranges;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.type.DataType;
 import java.util.List;
@@ -29,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param build the input that is expected to be smaller
  */
-public record RangeJoin(Sides<Operator> inputs, JoinShape shape, List<Branch> branches, Side build)
+public record MatchJoin(Sides<Operator> inputs, JoinShape shape, List<Branch> branches, Side build)
     implements Operator {
   /** Testing every row of a cluster up to this size costs less than searching it. */
   private static final int MAX_TESTED_CLUSTER = 8;
@@ -40,10 +39,11 @@ public record RangeJoin(Sides<Operator> inputs, JoinShape shape, List<Branch> br
   private static final int MAX_ROWS_HELD_FOR_BALANCE = 1 << 21;
 
   private static final int CACHED_WORDS = 1 << 18;
-private static final int MIN_REREAD_RUN = 16;
-private static final int MIN_REREADS = 4;
+  private static final int MIN_REREAD_RUN = 16;
+  private static final int MIN_REREADS = 4;
 
-@Override public List<DataType> types() {
+  @Override
+  public List<DataType> types() {
     return shape.outputs().stream().map(shape::type).toList();
   }
 
@@ -62,7 +62,9 @@ private static final int MIN_REREADS = 4;
     Relation rows = taken.first();
     Clusters clusters = taken.clusters();
     boolean bounded = !branch.match().dimensions().isEmpty();
-    if (bounded ? rows.rows() > (long) MAX_TESTED_CLUSTER * clusters.count() : rereadsLongRuns(taken)) {
+    if (bounded
+        ? rows.rows() > (long) MAX_TESTED_CLUSTER * clusters.count()
+        : rereadsLongRuns(taken)) {
       return null;
     }
     Reservation memory = taken.memory().child();
@@ -82,27 +84,37 @@ private static final int MIN_REREADS = 4;
     return new ProbeStream(query, shape, taken, ordering, branch.recheck());
   }
 
-  /** Streaming would then fetch each run from memory many times, which costs more than parting the probe side. */
-private boolean rereadsLongRuns( JoinInputs taken) {
-long rows = taken.first().rows();
-long probes = taken.second().estimatedRows();
-long clusters = taken.clusters().count();
-return missesCache(taken.clusters().side(), rows) && rows >= MIN_REREAD_RUN * clusters
- && probes >= MIN_REREADS * clusters && probes <= 2 * rows
- && taken.hasRoomFor(probes);
-}
+  /**
+   * Streaming would then fetch each run from memory many times, which costs more than parting the
+   * probe side.
+   */
+  private boolean rereadsLongRuns(JoinInputs taken) {
+    long rows = taken.first().rows();
+    long probes = taken.second().estimatedRows();
+    long clusters = taken.clusters().count();
+    return missesCache(taken.clusters().side(), rows)
+        && rows >= MIN_REREAD_RUN * clusters
+        && probes >= MIN_REREADS * clusters
+        && probes <= 2 * rows
+        && taken.hasRoomFor(probes);
+  }
 
-private boolean missesCache(Side ordered, long rows) {
-return shape.kind().emitsPairs() && rows * Pairing.used(shape, null, ordered).size() > CACHED_WORDS;
-}
+  private boolean missesCache(Side ordered, long rows) {
+    return shape.kind().emitsPairs()
+        && rows * Pairing.used(shape, null, ordered).size() > CACHED_WORDS;
+  }
 
-private Layer localized(Query query, Layer layer) {
-Ranges ranges = layer.ranges();
-return layer.probes().equals(Arrangement.NONE) && missesCache(layer.ordered(), ranges.end())
- && ranges.width() >= (long) MIN_REREAD_RUN * ranges.count() && ranges.width() >= (long) MIN_REREADS * ranges.end() ? layer.localized(query) : layer;
-}
+  private Layer localized(Query query, Layer layer) {
+    Ranges ranges = layer.ranges();
+    return layer.probes().equals(Arrangement.NONE)
+            && missesCache(layer.ordered(), ranges.end())
+            && ranges.width() >= (long) MIN_REREAD_RUN * ranges.count()
+            && ranges.width() >= (long) MIN_REREADS * ranges.end()
+        ? layer.localized(query)
+        : layer;
+  }
 
-/** A left row can stop at its first match only if it is the one that has a range. */
+  /** A left row can stop at its first match only if it is the one that has a range. */
   private boolean seeksFirstMatch(Branch branch) {
     return !shape.kind().emitsPairs() && branch.residual() != null;
   }
@@ -143,7 +155,14 @@ return layer.probes().equals(Arrangement.NONE) && missesCache(layer.ordered(), r
       PairTest test = new PairTest(rows, branch.residual()).after(cover.untested());
       for (Supplier<Layer> layer : cover.layers()) {
         phases.add(
-            () -> new LayerPairs(query, shape, localized(query, layer.get()), pair, test.rows(), test.residual()));
+            () ->
+                new LayerPairs(
+                    query,
+                    shape,
+                    localized(query, layer.get()),
+                    pair,
+                    test.rows(),
+                    test.residual()));
       }
     }
     return phases.open(0, memory::close);
