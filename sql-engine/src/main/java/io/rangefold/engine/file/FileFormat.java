@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The formats, with the endings of their files' names. */
-public enum FileFormat {
+enum FileFormat {
   CSV("(csv|tsv|txt|tbl)(\\.gz)?"),
   PARQUET("parquet|parq|pq"),
   ARROW("arrow|arrows|arrow_file|feather|ipc|stream");

@@ -1,5 +1,6 @@
 package io.rangefold.engine.file.arrow;
 
+import io.rangefold.engine.file.format.FileQueue;
 import io.rangefold.engine.file.format.OpenFile;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
@@ -12,13 +13,13 @@ import org.jspecify.annotations.Nullable;
 final class BatchQueue {
   private final Query query;
   private final List<IpcFile> files;
+  private final FileQueue queue;
   private final Reservation parent;
   private Reservation memory;
   private @Nullable IpcDictionaries dictionaries;
-  private int fileIndex;
+
   private int messageIndex;
   private int claimed;
-  private @Nullable RuntimeException failure;
 
   record Claim(
       int number, IpcFile file, IpcMessage message, List<IpcDictionaries.Values> dictionaries) {}
@@ -26,28 +27,14 @@ final class BatchQueue {
   BatchQueue(Query query, List<IpcFile> files, Reservation memory) {
     this.query = query;
     this.files = files;
+    this.queue = new FileQueue(files.stream().map(IpcFile::file).toList());
     this.parent = memory;
     this.memory = memory.child();
   }
 
-  /** The next batch, whose file is then open, or null. After a failure, all get that failure. */
+  /** The next batch, whose file is then open, or null. */
   synchronized @Nullable Claim next(OpenFile open) {
-    if (failure != null) {
-      throw failure;
-    }
-    try {
-      for (; fileIndex < files.size(); fileIndex++) {
-        IpcFile file = files.get(fileIndex);
-        Optional<Claim> claim = file.file().read(() -> nextIn(file, open));
-        if (claim.isPresent()) {
-          return claim.get();
-        }
-      }
-      return null;
-    } catch (RuntimeException e) {
-      failure = e;
-      throw e;
-    }
+    return queue.next(file -> nextIn(files.get(file), open));
   }
 
   private Optional<Claim> nextIn(IpcFile file, OpenFile open) throws IOException {

@@ -1,5 +1,6 @@
 package io.rangefold.engine.file.csv;
 
+import io.rangefold.engine.file.format.FileQueue;
 import io.rangefold.runtime.exec.Query;
 import java.io.IOException;
 import java.util.List;
@@ -13,13 +14,12 @@ final class PieceQueue implements AutoCloseable {
   private final List<FileLayout> files;
   private final long charactersPerFile;
 
-  private int fileIndex = -1;
+  private final FileQueue queue;
   private @Nullable Pieces pieces;
   private List<Integer> places = List.of();
   private long fileCharacters;
 
   private boolean complete = true;
-  private @Nullable RuntimeException failure;
 
   /**
    * A piece, with what is needed to read it.
@@ -34,27 +34,13 @@ final class PieceQueue implements AutoCloseable {
     this.query = query;
     this.options = options;
     this.files = files;
+    this.queue = new FileQueue(files.stream().map(FileLayout::file).toList());
     this.charactersPerFile = charactersPerFile;
   }
 
-  /** The next piece, or null. After a failure, every thread gets that failure. */
+  /** The next piece, or null. */
   synchronized @Nullable Claim next() {
-    if (failure != null) {
-      throw failure;
-    }
-    try {
-      while (pieces != null || fileIndex + 1 < files.size()) {
-        FileLayout layout = files.get(pieces == null ? ++fileIndex : fileIndex);
-        Optional<Claim> claim = layout.file().read(() -> nextIn(layout));
-        if (claim.isPresent()) {
-          return claim.get();
-        }
-      }
-      return null;
-    } catch (RuntimeException e) {
-      failure = e;
-      throw e;
-    }
+    return queue.next(file -> nextIn(files.get(file)));
   }
 
   /** Whether no piece was left out. */
@@ -90,6 +76,6 @@ final class PieceQueue implements AutoCloseable {
   @Override
   public synchronized void close() {
     closeFile();
-    fileIndex = files.size();
+    queue.stop();
   }
 }

@@ -57,6 +57,8 @@ final class Snappy {
   /**
    * A number is mostly a short literal and a copy that completes its word. Such a pair is read from
    * one word and written as one, with no branch on the kind of copy, which cannot be foreseen.
+   *
+   * <p>It is one method so that both places stay in registers: as fields they cost a third more.
    */
   private void expandUpTo(int end) {
     int lastWord = to - Long.BYTES;
