@@ -77,6 +77,9 @@ class LargeJoinsTest {
         SELECT COUNT(*), SUM(id) FROM b WHERE k IN (SELECT id / 3 FROM a WHERE id < 30000)
         SELECT a.v % 3, b.v % 2, COUNT(*), SUM(a.v * b.v), MIN(b.x), MAX(a.x) FROM a LEFT JOIN b ON b.k BETWEEN a.k AND a.k + 200 GROUP BY ALL
         SELECT a.g % 3, b.v % 2, SUM(b.v), SUM(b.v) FILTER (WHERE b.k > a.k) FROM a JOIN b ON a.v = b.v AND b.k BETWEEN a.k - 2000 AND a.k + 2000 GROUP BY ALL
+        SELECT a.id, SUM(b.x - a.x), COUNT(b.id) FROM (SELECT * FROM a ORDER BY id LIMIT 3) a LEFT JOIN b ON b.x - a.x > 900 GROUP BY a.id
+        SELECT a.id, SUM(b.v), MAX(b.x) FROM (SELECT * FROM a ORDER BY id LIMIT 4) a LEFT JOIN b ON b.v = a.v AND b.x > a.x AND b.g < a.g GROUP BY a.id
+        SELECT COUNT(*), SUM(b.v) FROM a JOIN b ON a.k = b.id AND a.g < b.g AND a.v + b.v > 9
         SELECT COUNT(*), SUM(a.id * b.k) FROM a ASOF JOIN b ON a.k >= b.k
         SELECT COUNT(*), SUM(a.id * b.k) FROM a ASOF LEFT JOIN b ON a.v = b.v AND a.k < b.k
         SELECT SUM(a.id * b.id % 1009) FROM (SELECT * FROM a WHERE id < 9000) a JOIN (SELECT * FROM b WHERE id % 1 = 0 AND id * 0 = 0 AND id / id = 1) b ON a.g = b.g

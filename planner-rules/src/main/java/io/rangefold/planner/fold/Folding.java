@@ -14,6 +14,7 @@ import org.apache.calcite.rex.RexNode;
  * @param kept the side whose rows each collect the partials of the rows that they match
  * @param folds the first has the join's own condition; the others add that of a FILTER or CASE
  * @param exposed the counts and extremes that terms of the kept side read
+ * @param needsFoldedRow whether every measure has arguments, all NULL without a folded row
  * @param splitDoubles the factors and values of the sums of doubles that were taken apart, which is
  *     right only if they are finite and of moderate size
  */
@@ -24,6 +25,7 @@ public record Folding(
     List<Fold> folds,
     List<Exposed> exposed,
     List<Measure> measures,
+    boolean needsFoldedRow,
     List<RexNode> splitDoubles) {
 
   /** Partials over the pairs of some disjoint branches. The very first counts the pairs. */

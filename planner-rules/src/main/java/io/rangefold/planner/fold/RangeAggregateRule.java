@@ -135,6 +135,7 @@ final class RangeAggregateRule {
         folds.all(),
         folds.exposed(),
         measures,
+        measures.stream().allMatch(measure -> isNullWithout(kept.other(), measure.arguments())),
         splitDoubles);
   }
 
@@ -191,6 +192,11 @@ final class RangeAggregateRule {
   private static int append(RexNode expression, List<RexNode> expressions) {
     expressions.add(expression);
     return expressions.size() - 1;
+  }
+
+  private boolean isNullWithout(JoinSide side, List<RexNode> arguments) {
+    return !arguments.isEmpty()
+        && arguments.stream().allMatch(argument -> isNullWithout(side, argument));
   }
 
   private boolean isNullWithout(JoinSide side, RexNode argument) {

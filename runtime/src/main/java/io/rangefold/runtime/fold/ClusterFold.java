@@ -151,7 +151,8 @@ final class ClusterFold extends StreamingSource {
 
   private final class Prober implements Stage {
     private final Clusters.Finder finder = clusters.newFinder(plan.kept());
-    private final Emitter emitter = new Emitter(query, plan, new Column[0], memory);
+    private final boolean keepsAll = keepsUnmatched && plan.treatsUnmatchedAlike();
+    private final Emitter emitter = new Emitter(query, plan, new Column[0], keepsAll, memory);
     private final Stage unmatched = UnmatchedRows.newStage(query, plan, plan.kept(), memory);
     private final BatchBuffer stateBuffer = new BatchBuffer(states.columns().length);
     private final BatchBuffer rowBuffer = new BatchBuffer(plan.keptTerms().width());
@@ -169,7 +170,7 @@ final class ClusterFold extends StreamingSource {
       long[] pairs = Emitter.pairs(partials);
       query.counters().cover(sum(pairs, count));
       query.counters().touch(count);
-      int missing = keepsUnmatched ? RowLists.whereZero(true, pairs, count, found) : 0;
+      int missing = keepsUnmatched && !keepsAll ? RowLists.whereZero(true, pairs, count, found) : 0;
       lonely =
           missing == 0
               ? null

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Emitter {
   private final FoldPlan plan;
+  private final boolean keepsAll;
   private final Column[] foldedKeys;
   private final List<MeasureStates> measures;
   private final Projection.Evaluator keptTerms;
@@ -28,8 +29,14 @@ final class Emitter {
   private final BatchBuffer stateBuffer;
   private final int[] selected = new int[Batch.MAX_ROWS];
 
-  /** Takes a batch's worth of the one group of the folded side that all partials will be of. */
-  Emitter(Query query, FoldPlan plan, Column[] foldedKeys, Reservation memory) {
+  /**
+   * Prepares the output.
+   *
+   * @param foldedKeys a batch's worth of the one group of the folded side that all partials are of
+   * @param keepsAll whether to emit unmatched rows too; see {@link FoldPlan#treatsUnmatchedAlike}
+   */
+  Emitter(Query query, FoldPlan plan, Column[] foldedKeys, boolean keepsAll, Reservation memory) {
+    this.keepsAll = keepsAll;
     this.plan = plan;
     this.foldedKeys = foldedKeys;
     measures = MeasureStates.of(plan, memory);
@@ -47,7 +54,8 @@ final class Emitter {
    * @param states by fold and then by partial; the arrays are changed
    */
   @Nullable Batch emit(Column[] kept, List<Column[][]> states, int candidates) {
-    int count = RowLists.whereZero(false, pairs(states), candidates, selected);
+    int count =
+        keepsAll ? candidates : RowLists.whereZero(false, pairs(states), candidates, selected);
     if (count == 0) {
       return null;
     }

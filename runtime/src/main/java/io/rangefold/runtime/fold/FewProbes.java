@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class FewProbes implements Sink {
   /** Up to this many kept rows, a pass over the keys for each costs less than sorting them. */
-  private static final int MAX_ROWS = 4;
+  static final int MAX_ROWS = 4;
 
   private final Query query;
   private final Fold fold;

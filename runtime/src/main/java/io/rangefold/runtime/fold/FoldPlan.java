@@ -20,6 +20,7 @@ import java.util.stream.IntStream;
  *
  * @param folds the first has the join's own condition; the others add that of a FILTER or CASE
  * @param keys the group keys over a row of each side
+ * @param needsFoldedRow whether an unmatched kept row adds nothing to any measure
  * @param alone over an unmatched row of a preserved side: the kept keys, the folded keys, and the
  *     measures' arguments
  * @param splitDoubles over each side: the doubles that must be moderate for the plan to be right
@@ -30,6 +31,7 @@ public record FoldPlan(
     Sides<Projection> keys,
     KeptTerms keptTerms,
     List<Measure> measures,
+    boolean needsFoldedRow,
     Sides<Projection> alone,
     Sides<Projection> splitDoubles) {
 
@@ -116,6 +118,11 @@ public record FoldPlan(
         || matches.get(0).dimensions().size() > 1
         || hasFoldedKeys()
         || kind.keepsUnmatched(folded());
+  }
+
+  /** Whether an unmatched kept row can leave like any other, with its empty partials. */
+  boolean treatsUnmatchedAlike() {
+    return needsFoldedRow && !hasFoldedKeys() && keptTerms.projection.types().isEmpty();
   }
 
   boolean hasFoldedKeys() {

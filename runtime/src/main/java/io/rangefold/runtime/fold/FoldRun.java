@@ -61,13 +61,7 @@ final class FoldRun {
     for (Side side : Side.values()) {
       for (Piece piece :
           shape.kind().keepsUnmatched(side) ? pieces.all().get(side) : List.<Piece>of()) {
-        phases.add(
-            () ->
-                new UnmatchedRows(
-                    query,
-                    Pieces.singleRows(query, allOf(side), side, piece, inputs.memory()),
-                    plan,
-                    side));
+        phases.add(() -> unmatched(side, piece));
       }
     }
     List<ColumnFacts> facts =
@@ -75,6 +69,16 @@ final class FoldRun {
             ? keptKeyFacts.stream().map(ColumnFacts::repeated).toList()
             : keptKeyFacts;
     return pieces.open(phases, pieces.rows(plan.kept()), facts, inputs);
+  }
+
+  private Source unmatched(Side side, Piece piece) {
+    boolean[] matched = piece.matched();
+    int rows = piece.rows();
+    if (rows == 0 || (matched[0] && Arrays.equals(matched, 0, rows - 1, matched, 1, rows))) {
+      return new Relation(0).scan(query, () -> {});
+    }
+    Source alone = Pieces.singleRows(query, allOf(side), side, piece, inputs.memory());
+    return new UnmatchedRows(query, alone, plan, side);
   }
 
   private @Nullable Source foldInto(Piece piece, boolean mayDecline) {

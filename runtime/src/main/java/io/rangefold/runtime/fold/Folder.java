@@ -166,6 +166,6 @@ final class Folder {
     Matcher matcher = new Matcher(query, branch, rows, inputs.clustersOf(branch), target);
     return fold.partials().stream().anyMatch(Partial::distinct)
         ? List.of(() -> matcher.onlyLayer(plan.folded()))
-        : matcher.exactCover(Matcher.smaller(rows, plan.folded()));
+        : matcher.exactCover(plan.folded());
   }
 }

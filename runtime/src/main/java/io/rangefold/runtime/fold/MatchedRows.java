@@ -7,10 +7,11 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.join.SiftedSource;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Each kept row that has a match, once, as an {@link Emitter} gives it. */
+/** Each kept row that has a match, or can be treated so, once, as an {@link Emitter} gives it. */
 final class MatchedRows extends SiftedSource {
   private final Query query;
   private final FoldPlan plan;
@@ -20,6 +21,7 @@ final class MatchedRows extends SiftedSource {
 
   private final Partials partials;
   private final Column[] foldedKeys;
+  private final boolean keepsAll;
   private final boolean @Nullable [] matched;
   private final int @Nullable [] order;
   private final Reservation memory;
@@ -27,7 +29,7 @@ final class MatchedRows extends SiftedSource {
   /**
    * Reads partials that stay valid until this closes their memory.
    *
-   * @param matched where to flag the rows that are emitted, if anywhere
+   * @param matched where to flag the rows that are emitted, if the join keeps the others too
    */
   MatchedRows(
       Query query,
@@ -49,8 +51,15 @@ final class MatchedRows extends SiftedSource {
                     partials.kept().apply(query, kept.column(column), partials.end(), memory));
     this.partials = partials;
     this.foldedKeys = foldedKeys;
-    this.matched = matched;
-    order = matched == null ? null : partials.kept().rows();
+    keepsAll =
+        matched != null
+            && plan.treatsUnmatchedAlike()
+            && partials.end() - partials.first() == kept.rows();
+    if (matched != null && keepsAll) {
+      Arrays.fill(matched, true);
+    }
+    this.matched = keepsAll ? null : matched;
+    order = this.matched == null ? null : partials.kept().rows();
     this.memory = memory;
   }
 
@@ -58,7 +67,7 @@ final class MatchedRows extends SiftedSource {
   protected Sieve newSieve() {
     Partials.FoldsReader reader = partials.newReader();
     int[] rows = new int[Batch.MAX_ROWS];
-    Emitter emitter = new Emitter(query, plan, foldedKeys, memory);
+    Emitter emitter = new Emitter(query, plan, foldedKeys, keepsAll, memory);
     BatchBuffer buffer = new BatchBuffer(kept.length);
     return (offset, count) -> {
       int from = partials.first() + offset;

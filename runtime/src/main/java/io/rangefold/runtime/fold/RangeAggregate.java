@@ -41,8 +41,8 @@ public record RangeAggregate(
     Sides<Operator> inputs, JoinKind kind, FoldPlan plan, Side smaller, @Nullable Unfolded unfolded)
     implements Operator {
 
-  /** With fewer rows on either side, sorts and slots stay in cache as it is. */
-  private static final int MIN_PRESORTED_BATCHES = 16;
+  /** A side of fewer rows is held, sorted and given slots within the cache, by any method. */
+  private static final int MANY_BATCHES = 16;
 
   private static final int FREE_BYTES_PER_PRESORTED = 12;
 
@@ -58,9 +58,13 @@ public record RangeAggregate(
     }
   }
 
-  /** Whether the data may turn out to be such that the plan cannot be folded, or should not be. */
-  public static boolean needsAlternative(FoldPlan plan) {
-    return Foldability.isInDoubt(plan);
+  /**
+   * Whether the data may turn out to be such that the plan cannot be folded, or should not be.
+   *
+   * @param smallerRows an estimate for the smaller input
+   */
+  public static boolean needsAlternative(FoldPlan plan, double smallerRows) {
+    return Foldability.isInDoubt(plan) || smallerRows <= 2 * FewProbes.MAX_ROWS;
   }
 
   @Override
@@ -90,6 +94,24 @@ public record RangeAggregate(
     if (streamed != null) {
       return merge(streamed).open(query);
     }
+    return hasFewPairs(query, taken) ? streamPairs(query, taken) : foldPieces(query, shape, taken);
+  }
+
+  /** With a handful of rows on one side, the pairs cost less than holding the other. */
+  private boolean hasFewPairs(Query query, JoinInputs taken) {
+    return unfolded != null
+        && taken.isHeld()
+        && taken.first().rows() <= FewProbes.MAX_ROWS
+        && taken.second().estimatedRows() >= (long) MANY_BATCHES * query.batchRows();
+  }
+
+  private Source streamPairs(Query query, JoinInputs taken) {
+    Sides<Source> sources =
+        Sides.of(taken.firstSide(), taken.first().scan(query, () -> {}), taken.second());
+    return pairs(query, sources).open(0, taken.memory()::close);
+  }
+
+  private Source foldPieces(Query query, JoinShape shape, JoinInputs taken) {
     Pieces pieces = taken.pieces();
     Source folded =
         new Foldability(query, plan, taken, pieces).holds()
@@ -98,11 +120,16 @@ public record RangeAggregate(
     if (folded != null) {
       return merge(folded).open(query);
     }
+    Sides<Source> held = Sides.of(side -> scan(query, pieces.all().get(side), taken));
+    return pieces.open(pairs(query, held), 0, List.of(), taken);
+  }
+
+  private Phases pairs(Query query, Sides<Source> sources) {
     Unfolded pairs = Objects.requireNonNull(unfolded);
-    query.bind(pairs.inputs, Sides.of(side -> scan(query, pieces.all().get(side), taken)));
+    query.bind(pairs.inputs, sources);
     Phases whole = new Phases(query);
     whole.add(() -> pairs.plan.open(query));
-    return pieces.open(whole, 0, List.of(), taken);
+    return whole;
   }
 
   /** The inputs in order, if that will spare several layers their sorts and there is room. */
@@ -122,7 +149,7 @@ public record RangeAggregate(
   private boolean isSortable(Query query, Pieces pieces, Side side) {
     long rows = pieces.rows(side);
     return pieces.isWhole(side)
-        && rows >= (long) MIN_PRESORTED_BATCHES * query.batchRows()
+        && rows >= (long) MANY_BATCHES * query.batchRows()
         && rows * Quota.rowBytes(inputs.get(side).types())
             <= query.memory().pool().available() / FREE_BYTES_PER_PRESORTED;
   }

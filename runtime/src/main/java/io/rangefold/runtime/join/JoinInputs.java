@@ -152,6 +152,15 @@ public final class JoinInputs {
     return clusters != null;
   }
 
+  /** Whether the first input is in memory. */
+  public boolean isHeld() {
+    return first != null;
+  }
+
+  public Side firstSide() {
+    return side;
+  }
+
   public Relation first() {
     return requireNonNull(first);
   }

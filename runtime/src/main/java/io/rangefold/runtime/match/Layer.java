@@ -1,16 +1,16 @@
 package io.rangefold.runtime.match;
 
-import io.rangefold.runtime.sort.Spread;
-import io.rangefold.runtime.sort.Scatter;
-
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Ranges;
+import io.rangefold.runtime.sort.Scatter;
+import io.rangefold.runtime.sort.Spread;
 
 /**
  * Some of a join's pairs: rows of the ordered side have ordinals, and rows of the other, the probe
- * side, each match a range of them. No row occurs twice on either side.
+ * side, each match a range of them. No row occurs twice on either side, but see {@link
+ * TestedPairs}.
  *
  * @param order the rows behind the ordinals
  * @param probes the rows behind the ranges
@@ -20,7 +20,7 @@ public record Layer(
     Side ordered, Arrangement order, Arrangement probes, Ranges ranges, Reservation memory) {
   private static final int LOCAL_STRETCH_BITS = 7;
 
-/** A column of either side, numbered by ordinal or by range. */
+  /** A column of either side, numbered by ordinal or by range. */
   public Column arrange(Query query, Side side, Column column) {
     return of(side).apply(query, column, side == ordered ? ranges.end() : ranges.count(), memory);
   }
@@ -53,20 +53,31 @@ public record Layer(
   }
 
   /**
- * The same pairs, with the probe rows parted by where their ranges begin, so that the ordered side is
- * read one cached stretch after another. O(ranges). The probe rows must be in their own order.
- */
-public Layer localized(Query query) {
-int shift = Math.max(0, Spread.bitsOf(ranges.end()) - LOCAL_STRETCH_BITS);
-Scatter.Buckets stretches = (from, to, buckets) -> {
-for (int i = from; i < to; i++) { buckets[i] = Math.min(ranges.starts()[i], ranges.end()) >>> shift; }
-};
-Scatter scatter = new Scatter(query, ranges.count(), (ranges.end() >>> shift) + 1, stretches, memory);
-Ranges parted = Ranges.of(query, scatter.apply(ranges.starts(), memory), scatter.apply(ranges.ends(), memory), ranges.count(), ranges.end());
-return new Layer(ordered, order, Arrangement.of(scatter, memory), parted, memory);
-}
+   * The same pairs, with the probe rows parted by where their ranges begin, so that the ordered
+   * side is read one cached stretch after another. O(ranges). The probe rows must be in their own
+   * order.
+   */
+  public Layer localized(Query query) {
+    int shift = Math.max(0, Spread.bitsOf(ranges.end()) - LOCAL_STRETCH_BITS);
+    Scatter.Buckets stretches =
+        (from, to, buckets) -> {
+          for (int i = from; i < to; i++) {
+            buckets[i] = Math.min(ranges.starts()[i], ranges.end()) >>> shift;
+          }
+        };
+    Scatter scatter =
+        new Scatter(query, ranges.count(), (ranges.end() >>> shift) + 1, stretches, memory);
+    Ranges parted =
+        Ranges.of(
+            query,
+            scatter.apply(ranges.starts(), memory),
+            scatter.apply(ranges.ends(), memory),
+            ranges.count(),
+            ranges.end());
+    return new Layer(ordered, order, Arrangement.of(scatter, memory), parted, memory);
+  }
 
-/** Flags the rows of a side that are in a pair. O(ordinals + ranges). */
+  /** Flags the rows of a side that are in a pair. O(ordinals + ranges). */
   public void markMatched(Side side, boolean[] matched) {
     int[] rows = of(side).rows();
     int[] starts = ranges.starts();

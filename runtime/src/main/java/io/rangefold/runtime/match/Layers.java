@@ -3,9 +3,14 @@ package io.rangefold.runtime.match;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Ranges;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Makes the layers for no axis or one. */
+/** Makes the layers that need no tree. */
 record Layers(Query query, Reservation memory) {
+  private static final int TESTED_PAIRS_PER_ROW = 2;
+  private static final int MAX_TESTED_PAIRS = 1 << 30;
+
   /** Each row matches its whole cluster. */
   Layer clustered(Members members, Side ordered) {
     Reservation own = memory.child();
@@ -24,6 +29,26 @@ record Layers(Query query, Reservation memory) {
         Arrangement.NONE,
         Ranges.of(query, starts, ends, rows, ordering.size()),
         own);
+  }
+
+  /** Whether so many clusters leave hardly more pairs than rows, if they are of even size. */
+  static boolean leavesFewPairs(int clusters, long left, long right) {
+    return clusters > 1 && left * right / clusters <= TESTED_PAIRS_PER_ROW * (left + right);
+  }
+
+  /** Returns null unless the equalities leave hardly more pairs than rows. */
+  @Nullable Layer tested(Members members, List<Axis> axes, Side ordered) {
+    long rows = (long) members.rows(Side.LEFT) + members.rows(Side.RIGHT);
+    if (!leavesFewPairs(
+        members.clusterCount(), members.rows(Side.LEFT), members.rows(Side.RIGHT))) {
+      return null;
+    }
+    Layer all = clustered(members, ordered);
+    if (all.ranges().width() <= Math.min(MAX_TESTED_PAIRS, TESTED_PAIRS_PER_ROW * rows)) {
+      return TestedPairs.of(query, all, axes);
+    }
+    all.memory().close();
+    return null;
   }
 
   Layer sorted(Members members, Axis axis, boolean nearest) {

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * <table>
  *   <caption>The method for n ordered rows and m probe rows</caption>
  *   <tr><td>No dimension<td>clusters<td>O(n + m)
+ *   <tr><td>A row or two in each cluster<td>{@link TestedPairs}<td>O(n + m)
  *   <tr><td>One dimension<td>{@link SortedKeys}<td>O(n + m) for even keys, else O((n + m) log n)
  *   <tr><td>Intervals that overlap<td>{@link Overlap}<td>twice that
  *   <tr><td>Two dimensions<td>{@link RangeTree}<td>O((n + m) log n)
@@ -100,15 +101,20 @@ public final class Matcher {
   }
 
   /**
-   * Exactly the matching pairs. There may be two dimensions at most, and if both have two bounds
-   * their keys must be on one side.
+   * Exactly the matching pairs, for a fold. There may be two dimensions at most, and if both have
+   * two bounds their keys must be on one side.
    *
-   * @param ordered the side to order, if the dimensions allow
+   * @param folded the side whose rows may have several ordinals in a layer
    */
-  public List<Supplier<Layer>> exactCover(Side ordered) {
-    return regions.stream()
-        .flatMap(region -> exact(region.members, region.axes, ordered).stream())
-        .toList();
+  public List<Supplier<Layer>> exactCover(Side folded) {
+    List<Supplier<Layer>> all = new ArrayList<>();
+    for (Region region : regions) {
+      Members members = region.members;
+      Layer tested = region.axes.isEmpty() ? null : layers.tested(members, region.axes, folded);
+      Side ordered = members.rows(folded.other()) < members.rows(folded) ? folded.other() : folded;
+      all.addAll(tested != null ? List.of(() -> tested) : exact(members, region.axes, ordered));
+    }
+    return all;
   }
 
   /** Disjoint parts of the match, with further pairs where testing is cheaper than avoiding. */

@@ -39,7 +39,8 @@ public record Presort(Match guide) {
 
   /**
    * All rows of each side, by their clusters and then by the start of their range. A side stays as
-   * it is if no one-word column gives that.
+   * it is if no one-word column gives that, and both do if the clusters are too small to need
+   * sorting.
    *
    * @param known the guide's clusters, if they have been made
    */
@@ -51,6 +52,9 @@ public record Presort(Match guide) {
       Reservation memory) {
     try (Reservation scratch = memory.child()) {
       Clusters clusters = known != null ? known : Matcher.clusters(query, guide, rows, scratch);
+      if (Layers.leavesFewPairs(clusters.count(), rows.left().rows(), rows.right().rows())) {
+        return rows;
+      }
       return Sides.of(side -> sort(query, side, rows.get(side), types.get(side), clusters, memory));
     }
   }

@@ -20,7 +20,7 @@ final class SortedKeys {
    * The keys, and the structures that will be built over them, outgrow the cache at about this
    * many.
    */
-  private static final int MAX_CACHED_KEYS = 1 << 16;
+  private static final int MAX_CACHED_KEYS = 1 << 17;
 
   /** With fewer probe rows, no two would meet in a cache line. */
   private static final int MAX_KEYS_PER_PROBE = 8;

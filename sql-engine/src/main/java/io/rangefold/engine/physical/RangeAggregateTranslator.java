@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.rangefold.engine.type.Types;
 import io.rangefold.planner.fold.Folding;
 import io.rangefold.planner.fold.RangeAggregateJoin;
+import io.rangefold.planner.order.RowCounts;
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.runtime.aggregate.AggregateFunction;
 import io.rangefold.runtime.aggregate.Aggregates;
@@ -74,6 +75,7 @@ final class RangeAggregateTranslator {
                 columns.projection(kept.other(), folding.foldedKeys())),
             keptTerms(),
             measures,
+            folding.needsFoldedRow(),
             Sides.of(
                 side ->
                     columns.projection(side, kind.keepsUnmatched(side) ? aloneTerms : List.of())),
@@ -85,7 +87,10 @@ final class RangeAggregateTranslator {
                             .filter(
                                 term -> JoinColumns.side(columns.operands().sideOf(term)) == side)
                             .toList())));
-    RangeAggregate.Unfolded unfolded = RangeAggregate.needsAlternative(plan) ? unfolded() : null;
+    double smaller =
+        Math.min(RowCounts.estimate(node.getLeft()), RowCounts.estimate(node.getRight()));
+    RangeAggregate.Unfolded unfolded =
+        RangeAggregate.needsAlternative(plan, smaller) ? unfolded() : null;
     return new RangeAggregate(
         inputs, kind, plan, JoinColumns.side(node.join().method().build()), unfolded);
   }
