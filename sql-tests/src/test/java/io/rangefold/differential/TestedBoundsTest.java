@@ -7,10 +7,11 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A bound that is left to be tested on the pairs of narrower ones is exact, as a search is. */
+/** A rearranged bound is exact, whether it is searched or tested on the pairs of narrower ones. */
 class TestedBoundsTest {
   @ParameterizedTest
   @ValueSource(
@@ -33,6 +34,32 @@ class TestedBoundsTest {
       long tested = value(statement, join + " AND b.big - a.y < 3");
       statement.execute("SET \"debug.range_rules\" = false");
       assertThat(tested).isPositive().isEqualTo(value(statement, join + " AND b.big < a.y + 3"));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"<", "<=", ">", ">="})
+  void limitsAreExactAtTheEndsOfBigint(String comparison) throws SQLException {
+    try (Connection connection = DriverManager.getConnection("jdbc:rangefold:");
+        Statement statement = connection.createStatement()) {
+      statement.execute(
+          """
+          CREATE TABLE t AS SELECT x + i AS x, CAST(x + i AS DECIMAL(38, 0)) AS wide
+          FROM (VALUES (-9223372036854775807), (-4611686018427387904), (0), (4611686018427387904),
+                       (9223372036854775806)) AS v(x), generate_series(-1, 1) AS s(i)""");
+      for (String condition :
+          List.of(
+              "b.x ? a.x + 1",
+              "b.x ? a.x - 1",
+              "b.x + a.x ? 0",
+              "b.x ? a.x + a.x",
+              "b.x + a.x ? -1")) {
+        String sql = "SELECT COUNT(*) FROM t a JOIN t b ON " + condition.replace("?", comparison);
+        statement.execute("SET \"debug.range_rules\" = true");
+        long searched = value(statement, sql);
+        statement.execute("SET \"debug.range_rules\" = false");
+        assertThat(searched).as(sql).isEqualTo(value(statement, sql.replace(".x", ".wide")));
+      }
     }
   }
 

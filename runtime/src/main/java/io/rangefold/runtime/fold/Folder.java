@@ -15,11 +15,11 @@ import io.rangefold.runtime.match.Terms;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Labels;
 import io.rangefold.runtime.relation.Relation;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -55,53 +55,67 @@ final class Folder {
    * @param groups see {@link LayerFold#compute}
    */
   Partials fold(List<Rows> parts, List<Slots> totals, @Nullable Labels groups, Reservation result) {
-    Map<Integer, Slots> slots = new HashMap<>();
-    Function<Integer, Slots> newSlots =
-        fold -> new Slots(query, plan.folds().get(fold).functions(), kept.rows(), result);
+    Slots[] slots = new Slots[plan.folds().size()];
+    IntFunction<Slots> slotsOf =
+        fold -> {
+          if (slots[fold] == null) {
+            slots[fold] = new Slots(query, plan.folds().get(fold).functions(), kept.rows(), result);
+          }
+          return slots[fold];
+        };
+    boolean alone = parts.size() == 1 && totals.isEmpty() && plan.matches().size() == 1;
     for (Rows part : parts) {
       Reservation partMemory = result.child();
       Relation folded = part.load(partMemory);
-      for (int index = 0; index < plan.folds().size(); index++) {
-        Fold fold = plan.folds().get(index);
-        Reservation foldMemory = partMemory.child();
-        Relation arguments = arguments(fold, folded, foldMemory);
-        for (Match branch : fold.branches()) {
-          Reservation branchMemory = foldMemory.child();
-          List<Supplier<Layer>> layers = layers(fold, branch, folded, branchMemory);
-          boolean only =
-              layers.size() == 1
-                  && parts.size() == 1
-                  && totals.isEmpty()
-                  && plan.folds().size() == 1
-                  && fold.branches().size() == 1;
-          for (Supplier<Layer> next : layers) {
-            Layer layer = next.get();
-            query.counters().cover(index == 0 ? layer.ranges().width() : 0);
-            LayerFold layerFold = new LayerFold(query, fold, layer, plan.folded(), arguments);
-            if (only) {
-              return layerFold.compute(groups);
-            } else if (layer.ranges().width() > 0) {
-              slots.computeIfAbsent(index, newSlots).merge(layerFold.compute(groups));
-            }
-            layer.memory().close();
-          }
-          branchMemory.close();
+      for (int index = 0; index < slots.length; index++) {
+        Partials only = fold(index, folded, groups, alone, slotsOf, partMemory.child());
+        if (only != null) {
+          return only;
         }
-        foldMemory.close();
       }
       partMemory.close();
     }
     if (!totals.isEmpty()) {
       Slots sum = new Slots(query, plan.folds().get(0).functions(), 1, result);
       totals.forEach(sum::combine);
-      slots.computeIfAbsent(0, newSlots).combine(sum);
+      slotsOf.apply(0).combine(sum);
     }
-    List<Supplier<Partials.Reader>> readers =
-        IntStream.range(0, plan.folds().size())
-            .mapToObj(fold -> slots.computeIfAbsent(fold, newSlots))
-            .<Supplier<Partials.Reader>>map(each -> each::newReader)
-            .toList();
+    List<Supplier<Partials.Reader>> readers = new ArrayList<>();
+    IntStream.range(0, slots.length).forEach(fold -> readers.add(slotsOf.apply(fold)::newReader));
     return new Partials(0, kept.rows(), Arrangement.NONE, readers);
+  }
+
+  /**
+   * Merges each layer of one fold into its slots, closes the memory, and returns null. But if there
+   * is nothing else to merge and just one layer, returns the partials of that.
+   */
+  private @Nullable Partials fold(
+      int index,
+      Relation folded,
+      @Nullable Labels groups,
+      boolean alone,
+      IntFunction<Slots> slotsOf,
+      Reservation foldMemory) {
+    Fold fold = plan.folds().get(index);
+    Relation arguments = arguments(fold, folded, foldMemory);
+    for (Match branch : fold.branches()) {
+      Reservation branchMemory = foldMemory.child();
+      List<Supplier<Layer>> layers = layers(fold, branch, folded, branchMemory);
+      for (Supplier<Layer> next : layers) {
+        Layer layer = next.get();
+        query.counters().cover(index == 0 ? layer.ranges().width() : 0);
+        LayerFold layerFold = new LayerFold(query, fold, layer, plan.folded(), arguments);
+        if (alone && layers.size() == 1) {
+          return layerFold.compute(groups);
+        } else if (layer.ranges().width() > 0) {
+          slotsOf.apply(index).merge(layerFold.compute(groups));
+        }
+        layer.memory().close();
+      }
+      branchMemory.close();
+    }
+    foldMemory.close();
+    return null;
   }
 
   Relation kept() {

@@ -18,23 +18,24 @@ import java.util.Objects;
 
 /**
  * The limits of a {@link Bound.Exact}. The sum is taken in words at the finest scale of its parts,
- * and rounded inward to a key. A row whose parts are large enough to overflow is redone exactly.
+ * and rounded inward to a key. A row that may have overflowed is redone exactly.
  */
 final class ExactLimit implements Limits.Limit {
-  private static final int SAFE_BITS = Long.SIZE - 2;
+  private static final int SAFE_BITS = Long.SIZE - 1;
 
   /** So many days, as microseconds, are still safe. */
-  private static final int SAFE_DAY_BITS = SAFE_BITS - Spread.bitsOf(Interval.MICROS_PER_DAY) - 1;
+  private static final int SAFE_DAY_BITS = SAFE_BITS - Spread.bitsOf(Interval.MICROS_PER_DAY) - 2;
 
   private final Bound.Exact bound;
   private final int keyScale;
   private final Relation terms;
   private final List<DataType> types;
   private final int scale;
-  private final int partBits;
 
   /** Not zero for a row that must be redone. */
   private final long[] risks = new long[Batch.MAX_ROWS];
+
+  private long[] micros = {};
 
   ExactLimit(Bound.Exact bound, DataType keyType, Relation terms, List<DataType> types) {
     this.bound = bound;
@@ -46,14 +47,13 @@ final class ExactLimit implements Limits.Limit {
       finest = Math.max(finest, types.get(addend.term()).scale());
     }
     scale = finest;
-    partBits = SAFE_BITS - Spread.bitsOf(bound.addends().size());
   }
 
   @Override
   public void compute(int from, int count, long[] limits, boolean[] empty) {
     BigInteger constant = bound.constant().movePointRight(scale).toBigIntegerExact();
     BigInteger unit = BigInteger.TEN.pow(scale - keyScale);
-    boolean small = constant.bitLength() <= partBits && scale <= DataType.MAX_WORD_DIGITS;
+    boolean small = constant.bitLength() <= SAFE_BITS && scale <= DataType.MAX_WORD_DIGITS;
     Arrays.fill(risks, 0, count, small ? 0 : 1);
     if (small) {
       Arrays.fill(limits, 0, count, constant.longValue());
@@ -77,27 +77,38 @@ final class ExactLimit implements Limits.Limit {
     Column column = terms.column(addend.term());
     DataType type = types.get(addend.term());
     long factor = BigInteger.TEN.pow(scale - type.scale()).longValue();
-    int safeBits = Math.max(0, partBits - Spread.bitsOf(factor - 1));
     long signed = addend.negated() ? -factor : factor;
-    long[] words = column.words();
     if (type.kind() == TypeKind.INTERVAL) {
-      long[] highs = column.highs();
-      for (int i = 0; i < count; i++) {
-        long days = Interval.orderDays(highs[from + i], words[from + i]);
-        long micros = days * Interval.MICROS_PER_DAY + Interval.orderMicros(words[from + i]);
-        sums[i] += micros * signed;
-        risks[i] |= (days ^ days >> 63) >>> SAFE_DAY_BITS | (micros ^ micros >> 63) >>> safeBits;
-      }
+      add(micros(column, from, count), 0, count, signed, sums);
       return;
     }
-    for (int i = 0; i < count; i++) {
-      long word = words[from + i];
-      sums[i] += word * signed;
-      risks[i] |= (word ^ word >> 63) >>> safeBits;
-    }
+    long[] words = column.words();
+    add(words, from, count, signed, sums);
     for (int i = 0; type.layout() == Layout.WIDE && i < count; i++) {
       risks[i] |= column.highs()[from + i] ^ words[from + i] >> 63;
     }
+  }
+
+  private void add(long[] words, int from, int count, long factor, long[] sums) {
+    int safeBits = SAFE_BITS - Spread.bitsOf(Math.abs(factor) - 1);
+    for (int i = 0; i < count; i++) {
+      long term = words[from + i] * factor;
+      long sum = sums[i] + term;
+      risks[i] |= Math.abs(words[from + i]) >>> safeBits | ((sums[i] ^ sum) & (term ^ sum)) >>> 63;
+      sums[i] = sum;
+    }
+  }
+
+  private long[] micros(Column intervals, int from, int count) {
+    long[] words = intervals.words();
+    long[] highs = intervals.highs();
+    micros = micros.length < count ? new long[Batch.MAX_ROWS] : micros;
+    for (int i = 0; i < count; i++) {
+      long days = Interval.orderDays(highs[from + i], words[from + i]);
+      micros[i] = days * Interval.MICROS_PER_DAY + Interval.orderMicros(words[from + i]);
+      risks[i] |= (days ^ days >> 63) >>> SAFE_DAY_BITS;
+    }
+    return micros;
   }
 
   /**
@@ -108,6 +119,8 @@ final class ExactLimit implements Limits.Limit {
     long before = lower == bound.comparison().isStrict() ? 0 : -1;
     long after = lower ? 1 : 0;
     for (int i = 0; i < count; i++) {
+      // One more or less would wrap the greatest and the least word.
+      risks[i] |= ((limits[i] ^ limits[i] >> 63) + 1) >>> 63;
       limits[i] =
           (unit == 1 ? limits[i] + before : Math.floorDiv(limits[i] + before, unit)) + after;
     }

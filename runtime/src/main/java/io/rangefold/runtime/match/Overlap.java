@@ -7,7 +7,7 @@ import io.rangefold.runtime.memory.Reservation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.IntPredicate;
+import java.util.function.IntBinaryOperator;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +20,32 @@ final class Overlap {
   /** If more than one row in this many is inverted, the two conditions are not an overlap. */
   private static final int ROWS_PER_INVERTED = 4;
 
-  private Overlap() {}
+  private final Query query;
+  private final Members members;
+  private final Reservation memory;
+
+  /** {@code b.start <= a.end} and {@code b.end >= a.start}, with their keys on b. */
+  private final Axis starts;
+
+  private final Axis ends;
+  private final Side a;
+  private final Side b;
+  private final boolean[] invertedA;
+  private final boolean[] invertedB;
+  private final long[] afterStarts;
+
+  private Overlap(Query query, Members members, Axis starts, Axis ends, Reservation memory) {
+    this.query = query;
+    this.members = members;
+    this.starts = starts;
+    this.ends = ends;
+    this.memory = memory;
+    b = ends.keySide();
+    a = b.other();
+    invertedA = memory.flags(members.rows(a));
+    invertedB = memory.flags(members.rows(b));
+    afterStarts = memory.longs(members.rows(b));
+  }
 
   /** Returns null unless the axes, which have their keys on one side, look like an overlap. */
   static @Nullable List<Supplier<Layer>> cover(
@@ -28,31 +53,15 @@ final class Overlap {
     if (!one.isOneSided() || !two.isOneSided() || (one.lows() == null) == (two.lows() == null)) {
       return null;
     }
-    Axis ends = one.lows() != null ? one : two;
-    Axis starts = one.lows() != null ? two : one;
-    Side b = ends.keySide();
-    Side a = b.other();
+    boolean swap = one.lows() != null;
+    return new Overlap(query, members, swap ? two : one, swap ? one : two, memory).layers();
+  }
+
+  private @Nullable List<Supplier<Layer>> layers() {
     long[] aStarts = requireNonNull(ends.lows());
     long[] aEnds = requireNonNull(starts.highs());
-    // Strict bounds make [x + 1, x] of an a that is one unit long, and the two cases still hold.
-    boolean[] invertedA = memory.flags(members.rows(a));
-    boolean[] invertedB = memory.flags(members.rows(b));
-    long[] afterStarts = memory.longs(members.rows(b));
-    int countA =
-        flag(
-            query,
-            invertedA,
-            members.rows(a),
-            i -> aStarts[i] > aEnds[i] && aStarts[i] - 1 != aEnds[i]);
-    int countB =
-        flag(
-            query,
-            invertedB,
-            members.rows(b),
-            i -> {
-              afterStarts[i] = starts.keys()[i] + 1;
-              return starts.keys()[i] > ends.keys()[i] || starts.keys()[i] == Long.MAX_VALUE;
-            });
+    int countA = count(a, (from, to) -> flagA(aStarts, aEnds, from, to));
+    int countB = count(b, (from, to) -> flagB(starts.keys(), ends.keys(), from, to));
     if ((long) ROWS_PER_INVERTED * (countA + countB) > (long) members.rows(a) + members.rows(b)) {
       return null;
     }
@@ -63,38 +72,52 @@ final class Overlap {
     layers.add(() -> maker.sorted(proper, new Axis(b, starts.keys(), aStarts, aEnds), false));
     layers.add(() -> maker.sorted(proper, new Axis(a, aStarts, afterStarts, ends.keys()), false));
     if (countA > 0) {
-      Members rest = members.without(a, complement(invertedA, members.rows(a), memory));
-      layers.addAll(new RangeTree(query, rest, one.keyedOn(a), two.keyedOn(a), memory).layers());
+      layers.addAll(tree(members, a, invertedA));
     }
     if (countB > 0) {
-      Members rest = properA.without(b, complement(invertedB, members.rows(b), memory));
-      layers.addAll(new RangeTree(query, rest, one, two, memory).layers());
+      layers.addAll(tree(properA, b, invertedB));
     }
     return layers;
   }
 
-  private static int flag(Query query, boolean[] flags, int rows, IntPredicate test) {
+  /** The layers for the flagged rows of one side. */
+  private List<Supplier<Layer>> tree(Members among, Side side, boolean[] flags) {
+    boolean[] others = memory.flags(members.rows(side));
+    for (int i = 0; i < members.rows(side); i++) {
+      others[i] = !flags[i];
+    }
+    Members rest = among.without(side, others);
+    return new RangeTree(query, rest, starts.keyedOn(side), ends.keyedOn(side), memory).layers();
+  }
+
+  private int count(Side side, IntBinaryOperator flagger) {
     AtomicInteger flagged = new AtomicInteger();
     query.parallelRanges(
-        rows,
-        (from, to) -> {
-          int count = 0;
-          for (int i = from; i < to; i++) {
-            if (test.test(i)) {
-              flags[i] = true;
-              count++;
-            }
-          }
-          flagged.addAndGet(count);
-        });
+        members.rows(side), (from, to) -> flagged.addAndGet(flagger.applyAsInt(from, to)));
     return flagged.get();
   }
 
-  private static boolean[] complement(boolean[] flags, int rows, Reservation memory) {
-    boolean[] others = memory.flags(rows);
-    for (int i = 0; i < rows; i++) {
-      others[i] = !flags[i];
+  /** Strict bounds make [x + 1, x] of an a that is one unit long, and the two cases still hold. */
+  private int flagA(long[] firsts, long[] lasts, int from, int to) {
+    int count = 0;
+    for (int i = from; i < to; i++) {
+      if (firsts[i] > lasts[i] && firsts[i] - 1 != lasts[i]) {
+        invertedA[i] = true;
+        count++;
+      }
     }
-    return others;
+    return count;
+  }
+
+  private int flagB(long[] firsts, long[] lasts, int from, int to) {
+    int count = 0;
+    for (int i = from; i < to; i++) {
+      afterStarts[i] = firsts[i] + 1;
+      if (firsts[i] > lasts[i] || firsts[i] == Long.MAX_VALUE) {
+        invertedB[i] = true;
+        count++;
+      }
+    }
+    return count;
   }
 }
