@@ -49,6 +49,12 @@ class LargeAnalyticsTest {
       SELECT id FROM t ORDER BY CASE WHEN id = 7 THEN n END NULLS LAST, id LIMIT 3
       SELECT id FROM late ORDER BY n NULLS LAST, id LIMIT 9
       SELECT id FROM t ORDER BY city DESC NULLS FIRST, name, id LIMIT 9
+      SELECT id, k, n, d, city, word FROM t WHERE k > 3 ORDER BY n + COALESCE(d, 0) DESC NULLS LAST, id LIMIT 40
+      SELECT id, k, n, d, city, word FROM t WHERE k <> 0 ORDER BY sorted / k DESC, id LIMIT 40
+      SELECT id, k, n, d, city, word FROM t ORDER BY city NULLS FIRST, word DESC, id LIMIT 40
+      SELECT id FROM t ORDER BY word DESC, id LIMIT 300
+      SELECT strftime(ts, '%d %b %Y'), MAX(strftime(ts, '%j %H')), MAX(strftime(ts + k * INTERVAL '4096' DAY, '%Y-%m-%d')) FROM t GROUP BY 1
+      SELECT COUNT(*) FILTER (WHERE regexp_matches(name, '7[0-3]+9|55$')), SUM(LENGTH(regexp_replace(word, '(?:e|j)[^g]|[0-9]?$', '', 'g'))), MAX(regexp_extract(name, '\\b[0-9]+|^a1')) FROM t
       SELECT id FROM t ORDER BY id DESC LIMIT 70
       SELECT id FROM t WHERE k = 3 ORDER BY falling, id LIMIT 31
       SELECT id FROM t ORDER BY long_runs DESC, word, id LIMIT 2000

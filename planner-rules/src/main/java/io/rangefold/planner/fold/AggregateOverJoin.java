@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
@@ -93,6 +94,21 @@ record AggregateOverJoin(
     return RowCounts.estimate(
         LogicalAggregate.create(
             values, List.of(), ImmutableBitSet.range(keys.size()), null, List.of()));
+  }
+
+  /** Whether a side is an aggregate whose keys are all among these, so that none occurs twice. */
+  boolean isGroupedBy(JoinSide side, List<RexNode> keys) {
+    int first = side == JoinSide.LEFT ? 0 : join.getLeft().getRowType().getFieldCount();
+    List<RexNode> values = RexUtil.shift(keys, -first);
+    RelNode rows = input(side);
+    for (; rows instanceof Project project; rows = project.getInput()) {
+      values = RelOptUtil.pushPastProject(values, project);
+    }
+    ImmutableBitSet columns =
+        Expressions.columns(values.stream().filter(RexInputRef.class::isInstance).toList());
+    return rows instanceof Aggregate groups
+        && groups.getGroupType() == Aggregate.Group.SIMPLE
+        && columns.contains(ImmutableBitSet.range(groups.getGroupCount()));
   }
 
   boolean hasStatistics(JoinSide side) {

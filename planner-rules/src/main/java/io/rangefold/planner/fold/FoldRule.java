@@ -94,8 +94,14 @@ public record FoldRule(IntSupplier sharedIds) {
     return null;
   }
 
-  /** Bounds, and keys without statistics, are always folded: a wrong guess would cost n * m. */
+  /** Bounds, and keys without statistics, are never guessed at: a wrong guess would cost n * m. */
   private static boolean hasFewPairs(AggregateOverJoin query, Branch branch) {
+    for (JoinSide side : JoinSide.values()) {
+      if (query.isGroupedBy(
+          side, branch.equalities().stream().map(equality -> equality.of(side)).toList())) {
+        return true;
+      }
+    }
     return branch.dimensions().isEmpty()
         && Arrays.stream(JoinSide.values())
             .anyMatch(

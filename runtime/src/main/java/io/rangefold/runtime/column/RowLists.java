@@ -33,6 +33,13 @@ public final class RowLists {
     return set;
   }
 
+  /** Writes {@code source[rows[from + i]]} to {@code target[at + i]}. */
+  public static void gather(long[] source, int[] rows, int from, int count, long[] target, int at) {
+    for (int i = 0; i < count; i++) {
+      target[at + i] = source[rows[from + i]];
+    }
+  }
+
   /** A list that has one row so many times. */
   public static int[] repeated(int row, int count) {
     int[] rows = new int[count];

@@ -13,9 +13,7 @@ public interface Take {
     return new Take() {
       @Override
       public void apply(long[] source, long[] target) {
-        for (int i = 0; i < count; i++) {
-          target[i] = source[rows[i]];
-        }
+        RowLists.gather(source, rows, 0, count, target, 0);
       }
 
       @Override

@@ -1,6 +1,8 @@
 package io.rangefold.runtime.exec;
 
 import io.rangefold.runtime.column.Dictionary;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +24,11 @@ public record ColumnFacts(
 
   public ColumnFacts(long min, long max, boolean nullable, boolean unique) {
     this(min, max, nullable, unique, null);
+  }
+
+  /** Those of a source's first columns. */
+  public static List<ColumnFacts> of(Source source, int width) {
+    return IntStream.range(0, width).mapToObj(source::facts).toList();
   }
 
   /** What still holds when rows may be repeated. */

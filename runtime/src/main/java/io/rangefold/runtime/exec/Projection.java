@@ -4,6 +4,7 @@ import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.type.DataType;
 import java.util.List;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Compiled expressions over the columns of a batch. Immutable; executions share it. */
 public interface Projection {
@@ -18,6 +19,17 @@ public interface Projection {
   default ColumnFacts facts(int output, IntFunction<ColumnFacts> inputs) {
     return inputOf(output) < 0 ? ColumnFacts.UNKNOWN : inputs.apply(inputOf(output));
   }
+
+  /** One output by itself, or null if computing it twice could give two values. */
+  @Nullable Part part(int output);
+
+  /**
+   * A projection of one output.
+   *
+   * @param inputs the columns that it reads, which keep their numbers
+   * @param total whether no value makes it raise an error
+   */
+  record Part(Projection projection, List<Integer> inputs, boolean total) {}
 
   /** One thread's instance, which owns the output arrays. */
   interface Evaluator {

@@ -13,8 +13,9 @@ public interface Sink {
   /**
    * Consumes a batch.
    *
-   * @param position the place of the batch's morsel in the source's order; it never falls for one
-   *     sink, and no two sinks see the same one
+   * @param position the place of the batch's morsel in the source's order; no two sinks see the
+   *     same one, and it never falls for one sink unless a {@link KeyFilter#preference} allowed
+   *     that
    */
   void accept(Batch batch, long position);
 

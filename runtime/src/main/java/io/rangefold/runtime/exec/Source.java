@@ -1,5 +1,6 @@
 package io.rangefold.runtime.exec;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +53,14 @@ public interface Source extends AutoCloseable {
    * the column's {@linkplain ColumnFacts#domain domain}. Called before the first cursor.
    */
   default void narrow(int column, KeyFilter filter) {}
+
+  /**
+   * Permits the source to leave out rows that fail a condition on some of its columns, before it
+   * has read the others. Called before the first cursor.
+   *
+   * @param total whether no value makes the condition raise an error
+   */
+  default void sift(List<Integer> columns, Condition condition, boolean total) {}
 
   /** Releases memory early, the inputs' too. What is left is released when the query ends. */
   @Override

@@ -1,6 +1,9 @@
 package io.rangefold.runtime.filter;
 
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.ColumnFacts;
+import io.rangefold.runtime.exec.Condition;
 import io.rangefold.runtime.exec.KeyFilter;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Projection;
@@ -9,6 +12,7 @@ import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.exec.Stage;
 import io.rangefold.runtime.exec.StreamingSource;
 import io.rangefold.runtime.type.DataType;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +21,21 @@ public record Project(Operator input, Projection projection) implements Operator
   @Override
   public List<DataType> types() {
     return projection.types();
+  }
+
+  /** A condition on a part's inputs, in order, that tests the part's value. */
+  private static Condition after(Projection.Part part, Condition condition) {
+    return query -> {
+      Projection.Evaluator evaluator = part.projection().newEvaluator(query);
+      Condition.Selector selector = condition.newSelector(query);
+      Column[] columns = new Column[Collections.max(part.inputs()) + 1];
+      return (batch, rows) -> {
+        for (int i = 0; i < batch.width(); i++) {
+          columns[part.inputs().get(i)] = batch.column(i);
+        }
+        return selector.select(evaluator.evaluate(new Batch(batch.rows(), columns)), rows);
+      };
+    };
   }
 
   @Override
@@ -40,6 +59,19 @@ public record Project(Operator input, Projection projection) implements Operator
       @Override
       public boolean isClustered(int column) {
         return projection.inputOf(column) >= 0 && input.isClustered(projection.inputOf(column));
+      }
+
+      @Override
+      public void sift(List<Integer> columns, Condition condition, boolean total) {
+        List<Integer> inputs = columns.stream().map(projection::inputOf).toList();
+        if (!inputs.contains(-1)) {
+          input.sift(inputs, condition, total);
+          return;
+        }
+        Projection.Part part = columns.size() == 1 ? projection.part(columns.get(0)) : null;
+        if (part != null && !part.inputs().isEmpty()) {
+          input.sift(part.inputs(), after(part, condition), total && part.total());
+        }
       }
 
       @Override

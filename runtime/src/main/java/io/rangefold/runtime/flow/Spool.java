@@ -8,7 +8,6 @@ import io.rangefold.runtime.exec.WithFacts;
 import io.rangefold.runtime.spill.BatchStore;
 import io.rangefold.runtime.type.DataType;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * Rows that an execution computes once, when they are first wanted, and reads wherever the plan has
@@ -37,7 +36,7 @@ public final class Spool implements Operator {
 
   private Stored fill(Query query) {
     Source rows = input.open(query);
-    List<ColumnFacts> facts = IntStream.range(0, types().size()).mapToObj(rows::facts).toList();
+    List<ColumnFacts> facts = ColumnFacts.of(rows, types().size());
     return new Stored(BatchStore.of(query, rows, types()), facts);
   }
 }

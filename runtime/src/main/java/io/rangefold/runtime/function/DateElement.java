@@ -5,6 +5,11 @@ import java.util.function.UnaryOperator;
 
 /** A piece of a {@link DateFormat}. */
 sealed interface DateElement {
+  default boolean readsClock() {
+    return (this instanceof Digits digits && digits.field().readsClock())
+        || (this instanceof Name name && name.field().readsClock());
+  }
+
   /** Text that stands for itself. */
   record Fixed(String text) implements DateElement {}
 

@@ -46,6 +46,11 @@ public enum DateField {
     this.digits = digits;
   }
 
+  /** The fields of the clock are listed last. */
+  boolean readsClock() {
+    return compareTo(HOUR) >= 0;
+  }
+
   /** The English names, by value. */
   public List<String> names() {
     return this == MONTH ? MONTHS : this == WEEKDAY ? WEEKDAYS : List.of("AM", "PM");

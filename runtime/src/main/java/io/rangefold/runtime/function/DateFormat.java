@@ -14,6 +14,7 @@ import io.rangefold.runtime.value.TextParser;
 import io.rangefold.runtime.value.Timestamps;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Writes and reads timestamps in a format that {@link DateSyntax} made. It serves one thread. */
 public final class DateFormat {
@@ -21,12 +22,27 @@ public final class DateFormat {
   private static final int DEFAULT_YEAR = 1900;
   private static final long LAST_SHORT_YEAR = 2068;
 
+  private static final int REMEMBERED_AFTER = 1 << 10;
+  private static final int REMEMBERED_DAYS = 1 << 13;
+  private static final int MAX_REMEMBERED_FORMAT = 64;
+
   private final String source;
   private final DateElement[] elements;
   private final Scanner in = new Scanner();
   private final long[] fields = new long[DateField.values().length];
 
+  /** Whether the text depends on the day alone, and so is worth remembering for the next row. */
+  private final boolean byDay;
+
+  private @Nullable DayText[] texts = {};
+  private long written;
+
+  private record DayText(long day, Text text) {}
+
   DateFormat(String source, List<DateElement> elements) {
+    byDay =
+        source.length() <= MAX_REMEMBERED_FORMAT
+            && elements.stream().noneMatch(DateElement::readsClock);
     this.source = source;
     this.elements = elements.toArray(DateElement[]::new);
   }
@@ -38,7 +54,22 @@ public final class DateFormat {
   /** Appends a time on the wall clock, which is ahead of UTC by an offset. */
   Text write(long local, long offset, Text out) {
     long day = Timestamps.day(local);
-    long time = Timestamps.timeOfDay(local);
+    if (!byDay || ++written < REMEMBERED_AFTER) {
+      return write(day, Timestamps.timeOfDay(local), offset, out);
+    }
+    if (texts.length == 0) {
+      texts = new DayText[REMEMBERED_DAYS];
+    }
+    int slot = (int) day & (REMEMBERED_DAYS - 1);
+    DayText known = texts[slot];
+    if (known == null) {
+      known = new DayText(day, Text.constant(write(day, 0, 0, out.newSibling()).toBytes()));
+      texts[slot] = known;
+    }
+    return known.day == day ? out.append(known.text) : write(day, 0, 0, out);
+  }
+
+  private Text write(long day, long time, long offset, Text out) {
     for (DateElement element : elements) {
       if (element instanceof Fixed fixed) {
         out.append(fixed.text());

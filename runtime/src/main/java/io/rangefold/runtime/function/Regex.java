@@ -16,10 +16,16 @@ import org.jspecify.annotations.Nullable;
 public final class Regex {
   private static final int READS_PER_CHECK = 1 << 14;
 
+  /** A pattern that has served so many texts repays the study of how it begins. */
+  private static final int STUDIED_AFTER = 1 << 10;
+
   private final Matcher matcher;
   private final boolean global;
   private final Subject subject = new Subject();
   private final Query query;
+  private @Nullable RegexStarts starts;
+  private long texts;
+  private boolean begun;
 
   /**
    * Compiles a pattern.
@@ -52,7 +58,11 @@ public final class Regex {
 
   /** Begins on a text, which must not change while it is matched. */
   Regex on(Text text) {
+    if (++texts == STUDIED_AFTER) {
+      starts = RegexStarts.of(matcher.pattern());
+    }
     matcher.reset(subject.on(text));
+    begun = false;
     return this;
   }
 
@@ -104,7 +114,12 @@ public final class Regex {
 
   private boolean match(boolean whole) {
     try {
-      return whole ? matcher.matches() : matcher.find();
+      if (whole) {
+        return matcher.matches();
+      }
+      int skipped = begun || starts == null ? 0 : subject.skippable(starts);
+      begun = true;
+      return skipped > 0 ? matcher.find(skipped) : matcher.find();
     } catch (StackOverflowError e) {
       // The JDK recurses for each repetition of a group, and keeps no state that this could damage.
       throw new RangefoldException(
@@ -127,6 +142,10 @@ public final class Regex {
       decoded = CodePoints.isAscii(text) ? null : text.toString();
       length = decoded == null ? text.length() : decoded.length();
       return this;
+    }
+
+    int skippable(RegexStarts possible) {
+      return decoded == null ? possible.first(ascii, offset, offset + length) - offset : 0;
     }
 
     @Override

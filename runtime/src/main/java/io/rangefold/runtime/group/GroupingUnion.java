@@ -81,8 +81,7 @@ public record GroupingUnion(Operator input, List<Branch> branches, List<DataType
   /** Stores the rows, which go to disk if need be, and has one grouper at a time. */
   private Source inTurn(Query query, Source rows) {
     long estimatedRows = rows.estimatedRows();
-    List<ColumnFacts> facts =
-        IntStream.range(0, input.types().size()).mapToObj(rows::facts).toList();
+    List<ColumnFacts> facts = ColumnFacts.of(rows, input.types().size());
     BatchStore store = BatchStore.of(query, rows, input.types());
     List<Supplier<Source>> phases = new ArrayList<>();
     for (Branch branch : branches) {

@@ -19,7 +19,6 @@ import io.rangefold.runtime.spill.Quota;
 import io.rangefold.runtime.type.DataType;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,10 +68,7 @@ public final class JoinInputs {
 
     types = shape.inputs();
 
-    facts =
-        Sides.of(
-            of ->
-                IntStream.range(0, types.get(of).size()).mapToObj(sources.get(of)::facts).toList());
+    facts = Sides.of(of -> ColumnFacts.of(sources.get(of), types.get(of).size()));
     memory = query.memory().child();
 
     for (Side narrowed : Side.values()) {

@@ -50,6 +50,14 @@ public record MatchJoin(Sides<Operator> inputs, JoinShape shape, List<Branch> br
   @Override
   public Source open(Query query) {
     Sides<Source> sources = Sides.of(side -> inputs.get(side).open(query));
+    List<Branch> given =
+        branches.stream()
+            .map(each -> new Branch(each.match().given(sources), each.residual(), each.recheck()))
+            .toList();
+    return new MatchJoin(inputs, shape, given, build).open(query, sources);
+  }
+
+  private Source open(Query query, Sides<Source> sources) {
     JoinInputs taken =
         new JoinInputs(
             query, shape, sources, build, true, branches.stream().map(Branch::match).toList());

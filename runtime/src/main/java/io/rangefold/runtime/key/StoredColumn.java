@@ -1,6 +1,7 @@
 package io.rangefold.runtime.key;
 
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.memory.Reservation;
 import org.jspecify.annotations.Nullable;
 
@@ -25,11 +26,8 @@ final class StoredColumn {
     if (size + to - from > words.length) {
       grow(Math.max(size + to - from, 2 * words.length));
     }
-    long[] target = words;
+    RowLists.gather(source, rows, from, to - from, words, size);
     int shift = size - from;
-    for (int i = from; i < to; i++) {
-      target[shift + i] = source[rows[i]];
-    }
     for (int i = from; sourceNulls != null && i < to; i++) {
       if (sourceNulls[rows[i]]) {
         nulls = nulls == null ? memory.flags(words.length) : nulls;

@@ -1,7 +1,9 @@
 package io.rangefold.runtime.match;
 
 import io.rangefold.runtime.exec.Projection;
+import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.type.DataType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -53,6 +55,19 @@ public record Match(
         && dimensions.size() == 1
         && Stream.of(guards, filters)
             .allMatch(tests -> tests.left().isEmpty() && tests.right().isEmpty());
+  }
+
+  /** The same match, in which an equality is null-safe only if both sides may have a NULL. */
+  public Match given(Sides<Source> sources) {
+    List<Equality> plain = new ArrayList<>();
+    for (Equality each : equalities) {
+      boolean nullSafe =
+          each.nullSafe
+              && sources.left().facts(each.columns.left()).nullable()
+              && sources.right().facts(each.columns.right()).nullable();
+      plain.add(new Equality(each.columns, each.type, nullSafe));
+    }
+    return new Match(plain, guards, terms, filters, dimensions);
   }
 
   public List<Integer> keyColumns(Side side) {

@@ -2,6 +2,7 @@ package io.rangefold.runtime.relation;
 
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.column.Take;
 import io.rangefold.runtime.exec.NumberedSource;
 import io.rangefold.runtime.exec.Query;
@@ -82,9 +83,9 @@ public final class Relation {
     query.parallelRanges(
         count,
         (from, to) -> {
-          gather(column.words(), order, from, to, words);
+          RowLists.gather(column.words(), order, from, to - from, words, from);
           if (highs != null) {
-            gather(column.highs(), order, from, to, highs);
+            RowLists.gather(column.highs(), order, from, to - from, highs, from);
           }
           if (nulls != null && sourceNulls != null) {
             // A NULL's word is 0, which spares most rows a second cache miss.
@@ -123,11 +124,5 @@ public final class Relation {
         onClose.run();
       }
     };
-  }
-
-  private static void gather(long[] source, int[] order, int from, int to, long[] target) {
-    for (int i = from; i < to; i++) {
-      target[i] = source[order[i]];
-    }
   }
 }

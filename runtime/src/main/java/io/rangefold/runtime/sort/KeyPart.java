@@ -3,6 +3,7 @@ package io.rangefold.runtime.sort;
 import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.type.DoubleOrder;
 import io.rangefold.runtime.type.Interval;
@@ -112,18 +113,12 @@ final class KeyPart {
       if (rows == null) {
         System.arraycopy(words, from, values, 0, count);
       } else {
-        gather(rows, from, count, values);
+        RowLists.gather(words, rows, from, count, values, 0);
       }
       convert(rows, from, count, values);
     }
     if (nulls != null) {
       replaceNulls(nulls, rows, from, count, values);
-    }
-  }
-
-  private void gather(int[] rows, int from, int count, long[] values) {
-    for (int i = 0; i < count; i++) {
-      values[i] = words[rows[from + i]];
     }
   }
 

@@ -1,5 +1,6 @@
 package io.rangefold.runtime.sort;
 
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.type.Masks;
 import java.util.Arrays;
@@ -40,27 +41,32 @@ public final class LeastSummaries {
    * is read backwards, so that input in the opposite order costs few changes to a heap.
    */
   public int select(int[] partitions, long[] summaries, int count, int[] rows) {
-    for (int row = lastBelow(partitions, summaries, count);
-        row >= 0;
-        row = lastBelow(partitions, summaries, row)) {
-      replaceGreatest(partitions[row] * size, summaries[row]);
+    int listed = Apart.count(() -> listWithin(partitions, summaries, count, rows));
+    for (int i = listed - 1; i >= 0; i--) {
+      int base = partitions[rows[i]] * size;
+      if (summaries[rows[i]] < heaps[base]) {
+        replaceGreatest(base, summaries[rows[i]]);
+      }
     }
-    return listWithin(partitions, summaries, count, rows);
+    return keepWithin(partitions, summaries, listed, rows);
   }
 
-  private int lastBelow(int[] partitions, long[] summaries, int end) {
-    int row = end - 1;
-    while (row >= 0 && summaries[row] >= heaps[partitions[row] * size]) {
-      row--;
+  private int keepWithin(int[] partitions, long[] summaries, int count, int[] rows) {
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      int row = rows[i];
+      rows[kept] = row;
+      kept += 1 + (int) Masks.less(heaps[partitions[row] * size], summaries[row]);
     }
-    return row;
+    return kept;
   }
 
   private int listWithin(int[] partitions, long[] summaries, int count, int[] rows) {
     int listed = 0;
     for (int row = 0; row < count; row++) {
-      rows[listed] = row;
-      listed += 1 + (int) Masks.less(heaps[partitions[row] * size], summaries[row]);
+      if (summaries[row] <= heaps[partitions[row] * size]) {
+        rows[listed++] = row;
+      }
     }
     return listed;
   }

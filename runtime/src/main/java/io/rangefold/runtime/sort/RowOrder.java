@@ -64,40 +64,6 @@ public final class RowOrder {
     }
   }
 
-  /** Whether the first key is text, of which summaries tell nothing where it has a long prefix. */
-  boolean beginsWithText() {
-    return keys[0].type().layout() == Layout.BYTES;
-  }
-
-  /**
-   * Drops from {@code rows[0, count)} rows whose first key, which is text, comes after that of
-   * another row, and returns how many are left.
-   */
-  int withoutLaterText(Column[] columns, int[] rows, int count, Column[] others, int otherRow) {
-    SortKey key = keys[0];
-    Column column = columns[key.column()];
-    Column other = others[key.column()];
-    if (other.isNull(otherRow)) {
-      return count;
-    }
-    Dictionary text = column.dictionary();
-    Dictionary otherText = other.dictionary();
-    long[] codes = column.words();
-    boolean[] nulls = column.nullFlags();
-    int otherCode = (int) other.words()[otherRow];
-    int sign = key.descending() ? -1 : 1;
-    int left = 0;
-    for (int i = 0; i < count; i++) {
-      int row = rows[i];
-      if (nulls[row]
-          ? key.nullsFirst()
-          : sign * text.compare((int) codes[row], otherText, otherCode) <= 0) {
-        rows[left++] = row;
-      }
-    }
-    return left;
-  }
-
   private static void summarizeAscending(TypeKind kind, Column column, int count, long[] target) {
     if (column.layout() == Layout.BYTES) {
       summarizeText(column.dictionary(), column.words(), count, target);

@@ -5,15 +5,11 @@ import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
-import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.exec.NumberedSource;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
-import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Layout;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -37,12 +33,10 @@ public final class SortOrder {
 
   private static final byte MAJOR_BREAK = 1 << ANY_KEY_BIT | 1 << LEADING_KEY_BIT;
 
-  private static final long[] NO_RANKS = {};
-
   private final Query query;
   private final Relation relation;
   private final Reservation memory;
-  private final List<KeyWord> words = new ArrayList<>();
+  private final List<KeyWord> words;
   private final RadixSort sorted;
   private final byte[] breaks;
 
@@ -59,14 +53,7 @@ public final class SortOrder {
     this.query = query;
     this.relation = relation;
     this.memory = memory;
-    for (int i = 0; i < keys.size(); i++) {
-      addKey(keys.get(i), i < leadingKeys);
-    }
-    if (words.isEmpty()) {
-      words.add(new PackedWord());
-    } else {
-      sealLastWord();
-    }
+    words = KeyWords.of(query, relation, keys, leadingKeys, memory);
     sorted = sortByFirstWord();
     boolean oneWord = words.size() == 1 && words.get(0) instanceof PackedWord;
     int rows = wantsBreaks || !oneWord ? relation.rows() : 0;
@@ -212,48 +199,5 @@ public final class SortOrder {
       memory.free(keys);
     }
     return result;
-  }
-
-  private void addKey(SortKey key, boolean leading) {
-    Column column = relation.column(key.column());
-    boolean text = column.layout() == Layout.BYTES;
-    if (comparesBytes(relation, key)) {
-      sealLastWord();
-      words.add(TextWord.of(query, column, relation.rows(), key, leading));
-      return;
-    }
-    long[] ranks = text ? ranksOfCodes(column.dictionary()) : NO_RANKS;
-    for (KeyPart part : KeyPart.of(query, key, column, relation.rows(), ranks)) {
-      for (int bits = part.bits(); bits > 0; ) {
-        bits = openWord().add(part, bits, leading);
-      }
-    }
-  }
-
-  private PackedWord openWord() {
-    if (!words.isEmpty()
-        && words.get(words.size() - 1) instanceof PackedWord last
-        && !last.isFull()) {
-      return last;
-    }
-    PackedWord word = new PackedWord();
-    words.add(word);
-    return word;
-  }
-
-  private void sealLastWord() {
-    if (!words.isEmpty() && words.get(words.size() - 1) instanceof PackedWord last) {
-      last.seal();
-    }
-  }
-
-  private long[] ranksOfCodes(Dictionary dictionary) {
-    long[] codes = memory.longs(dictionary.size());
-    Arrays.setAll(codes, code -> code);
-    Relation strings = new Relation(dictionary.size(), new Column(codes, null, dictionary, null));
-    long[] ranks =
-        denseRanks(query, strings, List.of(SortKey.ascending(0, DataType.VARBINARY)), memory);
-    memory.free(codes);
-    return ranks;
   }
 }

@@ -5,6 +5,7 @@ import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.ByteStrings;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.Dictionary;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.type.Masks;
 import java.util.Arrays;
@@ -42,20 +43,13 @@ record TextWord(Column column, SortKey key, boolean leading, int common) impleme
       if (rows == null) {
         System.arraycopy(column.words(), start, keys, start, end - start);
       } else {
-        Apart.run(() -> gatherCodes(rows, start, end, keys));
+        Apart.run(() -> RowLists.gather(column.words(), rows, start, end - start, keys, start));
       }
       Apart.run(() -> locate(start, end, keys));
       Apart.run(() -> read(start, end, common + ByteStrings.ORDER_BYTES * depth, keys));
       if (column.nulls() != null) {
         Apart.run(() -> replaceNulls(rows, start, end, keys));
       }
-    }
-  }
-
-  private void gatherCodes(int[] rows, int from, int to, long[] keys) {
-    long[] codes = column.words();
-    for (int i = from; i < to; i++) {
-      keys[i] = codes[rows[i]];
     }
   }
 

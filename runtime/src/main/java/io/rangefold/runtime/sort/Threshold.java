@@ -1,16 +1,23 @@
 package io.rangefold.runtime.sort;
 
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.exec.Condition;
 import io.rangefold.runtime.exec.KeyFilter;
+import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.type.DoubleOrder;
 import io.rangefold.runtime.type.Layout;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * The greatest {@linkplain RowOrder#summarize summary} that a row may have and still be among the
  * first, as far as any thread has found. A scan that is given it need not decode the other rows.
  */
-final class Threshold implements KeyFilter {
+final class Threshold implements KeyFilter, Condition {
+  /** With fewer columns, decoding them costs less than computing the key twice. */
+  private static final int MIN_SIFTED_WIDTH = 6;
+
   private final SortKey key;
   private final AtomicLong summary = new AtomicLong(Long.MAX_VALUE);
 
@@ -19,11 +26,26 @@ final class Threshold implements KeyFilter {
   }
 
   /** A filter sees only words, and drops NULLs once it has shrunk, so they must come last. */
-  void offerTo(Source source) {
+  void offerTo(Source source, int width) {
     boolean nullsLead = key.nullsFirst() && source.facts(key.column()).nullable();
     if (key.type().layout() == Layout.WORD && !nullsLead) {
       source.narrow(key.column(), this);
     }
+    if (width >= MIN_SIFTED_WIDTH) {
+      source.sift(List.of(key.column()), this, true);
+    }
+  }
+
+  /** Tests a batch of keys of any type, which may have been computed. */
+  @Override
+  public Selector newSelector(Query query) {
+    RowOrder order =
+        new RowOrder(List.of(new SortKey(0, key.type(), key.descending(), key.nullsFirst())));
+    long[] summaries = new long[Batch.MAX_ROWS];
+    return (batch, rows) -> {
+      order.summarize(batch.columns(), batch.rows(), summaries);
+      return selectIntegers(summaries, batch.rows(), 0, summary(), rows);
+    };
   }
 
   long summary() {

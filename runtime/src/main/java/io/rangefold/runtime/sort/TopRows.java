@@ -56,6 +56,9 @@ final class TopRows implements Sink {
 
   private Column @Nullable [] threshold;
 
+  /** The threshold's first key if that is text, whose summaries a long prefix makes useless. */
+  private @Nullable TextBound textBound;
+
   private int cuts;
 
   private TopRows(
@@ -96,7 +99,7 @@ final class TopRows implements Sink {
       int wanted,
       Reservation memory) {
     Threshold shared = new Threshold(keys.get(0));
-    shared.offerTo(source);
+    shared.offerTo(source, types.size());
     List<TopRows> threads =
         Sink.drain(
             query,
@@ -116,7 +119,7 @@ final class TopRows implements Sink {
   @Override
   public void accept(Batch batch, long position) {
     Column[] best = threshold;
-    int within = best != null && order.beginsWithText() ? byText(batch, best) : bySummaries(batch);
+    int within = textBound != null ? byText(batch, textBound) : bySummaries(batch);
     int count =
         best == null ? within : Apart.count(() -> beforeThreshold(batch, position, best, within));
     if (count > 0) {
@@ -133,13 +136,9 @@ final class TopRows implements Sink {
   }
 
   /** Where most rows beat the threshold, as in input of the opposite order, summaries do better. */
-  private int byText(Batch batch, Column[] best) {
-    System.arraycopy(RowLists.ASCENDING, 0, candidates, 0, batch.rows());
-    int count =
-        Apart.count(
-            () ->
-                order.withoutLaterText(
-                    batch.columns(), candidates, batch.rows(), best, wanted - 1));
+  private int byText(Batch batch, TextBound bound) {
+    Column text = batch.column(keys.get(0).column());
+    int count = Apart.count(() -> bound.listNotAfter(text, batch.rows(), candidates));
     return count > batch.rows() / 2 ? bySummaries(batch) : count;
   }
 
@@ -197,6 +196,10 @@ final class TopRows implements Sink {
     memory.shrink(before);
     if (all.rows() >= wanted) {
       threshold = rows().columns();
+      Column first = threshold[keys.get(0).column()];
+      if (first.layout() == Layout.BYTES && !first.isNull(wanted - 1)) {
+        textBound = new TextBound(first.dictionary(), (int) first.words()[wanted - 1], keys.get(0));
+      }
     }
   }
 

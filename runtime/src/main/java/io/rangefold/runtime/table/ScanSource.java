@@ -3,6 +3,7 @@ package io.rangefold.runtime.table;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.ColumnFacts;
+import io.rangefold.runtime.exec.Condition;
 import io.rangefold.runtime.exec.Cursor;
 import io.rangefold.runtime.exec.KeyFilter;
 import io.rangefold.runtime.exec.Morsels;
@@ -23,7 +24,7 @@ final class ScanSource implements Source {
   private final Query query;
 
   /** The scan, with its filters tabulated where that pays. */
-  private final TableScan scan;
+  private TableScan scan;
 
   private final List<Chunk> chunks;
   private final List<Sifter.Narrowing> narrowings = new ArrayList<>();
@@ -89,6 +90,17 @@ final class ScanSource implements Source {
   public boolean isClustered(int output) {
     int column = scan.columns().get(output);
     return !scan.isAddress(column) && scan.data().isSorted(column);
+  }
+
+  @Override
+  public void sift(List<Integer> outputs, Condition condition, boolean total) {
+    List<Integer> columns = outputs.stream().map(scan.columns()::get).toList();
+    if (columns.stream().noneMatch(scan::isAddress)) {
+      List<ScanFilter> filters = new ArrayList<>(scan.filters());
+      filters.add(new ScanFilter(columns, condition, total));
+      scan =
+          new TableScan(scan.data(), scan.columns(), scan.hints(), filters, scan.uniqueColumns());
+    }
   }
 
   @Override

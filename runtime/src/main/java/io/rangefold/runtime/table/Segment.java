@@ -3,6 +3,7 @@ package io.rangefold.runtime.table;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.column.Dictionary;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.memory.Ledger;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.DoubleOrder;
@@ -44,7 +45,7 @@ final class Segment {
   static Segment of(DataType type, Column column, int rows) {
     long[] words = column.words();
     boolean[] flags = column.nulls();
-    int nullCount = Summary.countNulls(flags, rows);
+    int nullCount = rows - RowLists.countPresent(flags, rows);
     boolean[] nulls = flags == null || nullCount == 0 ? null : Arrays.copyOf(flags, rows);
     Layout layout = type.layout();
     if (layout == Layout.BYTES) {

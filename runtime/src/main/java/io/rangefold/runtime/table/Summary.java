@@ -1,6 +1,7 @@
 package io.rangefold.runtime.table;
 
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.DoubleOrder;
 import io.rangefold.runtime.type.Layout;
@@ -57,7 +58,7 @@ record Summary(long min, long max, long nulls, boolean ascending, boolean sorted
         row = firstOutside(words, row, count, min, max);
       }
     }
-    return new Summary(min, max, countNulls(nulls, count), false, false);
+    return new Summary(min, max, (long) count - RowLists.countPresent(nulls, count), false, false);
   }
 
   private static int firstOutside(long[] words, int from, int to, long min, long max) {
@@ -91,14 +92,6 @@ record Summary(long min, long max, long nulls, boolean ascending, boolean sorted
     return type.kind().isFloating()
         ? Double.longBitsToDouble(DoubleOrder.bits(key))
         : key / Math.pow(10, type.scale());
-  }
-
-  static int countNulls(boolean @Nullable [] nulls, int count) {
-    int found = 0;
-    for (int i = 0; nulls != null && i < count; i++) {
-      found += nulls[i] ? 1 : 0;
-    }
-    return found;
   }
 
   /** The summary of this stretch followed by another. */

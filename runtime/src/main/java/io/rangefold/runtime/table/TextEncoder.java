@@ -6,6 +6,7 @@ import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.column.DictionaryBuilder;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.key.StringPool;
 import io.rangefold.runtime.memory.Reservation;
 import java.util.Arrays;
@@ -93,7 +94,7 @@ final class TextEncoder {
     Dictionary pooled = pool.dictionary();
     if (from < TRIAL_ROWS
         && to >= TRIAL_ROWS
-        && to - Summary.countNulls(text.nulls(), to) - pooled.size() < MIN_TRIAL_REPEATS
+        && RowLists.countPresent(text.nulls(), to) - pooled.size() < MIN_TRIAL_REPEATS
         && pooled.size() > TRIAL_ROWS / 2) {
       plain = new DictionaryBuilder(0, 0);
       plain.addAll(pooled);

@@ -15,6 +15,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,7 @@ final class CompiledProjection implements Projection {
   private final List<Integer> constants = new ArrayList<>();
   private final List<List<Integer>> groups = new ArrayList<>();
   private final List<Program> programs;
+  private final Map<Integer, Part> parts = new ConcurrentHashMap<>();
 
   CompiledProjection(List<Term> terms, List<DataType> types) {
     this.terms = terms;
@@ -81,6 +83,20 @@ final class CompiledProjection implements Projection {
     return types.get(output).layout() == Layout.WIDE
         ? ColumnFacts.UNKNOWN
         : TermFacts.of(terms.get(output), known);
+  }
+
+  @Override
+  public @Nullable Part part(int output) {
+    Term term = terms.get(output);
+    return term.has(Term.Trait.VOLATILE) ? null : parts.computeIfAbsent(output, this::newPart);
+  }
+
+  private Part newPart(int output) {
+    Term term = terms.get(output);
+    return new Part(
+        new CompiledProjection(List.of(term), List.of(types.get(output))),
+        term.columns().distinct().toList(),
+        !term.has(Term.Trait.FALLIBLE));
   }
 
   @Override

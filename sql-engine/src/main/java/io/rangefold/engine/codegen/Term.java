@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -126,6 +127,13 @@ final class Term {
   /** The only column on which its value depends, or a negative number. */
   int soleInput() {
     return has(Trait.VOLATILE) ? MANY_INPUTS : input;
+  }
+
+  /** The columns that it reads, with repeats. */
+  Stream<Integer> columns() {
+    return operation instanceof Operation.Input column
+        ? Stream.of(column.column())
+        : operands.stream().flatMap(Term::columns);
   }
 
   /** The value if it is a literal other than NULL. */

@@ -2,6 +2,7 @@ package io.rangefold.engine.explain;
 
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.exec.ColumnFacts;
+import io.rangefold.runtime.exec.Condition;
 import io.rangefold.runtime.exec.Cursor;
 import io.rangefold.runtime.exec.KeyFilter;
 import io.rangefold.runtime.exec.Operator;
@@ -74,6 +75,11 @@ record Measured(Operator operator, Query.Key<Measurement> key) implements Operat
     @Override
     public boolean isClustered(int column) {
       return source.isClustered(column);
+    }
+
+    @Override
+    public void sift(List<Integer> columns, Condition condition, boolean total) {
+      source.sift(columns, condition, total);
     }
 
     @Override
