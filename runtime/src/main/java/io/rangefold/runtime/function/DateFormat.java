@@ -14,7 +14,6 @@ import io.rangefold.runtime.value.TextParser;
 import io.rangefold.runtime.value.Timestamps;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Writes and reads timestamps in a format that {@link DateSyntax} made. It serves one thread. */
 public final class DateFormat {
@@ -23,7 +22,7 @@ public final class DateFormat {
   private static final long LAST_SHORT_YEAR = 2068;
 
   private static final int REMEMBERED_AFTER = 1 << 10;
-  private static final int REMEMBERED_DAYS = 1 << 13;
+  private static final int REMEMBERED_DAYS = 1 << 12;
   private static final int MAX_REMEMBERED_FORMAT = 64;
 
   private final String source;
@@ -34,10 +33,9 @@ public final class DateFormat {
   /** Whether the text depends on the day alone, and so is worth remembering for the next row. */
   private final boolean byDay;
 
-  private @Nullable DayText[] texts = {};
+  private long[] days = {};
+  private byte[][] texts = {};
   private long written;
-
-  private record DayText(long day, Text text) {}
 
   DateFormat(String source, List<DateElement> elements) {
     byDay =
@@ -58,15 +56,17 @@ public final class DateFormat {
       return write(day, Timestamps.timeOfDay(local), offset, out);
     }
     if (texts.length == 0) {
-      texts = new DayText[REMEMBERED_DAYS];
+      days = new long[REMEMBERED_DAYS];
+      texts = new byte[REMEMBERED_DAYS][];
     }
     int slot = (int) day & (REMEMBERED_DAYS - 1);
-    DayText known = texts[slot];
-    if (known == null) {
-      known = new DayText(day, Text.constant(write(day, 0, 0, out.newSibling()).toBytes()));
-      texts[slot] = known;
+    if (texts[slot] == null) {
+      days[slot] = day;
+      texts[slot] = write(day, 0, 0, out.newSibling()).toBytes();
     }
-    return known.day == day ? out.append(known.text) : write(day, 0, 0, out);
+    return days[slot] == day
+        ? out.append(texts[slot], 0, texts[slot].length)
+        : write(day, 0, 0, out);
   }
 
   private Text write(long day, long time, long offset, Text out) {
