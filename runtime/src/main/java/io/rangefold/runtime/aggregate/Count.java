@@ -47,10 +47,11 @@ public record Count() implements Linear {
 
   @Override
   public Column[] multiply(Column[] states, Column factors, int count, BatchBuffer buffer) {
-    long[] counts = states[0].words();
     long[] target = buffer.column(0).words();
-    for (int i = 0; i < count; i++) {
-      target[i] = factors.isNull(i) ? 0 : counts[i];
+    System.arraycopy(states[0].words(), 0, target, 0, count);
+    boolean[] nulls = factors.nulls();
+    for (int i = 0; nulls != null && i < count; i++) {
+      target[i] &= ~Masks.of(nulls[i]);
     }
     return new Column[] {Column.ofWords(target, null)};
   }

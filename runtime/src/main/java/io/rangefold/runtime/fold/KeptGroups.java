@@ -66,8 +66,9 @@ final class KeptGroups {
   /** Returns null if the groups are many, or if a row's terms can be had only with its partials. */
   static @Nullable KeptGroups of(
       Query query, FoldPlan plan, Relation kept, Relation keys, Labels labels, Reservation memory) {
+    boolean few = labels.count() > 0 && labels.count() <= kept.rows() / MIN_ROWS_PER_GROUP;
     Relation terms =
-        labels.count() <= kept.rows() / MIN_ROWS_PER_GROUP && plan.keptTerms().exposed().isEmpty()
+        few && plan.keptTerms().exposed().isEmpty()
             ? Terms.attempt(query, plan.keptTerms().projection(), kept, memory)
             : null;
     if (terms == null) {

@@ -27,6 +27,11 @@ final class ShortStrings implements TextCoder.Numbering {
   private long[] slots = {};
   private int poorBatches;
 
+  /**
+   * Whether a known string goes on into its second word. Until then, lengths tell all others apart.
+   */
+  private boolean twoWords;
+
   ShortStrings(TextCoder.Numbering slow) {
     this.slow = slow;
   }
@@ -53,7 +58,7 @@ final class ShortStrings implements TextCoder.Numbering {
       int length = offsets[codes[i] + 1] - from;
       if (isShort(bytes, from, length)) {
         long first = first(bytes, from, length);
-        long second = second(bytes, from, length);
+        long second = twoWords ? second(bytes, from, length) : tag(length);
         int at = slot(first, second);
         if (((known[at] ^ first) | (known[at + SECOND] ^ second)) == 0) {
           numbers[i] = (int) known[at + NUMBER];
@@ -75,6 +80,7 @@ final class ShortStrings implements TextCoder.Numbering {
         long first = first(bytes, from, length);
         long second = second(bytes, from, length);
         int at = slot(first, second);
+        twoWords |= length > Long.BYTES;
         slots[at] = first;
         slots[at + SECOND] = second;
         slots[at + NUMBER] = missedNumbers[i];
@@ -93,7 +99,11 @@ final class ShortStrings implements TextCoder.Numbering {
 
   private static long second(byte[] bytes, int from, int length) {
     long rest = LittleEndian.getLong(bytes, from + Long.BYTES) & lowBytes(length) & -(length >> 3);
-    return rest | (length + 1L) << (Long.SIZE - Byte.SIZE);
+    return rest | tag(length);
+  }
+
+  private static long tag(int length) {
+    return (length + 1L) << (Long.SIZE - Byte.SIZE);
   }
 
   /** A mask of as many bytes as a length has beyond its whole words. */
