@@ -61,6 +61,8 @@ class LargeScansTest {
       wide IN (SELECT wide FROM t WHERE id <= %d)
       huge IN (SELECT huge FROM t WHERE id <= %d)
       holey IN (SELECT h FROM few WHERE h < %d)
+      id IN (SELECT k * k / 32 + %d FROM few)
+      rising IN (SELECT k - %d FROM few)
       """
           .lines()
           .toList();

@@ -26,20 +26,19 @@ final class ExtremeSlots extends WordSlots {
   @Override
   public void add(int[] slots, Column[] arguments, int count) {
     prefetch(slots, count);
-    boolean[] nulls = arguments[0].nulls();
-    if (nulls == null && reserved() <= FEW_SLOTS) {
-      addSeldomBest(words(), slots, arguments[0].words(), count);
+    if (reserved() <= FEW_SLOTS) {
+      addSeldomBest(words(), slots, arguments[0].words(), arguments[0].nullFlags(), count);
     } else {
       addValues(words(), slots, arguments[0].words(), arguments[0].nullFlags(), count);
     }
   }
 
   /** Where slots are few each sees many rows, and a branch for a new best is well predicted. */
-  private void addSeldomBest(long[] words, int[] slots, long[] values, int count) {
+  private void addSeldomBest(long[] words, int[] slots, long[] values, boolean[] nulls, int count) {
     for (int i = 0; i < count; i++) {
       int at = slots[i] * WIDTH;
       long rank = ranks.rank(values[i]);
-      if (rank >= words[at + RANK] + Long.MIN_VALUE) {
+      if (rank >= words[at + RANK] + Long.MIN_VALUE && !nulls[i]) {
         words[at] = 1;
         words[at + RANK] = rank - Long.MIN_VALUE;
       }

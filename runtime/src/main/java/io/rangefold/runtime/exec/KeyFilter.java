@@ -28,4 +28,9 @@ public interface KeyFilter {
    * number.
    */
   int select(long[] words, int count, int[] rows);
+
+  /** A quick look, which gives false only if no integer from {@code low} to {@code high} passes. */
+  default boolean mayPass(long low, long high) {
+    return true;
+  }
 }

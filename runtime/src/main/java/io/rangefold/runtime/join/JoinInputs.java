@@ -87,7 +87,8 @@ public final class JoinInputs {
             : null;
     if (first != null && clusters != null && !shape.kind().keepsUnmatched(side.other())) {
       clusters.narrow(second);
-      if (second.estimatedRows() >= (long) MIN_ROWS_PER_HULL_ROW * first.rows()) {
+      if (!matches.get(0).dimensions().isEmpty()
+          && second.estimatedRows() >= (long) MIN_ROWS_PER_HULL_ROW * first.rows()) {
         narrowToHulls(matches.get(0), first);
       }
     }

@@ -98,13 +98,12 @@ public record MatchJoin(Sides<Operator> inputs, JoinShape shape, List<Branch> br
    */
   private boolean rereadsLongRuns(JoinInputs taken) {
     long rows = taken.first().rows();
-    long probes = taken.second().estimatedRows();
     long clusters = taken.clusters().count();
-    return missesCache(taken.clusters().side(), rows)
-        && rows >= MIN_REREAD_RUN * clusters
-        && probes >= MIN_REREADS * clusters
-        && probes <= 2 * rows
-        && taken.hasRoomFor(probes);
+    if (!missesCache(taken.clusters().side(), rows) || rows < MIN_REREAD_RUN * clusters) {
+      return false;
+    }
+    long probes = taken.second().estimatedRows();
+    return probes >= MIN_REREADS * clusters && probes <= 2 * rows && taken.hasRoomFor(probes);
   }
 
   private boolean missesCache(Side ordered, long rows) {

@@ -73,7 +73,7 @@ final class ProbeStream extends StreamingSource {
     packed =
         looksUp
             ? PackedRows.of(
-                query, new Relation(buildRows, columns), used, input.estimatedRows(), memory)
+                query, new Relation(buildRows, columns), used, input::estimatedRows, memory)
             : null;
     build =
         new Pairing.Build(

@@ -23,6 +23,7 @@ final class KeyBits implements KeyFilter {
   /** So many bits stay in cache, however few are set. */
   private static final int CACHED_BITS = 1 << 23;
 
+  private static final int MAX_LOOKED_AT = 512;
   private static final long ODD_MULTIPLIER = 0x9E37_79B9_7F4A_7C15L;
 
   private final Spread spread;
@@ -102,6 +103,21 @@ final class KeyBits implements KeyFilter {
       test(words, count, flags);
     }
     return RowLists.flagged(flags, count, rows);
+  }
+
+  @Override
+  public boolean mayPass(long low, long high) {
+    if (hashed || high - low < 0 || high - low > MAX_LOOKED_AT) {
+      return true;
+    }
+    int first = (int) low & (Integer.SIZE - 1);
+    int last = first + (int) (high - low);
+    int found = 0;
+    for (int step = 0; step <= last >>> 5; step++) {
+      int word = bits[(((int) low >>> 5) + step) & (bits.length - 1)];
+      found |= word & (step == 0 ? -1 << first : -1) & (step == last >>> 5 ? -1 >>> ~last : -1);
+    }
+    return found != 0;
   }
 
   private void mark(long[] keys, int rows) {

@@ -12,6 +12,7 @@ import io.rangefold.runtime.type.Layout;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,9 +52,11 @@ public final class PackedRows {
 
   /** Packs the wanted columns, or returns null if so many reads would not repay it. */
   public static @Nullable PackedRows of(
-      Query query, Relation rows, List<Integer> wanted, long reads, Reservation memory) {
+      Query query, Relation rows, List<Integer> wanted, LongSupplier reads, Reservation memory) {
     long bytes = (long) Long.BYTES * wanted.size() * rows.rows();
-    if (bytes < MIN_BYTES || reads < rows.rows() / 2 || 4 * bytes > memory.pool().available()) {
+    if (bytes < MIN_BYTES
+        || reads.getAsLong() < rows.rows() / 2
+        || 4 * bytes > memory.pool().available()) {
       return null;
     }
     PackedRows packed = new PackedRows(rows.columns());

@@ -132,7 +132,7 @@ public final class SortOrder {
             .toList();
     PackedRows packed =
         scattered.size() > 1
-            ? PackedRows.of(query, relation, scattered, relation.rows(), memory)
+            ? PackedRows.of(query, relation, scattered, relation::rows, memory)
             : null;
     return () -> {
       int[] rows = new int[Math.min(relation.rows(), Batch.MAX_ROWS)];

@@ -49,7 +49,7 @@ final class ChunkReader implements Sifter.Stretch {
     this.batchRows = batchRows;
     boolean filtered = !scan.filters().isEmpty() || !narrowings.isEmpty();
     // A scan without filters has promised the size of each morsel.
-    mask = new RowMask(filtered ? ranges : List.of());
+    mask = new RowMask(filtered ? ranges : List.of(), narrowings);
     buffers = new BatchBuffer(scan.data().types().size() + 1, batchRows);
     sifter = new Sifter(query, this, scan.columns(), scan.filters(), narrowings, batchRows);
     waiting = new int[filtered ? batchRows : 0];
@@ -60,7 +60,7 @@ final class ChunkReader implements Sifter.Stretch {
     chunkNumber = chunk;
     position = from;
     end = from + count;
-    masked = mask.begin(scan.data().chunks().get(chunk), from, count);
+    masked = Apart.get(() -> mask.begin(scan.data().chunks().get(chunk), from, count));
     sifter.skip(mask.settled());
   }
 
@@ -77,9 +77,10 @@ final class ChunkReader implements Sifter.Stretch {
       int room = batchRows - count;
       int passed = Apart.count(() -> sift(room));
       if (count == 0 && passed > 0 && (2 * passed >= batchRows || !hasMore())) {
-        return sifter.output();
+        return Apart.get(sifter::output);
       }
-      RowLists.shift(origin, sifter.survivors(), passed, waiting, count);
+      int at = count;
+      Apart.run(() -> RowLists.shift(origin, sifter.survivors(), passed, waiting, at));
       count += passed;
       query.checkCancelled();
     }
@@ -87,7 +88,8 @@ final class ChunkReader implements Sifter.Stretch {
       return null;
     }
     origin = 0;
-    return sifter.output(waiting, count);
+    int gathered = count;
+    return Apart.get(() -> sifter.output(waiting, gathered));
   }
 
   /** Sifts what is left of the stretch, and returns the number of rows that pass. */

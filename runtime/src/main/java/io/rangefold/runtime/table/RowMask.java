@@ -1,7 +1,9 @@
 package io.rangefold.runtime.table;
 
 import io.rangefold.runtime.column.Apart;
+import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.column.RowLists;
+import io.rangefold.runtime.exec.KeyFilter;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -15,6 +17,8 @@ final class RowMask {
 
   private final long[] trial = new long[TRIAL_ROWS / Long.SIZE];
   private final List<WordRange> ranges;
+  private final List<Sifter.Narrowing> narrowings;
+  private final ColumnBuffer edges = new ColumnBuffer();
   private final BitSet settled = new BitSet();
 
   /** Set for the rows that are outside a range, and for those that have been listed. */
@@ -24,8 +28,9 @@ final class RowMask {
   private int words;
   private int nextWord;
 
-  RowMask(List<WordRange> ranges) {
+  RowMask(List<WordRange> ranges, List<Sifter.Narrowing> narrowings) {
     this.ranges = ranges;
+    this.narrowings = narrowings;
   }
 
   /** Tests the rows {@code [start, start + count)}. Returns false if no range was worth testing. */
@@ -44,7 +49,34 @@ final class RowMask {
         settled.set(range.filter());
       }
     }
+    for (Sifter.Narrowing narrowing : narrowings) {
+      Segment segment = chunk.segment(narrowing.column());
+      if (segment.summary().sorted() && count >= TRIAL_ROWS) {
+        Apart.run(() -> skipBlocks(segment, count, narrowing.filter()));
+      }
+    }
     return words > 0;
+  }
+
+  /** In a sorted column, two values bound each 64 rows, and a sparse filter rules out most such. */
+  private void skipBlocks(Segment segment, int count, KeyFilter filter) {
+    int blocks = (count + Long.SIZE - 1) / Long.SIZE;
+    int[] rows = new int[blocks + 1];
+    for (int block = 0; block <= blocks; block++) {
+      rows[block] = Math.min(count - 1, Long.SIZE * block);
+    }
+    long[] bounds = segment.read(from, rows, blocks + 1, edges).words();
+    int skipped = 0;
+    for (int block = 0; block < blocks; block++) {
+      rows[skipped] = block;
+      skipped += filter.mayPass(bounds[block], bounds[block + 1]) ? 0 : 1;
+    }
+    if (words > 0 || skipped >= blocks * 3 / 4) {
+      prepare(count);
+      for (int i = 0; i < skipped; i++) {
+        excluded[rows[i]] = -1;
+      }
+    }
   }
 
   private boolean removesMost(Segment segment, int count, WordRange range) {
@@ -57,13 +89,17 @@ final class RowMask {
   }
 
   private void exclude(Segment segment, int count, WordRange range) {
+    prepare(count);
+    Apart.run(() -> segment.markOutside(from, count, range, excluded));
+  }
+
+  private void prepare(int count) {
     if (words == 0) {
       words = (count + Long.SIZE - 1) / Long.SIZE;
       excluded = excluded.length < words ? new long[words] : excluded;
       Arrays.fill(excluded, 0, words - 1, 0);
       excluded[words - 1] = ~(-1L >>> -count);
     }
-    Apart.run(() -> segment.markOutside(from, count, range, excluded));
   }
 
   /** The numbers of the filters that every row of the stretch passes, if it is not excluded. */

@@ -1,5 +1,6 @@
 package io.rangefold.runtime.table;
 
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.ColumnFacts;
@@ -244,7 +245,7 @@ final class ScanSource implements Source {
 
     @Override
     public @Nullable Batch nextBatch() {
-      Batch batch = reader.next();
+      Batch batch = Apart.<@Nullable Batch>get(reader::next);
       while (batch == null && position < end) {
         int index = chunkOf(position);
         if (isRuledOut(chunks.get(chosen[index]))) {
@@ -254,7 +255,7 @@ final class ScanSource implements Source {
         int count = (int) (Math.min(end, starts[index + 1]) - position);
         reader.begin(chosen[index], (int) (position - starts[index]), count);
         position += count;
-        batch = reader.next();
+        batch = Apart.<@Nullable Batch>get(reader::next);
       }
       return batch;
     }

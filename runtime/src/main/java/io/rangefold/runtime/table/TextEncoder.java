@@ -2,6 +2,7 @@ package io.rangefold.runtime.table;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.Dictionary;
@@ -77,12 +78,11 @@ final class TextEncoder {
 
   private void copy(Column text, int from, int to) {
     for (int start = from; start < to; start += Batch.MAX_ROWS) {
+      int first = start;
       int end = Math.min(to, start + Batch.MAX_ROWS);
-      if (plain == null) {
-        pool(text, start, end);
-      } else {
-        append(plain, text, start, end);
-      }
+      DictionaryBuilder strings = plain;
+      Apart.run(
+          strings == null ? () -> pool(text, first, end) : () -> append(strings, text, first, end));
     }
   }
 
