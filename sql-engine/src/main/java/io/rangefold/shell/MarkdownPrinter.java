@@ -1,6 +1,5 @@
 package io.rangefold.shell;
 
-
 import io.rangefold.engine.client.RowCursor;
 import io.rangefold.runtime.type.Field;
 import java.io.IOException;

@@ -1,5 +1,6 @@
 package io.rangefold.runtime.arrow;
 
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.column.Dictionary;
@@ -82,7 +83,7 @@ public final class ArrayDecoder {
   }
 
   private Column strings(ArrowArray array, int from, int count, boolean @Nullable [] nulls) {
-    Dictionary strings = ArrowStrings.copy(arrowType, array, from, count, nulls);
+    Dictionary strings = Apart.get(() -> ArrowStrings.copy(arrowType, array, from, count, nulls));
     if (type.kind() == TypeKind.VARCHAR && !Utf8.isValid(strings)) {
       throw invalid("holds text that is not UTF-8");
     }

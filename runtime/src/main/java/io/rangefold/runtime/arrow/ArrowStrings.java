@@ -46,6 +46,10 @@ final class ArrowStrings {
     Objects.checkFromToIndex(starts[0], starts[count], data.size());
     byte[] bytes = allocate(starts[count] - starts[0]);
     int[] offsets = new int[count + 1];
+    if (nulls == null && rebase(starts, count, offsets)) {
+      data.copy(starts[0], bytes, 0, bytes.length);
+      return new Dictionary(bytes, offsets, count, false);
+    }
     int run = 0;
     for (int i = 0; i < count; i++) {
       Objects.checkFromToIndex(starts[i], starts[i + 1], starts[count]);
@@ -59,6 +63,17 @@ final class ArrowStrings {
     }
     data.copy(starts[run], bytes, offsets[run], offsets[count] - offsets[run]);
     return new Dictionary(bytes, offsets, count, false);
+  }
+
+  /** Counts offsets from the first, and returns whether none falls. */
+  private static boolean rebase(long[] starts, int count, int[] offsets) {
+    long first = starts[0];
+    long signs = 0;
+    for (int i = 1; i <= count; i++) {
+      signs |= starts[i] | starts[i] - starts[i - 1];
+      offsets[i] = (int) (starts[i] - first);
+    }
+    return signs >= 0;
   }
 
   private static Dictionary copyViews(

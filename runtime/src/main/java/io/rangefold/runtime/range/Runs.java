@@ -199,7 +199,6 @@ public final class Runs {
   private final class Copies implements Take {
     @Override
     public void apply(long[] source, long[] target) {
-      
       for (int run = 0, at = 0; run < runs; at += runLengths[run++]) {
         System.arraycopy(source, runStarts[run], target, at, runLengths[run]);
       }

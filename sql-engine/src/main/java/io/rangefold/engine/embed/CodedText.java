@@ -1,6 +1,7 @@
 package io.rangefold.engine.embed;
 
 import io.rangefold.runtime.arrow.VectorReader;
+import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
@@ -82,12 +83,13 @@ final class CodedText {
   private Dictionary encode(VectorReader reader, int start, int end) {
     try (Reservation scratch = memory.child()) {
       StringPool pool = new StringPool(scratch);
-      for (int from = start, count; from < end && !tooMany; from += count) {
+      for (long next = start; next < end && !tooMany; next += Batch.MAX_ROWS) {
         query.checkCancelled();
-        count = Math.min(Batch.MAX_ROWS, end - from);
-        Column text = reader.read(from, count);
-        pool.recode(text, 0, count);
-        store(text.words(), text.nullFlags(), from, count);
+        int from = (int) next;
+        int count = Math.min(Batch.MAX_ROWS, end - from);
+        Column text = Apart.get(() -> reader.read(from, count));
+        Apart.run(() -> pool.recode(text, 0, count));
+        Apart.run(() -> store(text.words(), text.nullFlags(), from, count));
         if (text.nulls() != null) {
           nullable = true;
         }
