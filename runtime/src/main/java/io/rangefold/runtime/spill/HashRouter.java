@@ -7,7 +7,9 @@ import java.util.List;
 
 /** Routes by a hash of some columns. Equal keys go to the same partition under every router. */
 public final class HashRouter implements Router {
-  private final List<Integer> keys;
+  private static final long ODD_MULTIPLIER = 0xBF58_476D_1CE4_E5B9L;
+
+private final List<Integer> keys;
   private final int partitionCount;
   private final KeyHasher hasher;
   private final long[] hashes = new long[Batch.MAX_ROWS];
@@ -23,7 +25,9 @@ public final class HashRouter implements Router {
   public void route(Batch batch, int[] partitions) {
     hasher.hash(batch.select(keys).columns(), batch.rows(), hashes);
     for (int row = 0; row < batch.rows(); row++) {
-      partitions[row] = (int) (((hashes[row] >>> Integer.SIZE) * partitionCount) >>> Integer.SIZE);
+      // A partition's keys are later indexed by the same hash, so they must not share its bits.
+long mixed = (hashes[row] * ODD_MULTIPLIER) >>> Integer.SIZE;
+partitions[row] = (int) ((mixed * partitionCount) >>> Integer.SIZE);
     }
   }
 }
