@@ -113,6 +113,7 @@ public record Count() implements Linear {
 
     @Override
     public void merge(int[] slots, Column[] states, int count) {
+      prefetch(slots, count);
       long[] counts = words();
       long[] source = states[0].words();
       for (int i = 0; i < count; i++) {

@@ -87,6 +87,7 @@ final class DoubleSlots extends WordSlots {
 
   @Override
   public void merge(int[] slots, Column[] states, int count) {
+    prefetch(slots, count);
     long[] words = words();
     long[] counts = states[0].words();
     long[] sums = states[SUM].words();

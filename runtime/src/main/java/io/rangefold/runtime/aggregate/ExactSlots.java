@@ -125,6 +125,7 @@ final class ExactSlots extends WordArray implements Accumulator {
 
   @Override
   public void merge(int[] slots, Column[] states, int count) {
+    prefetch(slots, count);
     long[] words = words();
     long[] counts = states[0].words();
     long[] highs = states[1].highs();

@@ -12,6 +12,7 @@ import io.rangefold.runtime.spill.SourceSequence;
 import io.rangefold.runtime.spill.StoredRows;
 import io.rangefold.runtime.type.Masks;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -93,20 +94,30 @@ public record RangeSplit(
     @Override
     public void route(Batch batch, int[] partitions) {
       order.summarize(batch.columns(), batch.rows(), summaries);
+      countBoundsBelow(batch.rows(), partitions);
       for (int row = 0; row < batch.rows(); row++) {
-        int below = boundsBelow(summaries[row]);
+        int below = partitions[row];
         boolean unsure = below < bounds.length && bounds[below] == summaries[row];
         partitions[row] = unsure ? search(batch, row, below) : 2 * below;
       }
     }
 
-    /** A binary search without branches, which random keys would mispredict. */
-    private int boundsBelow(long summary) {
-      int base = 0;
+    /**
+     * A binary search without branches. All rows take each step together, so that none waits for a
+     * load.
+     */
+    private void countBoundsBelow(int count, int[] bases) {
+      Arrays.fill(bases, 0, count, 0);
       for (int size = bounds.length; size > 1; size -= size >>> 1) {
-        base += (size >>> 1) & (int) Masks.less(bounds[base + (size >>> 1) - 1], summary);
+        step(size >>> 1, count, bases);
       }
-      return base - (int) Masks.less(bounds[base], summary);
+      step(1, count, bases);
+    }
+
+    private void step(int half, int count, int[] bases) {
+      for (int row = 0; row < count; row++) {
+        bases[row] += half & (int) Masks.less(bounds[bases[row] + half - 1], summaries[row]);
+      }
     }
 
     private int search(Batch batch, int row, int from) {

@@ -9,7 +9,7 @@ import java.util.List;
 public final class HashRouter implements Router {
   private static final long ODD_MULTIPLIER = 0xBF58_476D_1CE4_E5B9L;
 
-private final List<Integer> keys;
+  private final List<Integer> keys;
   private final int partitionCount;
   private final KeyHasher hasher;
   private final long[] hashes = new long[Batch.MAX_ROWS];
@@ -26,8 +26,8 @@ private final List<Integer> keys;
     hasher.hash(batch.select(keys).columns(), batch.rows(), hashes);
     for (int row = 0; row < batch.rows(); row++) {
       // A partition's keys are later indexed by the same hash, so they must not share its bits.
-long mixed = (hashes[row] * ODD_MULTIPLIER) >>> Integer.SIZE;
-partitions[row] = (int) ((mixed * partitionCount) >>> Integer.SIZE);
+      long mixed = (hashes[row] * ODD_MULTIPLIER) >>> Integer.SIZE;
+      partitions[row] = (int) ((mixed * partitionCount) >>> Integer.SIZE);
     }
   }
 }

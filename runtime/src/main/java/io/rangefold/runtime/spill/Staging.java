@@ -19,6 +19,7 @@ final class Staging implements AutoCloseable {
   private static final int BUDGET_DIVISOR = 64;
 
   private final List<DataType> types;
+  private final long rowBytes;
   private final Reservation memory;
   private final long maxBytes;
   private final int capacity;
@@ -35,7 +36,8 @@ final class Staging implements AutoCloseable {
     this.types = types;
     memory = parent.child();
     maxBytes = Math.min(MAX_BYTES, memory.pool().limit() / BUDGET_DIVISOR / query.threads());
-    long affordable = Math.min(MAX_ROWS, maxBytes / (Quota.rowBytes(types) + Long.BYTES));
+    rowBytes = Quota.rowBytes(types);
+    long affordable = Math.min(MAX_ROWS, maxBytes / (rowBytes + Long.BYTES));
     capacity = (int) Math.max(Batch.MAX_ROWS, query.options().tuning().spill() ? 0 : affordable);
     columns = new StagedColumn[types.size()];
     Arrays.setAll(columns, i -> new StagedColumn(types.get(i).layout(), capacity, memory));
@@ -135,7 +137,7 @@ final class Staging implements AutoCloseable {
 
   private void makeRoomToEncode() {
     long headers = 3L * columns.length * ends.length * EncodedWords.maxBytes(0);
-    long needed = headers + Quota.rowBytes(types) * rows + textBytes() + EncodedWords.SLACK;
+    long needed = headers + rowBytes * rows + textBytes() + EncodedWords.SLACK;
     if (needed > encoded.length) {
       // The staged text is charged here too.
       memory.grow(2 * (needed - encoded.length));
