@@ -73,6 +73,9 @@ final class DictionaryMerge {
       size += part.strings();
       length += part.bytes;
     }
+    if (size == 0) {
+      return Dictionary.EMPTY;
+    }
     memory.grow(length + (long) Integer.BYTES * size);
     byte[] bytes = new byte[DictionaryBuilder.checked(length)];
     int[] offsets = new int[size + 1];
