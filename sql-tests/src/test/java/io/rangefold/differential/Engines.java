@@ -1,11 +1,13 @@
 package io.rangefold.differential;
 
+import com.google.common.base.Throwables;
 import io.rangefold.answer.Answer;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** The same tables in Rangefold, with its range rules on and off, and in DuckDB. */
@@ -38,7 +40,8 @@ final class Engines implements AutoCloseable {
             "\"debug.batch_rows\" = " + dice.pick("1", "7", "7", "1024", "1024"),
             "\"debug.fold\" = " + dice.pick("'auto'", "'structure'", "'structure'", "'scan'"),
             "\"debug.take\" = " + dice.pick("'auto'", "'runs'", "'gather'"),
-            "\"debug.spill\" = " + dice.oneIn(6));
+            "\"debug.spill\" = " + dice.oneIn(6),
+            "\"debug.shrink\" = " + (dice.oneIn(8) ? 0 : dice.between(1, 999_999)));
     for (String setting : settings) {
       set(setting);
     }
@@ -58,9 +61,9 @@ final class Engines implements AutoCloseable {
     Answer ours = Answer.of(rules, sql);
     Answer unfolded = Answer.of(plain, sql);
     if (unfolded.failed() && !unfolded.failedOnData()) {
-      return "fails with the rules off: " + unfolded.failure();
+      return "fails with the rules off: " + describe(unfolded.failure());
     } else if (ours.failed() && !(unfolded.failed() && ours.failedOnData())) {
-      return "fails with the rules on: " + ours.failure();
+      return "fails with the rules on: " + describe(ours.failure());
     } else if (unfolded.failed()) {
       uncompared.add(sql + "\n  " + unfolded.failure());
       return null;
@@ -74,7 +77,7 @@ final class Engines implements AutoCloseable {
   /** The same without the run with the rules off, for tables whose pairs are too many to try. */
   String disagreementWithDuckDb(String sql) {
     Answer ours = Answer.of(rules, sql);
-    return ours.failed() ? "fails: " + ours.failure() : differenceFromDuckDb(sql, ours);
+    return ours.failed() ? "fails: " + describe(ours.failure()) : differenceFromDuckDb(sql, ours);
   }
 
   /** The queries so far that were not compared with DuckDB, each with the failure that is why. */
@@ -107,6 +110,11 @@ final class Engines implements AutoCloseable {
     rules.close();
     plain.close();
     duck.close();
+  }
+
+  private static String describe(Throwable failure) {
+    Throwable root = Throwables.getRootCause(failure);
+    return root + " at " + Arrays.stream(root.getStackTrace()).limit(4).toList();
   }
 
   private static void execute(Connection connection, String sql) throws SQLException {

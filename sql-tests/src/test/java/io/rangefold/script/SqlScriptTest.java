@@ -24,6 +24,7 @@ class SqlScriptTest {
           "threads=1&debug.fold=scan&debug.take=gather",
           "debug.batch_rows=7&debug.fold=structure&debug.take=runs",
           "debug.spill=true",
+          "debug.shrink=1&debug.batch_rows=5",
           "debug.range_rules=false");
 
   @TestFactory

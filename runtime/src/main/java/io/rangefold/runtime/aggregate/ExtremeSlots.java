@@ -4,6 +4,7 @@ import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.Masks;
 
 /**
@@ -14,19 +15,20 @@ import io.rangefold.runtime.type.Masks;
 final class ExtremeSlots extends WordSlots {
   private static final int WIDTH = 2;
   private static final int RANK = 1;
-  private static final int FEW_SLOTS = 1 << 13;
 
   private final Ranks ranks;
+  private final int fewSlots;
 
   ExtremeSlots(Ranks ranks, Reservation memory) {
     super(WIDTH, memory);
     this.ranks = ranks;
+    fewSlots = memory.threshold(Threshold.FEW_EXTREME_SLOTS);
   }
 
   @Override
   public void add(int[] slots, Column[] arguments, int count) {
     prefetch(slots, count);
-    if (reserved() <= FEW_SLOTS) {
+    if (reserved() <= fewSlots) {
       addSeldomBest(words(), slots, arguments[0].words(), arguments[0].nullFlags(), count);
     } else {
       addValues(words(), slots, arguments[0].words(), arguments[0].nullFlags(), count);

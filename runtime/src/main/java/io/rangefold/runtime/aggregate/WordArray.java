@@ -3,6 +3,7 @@ package io.rangefold.runtime.aggregate;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.tuning.Threshold;
 import java.util.Arrays;
 
 /**
@@ -11,8 +12,6 @@ import java.util.Arrays;
  */
 class WordArray {
   private static final int MAX_WORDS = Integer.MAX_VALUE - 16;
-
-  private static final int CACHED_WORDS = 1 << 19;
 
   private final int width;
   private final Reservation memory;
@@ -64,7 +63,7 @@ class WordArray {
    * this loop than in one that does work.
    */
   public final void prefetch(int[] slots, int count) {
-    if (reserved > CACHED_WORDS / width) {
+    if (reserved > memory.threshold(Threshold.CACHED_STATE_WORDS) / width) {
       prefetched = sumOfFirstWords(slots, count);
     }
   }

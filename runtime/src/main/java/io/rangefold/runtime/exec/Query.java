@@ -3,6 +3,7 @@ package io.rangefold.runtime.exec;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.tuning.Threshold;
 import java.time.Instant;
 import java.util.Deque;
 import java.util.Map;
@@ -15,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One execution of a plan: its settings, threads, memory and whatever the plan left unbound. */
 public final class Query implements AutoCloseable {
-  private static final int MIN_MORSEL_BATCHES = 4;
   private static final int MAX_MORSEL_BATCHES = 32;
   private static final int MORSELS_PER_THREAD = 8;
 
@@ -53,7 +53,7 @@ public final class Query implements AutoCloseable {
             new ConcurrentHashMap<>(),
             new ConcurrentLinkedDeque<>(),
             new AtomicInteger()),
-        new Reservation(options.memory(), cancellation::check),
+        new Reservation(options.memory(), options.tuning().thresholds(), cancellation::check),
         null);
   }
 
@@ -101,10 +101,16 @@ public final class Query implements AutoCloseable {
     return shared.options.tuning().batchRows();
   }
 
+  public int threshold(Threshold threshold) {
+    return memory.threshold(threshold);
+  }
+
   /** The size of the morsels into which so many rows are best cut: whole batches. */
   public int morselRows(long rows) {
     long batches = rows / batchRows() / threads() / MORSELS_PER_THREAD;
-    return batchRows() * (int) Math.max(MIN_MORSEL_BATCHES, Math.min(MAX_MORSEL_BATCHES, batches));
+    return batchRows()
+        * (int)
+            Math.max(threshold(Threshold.MORSEL_BATCHES), Math.min(MAX_MORSEL_BATCHES, batches));
   }
 
   /** The value of {@code now()}. */

@@ -1,6 +1,7 @@
 package io.rangefold.runtime.exec;
 
 import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.tuning.Thresholds;
 
 /**
  * Overrides of choices that never change an answer, so that tests and benchmarks can reach every
@@ -9,9 +10,15 @@ import io.rangefold.runtime.column.Batch;
  * @param batchRows the most rows in a batch that a source makes
  * @param spill whether operators spill as if memory were short
  */
-public record Tuning(int batchRows, TakeMethod take, FoldMethod fold, boolean spill) {
+public record Tuning(
+    int batchRows, TakeMethod take, FoldMethod fold, boolean spill, Thresholds thresholds) {
   public static final Tuning DEFAULT =
       new Tuning(Batch.MAX_ROWS, TakeMethod.AUTO, FoldMethod.AUTO, false);
+
+  /** Overrides that leave the thresholds as they are. */
+  public Tuning(int batchRows, TakeMethod take, FoldMethod fold, boolean spill) {
+    this(batchRows, take, fold, spill, Thresholds.STANDARD);
+  }
 
   /** How a join copies the rows that matched. */
   public enum TakeMethod {

@@ -43,7 +43,7 @@ public record Project(Operator input, Projection projection) implements Operator
     return new StreamingSource(query, input.open(query)) {
       @Override
       protected Stage newStage() {
-        return new ProjectStage(projection.newEvaluator(query));
+        return new ProjectStage(query, projection);
       }
 
       @Override

@@ -3,20 +3,23 @@ package io.rangefold.runtime.filter;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.exec.Projection;
+import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Stage;
+import io.rangefold.runtime.tuning.Threshold;
 import org.jspecify.annotations.Nullable;
 
 /** Projects a batch whole or, where it makes much text, in as many parts as that takes. */
 final class ProjectStage implements Stage {
-  private static final int MAX_TEXT_BYTES = 1 << 20;
 
   private final Projection.Evaluator evaluator;
+  private final int maxTextBytes;
   private @Nullable BatchBuffer rest;
   private Batch input = new Batch(0);
   private int done;
 
-  ProjectStage(Projection.Evaluator evaluator) {
-    this.evaluator = evaluator;
+  ProjectStage(Query query, Projection projection) {
+    evaluator = projection.newEvaluator(query);
+    maxTextBytes = query.threshold(Threshold.BATCH_TEXT_BYTES);
   }
 
   @Override
@@ -38,7 +41,7 @@ final class ProjectStage implements Stage {
   }
 
   private Batch project(Batch rows) {
-    Batch output = evaluator.evaluateFirst(rows, MAX_TEXT_BYTES);
+    Batch output = evaluator.evaluateFirst(rows, maxTextBytes);
     done += output.rows();
     return output;
   }

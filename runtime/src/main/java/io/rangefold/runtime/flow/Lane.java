@@ -10,6 +10,7 @@ import io.rangefold.runtime.exec.Progress;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.Layout;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -17,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One cursor of an {@link OrderedReader}, with the batches that it has read ahead. */
 final class Lane {
-  private static final int MAX_BUFFERED = 96;
   private static final long COLUMN_BYTES = (Long.BYTES + 1) * Batch.MAX_ROWS;
 
   /** Later than every morsel claimed so far, as this lane's next one will be. */
@@ -63,7 +63,7 @@ final class Lane {
   boolean canAdvance() {
     return !isDrained()
         && failure == null
-        && buffered.size() < MAX_BUFFERED
+        && buffered.size() < memory.threshold(Threshold.READ_AHEAD_BATCHES)
         && bufferedBytes < maxBytes;
   }
 

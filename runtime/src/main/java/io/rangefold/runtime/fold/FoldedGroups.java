@@ -12,6 +12,7 @@ import io.rangefold.runtime.match.Terms;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Labels;
 import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.tuning.Threshold;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiFunction;
@@ -24,9 +25,6 @@ final class FoldedGroups {
    * row.
    */
   private static final int MAX_FOLDED_ROWS_PER_KEPT = 4;
-
-  /** Folding a kept row with one more group costs about as much as visiting this many pairs. */
-  private static final int PAIRS_PER_ROW_AND_GROUP = 2;
 
   private static final int ALWAYS_FOLDED_GROUPS = 2;
 
@@ -87,7 +85,8 @@ final class FoldedGroups {
   /** Every kept row meets every group, which may be more work than the pairs. */
   boolean beatsPairs() {
     long work = (long) count() * (folder.kept().rows() + query.batchRows());
-    return count() <= ALWAYS_FOLDED_GROUPS || PAIRS_PER_ROW_AND_GROUP * work <= pairs();
+    return count() <= ALWAYS_FOLDED_GROUPS
+        || query.threshold(Threshold.PAIRS_PER_FOLDED_GROUP) * work <= pairs();
   }
 
   private long pairs() {

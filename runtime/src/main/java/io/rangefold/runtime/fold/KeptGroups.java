@@ -15,6 +15,7 @@ import io.rangefold.runtime.match.Terms;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Labels;
 import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.tuning.Threshold;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -28,7 +29,6 @@ import org.jspecify.annotations.Nullable;
  * thread takes a whole fold, and merges its states into a slot for each kept group.
  */
 final class KeptGroups {
-  private static final int MIN_ROWS_PER_GROUP = 8;
 
   /** Unused slots between those of two folds keep their threads off each other's cache lines. */
   private static final int GAP = 16;
@@ -66,7 +66,9 @@ final class KeptGroups {
   /** Returns null if the groups are many, or if a row's terms can be had only with its partials. */
   static @Nullable KeptGroups of(
       Query query, FoldPlan plan, Relation kept, Relation keys, Labels labels, Reservation memory) {
-    boolean few = labels.count() > 0 && labels.count() <= kept.rows() / MIN_ROWS_PER_GROUP;
+    boolean few =
+        labels.count() > 0
+            && labels.count() <= kept.rows() / query.threshold(Threshold.KEPT_GROUP_ROWS);
     Relation terms =
         few && plan.keptTerms().exposed().isEmpty()
             ? Terms.attempt(query, plan.keptTerms().projection(), kept, memory)

@@ -18,6 +18,7 @@ import io.rangefold.runtime.match.Sides;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.spill.Quota;
+import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,9 +41,6 @@ import org.jspecify.annotations.Nullable;
 public record RangeAggregate(
     Sides<Operator> inputs, JoinKind kind, FoldPlan plan, Side smaller, @Nullable Unfolded unfolded)
     implements Operator {
-
-  /** A side of fewer rows is held, sorted and given slots within the cache, by any method. */
-  private static final int MANY_BATCHES = 16;
 
   private static final int FREE_BYTES_PER_PRESORTED = 12;
 
@@ -102,7 +100,8 @@ public record RangeAggregate(
     return unfolded != null
         && taken.isHeld()
         && taken.first().rows() <= FewProbes.MAX_ROWS
-        && taken.second().estimatedRows() >= (long) MANY_BATCHES * query.batchRows();
+        && taken.second().estimatedRows()
+            >= (long) query.threshold(Threshold.FOLD_CACHED_BATCHES) * query.batchRows();
   }
 
   private Source streamPairs(Query query, JoinInputs taken) {
@@ -149,7 +148,7 @@ public record RangeAggregate(
   private boolean isSortable(Query query, Pieces pieces, Side side) {
     long rows = pieces.rows(side);
     return pieces.isWhole(side)
-        && rows >= (long) MANY_BATCHES * query.batchRows()
+        && rows >= (long) query.threshold(Threshold.FOLD_CACHED_BATCHES) * query.batchRows()
         && rows * Quota.rowBytes(inputs.get(side).types())
             <= query.memory().pool().available() / FREE_BYTES_PER_PRESORTED;
   }

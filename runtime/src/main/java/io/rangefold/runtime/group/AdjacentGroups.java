@@ -11,6 +11,7 @@ import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.exec.Stage;
 import io.rangefold.runtime.exec.StreamingSource;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.tuning.Threshold;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +22,6 @@ import org.jspecify.annotations.Nullable;
  * are set aside, and merged in a second phase. Costs O(rows), all of it in the cache.
  */
 final class AdjacentGroups implements Source {
-  /** With fewer batches, or fewer keys than they have rows, a table of all groups is as cheap. */
-  private static final int MIN_BATCHES = 4;
 
   private final Source input;
   private final GroupLayout layout;
@@ -55,7 +54,7 @@ final class AdjacentGroups implements Source {
     }
     ColumnFacts key = input.keyFacts().get(0);
     double keys = Math.min((double) input.estimatedRows(), (double) key.max() - (double) key.min());
-    return keys > MIN_BATCHES * query.batchRows();
+    return keys > query.threshold(Threshold.STREAMED_GROUP_BATCHES) * query.batchRows();
   }
 
   @Override

@@ -10,6 +10,7 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Sink;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.tuning.Threshold;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -24,9 +25,6 @@ final class DenseGrouper implements Grouper {
 
   /** Clearing and merging this many slots costs about as much as hashing one row. */
   private static final int SLOTS_PER_ROW = 4;
-
-  /** Beyond this, nearly every row misses the TLB, and partitioning is faster. */
-  private static final long MAX_BYTES = 256 << 20;
 
   private final Query query;
   private final GroupLayout layout;
@@ -43,7 +41,9 @@ final class DenseGrouper implements Grouper {
 
   static boolean suits(Query query, GroupLayout layout, DenseKeys keys, GroupInput input) {
     long slots = (long) keys.slots() * input.threads();
-    long room = Math.min(MAX_BYTES, query.memory().pool().available() / 4);
+    long room =
+        Math.min(
+            query.threshold(Threshold.DENSE_GROUP_BYTES), query.memory().pool().available() / 4);
     return keys.slots() == 1
         || (!query.options().tuning().spill()
             && slots / SLOTS_PER_ROW <= Math.max(Batch.MAX_ROWS, input.estimatedRows())

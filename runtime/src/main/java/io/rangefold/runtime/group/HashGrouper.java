@@ -6,6 +6,7 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Sink;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.tuning.Threshold;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -17,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  * memory is short, and each partition is grouped by a grouper one level down as the result is read.
  */
 final class HashGrouper implements Grouper {
-  private static final int ALWAYS_MERGED_GROUPS = 1 << 14;
 
   /** A table takes twice as much while it grows, and the partitions need room too. */
   private static final int BUDGET_DIVISOR = 8;
@@ -60,11 +60,11 @@ final class HashGrouper implements Grouper {
   Worker newWorker(long expectedGroups) {
     TablePolicy policy;
     if (level > 0) {
-      policy = TablePolicy.unlimited();
+      policy = TablePolicy.unlimited(query);
     } else if (query.options().tuning().spill()) {
-      policy = TablePolicy.forced();
+      policy = TablePolicy.forced(query);
     } else {
-      policy = TablePolicy.adaptive(estimatedRows / query.threads());
+      policy = TablePolicy.adaptive(query, estimatedRows / query.threads());
     }
     Worker worker = new Worker(policy, expectedGroups);
     workers.add(worker);
@@ -91,7 +91,8 @@ final class HashGrouper implements Grouper {
   private boolean isQuickToMerge() {
     long all = workers.stream().mapToLong(worker -> worker.table.size()).sum();
     long moved = all - workers.get(0).table.size();
-    return moved <= ALWAYS_MERGED_GROUPS || moved * query.threads() <= 2 * all;
+    return moved <= query.threshold(Threshold.SERIALLY_MERGED_GROUPS)
+        || moved * query.threads() <= 2 * all;
   }
 
   private GroupTable newTable(long expectedGroups) {

@@ -8,6 +8,7 @@ import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.key.KeyHasher;
 import io.rangefold.runtime.spill.BatchStore;
 import io.rangefold.runtime.spill.Router;
+import io.rangefold.runtime.tuning.Threshold;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,6 @@ final class Partitions {
 
   private static final int MIN_COUNT = 16;
   private static final int MAX_COUNT = 256;
-  private static final int ROWS_PER_PARTITION = 1 << 15;
 
   private final Query query;
   private final GroupLayout layout;
@@ -37,7 +37,11 @@ final class Partitions {
     this.layout = layout;
     this.level = level;
     long wanted =
-        level > 0 ? 0 : Math.max(estimatedRows / ROWS_PER_PARTITION, 4L * query.threads());
+        level > 0
+            ? 0
+            : Math.max(
+                estimatedRows / query.threshold(Threshold.GROUP_PARTITION_ROWS),
+                4L * query.threads());
     count = Integer.highestOneBit((int) Math.max(MIN_COUNT, Math.min(MAX_COUNT, wanted)));
     raws = new BatchStore(query, layout.rawTypes(), count);
     partials = new BatchStore(query, layout.partialTypes(), count);

@@ -1,6 +1,8 @@
 package io.rangefold.runtime.group;
 
 import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.tuning.Threshold;
 
 /**
  * Decides, for one thread, when its table of groups is emptied into the partitions, and when rows
@@ -11,12 +13,10 @@ import io.rangefold.runtime.column.Batch;
  * that fills without reducing its rows is a waste, so the next many rows bypass it.
  */
 final class TablePolicy {
-  private static final int CACHED_GROUPS = 1 << 15;
-  private static final int MAX_GROUPS = 1 << 19;
   private static final int FORCED_GROUPS = 4;
   private static final int WORTHWHILE_REDUCTION = 2;
-  private static final int BYPASSED_ROWS_PER_GROUP = 64;
 
+  private final Query query;
   private final long expectedRows;
   private int limit;
   private boolean limitIsFinal;
@@ -25,24 +25,25 @@ final class TablePolicy {
   private int groupsAtHalf;
   private long bypassing;
 
-  private TablePolicy(long expectedRows, int limit, boolean limitIsFinal) {
+  private TablePolicy(Query query, long expectedRows, int limit, boolean limitIsFinal) {
+    this.query = query;
     this.expectedRows = expectedRows;
     this.limit = limit;
     this.limitIsFinal = limitIsFinal;
   }
 
-  static TablePolicy adaptive(long expectedRows) {
-    return new TablePolicy(expectedRows, CACHED_GROUPS, false);
+  static TablePolicy adaptive(Query query, long expectedRows) {
+    return new TablePolicy(query, expectedRows, query.threshold(Threshold.CACHED_GROUPS), false);
   }
 
   /** Leaves it to the memory budget to end a table. */
-  static TablePolicy unlimited() {
-    return new TablePolicy(0, Integer.MAX_VALUE, true);
+  static TablePolicy unlimited(Query query) {
+    return new TablePolicy(query, 0, Integer.MAX_VALUE, true);
   }
 
   /** Makes even a few groups go to the partitions, both through tables and past them. */
-  static TablePolicy forced() {
-    return new TablePolicy(0, FORCED_GROUPS, true);
+  static TablePolicy forced(Query query) {
+    return new TablePolicy(query, 0, FORCED_GROUPS, true);
   }
 
   /** Whether the next so many rows go straight to the partitions. */
@@ -62,7 +63,9 @@ final class TablePolicy {
       // With g of n equally likely groups in the table, a row is new with probability 1 - g / n.
       double repeats = 1 - (double) (groups - groupsAtHalf) / (double) (rows - rowsAtHalf);
       double allGroups = (groups + groupsAtHalf) / 2.0 / repeats;
-      if (allGroups <= Math.min(MAX_GROUPS, expectedRows / WORTHWHILE_REDUCTION)) {
+      if (allGroups
+          <= Math.min(
+              query.threshold(Threshold.THREAD_GROUPS), expectedRows / WORTHWHILE_REDUCTION)) {
         limit = (int) Math.max(limit, 2 * allGroups);
       }
     }
@@ -75,9 +78,9 @@ final class TablePolicy {
    */
   int emptied(int groups) {
     boolean reduced = rows >= (long) WORTHWHILE_REDUCTION * groups;
-    bypassing = reduced ? 0 : (long) BYPASSED_ROWS_PER_GROUP * groups;
+    bypassing = reduced ? 0 : (long) query.threshold(Threshold.BYPASSED_ROWS_PER_GROUP) * groups;
     rows = 0;
-    limit = Math.min(limit, CACHED_GROUPS);
+    limit = Math.min(limit, query.threshold(Threshold.CACHED_GROUPS));
     limitIsFinal = true;
     return Math.min(groups, limit + Batch.MAX_ROWS);
   }

@@ -7,6 +7,7 @@ import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.sort.RadixSort;
 import io.rangefold.runtime.sort.SortKey;
 import io.rangefold.runtime.sort.SortOrder;
+import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.DoubleOrder;
 import io.rangefold.runtime.type.Layout;
@@ -20,8 +21,6 @@ import java.util.function.Supplier;
  * are equal and ordered as the values are, whatever their type.
  */
 final class RankedRun {
-  /** From this length on a sort is worth sharing among threads, and must be able to stop. */
-  private static final int LONG_RUN = 1 << 14;
 
   private final Query query;
   private final Column values;
@@ -126,7 +125,7 @@ final class RankedRun {
   }
 
   private void sort() {
-    if (size < LONG_RUN) {
+    if (size < query.threshold(Threshold.PARALLEL_RUN_ROWS)) {
       Arrays.sort(ranks, 0, size);
       return;
     }

@@ -16,6 +16,7 @@ import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.spill.Intake;
 import io.rangefold.runtime.spill.Quota;
+import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.DataType;
 import java.util.List;
 import java.util.function.Predicate;
@@ -29,7 +30,6 @@ public final class JoinInputs {
   /** For clusters, sorted keys, ranges and structures; a reordered copy of the row comes on top. */
   private static final int WORK_BYTES_PER_ROW = 32;
 
-  private static final int MIN_ROWS_PER_HULL_ROW = 16;
   private static final double MISJUDGED = 3;
 
   /** A side whose keys are unique needs no ordering, so it is taken first even if it is larger. */
@@ -88,7 +88,8 @@ public final class JoinInputs {
     if (first != null && clusters != null && !shape.kind().keepsUnmatched(side.other())) {
       clusters.narrow(second);
       if (!matches.get(0).dimensions().isEmpty()
-          && second.estimatedRows() >= (long) MIN_ROWS_PER_HULL_ROW * first.rows()) {
+          && second.estimatedRows()
+              >= (long) query.threshold(Threshold.ROWS_PER_BOUNDING_ROW) * first.rows()) {
         narrowToHulls(matches.get(0), first);
       }
     }

@@ -11,6 +11,7 @@ import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Sides;
 import io.rangefold.runtime.range.Ranges;
 import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.tuning.Threshold;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -21,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  * must, so that threads share even one hot row. Rows that match are flagged in their pieces.
  */
 final class LayerPairs implements Source {
-  private static final int MAX_MORSELS = 1 << 12;
 
   private final Query query;
   private final JoinShape shape;
@@ -76,7 +76,7 @@ final class LayerPairs implements Source {
 
   private void cut() {
     long work = ranges.width() + ranges.count();
-    long size = Math.max(query.morselRows(work), work / MAX_MORSELS);
+    long size = Math.max(query.morselRows(work), work / query.threshold(Threshold.PAIR_MORSELS));
     // A search for each row's first match stops early, and would begin again in each part of a row.
     boolean splitsRows = shape.kind().emitsPairs() || layer.ordered() == Side.LEFT;
     long room = size;

@@ -14,6 +14,7 @@ import io.rangefold.runtime.match.Sides;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Ranges;
 import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.DataType;
 import java.util.List;
 import java.util.function.Supplier;
@@ -30,17 +31,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record MatchJoin(Sides<Operator> inputs, JoinShape shape, List<Branch> branches, Side build)
     implements Operator {
-  /** Testing every row of a cluster up to this size costs less than searching it. */
-  private static final int MAX_TESTED_CLUSTER = 8;
-
-  /** From this cluster size, a few morsels of the probe side may hold most of the pairs. */
-  private static final int HOT_CLUSTER = 4096;
-
-  private static final int MAX_ROWS_HELD_FOR_BALANCE = 1 << 21;
-
-  private static final int CACHED_WORDS = 1 << 18;
-  private static final int MIN_REREAD_RUN = 16;
-  private static final int MIN_REREADS = 4;
 
   @Override
   public List<DataType> types() {
@@ -69,10 +59,9 @@ public record MatchJoin(Sides<Operator> inputs, JoinShape shape, List<Branch> br
     Branch branch = branches.get(0);
     Relation rows = taken.first();
     Clusters clusters = taken.clusters();
+    int tested = query.threshold(Threshold.TESTED_CLUSTER_ROWS);
     boolean bounded = !branch.match().dimensions().isEmpty();
-    if (bounded
-        ? rows.rows() > (long) MAX_TESTED_CLUSTER * clusters.count()
-        : rereadsLongRuns(taken)) {
+    if (bounded ? rows.rows() > (long) tested * clusters.count() : rereadsLongRuns(query, taken)) {
       return null;
     }
     Reservation memory = taken.memory().child();
@@ -82,10 +71,10 @@ public record MatchJoin(Sides<Operator> inputs, JoinShape shape, List<Branch> br
     boolean hot =
         ordering.longest()
                 >= (seeksFirstMatch(branch) && clusters.side() == Side.LEFT
-                    ? MAX_TESTED_CLUSTER * MAX_TESTED_CLUSTER
-                    : HOT_CLUSTER)
-            && taken.second().estimatedRows() <= MAX_ROWS_HELD_FOR_BALANCE;
-    if (bounded ? ordering.longest() > MAX_TESTED_CLUSTER * MAX_TESTED_CLUSTER : hot) {
+                    ? tested * tested
+                    : query.threshold(Threshold.HOT_CLUSTER_ROWS))
+            && taken.second().estimatedRows() <= query.threshold(Threshold.BALANCED_PROBE_ROWS);
+    if (bounded ? ordering.longest() > tested * tested : hot) {
       memory.close();
       return null;
     }
@@ -96,27 +85,31 @@ public record MatchJoin(Sides<Operator> inputs, JoinShape shape, List<Branch> br
    * Streaming would then fetch each run from memory many times, which costs more than parting the
    * probe side.
    */
-  private boolean rereadsLongRuns(JoinInputs taken) {
+  private boolean rereadsLongRuns(Query query, JoinInputs taken) {
     long rows = taken.first().rows();
     long clusters = taken.clusters().count();
-    if (!missesCache(taken.clusters().side(), rows) || rows < MIN_REREAD_RUN * clusters) {
+    if (!missesCache(query, taken.clusters().side(), rows)
+        || rows < query.threshold(Threshold.REREAD_RUN_ROWS) * clusters) {
       return false;
     }
     long probes = taken.second().estimatedRows();
-    return probes >= MIN_REREADS * clusters && probes <= 2 * rows && taken.hasRoomFor(probes);
+    return probes >= query.threshold(Threshold.REREADS) * clusters
+        && probes <= 2 * rows
+        && taken.hasRoomFor(probes);
   }
 
-  private boolean missesCache(Side ordered, long rows) {
+  private boolean missesCache(Query query, Side ordered, long rows) {
     return shape.kind().emitsPairs()
-        && rows * Pairing.used(shape, null, ordered).size() > CACHED_WORDS;
+        && rows * Pairing.used(shape, null, ordered).size()
+            > query.threshold(Threshold.CACHED_BUILD_WORDS);
   }
 
   private Layer localized(Query query, Layer layer) {
     Ranges ranges = layer.ranges();
     return layer.probes().equals(Arrangement.NONE)
-            && missesCache(layer.ordered(), ranges.end())
-            && ranges.width() >= (long) MIN_REREAD_RUN * ranges.count()
-            && ranges.width() >= (long) MIN_REREADS * ranges.end()
+            && missesCache(query, layer.ordered(), ranges.end())
+            && ranges.width() >= (long) query.threshold(Threshold.REREAD_RUN_ROWS) * ranges.count()
+            && ranges.width() >= (long) query.threshold(Threshold.REREADS) * ranges.end()
         ? layer.localized(query)
         : layer;
   }

@@ -4,6 +4,7 @@ import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.tuning.Threshold;
 
 /**
  * A linear-probing table, at most half full, whose one-word buckets hold a code above an id plus
@@ -16,18 +17,17 @@ import io.rangefold.runtime.memory.Reservation;
 final class HashIndex implements KeyIndex {
   private static final int MAX_BITS = 30;
 
-  /** Up to this size a table stays in the cache, and is kept emptier to avoid collisions. */
-  private static final int SPARSE_KEYS = 1 << 14;
-
   private final KeyPacking packing;
   private final int bits;
   private final int mask;
+  private final int sparseKeys;
   private final boolean exact;
   private final long[] buckets;
 
   HashIndex(KeyPacking packing, int keys, Reservation memory) {
 
-    bits = bitsFor(keys);
+    bits = bitsFor(keys, memory);
+    sparseKeys = memory.threshold(Threshold.SPARSE_TABLE_KEYS);
     mask = (1 << bits) - 1;
     long maxCodes = 1L << (Long.SIZE - 1 - bits);
     exact = packing.codes() <= maxCodes;
@@ -37,8 +37,9 @@ final class HashIndex implements KeyIndex {
   }
 
   /** The logarithm of the number of buckets for so many keys. */
-  static int bitsFor(int keys) {
-    long buckets = Math.max(2L * keys, 8L * Math.min(SPARSE_KEYS, Math.max(1, keys)));
+  static int bitsFor(int keys, Reservation memory) {
+    int sparseKeys = memory.threshold(Threshold.SPARSE_TABLE_KEYS);
+    long buckets = Math.max(2L * keys, 8L * Math.min(sparseKeys, Math.max(1, keys)));
     int bits = Long.SIZE - Long.numberOfLeadingZeros(buckets - 1);
     if (bits > MAX_BITS) {
       throw new RangefoldException(
@@ -51,7 +52,7 @@ final class HashIndex implements KeyIndex {
   @Override
   public int capacity() {
     int half = 1 << (bits - 1);
-    return half <= SPARSE_KEYS ? half / 2 : half;
+    return half <= sparseKeys ? half / 2 : half;
   }
 
   @Override

@@ -5,6 +5,7 @@ import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.DataType;
 import java.util.Arrays;
 import java.util.List;
@@ -18,11 +19,7 @@ import java.util.List;
  * Either way a row costs O(1), amortised.
  */
 public final class KeyTable {
-  private static final int ALWAYS_DIRECT_CODES = 1 << 16;
   private static final int MAX_DIRECT_CODES = 1 << 30;
-
-  /** At this sparseness an array takes as much memory as a hash table that has just grown. */
-  private static final int DIRECT_CODES_PER_KEY = 8;
 
   private final List<DataType> types;
   private final int expectedKeys;
@@ -107,11 +104,14 @@ public final class KeyTable {
   }
 
   private KeyIndex newIndex(int keys) {
-    long directCodes = Math.max(ALWAYS_DIRECT_CODES, (long) DIRECT_CODES_PER_KEY * keys);
+    long directCodes =
+        Math.max(
+            memory.threshold(Threshold.DIRECT_CODES),
+            (long) memory.threshold(Threshold.DIRECT_CODES_PER_KEY) * keys);
     if (packing.codes() <= Math.min(MAX_DIRECT_CODES, directCodes)) {
       return new DirectIndex(packing, indexMemory);
     }
-    return packing.isOneWord() && keys <= WordIndex.MAX_KEYS
+    return packing.isOneWord() && keys <= memory.threshold(Threshold.WORD_INDEX_KEYS)
         ? new WordIndex(keys, indexMemory)
         : new HashIndex(packing, keys, indexMemory);
   }

@@ -4,6 +4,8 @@ import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.column.LittleEndian;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.tuning.Threshold;
 
 /**
  * Remembers the numbers of recent strings of under 16 bytes, each of which is compared as two
@@ -21,6 +23,7 @@ final class ShortStrings implements TextCoder.Numbering {
   private static final int STRIDE = 3;
 
   private final TextCoder.Numbering slow;
+  private final int minRows;
   private final int[] missed = new int[Batch.MAX_ROWS];
   private final int[] missedCodes = new int[Batch.MAX_ROWS];
   private final int[] missedNumbers = new int[Batch.MAX_ROWS];
@@ -32,13 +35,14 @@ final class ShortStrings implements TextCoder.Numbering {
    */
   private boolean twoWords;
 
-  ShortStrings(TextCoder.Numbering slow) {
+  ShortStrings(TextCoder.Numbering slow, Reservation memory) {
     this.slow = slow;
+    minRows = memory.threshold(Threshold.SHORT_STRING_ROWS);
   }
 
   @Override
   public void number(Dictionary strings, int[] codes, int count, int[] numbers) {
-    if (poorBatches >= MAX_POOR_BATCHES || count < Batch.MAX_ROWS / 2) {
+    if (poorBatches >= MAX_POOR_BATCHES || count < minRows) {
       slow.number(strings, codes, count, numbers);
       return;
     }

@@ -15,7 +15,7 @@ public final class StringPool {
 
   public StringPool(Reservation memory) {
     table = new TextTable(memory);
-    coder = new TextCoder(new ShortStrings(table.numbering(true)));
+    coder = new TextCoder(new ShortStrings(table.numbering(true), memory));
   }
 
   /**

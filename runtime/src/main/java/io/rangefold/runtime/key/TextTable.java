@@ -5,6 +5,7 @@ import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.column.DictionaryBuilder;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.tuning.Threshold;
 
 /**
  * Numbers distinct strings from 0. A bucket holds 32 bits of a string's hash above its number plus
@@ -12,7 +13,6 @@ import io.rangefold.runtime.memory.Reservation;
  */
 final class TextTable {
   private static final int INITIAL_BITS = 6;
-  private static final int CACHED_STRINGS = 1 << 12;
 
   private final Reservation memory;
   private final DictionaryBuilder strings = new DictionaryBuilder(16, 128);
@@ -38,13 +38,13 @@ final class TextTable {
       if (adding) {
         Apart.run(() -> makeRoom(count));
       }
-      if (source.size() > CACHED_STRINGS) {
+      if (source.size() > memory.threshold(Threshold.CACHED_STRINGS)) {
         Apart.run(() -> fetch(source, codes, count, fetched));
       }
       Apart.run(() -> hash(source, codes, count, tags));
       Apart.run(() -> guess(tags, count, numbers));
       Dictionary known = dictionary();
-      if (known.size() > CACHED_STRINGS) {
+      if (known.size() > memory.threshold(Threshold.CACHED_STRINGS)) {
         Apart.run(() -> fetch(known, numbers, count, fetched));
       }
       Apart.run(
@@ -83,6 +83,10 @@ final class TextTable {
   private static void fetch(Dictionary known, int[] numbers, int count, int[] scratch) {
     int[] offsets = known.offsets();
     byte[] bytes = known.bytes();
+    if (bytes.length == 0) {
+      // Every string is empty.
+      return;
+    }
     for (int i = 0; i < count; i++) {
       scratch[i] = Math.min(offsets[Math.max(0, numbers[i])], bytes.length - 1);
     }
@@ -111,7 +115,7 @@ final class TextTable {
     if (2L * (strings.size() + count) <= 1 << bits) {
       return;
     }
-    int grownBits = HashIndex.bitsFor(strings.size() + count);
+    int grownBits = HashIndex.bitsFor(strings.size() + count, memory);
     long[] grown = memory.zeroedLongs(1 << grownBits);
     for (int i = 0; i < 1 << bits; i++) {
       if (buckets[i] != 0) {

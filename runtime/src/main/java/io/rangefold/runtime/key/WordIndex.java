@@ -10,7 +10,6 @@ import io.rangefold.runtime.type.Masks;
  * cache, so one short loop does best.
  */
 final class WordIndex implements KeyIndex {
-  static final int MAX_KEYS = 1 << 13;
 
   private final int shift;
   private final long[] words;
@@ -19,7 +18,7 @@ final class WordIndex implements KeyIndex {
   private final int[] entries;
 
   WordIndex(int keys, Reservation memory) {
-    int bits = HashIndex.bitsFor(keys);
+    int bits = HashIndex.bitsFor(keys, memory);
     shift = Long.SIZE - bits;
     words = memory.longs(1 << bits);
     entries = memory.zeroedInts(1 << bits);

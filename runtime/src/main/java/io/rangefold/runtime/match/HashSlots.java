@@ -8,6 +8,7 @@ import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.sort.Scatter;
 import io.rangefold.runtime.sort.Spread;
+import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.DataType;
 import java.util.Arrays;
 import java.util.List;
@@ -21,13 +22,16 @@ import java.util.List;
  */
 final class HashSlots {
   private static final int MAX_PART_BITS = 8;
-  private static final int MIN_PART_ROW_BITS = 13;
   private static final long TAG = -1L << Integer.SIZE;
 
   /** Its row is {@link Clusters#NONE}. */
   private static final long EMPTY = -1;
 
   private final int partMask;
+
+  /** The bits of a hash that count: all, except where a test wants tags to collide. */
+  private final long hashMask;
+
   private final int[] firstSlots;
   private final long[] slots;
 
@@ -38,8 +42,13 @@ final class HashSlots {
    */
   HashSlots(Query query, List<DataType> types, Relation keys, int[] firstRows, Reservation memory) {
     int rows = keys.rows();
-    int parts = 1 << Math.min(MAX_PART_BITS, Spread.bitsOf(rows >>> MIN_PART_ROW_BITS));
+    int parts =
+        1
+            << Math.min(
+                MAX_PART_BITS,
+                Spread.bitsOf(rows >>> query.threshold(Threshold.HASH_PARTITION_ROW_BITS)));
     partMask = parts - 1;
+    hashMask = -1L << -query.threshold(Threshold.HASH_TAG_BITS) | ~TAG;
     long[] entries;
     int[] starts;
     try (Reservation scratch = memory.child()) {
@@ -78,6 +87,7 @@ final class HashSlots {
 
     private void begin(long[] hashes, int count) {
       for (int i = 0; i < count; i++) {
+        hashes[i] &= hashMask;
         int part = (int) hashes[i] & partMask;
         open[i] = i;
         places[i] = home(hashes[i], firstSlots[part], firstSlots[part + 1]);
@@ -132,7 +142,7 @@ final class HashSlots {
 
   private void split(long[] hashes, int from, int count, long[] entries, int[] parts) {
     for (int i = 0; i < count; i++) {
-      entries[from + i] = (hashes[i] & TAG) | (from + i);
+      entries[from + i] = (hashes[i] & hashMask & TAG) | (from + i);
       parts[from + i] = (int) hashes[i] & partMask;
     }
   }

@@ -4,6 +4,7 @@ import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.tuning.Threshold;
 
 /**
  * Numbers integer keys without hashing: a bit marks each code that occurs, and a key's number is
@@ -11,12 +12,8 @@ import io.rangefold.runtime.relation.Relation;
  * table would not. Keys that were in order keep their order.
  */
 final class KeyBitmap implements KeyNumbering {
-  /** At this sparseness the bitmap is about as large as a hash table. */
-  private static final int MAX_CODES_PER_ROW = 128;
 
-  private static final int ALWAYS_CODES = 1 << 18;
   private static final long MAX_CODES = 1L << 32;
-  private static final int MIN_ROWS_PER_THREAD = 1 << 15;
 
   private final KeyCodes codes;
 
@@ -25,14 +22,18 @@ final class KeyBitmap implements KeyNumbering {
 
   private final int count;
 
-  static boolean suits(KeyCodes codes, int rows) {
-    return codes.outside() <= Math.min(MAX_CODES, ALWAYS_CODES + (long) MAX_CODES_PER_ROW * rows);
+  static boolean suits(Query query, KeyCodes codes, int rows) {
+    return codes.outside()
+        <= Math.min(
+            MAX_CODES,
+            query.threshold(Threshold.BITMAP_CODES)
+                + (long) query.threshold(Threshold.BITMAP_CODES_PER_ROW) * rows);
   }
 
   KeyBitmap(Query query, KeyCodes codes, Relation keys, Reservation memory) {
     this.codes = codes;
     int words = (int) (codes.outside() >>> 5) + 1;
-    int worthwhile = keys.rows() / Math.max(MIN_ROWS_PER_THREAD, words);
+    int worthwhile = keys.rows() / Math.max(4 * query.threshold(Threshold.TASK_ROWS), words);
     long[][] copies = new long[Math.max(1, Math.min(query.threads(), worthwhile))][];
     long rows = keys.rows();
     query.parallel(

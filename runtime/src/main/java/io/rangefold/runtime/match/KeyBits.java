@@ -6,6 +6,7 @@ import io.rangefold.runtime.exec.KeyFilter;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.sort.Spread;
+import io.rangefold.runtime.tuning.Threshold;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,11 +18,7 @@ final class KeyBits implements KeyFilter {
   /** A filter is built only for a scan that is this many times as long as its keys. */
   private static final int MIN_ROWS_PER_KEY = 2;
 
-  private static final int BITS_PER_KEY = 32;
   private static final int MAX_BITS = 1 << 30;
-
-  /** So many bits stay in cache, however few are set. */
-  private static final int CACHED_BITS = 1 << 23;
 
   private static final int MAX_LOOKED_AT = 512;
   private static final long ODD_MULTIPLIER = 0x9E37_79B9_7F4A_7C15L;
@@ -63,9 +60,14 @@ final class KeyBits implements KeyFilter {
     if (distinct > span.size() * 0.9) {
       return span.holds(scanned) ? null : span;
     }
-    double sparse = Math.min(MAX_BITS, (double) BITS_PER_KEY * rows);
+    double sparse =
+        Math.min(MAX_BITS, (double) query.threshold(Threshold.FILTER_BITS_PER_KEY) * rows);
     boolean direct =
-        span.size() <= Math.max(sparse, Math.min(CACHED_BITS, 8.0 * (double) scannedRows));
+        span.size()
+            <= Math.max(
+                sparse,
+                Math.min(
+                    query.threshold(Threshold.CACHED_FILTER_BITS), 8.0 * (double) scannedRows));
     double size = direct ? Math.max(span.size(), Math.min(sparse, scanned.size())) : sparse;
     return new KeyBits(keys, rows, spread, (long) size, memory);
   }

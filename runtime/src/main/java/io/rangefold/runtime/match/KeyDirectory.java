@@ -4,6 +4,7 @@ import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.sort.Spread;
+import io.rangefold.runtime.tuning.Threshold;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class KeyDirectory {
   private static final int COUNTED_KEYS = 4;
-  private static final int MIN_TASK_KEYS = 1 << 13;
 
   /** Besides its share. With two, no slot spans more than half of all values. */
   private static final int SPARE_SLOTS = 2;
@@ -55,7 +55,7 @@ final class KeyDirectory {
     headers = memory.longs(Math.multiplyExact(count + 1, STRIDE));
     slots = memory.ints((size >>> thinning) + SPARE_SLOTS * (count + 1) + 1);
     fill(Clusters.NONE, 0, 0, 0);
-    int tasks = Math.min(count, size / MIN_TASK_KEYS + 1);
+    int tasks = Math.min(count, size / query.threshold(Threshold.TASK_ROWS) + 1);
     query.parallel(
         tasks,
         task -> {

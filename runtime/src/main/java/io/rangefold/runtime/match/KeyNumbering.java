@@ -8,6 +8,7 @@ import io.rangefold.runtime.key.KeyTable;
 import io.rangefold.runtime.match.Match.Equality;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Layout;
 import java.util.Arrays;
@@ -16,13 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives the distinct rows of some key columns the numbers {@code [0, count)}. */
 interface KeyNumbering {
-  /**
-   * A {@link KeyTable} of so many keys stays in cache, and looks a repeated string up only once.
-   */
-  int FEW_KEYS = 1 << 17;
-
-  /** If hardly any of the first so many keys repeat, there will be more than a few. */
-  int SAMPLED_KEYS = 1 << 14;
 
   int count();
 
@@ -57,7 +51,7 @@ interface KeyNumbering {
       return new ConsecutiveKeys(first[0], keys.rows());
     }
     KeyCodes codes = integers ? KeyCodes.of(query, keys) : null;
-    if (codes != null && KeyBitmap.suits(codes, keys.rows())) {
+    if (codes != null && KeyBitmap.suits(query, codes, keys.rows())) {
       return new KeyBitmap(query, codes, keys, memory);
     }
     List<DataType> types = equalities.stream().map(Equality::type).toList();
@@ -83,13 +77,14 @@ interface KeyNumbering {
     KeyTable table = new KeyTable(types, 0, memory, query::checkCancelled);
     BatchBuffer buffer = new BatchBuffer(types.size());
     int[] ids = new int[Batch.MAX_ROWS];
-    for (int from = 0; from < keys.rows(); from += Batch.MAX_ROWS) {
+    for (int from = 0; from < keys.rows(); from += query.batchRows()) {
       boolean repeating = keys.rows() < rows || table.size() < from - from / 8;
-      if (table.size() > (repeating ? FEW_KEYS : SAMPLED_KEYS)) {
+      if (table.size()
+          > query.threshold(repeating ? Threshold.FEW_JOIN_KEYS : Threshold.SAMPLED_JOIN_KEYS)) {
         return null;
       }
       query.checkCancelled();
-      int count = Math.min(Batch.MAX_ROWS, keys.rows() - from);
+      int count = Math.min(query.batchRows(), keys.rows() - from);
       table.insert(buffer.slice(keys.columns(), from, count).columns(), count, ids);
     }
     return new KeyNumbering() {

@@ -3,6 +3,7 @@ package io.rangefold.runtime.match;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.sort.RadixSort;
+import io.rangefold.runtime.tuning.Threshold;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -16,8 +17,6 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 record KeyOrder(Segments segments, long[] keys, int[] starts, Arrangement arrangement) {
-  /** With shorter segments than this, a search for the start of each is not worth while. */
-  private static final int MIN_SEARCHED_SEGMENT = 32;
 
   static KeyOrder of(
       Query query,
@@ -26,8 +25,8 @@ record KeyOrder(Segments segments, long[] keys, int[] starts, Arrangement arrang
       int rows,
       int clusters,
       Reservation memory) {
-    Segments segments = Segments.of(keys, clusterOf, rows, clusters);
-    if (segments.count() <= rows / MIN_SEARCHED_SEGMENT
+    Segments segments = Segments.of(query, keys, clusterOf, rows, clusters);
+    if (segments.count() <= rows / query.threshold(Threshold.SEARCHED_SEGMENT_ROWS)
         && isOrdered(query, keys, clusterOf, rows)) {
       return new KeyOrder(
           segments, keys, starts(segments, keys, clusterOf, rows), Arrangement.NONE);

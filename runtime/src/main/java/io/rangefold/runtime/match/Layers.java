@@ -3,12 +3,12 @@ package io.rangefold.runtime.match;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Ranges;
+import io.rangefold.runtime.tuning.Threshold;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the layers that need no tree. */
 record Layers(Query query, Reservation memory) {
-  private static final int TESTED_PAIRS_PER_ROW = 2;
   private static final int MAX_TESTED_PAIRS = 1 << 30;
 
   /** Each row matches its whole cluster. */
@@ -32,19 +32,22 @@ record Layers(Query query, Reservation memory) {
   }
 
   /** Whether so many clusters leave hardly more pairs than rows, if they are of even size. */
-  static boolean leavesFewPairs(int clusters, long left, long right) {
-    return clusters > 1 && left * right / clusters <= TESTED_PAIRS_PER_ROW * (left + right);
+  static boolean leavesFewPairs(Query query, int clusters, long left, long right) {
+    return clusters > 1
+        && left * right / clusters
+            <= query.threshold(Threshold.TESTED_PAIRS_PER_ROW) * (left + right);
   }
 
   /** Returns null unless the equalities leave hardly more pairs than rows. */
   @Nullable Layer tested(Members members, List<Axis> axes, Side ordered) {
     long rows = (long) members.rows(Side.LEFT) + members.rows(Side.RIGHT);
     if (!leavesFewPairs(
-        members.clusterCount(), members.rows(Side.LEFT), members.rows(Side.RIGHT))) {
+        query, members.clusterCount(), members.rows(Side.LEFT), members.rows(Side.RIGHT))) {
       return null;
     }
     Layer all = clustered(members, ordered);
-    if (all.ranges().width() <= Math.min(MAX_TESTED_PAIRS, TESTED_PAIRS_PER_ROW * rows)) {
+    if (all.ranges().width()
+        <= Math.min(MAX_TESTED_PAIRS, query.threshold(Threshold.TESTED_PAIRS_PER_ROW) * rows)) {
       return TestedPairs.of(query, all, axes);
     }
     all.memory().close();

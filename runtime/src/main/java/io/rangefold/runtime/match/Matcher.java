@@ -5,6 +5,7 @@ import io.rangefold.runtime.match.Match.Dimension;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Ranges;
 import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.tuning.Threshold;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -24,8 +25,6 @@ import org.jspecify.annotations.Nullable;
  * </table>
  */
 public final class Matcher {
-  /** A range tree costs about as much as testing this many pairs for each row. */
-  private static final int TREE_PAIRS_PER_ROW = 32;
 
   private final Query query;
   private final Reservation memory;
@@ -183,7 +182,7 @@ public final class Matcher {
     candidates.stream().skip(1).forEach(candidate -> candidate.layer.memory().close());
     Candidate narrowest = candidates.get(0);
     long rows = (long) members.rows(Side.LEFT) + members.rows(Side.RIGHT);
-    if (narrowest.ranges().width() <= TREE_PAIRS_PER_ROW * rows) {
+    if (narrowest.ranges().width() <= query.threshold(Threshold.TREE_PAIRS_PER_ROW) * rows) {
       return new Cover(List.of(narrowest::layer), except(axes, narrowest.axis));
     }
     narrowest.layer.memory().close();

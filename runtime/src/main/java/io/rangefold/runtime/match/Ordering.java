@@ -5,6 +5,7 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.sort.RadixSort;
 import io.rangefold.runtime.sort.Scatter;
+import io.rangefold.runtime.tuning.Threshold;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -13,10 +14,6 @@ import org.jspecify.annotations.Nullable;
  * its ordinal. Rows without a cluster come last.
  */
 public final class Ordering {
-  /** Up to this many clusters, a cache line of each stays in cache while they are filled. */
-  private static final int MAX_SCATTERED_CLUSTERS = 1 << 15;
-
-  private static final int MIN_SCATTERED_SIZE = 8;
 
   private final Arrangement arrangement;
   private final int[] starts;
@@ -45,7 +42,8 @@ public final class Ordering {
           inOrder ? Arrangement.NONE : Arrangement.of(Scatter.to(query, clusterOf, rows), memory),
           starts,
           clusters);
-    } else if (clusters <= MAX_SCATTERED_CLUSTERS && clusters < rows / MIN_SCATTERED_SIZE) {
+    } else if (clusters <= query.threshold(Threshold.SCATTERED_CLUSTERS)
+        && clusters < rows / query.threshold(Threshold.SCATTERED_CLUSTER_ROWS)) {
       return scattered(
           query,
           rows,

@@ -52,7 +52,7 @@ public record Presort(Match guide) {
       Reservation memory) {
     try (Reservation scratch = memory.child()) {
       Clusters clusters = known != null ? known : Matcher.clusters(query, guide, rows, scratch);
-      if (Layers.leavesFewPairs(clusters.count(), rows.left().rows(), rows.right().rows())) {
+      if (Layers.leavesFewPairs(query, clusters.count(), rows.left().rows(), rows.right().rows())) {
         return rows;
       }
       return Sides.of(side -> sort(query, side, rows.get(side), types.get(side), clusters, memory));

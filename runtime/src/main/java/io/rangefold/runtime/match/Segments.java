@@ -1,7 +1,8 @@
 package io.rangefold.runtime.match;
 
-import io.rangefold.runtime.sort.Scatter;
+import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.sort.Spread;
+import io.rangefold.runtime.tuning.Threshold;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -11,16 +12,17 @@ import org.jspecify.annotations.Nullable;
  * Segments are numbered in the order of their clusters and keys.
  */
 record Segments(int clusters, long min, long max, int bits) {
-  private static final int TARGET_ROW_BITS = 11;
   private static final int SAMPLES = 256;
 
   /** So many samples at each end are left out, however far away they lie. */
   private static final int OUTLIERS = 1;
 
   /** Segments for the keys of some rows, from a sample of those that have a cluster. */
-  static Segments of(long[] keys, int @Nullable [] clusterOf, int rows, int clusters) {
+  static Segments of(Query query, long[] keys, int @Nullable [] clusterOf, int rows, int clusters) {
     int bits =
-        Math.min(Scatter.MAX_BUCKET_BITS, Spread.bitsOf(rows) - TARGET_ROW_BITS)
+        Math.min(
+                query.threshold(Threshold.BUCKET_BITS),
+                Spread.bitsOf(rows) - query.threshold(Threshold.BUCKET_ROW_BITS))
             - Spread.bitsOf(clusters - 1L);
     long[] sample = new long[bits > 0 ? SAMPLES : 0];
     int size = 0;

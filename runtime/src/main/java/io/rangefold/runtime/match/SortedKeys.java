@@ -8,6 +8,7 @@ import io.rangefold.runtime.range.Ranges;
 import io.rangefold.runtime.sort.RadixSort;
 import io.rangefold.runtime.sort.Scatter;
 import io.rangefold.runtime.sort.Spread;
+import io.rangefold.runtime.tuning.Threshold;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -16,11 +17,6 @@ import org.jspecify.annotations.Nullable;
  * find their ranges. It is searched once, which frees the keys.
  */
 final class SortedKeys {
-  /**
-   * The keys, and the structures that will be built over them, outgrow the cache at about this
-   * many.
-   */
-  private static final int MAX_CACHED_KEYS = 1 << 17;
 
   /** With fewer probe rows, no two would meet in a cache line. */
   private static final int MAX_KEYS_PER_PROBE = 8;
@@ -86,7 +82,7 @@ final class SortedKeys {
     int[] clusters = members.clusters(axis.keySide().other());
     long[] limits = requireNonNull(axis.lows() != null ? axis.lows() : axis.highs());
     boolean parts =
-        size() > MAX_CACHED_KEYS
+        size() > query.threshold(Threshold.CACHED_SORTED_KEYS)
             && probes > size() / MAX_KEYS_PER_PROBE
             && !landTogether(clusters, limits);
     Scatter scatter = parts ? part(clusters, limits) : null;
@@ -113,7 +109,7 @@ final class SortedKeys {
   private Scatter part(int @Nullable [] clusters, long[] limits) {
     Segments segments = sorted.segments();
     int last = segments.count() - 1;
-    int shift = Math.max(0, Spread.bitsOf(last) - Scatter.MAX_BUCKET_BITS);
+    int shift = Math.max(0, Spread.bitsOf(last) - query.threshold(Threshold.BUCKET_BITS));
     Scatter.Buckets buckets =
         (from, to, target) -> {
           segments.write(clusters, limits, from, to - from, target, from);

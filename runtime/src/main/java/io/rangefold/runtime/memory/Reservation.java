@@ -1,5 +1,7 @@
 package io.rangefold.runtime.memory;
 
+import io.rangefold.runtime.tuning.Threshold;
+import io.rangefold.runtime.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
@@ -20,6 +22,7 @@ public final class Reservation implements AutoCloseable {
   private static final int SLOW_LENGTH = 1 << 20;
 
   private final MemoryPool pool;
+  private final Thresholds thresholds;
   private final Runnable checkCancelled;
   private final @Nullable Reservation parent;
 
@@ -33,23 +36,28 @@ public final class Reservation implements AutoCloseable {
   private long peakBytes;
 
   private record Loan<A>(ArrayRecycler<A> recycler, A array, int length) {
-    void giveBack() {
-      recycler.give(array, length);
+    void giveBack(int leastRecycled) {
+      recycler.give(array, length, leastRecycled);
     }
   }
 
   public Reservation(MemoryPool pool) {
-    this(pool, () -> {});
+    this(pool, Thresholds.STANDARD, () -> {});
   }
 
   /** One that makes a check before each large array, so that a run of them can be stopped. */
-  public Reservation(MemoryPool pool, Runnable checkCancelled) {
-    this(pool, checkCancelled, null, new Object());
+  public Reservation(MemoryPool pool, Thresholds thresholds, Runnable checkCancelled) {
+    this(pool, thresholds, checkCancelled, null, new Object());
   }
 
   private Reservation(
-      MemoryPool pool, Runnable checkCancelled, @Nullable Reservation parent, Object lock) {
+      MemoryPool pool,
+      Thresholds thresholds,
+      Runnable checkCancelled,
+      @Nullable Reservation parent,
+      Object lock) {
     this.pool = pool;
+    this.thresholds = thresholds;
     this.checkCancelled = checkCancelled;
     this.parent = parent;
     this.lock = lock;
@@ -57,7 +65,7 @@ public final class Reservation implements AutoCloseable {
 
   /** A reservation that may be closed early, and is closed with this one at the latest. */
   public Reservation child() {
-    Reservation child = new Reservation(pool, checkCancelled, this, lock);
+    Reservation child = new Reservation(pool, thresholds, checkCancelled, this, lock);
     synchronized (lock) {
       children.add(child);
     }
@@ -66,6 +74,11 @@ public final class Reservation implements AutoCloseable {
 
   public MemoryPool pool() {
     return pool;
+  }
+
+  /** A threshold of the query that holds this memory, for the structures that are built in it. */
+  public int threshold(Threshold threshold) {
+    return thresholds.get(threshold);
   }
 
   public void grow(long bytes) {
@@ -141,7 +154,7 @@ public final class Reservation implements AutoCloseable {
       Loan<?> loan = loans.remove(array);
       if (loan != null) {
         shrink(loan.recycler.bytes(loan.length));
-        loan.giveBack();
+        loan.giveBack(threshold(Threshold.RECYCLED_LENGTH));
       }
     }
   }
@@ -165,7 +178,7 @@ public final class Reservation implements AutoCloseable {
     synchronized (lock) {
       List<Reservation> open = new ArrayList<>(children);
       open.forEach(Reservation::close);
-      loans.values().forEach(Loan::giveBack);
+      loans.values().forEach(loan -> loan.giveBack(threshold(Threshold.RECYCLED_LENGTH)));
       loans.clear();
       shrink(ownBytes);
       if (parent != null) {
@@ -178,9 +191,10 @@ public final class Reservation implements AutoCloseable {
     if (wanted >= SLOW_LENGTH) {
       checkCancelled.run();
     }
-    int length = ArrayRecycler.lengthFor(wanted);
+    int leastRecycled = threshold(Threshold.RECYCLED_LENGTH);
+    int length = ArrayRecycler.lengthFor(wanted, leastRecycled);
     grow(recycler.bytes(length));
-    A array = recycler.take(length);
+    A array = recycler.take(length, leastRecycled);
     synchronized (lock) {
       loans.put(array, new Loan<>(recycler, array, length));
     }

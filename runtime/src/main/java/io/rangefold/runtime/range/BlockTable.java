@@ -7,6 +7,7 @@ import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.sort.Spread;
+import io.rangefold.runtime.tuning.Threshold;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.Set;
@@ -99,7 +100,7 @@ final class BlockTable {
 
   /** Runs a task on stretches of positions that hold whole blocks. */
   private void forBlocks(Query.RangeTask task) {
-    int step = 16 * Batch.MAX_ROWS;
+    int step = (2 * query.threshold(Threshold.TASK_ROWS) + BLOCK - 1) & -BLOCK;
     query.parallel(
         (size + step - 1) / step, i -> task.run(i * step, Math.min(size, (i + 1) * step)));
     query.counters().touch(4L * size);

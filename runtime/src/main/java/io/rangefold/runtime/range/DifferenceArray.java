@@ -3,6 +3,7 @@ package io.rangefold.runtime.range;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.tuning.Threshold;
 import java.util.Arrays;
 
 /**
@@ -14,8 +15,6 @@ final class DifferenceArray implements Folded {
   /** Threads write to copies of their own, which must then be added up. */
   private static final int MAX_COPIES = 4;
 
-  private static final int MIN_ROWS_PER_COPY = 1 << 13;
-
   private final Fold fold;
   private final Lanes lanes;
   private final long[][] totals;
@@ -26,7 +25,7 @@ final class DifferenceArray implements Folded {
     Query query = fold.query();
     int rows = fold.ranges().count();
     int span = fold.ranges().span();
-    int worthwhile = rows / Math.max(MIN_ROWS_PER_COPY, span / 4);
+    int worthwhile = rows / Math.max(query.threshold(Threshold.TASK_ROWS), span / 4);
     long[][][] copies =
         new long[Math.max(1, Math.min(worthwhile, Math.min(MAX_COPIES, query.threads())))]
             [lanes.count()][];

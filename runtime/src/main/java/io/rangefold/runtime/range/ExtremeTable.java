@@ -3,6 +3,7 @@ package io.rangefold.runtime.range;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.sort.Spread;
+import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.Masks;
 import java.util.Arrays;
 import java.util.function.IntConsumer;
@@ -21,7 +22,6 @@ final class ExtremeTable {
 
   private static final int BLOCK_BITS = 4;
   private static final int BLOCK = 1 << BLOCK_BITS;
-  private static final int TASK_BLOCKS = Batch.MAX_ROWS;
 
   private final Query query;
   private final int[] starts;
@@ -205,11 +205,12 @@ final class ExtremeTable {
   }
 
   private void forBlocks(IntConsumer task) {
+    int step = Math.max(1, 2 * query.threshold(Threshold.TASK_ROWS) / BLOCK);
     query.parallel(
-        (blocks + TASK_BLOCKS - 1) / TASK_BLOCKS,
+        (blocks + step - 1) / step,
         part -> {
-          int end = Math.min(blocks, (part + 1) * TASK_BLOCKS);
-          for (int block = part * TASK_BLOCKS; block < end; block++) {
+          int end = Math.min(blocks, (part + 1) * step);
+          for (int block = part * step; block < end; block++) {
             task.accept(block);
           }
         });

@@ -5,11 +5,11 @@ import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.tuning.Threshold;
 import java.util.stream.IntStream;
 
 /** Folds by visiting each pair: O(sum of the widths), and no structure to build. */
 final class RangeScan {
-  private static final int MIN_PAIRS_PER_TASK = 1 << 14;
 
   private RangeScan() {}
 
@@ -106,7 +106,8 @@ final class RangeScan {
   }
 
   private static int tasks(Fold fold) {
-    return (int) Math.min(fold.query().threads(), fold.ranges().width() / MIN_PAIRS_PER_TASK + 1);
+    int pairsPerTask = 2 * fold.query().threshold(Threshold.TASK_ROWS);
+    return (int) Math.min(fold.query().threads(), fold.ranges().width() / pairsPerTask + 1);
   }
 
   private static int cut(Ranges ranges, int task, int tasks) {

@@ -2,6 +2,7 @@ package io.rangefold.runtime.range;
 
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.tuning.Threshold;
 import java.util.function.Supplier;
 
 /**
@@ -9,7 +10,6 @@ import java.util.function.Supplier;
  * stretches apart, and then add to each what precedes it.
  */
 final class RunningTotals {
-  private static final int MIN_TASK_POSITIONS = 1 << 14;
 
   /** One thread's source of the values to be summed. */
   interface Values {
@@ -26,7 +26,8 @@ final class RunningTotals {
    *     it has been read.
    */
   static void compute(Query query, int size, long[][] totals, Supplier<Values> newValues) {
-    int tasks = Math.min(size / MIN_TASK_POSITIONS + 1, 4 * query.threads());
+    int tasks =
+        Math.min(size / (2 * query.threshold(Threshold.TASK_ROWS)) + 1, 4 * query.threads());
     int step = size / tasks + 1;
     long[][] bases = new long[tasks + 1][totals.length];
     query.parallel(

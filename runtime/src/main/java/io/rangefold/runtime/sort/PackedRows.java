@@ -8,6 +8,7 @@ import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.Layout;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,8 +22,6 @@ import org.jspecify.annotations.Nullable;
  * altogether.
  */
 public final class PackedRows {
-  /** Columns of less than this stay in cache as they are. */
-  private static final int MIN_BYTES = 1 << 21;
 
   /** Rows are packed in stretches of this many, which share no word and stay in cache meanwhile. */
   private static final int STRETCH = 512;
@@ -54,7 +53,7 @@ public final class PackedRows {
   public static @Nullable PackedRows of(
       Query query, Relation rows, List<Integer> wanted, LongSupplier reads, Reservation memory) {
     long bytes = (long) Long.BYTES * wanted.size() * rows.rows();
-    if (bytes < MIN_BYTES
+    if (bytes < query.threshold(Threshold.PACKED_ROWS_BYTES)
         || reads.getAsLong() < rows.rows() / 2
         || 4 * bytes > memory.pool().available()) {
       return null;

@@ -4,6 +4,7 @@ import static io.rangefold.runtime.sort.Scatter.cut;
 
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.tuning.Threshold;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -15,11 +16,6 @@ import org.jspecify.annotations.Nullable;
  * pass at most for each nine bits that they waste. Input in order costs one read.
  */
 public final class RadixSort {
-  /** The longest run that one thread sorts; with its scratch space it fits a second-level cache. */
-  private static final int MAX_LOCAL_ROWS = 3 << 15;
-
-  private static final int TARGET_RUN_BITS = 11;
-  private static final int MIN_TASK_ROWS = 1 << 13;
 
   private final Query query;
   private final Reservation memory;
@@ -91,9 +87,12 @@ public final class RadixSort {
 
   /** Sorts {@code source[0, count)} into the positions from {@code base} on. */
   private void partition(long[] source, int @Nullable [] rows, int base, int count, Spread spread) {
+    int mostBits = query.threshold(Threshold.BUCKET_BITS);
     int wanted =
-        Math.max(0, Math.min(Scatter.MAX_BUCKET_BITS, Spread.bitsOf(count) - TARGET_RUN_BITS));
-    int bits = spread.bits() <= Scatter.MAX_BUCKET_BITS + 1 ? spread.bits() : Math.max(1, wanted);
+        Math.max(
+            0,
+            Math.min(mostBits, Spread.bitsOf(count) - query.threshold(Threshold.BUCKET_ROW_BITS)));
+    int bits = spread.bits() <= mostBits + 1 ? spread.bits() : Math.max(1, wanted);
     Digit digit = new Digit(spread.min(), spread.bits() - bits);
     int tasks = Scatter.tasks(query, count);
     int[][] places = new int[tasks][1 << bits];
@@ -121,21 +120,23 @@ public final class RadixSort {
   }
 
   private void sortRuns(int[] starts, int runs) {
+    int localRows = query.threshold(Threshold.LOCAL_SORT_ROWS);
+    int taskRows = query.threshold(Threshold.TASK_ROWS);
     int longest = 0;
     for (int run = 0; run < runs; run++) {
       int size = starts[run + 1] - starts[run];
-      if (size > MAX_LOCAL_ROWS) {
+      if (size > localRows) {
         sortLongRun(starts[run], size);
       } else {
         longest = Math.max(longest, size);
       }
     }
     int rows = starts[runs] - starts[0];
-    int step = (int) Math.max(1, (long) runs * MIN_TASK_ROWS / Math.max(1, rows));
+    int step = (int) Math.max(1, (long) runs * taskRows / Math.max(1, rows));
     int capacity = longest;
     AtomicInteger claimed = new AtomicInteger();
     query.parallel(
-        Math.min(query.threads(), rows / MIN_TASK_ROWS + 1),
+        Math.min(query.threads(), rows / taskRows + 1),
         worker -> {
           try (Reservation scratch = memory.child()) {
             RunSorter sorter = new RunSorter(keys, order, capacity, scratch);
@@ -144,7 +145,7 @@ public final class RadixSort {
                 first = claimed.getAndAdd(step)) {
               query.checkCancelled();
               for (int run = first; run < Math.min(runs, (long) first + step); run++) {
-                if (starts[run + 1] - starts[run] <= MAX_LOCAL_ROWS) {
+                if (starts[run + 1] - starts[run] <= localRows) {
                   sorter.sort(starts[run], starts[run + 1]);
                 }
               }

@@ -10,6 +10,7 @@ import io.rangefold.runtime.spill.Quota;
 import io.rangefold.runtime.spill.Router;
 import io.rangefold.runtime.spill.SourceSequence;
 import io.rangefold.runtime.spill.StoredRows;
+import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.Masks;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,7 +33,6 @@ public record RangeSplit(
     Quota quota,
     Function<StoredRows, Source> fitting,
     Function<StoredRows, Source> tied) {
-  private static final int SAMPLES_PER_RANGE = 128;
 
   /**
    * The results of all ranges of one or more rows.
@@ -68,7 +68,8 @@ public record RangeSplit(
       Query query, List<SortKey> keys, int ranges, StoredRows rows, Reservation memory) {
 
     List<Integer> columns = keys.stream().map(SortKey::column).toList();
-    Relation sample = rows.sample(ranges * SAMPLES_PER_RANGE, columns, memory);
+    Relation sample =
+        rows.sample(ranges * query.threshold(Threshold.SAMPLES_PER_RANGE), columns, memory);
     int[] order = SortOrder.of(query, sample, keys, memory).order();
     int[] chosen = new int[ranges - 1];
     for (int i = 0; i < chosen.length; i++) {

@@ -2,6 +2,7 @@ package io.rangefold.runtime.sort;
 
 import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.tuning.Threshold;
 import java.util.Arrays;
 
 /**
@@ -10,11 +11,11 @@ import java.util.Arrays;
  * sorted the same way.
  */
 final class RunSorter {
-  private static final int MAX_INSERTION_ROWS = 24;
-  private static final int MAX_DIGIT_BITS = 11;
 
   private final long[] keys;
   private final int[] rows;
+  private final int maxInsertionRows;
+  private final int maxDigitBits;
   private final long[] spareKeys;
   private final int[] spareRows;
   private final int[] lowPlaces;
@@ -24,6 +25,8 @@ final class RunSorter {
   RunSorter(long[] keys, int[] rows, int longestRun, Reservation memory) {
     this.keys = keys;
     this.rows = rows;
+    maxInsertionRows = memory.threshold(Threshold.INSERTION_SORT_ROWS);
+    maxDigitBits = memory.threshold(Threshold.DIGIT_BITS);
     spareKeys = memory.longs(longestRun);
     spareRows = memory.ints(longestRun);
     lowPlaces = new int[1 << digitBits(longestRun)];
@@ -36,7 +39,7 @@ final class RunSorter {
 
   void sort(int from, int to) {
     int size = to - from;
-    if (size <= MAX_INSERTION_ROWS) {
+    if (size <= maxInsertionRows) {
       touched += size;
       insert(from, to);
     } else {
@@ -67,8 +70,8 @@ final class RunSorter {
     }
   }
 
-  private static int digitBits(int size) {
-    return Math.min(MAX_DIGIT_BITS, Math.max(1, Spread.bitsOf(size) - 1));
+  private int digitBits(int size) {
+    return Math.min(maxDigitBits, Math.max(1, Spread.bitsOf(size) - 1));
   }
 
   private void count(int from, int to, long min, int shift, int bits) {

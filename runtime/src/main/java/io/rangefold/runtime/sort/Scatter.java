@@ -4,6 +4,7 @@ import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.Layout;
 import java.util.function.IntFunction;
 
@@ -12,10 +13,6 @@ import java.util.function.IntFunction;
  * order and writes one stream for each bucket, which costs a fraction of a gather's cache misses.
  */
 public final class Scatter {
-  /** More output streams than this thrash the TLB. */
-  public static final int MAX_BUCKET_BITS = 9;
-
-  private static final int MIN_TASK_ROWS = 1 << 13;
 
   private final Query query;
   private final int rows;
@@ -112,7 +109,11 @@ public final class Scatter {
 
   /** Into how many stretches the rows of a partitioning pass are cut. */
   static int tasks(Query query, int rows) {
-    return Math.max(1, Math.min(Math.max(query.threads() * 4, rows >>> 19), rows / MIN_TASK_ROWS));
+    return Math.max(
+        1,
+        Math.min(
+            Math.max(query.threads() * 4, rows >>> 19),
+            rows / query.threshold(Threshold.TASK_ROWS)));
   }
 
   static int cut(int rows, int task, int tasks) {

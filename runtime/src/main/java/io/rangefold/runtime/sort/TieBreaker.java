@@ -2,6 +2,7 @@ package io.rangefold.runtime.sort;
 
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.tuning.Threshold;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,14 +17,14 @@ import java.util.concurrent.ConcurrentLinkedQueue;
  * is shared by all.
  */
 final class TieBreaker {
-  private static final int MAX_LOCAL_ROWS = 1 << 15;
-  private static final int GROUP_ROWS = 1 << 10;
 
   private final Query query;
   private final List<KeyWord> words;
   private final long[] keys;
   private final int[] order;
   private final byte[] breaks;
+  private final int maxLocalRows;
+  private final int maxGroupRows;
   private final Reservation memory;
   private final Queue<Run> longRuns = new ConcurrentLinkedQueue<>();
 
@@ -46,6 +47,8 @@ final class TieBreaker {
     this.order = sorted.order();
     this.breaks = breaks;
     this.memory = memory;
+    maxLocalRows = query.threshold(Threshold.LOCAL_TIE_ROWS);
+    maxGroupRows = query.threshold(Threshold.TIE_GROUP_ROWS);
   }
 
   /** Completes the order and the breaks, and leaves the keys as they were. */
@@ -130,7 +133,7 @@ final class TieBreaker {
         return;
       }
       try (Reservation scratch = memory.child()) {
-        int capacity = Math.min(to - from, MAX_LOCAL_ROWS);
+        int capacity = Math.min(to - from, maxLocalRows);
         long[] groupKeys = scratch.longs(capacity);
         int[] groupRows = scratch.ints(capacity);
         RunSorter sorter = new RunSorter(groupKeys, groupRows, capacity, scratch);
@@ -153,7 +156,7 @@ final class TieBreaker {
           run != null
               && run.isLevelWith(first)
               && count + run.size() <= capacity
-              && count < GROUP_ROWS;
+              && count < maxGroupRows;
           run = pending.peek()) {
         System.arraycopy(order, run.from, rows, count, run.size());
         count += run.size();
@@ -187,7 +190,7 @@ final class TieBreaker {
     }
 
     private void postpone(Run run) {
-      if (run.size() > MAX_LOCAL_ROWS) {
+      if (run.size() > maxLocalRows) {
         longRuns.add(run);
       } else {
         // The newest runs go first, while their strings are still in the cache.

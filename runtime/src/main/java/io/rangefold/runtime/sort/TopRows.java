@@ -12,6 +12,7 @@ import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.spill.Quota;
+import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Layout;
 import java.util.ArrayList;
@@ -25,16 +26,6 @@ import org.jspecify.annotations.Nullable;
  * sorts them and keeps half, and the last of those settles the ties of later summaries.
  */
 final class TopRows implements Sink {
-  private static final int MAX_WANTED = 1 << 17;
-  private static final int MIN_SURPLUS = 256;
-
-  /** If so many thresholds have not stemmed the flow, further sorts wait for more rows. */
-  private static final int EAGER_CUTS = 4;
-
-  private static final long LAZY_CUT_BYTES = 1 << 19;
-
-  /** Beyond this share of the input, a full sort is faster. */
-  private static final int MIN_SELECTIVITY = 32;
 
   /** Allows for the surplus, for growing arrays, for the sort and for text. */
   private static final int MEMORY_MARGIN = 16;
@@ -44,7 +35,7 @@ final class TopRows implements Sink {
   private final List<SortKey> keys;
   private final RowOrder order;
   private final int wanted;
-  private final Threshold shared;
+  private final TopNFilter shared;
   private final LeastSummaries least;
   private final Reservation memory;
   private final long[] summaries = new long[Batch.MAX_ROWS];
@@ -66,7 +57,7 @@ final class TopRows implements Sink {
       List<DataType> types,
       List<SortKey> keys,
       int wanted,
-      Threshold shared,
+      TopNFilter shared,
       Reservation parent) {
     this.query = query;
     this.shared = shared;
@@ -84,8 +75,11 @@ final class TopRows implements Sink {
   }
 
   static boolean suits(Query query, long wanted, Source source, List<DataType> types) {
-    return wanted <= MIN_SURPLUS
-        || (wanted <= Math.min(MAX_WANTED, source.estimatedRows() / MIN_SELECTIVITY)
+    return wanted <= query.threshold(Threshold.TOP_SURPLUS_ROWS)
+        || (wanted
+                <= Math.min(
+                    query.threshold(Threshold.TOP_ROWS),
+                    source.estimatedRows() / query.threshold(Threshold.TOP_SELECTIVITY))
             && wanted * Quota.rowBytes(types) * query.threads() * MEMORY_MARGIN
                 <= Quota.of(query, 0).bytes());
   }
@@ -98,8 +92,8 @@ final class TopRows implements Sink {
       List<SortKey> keys,
       int wanted,
       Reservation memory) {
-    Threshold shared = new Threshold(keys.get(0));
-    shared.offerTo(source, types.size());
+    TopNFilter shared = new TopNFilter(keys.get(0));
+    shared.offerTo(query, source, types.size());
     List<TopRows> threads =
         Sink.drain(
             query,
@@ -149,8 +143,12 @@ final class TopRows implements Sink {
     Arrays.fill(positions, 0, count, position);
     columns[types.size()] = Column.ofWords(positions, null);
     keep(columns, count);
-    boolean worthwhile = cuts < EAGER_CUTS || memory.bytes() >= LAZY_CUT_BYTES;
-    if (worthwhile && kept[0].rows() >= wanted + Math.max(wanted, MIN_SURPLUS)) {
+    boolean worthwhile =
+        cuts < query.threshold(Threshold.TOP_EAGER_SORTS)
+            || memory.bytes() >= query.threshold(Threshold.TOP_LAZY_BYTES);
+    if (worthwhile
+        && kept[0].rows()
+            >= wanted + Math.max(wanted, query.threshold(Threshold.TOP_SURPLUS_ROWS))) {
       cuts++;
       cutDown();
     }
@@ -214,6 +212,6 @@ final class TopRows implements Sink {
         i ->
             new ColumnBuilder(
                 i < types.size() ? types.get(i).layout() : Layout.WORD,
-                Math.min(wanted, MIN_SURPLUS)));
+                Math.min(wanted, query.threshold(Threshold.TOP_SURPLUS_ROWS))));
   }
 }

@@ -4,16 +4,14 @@ import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.memory.Ledger;
-import io.rangefold.runtime.memory.MemoryPool;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.tuning.Threshold;
 import java.util.Arrays;
 import java.util.List;
 
 /** Consecutive rows of a table: at least one. Immutable. */
 final class Chunk {
-  /**
-   * The most that keeps a column of words under half of the smallest region of the G1 collector.
-   */
-  static final int MAX_ROWS = 60 * Batch.MAX_ROWS;
+  static final int MAX_ROWS = Threshold.CHUNK_ROWS.standard();
 
   private static final int MAX_CELLS = 1 << 21;
   private static final int UNPACKED_SHARE = 32;
@@ -34,9 +32,12 @@ final class Chunk {
    * The rows in a full chunk. A writer holds a chunk unpacked, so they are fewer in a wide table or
    * under a small memory limit.
    */
-  static int capacity(MemoryPool pool, int width) {
-    long cells = Math.min(MAX_CELLS, pool.limit() / UNPACKED_SHARE / Long.BYTES);
-    return (int) Math.max(Batch.MAX_ROWS, Math.min(MAX_ROWS, cells / Math.max(1, width)));
+  static int capacity(Reservation memory, int width) {
+    long cells = Math.min(MAX_CELLS, memory.pool().limit() / UNPACKED_SHARE / Long.BYTES);
+    return (int)
+        Math.min(
+            memory.threshold(Threshold.CHUNK_ROWS),
+            Math.max(Batch.MAX_ROWS, cells / Math.max(1, width)));
   }
 
   /** A chunk with so many rows is not worth merging with another. */

@@ -32,7 +32,7 @@ final class ChunkWriter implements Sink {
     columns = new SegmentWriter[types.size()];
     Arrays.setAll(columns, i -> new SegmentWriter(types.get(i), true, scratch));
     charged = new Dictionary[columns.length];
-    capacity = Chunk.capacity(scratch.pool(), columns.length);
+    capacity = Chunk.capacity(scratch, columns.length);
   }
 
   @Override

@@ -4,6 +4,7 @@ import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -16,15 +17,17 @@ import java.util.stream.IntStream;
  * logarithmic number of times, and only a few small chunks remain at the table's end.
  */
 final class Compaction {
-  /** Rewriting so few rows costs less than the statement that adds one. */
-  private static final int TINY_ROWS = 64;
 
   private static final int RATIO = 4;
 
   private Compaction() {}
 
   static List<Chunk> compact(Query query, List<DataType> types, List<Chunk> chunks) {
-    List<List<Chunk>> groups = groups(chunks, Chunk.capacity(query.memory().pool(), types.size()));
+    List<List<Chunk>> groups =
+        groups(
+            chunks,
+            Chunk.capacity(query.memory(), types.size()),
+            query.threshold(Threshold.TINY_CHUNK_ROWS));
     int[] merging =
         IntStream.range(0, groups.size()).filter(i -> groups.get(i).size() > 1).toArray();
     query.parallel(
@@ -35,7 +38,7 @@ final class Compaction {
     return result;
   }
 
-  private static List<List<Chunk>> groups(List<Chunk> chunks, int capacity) {
+  private static List<List<Chunk>> groups(List<Chunk> chunks, int capacity, int tinyRows) {
     int small = Chunk.fairRows(capacity);
     List<List<Chunk>> groups = new ArrayList<>();
     int end = chunks.size();
@@ -47,7 +50,7 @@ final class Compaction {
         int before = chunks.get(start - 1).rows();
         growing =
             before < small
-                && before <= Math.max(TINY_ROWS, RATIO * rows)
+                && before <= Math.max(tinyRows, RATIO * rows)
                 && rows + before <= capacity;
         if (growing) {
           rows += before;

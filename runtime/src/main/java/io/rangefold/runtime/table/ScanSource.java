@@ -10,6 +10,7 @@ import io.rangefold.runtime.exec.KeyFilter;
 import io.rangefold.runtime.exec.Morsels;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -63,7 +64,7 @@ final class ScanSource implements Source {
   @Override
   public synchronized long estimatedRows() {
     if (Double.isNaN(passingShare)) {
-      boolean worthSampling = isFiltered() && rows() > 4 * Batch.MAX_ROWS;
+      boolean worthSampling = isFiltered() && rows() > query.threshold(Threshold.UNSAMPLED_ROWS);
       passingShare = worthSampling ? sample() : 1;
     }
     return (long) Math.ceil(rows() * passingShare);

@@ -8,6 +8,7 @@ import io.rangefold.runtime.exec.Condition;
 import io.rangefold.runtime.exec.Condition.Selector;
 import io.rangefold.runtime.exec.KeyFilter;
 import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.Layout;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -22,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * removed.
  */
 public final class Sifter {
-  private static final int BATCHES_BETWEEN_SORTS = 16;
 
+  private final Query query;
   private final Stretch stretch;
   private final int[] outputs;
   private final Test[] tests;
@@ -58,10 +59,8 @@ public final class Sifter {
   public record Narrowing(int column, KeyFilter filter) {}
 
   /** A filter. A narrowing is left out of some batches if it removes little. */
-  private static final class Test {
+  private final class Test {
     private static final int NARROWING = -1;
-    private static final int TRIAL_ROWS = 4 * Batch.MAX_ROWS;
-    private static final int RESTING_BATCHES = 128;
     private static final int TEXT_COST = 8;
 
     private final int number;
@@ -89,7 +88,7 @@ public final class Sifter {
       int count = Apart.count(() -> selector.select(batch, rows));
       tested += batch.rows();
       passed += count;
-      if (tested >= TRIAL_ROWS) {
+      if (tested >= query.threshold(Threshold.FILTER_TRIAL_ROWS)) {
         review(batch);
       }
       return count;
@@ -101,7 +100,10 @@ public final class Sifter {
         cost += readsValues && column.layout() == Layout.BYTES ? TEXT_COST : 1;
       }
       costPerRemoval = (double) cost * tested / (tested - passed + 1);
-      resting = number == NARROWING && passed > tested / 4 * 3 ? RESTING_BATCHES : 0;
+      resting =
+          number == NARROWING && passed > tested / 4 * 3
+              ? query.threshold(Threshold.FILTER_REST_BATCHES)
+              : 0;
       tested = 0;
       passed = 0;
     }
@@ -120,6 +122,7 @@ public final class Sifter {
       List<ScanFilter> filters,
       List<Narrowing> narrowings,
       int batchRows) {
+    this.query = query;
     this.stretch = stretch;
     this.outputs = toArray(outputs);
     tests = new Test[filters.size() + narrowings.size()];
@@ -195,7 +198,8 @@ public final class Sifter {
 
   private int sift(int count) {
     reduceTo(count);
-    if (++batches % BATCHES_BETWEEN_SORTS == 0 && tests.length - firstMovable > 1) {
+    if (++batches % query.threshold(Threshold.FILTER_REORDER_BATCHES) == 0
+        && tests.length - firstMovable > 1) {
       Arrays.sort(
           tests,
           firstMovable,

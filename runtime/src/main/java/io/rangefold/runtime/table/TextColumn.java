@@ -8,6 +8,7 @@ import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.key.StringPool;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,15 +26,12 @@ import java.util.stream.IntStream;
  * one dictionary of distinct strings, so that filters, groups and joins do their work once a code.
  */
 final class TextColumn {
-  private static final int MAX_SHARED_STRINGS = 1 << 19;
-
-  /** Up to this size a dictionary is pooled even if nothing suggests that its strings repeat. */
-  private static final int SMALL_DICTIONARY = 4096;
 
   /** The strings that may be pooled for each changed row, which keeps small changes cheap. */
   private static final int STRINGS_PER_CHANGED_ROW = 8;
 
   private static final int SLACK = 64;
+  private static final int SLACK_BYTES = 4096;
 
   private final Query query;
   private final List<Chunk> chunks;
@@ -68,14 +66,14 @@ final class TextColumn {
     }
   }
 
-  private static boolean isSmall(Dictionary dictionary) {
-    return dictionary.size() <= SMALL_DICTIONARY;
+  private boolean isSmall(Dictionary dictionary) {
+    return dictionary.size() <= query.threshold(Threshold.SMALL_DICTIONARY);
   }
 
   private static boolean isWasteful(Dictionary dictionary, long uses) {
     int size = dictionary.size();
     long needed = dictionary.start(size) - dictionary.start(0) + (long) Integer.BYTES * size;
-    return size > 2 * uses + SLACK || dictionary.retainedBytes() > 2 * needed + SMALL_DICTIONARY;
+    return size > 2 * uses + SLACK || dictionary.retainedBytes() > 2 * needed + SLACK_BYTES;
   }
 
   private Segment copy(Chunk chunk) {
@@ -97,7 +95,7 @@ final class TextColumn {
         pool.recode(new Column(pooled, null, dictionary, null), 0, dictionary.size());
         codes.put(dictionary, pooled);
         // Sharing is only a help, and must not be what exhausts the memory.
-        if (pool.dictionary().size() > MAX_SHARED_STRINGS
+        if (pool.dictionary().size() > query.threshold(Threshold.SHARED_STRINGS)
             || 2 * scratch.bytes() > scratch.pool().available()) {
           return;
         }

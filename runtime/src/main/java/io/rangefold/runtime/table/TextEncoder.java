@@ -10,6 +10,7 @@ import io.rangefold.runtime.column.DictionaryBuilder;
 import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.key.StringPool;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.tuning.Threshold;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -20,9 +21,8 @@ import org.jspecify.annotations.Nullable;
  * appended.
  */
 final class TextEncoder {
-  /** Among so many rows, a column with a quarter of a million values shows about 128 repeats. */
-  private static final int TRIAL_ROWS = 8192;
 
+  /** In a trial, a column with a quarter of a million values shows about this many repeats. */
   private static final int MIN_TRIAL_REPEATS = 128;
 
   private final boolean share;
@@ -92,10 +92,11 @@ final class TextEncoder {
     }
     pool.recode(text, from, to);
     Dictionary pooled = pool.dictionary();
-    if (from < TRIAL_ROWS
-        && to >= TRIAL_ROWS
+    int trialRows = memory.threshold(Threshold.POOLING_TRIAL_ROWS);
+    if (from < trialRows
+        && to >= trialRows
         && RowLists.countPresent(text.nulls(), to) - pooled.size() < MIN_TRIAL_REPEATS
-        && pooled.size() > TRIAL_ROWS / 2) {
+        && pooled.size() > trialRows / 2) {
       plain = new DictionaryBuilder(0, 0);
       plain.addAll(pooled);
     }

@@ -8,6 +8,7 @@ import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.exec.Condition;
 import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.tuning.Threshold;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,11 +17,6 @@ import org.jspecify.annotations.Nullable;
  * year(day) = 2026} or {@code country = 'NZ'}, the condition is a mere range of words.
  */
 final class Verdicts implements Condition {
-  private static final int MAX_WORDS = 1 << 16;
-  private static final int MIN_ROWS_PER_WORD = 32;
-
-  /** A test of text costs more than one of a word, and more still on strings read at random. */
-  private static final int MIN_ROWS_PER_STRING = 6;
 
   private final long min;
 
@@ -40,7 +36,9 @@ final class Verdicts implements Condition {
    * Returns null if the filter does not suit, or a scan of so many rows would not repay the work.
    */
   static @Nullable Verdicts of(Query query, TableData data, ScanFilter filter, long rows) {
-    if (!filter.movable() || filter.columns().size() != 1 || rows < MIN_ROWS_PER_WORD) {
+    int maxWords = query.threshold(Threshold.TABULATED_WORDS);
+    int rowsPerWord = query.threshold(Threshold.ROWS_PER_TABULATED_WORD);
+    if (!filter.movable() || filter.columns().size() != 1 || rows < rowsPerWord) {
       return null;
     }
     int column = filter.columns().get(0);
@@ -49,8 +47,10 @@ final class Verdicts implements Condition {
     long min = domain == null ? facts.min() : 0;
     long span = domain == null ? facts.max() - min : domain.size() - 1;
     long affordable =
-        domain == null ? Math.min(MAX_WORDS, rows / MIN_ROWS_PER_WORD) : rows / MIN_ROWS_PER_STRING;
-    if (span < 0 || span >= affordable || (span > MAX_WORDS && !query.memory().tryGrow(span))) {
+        domain == null
+            ? Math.min(maxWords, rows / rowsPerWord)
+            : rows / query.threshold(Threshold.ROWS_PER_TABULATED_STRING);
+    if (span < 0 || span >= affordable || (span > maxWords && !query.memory().tryGrow(span))) {
       return null;
     }
     Verdicts verdicts = new Verdicts(min, (int) span + 1);

@@ -3,12 +3,12 @@ package io.rangefold.runtime.window;
 import io.rangefold.runtime.column.LittleEndian;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.tuning.Threshold;
 import java.util.Arrays;
 
 /** A set of positions as a bitmap, which counts its members in O(1) and finds one in O(log n). */
 final class Marks {
   private static final int WORD_SHIFT = 6;
-  private static final int TASK_ROWS = 1 << 15;
 
   private static final long LOW_BITS = 0x0101010101010101L;
 
@@ -34,11 +34,13 @@ final class Marks {
 
   static Marks of(Query query, int rows, Reservation memory, Marker marker) {
     Marks marks = new Marks(rows, memory);
+    // No two tasks share a word.
+    int step = (4 * query.threshold(Threshold.TASK_ROWS) + Long.SIZE - 1) & -Long.SIZE;
     query.parallel(
-        (int) (((long) rows + TASK_ROWS - 1) / TASK_ROWS),
+        (int) (((long) rows + step - 1) / step),
         task -> {
-          int from = task * TASK_ROWS;
-          marker.mark(from, from + Math.min(TASK_ROWS, rows - from), marks);
+          int from = task * step;
+          marker.mark(from, from + Math.min(step, rows - from), marks);
         });
     marks.before[0] = 0;
     for (int word = 0; word < marks.words; word++) {

@@ -14,6 +14,7 @@ import io.rangefold.runtime.sort.LeastSummaries;
 import io.rangefold.runtime.sort.RowOrder;
 import io.rangefold.runtime.sort.SortKey;
 import io.rangefold.runtime.spill.Quota;
+import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.DataType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,6 @@ public record RankFilter(
   /** The greatest limit that is worth a filter. */
   public static final int MAX_LIMIT = 1 << 10;
 
-  private static final long MAX_BYTES = 4 << 20;
   private static final int BYTES_PER_PARTITION = 128;
 
   /** A filter is dispensable, so all threads together take only one part in this many. */
@@ -45,7 +45,10 @@ public record RankFilter(
   @Override
   public Source open(Query query) {
     Reservation memory = query.memory().child();
-    long bytes = Math.min(MAX_BYTES, Quota.of(query, 0).bytes() / BUDGET_DIVISOR / query.threads());
+    long bytes =
+        Math.min(
+            query.threshold(Threshold.RANK_FILTER_BYTES),
+            Quota.of(query, 0).bytes() / BUDGET_DIVISOR / query.threads());
     return new StreamingSource(query, input.open(query)) {
       @Override
       protected Stage newStage() {

@@ -9,6 +9,7 @@ import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.sort.SortKey;
 import io.rangefold.runtime.sort.SortOrder;
+import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.DataType;
 import java.util.Arrays;
 import java.util.List;
@@ -17,7 +18,6 @@ import java.util.stream.Stream;
 
 /** Rows that fit in memory. Only the columns that functions read are copied into sorted order. */
 final class RowsInMemory implements SortedRows {
-  private static final int MIN_NUMBERED_ROWS = 1 << 14;
 
   private final int rows;
   private final SortOrder order;
@@ -33,7 +33,7 @@ final class RowsInMemory implements SortedRows {
     rows = relation.rows();
     Relation sorted = relation;
     List<SortKey> leading = partitionKeys;
-    if (rows >= MIN_NUMBERED_ROWS
+    if (rows >= query.threshold(Threshold.HASHED_PARTITION_ROWS)
         && partitionKeys.stream().anyMatch(key -> SortOrder.comparesBytes(relation, key))) {
       sorted = withNumbers(query, relation, partitionKeys, memory);
       leading = List.of(SortKey.ascending(relation.columns().length, DataType.BIGINT));

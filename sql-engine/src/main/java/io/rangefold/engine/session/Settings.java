@@ -8,6 +8,7 @@ import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.QueryOptions;
 import io.rangefold.runtime.exec.Tuning;
 import io.rangefold.runtime.memory.MemoryPool;
+import io.rangefold.runtime.tuning.Thresholds;
 import io.rangefold.runtime.value.Zone;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -34,17 +35,18 @@ public final class Settings {
   private static final List<String> PUBLIC =
       List.of("threads", "memory_limit", "temp_directory", "time_zone", "files");
   private static final Map<String, String> DEFAULTS =
-      Map.of(
-          "threads", String.valueOf(Runtime.getRuntime().availableProcessors()),
-          "memory_limit", "",
-          "temp_directory", System.getProperty("java.io.tmpdir"),
-          "time_zone", "UTC",
-          "files", "",
-          "debug.batch_rows", String.valueOf(Batch.MAX_ROWS),
-          "debug.take", "auto",
-          "debug.fold", "auto",
-          "debug.spill", "false",
-          "debug.range_rules", "true");
+      Map.ofEntries(
+          Map.entry("threads", String.valueOf(Runtime.getRuntime().availableProcessors())),
+          Map.entry("memory_limit", ""),
+          Map.entry("temp_directory", System.getProperty("java.io.tmpdir")),
+          Map.entry("time_zone", "UTC"),
+          Map.entry("files", ""),
+          Map.entry("debug.batch_rows", String.valueOf(Batch.MAX_ROWS)),
+          Map.entry("debug.take", "auto"),
+          Map.entry("debug.fold", "auto"),
+          Map.entry("debug.spill", "false"),
+          Map.entry("debug.shrink", "0"),
+          Map.entry("debug.range_rules", "true"));
 
   private final Map<String, String> values;
   private final int threads;
@@ -67,7 +69,9 @@ public final class Settings {
             count("debug.batch_rows", Batch.MAX_ROWS),
             choice("debug.take", Tuning.TakeMethod.values()),
             choice("debug.fold", Tuning.FoldMethod.values()),
-            choice("debug.spill", new Boolean[] {true, false}));
+            choice("debug.spill", new Boolean[] {true, false}),
+            parse(
+                "debug.shrink", "a seed, or 0 for the standard thresholds", Settings::thresholds));
     rangeRules = choice("debug.range_rules", new Boolean[] {true, false});
   }
 
@@ -169,6 +173,11 @@ public final class Settings {
         ErrorCode.INVALID_ARGUMENT,
         "The setting %s must be %s, not '%s'".formatted(key, expected, get(key)),
         cause);
+  }
+
+  private static Thresholds thresholds(String text) {
+    long seed = Long.parseLong(text);
+    return seed == 0 ? Thresholds.STANDARD : Thresholds.shrunk(seed);
   }
 
   private static @Nullable OptionalLong size(String text) {

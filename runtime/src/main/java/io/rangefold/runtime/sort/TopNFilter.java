@@ -5,6 +5,7 @@ import io.rangefold.runtime.exec.Condition;
 import io.rangefold.runtime.exec.KeyFilter;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.DoubleOrder;
 import io.rangefold.runtime.type.Layout;
 import java.util.List;
@@ -14,24 +15,22 @@ import java.util.concurrent.atomic.AtomicLong;
  * The greatest {@linkplain RowOrder#summarize summary} that a row may have and still be among the
  * first, as far as any thread has found. A scan that is given it need not decode the other rows.
  */
-final class Threshold implements KeyFilter, Condition {
-  /** With fewer columns, decoding them costs less than computing the key twice. */
-  private static final int MIN_SIFTED_WIDTH = 6;
+final class TopNFilter implements KeyFilter, Condition {
 
   private final SortKey key;
   private final AtomicLong summary = new AtomicLong(Long.MAX_VALUE);
 
-  Threshold(SortKey key) {
+  TopNFilter(SortKey key) {
     this.key = key;
   }
 
   /** A filter sees only words, and drops NULLs once it has shrunk, so they must come last. */
-  void offerTo(Source source, int width) {
+  void offerTo(Query query, Source source, int width) {
     boolean nullsLead = key.nullsFirst() && source.facts(key.column()).nullable();
     if (key.type().layout() == Layout.WORD && !nullsLead) {
       source.narrow(key.column(), this);
     }
-    if (width >= MIN_SIFTED_WIDTH) {
+    if (width >= query.threshold(Threshold.TOP_FILTERED_COLUMNS)) {
       source.sift(List.of(key.column()), this, true);
     }
   }

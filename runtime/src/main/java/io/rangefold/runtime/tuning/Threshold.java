@@ -1,0 +1,200 @@
+package io.rangefold.runtime.tuning;
+
+/**
+ * A size at which the runtime changes its method. None changes an answer. A path that only large
+ * inputs take must be chosen by one of these, because the fuzzers reach it by shrinking them.
+ */
+public enum Threshold {
+  // Threads and memory.
+
+  /** The fewest batches in a morsel. */
+  MORSEL_BATCHES(4, 1),
+  /** The fewest rows that are worth a task in a pass over an array. */
+  TASK_ROWS(1 << 13, 1),
+  /**
+   * Arrays of this length are recycled. They may then be longer than was asked, hold anything at
+   * first, and be overwritten once they are freed.
+   */
+  RECYCLED_LENGTH(1 << 13, 0),
+  /** The most batches that a thread reads ahead of a result's consumer. */
+  READ_AHEAD_BATCHES(96, 1),
+  /** A projection that has made this many bytes of text ends its batch. */
+  BATCH_TEXT_BYTES(1 << 20, 1),
+
+  // Tables.
+
+  /** The most rows that keep a column of words under half of the G1 collector's least region. */
+  CHUNK_ROWS(60 << 10, 4),
+  /** Rewriting a chunk of so few rows costs less than the statement that adds one. */
+  TINY_CHUNK_ROWS(64, 0),
+  /** The most strings in a dictionary that all chunks of a column share. */
+  SHARED_STRINGS(1 << 19, 1),
+  /** Up to this size a dictionary is pooled even if nothing suggests that its strings repeat. */
+  SMALL_DICTIONARY(4096, 0),
+  /** After so many rows, a chunk's text is no longer pooled if it hardly repeats. */
+  POOLING_TRIAL_ROWS(8192, 1),
+  /** A scan of more rows than this samples them to estimate how many pass its filters. */
+  UNSAMPLED_ROWS(4096, 0),
+  /** A scan judges a filter by so many rows. */
+  FILTER_TRIAL_ROWS(4096, 1),
+  /** A scan reorders its filters after so many batches. */
+  FILTER_REORDER_BATCHES(16, 1),
+  /** A dynamic filter that removes little is left out of so many batches. */
+  FILTER_REST_BATCHES(128, 1),
+  /** The most integers for which a condition is tabulated. */
+  TABULATED_WORDS(1 << 16, 1),
+  /** A condition on integers is tabulated only if there are this many rows for each. */
+  ROWS_PER_TABULATED_WORD(32, 1),
+  /** The same for strings, whose tests cost more. */
+  ROWS_PER_TABULATED_STRING(6, 1),
+
+  // Hash tables.
+
+  /** Keys with up to this many combinations are always looked up in an array. */
+  DIRECT_CODES(1 << 16, 1),
+  /** At this sparseness such an array takes as much memory as a hash table that has just grown. */
+  DIRECT_CODES_PER_KEY(8, 0),
+  /** The most one-word keys for which the simplest hash table does best. */
+  WORD_INDEX_KEYS(1 << 13, 0),
+  /** Up to this size a table stays in the cache, and is kept emptier to avoid collisions. */
+  SPARSE_TABLE_KEYS(1 << 14, 1),
+
+  /** The strings of a larger dictionary are prefetched. */
+  CACHED_STRINGS(1 << 12, 0),
+  /** The fewest strings of a batch that are worth looking up among the recent short ones. */
+  SHORT_STRING_ROWS(512, 1),
+  /** A join's integer keys with up to this many combinations are always numbered by a bitmap. */
+  BITMAP_CODES(1 << 18, 0),
+  /** At this sparseness that bitmap is about as large as a hash table. */
+  BITMAP_CODES_PER_ROW(128, 0),
+  /** One thread numbers up to this many join keys, in a table that stays in the cache. */
+  FEW_JOIN_KEYS(1 << 17, 0),
+  /** If hardly any of the first so many join keys repeat, there will be more than a few. */
+  SAMPLED_JOIN_KEYS(1 << 14, 0),
+  /** The logarithm of the fewest rows in a partition of a join's hash table. */
+  HASH_PARTITION_ROW_BITS(13, 0),
+  /** The bits of a hash that such a table keeps. Among 100,000 keys, two share all 32. */
+  HASH_TAG_BITS(32, 1),
+
+  // Joins.
+
+  /** A dynamic filter has at least this many bits for each key. */
+  FILTER_BITS_PER_KEY(32, 1),
+  /** A dynamic filter of so many bits stays in the cache, however few are set. */
+  CACHED_FILTER_BITS(1 << 23, 1),
+  /** A scan is given the span of the other side's bounds only if it is this many times as long. */
+  ROWS_PER_BOUNDING_ROW(16, 0),
+  /** Testing every row of a cluster up to this size costs less than searching it. */
+  TESTED_CLUSTER_ROWS(8, 1),
+  /** Up to this many pairs for each row, testing them costs less than sorting. */
+  TESTED_PAIRS_PER_ROW(2, 0),
+  /** A range tree costs about as much as testing this many pairs for each row. */
+  TREE_PAIRS_PER_ROW(32, 0),
+  /** From this cluster size, a few morsels of the probe side may hold most of the pairs. */
+  HOT_CLUSTER_ROWS(4096, 2),
+  /** The most probe rows that are held so that threads can share a hot cluster. */
+  BALANCED_PROBE_ROWS(1 << 21, 0),
+  /** A build side of more words than this misses the cache. */
+  CACHED_BUILD_WORDS(1 << 18, 0),
+  /** The probe side is partitioned only if it reads runs of this length from such a side. */
+  REREAD_RUN_ROWS(16, 1),
+  /** And only if it reads each run this many times. */
+  REREADS(4, 1),
+  /** The most morsels into which a layer's pairs are cut. */
+  PAIR_MORSELS(1 << 12, 1),
+  /** Up to this many clusters, a cache line of each stays in the cache while they are filled. */
+  SCATTERED_CLUSTERS(1 << 15, 0),
+  /** Clusters are scattered, and not sorted, only if they have this many rows on average. */
+  SCATTERED_CLUSTER_ROWS(8, 1),
+  /** Sorted keys, and the structures over them, outgrow the cache at about this many. */
+  CACHED_SORTED_KEYS(1 << 17, 8),
+  /** With shorter segments of sorted keys, a search for the start of each is not worth while. */
+  SEARCHED_SEGMENT_ROWS(32, 1),
+
+  // Range aggregates.
+
+  /** A side of fewer batches is held, sorted and given slots within the cache, by any method. */
+  FOLD_CACHED_BATCHES(16, 1),
+  /** Kept rows are merged into their groups early if a group has this many on average. */
+  KEPT_GROUP_ROWS(8, 1),
+  /** Folding a kept row with one more group costs about as much as visiting this many pairs. */
+  PAIRS_PER_FOLDED_GROUP(2, 0),
+
+  // Grouping.
+
+  /** The groups that a thread's table may hold before it is asked whether that pays. */
+  CACHED_GROUPS(1 << 15, 4),
+  /** The most groups that such a table is let grow towards. */
+  THREAD_GROUPS(1 << 19, 4),
+  /** After a table that did not reduce its rows, this many rows for each group bypass the next. */
+  BYPASSED_ROWS_PER_GROUP(64, 1),
+  /** The threads' tables are merged by one thread if no more groups than this must move. */
+  SERIALLY_MERGED_GROUPS(1 << 14, 0),
+  /** The rows that a radix partition of a grouping should have. */
+  GROUP_PARTITION_ROWS(1 << 15, 8),
+  /** With larger arrays of slots nearly every row misses the TLB, and partitioning is faster. */
+  DENSE_GROUP_BYTES(256 << 20, 0),
+  /** With fewer keys than so many batches have rows, a table is as cheap as streaming groups. */
+  STREAMED_GROUP_BATCHES(4, 0),
+  /** Up to this many slots each sees many rows, and a branch for a new extreme is predicted. */
+  FEW_EXTREME_SLOTS(1 << 13, 0),
+  /** States of more words than this are prefetched. */
+  CACHED_STATE_WORDS(1 << 19, 0),
+  /** From this length, the sort of one group's values is shared among threads and can stop. */
+  PARALLEL_RUN_ROWS(1 << 14, 1),
+
+  // Sorting and windows.
+
+  /** The logarithm of the most buckets of one pass. More output streams thrash the TLB. */
+  BUCKET_BITS(9, 1),
+  /** The logarithm of the rows that a partitioning pass aims to leave in each bucket. */
+  BUCKET_ROW_BITS(11, 0),
+  /** The longest run that one thread sorts. With its scratch space it fits a second-level cache. */
+  LOCAL_SORT_ROWS(3 << 15, 2),
+  /** The longest run that is sorted by insertion. */
+  INSERTION_SORT_ROWS(24, 1),
+  /** The most bits of a counting pass within the cache. */
+  DIGIT_BITS(11, 1),
+  /** The longest run of ties that one thread finishes. */
+  LOCAL_TIE_ROWS(1 << 15, 2),
+  /** Short runs of ties read their next key together, up to about this many rows. */
+  TIE_GROUP_ROWS(1 << 10, 1),
+  /** The samples from which each range of a spilled sort is chosen. */
+  SAMPLES_PER_RANGE(128, 1),
+  /** Columns of fewer bytes stay in the cache, and are not packed into rows for random reads. */
+  PACKED_ROWS_BYTES(1 << 21, 1),
+  /** The most rows that a top-N selects. */
+  TOP_ROWS(1 << 17, 0),
+  /** A top-N keeps at least this many rows too many before it sorts, and always serves so many. */
+  TOP_SURPLUS_ROWS(256, 1),
+  /** If a top-N wants more than one row in this many, a full sort is faster. */
+  TOP_SELECTIVITY(32, 1),
+  /** If so many sorts have not stemmed a top-N's flow, further ones wait for more rows. */
+  TOP_EAGER_SORTS(4, 0),
+  /** They wait until it holds this many bytes. */
+  TOP_LAZY_BYTES(1 << 19, 0),
+  /** With fewer columns, decoding them costs less than computing a top-N's key in the scan too. */
+  TOP_FILTERED_COLUMNS(6, 1),
+  /** The most bytes that a thread spends on dropping rows ahead of a ranking. */
+  RANK_FILTER_BYTES(4 << 20, 256),
+  /** From this many rows, text that partitions a window is hashed and not sorted. */
+  HASHED_PARTITION_ROWS(1 << 14, 1);
+
+  private final int standard;
+  private final int least;
+
+  Threshold(int standard, int least) {
+    this.standard = standard;
+    this.least = least;
+  }
+
+  /** The value that is fastest. */
+  public int standard() {
+    return standard;
+  }
+
+  /** The least value with which the code works. */
+  public int least() {
+    return least;
+  }
+}

@@ -1,0 +1,45 @@
+package io.rangefold.runtime.tuning;
+
+import java.util.Arrays;
+import java.util.SplittableRandom;
+
+/** A value for every {@link Threshold}. Immutable. */
+public final class Thresholds {
+  public static final Thresholds STANDARD =
+      new Thresholds(Arrays.stream(Threshold.values()).mapToInt(Threshold::standard).toArray());
+
+  /** One threshold in this many keeps its value, so that paths meet in every combination. */
+  private static final int UNSHRUNK_ODDS = 4;
+
+  /** A shrunken threshold exceeds its least value by a number of at most this many bits. */
+  private static final int MAX_SHRUNK_BITS = 7;
+
+  private final int[] values;
+
+  private Thresholds(int[] values) {
+    this.values = values;
+  }
+
+  /** Thresholds of which most are so small that tables of a few dozen rows lie on both sides. */
+  public static Thresholds shrunk(long seed) {
+    return new Thresholds(
+        Arrays.stream(Threshold.values()).mapToInt(each -> shrink(each, seed)).toArray());
+  }
+
+  @SuppressWarnings("EnumOrdinal") // An EnumMap of boxes would be read in inner loops.
+  public int get(Threshold threshold) {
+    return values[threshold.ordinal()];
+  }
+
+  /** The name is part of the seed, so that a new threshold changes no other's value. */
+  private static int shrink(Threshold threshold, long seed) {
+    SplittableRandom random =
+        new SplittableRandom(new SplittableRandom(seed).nextLong() + threshold.name().hashCode());
+    if (random.nextInt(UNSHRUNK_ODDS) == 0) {
+      return threshold.standard();
+    }
+    int room = threshold.standard() - threshold.least();
+    int limit = Math.min(room, 1 << random.nextInt(MAX_SHRUNK_BITS + 1));
+    return threshold.least() + random.nextInt(limit);
+  }
+}
