@@ -126,9 +126,10 @@ final class LayerFold {
     if (partial.distinct()) {
       DistinctCounts distinct = new DistinctCounts(query, layer.memory());
       DataType type = fold.arguments().types().get(partial.arguments().get(0));
+      Labels arrangedGroups = groups == null ? null : arrange(groups);
       return forward
-          ? distinct.forward(columns[0], type, layer.ranges(), groups)
-          : distinct.reverse(columns[0], type, layer.ranges(), byOrdinal(groups));
+          ? distinct.forward(columns[0], type, layer.ranges(), arrangedGroups)
+          : distinct.reverse(columns[0], type, layer.ranges(), arrangedGroups);
     }
     return forward
         ? RangeFold.forward(query, partial.function(), columns, layer.ranges(), layer.memory())
@@ -140,14 +141,16 @@ final class LayerFold {
         argument, key -> layer.arrange(query, folded, arguments.column(argument)));
   }
 
-  private @Nullable Labels byOrdinal(@Nullable Labels groups) {
-    int[] order = layer.order().rows();
-    if (groups == null || order == null) {
+  /** The groups of the kept rows, numbered by range or by ordinal as the layer has them. */
+  private Labels arrange(Labels groups) {
+    int[] order = layer.of(folded.other()).rows();
+    if (order == null) {
       return groups;
     }
-    int[] labels = layer.memory().ints(layer.ranges().end());
-    for (int ordinal = 0; ordinal < layer.ranges().end(); ordinal++) {
-      labels[ordinal] = groups.of()[order[ordinal]];
+    int count = forward ? layer.ranges().count() : layer.ranges().end();
+    int[] labels = layer.memory().ints(count);
+    for (int i = 0; i < count; i++) {
+      labels[i] = groups.of()[order[i]];
     }
     return new Labels(labels, groups.count());
   }
