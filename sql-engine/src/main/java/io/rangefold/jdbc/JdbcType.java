@@ -43,6 +43,9 @@ record JdbcType(TypeKind kind, int code, Class<?> javaClass, int precision, int 
       case TIMESTAMPTZ ->
           new JdbcType(
               kind, Types.TIMESTAMP_WITH_TIMEZONE, OffsetDateTime.class, 32, MICROSECOND_DIGITS);
+      case TIMESTAMP_NS -> new JdbcType(kind, Types.TIMESTAMP, Timestamp.class, 29, 9);
+      case TIMESTAMPTZ_NS ->
+          new JdbcType(kind, Types.TIMESTAMP_WITH_TIMEZONE, OffsetDateTime.class, 35, 9);
       case INTERVAL -> new JdbcType(kind, Types.OTHER, Interval.class, 64, MICROSECOND_DIGITS);
     };
   }

@@ -94,6 +94,8 @@ public final class ArrowTypes {
       case TIME -> new ArrowType.Time(TimeUnit.MICROSECOND, Long.SIZE);
       case TIMESTAMP -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, null);
       case TIMESTAMPTZ -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, "UTC");
+      case TIMESTAMP_NS -> new ArrowType.Timestamp(TimeUnit.NANOSECOND, null);
+      case TIMESTAMPTZ_NS -> new ArrowType.Timestamp(TimeUnit.NANOSECOND, "UTC");
       case INTERVAL -> new ArrowType.Interval(IntervalUnit.MONTH_DAY_NANO);
     };
   }

@@ -1,5 +1,6 @@
 package io.rangefold.runtime.function;
 
+import io.rangefold.runtime.value.Nanos;
 import io.rangefold.runtime.value.Timestamps;
 import io.rangefold.runtime.value.Zone;
 
@@ -8,7 +9,7 @@ public final class DateCasts {
   private DateCasts() {}
 
   public static long fromDate(long days) {
-    return Timestamps.of(days, 0);
+    return Timestamps.ofDate(days);
   }
 
   public static long fromInstant(long instant, Zone zone) {
@@ -17,7 +18,7 @@ public final class DateCasts {
 
   @Total
   public static long toDate(long timestamp) {
-    return Timestamps.day(timestamp);
+    return Timestamps.toDate(timestamp);
   }
 
   @Total
@@ -27,5 +28,22 @@ public final class DateCasts {
 
   public static long toInstant(long timestamp, Zone zone) {
     return zone.toInstant(timestamp);
+  }
+
+  @Total
+  public static long toMicros(long nanos) {
+    return Nanos.micros(nanos);
+  }
+
+  public static long toNanos(long micros) {
+    return Nanos.of(micros, 0);
+  }
+
+  public static long nanosToLocal(long instant, Zone zone) {
+    return Nanos.of(zone.toLocal(Nanos.micros(instant)), Nanos.rest(instant));
+  }
+
+  public static long nanosToInstant(long local, Zone zone) {
+    return Nanos.of(zone.toInstant(Nanos.micros(local)), Nanos.rest(local));
   }
 }

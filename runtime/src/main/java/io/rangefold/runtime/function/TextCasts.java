@@ -33,8 +33,8 @@ public final class TextCasts {
     return TextForm.append(DataType.INTERVAL, value.highWord(), value.micros(), out);
   }
 
-  public static Text formatInstant(long value, Zone zone, Text out) {
-    return TextForm.append(DataType.TIMESTAMPTZ, 0, value, zone, out);
+  public static Text formatInstant(long value, DataType type, Zone zone, Text out) {
+    return TextForm.append(type, 0, value, zone, out);
   }
 
   @Total

@@ -23,6 +23,8 @@ public record DataType(TypeKind kind, int precision, int scale) {
   public static final DataType TIME = of(TypeKind.TIME);
   public static final DataType TIMESTAMP = of(TypeKind.TIMESTAMP);
   public static final DataType TIMESTAMPTZ = of(TypeKind.TIMESTAMPTZ);
+  public static final DataType TIMESTAMP_NS = of(TypeKind.TIMESTAMP_NS);
+  public static final DataType TIMESTAMPTZ_NS = of(TypeKind.TIMESTAMPTZ_NS);
   public static final DataType INTERVAL = of(TypeKind.INTERVAL);
 
   public static DataType of(TypeKind kind) {
@@ -31,6 +33,14 @@ public record DataType(TypeKind kind, int precision, int scale) {
 
   public static DataType decimal(int precision, int scale) {
     return new DataType(TypeKind.DECIMAL, precision, scale);
+  }
+
+  /** One of the four timestamp types. */
+  public static DataType timestamp(boolean zoned, boolean nanos) {
+    if (nanos) {
+      return zoned ? TIMESTAMPTZ_NS : TIMESTAMP_NS;
+    }
+    return zoned ? TIMESTAMPTZ : TIMESTAMP;
   }
 
   public Layout layout() {

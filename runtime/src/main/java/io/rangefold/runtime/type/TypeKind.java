@@ -25,6 +25,10 @@ public enum TypeKind {
   TIMESTAMP,
   /** Microseconds since 1970-01-01 00:00 UTC. */
   TIMESTAMPTZ,
+  /** Nanoseconds since 1970-01-01 00:00 on the wall clock. */
+  TIMESTAMP_NS,
+  /** Nanoseconds since 1970-01-01 00:00 UTC. */
+  TIMESTAMPTZ_NS,
   /** Microseconds in the low word; months and days in the high word. See {@link Interval}. */
   INTERVAL;
 
@@ -38,5 +42,23 @@ public enum TypeKind {
 
   public boolean isFloating() {
     return this == REAL || this == DOUBLE;
+  }
+
+  /** Whether this is DATE or a timestamp type. These have {@code infinity}. */
+  public boolean isDated() {
+    return this == DATE || isTimestamp();
+  }
+
+  public boolean isTimestamp() {
+    return this == TIMESTAMP || this == TIMESTAMPTZ || hasNanos();
+  }
+
+  /** Whether values are instants, which are shown in the session's time zone. */
+  public boolean isZoned() {
+    return this == TIMESTAMPTZ || this == TIMESTAMPTZ_NS;
+  }
+
+  public boolean hasNanos() {
+    return this == TIMESTAMP_NS || this == TIMESTAMPTZ_NS;
   }
 }

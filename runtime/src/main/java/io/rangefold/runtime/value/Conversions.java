@@ -6,8 +6,6 @@ import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Layout;
 import io.rangefold.runtime.type.TypeKind;
 import java.math.BigDecimal;
-import java.time.Instant;
-import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.Map;
@@ -20,7 +18,7 @@ public final class Conversions {
 
   static {
     for (TypeKind kind : TypeKind.values()) {
-      TYPES.put(Values.boxedClass(DataType.of(kind)), DataType.of(kind));
+      TYPES.putIfAbsent(Values.boxedClass(DataType.of(kind)), DataType.of(kind));
     }
   }
 
@@ -36,7 +34,7 @@ public final class Conversions {
     } else if (value instanceof BigDecimal number) {
       return fromNumber(number, target);
     } else if (value.getClass() == Values.boxedClass(target)) {
-      return value instanceof LocalDate date ? checkDate(date) : value;
+      return target.kind().isDated() ? Values.box(target, 0, Values.word(target, value)) : value;
     } else if (value instanceof String text) {
       return parse(Values.bytes(text), target, zone);
     } else if (value instanceof Boolean flag) {
@@ -106,13 +104,6 @@ public final class Conversions {
             .formatted(TextParser.quote(text.bytes(), text.start(), text.end()), type));
   }
 
-  private static LocalDate checkDate(LocalDate date) {
-    if (!Days.isDate(date.toEpochDay())) {
-      throw Timestamps.outOfRange();
-    }
-    return date;
-  }
-
   private static Object parse(byte[] text, DataType target, ZoneId zone) {
     if (target.layout() == Layout.BYTES) {
       return TextParser.parseBinary(Text.constant(text), new Text()).toBytes();
@@ -158,33 +149,39 @@ public final class Conversions {
     return rounded.low();
   }
 
-  private static Object fromTemporal(Object value, DataType target, ZoneId zone) {
-    DataType source = typeOf(value, target);
-    long local =
-        switch (source.kind()) {
-          case DATE -> Timestamps.of(Values.word(source, value), 0);
-          case TIMESTAMP -> Values.word(source, value);
-          case TIMESTAMPTZ -> new Zone(zone).toLocal(Timestamps.of((Instant) value));
-          default -> throw mismatch(value, target);
-        };
-    long word =
-        switch (target.kind()) {
-          case DATE -> Timestamps.day(local);
-          case TIME -> Timestamps.timeOfDay(local);
-          case TIMESTAMP -> local;
-          case TIMESTAMPTZ -> new Zone(zone).toInstant(local);
-          default -> throw mismatch(value, target);
-        };
-    return Values.box(target, 0, word);
+  private static @Nullable Object fromTemporal(Object value, DataType target, ZoneId zone) {
+    TypeKind from = typeOf(value, target).kind();
+    TypeKind to = target.kind();
+    if (!from.isDated() || !(to.isDated() || to == TypeKind.TIME)) {
+      throw mismatch(value, target);
+    }
+    Moment moment = Moment.ofBoxed(value);
+    long local = from.isZoned() ? new Zone(zone).toLocal(moment.micros()) : moment.micros();
+    if (to == TypeKind.TIME) {
+      return Infinity.isTimestamp(local)
+          ? null
+          : Values.box(target, 0, Timestamps.timeOfDay(local));
+    } else if (to == TypeKind.DATE) {
+      return Days.box(Timestamps.toDate(local));
+    }
+    long micros = to.isZoned() ? new Zone(zone).toInstant(local) : local;
+    return Values.box(target, 0, new Moment(micros, moment.nanos()).word(to));
   }
 
-  /** The type of a boxed value that is on its way to a target. */
+  /**
+   * The type of a boxed value that is on its way to a target. A timestamp has a type with
+   * nanoseconds if it needs one, and lies in its range.
+   */
   public static DataType typeOf(Object value, DataType target) {
     DataType type = TYPES.get(value.getClass());
     if (type == null) {
       throw mismatch(value, target);
+    } else if (!type.kind().isTimestamp()) {
+      return type;
     }
-    return type;
+    Moment moment = Moment.ofBoxed(value);
+    return DataType.timestamp(
+        type.kind().isZoned(), moment.nanos() != 0 && Nanos.holds(moment.micros(), moment.nanos()));
   }
 
   private static RangefoldException mismatch(Object value, DataType target) {

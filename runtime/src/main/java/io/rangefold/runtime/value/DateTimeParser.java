@@ -11,8 +11,8 @@ import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads {@code year-month-day[ hour:minute[:second[.fraction]]][ zone][ BC]}. As in PostgreSQL, a
- * type ignores the parts that it does not hold.
+ * Reads {@code year-month-day[ hour:minute[:second[.fraction]]][ zone][ BC]}, {@code infinity} and
+ * {@code -infinity}. As in PostgreSQL, a type ignores the parts that it does not hold.
  */
 final class DateTimeParser extends TypeParser {
   private static final long MAX_DAY = Long.MAX_VALUE / MICROS_PER_DAY - 2;
@@ -23,6 +23,8 @@ final class DateTimeParser extends TypeParser {
   private long month;
   private long day;
   private long time;
+  private int nanos;
+  private boolean beyondNanos;
   private long offset;
   private @Nullable ZoneId namedZone;
 
@@ -35,11 +37,13 @@ final class DateTimeParser extends TypeParser {
   boolean parse(Scanner in) {
     int first = in.position();
     time = 0;
+    nanos = 0;
+    beyondNanos = false;
     offset = NO_OFFSET;
     namedZone = null;
     if (!scanDate(in)) {
       in.moveTo(first);
-      return kind == TypeKind.TIME && scanTime(in) && scanSuffix(in) && setTime();
+      return kind == TypeKind.TIME ? scanTime(in) && scanSuffix(in) && setTime() : scanInfinity(in);
     }
     in.skipSpaces();
     boolean hasTime = in.accept('T') || in.atDigit();
@@ -56,20 +60,35 @@ final class DateTimeParser extends TypeParser {
         : inRange(Math.abs(days) <= MAX_DAY) && setTimestamp(days * MICROS_PER_DAY + time);
   }
 
+  int fractionDigits() {
+    if (beyondNanos || nanos != 0) {
+      return beyondNanos ? 10 : 9;
+    }
+    return time % MICROS_PER_SECOND == 0 ? 0 : 6;
+  }
+
+  private boolean scanInfinity(Scanner in) {
+    word = in.negative() ? -Infinity.of(kind) : Infinity.of(kind);
+    return in.acceptLast("infinity");
+  }
+
   private boolean setTime() {
     word = time;
     return inRange(time < MICROS_PER_DAY);
   }
 
   private boolean setTimestamp(long local) {
-    if (kind == TypeKind.TIMESTAMP) {
+    if (!kind.isZoned()) {
       word = local;
     } else if (offset != NO_OFFSET) {
       word = local - offset;
     } else {
       word = (namedZone == null ? sessionZone : new Zone(namedZone)).toInstant(local);
     }
-    return true;
+    if (kind.hasNanos() && inRange(Nanos.holds(word, nanos))) {
+      word = Nanos.of(word, nanos);
+    }
+    return !outOfRange;
   }
 
   private boolean scanDate(Scanner in) {
@@ -93,11 +112,23 @@ final class DateTimeParser extends TypeParser {
     long fraction = 0;
     if (in.accept(':')) {
       second = in.number(2);
-      fraction = in.accept('.') ? in.millionths() : 0;
+      fraction = in.accept('.') ? scanFraction(in) : 0;
     }
     time =
         hour * MICROS_PER_HOUR + minute * MICROS_PER_MINUTE + second * MICROS_PER_SECOND + fraction;
     return (hour | minute | second) >= 0 && minute < 60 && second < 60 && time <= MICROS_PER_DAY;
+  }
+
+  /** Reads the digits after the point, and returns the microseconds among them. */
+  private long scanFraction(Scanner in) {
+    int first = in.position();
+    long digits = Math.max(0, in.number(9));
+    long billionths = digits * Decimals.power(9 - (in.position() - first));
+    while (in.atDigit()) {
+      beyondNanos |= in.digit() != 0;
+    }
+    nanos = (int) (billionths % Nanos.PER_MICRO);
+    return billionths / Nanos.PER_MICRO;
   }
 
   private boolean scanSuffix(Scanner in) {

@@ -1,5 +1,7 @@
 package io.rangefold.runtime.value;
 
+import java.time.LocalDate;
+
 /** The proleptic Gregorian calendar, on days since 1970-01-01. Year 0 is 1 BC. */
 public final class Days {
   private static final int DAYS_PER_ERA = 146_097;
@@ -57,8 +59,26 @@ public final class Days {
         && isDate(of(year, (int) month, (int) day));
   }
 
+  /** Whether a count of days is a finite DATE. */
   public static boolean isDate(long days) {
-    return days == (int) days;
+    return days > -Infinity.DATE && days < Infinity.DATE;
+  }
+
+  static long ofBoxed(LocalDate date) {
+    long days = date.toEpochDay();
+    if (isDate(days)) {
+      return days;
+    } else if (date.equals(LocalDate.MAX) || date.equals(LocalDate.MIN)) {
+      return Long.signum(days) * Infinity.DATE;
+    }
+    throw Timestamps.outOfRange();
+  }
+
+  static LocalDate box(long date) {
+    if (Infinity.isDate(date)) {
+      return date < 0 ? LocalDate.MIN : LocalDate.MAX;
+    }
+    return LocalDate.ofEpochDay(date);
   }
 
   public static int monthLength(long year, int month) {

@@ -44,16 +44,20 @@ public final class TextForm {
 
   /** Appends a value that is held in words. Only a two-word type reads {@code high}. */
   public static Text append(DataType type, long high, long word, Zone zone, Text out) {
-    if (type.kind() != TypeKind.TIMESTAMPTZ) {
+    if (!type.kind().isZoned() || Infinity.isTimestamp(word)) {
       return append(type, high, word, out);
     }
-    long local = zone.toLocal(word);
-    appendOffset(local - word, appendTimestamp(local, out));
+    Moment instant = Moment.ofWord(type.kind(), word);
+    long local = zone.toLocal(instant.micros());
+    appendOffset(local - instant.micros(), appendTimestamp(local, instant.nanos(), out));
     return appendEra(Timestamps.day(local), out);
   }
 
   /** As with a zone, for the types whose text does not depend on one. */
   public static Text append(DataType type, long high, long word, Text out) {
+    if (Infinity.is(type.kind(), word)) {
+      return out.append(Infinity.text(word));
+    }
     return switch (type.kind()) {
       case BOOLEAN -> out.append(word != 0 ? "true" : "false");
       case TINYINT, SMALLINT, INTEGER, BIGINT -> out.appendNumber(word, 1);
@@ -61,10 +65,12 @@ public final class TextForm {
       case DECIMAL ->
           appendDecimal(type.layout() == Layout.WIDE ? high : word >> 63, word, type.scale(), out);
       case DATE -> appendEra(word, appendDate(word, out));
-      case TIME -> appendTime(word, out);
-      case TIMESTAMP -> appendEra(Timestamps.day(word), appendTimestamp(word, out));
+      case TIME -> appendTime(word, 0, out);
+      case TIMESTAMP -> appendEra(Timestamps.day(word), appendTimestamp(word, 0, out));
+      case TIMESTAMP_NS -> appendTimestamp(Nanos.micros(word), Nanos.rest(word), out);
       case INTERVAL -> appendInterval(Interval.ofWords(high, word), out);
-      case VARCHAR, VARBINARY, TIMESTAMPTZ -> throw new IllegalArgumentException(type.toString());
+      case VARCHAR, VARBINARY, TIMESTAMPTZ, TIMESTAMPTZ_NS ->
+          throw new IllegalArgumentException(type.toString());
     };
   }
 
@@ -134,21 +140,24 @@ public final class TextForm {
     return days < Days.of(1, 1, 1) ? out.append(" BC") : out;
   }
 
-  private static Text appendTimestamp(long timestamp, Text out) {
+  private static Text appendTimestamp(long timestamp, int nanos, Text out) {
     appendDate(Timestamps.day(timestamp), out).appendByte(' ');
-    return appendTime(Timestamps.timeOfDay(timestamp), out);
+    return appendTime(Timestamps.timeOfDay(timestamp), nanos, out);
   }
 
   /** Writes the size of a time, without its sign. */
-  private static Text appendTime(long micros, Text out) {
+  private static Text appendTime(long micros, int nanos, Text out) {
     out.appendNumber(Math.abs(micros / MICROS_PER_HOUR), 2).appendByte(':');
     out.appendNumber(Math.abs(micros / MICROS_PER_MINUTE % 60), 2).appendByte(':');
     out.appendNumber(Math.abs(micros / MICROS_PER_SECOND % 60), 2);
     long fraction = Math.abs(micros % MICROS_PER_SECOND);
-    if (fraction == 0) {
+    int digits = 6;
+    if (nanos != 0) {
+      fraction = fraction * Nanos.PER_MICRO + nanos;
+      digits = 9;
+    } else if (fraction == 0) {
       return out;
     }
-    int digits = 6;
     for (; fraction % 10 == 0; digits--) {
       fraction /= 10;
     }
@@ -164,7 +173,7 @@ public final class TextForm {
       return out;
     }
     out.append(out.length() > start ? " " : "").append(interval.micros() < 0 ? "-" : "");
-    return appendTime(interval.micros(), out);
+    return appendTime(interval.micros(), 0, out);
   }
 
   private static void appendUnit(int count, String unit, int start, Text out) {

@@ -31,7 +31,7 @@ public final class TextParser {
         switch (type.kind()) {
           case BOOLEAN -> new BooleanParser();
           case TINYINT, SMALLINT, INTEGER, BIGINT, REAL, DOUBLE, DECIMAL -> new NumberParser(type);
-          case DATE, TIME, TIMESTAMP, TIMESTAMPTZ ->
+          case DATE, TIME, TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS ->
               new DateTimeParser(type.kind(), new Zone(zone));
           case INTERVAL -> new IntervalParser();
           case VARCHAR, VARBINARY -> throw new IllegalArgumentException(type + " has no word");
@@ -55,6 +55,14 @@ public final class TextParser {
 
   public long word() {
     return parser.word;
+  }
+
+  /**
+   * The digits after the point that the seconds of the last time or timestamp need: 0, 6 or 9, or
+   * 10 for any more. Those that the type lacks were dropped from {@link #word}.
+   */
+  public int fractionDigits() {
+    return parser instanceof DateTimeParser times ? times.fractionDigits() : 0;
   }
 
   /** The high word of a two-word value. */

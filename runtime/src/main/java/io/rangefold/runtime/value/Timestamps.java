@@ -13,7 +13,6 @@ public final class Timestamps {
   public static final long MICROS_PER_SECOND = 1_000_000;
   public static final long MICROS_PER_MINUTE = 60 * MICROS_PER_SECOND;
   public static final long MICROS_PER_HOUR = 60 * MICROS_PER_MINUTE;
-  static final int NANOS_PER_MICRO = 1_000;
 
   private Timestamps() {}
 
@@ -29,15 +28,36 @@ public final class Timestamps {
     return scaled(day, MICROS_PER_DAY, timeOfDay);
   }
 
+  /** The midnight that begins a DATE, which may be infinite. */
+  public static long ofDate(long date) {
+    return Infinity.isDate(date) ? Long.signum(date) * Infinity.TIMESTAMP : of(date, 0);
+  }
+
+  /** The DATE of a timestamp, which may be infinite. */
+  public static long toDate(long timestamp) {
+    return Infinity.isTimestamp(timestamp)
+        ? Long.signum(timestamp) * Infinity.DATE
+        : day(timestamp);
+  }
+
   /** Drops what is finer than a microsecond. */
   public static long of(Instant instant) {
-    return scaled(instant.getEpochSecond(), MICROS_PER_SECOND, instant.getNano() / NANOS_PER_MICRO);
+    return finite(
+        scaled(instant.getEpochSecond(), MICROS_PER_SECOND, instant.getNano() / Nanos.PER_MICRO));
+  }
+
+  /** Checks that a computed timestamp has not run into the words of the infinities. */
+  public static long finite(long timestamp) {
+    if (timestamp <= -Infinity.TIMESTAMP || timestamp == Infinity.TIMESTAMP) {
+      throw outOfRange();
+    }
+    return timestamp;
   }
 
   public static Instant toInstant(long timestamp) {
     return Instant.ofEpochSecond(
         Math.floorDiv(timestamp, MICROS_PER_SECOND),
-        Math.floorMod(timestamp, MICROS_PER_SECOND) * NANOS_PER_MICRO);
+        Math.floorMod(timestamp, MICROS_PER_SECOND) * Nanos.PER_MICRO);
   }
 
   /** {@code count * unit + rest}. */

@@ -1,6 +1,5 @@
 package io.rangefold.runtime.value;
 
-import static io.rangefold.runtime.value.Timestamps.NANOS_PER_MICRO;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rangefold.runtime.column.Column;
@@ -16,13 +15,13 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.ZoneOffset;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Moves values between columns and their boxed forms, which {@link #boxedClass} lists. A boxed
- * value given to this class must fit its type; {@link Conversions} makes it so.
+ * value given to this class must fit its type; {@link Conversions} makes it so. An infinite date or
+ * timestamp is boxed as the {@code MAX} or {@code MIN} of its class.
  */
 public final class Values {
   private Values() {}
@@ -41,8 +40,8 @@ public final class Values {
       case VARBINARY -> byte[].class;
       case DATE -> LocalDate.class;
       case TIME -> LocalTime.class;
-      case TIMESTAMP -> LocalDateTime.class;
-      case TIMESTAMPTZ -> Instant.class;
+      case TIMESTAMP, TIMESTAMP_NS -> LocalDateTime.class;
+      case TIMESTAMPTZ, TIMESTAMPTZ_NS -> Instant.class;
       case INTERVAL -> Interval.class;
     };
   }
@@ -97,13 +96,10 @@ public final class Values {
       case DECIMAL ->
           Decimals.toBigDecimal(
               type.layout() == Layout.WIDE ? high : word >> 63, word, type.scale());
-      case DATE -> LocalDate.ofEpochDay(word);
-      case TIME -> LocalTime.ofNanoOfDay(word * NANOS_PER_MICRO);
-      case TIMESTAMP ->
-          LocalDateTime.of(
-              LocalDate.ofEpochDay(Timestamps.day(word)),
-              LocalTime.ofNanoOfDay(Timestamps.timeOfDay(word) * NANOS_PER_MICRO));
-      case TIMESTAMPTZ -> Timestamps.toInstant(word);
+      case DATE -> Days.box(word);
+      case TIME -> LocalTime.ofNanoOfDay(word * Nanos.PER_MICRO);
+      case TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS ->
+          Moment.ofWord(type.kind(), word).box(type.kind());
       case INTERVAL -> Interval.ofWords(high, word);
       case VARCHAR, VARBINARY -> throw new IllegalArgumentException(type + " has no word");
     };
@@ -116,10 +112,10 @@ public final class Values {
       case TINYINT, SMALLINT, INTEGER, BIGINT -> ((Number) value).longValue();
       case REAL, DOUBLE -> Double.doubleToLongBits(((Number) value).doubleValue());
       case DECIMAL -> unscaled(type, value).longValue();
-      case DATE -> ((LocalDate) value).toEpochDay();
-      case TIME -> ((LocalTime) value).toNanoOfDay() / NANOS_PER_MICRO;
-      case TIMESTAMP -> Timestamps.of(((LocalDateTime) value).toInstant(ZoneOffset.UTC));
-      case TIMESTAMPTZ -> Timestamps.of((Instant) value);
+      case DATE -> Days.ofBoxed((LocalDate) value);
+      case TIME -> ((LocalTime) value).toNanoOfDay() / Nanos.PER_MICRO;
+      case TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS ->
+          Moment.ofBoxed(value).word(type.kind());
       case INTERVAL -> ((Interval) value).micros();
       case VARCHAR, VARBINARY -> throw new IllegalArgumentException(type + " has no word");
     };

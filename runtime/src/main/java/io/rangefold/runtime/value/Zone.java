@@ -69,11 +69,16 @@ public final class Zone {
   }
 
   public long toLocal(long instant) {
-    return Timestamps.plusMicros(instant, offsetAt(instant));
+    return Infinity.isTimestamp(instant)
+        ? instant
+        : Timestamps.plusMicros(instant, offsetAt(instant));
   }
 
   /** A time that the clock skips takes the offset before the change; a repeated one, that after. */
   public long toInstant(long local) {
+    if (Infinity.isTimestamp(local)) {
+      return local;
+    }
     long guess = offsetAt(local);
     long second = Math.floorDiv(local, MICROS_PER_SECOND);
     long margin = MICROS_PER_DAY / MICROS_PER_SECOND;

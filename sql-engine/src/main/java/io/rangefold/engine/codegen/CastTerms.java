@@ -7,7 +7,6 @@ import io.rangefold.engine.function.Castability;
 import io.rangefold.engine.type.Coercion;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
-import io.rangefold.runtime.function.DateCasts;
 import io.rangefold.runtime.function.NumberCasts;
 import io.rangefold.runtime.function.TextCasts;
 import io.rangefold.runtime.type.DataType;
@@ -75,7 +74,7 @@ final class CastTerms {
     } else if (Coercion.isExact(to)) {
       return ExactTerms.fit(from.isFloating() ? round(term, to) : term, to);
     }
-    return fromTimestamp(toTimestamp(term), to);
+    return DateTerms.cast(term, to);
   }
 
   private static Term parser(DataType target) {
@@ -86,7 +85,8 @@ final class CastTerms {
     Term text =
         switch (term.type().kind()) {
           case VARCHAR -> term;
-          case TIMESTAMPTZ -> Terms.call(TextCasts.class, "formatInstant", DataType.VARCHAR, term);
+          case TIMESTAMPTZ, TIMESTAMPTZ_NS ->
+              Terms.call(TextCasts.class, "formatInstant", DataType.VARCHAR, term);
           default ->
               Terms.call(Representation.of(term.type()).format(), DataType.VARCHAR, List.of(term));
         };
@@ -116,22 +116,5 @@ final class CastTerms {
             "doubleToDecimal",
             DataType.decimal(DataType.MAX_DIGITS, exact.scale()),
             floating);
-  }
-
-  private static Term toTimestamp(Term term) {
-    return switch (term.type().kind()) {
-      case DATE -> Terms.call(DateCasts.class, "fromDate", DataType.TIMESTAMP, term);
-      case TIMESTAMPTZ -> Terms.call(DateCasts.class, "fromInstant", DataType.TIMESTAMP, term);
-      default -> term;
-    };
-  }
-
-  private static Term fromTimestamp(Term term, DataType to) {
-    return switch (to.kind()) {
-      case DATE -> Terms.call(DateCasts.class, "toDate", to, term);
-      case TIME -> Terms.call(DateCasts.class, "toTime", to, term);
-      case TIMESTAMPTZ -> Terms.call(DateCasts.class, "toInstant", to, term);
-      default -> term;
-    };
   }
 }

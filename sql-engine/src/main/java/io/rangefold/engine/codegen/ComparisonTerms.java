@@ -94,9 +94,6 @@ final class ComparisonTerms {
   }
 
   private static boolean isSmall(DataType type) {
-    return type.isIntegerWord()
-        && type.kind() != TypeKind.BIGINT
-        && type.kind() != TypeKind.TIMESTAMP
-        && type.kind() != TypeKind.TIMESTAMPTZ;
+    return type.isIntegerWord() && type.kind() != TypeKind.BIGINT && !type.kind().isTimestamp();
   }
 }

@@ -2,10 +2,12 @@ package io.rangefold.engine.codegen;
 
 import io.rangefold.engine.function.Routine;
 import io.rangefold.runtime.column.DictionaryBuilder;
+import io.rangefold.runtime.function.DateCasts;
 import io.rangefold.runtime.function.DateField;
 import io.rangefold.runtime.function.DateParts;
 import io.rangefold.runtime.function.DateTexts;
 import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.TypeKind;
 import io.rangefold.runtime.value.Values;
 import java.util.Locale;
 import java.util.Map;
@@ -34,6 +36,33 @@ final class DateTerms {
   private static final Map<String, String> OF_CLOCK = Map.of("hour", "hour", "minute", "minute");
 
   private DateTerms() {}
+
+  /** Casts among dates and times. Nanoseconds are dropped first, or else added last. */
+  static Term cast(Term term, DataType to) {
+    TypeKind from = term.type().kind();
+    if (from.hasNanos() && to.kind().hasNanos()) {
+      return Terms.call(
+          DateCasts.class, from.isZoned() ? "nanosToLocal" : "nanosToInstant", to, term);
+    } else if (from.hasNanos()) {
+      DataType micros = DataType.timestamp(from.isZoned(), false);
+      return CastTerms.cast(Terms.call(DateCasts.class, "toMicros", micros, term), to);
+    } else if (to.kind().hasNanos()) {
+      Term micros = CastTerms.cast(term, DataType.timestamp(to.kind().isZoned(), false));
+      return Terms.call(DateCasts.class, "toNanos", to, micros);
+    }
+    Term local =
+        switch (from) {
+          case DATE -> Terms.call(DateCasts.class, "fromDate", DataType.TIMESTAMP, term);
+          case TIMESTAMPTZ -> Terms.call(DateCasts.class, "fromInstant", DataType.TIMESTAMP, term);
+          default -> term;
+        };
+    return switch (to.kind()) {
+      case DATE -> Terms.call(DateCasts.class, "toDate", to, local);
+      case TIME -> Terms.call(DateCasts.class, "toTime", to, local);
+      case TIMESTAMPTZ -> Terms.call(DateCasts.class, "toInstant", to, local);
+      default -> local;
+    };
+  }
 
   /** The same call by such a routine, or else the call as it is. */
   static Term specialise(Term call) {

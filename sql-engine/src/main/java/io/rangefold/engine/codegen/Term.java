@@ -4,7 +4,6 @@ import io.rangefold.engine.codegen.Operation.Control;
 import io.rangefold.engine.function.Routine;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Layout;
-import io.rangefold.runtime.type.TypeKind;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -179,7 +178,7 @@ final class Term {
     } else if (operation instanceof Operation.Apply) {
       traits.addAll(EnumSet.allOf(Trait.class));
     } else if (operation instanceof Operation.Parser parser) {
-      addIf(parser.target().kind() == TypeKind.TIMESTAMPTZ, Trait.BOUND);
+      addIf(parser.target().kind().isZoned(), Trait.BOUND);
     }
     addIf(operation instanceof Operation.Parameter, Trait.BOUND);
     addIf(operation instanceof Operation.Variable, Trait.VOLATILE);

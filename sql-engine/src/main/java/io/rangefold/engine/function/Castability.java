@@ -17,7 +17,7 @@ public final class Castability {
       case BOOLEAN -> Coercion.isNumber(from);
       case TINYINT, SMALLINT, INTEGER, BIGINT, REAL, DOUBLE, DECIMAL ->
           Coercion.isNumber(from) || from.kind() == TypeKind.BOOLEAN;
-      case DATE, TIMESTAMP, TIMESTAMPTZ -> Coercion.isDated(from);
+      case DATE, TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS -> Coercion.isDated(from);
       case TIME -> Coercion.isDated(from) && from.kind() != TypeKind.DATE;
       case VARBINARY, INTERVAL -> false;
     };
@@ -25,6 +25,6 @@ public final class Castability {
 
   /** Whether a cast's result depends on the session's time zone, and so must not enter a plan. */
   public static boolean dependsOnZone(DataType from, DataType to) {
-    return (from.kind() == TypeKind.TIMESTAMPTZ) != (to.kind() == TypeKind.TIMESTAMPTZ);
+    return from.kind().isZoned() != to.kind().isZoned();
   }
 }

@@ -122,10 +122,13 @@ public final class Constants {
       return new TimeString(TextForm.format(DataType.TIME, time, UTC));
     } else if (value instanceof LocalDateTime timestamp) {
       return hasLiteral(timestamp.toLocalDate())
-          ? new TimestampString(TextForm.format(DataType.TIMESTAMP, timestamp, UTC))
+          ? new TimestampString(
+              TextForm.format(Conversions.typeOf(timestamp, DataType.VARCHAR), timestamp, UTC))
           : null;
     }
     return value instanceof Instant instant
+            && !instant.equals(Instant.MAX)
+            && !instant.equals(Instant.MIN)
         ? toTemporalLiteralValue(LocalDateTime.ofInstant(instant, UTC))
         : null;
   }

@@ -38,8 +38,7 @@ public final class Overloads {
               TypeKind.BIGINT,
               TypeKind.DECIMAL,
               TypeKind.DOUBLE),
-          List.of(TypeKind.REAL, TypeKind.DOUBLE),
-          List.of(TypeKind.DATE, TypeKind.TIMESTAMP, TypeKind.TIMESTAMPTZ));
+          List.of(TypeKind.REAL, TypeKind.DOUBLE));
 
   private static final Map<String, List<Routine>> BY_NAME = index();
 
@@ -89,6 +88,9 @@ public final class Overloads {
       return rank == 0 ? 0 : UNTYPED + (rank < 0 ? GUESSES.size() : rank);
     }
     DataType type = Types.of(operand);
+    if (type.kind().isDated() && parameter.isTimestamp()) {
+      return timestampCost(type.kind(), parameter);
+    }
     for (List<TypeKind> chain : WIDENINGS) {
       int from = chain.indexOf(type.kind());
       if (from >= 0 && chain.indexOf(parameter) > from) {
@@ -102,6 +104,21 @@ public final class Overloads {
     boolean narrows = parameter.isInteger() && Coercion.isExact(type) && type.scale() == 0;
     boolean rounds = parameter == TypeKind.REAL && Coercion.isNumber(type);
     return narrows || rounds ? UNTYPED / 2 : IMPOSSIBLE;
+  }
+
+  /**
+   * Any timestamp will do for any other. Losing nanoseconds or the zone costs more than gaining
+   * them, so a function needs an overload for either only if its result depends on them.
+   */
+  private static int timestampCost(TypeKind from, TypeKind to) {
+    int cost = from == TypeKind.DATE ? 1 : 0;
+    if (from.isZoned() != to.isZoned()) {
+      cost += to.isZoned() ? 1 : 16;
+    }
+    if (from.hasNanos() != to.hasNanos()) {
+      cost += to.hasNanos() ? 2 : 8;
+    }
+    return cost;
   }
 
   private static Map<String, List<Routine>> index() {

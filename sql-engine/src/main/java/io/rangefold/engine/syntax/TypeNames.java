@@ -35,6 +35,8 @@ final class TypeNames {
             entry("TIME", DataType.TIME),
             entry("TIMESTAMP DATETIME", DataType.TIMESTAMP),
             entry("TIMESTAMPTZ", DataType.TIMESTAMPTZ),
+            entry("TIMESTAMP_NS", DataType.TIMESTAMP_NS),
+            entry("TIMESTAMPTZ_NS", DataType.TIMESTAMPTZ_NS),
             entry("INTERVAL", DataType.INTERVAL))) {
       for (String name : names.getKey().split(" ", -1)) {
         TYPES.put(name, names.getValue());
@@ -59,13 +61,11 @@ final class TypeNames {
           ErrorCode.UNSUPPORTED,
           "Unknown type \"" + name + '"' + NearMatch.hint(name, TYPES.keySet()));
     }
-    if (zoned) {
-      if (type.kind() != TypeKind.TIMESTAMP) {
-        throw SqlErrors.unsupported(place, upper + " WITH TIME ZONE");
-      }
-      return DataType.TIMESTAMPTZ;
-    }
-    if (numbers.isEmpty()) {
+    if (zoned && (!type.kind().isTimestamp() || type.kind().isZoned())) {
+      throw SqlErrors.unsupported(place, upper + " WITH TIME ZONE");
+    } else if (type.kind().isTimestamp()) {
+      return timestamp(place, type.kind(), numbers.isEmpty() ? 0 : numbers.get(0), zoned);
+    } else if (numbers.isEmpty()) {
       return type;
     }
     int precision = numbers.get(0);
@@ -76,6 +76,14 @@ final class TypeNames {
           upper.equals("FLOAT") && precision <= FLOAT_BITS_OF_REAL ? DataType.REAL : type;
       default -> type;
     };
+  }
+
+  private static DataType timestamp(SqlParserPos place, TypeKind named, int digits, boolean zoned) {
+    if (digits > 9) {
+      throw SqlErrors.at(
+          place, ErrorCode.SYNTAX, "A TIMESTAMP has at most 9 digits after the point");
+    }
+    return DataType.timestamp(zoned || named.isZoned(), digits > 6 || named.hasNanos());
   }
 
   private static DataType decimal(SqlParserPos place, int precision, int scale) {

@@ -16,12 +16,9 @@ public final class Coercion {
     return isExact(type) || type.kind().isFloating();
   }
 
-  /** Whether the type is DATE, TIMESTAMP or TIMESTAMPTZ. */
+  /** Whether the type is DATE or a timestamp type. */
   public static boolean isDated(DataType type) {
-    return switch (type.kind()) {
-      case DATE, TIMESTAMP, TIMESTAMPTZ -> true;
-      default -> false;
-    };
+    return type.kind().isDated();
   }
 
   /** The DECIMAL that holds every value of an exact type. */
@@ -50,7 +47,7 @@ public final class Coercion {
     if (one.equals(other)) {
       return one;
     }
-    // Within the numbers and within the dated types, kinds are declared from narrow to wide.
+    // Within the numbers, kinds are declared from narrow to wide.
     DataType wider = one.kind().compareTo(other.kind()) > 0 ? one : other;
     if (isExact(one) && isExact(other)) {
       return wider.kind().isInteger()
@@ -64,7 +61,9 @@ public final class Coercion {
           : DataType.REAL;
     }
     if (isDated(one) && isDated(other)) {
-      return wider;
+      return DataType.timestamp(
+          one.kind().isZoned() || other.kind().isZoned(),
+          one.kind().hasNanos() || other.kind().hasNanos());
     }
     return one.kind() == other.kind() ? DataType.of(one.kind()) : null;
   }

@@ -10,7 +10,8 @@ import org.apache.calcite.sql.type.SqlTypeName;
 final class TypeSystem extends RelDataTypeSystemImpl {
   static final TypeSystem INSTANCE = new TypeSystem();
 
-  private static final int MICROSECOND_DIGITS = 6;
+  static final int MICROSECOND_DIGITS = 6;
+  static final int NANOSECOND_DIGITS = 9;
 
   private TypeSystem() {}
 
@@ -19,7 +20,8 @@ final class TypeSystem extends RelDataTypeSystemImpl {
     return switch (name) {
       case DECIMAL -> DataType.MAX_DIGITS;
       case CHAR, VARCHAR, BINARY, VARBINARY -> Integer.MAX_VALUE;
-      case TIME, TIMESTAMP, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> MICROSECOND_DIGITS;
+      case TIME -> MICROSECOND_DIGITS;
+      case TIMESTAMP, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> NANOSECOND_DIGITS;
       default -> super.getMaxPrecision(name);
     };
   }
@@ -27,7 +29,8 @@ final class TypeSystem extends RelDataTypeSystemImpl {
   @Override
   public int getDefaultPrecision(SqlTypeName name) {
     return switch (name) {
-      case DECIMAL, TIME, TIMESTAMP, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> getMaxPrecision(name);
+      case DECIMAL -> DataType.MAX_DIGITS;
+      case TIME, TIMESTAMP, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> MICROSECOND_DIGITS;
       default -> super.getDefaultPrecision(name);
     };
   }

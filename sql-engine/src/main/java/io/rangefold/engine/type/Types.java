@@ -23,7 +23,8 @@ import org.apache.calcite.sql.type.SqlTypeName;
 
 /**
  * Converts between the runtime's types and Calcite's. TIMESTAMPTZ is Calcite's TIMESTAMP WITH LOCAL
- * TIME ZONE, and every interval is its INTERVAL DAY TO SECOND, whatever fields the value has.
+ * TIME ZONE, a timestamp with nanoseconds has the precision 9, and every interval is its INTERVAL
+ * DAY TO SECOND, whatever fields the value has.
  */
 public final class Types {
   private Types() {}
@@ -66,7 +67,10 @@ public final class Types {
       case CHAR -> DataType.VARCHAR;
       case VARCHAR -> new DataType(TypeKind.VARCHAR, Math.max(0, type.getPrecision()), 0);
       case BINARY -> DataType.VARBINARY;
-      case TIMESTAMP_WITH_LOCAL_TIME_ZONE -> DataType.TIMESTAMPTZ;
+      case TIMESTAMP, TIMESTAMP_WITH_LOCAL_TIME_ZONE ->
+          DataType.timestamp(
+              type.getSqlTypeName() != SqlTypeName.TIMESTAMP,
+              type.getPrecision() > TypeSystem.MICROSECOND_DIGITS);
       default -> DataType.of(TypeKind.valueOf(type.getSqlTypeName().name()));
     };
   }
@@ -80,7 +84,14 @@ public final class Types {
               type.precision() == 0
                   ? factory.createSqlType(SqlTypeName.VARCHAR)
                   : factory.createSqlType(SqlTypeName.VARCHAR, type.precision());
-          case TIMESTAMPTZ -> factory.createSqlType(SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE);
+          case TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS ->
+              factory.createSqlType(
+                  type.kind().isZoned()
+                      ? SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE
+                      : SqlTypeName.TIMESTAMP,
+                  type.kind().hasNanos()
+                      ? TypeSystem.NANOSECOND_DIGITS
+                      : TypeSystem.MICROSECOND_DIGITS);
           case INTERVAL ->
               factory.createSqlIntervalType(
                   new SqlIntervalQualifier(TimeUnit.DAY, TimeUnit.SECOND, SqlParserPos.ZERO));

@@ -10,6 +10,7 @@ import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.IntType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.MicroSeconds;
+import org.apache.parquet.format.NanoSeconds;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.StringType;
 import org.apache.parquet.format.TimeType;
@@ -54,6 +55,12 @@ final class Schemas {
               ConvertedType.TIME_MICROS);
       case TIMESTAMP -> timestamp(element, false);
       case TIMESTAMPTZ -> timestamp(element, true);
+      case TIMESTAMP_NS, TIMESTAMPTZ_NS ->
+          element
+              .setType(Type.INT64)
+              .setLogicalType(
+                  LogicalType.TIMESTAMP(
+                      new TimestampType(type.kind().isZoned(), TimeUnit.NANOS(new NanoSeconds()))));
       case INTERVAL ->
           element
               .setType(Type.FIXED_LEN_BYTE_ARRAY)
