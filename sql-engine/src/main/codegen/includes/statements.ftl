@@ -7,7 +7,7 @@ Statement WholeStatement() :
 }
 
 Statement AnyStatement() :
-{ Statement statement; String table; boolean analyze = false; }
+{ Statement statement; TableName table; boolean analyze = false; }
 {
     (
         LOOKAHEAD(<WITH> | <INSERT> | <UPDATE> | <DELETE> | QueryStart()) statement = QueryOrChange()
@@ -21,7 +21,7 @@ Statement AnyStatement() :
     |   statement = Describe()
     |   statement = Transaction()
     |   <TRUNCATE> [ <TABLE> ] table = TableName()
-        { statement = new Delete(new Target(SqlNodeList.EMPTY, table, table, null, null)); }
+        { statement = new Delete(new Target(SqlNodeList.EMPTY, table, table.name(), null, null)); }
     |   ( <ANALYZE> | LOOKAHEAD({ Expressions.isWord(getToken(1), "vacuum") }) <IDENTIFIER> [ LOOKAHEAD(1) <ANALYZE> ] )
         [ TableName() ] { statement = new Maintain(); }
     |   <SHUTDOWN> { statement = new Shutdown(); }
@@ -57,10 +57,10 @@ JAVACODE void expect(String word) {
     getNextToken();
 }
 
-String TableName() :
+TableName TableName() :
 { SqlIdentifier name; }
 {
-    name = CompoundTableIdentifier() { return Queries.tableName(name); }
+    name = CompoundTableIdentifier() { return TableName.of(name.names); }
 }
 
 List<String> Names() :
@@ -77,7 +77,7 @@ SqlNodeList NamesOpt() :
 }
 
 Statement Insert(SqlNodeList with) :
-{ String table; SqlNodeList columns; boolean byName; SqlNode source; }
+{ TableName table; SqlNodeList columns; boolean byName; SqlNode source; }
 {
     <INSERT> <INTO> table = TableName() byName = ByName() { columns = byName ? SqlNodeList.EMPTY : NamesOpt(); }
     (
@@ -88,8 +88,8 @@ Statement Insert(SqlNodeList with) :
     { return new Insert(table, SqlIdentifier.simpleNames(columns), byName, source); }
 }
 
-String TargetAlias(String table) :
-{ String alias = table; }
+String TargetAlias(TableName table) :
+{ String alias = table.name(); }
 {
     [ LOOKAHEAD(1, [ <AS> ] Identifier(), { getToken(1).kind != SET }) [ <AS> ] alias = Identifier() ]
     { return alias; }
@@ -97,7 +97,8 @@ String TargetAlias(String table) :
 
 Statement Update(SqlNodeList with) :
 {
-    String table, alias;
+    TableName table;
+    String alias;
     List<Assignment> assignments = new ArrayList<Assignment>();
     SqlNode from = null, where = null;
 }
@@ -116,7 +117,7 @@ void AddAssignment(List<Assignment> assignments) :
 }
 
 Statement Delete(SqlNodeList with) :
-{ String table, alias; SqlNode from = null, where = null; }
+{ TableName table; String alias; SqlNode from = null, where = null; }
 {
     <DELETE> <FROM> table = TableName() alias = TargetAlias(table)
     [ <USING> from = FromClause() ] [ where = Where() ]
@@ -124,7 +125,7 @@ Statement Delete(SqlNodeList with) :
 }
 
 Statement Create() :
-{ IfExists ifExists = IfExists.FAIL; boolean temporary = false, unique = false; String name; SqlNode query; Statement statement; }
+{ IfExists ifExists = IfExists.FAIL; boolean temporary = false, unique = false; TableName name; SqlNode query; Statement statement; }
 {
     <CREATE> [ <OR> <REPLACE> { ifExists = IfExists.REPLACE; } ]
     [ ( <TEMP> | <TEMPORARY> ) { temporary = true; } ]
@@ -134,13 +135,13 @@ Statement Create() :
             LOOKAHEAD([ ParenthesizedSimpleIdentifierList() ] <AS>)
             query = NamedQuery()
             [ <WITH> [ <NO> { query = Queries.ordered(Queries.selectAll(query), null, null, LITERAL_ZERO); } ] { expect("data"); } ]
-            { return new CreateTableAs(name, temporary, ifExists, query); }
+            { return new CreateTableAs(Definitions.created(name, temporary), ifExists, query); }
         |   { Definitions table = new Definitions(); }
             <LPAREN> TableElement(table) ( LOOKAHEAD(2) <COMMA> TableElement(table) )* [ <COMMA> ] <RPAREN>
-            { return new CreateTable(name, temporary, ifExists, table.columns(), table.keys()); }
+            { return new CreateTable(Definitions.created(name, temporary), ifExists, table.columns(), table.keys()); }
         )
     |   <VIEW> ifExists = IfNotExists(ifExists) name = TableName() query = NamedQuery()
-        { return new CreateView(name, temporary, ifExists, query); }
+        { return new CreateView(Definitions.created(name, temporary), ifExists, query); }
     |   [ <UNIQUE> { unique = true; } ] <INDEX> ifExists = IfNotExists(ifExists)
         statement = Index(unique, ifExists) { return statement; }
     )
@@ -165,7 +166,7 @@ SqlNode NamedQuery() :
 }
 
 Statement Index(boolean unique, IfExists ifExists) :
-{ String name = null, table; List<SqlNode> keys = new ArrayList<SqlNode>(); }
+{ TableName name = null, table; List<SqlNode> keys = new ArrayList<SqlNode>(); }
 {
     [ name = TableName() ] <ON> table = TableName() [ <USING> Identifier() ]
     <LPAREN> OrderItemList(keys) <RPAREN>
@@ -220,7 +221,7 @@ Expression DefaultValue() :
 }
 
 Statement Drop() :
-{ ObjectKind kind; boolean ifExists; String name; List<String> names = new ArrayList<String>(); }
+{ ObjectKind kind; boolean ifExists; TableName name; List<TableName> names = new ArrayList<TableName>(); }
 {
     <DROP>
     (   <TABLE> { kind = ObjectKind.TABLE; }
@@ -234,7 +235,7 @@ Statement Drop() :
 }
 
 Statement Alter() :
-{ String table, column, name; IfExists ifExists; boolean ifPresent; Definitions added = new Definitions(); }
+{ TableName table; String column, name; IfExists ifExists; boolean ifPresent; Definitions added = new Definitions(); }
 {
     <ALTER> <TABLE> table = TableName()
     (
@@ -259,7 +260,7 @@ Statement Alter() :
     )
 }
 
-Statement AlterColumn(String table, String column) :
+Statement AlterColumn(TableName table, String column) :
 { Expression value; DataType type; }
 {
     LOOKAHEAD(2) <SET> <NOT> <NULL> { return Definitions.setNotNull(table, column, true); }
@@ -280,7 +281,7 @@ Statement Copy() :
     |   table = CompoundTableIdentifier() columns = NamesOpt()
         [
             <FROM> path = Text() CopyOptions(copy)
-            { return new CopyFrom(Queries.tableName(table), SqlIdentifier.simpleNames(columns), path, copy.options()); }
+            { return new CopyFrom(TableName.of(table.names), SqlIdentifier.simpleNames(columns), path, copy.options()); }
         ]
         { query = Queries.select(table.getParserPosition(), columns, table); }
     )
@@ -346,12 +347,12 @@ String SettingName() :
 }
 
 Statement Describe() :
-{ String table; SqlNode query; }
+{ TableName table; String path; SqlNode query; }
 {
     ( <DESCRIBE> | <DESC> )
     (
         LOOKAHEAD([ <TABLE> ] Identifier()) [ <TABLE> ] table = TableName() { return new Describe(table); }
-    |   LOOKAHEAD(1) table = Text() { return new DescribeQuery(Queries.selectAll(SqlLiteral.createCharString(table, getPos()))); }
+    |   LOOKAHEAD(1) path = Text() { return new DescribeQuery(Queries.selectAll(SqlLiteral.createCharString(path, getPos()))); }
     |   query = WholeQuery() { return new DescribeQuery(query); }
     )
 }

@@ -123,6 +123,17 @@ class RangefoldTest {
   }
 
   @Test
+  void appendHonoursTheSchemaBeforeAName() {
+    db.execute("CREATE TABLE k (x INTEGER)");
+    db.execute("CREATE TEMPORARY TABLE k (x INTEGER)");
+    db.append("main.k", TableData.builder().column("x", new int[] {1}).build());
+    db.append("temp.k", TableData.builder().column("x", new int[] {2}).build());
+
+    assertThat(texts(db.query("SELECT 10 * m.x + t.x FROM main.k m, temp.k t")))
+        .containsExactly("12");
+  }
+
+  @Test
   void rowsOutliveTheirResult() {
     List<Row> rows =
         db.query("SELECT i, 'n' || i AS name FROM generate_series(?, ?) AS g(i)", 0, 4999).stream()

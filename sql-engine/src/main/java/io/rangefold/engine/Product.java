@@ -16,5 +16,8 @@ public final class Product {
   /** The name of the only schema. */
   public static final String SCHEMA = "main";
 
+  /** The schema of a connection's temporary tables and views. */
+  public static final String TEMPORARY_SCHEMA = "temp";
+
   private Product() {}
 }

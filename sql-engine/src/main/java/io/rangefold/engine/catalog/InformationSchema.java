@@ -3,6 +3,7 @@ package io.rangefold.engine.catalog;
 import static io.rangefold.engine.Product.CATALOG;
 import static io.rangefold.engine.Product.SCHEMA;
 
+import io.rangefold.engine.syntax.TableName;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
 import io.rangefold.runtime.type.TypeKind;
@@ -25,10 +26,12 @@ public final class InformationSchema {
   private InformationSchema() {}
 
   /** The table with this qualified name, or null if there is none. */
-  public static @Nullable ListedTable table(String name, Snapshot snapshot) {
-    return switch (Catalog.fold(name)) {
+  public static @Nullable ListedTable table(TableName name, Snapshot snapshot) {
+    return switch (Catalog.fold(name.name())) {
       case "information_schema.schemata" ->
-          new ListedTable(fields("catalog_name", "schema_name"), List.of(row(CATALOG, SCHEMA)));
+          new ListedTable(
+              fields("catalog_name", "schema_name"),
+              snapshot.schemas().stream().map(schema -> row(CATALOG, schema)).toList());
       case "information_schema.tables" ->
           perTable(snapshot, fields("table_type"), table -> Stream.of(row(tableType(table))));
       case "information_schema.views" ->
@@ -68,7 +71,7 @@ public final class InformationSchema {
     return new ListedTable(TABLE_NAMES, snapshot.names().stream().map(name -> row(name)).toList());
   }
 
-  public static ListedTable describe(String name, Snapshot snapshot) {
+  public static ListedTable describe(TableName name, Snapshot snapshot) {
     ListedTable own = table(name, snapshot);
     return own != null
         ? describe(own.fields())
@@ -77,7 +80,7 @@ public final class InformationSchema {
 
   /** Describes columns that have neither keys nor defaults. */
   public static ListedTable describe(List<Field> fields) {
-    return describe(new TableInfo("", TableInfo.Kind.VIEW, fields, Map.of(), List.of()));
+    return describe(new TableInfo(SCHEMA, "", TableInfo.Kind.VIEW, fields, Map.of(), List.of()));
   }
 
   private static ListedTable describe(TableInfo table) {
@@ -138,7 +141,7 @@ public final class InformationSchema {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (TableInfo table : snapshot.tables()) {
       for (List<@Nullable Object> detail : describe.apply(table).toList()) {
-        List<@Nullable Object> row = new ArrayList<>(row(CATALOG, SCHEMA, table.name()));
+        List<@Nullable Object> row = new ArrayList<>(row(CATALOG, table.schema(), table.name()));
         row.addAll(detail);
         rows.add(row);
       }

@@ -1,5 +1,6 @@
 package io.rangefold.engine.catalog;
 
+import io.rangefold.engine.Product;
 import io.rangefold.engine.syntax.Statement.Expression;
 import io.rangefold.runtime.type.Field;
 import java.util.HashMap;
@@ -12,6 +13,7 @@ import java.util.Map;
  * @param defaults the text of each DEFAULT, by the column's place
  */
 public record TableInfo(
+    String schema,
     String name,
     Kind kind,
     List<Field> fields,
@@ -25,9 +27,10 @@ public record TableInfo(
   }
 
   public static TableInfo of(Entry entry, boolean temporary) {
+    String schema = temporary ? Product.TEMPORARY_SCHEMA : Product.SCHEMA;
     if (!(entry instanceof StoredTable table)) {
       Kind kind = entry instanceof View ? Kind.VIEW : Kind.REGISTERED;
-      return new TableInfo(entry.name(), kind, entry.fields(), Map.of(), List.of());
+      return new TableInfo(schema, entry.name(), kind, entry.fields(), Map.of(), List.of());
     }
     Map<Integer, String> defaults = new HashMap<>();
     for (int i = 0; i < table.schema().columns().size(); i++) {
@@ -37,6 +40,7 @@ public record TableInfo(
       }
     }
     Kind kind = temporary ? Kind.TEMPORARY : Kind.TABLE;
-    return new TableInfo(table.name(), kind, table.fields(), defaults, table.schema().indexes());
+    return new TableInfo(
+        schema, table.name(), kind, table.fields(), defaults, table.schema().indexes());
   }
 }

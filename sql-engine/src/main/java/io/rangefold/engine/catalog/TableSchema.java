@@ -37,7 +37,7 @@ public record TableSchema(String name, List<ColumnDefinition> columns, List<Inde
   }
 
   public static TableSchema of(Statement.CreateTable create) {
-    TableSchema schema = new TableSchema(create.name(), create.columns(), List.of());
+    TableSchema schema = new TableSchema(create.name().name(), create.columns(), List.of());
     for (Statement.Key key : create.keys()) {
       schema = schema.withKey(key);
     }

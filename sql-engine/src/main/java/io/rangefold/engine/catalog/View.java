@@ -1,15 +1,21 @@
 package io.rangefold.engine.catalog;
 
+import io.rangefold.engine.syntax.TableName;
 import io.rangefold.runtime.type.Field;
 import java.util.List;
+import java.util.Set;
 import org.apache.calcite.sql.SqlNode;
 
 /**
- * A named query, whose own names are looked up whenever it is used.
+ * A named query. Its names are looked up whenever it is used, each in the schema where it was found
+ * when the view was created, so a later temporary table does not change what the view reads.
  *
  * @param fields the columns that it had when it was created
+ * @param temporaryNames the names, folded, that the query has without a prefix and that were
+ *     temporary
  */
-public record View(String name, SqlNode query, List<Field> fields) implements Entry {
+public record View(String name, SqlNode query, List<Field> fields, Set<String> temporaryNames)
+    implements Entry {
   @Override
   public String kind() {
     return "a view";
@@ -17,6 +23,14 @@ public record View(String name, SqlNode query, List<Field> fields) implements En
 
   @Override
   public Object shape() {
-    return query;
+    return List.of(query, temporaryNames);
+  }
+
+  /** What a name in the query means. */
+  public TableName qualify(TableName used) {
+    return used.orIn(
+        temporaryNames.contains(Catalog.fold(used.name()))
+            ? TableName.Schema.TEMP
+            : TableName.Schema.MAIN);
   }
 }

@@ -11,6 +11,7 @@ import io.rangefold.engine.statement.Plan;
 import io.rangefold.engine.statement.PlanOptions;
 import io.rangefold.engine.syntax.Parser;
 import io.rangefold.engine.syntax.Statement;
+import io.rangefold.engine.syntax.TableName;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Cancellation;
@@ -73,7 +74,7 @@ record Planner(
         : action;
   }
 
-  Bound append(String table, ScannableTable rows, Snapshot snapshot) {
+  Bound append(TableName table, ScannableTable rows, Snapshot snapshot) {
     Compilation compilation = new Compilation(options, snapshot, files, List.of(), cancellation);
     return new Bound(compilation.append(table, rows), snapshot, compilation.tables());
   }

@@ -15,6 +15,7 @@ import io.rangefold.engine.statement.PlanOptions;
 import io.rangefold.engine.statement.Rows;
 import io.rangefold.engine.statement.RunningQuery;
 import io.rangefold.engine.syntax.Statement;
+import io.rangefold.engine.syntax.TableName;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Cancellation;
@@ -126,11 +127,13 @@ public final class Session implements AutoCloseable {
   public long append(String table, ScannableTable rows, Cancellation cancellation) {
     return call(
         cancellation,
-        planner ->
-            workspace.write(
-                snapshot().isTemporary(table) ? List.of() : List.of(table),
-                planner,
-                before -> apply(planner, planner.append(table, rows, before), List.of())));
+        planner -> {
+          TableName name = snapshot().parse(table);
+          return workspace.write(
+              snapshot().isTemporary(name) ? List.of() : List.of(name.name()),
+              planner,
+              before -> apply(planner, planner.append(name, rows, before), List.of()));
+        });
   }
 
   /** The tables and views that this session sees, in the order of their names. */

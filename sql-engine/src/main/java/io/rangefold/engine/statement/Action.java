@@ -1,6 +1,7 @@
 package io.rangefold.engine.statement;
 
 import io.rangefold.engine.catalog.Snapshot;
+import io.rangefold.engine.syntax.TableName;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.type.Field;
@@ -27,12 +28,13 @@ public sealed interface Action {
       @Nullable Function<Operator, Change> bulk)
       implements Action {
     /** A change to what one name means now. */
-    static Write of(String name, Change change) {
+    static Write of(TableName name, Change change) {
       return new Write(unlessTemporary(List.of(name)), change, null);
     }
 
-    static Function<Snapshot, List<String>> unlessTemporary(List<String> names) {
-      return snapshot -> names.stream().filter(name -> !snapshot.isTemporary(name)).toList();
+    static Function<Snapshot, List<String>> unlessTemporary(List<TableName> names) {
+      return snapshot ->
+          names.stream().filter(name -> !snapshot.isTemporary(name)).map(TableName::name).toList();
     }
   }
 

@@ -7,6 +7,7 @@ import io.rangefold.engine.catalog.TableSchema;
 import io.rangefold.engine.statement.Action.Changed;
 import io.rangefold.engine.statement.Action.Write;
 import io.rangefold.engine.syntax.Statement;
+import io.rangefold.engine.syntax.TableName;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Operator;
@@ -21,36 +22,43 @@ final class Alterations {
 
   static Write renameTable(Statement.RenameTable rename) {
     return new Write(
-        Write.unlessTemporary(List.of(rename.table(), rename.newName())),
+        snapshot ->
+            snapshot.isTemporary(rename.table())
+                ? List.of()
+                : List.of(rename.table().name(), rename.newName()),
         (query, before) -> {
           StoredTable table = before.table(rename.table());
-          boolean temporary = before.isTemporary(rename.table());
+          TableName newName =
+              new TableName(before.qualify(rename.table()).schema(), rename.newName());
           Snapshot without = before.replace(rename.table(), null);
-          if (without.catalog(temporary).find(rename.newName()) != null) {
+          if (without.find(newName) != null) {
             throw Definitions.alreadyExists("A table or view", rename.newName());
           }
           TableSchema old = table.schema();
           TableSchema schema = new TableSchema(rename.newName(), old.columns(), old.indexes());
           StoredTable renamed = StoredTable.of(query, schema, table.data());
-          return new Changed(without.with(temporary, rename.newName(), renamed), 0);
+          return new Changed(without.replace(newName, renamed), 0);
         },
         null);
   }
 
   /** Gives a table another schema of the same types, against which its rows are checked. */
-  static Write redefine(TableSchema schema) {
+  static Write redefine(TableName name, TableSchema schema) {
     return Write.of(
-        schema.name(),
-        (query, before) -> replaced(query, before, schema, before.table(schema.name()).data()));
+        name, (query, before) -> replaced(query, before, name, schema, before.table(name).data()));
   }
 
   /** Gives a table another schema, and the rows to go with it. */
-  static Write rewrite(TableSchema schema, Operator rows) {
+  static Write rewrite(TableName name, TableSchema schema, Operator rows) {
     return Write.of(
-        schema.name(),
+        name,
         (query, before) ->
             replaced(
-                query, before, schema, TableData.load(query, rows.open(query), schema.types())));
+                query,
+                before,
+                name,
+                schema,
+                TableData.load(query, rows.open(query), schema.types())));
   }
 
   /** The indexes that hold the column go with it, as in PostgreSQL. */
@@ -69,7 +77,8 @@ final class Alterations {
             throw new RangefoldException(
                 ErrorCode.UNSUPPORTED, "The only column of a table cannot be dropped");
           }
-          return replaced(query, before, select(table.schema(), kept), table.data().select(kept));
+          return replaced(
+              query, before, drop.table(), select(table.schema(), kept), table.data().select(kept));
         });
   }
 
@@ -89,7 +98,7 @@ final class Alterations {
   }
 
   private static Changed replaced(
-      Query query, Snapshot before, TableSchema schema, TableData data) {
-    return new Changed(before.replace(schema.name(), StoredTable.of(query, schema, data)), 0);
+      Query query, Snapshot before, TableName name, TableSchema schema, TableData data) {
+    return new Changed(before.replace(name, StoredTable.of(query, schema, data)), 0);
   }
 }

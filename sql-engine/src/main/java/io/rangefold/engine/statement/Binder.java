@@ -13,6 +13,7 @@ import io.rangefold.engine.catalog.TableSchema;
 import io.rangefold.engine.catalog.View;
 import io.rangefold.engine.file.FileCall;
 import io.rangefold.engine.file.FileContext;
+import io.rangefold.engine.syntax.TableName;
 import io.rangefold.engine.validate.Namespace;
 import io.rangefold.runtime.type.Field;
 import java.util.ArrayList;
@@ -20,7 +21,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /** Answers for the names of one statement, and notes each answer as a dependency of its plan. */
@@ -39,7 +39,7 @@ final class Binder implements Namespace {
   }
 
   @Override
-  public @Nullable ScannableTable table(String name) {
+  public @Nullable ScannableTable table(TableName name) {
     ScannableTable table = find(snapshot, name);
     if (table != null) {
       note(name);
@@ -49,13 +49,18 @@ final class Binder implements Namespace {
   }
 
   @Override
-  public @Nullable SqlNode view(String name) {
-    return note(name) instanceof View view ? view.query() : null;
+  public @Nullable ViewQuery view(TableName name) {
+    return note(name) instanceof View view ? new ViewQuery(view.query(), view::qualify) : null;
   }
 
   @Override
-  public Collection<String> names() {
-    return snapshot.names();
+  public TableName qualify(TableName name) {
+    return snapshot.qualify(name);
+  }
+
+  @Override
+  public Collection<String> namesLike(TableName unknown) {
+    return snapshot.namesLike(unknown);
   }
 
   @Override
@@ -101,14 +106,14 @@ final class Binder implements Namespace {
   }
 
   /** The schema of a table that the statement changes. */
-  TableSchema target(String name) {
+  TableSchema target(TableName name) {
     StoredTable table = snapshot.table(name);
     note(name);
     return table.schema();
   }
 
   /** A table that the statement changes, for it to read with the rows' addresses. */
-  AddressedTable addressed(String name) {
+  AddressedTable addressed(TableName name) {
     StoredTable table = snapshot.table(name);
     table(name);
     return new AddressedTable(table);
@@ -119,14 +124,22 @@ final class Binder implements Namespace {
     return tables;
   }
 
+  /** The names so far that meant something temporary, as they were written. */
+  List<TableName> temporaryNames() {
+    return names.stream()
+        .filter(Dependencies.Name::temporary)
+        .map(Dependencies.Name::name)
+        .toList();
+  }
+
   Dependencies dependencies() {
     return new Dependencies(names, reads);
   }
 
-  private @Nullable Entry note(String name) {
+  private @Nullable Entry note(TableName name) {
     Entry entry = snapshot.find(name);
     if (entry != null) {
-      names.add(new Dependencies.Name(name, entry.shape()));
+      names.add(new Dependencies.Name(name, snapshot.isTemporary(name), entry.shape()));
     }
     return entry;
   }
@@ -136,7 +149,7 @@ final class Binder implements Namespace {
     reads.add(new Dependencies.Table(find, table.rowCount()));
   }
 
-  private static @Nullable ScannableTable find(Snapshot snapshot, String name) {
+  private static @Nullable ScannableTable find(Snapshot snapshot, TableName name) {
     ScannableTable described = InformationSchema.table(name, snapshot);
     if (described != null) {
       return described;

@@ -11,6 +11,7 @@ import io.rangefold.engine.statement.Action.Read;
 import io.rangefold.engine.statement.Action.Write;
 import io.rangefold.engine.syntax.Parser;
 import io.rangefold.engine.syntax.Statement;
+import io.rangefold.engine.syntax.TableName;
 import io.rangefold.engine.validate.AnalyzedQuery;
 import io.rangefold.engine.validate.Analyzer;
 import io.rangefold.runtime.error.ErrorCode;
@@ -73,7 +74,7 @@ public final class Compilation {
   /**
    * The plan that inserts some rows: by name if the table has all their names, or else in order.
    */
-  public Plan append(String table, ScannableTable rows) {
+  public Plan append(TableName table, ScannableTable rows) {
     List<String> names = rows.fields().stream().map(Field::name).toList();
     List<String> columns =
         names.stream().allMatch(binder.target(table)::hasColumn) ? names : List.of();
@@ -149,7 +150,7 @@ public final class Compilation {
       TableSchema schema = binder.target(insert.table());
       return analyzer.insertion(insert, schema.columns());
     } else if (statement instanceof Statement.Update update) {
-      String table = update.target().table();
+      TableName table = update.target().table();
       return analyzer.update(update, binder.target(table).columns(), binder.addressed(table));
     } else if (statement instanceof Statement.Delete delete) {
       return analyzer.delete(delete, binder.addressed(delete.target().table()));
@@ -167,13 +168,13 @@ public final class Compilation {
         : Modifications.insertParameters(insert.table(), parameterTypes, fromRows);
   }
 
-  private Write insert(String table, List<String> columns, ScannableTable rows) {
+  private Write insert(TableName table, List<String> columns, ScannableTable rows) {
     AnalyzedQuery analyzed = analyzer.insertion(rows, columns, binder.target(table).columns());
     return Write.of(table, Modifications.insert(table, build(analyzed)));
   }
 
   private Write update(Statement.Update update) {
-    String table = update.target().table();
+    TableName table = update.target().table();
     Operator hits = build(rowsOf(update));
     TableSchema schema = binder.target(table);
     List<Integer> columns =

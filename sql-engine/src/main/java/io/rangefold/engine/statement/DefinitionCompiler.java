@@ -7,6 +7,7 @@ import io.rangefold.engine.catalog.TableSchema;
 import io.rangefold.engine.statement.Action.Changed;
 import io.rangefold.engine.statement.Action.Write;
 import io.rangefold.engine.syntax.Statement;
+import io.rangefold.engine.syntax.TableName;
 import io.rangefold.engine.validate.AnalyzedQuery;
 import io.rangefold.engine.validate.Analyzer;
 import io.rangefold.runtime.error.ErrorCode;
@@ -41,7 +42,7 @@ record DefinitionCompiler(
     } else if (statement instanceof Statement.AlterColumn alter) {
       return alterColumn(alter);
     } else if (statement instanceof Statement.AddKey add) {
-      return Alterations.redefine(binder.target(add.table()).withKey(add.key()));
+      return Alterations.redefine(add.table(), binder.target(add.table()).withKey(add.key()));
     } else if (statement instanceof Statement.AddColumn add) {
       return addColumn(add);
     } else if (statement instanceof Statement.DropColumn drop) {
@@ -55,7 +56,7 @@ record DefinitionCompiler(
     if (!analyzed.parameterTypes().isEmpty()) {
       throw new RangefoldException(ErrorCode.SYNTAX, "A view cannot have parameters");
     }
-    return Definitions.createView(create, analyzed.fields());
+    return Definitions.createView(create, analyzed.fields(), binder.temporaryNames());
   }
 
   private Write addColumn(Statement.AddColumn add) {
@@ -63,7 +64,7 @@ record DefinitionCompiler(
     if (add.ifNotExists() && old.hasColumn(add.column().name())) {
       return Write.of(add.table(), (query, before) -> new Changed(before, 0));
     }
-    return rewrite(old.withColumn(add.column()), old.columnNames());
+    return rewrite(add.table(), old.withColumn(add.column()), old.columnNames());
   }
 
   private Write alterColumn(Statement.AlterColumn alter) {
@@ -71,15 +72,15 @@ record DefinitionCompiler(
     TableSchema schema = old.withChanged(alter.column(), alter.change());
     checkDefaults(schema.columns());
     return schema.types().equals(old.types())
-        ? Alterations.redefine(schema)
-        : rewrite(schema, schema.columnNames());
+        ? Alterations.redefine(alter.table(), schema)
+        : rewrite(alter.table(), schema, schema.columnNames());
   }
 
   /** Copies a table's rows into these columns of its new schema. */
-  private Write rewrite(TableSchema schema, List<String> columns) {
-    ScannableTable rows = requireNonNull(binder.table(schema.name()));
+  private Write rewrite(TableName name, TableSchema schema, List<String> columns) {
+    ScannableTable rows = requireNonNull(binder.table(name));
     return Alterations.rewrite(
-        schema, build.apply(analyzer.insertion(rows, columns, schema.columns())));
+        name, schema, build.apply(analyzer.insertion(rows, columns, schema.columns())));
   }
 
   /** A DEFAULT that does not fit its column is refused now, and not at some later INSERT. */

@@ -11,6 +11,8 @@ import io.rangefold.engine.statement.Action.Write;
 import io.rangefold.engine.syntax.Statement;
 import io.rangefold.engine.syntax.Statement.IfExists;
 import io.rangefold.engine.syntax.Statement.ObjectKind;
+import io.rangefold.engine.syntax.TableName;
+import io.rangefold.engine.syntax.TableName.Schema;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Operator;
@@ -18,7 +20,9 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.table.TableData;
 import io.rangefold.runtime.type.Field;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** CREATE and DROP of tables and views. */
 final class Definitions {
@@ -28,28 +32,40 @@ final class Definitions {
     TableSchema schema = TableSchema.of(create);
     return create(
         create.name(),
-        create.temporary(),
         create.ifExists(),
         ObjectKind.TABLE,
         query -> StoredTable.of(query, schema, TableData.empty(schema.types())));
   }
 
   static Write createTableAs(Statement.CreateTableAs create, List<Field> fields, Operator rows) {
-    TableSchema schema = TableSchema.of(create.name(), fields);
+    TableSchema schema = TableSchema.of(create.name().name(), fields);
     return create(
         create.name(),
-        create.temporary(),
         create.ifExists(),
         ObjectKind.TABLE,
         query ->
             StoredTable.of(query, schema, TableData.load(query, rows.open(query), schema.types())));
   }
 
-  static Write createView(Statement.CreateView create, List<Field> fields) {
+  /** As in PostgreSQL, a view that reads something temporary is itself temporary. */
+  static Write createView(
+      Statement.CreateView create, List<Field> fields, List<TableName> temporaryNames) {
+    TableName name = temporaryNames.isEmpty() ? create.name() : create.name().orIn(Schema.TEMP);
+    if (!temporaryNames.isEmpty() && name.schema() == Schema.MAIN) {
+      throw new RangefoldException(
+          ErrorCode.SYNTAX,
+          "The shared view \"%s\" cannot read \"%s\", which is temporary"
+              .formatted(name, temporaryNames.get(0)));
+    }
+    Set<String> unqualified =
+        temporaryNames.stream()
+            .filter(used -> !used.isQualified())
+            .map(used -> Catalog.fold(used.name()))
+            .collect(Collectors.toUnmodifiableSet());
     View view =
-        new View(create.name(), create.query(), TableSchema.of(create.name(), fields).fields());
-    return create(
-        create.name(), create.temporary(), create.ifExists(), ObjectKind.VIEW, query -> view);
+        new View(
+            name.name(), create.query(), TableSchema.of(name.name(), fields).fields(), unqualified);
+    return create(name, create.ifExists(), ObjectKind.VIEW, query -> view);
   }
 
   static Write drop(Statement.Drop drop) {
@@ -57,10 +73,12 @@ final class Definitions {
         Write.unlessTemporary(drop.names()),
         (query, before) -> {
           Snapshot after = before;
-          for (String name : drop.names()) {
-            if (!drop.ifExists() || after.find(name) != null) {
-              checkKind(after.entry(name), drop.kind());
-              after = after.replace(name, null);
+          // Every name is looked up in the old snapshot, where a temporary table still hides its
+          // twin.
+          for (TableName name : drop.names()) {
+            if (!drop.ifExists() || before.find(name) != null) {
+              checkKind(before.entry(name), drop.kind());
+              after = after.replace(before.qualify(name), null);
             }
           }
           return new Changed(after, 0);
@@ -74,15 +92,12 @@ final class Definitions {
   }
 
   private static Write create(
-      String name,
-      boolean temporary,
-      IfExists ifExists,
-      ObjectKind kind,
-      Function<Query, Entry> make) {
+      TableName written, IfExists ifExists, ObjectKind kind, Function<Query, Entry> make) {
+    TableName name = written.orIn(Schema.MAIN);
     return new Write(
-        snapshot -> temporary ? List.of() : List.of(name),
+        Write.unlessTemporary(List.of(name)),
         (query, before) -> {
-          Entry old = before.catalog(temporary).find(name);
+          Entry old = before.find(name);
           if (old != null && ifExists == IfExists.IGNORE) {
             return new Changed(before, 0);
           } else if (old != null && ifExists == IfExists.FAIL) {
@@ -92,7 +107,7 @@ final class Definitions {
           }
           Entry entry = make.apply(query);
           long rows = entry instanceof StoredTable table ? table.data().rows() : 0;
-          return new Changed(before.with(temporary, name, entry), rows);
+          return new Changed(before.replace(name, entry), rows);
         },
         null);
   }

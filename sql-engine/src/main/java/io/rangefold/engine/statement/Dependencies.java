@@ -4,6 +4,7 @@ import io.rangefold.engine.catalog.Entry;
 import io.rangefold.engine.catalog.ScannableTable;
 import io.rangefold.engine.catalog.Snapshot;
 import io.rangefold.engine.file.FileContext;
+import io.rangefold.engine.syntax.TableName;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +20,8 @@ public final class Dependencies {
   private final List<Name> names;
   private final List<Table> tables;
 
-  /** A name with the {@link Entry#shape} of what it meant. */
-  record Name(String name, Object shape) {}
+  /** A name with the schema and the {@link Entry#shape} of what it meant. */
+  record Name(TableName name, boolean temporary, Object shape) {}
 
   /** A table that the plan reads. */
   record Table(Finder find, double rows) {}
@@ -41,7 +42,9 @@ public final class Dependencies {
   public @Nullable List<ScannableTable> bind(Snapshot snapshot, FileContext files) {
     for (Name name : names) {
       Entry entry = snapshot.find(name.name);
-      if (entry == null || !entry.shape().equals(name.shape)) {
+      if (entry == null
+          || snapshot.isTemporary(name.name) != name.temporary
+          || !entry.shape().equals(name.shape)) {
         return null;
       }
     }

@@ -7,6 +7,7 @@ import io.rangefold.engine.statement.Action.Changed;
 import io.rangefold.engine.statement.Action.Write;
 import io.rangefold.engine.syntax.Statement;
 import io.rangefold.engine.syntax.Statement.IfExists;
+import io.rangefold.engine.syntax.TableName;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Query;
@@ -23,7 +24,8 @@ final class Indexes {
         create.table(),
         (query, before) -> {
           StoredTable table = before.table(create.table());
-          if (owner(before, create.name()).isPresent()) {
+          if (owner(before, new TableName(before.qualify(create.table()).schema(), create.name()))
+              .isPresent()) {
             if (create.ifExists() == IfExists.IGNORE) {
               return new Changed(before, 0);
             }
@@ -35,7 +37,7 @@ final class Indexes {
                   create.name(),
                   create.unique() ? Index.Kind.UNIQUE : Index.Kind.PLAIN,
                   create.columns().stream().map(table.schema()::column).toList()));
-          return new Changed(withIndexes(query, before, table, indexes), 0);
+          return new Changed(withIndexes(query, before, create.table(), indexes), 0);
         });
   }
 
@@ -44,42 +46,50 @@ final class Indexes {
         snapshot ->
             drop.names().stream()
                 .flatMap(name -> owner(snapshot, name).stream())
-                .map(StoredTable::name)
+                .filter(table -> !snapshot.isTemporary(table))
+                .map(TableName::name)
                 .toList(),
         (query, before) -> {
           Snapshot after = before;
-          for (String name : drop.names()) {
-            after = drop(query, after, name, drop.ifExists());
+          for (TableName name : drop.names()) {
+            Optional<TableName> owner = owner(before, name);
+            if (owner.isPresent()) {
+              after = drop(query, after, owner.get(), name.name());
+            } else if (!drop.ifExists()) {
+              throw new RangefoldException(
+                  ErrorCode.UNKNOWN_TABLE, "Index \"%s\" does not exist".formatted(name));
+            }
           }
           return new Changed(after, 0);
         },
         null);
   }
 
-  private static Snapshot drop(Query query, Snapshot before, String name, boolean ifExists) {
-    Optional<StoredTable> owner = owner(before, name);
-    if (owner.isEmpty() && ifExists) {
-      return before;
-    }
-    StoredTable table =
-        owner.orElseThrow(
-            () ->
-                new RangefoldException(
-                    ErrorCode.UNKNOWN_TABLE, "Index \"%s\" does not exist".formatted(name)));
+  private static Snapshot drop(Query query, Snapshot before, TableName table, String name) {
     List<Index> kept =
-        table.schema().indexes().stream().filter(index -> !isNamed(index, name)).toList();
+        before.table(table).schema().indexes().stream()
+            .filter(index -> !isNamed(index, name))
+            .toList();
     return withIndexes(query, before, table, kept);
   }
 
   private static Snapshot withIndexes(
-      Query query, Snapshot before, StoredTable table, List<Index> indexes) {
+      Query query, Snapshot before, TableName name, List<Index> indexes) {
+    StoredTable table = before.table(name);
     return before.replace(
-        table.name(), StoredTable.of(query, table.schema().withIndexes(indexes), table.data()));
+        name, StoredTable.of(query, table.schema().withIndexes(indexes), table.data()));
   }
 
-  private static Optional<StoredTable> owner(Snapshot snapshot, String name) {
-    return StoredTable.among(snapshot.entries().stream()).stream()
-        .filter(table -> table.schema().indexes().stream().anyMatch(index -> isNamed(index, name)))
+  /** The table that has an index. A temporary index hides a shared one, as a table does. */
+  private static Optional<TableName> owner(Snapshot snapshot, TableName index) {
+    return snapshot
+        .qualifiedNames()
+        .filter(name -> !index.isQualified() || name.schema() == index.schema())
+        .filter(
+            name ->
+                snapshot.find(name) instanceof StoredTable table
+                    && table.schema().indexes().stream()
+                        .anyMatch(each -> isNamed(each, index.name())))
         .findFirst();
   }
 

@@ -5,6 +5,7 @@ import io.rangefold.engine.physical.Deferred;
 import io.rangefold.engine.statement.Action.Change;
 import io.rangefold.engine.statement.Action.Changed;
 import io.rangefold.engine.statement.Action.Write;
+import io.rangefold.engine.syntax.TableName;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.flow.ConstantRows;
 import io.rangefold.runtime.table.TableData;
@@ -19,7 +20,7 @@ final class Modifications {
   private Modifications() {}
 
   /** Appends rows that have all the table's columns. */
-  static Change insert(String name, Operator rows) {
+  static Change insert(TableName name, Operator rows) {
     return (query, before) -> {
       StoredTable table = before.table(name);
       TableData added = TableData.load(query, rows.open(query), table.data().types());
@@ -31,7 +32,7 @@ final class Modifications {
 
   /** An INSERT of one row, which is made from a row of the parameters' values. */
   static Write insertParameters(
-      String name, List<DataType> types, Function<Operator, Operator> fromParameters) {
+      TableName name, List<DataType> types, Function<Operator, Operator> fromParameters) {
     Function<Operator, Change> bulk = rows -> insert(name, fromParameters.apply(rows));
     Operator ownRow =
         new Deferred(
@@ -47,7 +48,7 @@ final class Modifications {
    *
    * @param hits gives each row's address, and then its new values
    */
-  static Change edit(String name, List<Integer> columns, Operator hits) {
+  static Change edit(TableName name, List<Integer> columns, Operator hits) {
     return (query, before) -> {
       StoredTable table = before.table(name);
       TableEdit edit = TableEdit.of(query, table.data(), columns, hits);
@@ -58,7 +59,7 @@ final class Modifications {
   }
 
   /** Deletes every row without reading any. */
-  static Change truncate(String name) {
+  static Change truncate(TableName name) {
     return (query, before) -> {
       StoredTable table = before.table(name);
       TableData empty = TableData.empty(table.data().types());

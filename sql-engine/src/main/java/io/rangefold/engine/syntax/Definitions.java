@@ -6,6 +6,7 @@ import io.rangefold.engine.syntax.Statement.ColumnDefinition;
 import io.rangefold.engine.syntax.Statement.CreateIndex;
 import io.rangefold.engine.syntax.Statement.IfExists;
 import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -50,9 +51,23 @@ final class Definitions {
     return List.copyOf(keys);
   }
 
+  /** The name after CREATE, for which TEMPORARY is another way to write the prefix. */
+  static TableName created(TableName name, boolean temporary) {
+    if (temporary && name.schema() == TableName.Schema.MAIN) {
+      throw new RangefoldException(
+          ErrorCode.SYNTAX,
+          "\"%s\" is in the shared schema, and so cannot be TEMPORARY".formatted(name));
+    }
+    return temporary ? name.orIn(TableName.Schema.TEMP) : name;
+  }
+
   /** An index without a name is named as PostgreSQL would name it. */
   static CreateIndex index(
-      @Nullable String name, String table, List<SqlNode> keys, boolean unique, IfExists ifExists) {
+      @Nullable TableName name,
+      TableName table,
+      List<SqlNode> keys,
+      boolean unique,
+      IfExists ifExists) {
     List<String> columns = new ArrayList<>();
     for (SqlNode key : keys) {
       if (!(OrderItem.from(key).key() instanceof SqlIdentifier column && column.isSimple())) {
@@ -60,8 +75,21 @@ final class Definitions {
       }
       columns.add(column.getSimple());
     }
-    String chosen = name != null ? name : table + "_" + String.join("_", columns) + "_idx";
-    return new CreateIndex(chosen, table, columns, unique, ifExists);
+    if (name == null) {
+      return new CreateIndex(
+          table.name() + "_" + String.join("_", columns) + "_idx",
+          table,
+          columns,
+          unique,
+          ifExists);
+    }
+    TableName owner = table.orIn(name.schema());
+    if (name.isQualified() && name.schema() != owner.schema()) {
+      throw new RangefoldException(
+          ErrorCode.SYNTAX,
+          "Index \"%s\" must be in the schema of its table \"%s\"".formatted(name, table));
+    }
+    return new CreateIndex(name.name(), owner, columns, unique, ifExists);
   }
 
   /** {@code (a, b) = (1, 2)}. */
@@ -78,20 +106,21 @@ final class Definitions {
     return assignments;
   }
 
-  static Statement rename(String table, String column, String name) {
+  static Statement rename(TableName table, String column, String name) {
     return new AlterColumn(table, column, old -> old.withName(name));
   }
 
-  static Statement setNotNull(String table, String column, boolean notNull) {
+  static Statement setNotNull(TableName table, String column, boolean notNull) {
     return new AlterColumn(table, column, old -> old.withNotNull(notNull));
   }
 
-  static Statement setDefault(String table, String column, Statement.@Nullable Expression value) {
+  static Statement setDefault(
+      TableName table, String column, Statement.@Nullable Expression value) {
     return new AlterColumn(
         table, column, old -> new ColumnDefinition(old.name(), old.type(), old.notNull(), value));
   }
 
-  static Statement setType(String table, String column, DataType type) {
+  static Statement setType(TableName table, String column, DataType type) {
     return new AlterColumn(
         table,
         column,

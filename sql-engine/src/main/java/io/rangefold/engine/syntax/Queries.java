@@ -1,10 +1,7 @@
 package io.rangefold.engine.syntax;
 
-import io.rangefold.engine.Product;
 import io.rangefold.runtime.error.ErrorCode;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlAsofJoin;
@@ -28,19 +25,8 @@ import org.jspecify.annotations.Nullable;
  * Builds the trees of queries. ORDER BY, LIMIT and lists of column names always end in a SELECT.
  */
 public final class Queries {
-  /** There is one schema, which answers to the names that PostgreSQL and DuckDB give theirs. */
-  private static final Set<String> SCHEMA_NAMES = Set.of(Product.SCHEMA, "public", "temp");
 
   private Queries() {}
-
-  public static String tableName(SqlIdentifier name) {
-    boolean ownCatalog =
-        name.names.size() == 3 && name.names.get(0).equalsIgnoreCase(Product.CATALOG);
-    List<String> parts = ownCatalog ? name.names.subList(1, 3) : name.names;
-    boolean ownSchema =
-        parts.size() == 2 && SCHEMA_NAMES.contains(parts.get(0).toLowerCase(Locale.ROOT));
-    return ownSchema ? parts.get(1) : String.join(".", parts);
-  }
 
   /** {@code SELECT items FROM from}, or {@code SELECT *} where there are no items. */
   public static SqlSelect select(SqlParserPos place, List<SqlNode> items, @Nullable SqlNode from) {

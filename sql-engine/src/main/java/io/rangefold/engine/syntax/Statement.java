@@ -41,23 +41,17 @@ public sealed interface Statement {
   record Key(List<String> columns, boolean primary) {}
 
   record CreateTable(
-      String name,
-      boolean temporary,
-      IfExists ifExists,
-      List<ColumnDefinition> columns,
-      List<Key> keys)
+      TableName name, IfExists ifExists, List<ColumnDefinition> columns, List<Key> keys)
       implements Statement {}
 
   /** A list of column names after the table's name has become part of the query. */
-  record CreateTableAs(String name, boolean temporary, IfExists ifExists, SqlNode query)
-      implements Statement {}
+  record CreateTableAs(TableName name, IfExists ifExists, SqlNode query) implements Statement {}
 
   /** A list of column names after the view's name has become part of the query. */
-  record CreateView(String name, boolean temporary, IfExists ifExists, SqlNode query)
-      implements Statement {}
+  record CreateView(TableName name, IfExists ifExists, SqlNode query) implements Statement {}
 
   record CreateIndex(
-      String name, String table, List<String> columns, boolean unique, IfExists ifExists)
+      String name, TableName table, List<String> columns, boolean unique, IfExists ifExists)
       implements Statement {}
 
   enum ObjectKind {
@@ -66,20 +60,20 @@ public sealed interface Statement {
     INDEX
   }
 
-  record Drop(ObjectKind kind, List<String> names, boolean ifExists) implements Statement {}
+  record Drop(ObjectKind kind, List<TableName> names, boolean ifExists) implements Statement {}
 
-  record RenameTable(String table, String newName) implements Statement {}
+  record RenameTable(TableName table, String newName) implements Statement {}
 
   /** A change to one column's name, type, NOT NULL or DEFAULT. */
-  record AlterColumn(String table, String column, UnaryOperator<ColumnDefinition> change)
+  record AlterColumn(TableName table, String column, UnaryOperator<ColumnDefinition> change)
       implements Statement {}
 
-  record AddKey(String table, Key key) implements Statement {}
+  record AddKey(TableName table, Key key) implements Statement {}
 
-  record AddColumn(String table, ColumnDefinition column, boolean ifNotExists)
+  record AddColumn(TableName table, ColumnDefinition column, boolean ifNotExists)
       implements Statement {}
 
-  record DropColumn(String table, String column, boolean ifExists) implements Statement {}
+  record DropColumn(TableName table, String column, boolean ifExists) implements Statement {}
 
   /**
    * INSERT.
@@ -88,7 +82,7 @@ public sealed interface Statement {
    * @param byName whether the labels of the source stand for the list of columns
    * @param source null for DEFAULT VALUES
    */
-  record Insert(String table, List<String> columns, boolean byName, @Nullable SqlNode source)
+  record Insert(TableName table, List<String> columns, boolean byName, @Nullable SqlNode source)
       implements Statement {}
 
   /**
@@ -99,7 +93,7 @@ public sealed interface Statement {
    */
   record Target(
       List<SqlNode> with,
-      String table,
+      TableName table,
       String alias,
       @Nullable SqlNode from,
       @Nullable SqlNode where) {}
@@ -112,7 +106,7 @@ public sealed interface Statement {
   record Delete(Target target) implements Statement {}
 
   /** Options have lower-case names; one without a value is TRUE, and a bare word is text. */
-  record CopyFrom(String table, List<String> columns, String path, Map<String, Object> options)
+  record CopyFrom(TableName table, List<String> columns, String path, Map<String, Object> options)
       implements Statement {}
 
   /** Copying a table has become a query of it. Options are as in {@link CopyFrom}. */
@@ -126,7 +120,7 @@ public sealed interface Statement {
 
   record ShowTables() implements Statement {}
 
-  record Describe(String table) implements Statement {}
+  record Describe(TableName table) implements Statement {}
 
   record DescribeQuery(SqlNode query) implements Statement {}
 

@@ -3,6 +3,7 @@ package io.rangefold.engine.validate;
 import io.rangefold.engine.function.FunctionCatalog;
 import io.rangefold.engine.syntax.Limits;
 import io.rangefold.engine.syntax.SqlErrors;
+import io.rangefold.engine.syntax.TableName;
 import io.rangefold.engine.translate.Origins;
 import io.rangefold.engine.translate.Translator;
 import io.rangefold.engine.type.Types;
@@ -13,6 +14,7 @@ import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Cancellation;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptTable;
 import org.apache.calcite.plan.hep.HepPlanner;
@@ -42,6 +44,7 @@ final class Analysis {
   private int numbers;
   private int viewDepth;
   private int viewUses;
+  private UnaryOperator<TableName> viewNames = UnaryOperator.identity();
 
   Analysis(
       Namespace namespace,
@@ -75,17 +78,25 @@ final class Analysis {
   }
 
   /** A view's errors are placed where it is used, since its own text is not the statement's. */
-  Validated view(SqlIdentifier name, SqlNode query) {
+  Validated view(SqlIdentifier name, Namespace.ViewQuery view) {
     Limits.checkViews(++viewUses, name.getParserPosition());
     Limits.checkNesting(++viewDepth, name.getParserPosition());
+    UnaryOperator<TableName> outerNames = viewNames;
+    viewNames = view.names();
     try {
-      return new Validator(this).validateStatement(query);
+      return new Validator(this).validateStatement(view.query());
     } catch (RangefoldException e) {
       String reason = viewDepth > 1 ? e.reason() : "In view \"" + name + "\": " + e.reason();
       throw SqlErrors.at(name, e.code(), reason);
     } finally {
       viewDepth--;
+      viewNames = outerNames;
     }
+  }
+
+  /** What a name means in the statement, or in the view that is being validated. */
+  TableName tableName(SqlIdentifier written) {
+    return viewNames.apply(TableName.of(written.names));
   }
 
   /** A table function's argument. It decides the plan, so parameters give way to their values. */

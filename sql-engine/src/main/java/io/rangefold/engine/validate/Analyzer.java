@@ -9,6 +9,7 @@ import io.rangefold.engine.syntax.Statement.ColumnDefinition;
 import io.rangefold.engine.syntax.Statement.Delete;
 import io.rangefold.engine.syntax.Statement.Target;
 import io.rangefold.engine.syntax.Statement.Update;
+import io.rangefold.engine.syntax.TableName;
 import io.rangefold.engine.translate.Bound;
 import io.rangefold.engine.type.Types;
 import io.rangefold.runtime.error.ErrorCode;
@@ -78,7 +79,8 @@ public final class Analyzer {
 
   /** The row of a table's defaults. */
   public AnalyzedQuery defaults(List<ColumnDefinition> table) {
-    return insertion(new Statement.Insert("", List.of(), false, null), table);
+    return insertion(
+        new Statement.Insert(TableName.unqualified(""), List.of(), false, null), table);
   }
 
   /** As for a query, but of rows from outside the database. */
@@ -115,10 +117,13 @@ public final class Analyzer {
       Target target, Table addressed, List<SqlNode> values, List<DataType> valueTypes) {
     SqlParserPos place = SqlParserPos.ZERO;
     Validator validator = new Validator(analysis);
-    Validated rows = analysis.scan(analysis.relOptTable(target.table(), addressed));
-    SqlNode table = Queries.as(validator.tables.register(rows, place), target.alias());
+    Validated rows = analysis.scan(analysis.relOptTable(target.table().name(), addressed));
+    SqlNode table =
+        Queries.as(validator.tables.register(target.table(), rows, place), target.alias());
     List<SqlNode> items = new ArrayList<>(values);
-    items.add(0, new SqlIdentifier(List.of(target.alias(), Util.last(rows.labels())), place));
+    TableName stored = validator.tables.storedName(table);
+    List<String> prefix = stored != null ? stored.parts() : List.of(target.alias());
+    items.add(0, new SqlIdentifier(prefix, place).plus(Util.last(rows.labels()), place));
     SqlNode others = target.from();
     SqlSelect select =
         Queries.select(

@@ -1,6 +1,7 @@
 package io.rangefold.engine.validate;
 
 import io.rangefold.engine.syntax.SqlErrors;
+import io.rangefold.engine.syntax.TableName;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.NearMatch;
 import io.rangefold.runtime.error.RangefoldException;
@@ -21,7 +22,6 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.DelegatingScope;
 import org.apache.calcite.sql.validate.ListScope;
-import org.apache.calcite.sql.validate.SqlNameMatchers;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -40,7 +40,10 @@ final class Columns {
   record Column(String name, RexNode value, ImmutableBitSet sources) {}
 
   private record Item(
-      @Nullable String alias, List<Column> columns, Map<String, List<Column>> byName) {}
+      @Nullable String alias,
+      @Nullable TableName stored,
+      List<Column> columns,
+      Map<String, List<Column>> byName) {}
 
   private final Analysis analysis;
   private final IdentityHashMap<SqlValidatorNamespace, Item> items = new IdentityHashMap<>();
@@ -55,10 +58,12 @@ final class Columns {
   List<Column> add(
       SqlValidatorNamespace namespace,
       @Nullable String alias,
+      @Nullable TableName stored,
       Validated rows,
       int first,
       SelectValidator owner) {
-    Item item = new Item(alias, new ArrayList<>(), new TreeMap<>(String.CASE_INSENSITIVE_ORDER));
+    Item item =
+        new Item(alias, stored, new ArrayList<>(), new TreeMap<>(String.CASE_INSENSITIVE_ORDER));
     RexNode untypedNull = analysis.casts.untypedNull();
     for (Field field : rows.fields()) {
       int index = item.columns.size();
@@ -176,21 +181,45 @@ final class Columns {
     return found.isEmpty() ? null : found.get(0);
   }
 
+  /** The FROM item that a prefix names, in the nearest query that has one. */
   private Item item(SqlIdentifier table, SqlValidatorScope scope) {
+    TableName name = TableName.of(table.names);
     String alias = Util.last(table.names);
-    SqlValidatorScope.ResolvedImpl resolved = new SqlValidatorScope.ResolvedImpl();
-    scope.resolve(List.of(alias), SqlNameMatchers.liberal(), false, resolved);
-    Item item = resolved.count() == 1 ? items.get(resolved.only().namespace) : null;
-    if (item == null) {
-      List<String> aliases = visible(scope).map(Item::alias).filter(Objects::nonNull).toList();
-      String hint = NearMatch.hint(alias, aliases);
-      if (hint.isEmpty() && !aliases.isEmpty()) {
-        hint = "; the tables are " + String.join(", ", aliases);
+    for (List<Item> level : levels(scope)) {
+      List<Item> found =
+          level.stream()
+              .filter(
+                  item ->
+                      name.isQualified()
+                          ? name.matches(item.stored)
+                          : alias.equalsIgnoreCase(item.alias))
+              .toList();
+      if (found.size() > 1) {
+        throw SqlErrors.at(
+            table,
+            ErrorCode.AMBIGUOUS_NAME,
+            "Table \"" + alias + "\" is ambiguous; write its schema before it");
+      } else if (found.size() == 1) {
+        return found.get(0);
       }
-      throw SqlErrors.at(
-          table, ErrorCode.UNKNOWN_TABLE, "No table here is named \"" + alias + '"' + hint);
     }
-    return item;
+    throw unknownTable(table, name.isQualified(), scope);
+  }
+
+  private RangefoldException unknownTable(
+      SqlIdentifier table, boolean qualified, SqlValidatorScope scope) {
+    String name = String.join(".", table.names);
+    List<String> known =
+        visible(scope)
+            .map(item -> qualified && item.stored != null ? item.stored.toString() : item.alias)
+            .filter(Objects::nonNull)
+            .toList();
+    String hint = NearMatch.hint(name, known);
+    if (hint.isEmpty() && !known.isEmpty()) {
+      hint = "; the tables are " + String.join(", ", known);
+    }
+    return SqlErrors.at(
+        table, ErrorCode.UNKNOWN_TABLE, "No table here is named \"" + name + '"' + hint);
   }
 
   private Stream<Item> visible(SqlValidatorScope scope) {

@@ -1,19 +1,21 @@
 package io.rangefold.engine.validate;
 
 import io.rangefold.engine.syntax.SqlErrors;
+import io.rangefold.engine.syntax.TableName;
 import io.rangefold.engine.translate.Bound;
 import io.rangefold.engine.typing.Predicates;
 import io.rangefold.engine.validate.Columns.Column;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.JoinType;
@@ -27,6 +29,7 @@ import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.jspecify.annotations.Nullable;
 
 /** Validates one FROM clause. */
 final class FromValidator {
@@ -36,7 +39,8 @@ final class FromValidator {
   private final Validator validator;
   private final SelectValidator select;
   private final Predicates predicates;
-  private final Set<String> aliases = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+  private final Map<String, Set<TableName.Schema>> aliases =
+      new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   FromValidator(Validator validator, SelectValidator select) {
     this.validator = validator;
@@ -50,7 +54,8 @@ final class FromValidator {
 
   private Part item(SqlNode node) {
     String alias = SqlValidatorUtil.alias(node);
-    if (alias != null && !aliases.add(alias)) {
+    TableName stored = validator.tables.storedName(node);
+    if (alias != null && !claim(alias, stored)) {
       throw SqlErrors.at(
           node,
           ErrorCode.AMBIGUOUS_NAME,
@@ -61,7 +66,17 @@ final class FromValidator {
     SqlValidatorNamespace namespace = Objects.requireNonNull(validator.getNamespace(node));
     return new Part(
         new Bound.Item(rows.query(), rows.types(), first),
-        validator.columns.add(namespace, alias, rows, first, select));
+        validator.columns.add(namespace, alias, stored, rows, first, select));
+  }
+
+  /**
+   * Whether an alias is free. Two tables may share their own name if their schemas tell them apart.
+   */
+  private boolean claim(String alias, @Nullable TableName stored) {
+    Set<TableName.Schema> taken = aliases.computeIfAbsent(alias, key -> new HashSet<>());
+    return stored == null
+        ? taken.isEmpty() && taken.addAll(List.of(TableName.Schema.values()))
+        : taken.add(stored.schema());
   }
 
   private Part join(SqlJoin join) {

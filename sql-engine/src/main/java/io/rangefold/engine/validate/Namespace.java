@@ -1,8 +1,10 @@
 package io.rangefold.engine.validate;
 
+import io.rangefold.engine.syntax.TableName;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.schema.Table;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
@@ -13,14 +15,20 @@ public interface Namespace {
   List<String> TABLE_FUNCTIONS =
       List.of("generate_series", "range", "read_arrow", "read_csv", "read_parquet");
 
+  /** A view's query, and what the table names in it mean. */
+  record ViewQuery(SqlNode query, UnaryOperator<TableName> names) {}
+
   /** The table, which may be one such as {@code information_schema.tables}; null if none. */
-  @Nullable Table table(String name);
+  @Nullable Table table(TableName name);
 
   /** The view's query; null if none. It is asked for only where {@link #table} has no answer. */
-  @Nullable SqlNode view(String name);
+  @Nullable ViewQuery view(TableName name);
+
+  /** The name with the schema in which it is looked up. */
+  TableName qualify(TableName name);
 
   /** The names of the tables and views, from which an error suggests one. */
-  Collection<String> names();
+  Collection<String> namesLike(TableName unknown);
 
   /**
    * The table that a function in FROM gives; null if there is no such function. Names are in lower

@@ -5,6 +5,7 @@ import io.rangefold.engine.syntax.FunctionCall;
 import io.rangefold.engine.syntax.Limits;
 import io.rangefold.engine.syntax.Queries;
 import io.rangefold.engine.syntax.SqlErrors;
+import io.rangefold.engine.syntax.TableName;
 import io.rangefold.engine.type.Types;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.NearMatch;
@@ -77,6 +78,7 @@ final class TableResolver extends SqlShuttle {
   final Map<String, WithItem> withItems = new HashMap<>();
   final Set<SqlNode> selfReferences = Collections.newSetFromMap(new IdentityHashMap<>());
 
+  private final Map<String, TableName> storedNames = new HashMap<>();
   private final Analysis analysis;
   private final Deque<WithItem> inScope = new ArrayDeque<>();
   private int depth;
@@ -99,6 +101,27 @@ final class TableResolver extends SqlShuttle {
           }
         });
     return new SqlIdentifier(name, place);
+  }
+
+  /** As {@link #register(Validated, SqlParserPos)}, for the rows of a table or view. */
+  SqlIdentifier register(TableName stored, Validated relation, SqlParserPos place) {
+    SqlIdentifier name = register(relation, place);
+    storedNames.put(name.getSimple(), analysis.namespace.qualify(stored));
+    return name;
+  }
+
+  /**
+   * The qualified name of a resolved FROM item that is a table or view under its own name; else
+   * null.
+   */
+  @Nullable TableName storedName(SqlNode item) {
+    TableName stored =
+        SqlUtil.stripAs(item) instanceof SqlIdentifier name
+            ? storedNames.get(name.getSimple())
+            : null;
+    return stored != null && stored.name().equalsIgnoreCase(SqlValidatorUtil.alias(item))
+        ? stored
+        : null;
   }
 
   SqlNode resolve(SqlNode node) {
@@ -183,23 +206,24 @@ final class TableResolver extends SqlShuttle {
         return reference;
       }
     }
-    return register(stored(name), place);
+    TableName stored = analysis.tableName(name);
+    return register(stored, stored(stored, name), place);
   }
 
-  private Validated stored(SqlIdentifier written) {
-    String name = Queries.tableName(written);
+  private Validated stored(TableName name, SqlIdentifier written) {
     Table table = analysis.namespace.table(name);
     if (table != null) {
-      return scan(name, table);
+      return scan(name.name(), table);
     }
-    SqlNode view = analysis.namespace.view(name);
+    Namespace.ViewQuery view = analysis.namespace.view(name);
     if (view != null) {
       return analysis.view(written, view);
     }
-    List<String> known = new ArrayList<>(analysis.namespace.names());
+    List<String> known = new ArrayList<>(analysis.namespace.namesLike(name));
     inScope.forEach(item -> known.add(item.name));
     throw new RangefoldException(
-        ErrorCode.UNKNOWN_TABLE, "Unknown table \"" + name + '"' + NearMatch.hint(name, known));
+        ErrorCode.UNKNOWN_TABLE,
+        "Unknown table \"" + name + '"' + NearMatch.hint(name.toString(), known));
   }
 
   private SqlNode function(FunctionCall call) {

@@ -48,6 +48,17 @@ class PlanReuseTest {
   }
 
   @Test
+  void aPlanIsNotReusedWhereATemporaryTableOfTheSameShapeTakesTheName() {
+    String create = "CREATE OR REPLACE VIEW v AS " + SUM;
+    run(session, create);
+    run(session, "CREATE TEMPORARY TABLE t (n INTEGER)");
+    run(session, "INSERT INTO t VALUES (7)");
+    run(session, create);
+
+    assertThat(run(session, "SELECT * FROM main.v, temp.v")).isEqualTo("6,7");
+  }
+
+  @Test
   void plansOutliveATableThatIsDroppedAndMadeAgain() {
     String create = "CREATE TEMPORARY TABLE result AS SELECT n FROM t";
     run(session, create);

@@ -19,12 +19,12 @@ class ParserTest {
         (Statement.CreateTable)
             Parser.parse(
                 """
-                CREATE OR REPLACE TEMP TABLE main.t (
+                CREATE OR REPLACE TEMP TABLE temp.t (
                   key INT PRIMARY KEY, Value NUMERIC(5) DEFAULT 1 + 2 NOT NULL,
                   time TIMESTAMP(3) WITH TIME ZONE, CONSTRAINT u UNIQUE (Value, time));
                 """);
     assertThat(table.name()).isEqualTo("t");
-    assertThat(table.temporary()).isTrue();
+    assertThat(table.name().schema()).isEqualTo(TableName.Schema.TEMP);
     assertThat(table.ifExists()).isEqualTo(IfExists.REPLACE);
     assertThat(table.keys())
         .containsExactly(
@@ -41,7 +41,10 @@ class ParserTest {
   void copyTakesOptionsInEitherForm() {
     Statement expected =
         new Statement.CopyFrom(
-            "t", List.of("a"), "f", Map.of("format", "csv", "header", true, "delimiter", ";"));
+            TableName.unqualified("t"),
+            List.of("a"),
+            "f",
+            Map.of("format", "csv", "header", true, "delimiter", ";"));
     assertThat(Parser.parse("COPY t (a) FROM 'f' (FORMAT CSV, HEADER, DELIMITER ';')"))
         .isEqualTo(expected);
     assertThat(Parser.parse("COPY t (a) FROM 'f' WITH CSV HEADER DELIMITER AS ';'"))
