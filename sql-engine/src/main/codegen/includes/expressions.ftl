@@ -123,7 +123,10 @@ SqlNode Pattern(String function, SqlNode text) :
 { SqlNode pattern, escape; }
 {
     pattern = OtherOperation()
-    [ LOOKAHEAD(2) <ESCAPE> escape = OtherOperation() { return FunctionCall.of(function, text, pattern, escape); } ]
+    [
+        LOOKAHEAD(2) ( <ESCAPE> escape = OtherOperation() | escape = LikeEscape() )
+        { return FunctionCall.of(function, text, pattern, escape); }
+    ]
     { return FunctionCall.of(function, text, pattern); }
 }
 
@@ -225,7 +228,7 @@ SqlNode Primary() :
     |   value = Default()
     |   value = Parenthesized()
     |   value = CaseExpression()
-    |   value = JdbcEscape()
+    |   value = ValueEscape()
     |   LOOKAHEAD([ <IDENTIFIER> ] <LBRACKET>) [ <IDENTIFIER> ] <LBRACKET> { value = null; unsupported("An array"); }
     |   LOOKAHEAD(2) value = Interval()
     |   LOOKAHEAD(2) value = KeywordCall()
@@ -235,21 +238,6 @@ SqlNode Primary() :
     |   ( <LEFT> | <RIGHT> ) value = Call(token.image, getPos())
     )
     { return value; }
-}
-
-/** Such as {d '2026-03-01'} and {fn ucase(x)}, which SQL tools write. */
-SqlNode JdbcEscape() :
-{ SqlNode value; DataType type; }
-{
-    (
-        <LBRACE_FN> value = Value()
-    |   (   <LBRACE_D> { type = DataType.DATE; }
-        |   <LBRACE_T> { type = DataType.TIME; }
-        |   <LBRACE_TS> { type = DataType.TIMESTAMP; }
-        )
-        value = StringLiteral() { value = new Cast(value, type, false).toNode(); }
-    )
-    <RBRACE> { return value; }
 }
 
 SqlNode Number() :

@@ -168,6 +168,7 @@ SqlNode FromItem() :
         name = CompoundTableIdentifier() ( item = TableFunction(name) | { item = name; } )
     |   <QUOTED_STRING> { item = SqlLiteral.createCharString(SqlParserUtil.parseString(token.image), getPos()); }
     |   Open() item = QueryOrJoin() Close()
+    |   item = OuterJoinEscape()
     )
     [
         LOOKAHEAD(1, [ <AS> ] SimpleIdentifier(), { !Queries.isPivot(getToken(1), getToken(2)) })
@@ -249,7 +250,11 @@ SqlNode OrderByLimitOpt(SqlNode query) :
 { SqlNodeList order = null; SqlNode offset = null, fetch = null; }
 {
     [ order = OrderBy(true) ]
-    [ fetch = Limit() [ offset = Offset() ] | offset = Offset() [ fetch = Limit() ] ]
+    [
+        fetch = Limit() [ offset = Offset() ]
+    |   offset = Offset() [ fetch = Limit() ]
+    |   query = LimitEscape(query, order) { return query; }
+    ]
     { return Queries.ordered(query, order, offset, fetch); }
 }
 

@@ -35,6 +35,9 @@
     ?replace('"/*+"', r'"\u0001"')
     ?replace("< COLLATION_ID:.*?\\n    >", r'< COLLATION_ID: "\\u0002" >', "rs")>
 
+<#-- The word after the brace of an escape is a token of its own, so any white space may precede it. -->
+<#assign grammar = grammar?replace(r"\|   < LBRACE_\w+:.*", "", "r")>
+
 <#-- We never list the expected tokens, so the parser need not track them. -->
 <#assign grammar>
 ${grammar?replace("STATIC = false;", "STATIC = false; COMMON_TOKEN_ACTION = true; ERROR_REPORTING = false;")}
@@ -42,6 +45,7 @@ ${grammar?replace("STATIC = false;", "STATIC = false; COMMON_TOKEN_ACTION = true
 <#include "/@includes/queries.ftl">
 <#include "/@includes/expressions.ftl">
 <#include "/@includes/calls.ftl">
+<#include "/@includes/escapes.ftl">
 </#assign>
 
 <#-- Hundreds of keywords are now unused, and would only slow the lexer's start. -->

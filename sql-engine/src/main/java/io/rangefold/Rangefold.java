@@ -100,7 +100,8 @@ public final class Rangefold implements AutoCloseable {
 
   /**
    * Copies rows into a table as one INSERT would, and returns their number. Columns are matched by
-   * name if the table has them all, and otherwise by position.
+   * name, whatever the case and the underscores. If the table lacks one of the names, they go by
+   * position, unless another name belongs to a different place: that is an error.
    */
   public long append(String table, TableData data) {
     return session.append(table, data.table(), new Cancellation());

@@ -2,10 +2,12 @@ package io.rangefold;
 
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Streams;
+import com.google.common.primitives.Ints;
 import io.rangefold.engine.client.Labels;
 import io.rangefold.engine.client.RowCursor;
 import io.rangefold.engine.embed.RecordClass;
 import io.rangefold.engine.embed.ResultReader;
+import io.rangefold.engine.session.ColumnNames;
 import io.rangefold.engine.statement.Rows;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.error.ErrorCode;
@@ -85,7 +87,7 @@ public final class Result implements Iterable<Row>, AutoCloseable {
     RecordClass<R> records = new RecordClass<>(type);
     Function<@Nullable Object[], R> constructor = records.constructor();
     List<RecordComponent> components = records.components();
-    int[] places = components.stream().mapToInt(this::columnFor).toArray();
+    int[] places = columnsFor(components.stream().map(RecordComponent::getName).toList());
     return stream()
         .map(
             row -> {
@@ -97,15 +99,13 @@ public final class Result implements Iterable<Row>, AutoCloseable {
             });
   }
 
-  private int columnFor(RecordComponent component) {
-    List<String> labels = rows.fields().stream().map(Field::name).toList();
-    String wanted = component.getName();
-    String label =
-        labels.stream()
-            .filter(name -> name.replace("_", "").equalsIgnoreCase(wanted.replace("_", "")))
-            .findFirst()
-            .orElse(wanted);
-    return new Labels(rows.fields()).indexOf(labels.contains(wanted) ? wanted : label);
+  private int[] columnsFor(List<String> names) {
+    int[] places = ColumnNames.match(names, rows.fields().stream().map(Field::name).toList());
+    int unknown = Ints.indexOf(places, ColumnNames.NO_MATCH);
+    if (unknown >= 0) {
+      throw new Labels(rows.fields()).unknown(names.get(unknown));
+    }
+    return places;
   }
 
   /** Reads all the rows as {@link #stream(Class)} does, and closes this result. */

@@ -242,4 +242,50 @@ class RangefoldTest {
           .containsExactly("[a=1, b=2]", "[a=3, b=4]");
     }
   }
+
+  private record Transfer(int toAccount, int fromAccount) {}
+
+  @Test
+  void appendIgnoresCaseAndUnderscoresAsReadingDoes() {
+    db.execute("CREATE TABLE moves (from_account INT, note TEXT DEFAULT '-', to_account INT)");
+    db.append("moves", TableData.of(Transfer.class, List.of(new Transfer(2, 1))));
+    db.append("moves", oneRow("TO_ACCOUNT", "fromaccount"));
+
+    assertThat(texts(db.query("SELECT from_account || note || to_account FROM moves")))
+        .containsExactly("1-2", "2-1");
+    assertThat(db.query("FROM moves").toList(Transfer.class))
+        .containsExactly(new Transfer(2, 1), new Transfer(1, 2));
+  }
+
+  @Test
+  void appendNeverGoesByPositionWhenANameBelongsElsewhere() {
+    db.execute("CREATE TABLE moves (from_account INT, to_account INT)");
+    assertFails(ErrorCode.UNKNOWN_COLUMN, () -> db.append("moves", oneRow("toAccount", "payer")));
+    assertFails(ErrorCode.SYNTAX, () -> db.append("moves", oneRow("toAccount", "to_account")));
+    db.append("moves", oneRow("fromAccount", "payee"));
+
+    assertThat(db.query("FROM moves").toList(Transfer.class)).containsExactly(new Transfer(2, 1));
+  }
+
+  @Test
+  void theCloserSpellingOfANameWinsAndATieIsAnError() {
+    db.execute("CREATE TABLE twins (a_b INT, ab INT)");
+    db.append("twins", oneRow("AB", "_a_b"));
+    assertThat(texts(db.query("SELECT a_b || ' ' || ab FROM twins"))).containsExactly("2 1");
+
+    assertFails(ErrorCode.AMBIGUOUS_NAME, () -> db.append("twins", oneRow("_a_b")));
+    assertFails(
+        ErrorCode.AMBIGUOUS_NAME,
+        () ->
+            db.query("SELECT 1 to_account, 2 _to_account, 3 from_account").toList(Transfer.class));
+  }
+
+  /** A row in which the columns hold 1, 2 and so on. */
+  private static TableData oneRow(String... names) {
+    TableData.Builder row = TableData.builder();
+    for (int i = 0; i < names.length; i++) {
+      row.column(names[i], new int[] {i + 1});
+    }
+    return row.build();
+  }
 }

@@ -45,6 +45,13 @@ public final class Binaries {
   }
 
   @Total
+  @Scalar
+  public static int strpos(@Sql(VARBINARY) Text binary, @Sql(VARBINARY) Text part) {
+    int at = CodePoints.find(binary, binary.start(), part);
+    return at < 0 ? 0 : at - binary.start() + 1;
+  }
+
+  @Total
   @Scalar({"hex", "to_hex"})
   public static Text hex(@Sql(VARBINARY) Text binary, Text out) {
     return TextForm.appendHex(binary, out);

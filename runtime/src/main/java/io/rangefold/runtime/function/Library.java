@@ -12,6 +12,7 @@ public final class Library {
           Integers.class,
           Substrings.class,
           Texts.class,
+          Soundex.class,
           Binaries.class,
           Matching.class,
           DateArithmetic.class,

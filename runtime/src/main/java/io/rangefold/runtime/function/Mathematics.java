@@ -2,6 +2,7 @@ package io.rangefold.runtime.function;
 
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
+import java.util.SplittableRandom;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Functions of doubles. An operand outside a function's domain is an error; NaN gives NaN. */
@@ -161,6 +162,13 @@ public final class Mathematics {
       deterministic = false)
   public static double random() {
     return ThreadLocalRandom.current().nextDouble();
+  }
+
+  /** The same seed gives the same number. */
+  @Total
+  @Scalar
+  public static double rand(long seed) {
+    return new SplittableRandom(seed).nextDouble();
   }
 
   /** Which of so many equal buckets holds a value: 0 before the first, one more after the last. */

@@ -75,6 +75,22 @@ public final class Substrings {
 
   @Total
   @Scalar
+  public static int locate(Text part, Text text) {
+    return strpos(text, part);
+  }
+
+  /** The first occurrence that begins at a position or after it. */
+  @Total
+  @Scalar("locate")
+  public static int locateFrom(Text part, Text text, long from) {
+    int start = CodePoints.forward(text, text.start(), Math.max(from, 1) - 1);
+    int at = CodePoints.find(text, start, part);
+    int position = at < 0 ? 0 : CodePoints.count(text.bytes(), text.start(), at) + 1;
+    return position < from ? 0 : position;
+  }
+
+  @Total
+  @Scalar
   public static boolean contains(Text text, Text part) {
     return CodePoints.find(text, text.start(), part) >= 0;
   }

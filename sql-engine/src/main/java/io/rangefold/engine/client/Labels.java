@@ -21,23 +21,24 @@ public final class Labels {
     return fields.get(column).name();
   }
 
-  /** The first column, counted from 0, with exactly this label or else with it in another case. */
+  /** The first column, counted from 0, with this label in any case. */
   public int indexOf(String label) {
     Integer known = found.get(label);
     return known == null ? found.computeIfAbsent(label, this::search) : known;
   }
 
   private int search(String label) {
-    List<String> labels = fields.stream().map(Field::name).toList();
-    if (labels.contains(label)) {
-      return labels.indexOf(label);
-    }
-    for (int i = 0; i < labels.size(); i++) {
-      if (labels.get(i).equalsIgnoreCase(label)) {
+    for (int i = 0; i < fields.size(); i++) {
+      if (get(i).equalsIgnoreCase(label)) {
         return i;
       }
     }
-    throw new RangefoldException(
+    throw unknown(label);
+  }
+
+  public RangefoldException unknown(String label) {
+    List<String> labels = fields.stream().map(Field::name).toList();
+    return new RangefoldException(
         ErrorCode.UNKNOWN_COLUMN,
         "The result has no column \"" + label + "\"" + NearMatch.hint(label, labels));
   }

@@ -76,7 +76,8 @@ record Planner(
 
   Bound append(TableName table, ScannableTable rows, Snapshot snapshot) {
     Compilation compilation = new Compilation(options, snapshot, files, List.of(), cancellation);
-    return new Bound(compilation.append(table, rows), snapshot, compilation.tables());
+    Plan plan = compilation.append(table, new AppendedRows(rows, snapshot.table(table).schema()));
+    return new Bound(plan, snapshot, compilation.tables());
   }
 
   /** An execution with all that a plan leaves unbound. The caller closes it. */

@@ -1,0 +1,64 @@
+package io.rangefold.engine.session;
+
+import static io.rangefold.engine.session.ColumnNames.NO_MATCH;
+
+import com.google.common.primitives.Ints;
+import io.rangefold.engine.catalog.ScannableTable;
+import io.rangefold.engine.catalog.TableSchema;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.NearMatch;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.exec.Operator;
+import io.rangefold.runtime.table.ColumnBound;
+import io.rangefold.runtime.type.Field;
+import java.util.ArrayList;
+import java.util.List;
+
+/** An application's rows, under the names of the table's columns that they match. */
+final class AppendedRows extends ScannableTable {
+  private final ScannableTable rows;
+  private final List<Field> fields = new ArrayList<>();
+
+  /**
+   * Rows with a name that the table lacks can only go in by position, so they are refused if any
+   * other name asks for a different place.
+   */
+  AppendedRows(ScannableTable rows, TableSchema table) {
+    this.rows = rows;
+    List<String> names = rows.fields().stream().map(Field::name).toList();
+    List<String> columns = table.columnNames();
+    int[] places = ColumnNames.match(names, columns);
+    int unknown = Ints.indexOf(places, NO_MATCH);
+    for (int i = 0; i < places.length; i++) {
+      if (unknown >= 0 && places[i] != NO_MATCH && places[i] != i) {
+        throw new RangefoldException(
+            ErrorCode.UNKNOWN_COLUMN,
+            "The rows cannot go by position, since \"%s\" is column %d of table \"%s\", nor by name, since it has no column \"%s\"%s"
+                .formatted(
+                    names.get(i),
+                    places[i] + 1,
+                    table.name(),
+                    names.get(unknown),
+                    NearMatch.hint(names.get(unknown), columns)));
+      }
+      Field field = rows.fields().get(i);
+      String name = places[i] == NO_MATCH ? field.name() : columns.get(places[i]);
+      fields.add(new Field(name, field.type(), field.nullable()));
+    }
+  }
+
+  @Override
+  public List<Field> fields() {
+    return fields;
+  }
+
+  @Override
+  public Operator scan(List<Integer> columns, List<ColumnBound> hints) {
+    return rows.scan(columns, hints);
+  }
+
+  @Override
+  public double rowCount() {
+    return rows.rowCount();
+  }
+}
