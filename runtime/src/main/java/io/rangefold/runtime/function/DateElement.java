@@ -1,20 +1,37 @@
 package io.rangefold.runtime.function;
 
+import io.rangefold.runtime.value.Scanner;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** A piece of a {@link DateFormat}. */
+/** A piece of a format for dates and times. */
 sealed interface DateElement {
+  /** Whether the piece can differ between two times of one day. */
   default boolean readsClock() {
-    return (this instanceof Digits digits && digits.field().readsClock())
+    return this instanceof ZonePart
+        || (this instanceof Digits digits && digits.field().readsClock())
         || (this instanceof Name name && name.field().readsClock());
   }
 
-  /** Text that stands for itself. */
-  record Fixed(String text) implements DateElement {}
+  /** Whether the piece has digits beyond the microseconds. */
+  default boolean hasNanos() {
+    return this instanceof Digits digits && digits.field().isFraction() && digits.width() > 6;
+  }
 
-  /** A field as a number, with leading zeros if it is padded. */
-  record Digits(DateField field, boolean padded) implements DateElement {}
+  /** Text that stands for itself. In a template it is one character, perhaps within quotes. */
+  record Fixed(String text, boolean quoted) implements DateElement {
+    Fixed(String text) {
+      this(text, false);
+    }
+  }
+
+  /**
+   * A field as a number. A year of fewer than four digits keeps its last ones, and a fraction of a
+   * second its first.
+   *
+   * @param padded whether leading zeros fill the width
+   */
+  record Digits(DateField field, int width, boolean padded, Suffix suffix) implements DateElement {}
 
   /** A field as one of these names, chosen by its value. */
   record Name(DateField field, List<String> names) implements DateElement {
@@ -22,8 +39,41 @@ sealed interface DateElement {
       return new Name(field, field.names().stream().map(spelling).toList());
     }
 
+    /** The value of the longest name that comes next, in any case; -1 if none does. */
+    int read(Scanner in) {
+      int start = in.position();
+      int end = start;
+      int found = -1;
+      for (int value = 0; value < names.size(); value++) {
+        if (in.accept(names.get(value).strip()) && in.position() > end) {
+          end = in.position();
+          found = value;
+        }
+        in.moveTo(start);
+      }
+      in.moveTo(end);
+      return found;
+    }
+
     static String abbreviate(String name) {
       return name.substring(0, Math.min(3, name.length()));
     }
   }
+
+  /** Something that the time zone tells, and the wall clock does not. */
+  record ZonePart(Kind kind, boolean padded) implements DateElement {
+    enum Kind {
+      /** From UTC, as {@code +02} or {@code +05:30}. */
+      OFFSET,
+      /** With its seconds, which only old offsets have. */
+      EXACT_OFFSET,
+      OFFSET_HOURS,
+      OFFSET_MINUTES,
+      ABBREVIATION,
+      SMALL_ABBREVIATION
+    }
+  }
+
+  /** {@code FX}: from here on, white space in a text that is read is significant. */
+  record ExactSpacing() implements DateElement {}
 }

@@ -7,92 +7,42 @@ import io.rangefold.runtime.function.DateElement.Fixed;
 import io.rangefold.runtime.function.DateElement.Name;
 import io.rangefold.runtime.value.Days;
 import io.rangefold.runtime.value.Decimals;
+import io.rangefold.runtime.value.Nanos;
 import io.rangefold.runtime.value.Scanner;
 import io.rangefold.runtime.value.Text;
-import io.rangefold.runtime.value.TextForm;
 import io.rangefold.runtime.value.TextParser;
 import io.rangefold.runtime.value.Timestamps;
 import java.util.Arrays;
-import java.util.List;
 
-/** Writes and reads timestamps in a format that {@link DateSyntax} made. It serves one thread. */
+/**
+ * Reads timestamps in a format of {@code %} codes. Fields that contradict one another are an error,
+ * except that a weekday beside a full date is ignored. It serves one thread.
+ */
 public final class DateFormat {
-  private static final long ABSENT = Long.MIN_VALUE;
   private static final int DEFAULT_YEAR = 1900;
   private static final long LAST_SHORT_YEAR = 2068;
-
-  private static final int REMEMBERED_AFTER = 1 << 10;
-  private static final int REMEMBERED_DAYS = 1 << 12;
-  private static final int MAX_REMEMBERED_FORMAT = 64;
 
   private final String source;
   private final DateElement[] elements;
   private final Scanner in = new Scanner();
-  private final long[] fields = new long[DateField.values().length];
+  private final FieldValues fields = new FieldValues();
+  private long offset = Scanner.NO_OFFSET;
 
-  /** Whether the text depends on the day alone, and so is worth remembering for the next row. */
-  private final boolean byDay;
-
-  private long[] days = {};
-  private byte[][] texts = {};
-  private long written;
-
-  DateFormat(String source, List<DateElement> elements) {
-    byDay =
-        source.length() <= MAX_REMEMBERED_FORMAT
-            && elements.stream().noneMatch(DateElement::readsClock);
+  private DateFormat(String source) {
     this.source = source;
-    this.elements = elements.toArray(DateElement[]::new);
-  }
-
-  List<DateElement> elements() {
-    return List.of(elements);
-  }
-
-  /** Appends a time on the wall clock, which is ahead of UTC by an offset. */
-  Text write(long local, long offset, Text out) {
-    long day = Timestamps.day(local);
-    if (!byDay || ++written < REMEMBERED_AFTER) {
-      return write(day, Timestamps.timeOfDay(local), offset, out);
-    }
-    if (texts.length == 0) {
-      days = new long[REMEMBERED_DAYS];
-      texts = new byte[REMEMBERED_DAYS][];
-    }
-    int slot = (int) day & (REMEMBERED_DAYS - 1);
-    if (texts[slot] == null) {
-      days[slot] = day;
-      texts[slot] = write(day, 0, 0, out.newSibling()).toBytes();
-    }
-    return days[slot] == day
-        ? out.append(texts[slot], 0, texts[slot].length)
-        : write(day, 0, 0, out);
-  }
-
-  private Text write(long day, long time, long offset, Text out) {
-    for (DateElement element : elements) {
-      if (element instanceof Fixed fixed) {
-        out.append(fixed.text());
-      } else if (element instanceof Name name) {
-        out.append(name.names().get((int) name.field().of(day, time)));
-      } else if (element instanceof Digits digits && digits.field() != DateField.OFFSET) {
-        out.appendNumber(digits.field().of(day, time), digits.padded() ? digits.field().digits : 1);
-      } else {
-        TextForm.appendOffset(offset, out);
-      }
-    }
-    return out;
+    elements = DateSyntax.parse(source).toArray(DateElement[]::new);
   }
 
   /** The format that {@code strptime} makes of a text. */
   public static DateFormat ofPercent(String format) {
-    return DateSyntax.percent(format);
+    return new DateFormat(format);
   }
 
   /** Whether a text has this format's shape. The day that it names may still not exist. */
   public boolean matches(Text text) {
     in.reset(text.bytes(), text.start(), text.end());
-    Arrays.fill(fields, ABSENT);
+    fields.clear();
+    offset = Scanner.NO_OFFSET;
     boolean matches = true;
     for (DateElement element : elements) {
       in.skipSpaces();
@@ -101,7 +51,7 @@ public final class DateFormat {
     return matches && in.atEnd();
   }
 
-  /** The time that a text names: in UTC if it {@linkplain #hadOffset has an offset}. */
+  /** The time that a text names, in microseconds: in UTC if it {@link #hadOffset}. */
   public long read(Text text) {
     if (!matches(text)) {
       throw new RangefoldException(
@@ -117,113 +67,146 @@ public final class DateFormat {
       return false;
     }
     try {
-      scanned();
-      return true;
+      return Nanos.holds(scanned(), nanos()) || !hasNanos();
     } catch (RangefoldException noSuchTime) {
       return false;
     }
   }
 
   public boolean hadOffset() {
-    return has(DateField.OFFSET);
+    return offset != Scanner.NO_OFFSET;
+  }
+
+  /** Whether the format has {@code %n}. */
+  public boolean hasNanos() {
+    return Arrays.stream(elements).anyMatch(DateElement::hasNanos);
+  }
+
+  /** The nanoseconds that the time last read has beyond its microseconds. */
+  public int nanos() {
+    return (int) (fields.get(DateField.FRACTION, 0) % Nanos.PER_MICRO);
   }
 
   private long scanned() {
-    return Timestamps.of(day(), time() - field(DateField.OFFSET, 0));
+    return Timestamps.of(day(), time() - (hadOffset() ? offset : 0));
   }
 
   private boolean read(DateElement element) {
     if (element instanceof Fixed fixed) {
       return in.accept(fixed.text().strip());
     } else if (element instanceof Name name) {
-      for (int value = 0; value < name.names().size(); value++) {
-        String spelling = name.names().get(value).strip();
-        if (!spelling.isEmpty() && in.accept(spelling)) {
-          return set(name.field(), value);
-        }
-      }
-      return false;
+      int value = name.read(in);
+      return value >= 0 && fields.set(name.field(), value);
+    } else if (element instanceof Digits digits) {
+      int start = in.position();
+      long value = in.number(digits.width());
+      int missing = digits.field() == DateField.FRACTION ? 9 - (in.position() - start) : 0;
+      return value >= 0 && fields.set(digits.field(), value * Decimals.power(missing));
     }
-    DateField field = ((Digits) element).field();
-    if (field == DateField.OFFSET) {
-      long offset = in.accept("z") ? 0 : in.offset();
-      return offset != Scanner.NO_OFFSET && set(field, offset);
-    }
-    int start = in.position();
-    long value = in.number(field.digits);
-    boolean isFraction = field == DateField.MILLISECOND || field == DateField.MICROSECOND;
-    return value >= 0
-        && (isFraction
-            ? set(DateField.MICROSECOND, value * Decimals.power(6 - (in.position() - start)))
-            : set(field, value));
+    offset = in.accept("z") ? 0 : in.offset();
+    return hadOffset();
   }
 
+  /** Goes by the most exact of the fields given, and checks the others against it. */
   private long day() {
-    long year = field(DateField.YEAR, field(DateField.ISO_YEAR, DEFAULT_YEAR));
-    if (has(DateField.YEAR_OF_CENTURY)) {
-      year =
-          LAST_SHORT_YEAR
-              - Math.floorMod(LAST_SHORT_YEAR - field(DateField.YEAR_OF_CENTURY, 0), 100);
+    long day;
+    if (fields.has(DateField.DAY) || !(fields.has(DateField.DAY_OF_YEAR) || hasWeek())) {
+      day =
+          DateValues.makeDate(year(), fields.get(DateField.MONTH, 1), fields.get(DateField.DAY, 1));
+    } else if (fields.has(DateField.DAY_OF_YEAR)) {
+      long length = Days.of(year() + 1, 1, 1) - newYear();
+      day = newYear() + bounded(DateField.DAY_OF_YEAR, 1, length) - 1;
+    } else {
+      day = dayOfWeek();
+      // A week without its day may begin in the month or year before the one that names it.
+      if (fields.weekday() == 0) {
+        return day;
+      }
     }
-    if (has(DateField.MONTH) || has(DateField.DAY)) {
-      return DateValues.makeDate(year, field(DateField.MONTH, 1), field(DateField.DAY, 1));
+    check(DateField.MONTH, day);
+    check(DateField.DAY_OF_YEAR, day);
+    check(DateField.ISO_WEEK, day);
+    check(DateField.MONDAY_WEEK, day);
+    check(DateField.SUNDAY_WEEK, day);
+    return day;
+  }
+
+  private boolean hasWeek() {
+    return fields.has(DateField.ISO_WEEK)
+        || fields.has(DateField.MONDAY_WEEK)
+        || fields.has(DateField.SUNDAY_WEEK);
+  }
+
+  private long year() {
+    long lastDigits = fields.get(DateField.YEAR_OF_ERA, -1);
+    long otherwise =
+        lastDigits >= 0
+            ? LAST_SHORT_YEAR - Math.floorMod(LAST_SHORT_YEAR - lastDigits, 100)
+            : fields.get(DateField.ISO_YEAR, DEFAULT_YEAR);
+    long year = fields.get(DateField.YEAR, otherwise);
+    if (lastDigits >= 0 && year % 100 != lastDigits) {
+      throw contradiction();
     }
-    long first = DateValues.makeDate(year, 1, 1);
-    long weekday =
-        field(
-            DateField.ISO_WEEKDAY,
-            field(DateField.WEEKDAY, field(DateField.WEEKDAY_FROM_ONE, 0) - 1));
-    long afterMonday = weekday < 0 ? 0 : (weekday + 6) % 7;
-    if (has(DateField.ISO_WEEK)) {
-      return Days.thursday(first + 3)
-          - 3
+    return year;
+  }
+
+  private long newYear() {
+    return DateValues.makeDate(year(), 1, 1);
+  }
+
+  private long dayOfWeek() {
+    long weekday = fields.weekday();
+    long afterMonday = Math.max(0, weekday - 1);
+    if (fields.has(DateField.ISO_WEEK)) {
+      long first = DateValues.makeDate(fields.get(DateField.ISO_YEAR, year()), 1, 1);
+      return FieldValues.firstIsoDay(first)
           + 7 * (bounded(DateField.ISO_WEEK, 1, 53) - 1)
           + afterMonday;
-    } else if (has(DateField.MONDAY_WEEK)) {
-      return first
-          + (8 - Days.weekday(first)) % 7
-          + 7 * (bounded(DateField.MONDAY_WEEK, 0, 53) - 1)
-          + afterMonday;
-    } else if (has(DateField.SUNDAY_WEEK)) {
-      return first
-          + 7
-          - Days.weekday(first)
-          + 7 * (bounded(DateField.SUNDAY_WEEK, 0, 53) - 1)
-          + Math.max(0, weekday) % 7;
     }
-    return first + bounded(DateField.DAY_OF_YEAR, 1, Days.of(year + 1, 1, 1) - first) - 1;
+    long first = newYear();
+    if (fields.has(DateField.MONDAY_WEEK)) {
+      long monday = first + (8 - Days.weekday(first)) % 7;
+      return monday + 7 * (bounded(DateField.MONDAY_WEEK, 0, 53) - 1) + afterMonday;
+    }
+    long sunday = first + 7 - Days.weekday(first);
+    return sunday + 7 * (bounded(DateField.SUNDAY_WEEK, 0, 53) - 1) + weekday % 7;
   }
 
   private long time() {
-    long hour =
-        has(DateField.HOUR_OF_HALF)
-            ? bounded(DateField.HOUR_OF_HALF, 1, 12) % 12 + 12 * field(DateField.HALF, 0)
-            : field(DateField.HOUR, 0);
-    return DateValues.makeTime(
-            hour, field(DateField.MINUTE, 0), (double) field(DateField.SECOND, 0))
-        + field(DateField.MICROSECOND, 0);
+    long hour = fields.get(DateField.HOUR, 0);
+    long half = fields.get(DateField.HALF, hour / 12);
+    if (fields.has(DateField.HOUR_OF_HALF)) {
+      hour = bounded(DateField.HOUR_OF_HALF, 1, 12) % 12 + 12 * half;
+      if (fields.get(DateField.HOUR, hour) != hour) {
+        throw contradiction();
+      }
+    } else if (hour <= 12) {
+      hour = hour % 12 + 12 * half;
+    } else if (half == 0) {
+      throw contradiction();
+    }
+    long minute = fields.get(DateField.MINUTE, 0);
+    return DateValues.makeTime(hour, minute, (double) fields.get(DateField.SECOND, 0))
+        + fields.get(DateField.FRACTION, 0) / Nanos.PER_MICRO;
   }
 
   private long bounded(DateField field, long min, long max) {
-    long value = field(field, min);
+    long value = fields.get(field, min);
     if (value < min || value > max) {
       throw Timestamps.outOfRange();
     }
     return value;
   }
 
-  private boolean has(DateField field) {
-    return field(field, ABSENT) != ABSENT;
+  private void check(DateField field, long day) {
+    if (fields.has(field) && fields.get(field, 0) != field.ofDay(day)) {
+      throw contradiction();
+    }
   }
 
-  @SuppressWarnings("EnumOrdinal") // An EnumMap would box a number for each field of each row.
-  private long field(DateField field, long otherwise) {
-    return fields[field.ordinal()] == ABSENT ? otherwise : fields[field.ordinal()];
-  }
-
-  @SuppressWarnings("EnumOrdinal") // As above.
-  private boolean set(DateField field, long value) {
-    fields[field.ordinal()] = value;
-    return true;
+  private RangefoldException contradiction() {
+    return new RangefoldException(
+        ErrorCode.INVALID_DATETIME,
+        "The fields of a text in the format '%s' contradict one another".formatted(source));
   }
 }

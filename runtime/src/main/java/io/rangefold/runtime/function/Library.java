@@ -19,7 +19,8 @@ public final class Library {
           DateParts.class,
           DatePeriods.class,
           DateValues.class,
-          DateTexts.class);
+          DateTexts.class,
+          NumberTexts.class);
 
   private Library() {}
 }

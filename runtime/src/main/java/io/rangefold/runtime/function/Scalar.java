@@ -44,6 +44,8 @@ public @interface Scalar {
     /** The type that the operands have in common. */
     WIDEST_OPERAND,
     /** The first operand's type; a DECIMAL keeps only the places that a second operand asks for. */
-    ROUNDED
+    ROUNDED,
+    /** A DECIMAL with the places of the {@link NumberTemplate} that is the second operand. */
+    TEMPLATE_SCALE
   }
 }

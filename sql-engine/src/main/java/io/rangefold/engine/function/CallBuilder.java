@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.rangefold.engine.type.Coercion;
 import io.rangefold.engine.type.Types;
+import io.rangefold.runtime.function.DateFormat;
 import io.rangefold.runtime.function.DatePart;
+import io.rangefold.runtime.function.NumberTemplate;
 import io.rangefold.runtime.function.Scalar;
+import io.rangefold.runtime.function.TemplateReader;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.TypeKind;
 import java.util.ArrayList;
@@ -63,7 +66,11 @@ record CallBuilder(RexBuilder builder, BiFunction<RexNode, DataType, RexNode> ca
           operands.size() == 2 && Types.of(operands.get(1)).kind() == TypeKind.VARCHAR
               ? guarded("regexp_matches", "regexp_capture", operands)
               : routine(name, operands);
-      case "try_strptime" -> guarded("strptime_matches", "strptime", operands);
+      case "strptime" -> routine(strptime(operands), operands);
+      case "try_strptime" -> guarded("strptime_matches", strptime(operands), operands);
+      case "to_timestamp" -> routine(toTimestamp(operands), operands);
+      case "strftime" -> strftime(operands);
+      case "to_char" -> toChar(operands);
       default -> routine(name, operands);
     };
   }
@@ -87,6 +94,13 @@ record CallBuilder(RexBuilder builder, BiFunction<RexNode, DataType, RexNode> ca
     Scalar.Result rule = routine.method().getAnnotation(Scalar.class).result();
     if (rule == Scalar.Result.DECLARED) {
       return routine.resultType();
+    }
+    if (rule == Scalar.Result.TEMPLATE_SCALE) {
+      return constant(operands.get(1)) instanceof String template
+          ? DataType.decimal(
+              DataType.MAX_DIGITS,
+              Math.min(DataType.MAX_DIGITS, new NumberTemplate(template).scale()))
+          : routine.resultType();
     }
     DataType first = Types.of(operands.get(0));
     if (rule == Scalar.Result.WIDEST_OPERAND) {
@@ -122,6 +136,38 @@ record CallBuilder(RexBuilder builder, BiFunction<RexNode, DataType, RexNode> ca
                     requireNonNull(routine(test, values)),
                     requireNonNull(routine(function, values)),
                     none)));
+  }
+
+  /** The format may come first, as in DuckDB. */
+  private @Nullable RexNode strftime(List<RexNode> operands) {
+    boolean formatFirst = operands.size() == 2 && Types.of(operands.get(1)).kind().isDated();
+    return routine("strftime", formatFirst ? List.of(operands.get(1), operands.get(0)) : operands);
+  }
+
+  /** A constant format that reads nanoseconds gives a type that holds them. */
+  private static String strptime(List<RexNode> operands) {
+    return format(operands) instanceof String format && DateFormat.ofPercent(format).hasNanos()
+        ? "strptime_ns"
+        : "strptime";
+  }
+
+  private static String toTimestamp(List<RexNode> operands) {
+    return format(operands) instanceof String format && new TemplateReader(format).hasNanos()
+        ? "to_timestamp_ns"
+        : "to_timestamp";
+  }
+
+  private static @Nullable Object format(List<RexNode> operands) {
+    return operands.size() == 2 ? constant(operands.get(1)) : null;
+  }
+
+  /** A value without a type is taken for a time, and not for a number. */
+  private @Nullable RexNode toChar(List<RexNode> operands) {
+    return routine(
+        "to_char",
+        operands.size() == 2 && Overloads.isUntyped(operands.get(0))
+            ? List.of(cast.apply(operands.get(0), DataType.TIMESTAMP), operands.get(1))
+            : operands);
   }
 
   /** The result is an integer where the part is known to be one. */
