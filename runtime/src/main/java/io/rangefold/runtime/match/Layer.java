@@ -67,13 +67,7 @@ public record Layer(
         };
     Scatter scatter =
         new Scatter(query, ranges.count(), (ranges.end() >>> shift) + 1, stretches, memory);
-    Ranges parted =
-        Ranges.of(
-            query,
-            scatter.apply(ranges.starts(), memory),
-            scatter.apply(ranges.ends(), memory),
-            ranges.count(),
-            ranges.end());
+    Ranges parted = ranges.scattered(scatter, memory);
     return new Layer(ordered, order, Arrangement.of(scatter, memory), parted, memory);
   }
 

@@ -2,6 +2,7 @@ package io.rangefold.runtime.range;
 
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.sort.Scatter;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
@@ -97,6 +98,11 @@ public final class Ranges {
       width += end - start;
     }
     return width;
+  }
+
+  /** The same ranges in another order. */
+  public Ranges scattered(Scatter scatter, Reservation memory) {
+    return new Ranges(scatter.apply(starts, memory), scatter.apply(ends, memory), count, extent);
   }
 
   public int[] starts() {
