@@ -58,11 +58,18 @@ public record Answer(List<List<Object>> rows, @Nullable SQLException failure) {
 
   /** The first difference between the rows, in any order, or null. */
   public @Nullable String differenceFrom(Answer other) {
-    if (rows.size() != other.rows.size()) {
-      return rows.size() + " rows against " + other.rows.size();
+    return difference(sorted(), other.sorted());
+  }
+
+  /** The first difference between the rows, in their order, or null. */
+  public @Nullable String differenceInOrderFrom(Answer other) {
+    return difference(rows, other.rows);
+  }
+
+  private static @Nullable String difference(List<List<Object>> own, List<List<Object>> others) {
+    if (own.size() != others.size()) {
+      return own.size() + " rows against " + others.size();
     }
-    List<List<Object>> own = sorted();
-    List<List<Object>> others = other.sorted();
     for (int row = 0; row < own.size(); row++) {
       if (!same(own.get(row), others.get(row))) {
         return own.get(row) + " against " + others.get(row);

@@ -34,7 +34,8 @@ class DifferentialTest {
           List.of(90, 4),
           List.of(150, 150),
           List.of(5, 90),
-          List.of(45, 60));
+          List.of(45, 60),
+          List.of(25, 2300));
 
   private interface Check {
     String fault(Engines engines, Dice dice) throws SQLException;
@@ -44,7 +45,7 @@ class DifferentialTest {
   void aggregatesOverJoinsAgree() throws SQLException {
     run(
         Integer.getInteger("queries", 2000),
-        (engines, dice) -> fault(engines, new JoinQueries(dice).aggregate()));
+        (engines, dice) -> fault(engines, dice, new JoinQueries(dice).aggregate()));
   }
 
   @Test
@@ -53,7 +54,7 @@ class DifferentialTest {
         Integer.getInteger("queries", 600),
         (engines, dice) -> {
           String sql = new JoinQueries(dice).pairs();
-          String fault = fault(engines, sql);
+          String fault = fault(engines, dice, sql);
           return fault != null || !sql.contains("JOIN") || engines.takesAlike(sql)
               ? fault
               : sql + "\n  the takes differ in order";
@@ -64,11 +65,32 @@ class DifferentialTest {
   void expressionsInEveryClauseAgree() throws SQLException {
     run(
         Integer.getInteger("queries", 400),
-        (engines, dice) -> fault(engines, new ClauseQueries(dice).query()));
+        (engines, dice) -> fault(engines, dice, new ClauseQueries(dice).query()));
   }
 
-  private static String fault(Engines engines, String sql) {
-    String disagreement = engines.disagreement(sql);
+  @Test
+  void groupingsAgree() throws SQLException {
+    run(
+        Integer.getInteger("queries", 600),
+        (engines, dice) -> fault(engines, dice, new GroupQueries(dice).query()));
+  }
+
+  @Test
+  void sortsAgree() throws SQLException {
+    run(
+        Integer.getInteger("queries", 600),
+        (engines, dice) -> fault(engines, dice, new SortQueries(dice).query()));
+  }
+
+  @Test
+  void windowsAgree() throws SQLException {
+    run(
+        Integer.getInteger("queries", 600),
+        (engines, dice) -> fault(engines, dice, new WindowQueries(dice).query()));
+  }
+
+  private static String fault(Engines engines, Dice dice, String sql) throws SQLException {
+    String disagreement = engines.disagreement(sql, dice);
     return disagreement == null ? null : sql + "\n  " + disagreement;
   }
 
@@ -84,12 +106,12 @@ class DifferentialTest {
       List<String> setup = new ArrayList<>(tables.create("a", size.get(0)));
       setup.addAll(tables.create("b", size.get(1)));
       setup.addAll(tables.create("c", 3));
-      try (Engines engines = new Engines(setup)) {
+      try (Engines engines = new Engines(setup, Engines.randomSettings(dice))) {
         for (int query = 0; query < QUERIES_PER_DATABASE; query++) {
-          String settings = engines.vary(dice);
+
           String fault = check.fault(engines, dice);
           if (fault != null) {
-            faults.add("\nseed " + seed + " " + settings + "\n  " + fault);
+            faults.add("\nseed " + seed + "\n  " + fault);
           }
         }
         uncompared.addAll(engines.uncompared());

@@ -67,6 +67,15 @@ record JoinQueries(Dice dice) {
           "#.r - @.r ? 2",
           "#.ts - @.ts ? INTERVAL '36' HOUR",
           "#.big - @.k ? 3",
+          "#.k - @.k ? @.big",
+          "#.k + @.k ? @.big",
+          "#.big >= @.big AND #.big >= @.k",
+          "#.big <= @.big AND @.k <= #.sparse",
+          "#.big BETWEEN @.k AND @.big AND #.big <= @.sparse",
+          "#.wide - @.wide ? 1234567890123456789012.5",
+          "#.k - @.m ? 0.0000000000000000001",
+          "#.ts - @.ts ? @.ts - TIMESTAMP '2026-02-01 00:00:00'",
+          "#.ts - @.ts ? @.g * INTERVAL '50000000' DAY",
           "#.lo <= @.hi AND @.lo <= #.hi",
           "#.lo < @.hi AND @.lo < #.hi",
           "#.lo ? @.lo AND #.hi ? @.hi",
@@ -122,6 +131,12 @@ record JoinQueries(Dice dice) {
           "SUM(#.wide)",
           "SUM(#.x)",
           "SUM(#.r)",
+          "SUM(#.odd)",
+          "SUM(#.x * 1e290)",
+          "SUM(#.x * 1e-290)",
+          "SUM(EXP(#.v * 3))",
+          "REGR_COUNT(#.v, #.y)",
+          "COVAR_POP(#.v, #.id)",
           "AVG(#.v)",
           "AVG(#.x)",
           "AVG(#.m)",
@@ -143,12 +158,17 @@ record JoinQueries(Dice dice) {
           "SUM(1)",
           "COUNT(DISTINCT #.s)",
           "COUNT(DISTINCT #.k)",
+          "COUNT(DISTINCT #.v)",
+          "COUNT(DISTINCT #.odd)",
           "SUM(#.v * @.v)",
           "SUM(#.m * @.v)",
           "AVG(#.v - @.y)",
           "SUM(#.v * (@.m - #.k) + 2)",
           "SUM(#.x * @.x)",
           "SUM(#.x - @.x)",
+          "SUM(#.odd * @.x)",
+          "SUM(CAST(100 / (#.v - 98) AS DOUBLE) * @.x)",
+          "SUM(100 / (#.v - 98))",
           "SUM(#.v * @.v * @.g)",
           "COUNT(#.v + @.v)",
           "MIN(#.v - @.k)",
@@ -163,7 +183,15 @@ record JoinQueries(Dice dice) {
           "MAX(#.v * @.v)");
 
   private static final List<String> KEYS =
-      List.of("#.id", "#.id", "#.g", "#.s", "#.k % 3", "#.flag", "COALESCE(#.g, 9)");
+      List.of(
+          "#.id",
+          "#.id",
+          "#.g",
+          "#.s",
+          "#.k % 3",
+          "#.flag",
+          "COALESCE(#.g, 9)",
+          "100 / (#.v - 98)");
   private static final List<String> COLUMNS =
       List.of("#.id", "#.s", "#.v", "#.wide", "#.x", "#.ts", "#.flag");
 
@@ -185,7 +213,9 @@ record JoinQueries(Dice dice) {
             .distinct()
             .toList();
     List<String> outputs = new ArrayList<>(keys);
-    outputs.addAll(dice.several(1, 4, () -> call(dice.oneIn(5) ? side : other(side))));
+    // Several paths serve only a query with nothing else in it.
+    outputs.addAll(
+        dice.several(1, dice.oneIn(3) ? 1 : 4, () -> call(dice.oneIn(5) ? side : other(side))));
     String lookup = dice.oneIn(8) ? " JOIN c ON c.id = " + side() + ".g" : "";
     String from =
         dice.oneIn(8)
@@ -206,8 +236,7 @@ record JoinQueries(Dice dice) {
   }
 
   String pairs() {
-    String columns =
-        "a.id, " + String.join(", ", dice.several(1, 3, () -> of(dice.pick(COLUMNS), side())));
+    String columns = "a.id, " + String.join(", ", dice.several(1, 3, this::column));
     return switch (dice.below(8)) {
       case 0, 1 ->
           "SELECT a.id, a.s FROM a WHERE %sEXISTS (SELECT 1 FROM b WHERE %s)"
@@ -221,6 +250,10 @@ record JoinQueries(Dice dice) {
     };
   }
 
+  String column() {
+    return of(dice.pick(COLUMNS), side());
+  }
+
   /** Engines differ on which of several equal keys they take, so only the key is shown. */
   private String asOf() {
     String key = dice.pick("k", "ts", "x", "s", "m", "big");
@@ -229,7 +262,7 @@ record JoinQueries(Dice dice) {
         .formatted(key, dice.pick("", "LEFT"), equality, key, comparison(), key);
   }
 
-  private String call(String side) {
+  String call(String side) {
     String call = of(dice.pick(AGGREGATES), side);
     String test = of(dice.pick(dice.oneIn(3) ? OTHERS : RANGES), side());
     return switch (dice.below(12)) {
@@ -246,13 +279,13 @@ record JoinQueries(Dice dice) {
     };
   }
 
-  private String condition() {
+  String condition() {
     List<String> conjuncts = new ArrayList<>();
     if (dice.oneIn(2)) {
       conjuncts.add(of(dice.pick(EQUALITIES), side()));
     }
-    for (int ranges = dice.pick(List.of(0, 1, 1, 1, 1, 2, 2, 3)); ranges > 0; ranges--) {
-      conjuncts.add(of(dice.pick(RANGES), side()));
+    for (int ranges = dice.pick(List.of(0, 0, 1, 1, 1, 1, 2, 2, 3)); ranges > 0; ranges--) {
+      conjuncts.add(of(dice.oneIn(6) ? "#.k BETWEEN @.lo AND @.hi" : dice.pick(RANGES), side()));
     }
     if (conjuncts.isEmpty() || dice.oneIn(5)) {
       conjuncts.add(of(dice.pick(OTHERS), side()));
@@ -261,7 +294,7 @@ record JoinQueries(Dice dice) {
   }
 
   /** Fills a template: # is the given table, @ the other, and each ? an inequality. */
-  private String of(String template, String side) {
+  String of(String template, String side) {
     String text = template.replace("#", side).replace("@", other(side));
     while (text.contains("?")) {
       text = text.replaceFirst("\\?", comparison());
@@ -273,11 +306,11 @@ record JoinQueries(Dice dice) {
     return dice.pick("<", "<=", ">", ">=");
   }
 
-  private String kind() {
+  String kind() {
     return dice.pick("INNER", "INNER", "LEFT", "LEFT", "RIGHT", "FULL");
   }
 
-  private String side() {
+  String side() {
     return dice.pick("a", "b");
   }
 

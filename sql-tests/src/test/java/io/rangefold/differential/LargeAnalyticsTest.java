@@ -34,6 +34,7 @@ class LargeAnalyticsTest {
       SELECT SUM(c * sorted), COUNT(*) FROM (SELECT sorted, COUNT(n) c FROM t WHERE k < 9 GROUP BY 1) g
       SELECT long_runs, COUNT(*), SUM(d), MAX(word) FROM t GROUP BY 1
       SELECT COUNT(*), COUNT(*) + 1 FROM t
+      SELECT COUNT(DISTINCT blank), COUNT(*) FROM (SELECT SUBSTRING(name, 99) AS blank FROM t ORDER BY falling, id LIMIT 100000) x
       SELECT city, MAX(city), COUNT(city), MIN(word), MAX(word), MIN(d), MAX(n), ARG_MAX(word, id) FROM t GROUP BY 1
       SELECT MIN(d), MAX(d), MIN(n), MAX(n), MIN(word), MAX(name), ARG_MIN(n, id) FROM t
       SELECT few.city, t.city, COUNT(*) FROM few FULL JOIN t ON few.id = t.id * 2 AND t.k > 50 GROUP BY 1, 2
@@ -83,7 +84,7 @@ class LargeAnalyticsTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void answersAreDuckDbs(boolean spill) throws SQLException {
-    engines.set("\"debug.spill\" = " + spill);
+    engines.set(List.of("\"debug.spill\" = " + spill));
     for (String sql : QUERIES) {
       assertThat(engines.disagreementWithDuckDb(sql)).as(sql).isNull();
     }

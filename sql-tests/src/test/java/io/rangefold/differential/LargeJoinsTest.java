@@ -80,6 +80,9 @@ class LargeJoinsTest {
         SELECT a.id, SUM(b.x - a.x), COUNT(b.id) FROM (SELECT * FROM a ORDER BY id LIMIT 3) a LEFT JOIN b ON b.x - a.x > 900 GROUP BY a.id
         SELECT a.id, SUM(b.v), MAX(b.x) FROM (SELECT * FROM a ORDER BY id LIMIT 4) a LEFT JOIN b ON b.v = a.v AND b.x > a.x AND b.g < a.g GROUP BY a.id
         SELECT COUNT(*), SUM(b.v) FROM a JOIN b ON a.k = b.id AND a.g < b.g AND a.v + b.v > 9
+        SELECT a.id / 2, COUNT(DISTINCT b.v) FROM a JOIN b ON b.k BETWEEN a.k - 50 AND a.k GROUP BY 1
+        SELECT b.id / 2, COUNT(DISTINCT a.v) FROM a JOIN b ON b.k BETWEEN a.k - 5 AND a.k GROUP BY 1
+        SELECT MAX(a.id * b.v * b.g * b.k) FROM a JOIN b ON b.id BETWEEN a.id * 3 / 2 AND CASE WHEN a.id < 70000 THEN a.id * 3 / 2 + 20 ELSE 0 END
         SELECT COUNT(*), SUM(a.id * b.k) FROM a ASOF JOIN b ON a.k >= b.k
         SELECT COUNT(*), SUM(a.id * b.k) FROM a ASOF LEFT JOIN b ON a.v = b.v AND a.k < b.k
         SELECT SUM(a.id * b.id % 1009) FROM (SELECT * FROM a WHERE id < 9000) a JOIN (SELECT * FROM b WHERE id % 1 = 0 AND id * 0 = 0 AND id / id = 1) b ON a.g = b.g

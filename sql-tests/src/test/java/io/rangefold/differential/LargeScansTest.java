@@ -83,7 +83,8 @@ class LargeScansTest {
   void filtersKeepTheRowsThatDuckDbKeeps() throws SQLException {
     for (int seed = 0; seed < 200; seed++) {
       Dice dice = new Dice(seed);
-      String settings = seed % 20 == 0 ? engines.vary(dice) : "";
+      List<String> settings = seed % 20 == 0 ? Engines.randomSettings(dice) : List.of();
+      engines.set(settings);
       String where =
           IntStream.rangeClosed(0, dice.below(3))
               .mapToObj(i -> dice.pick(CONDITIONS).formatted(dice.below(251)))

@@ -32,12 +32,12 @@ final class RandomTables {
   List<String> create(String name, int rows) {
     List<String> statements = new ArrayList<>(List.of("CREATE TABLE " + name + " " + COLUMNS));
     boolean repeats = dice.oneIn(3);
-    boolean sorted = dice.oneIn(5);
+    boolean sorted = dice.oneIn(3);
     List<String> values = new ArrayList<>();
     for (int row = 0; row < rows; row++) {
       values.add(
           repeats && row > 0 && dice.oneIn(6)
-              ? dice.pick(values)
+              ? values.get(sorted ? row - 1 : dice.below(row))
               : row(row, sorted ? row * spread / rows : dice.below(spread)));
     }
     if (rows > 0) {

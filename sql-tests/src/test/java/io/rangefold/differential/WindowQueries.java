@@ -1,0 +1,150 @@
+package io.rangefold.differential;
+
+import java.util.List;
+
+/** Random windows. A function that tells peers apart gets an order in which only equal rows tie. */
+record WindowQueries(Dice dice) {
+  private static final List<String> ORDERS =
+      List.of(
+          "k",
+          "y",
+          "big",
+          "m",
+          "x",
+          "odd",
+          "wide",
+          "d",
+          "ts",
+          "s",
+          "CAST(ts AS TIME)",
+          "CAST(ts AS TIMESTAMPTZ)",
+          "ts - TIMESTAMP '2026-02-01 06:00:00'");
+
+  private static final List<String> AGGREGATES =
+      List.of(
+          "COUNT(*)",
+          "COUNT(v)",
+          "SUM(v)",
+          "SUM(x)",
+          "SUM(wide)",
+          "AVG(y)",
+          "MIN(s)",
+          "MAX(odd)",
+          "SUM(2)",
+          "VAR_POP(v)",
+          "MEDIAN(x)",
+          "QUANTILE_CONT(v, 0.25)",
+          "QUANTILE_DISC(s, 0.5)",
+          "MEDIAN(DISTINCT x)",
+          "COUNT(DISTINCT s)",
+          "SUM(DISTINCT g)",
+          "ARG_MAX(id, id * 7 % 10007)",
+          "BOOL_OR(v > 10)");
+
+  String query() {
+    String from = dice.pick("FROM a", "FROM b a", "FROM a WHERE a.v > 0");
+    String partition = partition();
+    if (dice.oneIn(8)) {
+      return "SELECT id, %s() OVER (%s ORDER BY %s, id) AS place %s QUALIFY place %s %d"
+          .formatted(
+              dice.pick("ROW_NUMBER", "RANK"),
+              partition,
+              key(dice.pick(ORDERS)),
+              from,
+              dice.pick("<", "<=", "="),
+              dice.below(5));
+    }
+    return "SELECT id, %s, %s %s".formatted(call(partition), callOnPeers(partition()), from);
+  }
+
+  /** A call with the given PARTITION BY clause, if any. */
+  String call(String partition) {
+    if (dice.oneIn(2)) {
+      return callOnPeers(partition);
+    }
+    String over = " OVER (" + partition + " ORDER BY " + key(dice.pick(ORDERS)) + ", id ";
+    String framed = over + frame("ROWS", "id") + ")";
+    return switch (dice.below(3)) {
+      case 0 -> placed() + over + ")";
+      case 1 ->
+          dice.pick("FIRST_VALUE(s", "LAST_VALUE(wide", "NTH_VALUE(v, 3", "NTH_VALUE(s, g + 1")
+              + dice.pick(")", " IGNORE NULLS)")
+              + framed;
+      default -> (dice.oneIn(5) ? "STRING_AGG(s, '-')" : aggregate()) + framed;
+    };
+  }
+
+  /** A call that gives peers one result. Two of the other kind could pair repeated rows any way. */
+  private String callOnPeers(String partition) {
+    String column = dice.pick(ORDERS);
+    String over = " OVER (" + partition + " ORDER BY " + key(column);
+    return switch (dice.below(7)) {
+      case 0, 1 ->
+          dice.pick("RANK()", "DENSE_RANK()", "PERCENT_RANK()", "CUME_DIST()") + over + ")";
+      case 2 -> aggregate() + " OVER (" + partition + ")";
+      default -> aggregate() + over + " " + frame(unitFor(column), column) + ")";
+    };
+  }
+
+  private String placed() {
+    return dice.pick(
+        "ROW_NUMBER()",
+        "NTILE(7)",
+        "NTILE(g + 1)",
+        "LAG(s)",
+        "LEAD(v, 3, -1)",
+        "LAG(s, g, s || '!')",
+        "LEAD(wide, 40)",
+        "LAG(d, 2 IGNORE NULLS)");
+  }
+
+  /** DuckDB fails where a RANGE reaches past the end of BIGINT. */
+  private String unitFor(String column) {
+    return column.equals("s") || column.equals("big") ? "GROUPS" : dice.pick("RANGE", "GROUPS");
+  }
+
+  private String aggregate() {
+    return dice.pick(AGGREGATES) + dice.pick("", "", " FILTER (WHERE y > 0)");
+  }
+
+  private String partition() {
+    return dice.pick(
+        "",
+        "",
+        "PARTITION BY g",
+        "PARTITION BY flag",
+        "PARTITION BY s, g",
+        "PARTITION BY s || CAST(g AS VARCHAR)");
+  }
+
+  private String key(String column) {
+    return column + dice.pick("", " DESC") + dice.pick(" NULLS FIRST", " NULLS LAST");
+  }
+
+  private String frame(String unit, String column) {
+    int start = dice.below(4);
+    return "%s BETWEEN %s AND %s %s"
+        .formatted(
+            unit,
+            edge(start, unit, column),
+            edge(dice.between(Math.max(1, start), 4), unit, column),
+            dice.pick("", "", "", "EXCLUDE CURRENT ROW", "EXCLUDE GROUP", "EXCLUDE TIES"));
+  }
+
+  private String edge(int kind, String unit, String column) {
+    String offset = dice.pick("0", "1", "3", "20");
+    if (unit.equals("RANGE") && column.endsWith("AS TIME)")) {
+      // DuckDB wraps round midnight.
+      offset = "INTERVAL '0 hours'";
+    } else if (unit.equals("RANGE") && (column.equals("d") || column.contains("ts"))) {
+      offset = "INTERVAL '" + dice.pick("1 month", "3 days", "36 hours", "0 days") + "'";
+    }
+    return List.of(
+            "UNBOUNDED PRECEDING",
+            offset + " PRECEDING",
+            "CURRENT ROW",
+            offset + " FOLLOWING",
+            "UNBOUNDED FOLLOWING")
+        .get(kind);
+  }
+}
