@@ -118,6 +118,7 @@ public final class Database implements AutoCloseable {
     store.close();
     plans.clear();
     holdings.clean();
+    RecordMethodCache.clear();
   }
 
   MemoryPool pool() {

@@ -17,8 +17,6 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptTable;
-import org.apache.calcite.plan.hep.HepPlanner;
-import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.prepare.RelOptTableImpl;
 import org.apache.calcite.rel.logical.LogicalTableScan;
 import org.apache.calcite.rex.RexBuilder;
@@ -56,7 +54,7 @@ final class Analysis {
     this.namespace = namespace;
     this.cancellation = cancellation;
     this.parameterValues = parameterValues;
-    cluster = RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), builder);
+    cluster = Clusters.create(builder);
     casts = new Casts(builder, zone, parameterValues);
     functions = new Functions(catalog, casts);
     translator = new Translator(cluster, casts, origins, cancellation);
