@@ -15,12 +15,15 @@ import java.util.Objects;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.BigIntVector;
+import org.apache.arrow.vector.DurationVector;
 import org.apache.arrow.vector.IntVector;
+import org.apache.arrow.vector.TimeStampNanoVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.Dictionary;
 import org.apache.arrow.vector.dictionary.DictionaryProvider.MapDictionaryProvider;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.apache.arrow.vector.types.pojo.FieldType;
@@ -62,6 +65,37 @@ class ArrowApiTest {
       root.getVector(0).setNull(1);
       root.setRowCount(3);
       assertThat(texts(db.query("SELECT x FROM t"))).containsExactly("0", null, "2");
+    }
+  }
+
+  @Test
+  void nanosecondsAndInfinityGoInAndComeOut() throws IOException {
+    TimeStampNanoVector times = new TimeStampNanoVector("t", allocator);
+    times.setSafe(0, -1);
+    times.setSafe(1, Long.MAX_VALUE);
+    times.setValueCount(2);
+    try (VectorSchemaRoot root = VectorSchemaRoot.of(times)) {
+      db.register("t", TableData.of(root));
+
+      assertThat(texts(db.query("SELECT t::VARCHAR FROM t")))
+          .containsExactly("1969-12-31 23:59:59.999999999", "infinity");
+      try (ArrowReader reader = db.query("SELECT t FROM t").toArrow(allocator)) {
+        assertThat(reader.loadNextBatch()).isTrue();
+        assertThat(reader.getVectorSchemaRoot().equals(root)).isTrue();
+      }
+    }
+  }
+
+  @Test
+  void aDurationWithNanosecondsIsAnError() {
+    FieldType type = FieldType.nullable(new ArrowType.Duration(TimeUnit.NANOSECOND));
+    DurationVector waits = new DurationVector("wait", type, allocator);
+    waits.setSafe(0, 1001);
+    waits.setValueCount(1);
+    try (VectorSchemaRoot root = VectorSchemaRoot.of(waits)) {
+      db.register("t", TableData.of(root));
+
+      assertFails(ErrorCode.DATETIME_OUT_OF_RANGE, () -> texts(db.query("SELECT wait FROM t")));
     }
   }
 

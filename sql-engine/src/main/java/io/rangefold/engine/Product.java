@@ -1,5 +1,10 @@
 package io.rangefold.engine;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Properties;
+
 /** What the engine calls itself, in SQL, in JDBC and in the shell. */
 public final class Product {
   public static final int MAJOR_VERSION = 0;
@@ -20,4 +25,17 @@ public final class Product {
   public static final String TEMPORARY_SCHEMA = "temp";
 
   private Product() {}
+
+  /** The commit that this was built from, or "unknown" if it was not built from a Git checkout. */
+  public static String build() {
+    Properties build = new Properties();
+    try (InputStream in = Product.class.getResourceAsStream("build.properties")) {
+      if (in != null) {
+        build.load(in);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return build.getProperty("revision", "unknown");
+  }
 }

@@ -12,7 +12,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -31,7 +30,7 @@ record ArrowJson(JsonNode root) {
         ResultSet result = statement.executeQuery(sql)) {
       String type = result.getMetaData().getColumnTypeName(1);
       while (result.next()) {
-        values.add(String.valueOf(result.getObject(1) == null ? null : value(result, type)));
+        values.add(String.valueOf(result.getString(1) == null ? null : value(result, type)));
       }
     }
     return values;
@@ -47,6 +46,13 @@ record ArrowJson(JsonNode root) {
 
   boolean isNested(int column) {
     return !field(column).get("children").isEmpty();
+  }
+
+  /** Whether it has times of day with more digits than TIME has. */
+  boolean needsFlooring(int column) {
+    JsonNode type = field(column).get("type");
+    return type.get("name").asText().equals("time")
+        && type.get("unit").asText().equals("NANOSECOND");
   }
 
   List<String> expected(int column) {
@@ -100,7 +106,9 @@ record ArrowJson(JsonNode root) {
           case "date" ->
               LocalDate.ofEpochDay(
                   Math.floorDiv(data.asLong(), unit.equals("DAY") ? 1 : 86_400_000));
-          case "time" -> LocalTime.ofInstant(instant(data.asLong(), unit), ZoneOffset.UTC);
+          case "time" ->
+              LocalTime.ofInstant(instant(data.asLong(), unit), ZoneOffset.UTC)
+                  .truncatedTo(ChronoUnit.MICROS);
           case "timestamp" -> instant(data.asLong(), unit);
           case "binaryview", "utf8view" ->
               view(array, row, type.get("name").asText().equals("utf8view"));
@@ -109,9 +117,10 @@ record ArrowJson(JsonNode root) {
   }
 
   private static Instant instant(long count, String unit) {
-    return Instant.EPOCH
-        .plus(count, TimeUnit.valueOf(unit + "S").toChronoUnit())
-        .truncatedTo(ChronoUnit.MICROS);
+    if (count == Long.MAX_VALUE || count == Long.MIN_VALUE) {
+      return count < 0 ? Instant.MIN : Instant.MAX;
+    }
+    return Instant.EPOCH.plus(count, TimeUnit.valueOf(unit + "S").toChronoUnit());
   }
 
   private static String view(JsonNode array, int row, boolean text) {
@@ -127,13 +136,17 @@ record ArrowJson(JsonNode root) {
   }
 
   private static Object value(ResultSet result, String type) throws SQLException {
+    if (type.startsWith("TIMESTAMP") && result.getString(1).endsWith("infinity")) {
+      return result.getString(1).startsWith("-") ? Instant.MIN : Instant.MAX;
+    }
     return switch (type) {
       case "REAL", "DOUBLE" -> result.getDouble(1);
       case "VARBINARY" -> HEX.formatHex(result.getBytes(1));
       case "DATE" -> result.getObject(1, LocalDate.class);
       case "TIME" -> result.getObject(1, LocalTime.class);
-      case "TIMESTAMP" -> result.getObject(1, LocalDateTime.class).toInstant(ZoneOffset.UTC);
-      case "TIMESTAMPTZ" -> result.getObject(1, OffsetDateTime.class).toInstant();
+      case "TIMESTAMP", "TIMESTAMP_NS" ->
+          result.getObject(1, LocalDateTime.class).toInstant(ZoneOffset.UTC);
+      case "TIMESTAMPTZ", "TIMESTAMPTZ_NS" -> result.getObject(1, Instant.class);
       default -> result.getObject(1);
     };
   }

@@ -13,6 +13,8 @@ import java.util.Map;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.BaseIntVector;
+import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.IntVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -61,6 +63,23 @@ final class ArrowSamples {
       writeCodes(out, allocator, 0);
     }
     ArrowStreamWriter.writeEndOfStream(out, IpcOption.DEFAULT);
+    return bytes.toByteArray();
+  }
+
+  /** A stream of one column {@code v} that claims a type, and holds integers of 32 or 64 bits. */
+  static byte[] ofIntegers(ArrowType type, int bits, long... values) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    WriteChannel out = new WriteChannel(Channels.newChannel(bytes));
+    MessageSerializer.serialize(out, new Schema(List.of(Field.nullable("v", type))));
+    try (BufferAllocator allocator = new RootAllocator();
+        FieldVector vector =
+            Field.nullable("v", new ArrowType.Int(bits, true)).createVector(allocator)) {
+      for (int i = 0; i < values.length; i++) {
+        ((BaseIntVector) vector).setWithPossibleTruncate(i, values[i]);
+      }
+      vector.setValueCount(values.length);
+      writeBatch(out, vector);
+    }
     return bytes.toByteArray();
   }
 
@@ -117,10 +136,14 @@ final class ArrowSamples {
         vector.setSafe(i, codes[i]);
       }
       vector.setValueCount(codes.length);
-      try (ArrowRecordBatch batch =
-          new VectorUnloader(VectorSchemaRoot.of(vector)).getRecordBatch()) {
-        MessageSerializer.serialize(out, batch);
-      }
+      writeBatch(out, vector);
+    }
+  }
+
+  private static void writeBatch(WriteChannel out, FieldVector vector) throws IOException {
+    try (ArrowRecordBatch batch =
+        new VectorUnloader(VectorSchemaRoot.of(vector)).getRecordBatch()) {
+      MessageSerializer.serialize(out, batch);
     }
   }
 

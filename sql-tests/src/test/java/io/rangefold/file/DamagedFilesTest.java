@@ -3,17 +3,24 @@ package io.rangefold.file;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.arrow.vector.ipc.ReadChannel;
+import org.apache.arrow.vector.ipc.message.MessageMetadataResult;
+import org.apache.arrow.vector.ipc.message.MessageSerializer;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -32,12 +39,15 @@ class DamagedFilesTest extends FileFixture {
 
   @ParameterizedTest
   @ValueSource(strings = {"parquet", "arrow"})
-  void aCutFileIsAlwaysRefused(String format) throws IOException {
+  void aCutFileIsRefusedUnlessItIsAStreamOfWholeMessages(String format) throws IOException {
     for (Path seed : seeds(format)) {
       byte[] whole = Files.readAllBytes(seed);
       assertThat(FileFuzzer.read(format, whole)).as("%s", seed).isTrue();
+      Set<Long> ends = seed.toString().endsWith(".arrows") ? messageEnds(whole) : Set.of();
       for (int length = whole.length - 8; length >= 0; length -= 8) {
-        assertThat(FileFuzzer.read(format, Arrays.copyOf(whole, length))).as("%s", seed).isFalse();
+        assertThat(FileFuzzer.read(format, Arrays.copyOf(whole, length)))
+            .as("%s", seed)
+            .isEqualTo(ends.contains((long) length));
       }
     }
   }
@@ -102,6 +112,17 @@ class DamagedFilesTest extends FileFixture {
         folder.resolve("a.parquet"),
         file.put(magic).put(footer).putInt(claimedLength).put(magic).array());
     return error("SELECT * FROM '@/a.parquet'");
+  }
+
+  private static Set<Long> messageEnds(byte[] stream) throws IOException {
+    ByteArrayInputStream in = new ByteArrayInputStream(stream);
+    ReadChannel channel = new ReadChannel(Channels.newChannel(in));
+    Set<Long> ends = new HashSet<>();
+    for (MessageMetadataResult next; (next = MessageSerializer.readMessage(channel)) != null; ) {
+      in.skipNBytes(next.getMessageBodyLength());
+      ends.add((long) stream.length - in.available());
+    }
+    return ends;
   }
 
   private static List<Path> seeds(String format) throws IOException {

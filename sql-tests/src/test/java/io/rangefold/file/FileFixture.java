@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -50,6 +51,13 @@ abstract class FileFixture {
     Path file = folder.resolve(name);
     Files.createDirectories(file.getParent());
     return Files.writeString(file, content);
+  }
+
+  /** Puts a file that another library wrote into the folder. */
+  void copyResource(String name) throws IOException {
+    try (InputStream in = FileFixture.class.getResourceAsStream("/files/" + name)) {
+      Files.copy(in, folder.resolve(name));
+    }
   }
 
   void run(String sql) throws SQLException {

@@ -2,14 +2,11 @@ package io.rangefold.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
+import io.rangefold.engine.Product;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -17,9 +14,9 @@ import java.util.function.Consumer;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.Statistics;
-import org.apache.parquet.format.Util;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ParquetTest extends FileFixture {
@@ -162,6 +159,69 @@ class ParquetTest extends FileFixture {
     assertThat(rows("SELECT u" + FILE + "WHERE u > 5")).containsExactly("4294967295");
   }
 
+  /** The footer is given the bounds of the file's second row group for its first. */
+  @ParameterizedTest
+  @CsvSource({
+    "Polars, DOUBLE, true",
+    "Polars, REAL, true",
+    "Polars, 'DECIMAL(30, 2)', true",
+    "Polars, VARCHAR, true",
+    "Polars, BIGINT, false",
+    "Polars, 'DECIMAL(9, 2)', false",
+    "Arrow2 - Native Rust implementation of Arrow, BIGINT, true",
+    "parquet-cpp version 1.5.1-SNAPSHOT, 'DECIMAL(30, 2)', true",
+    "parquet-cpp-arrow version 14.0.2, 'DECIMAL(30, 2)', false",
+    "parquet-mr version 1.8.2 (build c652278), DOUBLE, true",
+    "parquet-mr version 1.13.1 (build db41831), DOUBLE, false",
+    "DuckDB version v1.4.0 (build b8a06e4), VARCHAR, false",
+    "Rangefold, DOUBLE, false",
+    ", DOUBLE, true"
+  })
+  void boundsAreIgnoredWhereTheirWriterMayHaveGotThemWrong(
+      String writer, String type, boolean ignored) throws IOException, SQLException {
+    run(
+        "COPY (SELECT CAST(n AS %s) AS v FROM generate_series(1, 2) g(n)) TO '@/a.parquet' (ROW_GROUP_SIZE 1)"
+            .formatted(type));
+    editFooter(
+        footer ->
+            chunk(footer.setCreated_by(writer), 0, 0)
+                .setStatistics(chunk(footer, 1, 0).getStatistics()));
+
+    assertThat(rows("SELECT v" + FILE + "WHERE v <= CAST(1 AS " + type + ")"))
+        .hasSize(ignored ? 1 : 0);
+  }
+
+  @Test
+  void decimalsAreFoundThoughParquetCppOrderedTheirBytesAsSigned()
+      throws IOException, SQLException {
+    copyResource("old_decimal_bounds.parquet");
+
+    assertThat(rows("SELECT v FROM '@/old_decimal_bounds.parquet' WHERE v < 1.50")).hasSize(1);
+  }
+
+  @Test
+  void theFooterNamesItsWriterInTheFormThatReadersParse() throws SQLException {
+    run("COPY (SELECT 1) TO '@/a.parquet'");
+
+    try (Connection duck = duckDb()) {
+      assertThat(rows(duck, "SELECT created_by FROM parquet_file_metadata('@/a.parquet')").get(0))
+          .matches("Rangefold version " + Product.VERSION + " \\(build \\w+\\)");
+    }
+  }
+
+  @Test
+  void theRefusalOfAnIntervalShowsExpressionsThatWork() throws SQLException {
+    String copy =
+        "COPY (SELECT %s FROM (SELECT INTERVAL '1.000001 seconds' AS wait) t) TO '@/a.parquet'";
+    List<String> fixes = List.of("epoch(\"wait\")", "CAST(\"wait\" AS VARCHAR)");
+
+    assertThat(error(copy.formatted("wait"))).contains("22008").contains(fixes);
+    for (String fix : fixes) {
+      run(copy.formatted(fix));
+      assertThat(rows("SELECT *" + FILE).get(0)).endsWith("1.000001");
+    }
+  }
+
   @Test
   void valuesThatContradictTheStatisticsAreAnError() throws IOException, SQLException {
     run("COPY (SELECT * FROM (VALUES (1), (500)) v(n)) TO '@/a.parquet'");
@@ -185,19 +245,7 @@ class ParquetTest extends FileFixture {
   }
 
   private void editFooter(Consumer<FileMetaData> edit) throws IOException {
-    Path file = folder.resolve("a.parquet");
-    byte[] bytes = Files.readAllBytes(file);
-    ByteBuffer tail = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
-    int start = bytes.length - 8 - tail.getInt(bytes.length - 8);
-    FileMetaData footer =
-        Util.readFileMetaData(new ByteArrayInputStream(bytes, start, bytes.length));
-    edit.accept(footer);
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    out.write(bytes, 0, start);
-    Util.writeFileMetaData(footer, out);
-    tail.putInt(bytes.length - 8, out.size() - start);
-    out.write(bytes, bytes.length - 8, 8);
-    Files.write(file, out.toByteArray());
+    ParquetFooter.edit(folder.resolve("a.parquet"), edit);
   }
 
   private static ColumnMetaData chunk(FileMetaData footer, int group, int column) {

@@ -45,7 +45,8 @@ class PublicFilesTest extends FileFixture {
   Stream<DynamicTest> parquetReadsAsInDuckDb() throws IOException {
     return each(
         "parquet",
-        ".*\\.parquet",
+        // DuckDB refuses a map without values.
+        ".*(?<!map_no_value)\\.parquet",
         file -> {
           try (Connection duck = duckDb()) {
             String flat =
@@ -81,7 +82,9 @@ class PublicFilesTest extends FileFixture {
             json = new ArrowJson(new ObjectMapper().readTree(in));
           }
           for (int column = 0; column < json.width(); column++) {
-            String sql = "SELECT \"" + json.name(column) + "\" FROM read_arrow('" + file + "')";
+            String sql =
+                "SELECT \"%s\" FROM read_arrow('%s', floor_nanoseconds = %s)"
+                    .formatted(json.name(column), file, json.needsFlooring(column));
             if (json.isNested(column)) {
               assertThat(error(sql)).contains(json.name(column), "not supported");
             } else {

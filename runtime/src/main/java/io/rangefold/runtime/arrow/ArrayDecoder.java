@@ -14,7 +14,6 @@ import io.rangefold.runtime.type.Layout;
 import io.rangefold.runtime.type.TypeKind;
 import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
-import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.jspecify.annotations.Nullable;
 
@@ -23,23 +22,34 @@ import org.jspecify.annotations.Nullable;
  * its SQL type allows. For one thread; each result is valid until the next is made.
  */
 public final class ArrayDecoder {
-  private static final long MILLIS_PER_DAY = TimeUnit.DAYS.toMillis(1);
-
   private final String name;
   private final ArrowType arrowType;
   private final DataType type;
+  private final TimeScale times;
   private final int capacity;
   private final ColumnBuffer output;
   private byte[] scratch = new byte[0];
 
   /** Makes a decoder of up to {@code capacity} rows at a time for the column of this name. */
   public ArrayDecoder(String name, ArrowType arrowType, int capacity) {
+    this(name, arrowType, ArrowTypes.toDataType(name, arrowType), false, capacity);
+  }
+
+  /**
+   * Makes a decoder for a column of a file.
+   *
+   * @param type that of the Arrow type, or a timestamp of another precision
+   * @param floorsNanos as in {@link TimeScale}
+   */
+  public ArrayDecoder(
+      String name, ArrowType arrowType, DataType type, boolean floorsNanos, int capacity) {
     this.name = name;
     this.arrowType =
         arrowType instanceof ArrowType.ExtensionType extension
             ? extension.storageType()
             : arrowType;
-    this.type = ArrowTypes.toDataType(name, arrowType);
+    this.type = type;
+    this.times = new TimeScale(name, type, floorsNanos);
     this.capacity = capacity;
     this.output = new ColumnBuffer(capacity);
   }
@@ -97,7 +107,7 @@ public final class ArrayDecoder {
 
   private Column numbers(ArrowArray.Buffer data, int from, int count, boolean @Nullable [] nulls) {
     long[] words = output.words();
-    int width = width();
+    int width = ArrowTypes.width(arrowType);
     if (width == 0) {
       byte[] bits = copy(data, from >>> 3, ((from & 7) + count + 7) >>> 3);
       for (int i = 0; i < count; i++) {
@@ -116,37 +126,6 @@ public final class ArrayDecoder {
       throw outOfRange();
     }
     return column;
-  }
-
-  /** The bytes of one value; 0 for a bit. */
-  private int width() {
-    return switch (arrowType.getTypeID()) {
-      case Bool -> 0;
-      case Int -> ((ArrowType.Int) arrowType).getBitWidth() / Byte.SIZE;
-      case Decimal -> bytes(((ArrowType.Decimal) arrowType).getBitWidth());
-      case Time -> bytes(((ArrowType.Time) arrowType).getBitWidth());
-      case Date -> ((ArrowType.Date) arrowType).getUnit() == DateUnit.DAY ? 4 : 8;
-      case FloatingPoint ->
-          switch (((ArrowType.FloatingPoint) arrowType).getPrecision()) {
-            case HALF -> 2;
-            case SINGLE -> 4;
-            case DOUBLE -> 8;
-          };
-      case Interval ->
-          switch (((ArrowType.Interval) arrowType).getUnit()) {
-            case YEAR_MONTH -> 4;
-            case DAY_TIME -> 8;
-            case MONTH_DAY_NANO -> 16;
-          };
-      default -> Long.BYTES;
-    };
-  }
-
-  private int bytes(int bits) {
-    if (bits < Integer.SIZE || bits > 256 || Integer.bitCount(bits) != 1) {
-      throw invalid("has values of " + bits + " bits");
-    }
-    return bits / Byte.SIZE;
   }
 
   /** Reads values of 16 or 32 bytes, of which whatever the type has no room for must be sign. */
@@ -175,13 +154,15 @@ public final class ArrayDecoder {
     } else if (type.kind() == TypeKind.REAL) {
       Words.fromHalfFloatBits(words, count);
     } else if (type.kind() == TypeKind.DATE && width == Long.BYTES) {
-      Arrays.setAll(words, i -> Math.floorDiv(words[i], MILLIS_PER_DAY));
+      TimeScale.fromDateMillis(words, count);
+    } else if (type.kind() == TypeKind.DATE) {
+      TimeScale.fromDays(words, count);
     } else if (arrowType instanceof ArrowType.Time time) {
-      Words.toMicros(words, count, unit(time.getUnit().name()));
+      times.from(unit(time.getUnit().name()), words, count);
     } else if (arrowType instanceof ArrowType.Timestamp timestamp) {
-      Words.toMicros(words, count, unit(timestamp.getUnit().name()));
+      times.from(unit(timestamp.getUnit().name()), words, count);
     } else if (arrowType instanceof ArrowType.Duration duration) {
-      Words.toMicros(words, count, unit(duration.getUnit().name()));
+      times.from(unit(duration.getUnit().name()), words, count);
     } else if (arrowType instanceof ArrowType.Interval) {
       intervals(words, output.highs(), count, width);
     } else if (type.layout() == Layout.WIDE && width <= Long.BYTES) {
@@ -190,11 +171,14 @@ public final class ArrayDecoder {
   }
 
   /** Arrow has three intervals: months; days and milliseconds; months, days and nanoseconds. */
-  private static void intervals(long[] lows, long[] highs, int count, int width) {
+  private void intervals(long[] lows, long[] highs, int count, int width) {
+    if (width == 16) {
+      times.from(TimeUnit.NANOSECONDS, highs, count);
+    }
     for (int i = 0; i < count; i++) {
       int first = (int) lows[i];
       int second = (int) (lows[i] >> Integer.SIZE);
-      lows[i] = width == 4 ? 0 : width == 8 ? 1000L * second : Math.floorDiv(highs[i], 1000);
+      lows[i] = width == 4 ? 0 : width == 8 ? 1000L * second : highs[i];
       highs[i] =
           width == 8
               ? Interval.highWord(0, first)

@@ -5,6 +5,7 @@ import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
 import java.util.List;
+import java.util.Set;
 import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
 import org.apache.arrow.vector.types.IntervalUnit;
@@ -16,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Which SQL type holds each Arrow type, and the other way round. */
 public final class ArrowTypes {
-  static final int DECIMAL_BITS = 128;
+  private static final int DECIMAL_BITS = 128;
+  private static final Set<Integer> DECIMAL_WIDTHS = Set.of(32, 64, 128, 256);
 
   private ArrowTypes() {}
 
@@ -34,15 +36,21 @@ public final class ArrowTypes {
           ((ArrowType.FloatingPoint) type).getPrecision() == FloatingPointPrecision.DOUBLE
               ? DataType.DOUBLE
               : DataType.REAL;
-      case Decimal ->
-          decimal(((ArrowType.Decimal) type).getPrecision(), ((ArrowType.Decimal) type).getScale());
+      case Decimal -> {
+        ArrowType.Decimal decimal = (ArrowType.Decimal) type;
+        yield DECIMAL_WIDTHS.contains(decimal.getBitWidth())
+            ? decimal(decimal.getPrecision(), decimal.getScale())
+            : null;
+      }
       case Utf8, LargeUtf8, Utf8View -> DataType.VARCHAR;
       case Binary, LargeBinary, BinaryView, FixedSizeBinary -> DataType.VARBINARY;
       case Date -> DataType.DATE;
       case Time -> DataType.TIME;
       case Timestamp -> {
-        String zone = ((ArrowType.Timestamp) type).getTimezone();
-        yield zone == null || zone.isEmpty() ? DataType.TIMESTAMP : DataType.TIMESTAMPTZ;
+        ArrowType.Timestamp timestamp = (ArrowType.Timestamp) type;
+        String zone = timestamp.getTimezone();
+        yield DataType.timestamp(
+            zone != null && !zone.isEmpty(), timestamp.getUnit() == TimeUnit.NANOSECOND);
       }
       case Interval, Duration -> DataType.INTERVAL;
       default -> null;
@@ -78,6 +86,30 @@ public final class ArrowTypes {
     return exists ? DataType.decimal(precision, scale) : null;
   }
 
+  /** The bytes of each value of a readable type other than text or binary; 0 for a bit. */
+  static int width(ArrowType type) {
+    return switch (type.getTypeID()) {
+      case Bool -> 0;
+      case Int -> ((ArrowType.Int) type).getBitWidth() / Byte.SIZE;
+      case Decimal -> ((ArrowType.Decimal) type).getBitWidth() / Byte.SIZE;
+      case Time -> ((ArrowType.Time) type).getBitWidth() == Integer.SIZE ? 4 : 8;
+      case Date -> ((ArrowType.Date) type).getUnit() == DateUnit.DAY ? 4 : 8;
+      case FloatingPoint ->
+          switch (((ArrowType.FloatingPoint) type).getPrecision()) {
+            case HALF -> 2;
+            case SINGLE -> 4;
+            case DOUBLE -> 8;
+          };
+      case Interval ->
+          switch (((ArrowType.Interval) type).getUnit()) {
+            case YEAR_MONTH -> 4;
+            case DAY_TIME -> 8;
+            case MONTH_DAY_NANO -> 16;
+          };
+      default -> Long.BYTES;
+    };
+  }
+
   static ArrowType toArrowType(DataType type) {
     return switch (type.kind()) {
       case BOOLEAN -> ArrowType.Bool.INSTANCE;
@@ -92,15 +124,15 @@ public final class ArrowTypes {
       case VARBINARY -> ArrowType.Binary.INSTANCE;
       case DATE -> new ArrowType.Date(DateUnit.DAY);
       case TIME -> new ArrowType.Time(TimeUnit.MICROSECOND, Long.SIZE);
-      case TIMESTAMP -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, null);
-      case TIMESTAMPTZ -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, "UTC");
-      case TIMESTAMP_NS -> new ArrowType.Timestamp(TimeUnit.NANOSECOND, null);
-      case TIMESTAMPTZ_NS -> new ArrowType.Timestamp(TimeUnit.NANOSECOND, "UTC");
+      case TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS ->
+          new ArrowType.Timestamp(
+              type.kind().hasNanos() ? TimeUnit.NANOSECOND : TimeUnit.MICROSECOND,
+              type.kind().isZoned() ? "UTC" : null);
       case INTERVAL -> new ArrowType.Interval(IntervalUnit.MONTH_DAY_NANO);
     };
   }
 
-  /** The schema of the vectors that {@link VectorWriter} fills. */
+  /** The schema of the arrays that {@link VectorWriter} and {@link ArrayEncoder} fill. */
   public static Schema toSchema(List<Field> fields) {
     return new Schema(
         fields.stream()

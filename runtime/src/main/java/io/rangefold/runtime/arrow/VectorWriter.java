@@ -3,11 +3,8 @@ package io.rangefold.runtime.arrow;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.Dictionary;
-import io.rangefold.runtime.column.LittleEndian;
-import io.rangefold.runtime.error.ErrorCode;
-import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
-import io.rangefold.runtime.type.Layout;
+import io.rangefold.runtime.type.TypeKind;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -76,39 +73,14 @@ public final class VectorWriter {
   }
 
   private void appendNumbers(DataType type, Column column, int count, BaseFixedWidthVector vector) {
-    long[] words = column.words();
-    int width = vector.getTypeWidth();
-    switch (type.kind()) {
-      case BOOLEAN -> {
-        appendBits(vector.getDataBuffer(), count, row -> words[row] != 0);
-        return;
-      }
-      case REAL -> {
-        for (int i = 0; i < count; i++) {
-          float value = (float) Double.longBitsToDouble(words[i]);
-          LittleEndian.putInt(scratch, i * width, Float.floatToRawIntBits(value));
-        }
-      }
-      case DECIMAL -> {
-        for (int i = 0; i < count; i++) {
-          putWide(i, words[i], type.layout() == Layout.WIDE ? column.highs()[i] : words[i] >> 63);
-        }
-      }
-      case INTERVAL -> {
-        for (int i = 0; i < count; i++) {
-          long high = column.highs()[i];
-          long daysAndMonths = Long.rotateLeft(high, Integer.SIZE);
-          putWide(i, daysAndMonths, nanos(words[i], vector.getName()));
-        }
-      }
-      default -> LittleEndian.narrow(words, count, width, scratch, 0);
+    if (type.kind() == TypeKind.BOOLEAN) {
+      long[] words = column.words();
+      appendBits(vector.getDataBuffer(), count, row -> words[row] != 0);
+    } else {
+      long width = vector.getTypeWidth();
+      ArrayEncoder.putNumbers(vector.getName(), type, column, count, scratch, 0);
+      vector.getDataBuffer().setBytes(rows * width, scratch, 0, count * width);
     }
-    vector.getDataBuffer().setBytes((long) rows * width, scratch, 0, (long) count * width);
-  }
-
-  private void putWide(int row, long first, long second) {
-    LittleEndian.putLong(scratch, row * WIDE_BYTES, first);
-    LittleEndian.putLong(scratch, row * WIDE_BYTES + Long.BYTES, second);
   }
 
   private void appendBits(ArrowBuf bitmap, int count, IntPredicate isSet) {
@@ -118,19 +90,7 @@ public final class VectorWriter {
     if (shift > 0) {
       scratch[0] = bitmap.getByte(rows >>> 3);
     }
-    for (int i = 0; i < count; i++) {
-      scratch[(shift + i) >>> 3] |= (byte) (isSet.test(i) ? 1 << ((shift + i) & 7) : 0);
-    }
+    ArrayEncoder.putBits(isSet, count, scratch, shift);
     bitmap.setBytes(rows >>> 3, scratch, 0, length);
-  }
-
-  private static long nanos(long micros, String column) {
-    if (micros > Long.MAX_VALUE / 1000 || micros < Long.MIN_VALUE / 1000) {
-      throw new RangefoldException(
-          ErrorCode.DATETIME_OUT_OF_RANGE,
-          "Column \"%s\" holds an INTERVAL with more hours than Arrow can count in nanoseconds"
-              .formatted(column));
-    }
-    return micros * 1000;
   }
 }

@@ -1,13 +1,11 @@
 package io.rangefold.runtime.arrow;
 
 import io.rangefold.runtime.column.Column;
-import io.rangefold.runtime.error.ErrorCode;
-import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Interval;
 import io.rangefold.runtime.type.Layout;
 import io.rangefold.runtime.value.Decimals;
-import java.util.concurrent.TimeUnit;
+import io.rangefold.runtime.value.Infinity;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.util.Float16;
 
@@ -35,25 +33,6 @@ public final class Words {
     }
   }
 
-  /** Floors finer units, and throws where a coarser one does not fit. */
-  public static void toMicros(long[] words, int count, TimeUnit unit) {
-    if (unit == TimeUnit.NANOSECONDS) {
-      for (int i = 0; i < count; i++) {
-        words[i] = Math.floorDiv(words[i], 1000);
-      }
-    } else if (unit != TimeUnit.MICROSECONDS) {
-      long factor = unit.toMicros(1);
-      long limit = Long.MAX_VALUE / factor;
-      if (!within(words, count, -limit, limit)) {
-        throw new RangefoldException(
-            ErrorCode.DATETIME_OUT_OF_RANGE, "A time is too large to be counted in microseconds");
-      }
-      for (int i = 0; i < count; i++) {
-        words[i] *= factor;
-      }
-    }
-  }
-
   /** Whether {@code words[0, count)} all lie in {@code [min, max]}. */
   public static boolean within(long[] words, int count, long min, long max) {
     long signs = 0;
@@ -75,7 +54,7 @@ public final class Words {
     return switch (type.kind()) {
       case TINYINT -> within(words, count, Byte.MIN_VALUE, Byte.MAX_VALUE);
       case SMALLINT -> within(words, count, Short.MIN_VALUE, Short.MAX_VALUE);
-      case DATE -> within(words, count, Integer.MIN_VALUE, Integer.MAX_VALUE);
+      case DATE -> within(words, count, -Infinity.DATE, Infinity.DATE);
       case TIME -> within(words, count, 0, Interval.MICROS_PER_DAY - 1);
       case DECIMAL -> {
         long max = Decimals.power(Math.min(type.precision(), DataType.MAX_WORD_DIGITS)) - 1;

@@ -11,6 +11,7 @@ import io.rangefold.engine.file.format.FileOptions;
 import io.rangefold.engine.file.format.InputFile;
 import io.rangefold.engine.file.parquet.ParquetDataset;
 import io.rangefold.engine.file.parquet.ParquetOutput;
+import io.rangefold.runtime.arrow.TimeScale;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Query;
@@ -69,8 +70,16 @@ enum FileFormat {
   Inspector inspector(FileOptions options, @Nullable List<Field> target) {
     Inspector inspector =
         switch (this) {
-          case PARQUET -> (query, files, whole) -> new ParquetDataset(query, files);
-          case ARROW -> (query, files, whole) -> new ArrowDataset(query, files);
+          case PARQUET -> {
+            boolean floors = options.flag(TimeScale.FLOOR_OPTION).orElse(false);
+            boolean allRows = options.choice("sample_size", "-1").isPresent();
+            yield (query, files, whole) ->
+                new ParquetDataset(query, files, floors, whole || allRows);
+          }
+          case ARROW -> {
+            boolean floors = options.flag(TimeScale.FLOOR_OPTION).orElse(false);
+            yield (query, files, whole) -> new ArrowDataset(query, files, floors);
+          }
           case CSV -> {
             CsvOptions csv = CsvOptions.of(options);
             yield (query, files, whole) -> new CsvDataset(query, files, csv, target, whole);

@@ -14,10 +14,12 @@ import java.util.stream.IntStream;
 public final class ArrowDataset extends Dataset {
   private final List<IpcFile> files;
   private final MatchedColumns matched;
+  private final boolean floorsNanos;
 
-  public ArrowDataset(Query query, List<InputFile> inputs) {
+  public ArrowDataset(Query query, List<InputFile> inputs, boolean floorsNanos) {
+    this.floorsNanos = floorsNanos;
     files = inputs.stream().map(file -> file.read(() -> IpcFile.read(query, file))).toList();
-    matched = new MatchedColumns(files);
+    matched = new MatchedColumns(files, floorsNanos);
   }
 
   @Override
@@ -41,7 +43,13 @@ public final class ArrowDataset extends Dataset {
   private IpcFile select(int index, List<Integer> columns) {
     IpcFile file = files.get(index);
     List<IpcColumn> selected =
-        columns.stream().map(column -> file.columns().get(matched.placeIn(index, column))).toList();
+        columns.stream()
+            .map(
+                column ->
+                    file.columns()
+                        .get(matched.placeIn(index, column))
+                        .readAs(matched.typeIn(index, column), floorsNanos))
+            .toList();
     return new IpcFile(file.file(), selected, file.messages(), file.batches(), file.rows());
   }
 }

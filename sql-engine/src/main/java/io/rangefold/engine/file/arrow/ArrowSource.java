@@ -57,7 +57,7 @@ final class ArrowSource implements Source {
   private static Decoder decoderOf(IpcColumn column) {
     IpcColumn.Coding coding = column.coding();
     if (coding == null) {
-      ArrayDecoder plain = new ArrayDecoder(column.name(), column.values(), Batch.MAX_ROWS);
+      ArrayDecoder plain = column.newDecoder();
       return (array, from, count, none) -> plain.decode(array, from, count);
     }
     DictionaryDecoder coded = new DictionaryDecoder(column.name(), coding.indexes());

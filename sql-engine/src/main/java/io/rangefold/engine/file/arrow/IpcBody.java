@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.apache.arrow.flatbuf.Buffer;
-import org.apache.arrow.flatbuf.CompressionType;
 import org.apache.arrow.flatbuf.RecordBatch;
 import org.apache.arrow.vector.TypeLayout;
 import org.apache.arrow.vector.types.pojo.ArrowType;
@@ -30,7 +29,7 @@ record IpcBody(OpenFile file, IpcMessage message, Reservation memory) {
 
   ArrowArray array(ArrowType type, IpcColumn.Place place) throws IOException {
     RecordBatch batch = message.batch();
-    long first = place.buffers();
+    long first = (long) place.buffers() + (message.unionsHaveValidity() ? place.unions() : 0);
     for (int view = 0; view < place.views(); view++) {
       first += textBuffers(batch, view);
     }
@@ -57,12 +56,13 @@ record IpcBody(OpenFile file, IpcMessage message, Reservation memory) {
     Objects.checkFromIndexSize(buffer.offset(), buffer.length(), message.metadata().bodyLength());
     long start = message.bodyStart() + buffer.offset();
     long length = buffer.length();
-    if (message.batch().compression() != null && length > 0) {
+    Compression compression = message.compression();
+    if (compression != Compression.NONE && length > 0) {
       long size = LittleEndian.getLong(file.read(start, Long.BYTES), 0);
       start += Long.BYTES;
       length -= Long.BYTES;
       if (size != NOT_COMPRESSED) {
-        return expand(start, checked(length), checked(size));
+        return expand(compression, start, checked(length), checked(size));
       }
     }
     return whole
@@ -70,11 +70,8 @@ record IpcBody(OpenFile file, IpcMessage message, Reservation memory) {
         : new Region(file, start, length);
   }
 
-  private ArrowArray.Buffer expand(long start, int length, int size) throws IOException {
-    Compression compression =
-        message.batch().compression().codec() == CompressionType.ZSTD
-            ? Compression.ZSTD
-            : Compression.LZ4_FRAME;
+  private ArrowArray.Buffer expand(Compression compression, long start, int length, int size)
+      throws IOException {
     try (Reservation scratch = memory.child()) {
       byte[] stored = file.read(start, length, new Scratch(scratch));
       return ArrowArray.wrap(

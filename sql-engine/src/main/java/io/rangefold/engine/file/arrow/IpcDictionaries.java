@@ -60,7 +60,7 @@ final class IpcDictionaries {
   }
 
   private void append(IpcColumn column, ArrowArray array, Entry entry) {
-    ArrayDecoder decoder = new ArrayDecoder(column.name(), column.values(), Batch.MAX_ROWS);
+    ArrayDecoder decoder = column.newDecoder();
     for (int from = 0, count; from < array.rows(); from += count) {
       query.checkCancelled();
       count = Math.min(Batch.MAX_ROWS, array.rows() - from);

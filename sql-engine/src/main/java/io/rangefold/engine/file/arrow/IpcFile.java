@@ -10,7 +10,6 @@ import io.rangefold.runtime.exec.Query;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.apache.arrow.flatbuf.Footer;
 
@@ -21,17 +20,20 @@ import org.apache.arrow.flatbuf.Footer;
  */
 record IpcFile(InputFile file, List<IpcColumn> columns, List<Long> messages, int batches, long rows)
     implements MatchedColumns.TypedFile {
-  private static final byte[] MAGIC = "ARROW1".getBytes(US_ASCII);
+  static final String MAGIC = "ARROW1";
+
+  private static final String FEATHER_1_MAGIC = "FEA1";
 
   /** Reads either form: a file, which has a footer, or a stream. */
   static IpcFile read(Query query, InputFile file) throws IOException {
     try (OpenFile open = new OpenFile()) {
       open.use(file);
       List<Long> messages = new ArrayList<>();
+      if (hasText(open, 0, FEATHER_1_MAGIC)) {
+        throw InputFile.damaged("it is Feather version 1, and only version 2 is read");
+      }
       List<IpcColumn> columns =
-          Arrays.equals(open.read(0, MAGIC.length), MAGIC)
-              ? readFooter(open, messages)
-              : readStream(query, open, messages);
+          hasText(open, 0, MAGIC) ? readFooter(open, messages) : readStream(query, open, messages);
       int batches = 0;
       long rows = 0;
       for (long position : messages) {
@@ -47,9 +49,13 @@ record IpcFile(InputFile file, List<IpcColumn> columns, List<Long> messages, int
     }
   }
 
+  private static boolean hasText(OpenFile open, long position, String text) throws IOException {
+    return new String(open.read(position, text.length()), US_ASCII).equals(text);
+  }
+
   private static List<IpcColumn> readFooter(OpenFile open, List<Long> messages) throws IOException {
-    long end = open.size() - MAGIC.length - Integer.BYTES;
-    if (!Arrays.equals(open.read(end + Integer.BYTES, MAGIC.length), MAGIC)) {
+    long end = open.size() - MAGIC.length() - Integer.BYTES;
+    if (!hasText(open, end + Integer.BYTES, MAGIC)) {
       throw InputFile.damaged("it is cut short");
     }
     int claimed = LittleEndian.getInt(open.read(end, Integer.BYTES), 0);
@@ -64,7 +70,6 @@ record IpcFile(InputFile file, List<IpcColumn> columns, List<Long> messages, int
     return IpcColumn.of(footer.schema());
   }
 
-  /** The marker at the end is required, since nothing else tells a whole stream from a cut one. */
   private static List<IpcColumn> readStream(Query query, OpenFile open, List<Long> messages)
       throws IOException {
     IpcMessage schema = IpcMessage.require(open, 0);

@@ -1,5 +1,5 @@
 /**
- * Arrow IPC files and streams. Reading goes from the format's metadata straight to columns, with no
+ * Arrow IPC files and streams. Their buffers become columns, and columns become buffers, with no
  * vectors between. Depends on {@code file.format}.
  */
 @NullMarked

@@ -6,7 +6,6 @@ import io.airlift.compress.lz4.Lz4Compressor;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import io.airlift.compress.snappy.SnappyCompressor;
 import io.airlift.compress.zstd.ZstdCompressor;
-import io.airlift.compress.zstd.ZstdDecompressor;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -41,7 +40,7 @@ public enum Compression {
   /**
    * Expands {@code input[from, to)} to exactly {@code size} bytes at the start of the output. A
    * size that so little input cannot reach is refused before anything is allocated. The input must
-   * be a {@link Scratch} array.
+   * be a {@link Scratch} array, and may be changed.
    */
   public byte[] expand(byte[] input, int from, int to, int size, Scratch output) {
     if (size < 0 || size > (long) maxRatio * (to - from)) {
@@ -82,7 +81,7 @@ public enum Compression {
       case GZIP -> fill(new GZIPInputStream(stream, STREAM_BUFFER_BYTES), target, size);
       case LZ4_FRAME -> fill(new FramedLZ4CompressorInputStream(stream, true), target, size);
       case SNAPPY -> Snappy.expand(input, from, to, target);
-      case ZSTD -> new ZstdDecompressor().decompress(input, from, to - from, target, 0, size);
+      case ZSTD -> Zstandard.expand(input, from, to, target, size);
       case LZ4_RAW -> new Lz4Decompressor().decompress(input, from, to - from, target, 0, size);
       case LZ4_HADOOP ->
           isHadoopFramed(ByteBuffer.wrap(input, from, to - from), size)

@@ -6,7 +6,6 @@ import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class MatchedColumns {
   private final List<? extends TypedFile> files;
   private final List<List<Integer>> places = new ArrayList<>();
+  private final boolean floorsNanos;
   private final List<Field> fields;
 
   /** A file with its schema. */
@@ -34,8 +34,10 @@ public final class MatchedColumns {
     String typeName();
   }
 
-  public MatchedColumns(List<? extends TypedFile> files) {
+  /** With {@code floorsNanos}, every timestamp is listed with microseconds. */
+  public MatchedColumns(List<? extends TypedFile> files, boolean floorsNanos) {
     this.files = files;
+    this.floorsNanos = floorsNanos;
     ColumnNames first = namesOf(files.get(0));
     for (TypedFile file : files) {
       places.add(file.file().read(() -> namesOf(file).placesOf(first, files.get(0).file())));
@@ -54,6 +56,12 @@ public final class MatchedColumns {
   /** Where a file has one of the table's columns. */
   public int placeIn(int file, int column) {
     return places.get(file).get(column);
+  }
+
+  /** The type to which a file's values are decoded, or null if they cannot be read. */
+  public @Nullable DataType typeIn(int file, int column) {
+    DataType own = columnIn(file, column).type();
+    return own != null && own.kind().isTimestamp() ? fields.get(column).type() : own;
   }
 
   public void checkReadable(List<Integer> columns) {
@@ -76,7 +84,10 @@ public final class MatchedColumns {
     return files.get(file).columns().get(placeIn(file, column));
   }
 
-  /** Integers of any width have the same words, and so have REAL and DOUBLE. */
+  /**
+   * Integers of any width have the same words, and so have REAL and DOUBLE. Timestamps are scaled
+   * to the finest unit among them as they are read.
+   */
   private DataType commonType(int column) {
     DataType common = null;
     for (int file = 0; file < files.size(); file++) {
@@ -86,6 +97,10 @@ public final class MatchedColumns {
       } else if ((type.kind().isInteger() && common.kind().isInteger())
           || (type.kind().isFloating() && common.kind().isFloating())) {
         common = type.kind().compareTo(common.kind()) > 0 ? type : common;
+      } else if (type.kind().isTimestamp()
+          && common.kind().isTimestamp()
+          && type.kind().isZoned() == common.kind().isZoned()) {
+        common = DataType.timestamp(type.kind().isZoned(), true);
       } else {
         throw new RangefoldException(
             ErrorCode.TYPE_MISMATCH,
@@ -94,7 +109,12 @@ public final class MatchedColumns {
                     columnIn(0, column).name(), type, files.get(file).file().name(), common));
       }
     }
-    return Objects.requireNonNullElse(common, DataType.VARCHAR);
+    if (common == null) {
+      return DataType.VARCHAR;
+    }
+    return floorsNanos && common.kind().hasNanos()
+        ? DataType.timestamp(common.kind().isZoned(), false)
+        : common;
   }
 
   private static ColumnNames namesOf(TypedFile file) {

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a column chunk's statistics prove. Those that writers have got wrong prove nothing: the
- * older pair of bounds for anything but signed numbers, and any bound that is NaN.
+ * bounds that {@link CreatedBy} does not trust, the older pair of bounds for anything but signed
+ * numbers, and any bound that is NaN.
  */
 final class ChunkStatistics {
   private final ParquetColumn column;
@@ -33,7 +34,7 @@ final class ChunkStatistics {
     this.rows = group.getNum_rows();
     this.stored =
         Objects.requireNonNullElseGet(column.chunkIn(group).getStatistics(), Statistics::new);
-    this.bounds = type.layout() == Layout.BYTES ? null : decodeBounds();
+    this.bounds = type.layout() == Layout.BYTES || !isWriterTrusted() ? null : decodeBounds();
   }
 
   /** -1 if it is not known. */
@@ -66,7 +67,8 @@ final class ChunkStatistics {
     if (isAllNull()) {
       return true;
     } else if (type.layout() == Layout.BYTES) {
-      return hasTrustedBounds()
+      return isWriterTrusted()
+          && hasOrderedBounds()
           && column.readable().form() == Meaning.Form.SAME
           && excludesBytes(lower, upper);
     } else if (bounds == null) {
@@ -96,7 +98,15 @@ final class ChunkStatistics {
             && Arrays.compareUnsigned(stored.getMin_value(), Values.bytes(upper)) > 0);
   }
 
-  private boolean hasTrustedBounds() {
+  private boolean isWriterTrusted() {
+    return switch (column.trust()) {
+      case NOTHING -> false;
+      case SIGNED_INTEGERS -> isSignedNumber() && !type.kind().isFloating();
+      case EVERY_TYPE -> true;
+    };
+  }
+
+  private boolean hasOrderedBounds() {
     return stored.isSetMin_value()
         && stored.isSetMax_value()
         && (column.ordered() || isSignedNumber());
@@ -110,7 +120,7 @@ final class ChunkStatistics {
     Meaning.Form form = column.readable().form();
     if (form == Meaning.Form.JULIAN_NANOS || form == Meaning.Form.INTERVAL || column.width() == 0) {
       return null;
-    } else if (hasTrustedBounds()) {
+    } else if (hasOrderedBounds()) {
       return decode(stored.getMin_value(), stored.getMax_value());
     }
     boolean older = stored.isSetMin() && stored.isSetMax() && isSignedNumber();

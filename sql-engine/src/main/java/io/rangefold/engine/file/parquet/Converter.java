@@ -3,6 +3,7 @@ package io.rangefold.engine.file.parquet;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.rangefold.engine.file.format.InputFile;
+import io.rangefold.runtime.arrow.TimeScale;
 import io.rangefold.runtime.arrow.Words;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
@@ -21,17 +22,18 @@ import java.util.concurrent.TimeUnit;
 
 /** Turns a column's stored values into those of its SQL type. */
 final class Converter {
-  private static final long JULIAN_DAY_OF_EPOCH = 2_440_588;
   private static final int UUID_CHARACTERS = 36;
 
   private final ParquetColumn column;
   private final DataType type;
   private final Meaning.Form form;
+  private final TimeScale times;
 
   Converter(ParquetColumn column) {
     this.column = column;
     this.type = column.readable().type();
     this.form = column.readable().form();
+    this.times = new TimeScale(column.name(), type, column.readable().floorsNanos());
   }
 
   /** Reads values, none of them NULL, into a buffer. They are yet to be checked. */
@@ -85,8 +87,10 @@ final class Converter {
     switch (form) {
       case UNSIGNED -> Words.unsigned(words, count, Byte.SIZE * column.width());
       case FLOAT -> Words.fromFloatBits(words, count);
-      case MILLIS -> Words.toMicros(words, count, TimeUnit.MILLISECONDS);
-      case NANOS -> Words.toMicros(words, count, TimeUnit.NANOSECONDS);
+      case DAYS -> TimeScale.fromDays(words, count);
+      case MILLIS -> times.from(TimeUnit.MILLISECONDS, words, count);
+      case MICROS -> times.from(TimeUnit.MICROSECONDS, words, count);
+      case NANOS -> times.from(TimeUnit.NANOSECONDS, words, count);
       default -> {}
     }
     if (type.layout() == Layout.WIDE) {
@@ -105,12 +109,7 @@ final class Converter {
       switch (form) {
         case BIG_ENDIAN -> decimal(bytes, at, strings.end(i), output, i);
         case HALF_FLOAT -> words[i] = (bytes[at] & 0xFF) | bytes[at + 1] << Byte.SIZE;
-        case JULIAN_NANOS ->
-            // Spark lets this sum wrap when it writes distant dates, and wrapping again undoes
-            // that.
-            words[i] =
-                (LittleEndian.getInt(bytes, at + 8) - JULIAN_DAY_OF_EPOCH) * Interval.MICROS_PER_DAY
-                    + Math.floorDiv(LittleEndian.getLong(bytes, at), 1000);
+        case JULIAN_NANOS -> words[i] = Int96.word(bytes, at, times);
         default -> {
           output.highs()[i] =
               Interval.highWord(LittleEndian.getInt(bytes, at), LittleEndian.getInt(bytes, at + 4));

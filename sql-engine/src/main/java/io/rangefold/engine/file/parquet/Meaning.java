@@ -6,13 +6,22 @@ import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.TimeUnit;
+import org.apache.parquet.format.TimestampType;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
-/** The SQL type of a flat column, and the form in which its values are stored. */
-record Meaning(DataType type, Form form) {
+/**
+ * The SQL type of a flat column, and the form in which its values are stored.
+ *
+ * @param floorsNanos as in {@link io.rangefold.runtime.arrow.TimeScale}
+ */
+record Meaning(DataType type, Form form, boolean floorsNanos) {
   static final int UUID_BYTES = 16;
   static final int INTERVAL_BYTES = 12;
+
+  private Meaning(DataType type, Form form) {
+    this(type, form, false);
+  }
 
   /** By the logical type if there is one, else by the older converted type; null if unreadable. */
   static @Nullable Meaning of(SchemaElement element) {
@@ -49,13 +58,13 @@ record Meaning(DataType type, Form form) {
       return integer(
           element, logical.getINTEGER().getBitWidth(), logical.getINTEGER().isIsSigned());
     } else if (logical.isSetTIMESTAMP()) {
-      boolean instant = logical.getTIMESTAMP().isIsAdjustedToUTC();
-      return time(
-          instant ? DataType.TIMESTAMPTZ : DataType.TIMESTAMP, logical.getTIMESTAMP().getUnit());
+      TimestampType timestamp = logical.getTIMESTAMP();
+      TimeUnit unit = timestamp.getUnit();
+      return time(DataType.timestamp(timestamp.isIsAdjustedToUTC(), unit.isSetNANOS()), unit);
     } else if (logical.isSetTIME()) {
       return time(DataType.TIME, logical.getTIME().getUnit());
     } else if (logical.isSetDATE() || converted == ConvertedType.DATE) {
-      return new Meaning(DataType.DATE, Form.SAME);
+      return new Meaning(DataType.DATE, Form.DAYS);
     } else if (converted == null) {
       return integer(element, physicalBits(element), true);
     }
@@ -65,9 +74,10 @@ record Meaning(DataType type, Form form) {
       case INT_32, UINT_32 -> integer(element, Integer.SIZE, converted == ConvertedType.INT_32);
       case INT_64, UINT_64 -> integer(element, Long.SIZE, converted == ConvertedType.INT_64);
       case TIME_MILLIS -> new Meaning(DataType.TIME, Form.MILLIS);
-      case TIME_MICROS -> new Meaning(DataType.TIME, Form.SAME);
-      case TIMESTAMP_MILLIS -> new Meaning(DataType.TIMESTAMP, Form.MILLIS);
-      case TIMESTAMP_MICROS -> new Meaning(DataType.TIMESTAMP, Form.SAME);
+      case TIME_MICROS -> new Meaning(DataType.TIME, Form.MICROS);
+      // The format defines these two as adjusted to UTC.
+      case TIMESTAMP_MILLIS -> new Meaning(DataType.TIMESTAMPTZ, Form.MILLIS);
+      case TIMESTAMP_MICROS -> new Meaning(DataType.TIMESTAMPTZ, Form.MICROS);
       default -> null;
     };
   }
@@ -82,7 +92,7 @@ record Meaning(DataType type, Form form) {
 
   private static @Nullable Meaning time(DataType type, TimeUnit unit) {
     if (unit.isSetMICROS()) {
-      return new Meaning(type, Form.SAME);
+      return new Meaning(type, Form.MICROS);
     }
     return unit.isSet() ? new Meaning(type, unit.isSetNANOS() ? Form.NANOS : Form.MILLIS) : null;
   }
@@ -117,7 +127,9 @@ record Meaning(DataType type, Form form) {
     UNSIGNED,
     FLOAT,
     HALF_FLOAT,
+    DAYS,
     MILLIS,
+    MICROS,
     NANOS,
     /** Nanoseconds of the day, then the Julian day. */
     JULIAN_NANOS,

@@ -17,16 +17,22 @@ import org.jspecify.annotations.Nullable;
  * A top-level column of a file.
  *
  * @param leaf the place of its first chunk in each row group
+ * @param trust which bounds its file's writer gets right
  * @param ordered whether the file says that its statistics follow the order of the column's type
  * @param meaning null if the column cannot be read
  */
-record ParquetColumn(SchemaElement element, int leaf, boolean ordered, @Nullable Meaning meaning)
+record ParquetColumn(
+    SchemaElement element,
+    int leaf,
+    CreatedBy.Trust trust,
+    boolean ordered,
+    @Nullable Meaning meaning)
     implements MatchedColumns.TypedColumn {
   static final int INT96_BYTES = 12;
 
-  static ParquetColumn of(SchemaElement element, int leaf, boolean ordered) {
+  static ParquetColumn of(SchemaElement element, int leaf, CreatedBy.Trust trust, boolean ordered) {
     return new ParquetColumn(
-        element, leaf, ordered, isNested(element) ? null : Meaning.of(element));
+        element, leaf, trust, ordered, isNested(element) ? null : Meaning.of(element));
   }
 
   @Override
@@ -55,6 +61,14 @@ record ParquetColumn(SchemaElement element, int leaf, boolean ordered, @Nullable
   /** The meaning of a column that is known to be readable. */
   Meaning readable() {
     return Objects.requireNonNull(meaning);
+  }
+
+  /** This column decoded to its own type, or to a timestamp of another precision. */
+  ParquetColumn readAs(@Nullable DataType type, boolean floorsNanos) {
+    return type == null
+        ? this
+        : new ParquetColumn(
+            element, leaf, trust, ordered, new Meaning(type, readable().form(), floorsNanos));
   }
 
   Type physical() {

@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
 import org.apache.parquet.format.RowGroup;
 
 /** Parquet files whose footers have been read. */
@@ -36,23 +35,39 @@ public final class ParquetDataset extends Dataset {
     }
   }
 
-  public ParquetDataset(Query query, List<InputFile> inputs) {
+  /**
+   * Reads the footers.
+   *
+   * @param floorsNanos whether nanoseconds are to be dropped
+   * @param whole whether the types of INT96 columns are to be inferred from every row
+   */
+  public ParquetDataset(Query query, List<InputFile> inputs, boolean floorsNanos, boolean whole) {
     ParquetFile[] files = new ParquetFile[inputs.size()];
     query.parallel(
         files.length, i -> files[i] = inputs.get(i).read(() -> ParquetFile.read(inputs.get(i))));
-    matched = new MatchedColumns(List.of(files));
+    long unsampled = floorsNanos ? 0 : whole ? Long.MAX_VALUE : Int96.SAMPLE_ROWS;
+    for (int i = 0; i < files.length && unsampled > 0; i++) {
+      files[i] = Int96.inferTypes(query, files[i], unsampled);
+      unsampled -= files[i].rowGroups().stream().mapToLong(RowGroup::getNum_rows).sum();
+    }
+    matched = new MatchedColumns(List.of(files), floorsNanos);
     for (int i = 0; i < files.length; i++) {
-      int index = i;
-      List<ParquetColumn> columns =
-          IntStream.range(0, matched.fields().size())
-              .mapToObj(column -> files[index].columns().get(matched.placeIn(index, column)))
-              .toList();
-      files[i].rowGroups().stream()
-          .filter(group -> group.getNum_rows() > 0)
-          .forEach(
-              group -> groups.add(new Group(groups.size(), inputs.get(index), columns, group)));
+      addGroups(i, files[i], floorsNanos);
     }
     rows = groups.stream().mapToLong(Group::rows).sum();
+  }
+
+  private void addGroups(int index, ParquetFile file, boolean floorsNanos) {
+    List<ParquetColumn> columns = new ArrayList<>();
+    for (int column = 0; column < matched.fields().size(); column++) {
+      ParquetColumn stored = file.columns().get(matched.placeIn(index, column));
+      columns.add(stored.readAs(matched.typeIn(index, column), floorsNanos));
+    }
+    for (RowGroup group : file.rowGroups()) {
+      if (group.getNum_rows() > 0) {
+        groups.add(new Group(groups.size(), file.file(), columns, group));
+      }
+    }
   }
 
   @Override

@@ -52,13 +52,14 @@ record ParquetFile(InputFile file, List<ParquetColumn> columns, List<RowGroup> r
   private static List<ParquetColumn> columnsOf(FileMetaData footer) {
     Iterator<SchemaElement> elements = footer.getSchema().iterator();
     List<ParquetColumn> columns = new ArrayList<>();
+    CreatedBy.Trust trust = CreatedBy.trust(footer.getCreated_by());
     int leaves = 0;
     for (int remaining = elements.next().getNum_children(); remaining > 0; remaining--) {
       SchemaElement top = elements.next();
       boolean ordered =
           leaves < footer.getColumn_ordersSize()
               && footer.getColumn_orders().get(leaves).isSetTYPE_ORDER();
-      columns.add(ParquetColumn.of(top, leaves, ordered));
+      columns.add(ParquetColumn.of(top, leaves, trust, ordered));
       leaves += top.getNum_children() > 0 ? 0 : 1;
       for (long below = top.getNum_children(); below > 0; below--) {
         int children = Math.max(0, elements.next().getNum_children());

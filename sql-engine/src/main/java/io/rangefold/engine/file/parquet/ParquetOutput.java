@@ -46,7 +46,10 @@ public final class ParquetOutput implements BatchWriter {
     this.query = query;
     this.columns =
         IntStream.range(0, fields.size())
-            .mapToObj(i -> ParquetColumn.of(Schemas.elementOf(fields.get(i)), i, true))
+            .mapToObj(
+                i ->
+                    ParquetColumn.of(
+                        Schemas.elementOf(fields.get(i)), i, CreatedBy.Trust.EVERY_TYPE, true))
             .toList();
     this.codec = codec;
     this.groupRows = groupRows;
@@ -99,7 +102,7 @@ public final class ParquetOutput implements BatchWriter {
     ByteArrayOutputStream footer = new ByteArrayOutputStream();
     Util.writeFileMetaData(
         new FileMetaData(1, schema, groups.stream().mapToLong(RowGroup::getNum_rows).sum(), groups)
-            .setCreated_by("Rangefold")
+            .setCreated_by(CreatedBy.RANGEFOLD)
             .setColumn_orders(
                 Collections.nCopies(
                     columns.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder()))),

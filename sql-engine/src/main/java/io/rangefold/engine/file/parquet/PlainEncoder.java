@@ -81,15 +81,20 @@ final class PlainEncoder {
     Interval interval = Interval.ofWords(high, low);
     boolean negative = interval.months() < 0 || interval.days() < 0 || low < 0;
     if (negative || low % 1000 != 0 || low / 1000 > MAX_INTERVAL_MILLIS) {
-      throw new RangefoldException(
-          ErrorCode.DATETIME_OUT_OF_RANGE,
-          ("column \"%s\" holds the INTERVAL '%s', and Parquet's has no negative parts, no"
-                  + " fractions of a millisecond and at most 1193 hours. Cast it to VARCHAR")
-              .formatted(
-                  column.name(), TextForm.format(DataType.INTERVAL, interval, ZoneOffset.UTC)));
+      throw unwritable(interval);
     }
     appendInt(interval.months(), out);
     appendInt(interval.days(), out);
     appendInt((int) (low / 1000), out);
+  }
+
+  private RangefoldException unwritable(Interval interval) {
+    String name = '"' + column.name().replace("\"", "\"\"") + '"';
+    return new RangefoldException(
+        ErrorCode.DATETIME_OUT_OF_RANGE,
+        ("column %1$s holds the INTERVAL '%2$s', and Parquet's has no negative parts, no"
+                + " fractions of a millisecond and at most 1193 hours. Write its seconds with"
+                + " epoch(%1$s), or its text with CAST(%1$s AS VARCHAR)")
+            .formatted(name, TextForm.format(DataType.INTERVAL, interval, ZoneOffset.UTC)));
   }
 }

@@ -3,6 +3,7 @@ package io.rangefold.engine.file.parquet;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
 import io.rangefold.runtime.type.Layout;
+import io.rangefold.runtime.type.TypeKind;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.DateType;
 import org.apache.parquet.format.DecimalType;
@@ -53,14 +54,7 @@ final class Schemas {
               Type.INT64,
               LogicalType.TIME(new TimeType(false, micros())),
               ConvertedType.TIME_MICROS);
-      case TIMESTAMP -> timestamp(element, false);
-      case TIMESTAMPTZ -> timestamp(element, true);
-      case TIMESTAMP_NS, TIMESTAMPTZ_NS ->
-          element
-              .setType(Type.INT64)
-              .setLogicalType(
-                  LogicalType.TIMESTAMP(
-                      new TimestampType(type.kind().isZoned(), TimeUnit.NANOS(new NanoSeconds()))));
+      case TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS -> timestamp(element, type.kind());
       case INTERVAL ->
           element
               .setType(Type.FIXED_LEN_BYTE_ARRAY)
@@ -74,9 +68,13 @@ final class Schemas {
         element, Type.INT32, LogicalType.INTEGER(new IntType((byte) bits, true)), converted);
   }
 
-  private static SchemaElement timestamp(SchemaElement element, boolean instant) {
-    LogicalType logical = LogicalType.TIMESTAMP(new TimestampType(instant, micros()));
-    return annotate(element, Type.INT64, logical, ConvertedType.TIMESTAMP_MICROS);
+  /** There is no converted type for nanoseconds. */
+  private static SchemaElement timestamp(SchemaElement element, TypeKind kind) {
+    TimeUnit unit = kind.hasNanos() ? TimeUnit.NANOS(new NanoSeconds()) : micros();
+    element
+        .setType(Type.INT64)
+        .setLogicalType(LogicalType.TIMESTAMP(new TimestampType(kind.isZoned(), unit)));
+    return kind.hasNanos() ? element : element.setConverted_type(ConvertedType.TIMESTAMP_MICROS);
   }
 
   private static SchemaElement decimal(SchemaElement element, DataType type) {
