@@ -71,9 +71,11 @@ record JoinQueries(Dice dice) {
           "#.k + @.k ? @.big",
           "#.big >= @.big AND #.big >= @.k",
           "#.big <= @.big AND @.k <= #.sparse",
+          "#.big <= @.sparse AND @.k <= #.big",
           "#.big BETWEEN @.k AND @.big AND #.big <= @.sparse",
           "#.wide - @.wide ? 1234567890123456789012.5",
           "#.k - @.m ? 0.0000000000000000001",
+          "#.k - @.k ? 100000000000000000000",
           "#.ts - @.ts ? @.ts - TIMESTAMP '2026-02-01 00:00:00'",
           "#.ts - @.ts ? @.g * INTERVAL '50000000' DAY",
           "#.lo <= @.hi AND @.lo <= #.hi",
@@ -237,7 +239,7 @@ record JoinQueries(Dice dice) {
 
   String pairs() {
     String columns = "a.id, " + String.join(", ", dice.several(1, 3, this::column));
-    return switch (dice.below(8)) {
+    return switch (dice.below(9)) {
       case 0, 1 ->
           "SELECT a.id, a.s FROM a WHERE %sEXISTS (SELECT 1 FROM b WHERE %s)"
               .formatted(dice.pick("", "NOT "), condition());
@@ -246,6 +248,10 @@ record JoinQueries(Dice dice) {
           "SELECT a.id, a.k %s (SELECT b.y FROM b WHERE %s) FROM a"
               .formatted(dice.pick("IN", "NOT IN"), dice.oneIn(2) ? "b.flag" : condition());
       case 4 -> asOf();
+      case 5 ->
+          "SELECT q.id, c.id FROM (SELECT a.id, a.k, EXISTS (SELECT 1 FROM b WHERE %s) AS found FROM a) q JOIN c ON %s"
+              .formatted(
+                  condition(), dice.pick("c.flag = q.found", "c.k = q.k AND (c.flag OR q.found)"));
       default -> "SELECT %s, b.id FROM a %s JOIN b ON %s".formatted(columns, kind(), condition());
     };
   }
@@ -280,6 +286,9 @@ record JoinQueries(Dice dice) {
   }
 
   String condition() {
+    if (dice.oneIn(10)) {
+      return of(dice.pick(EQUALITIES), side());
+    }
     List<String> conjuncts = new ArrayList<>();
     if (dice.oneIn(2)) {
       conjuncts.add(of(dice.pick(EQUALITIES), side()));

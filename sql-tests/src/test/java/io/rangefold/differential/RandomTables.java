@@ -4,6 +4,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
 /**
  * Tables with the same columns and awkward contents: NULLs, ties, repeated rows, inverted and empty
@@ -15,6 +16,8 @@ final class RandomTables {
       (id INTEGER, g INTEGER, sparse BIGINT, s VARCHAR, k INTEGER, y INTEGER, lo INTEGER, hi INTEGER,
        v INTEGER, tiny INTEGER, big BIGINT, m DECIMAL(9, 2), wide DECIMAL(28, 3), x DOUBLE, odd DOUBLE,
        r REAL, d DATE, ts TIMESTAMP, flag BOOLEAN)""";
+
+  private static final Set<Integer> SORTED_CELLS = Set.of(1, 3);
 
   private final Dice dice;
   private final int nullOdds;
@@ -38,7 +41,7 @@ final class RandomTables {
       values.add(
           repeats && row > 0 && dice.oneIn(6)
               ? values.get(sorted ? row - 1 : dice.below(row))
-              : row(row, sorted ? row * spread / rows : dice.below(spread)));
+              : row(row, sorted ? row * spread / rows : dice.below(spread), sorted));
     }
     if (rows > 0) {
       statements.add("INSERT INTO " + name + " VALUES " + String.join(", ", values));
@@ -46,13 +49,14 @@ final class RandomTables {
     return statements;
   }
 
-  private String row(int id, int key) {
+  /** In a sorted table, sparse and k are in order and never NULL. */
+  private String row(int id, int key, boolean sorted) {
     int start = dice.below(spread);
     int end = dice.oneIn(invertedOdds) ? dice.below(spread) : start + dice.below(spread / 3 + 1);
     List<Object> cells =
         List.of(
             dice.below(4),
-            dice.below(6) * 1_000_000_007_000L,
+            (sorted ? key / 2 : dice.below(6)) * 1_000_000_007_000L,
             "'" + dice.pick("", "a", "ab", "b", "é", "k" + dice.below(spread)) + "'",
             key,
             dice.between(-spread, spread),
@@ -92,7 +96,10 @@ final class RandomTables {
                 + "'",
             dice.oneIn(2));
     StringBuilder text = new StringBuilder("(" + id);
-    cells.forEach(cell -> text.append(", ").append(dice.oneIn(nullOdds) ? "NULL" : cell));
+    for (int i = 0; i < cells.size(); i++) {
+      boolean kept = sorted && SORTED_CELLS.contains(i);
+      text.append(", ").append(!kept && dice.oneIn(nullOdds) ? "NULL" : cells.get(i));
+    }
     return text + ")";
   }
 }

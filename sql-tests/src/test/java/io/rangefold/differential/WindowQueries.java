@@ -67,7 +67,12 @@ record WindowQueries(Dice dice) {
     return switch (dice.below(3)) {
       case 0 -> placed() + over + ")";
       case 1 ->
-          dice.pick("FIRST_VALUE(s", "LAST_VALUE(wide", "NTH_VALUE(v, 3", "NTH_VALUE(s, g + 1")
+          dice.pick(
+                  "FIRST_VALUE(s",
+                  "LAST_VALUE(wide",
+                  "NTH_VALUE(v, 3",
+                  "NTH_VALUE(s, g + 1",
+                  "NTH_VALUE(s, ABS(v - 98)")
               + dice.pick(")", " IGNORE NULLS)")
               + framed;
       default -> (dice.oneIn(5) ? "STRING_AGG(s, '-')" : aggregate()) + framed;
@@ -91,6 +96,7 @@ record WindowQueries(Dice dice) {
         "ROW_NUMBER()",
         "NTILE(7)",
         "NTILE(g + 1)",
+        "NTILE(ABS(v - 98))",
         "LAG(s)",
         "LEAD(v, 3, -1)",
         "LAG(s, g, s || '!')",
@@ -138,6 +144,12 @@ record WindowQueries(Dice dice) {
       offset = "INTERVAL '0 hours'";
     } else if (unit.equals("RANGE") && (column.equals("d") || column.contains("ts"))) {
       offset = "INTERVAL '" + dice.pick("1 month", "3 days", "36 hours", "0 days") + "'";
+    }
+    if (dice.oneIn(60)) {
+      offset =
+          offset.startsWith("INTERVAL")
+              ? dice.pick("INTERVAL '-1 day'", "INTERVAL '900000 years'")
+              : dice.pick("(0 - 1)", "CAST(NULL AS INTEGER)");
     }
     return List.of(
             "UNBOUNDED PRECEDING",
