@@ -45,7 +45,8 @@ SqlNode Call(String name, SqlParserPos pos) :
     <RPAREN>
     [ LOOKAHEAD(2) <WITHIN> <GROUP> <LPAREN> order = OrderBy(true) <RPAREN> { withinGroup = true; } ]
     [ LOOKAHEAD(2) <FILTER> <LPAREN> [ <WHERE> ] filter = Value() <RPAREN> ]
-    [ LOOKAHEAD(2) ignoreNulls = IgnoreNulls() ]
+    // Without OVER, the words belong to an enclosing call, as in LAG(ABS(x) IGNORE NULLS).
+    [ LOOKAHEAD(IgnoreNulls() <OVER>) ignoreNulls = IgnoreNulls() ]
     [ LOOKAHEAD(2) <OVER> ( window = WindowDefinition() | window = SimpleIdentifier() ) ]
     {
         name = name.toLowerCase(Locale.ROOT);
