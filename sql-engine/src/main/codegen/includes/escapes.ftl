@@ -7,7 +7,7 @@ SqlNode ValueEscape() :
     <LBRACE>
     (
         LOOKAHEAD({ Expressions.isWord(getToken(1), "fn") }) <IDENTIFIER> value = EscapedFunction()
-    |   type = EscapedType() value = StringLiteral() { value = new Cast(value, type, false).toNode(); }
+    |   type = EscapedType() value = StringLiteral() { value = Cast.literal(type, value); }
     )
     <RBRACE> { return value; }
 }

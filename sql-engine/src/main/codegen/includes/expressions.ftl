@@ -233,7 +233,7 @@ SqlNode Primary() :
     |   LOOKAHEAD(2) value = Interval()
     |   LOOKAHEAD(2) value = KeywordCall()
     |   LOOKAHEAD(Type() <QUOTED_STRING>) type = Type() value = StringLiteral()
-        { value = new Cast(value, type, false).toNode(); }
+        { value = Cast.literal(type, value); }
     |   value = CompoundIdentifier() [ value = Call(Util.last(((SqlIdentifier) value).names), value.getParserPosition()) ]
     |   ( <LEFT> | <RIGHT> ) value = Call(token.image, getPos())
     )

@@ -2,6 +2,7 @@ package io.rangefold.planner.condition;
 
 import static io.rangefold.planner.condition.Operands.operand;
 
+import io.rangefold.planner.plan.Expressions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -26,8 +27,13 @@ public record Addend(RexNode value, boolean negated) {
    * @param whole says which expressions to leave in one piece
    */
   public static List<Addend> of(RexNode expression, Predicate<RexNode> whole) {
+    return ofRounded(expression, whole.or(Durations::isRounded));
+  }
+
+  /** As {@link #of}, but also through rounding: the sum merely rises and falls with its parts. */
+  public static List<Addend> ofRounded(RexNode expression, Predicate<RexNode> whole) {
     if (isExactWidening(expression)) {
-      return of(operand(expression, 0), whole);
+      return ofRounded(operand(expression, 0), whole);
     } else if (whole.test(expression) || !isExactSum(expression)) {
       return List.of(new Addend(expression, false));
     }
@@ -35,7 +41,7 @@ public record Addend(RexNode value, boolean negated) {
     List<RexNode> operands = ((RexCall) expression).getOperands();
     for (int i = 0; i < operands.size(); i++) {
       boolean subtracted = !expression.isA(SqlKind.PLUS) && i == operands.size() - 1;
-      of(operands.get(i), whole)
+      ofRounded(operands.get(i), whole)
           .forEach(addend -> addends.add(subtracted ? addend.negate() : addend));
     }
     return addends;
@@ -66,8 +72,10 @@ public record Addend(RexNode value, boolean negated) {
       return first != SqlTypeName.DATE
           && operands.stream().allMatch(type -> type.getSqlTypeName() == first);
     }
-    return counts(result)
-        && operands.stream().allMatch(type -> counts(type) && scale(type) <= scale(result));
+    return Expressions.subtractsTimes(expression)
+        ? SqlTypeUtil.isExactNumeric(result)
+        : counts(result)
+            && operands.stream().allMatch(type -> counts(type) && scale(type) <= scale(result));
   }
 
   private static boolean counts(RelDataType type) {

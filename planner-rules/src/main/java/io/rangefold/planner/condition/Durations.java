@@ -2,9 +2,12 @@ package io.rangefold.planner.condition;
 
 import static io.rangefold.planner.condition.Operands.operand;
 
+import io.rangefold.planner.plan.Expressions;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
@@ -15,6 +18,7 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.TimestampString;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,14 +30,40 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public record Durations(Operands operands) {
+  /** A difference of timestamps that has a DECIMAL type of this size counts microseconds. */
+  public static final int EXACT_DIGITS = 30;
+
+  public static final int EXACT_SCALE = 3;
+
+  /** The function of two timestamps that divides their nanoseconds apart, as a DOUBLE, by 10^9. */
+  public static final String SECONDS_BETWEEN = "seconds_between";
+
+  private static final int MICROSECOND_DIGITS = 6;
+
   /** The units in which date_diff counts boundaries. Weeks are whole spans of seven days. */
   private static final Pattern COUNTED_UNIT =
       Pattern.compile("(?i)((micro|milli)?second|minute|hour|day|month|quarter|year)s?");
 
+  private static final Pattern NANOSECOND = Pattern.compile("(?i)nanoseconds?|ns");
+
   /** Below this, a microsecond more changes a double by more than the divisions' roundings. */
   private static final BigDecimal MAX_SECONDS = BigDecimal.valueOf(1 << 29);
 
+  private static final long MAX_NANOS = 1L << 62;
   private static final int MAX_DIVISIONS = 3;
+
+  /**
+   * Whether this is a difference whose type, an interval, lacks the nanoseconds of its operands.
+   */
+  public static boolean isRounded(RexNode value) {
+    return Expressions.subtractsTimes(value)
+        && SqlTypeUtil.isInterval(value.getType())
+        && (hasNanos(operand(value, 0)) || hasNanos(operand(value, 1)));
+  }
+
+  private static boolean hasNanos(RexNode time) {
+    return time.getType().getPrecision() > MICROSECOND_DIGITS;
+  }
 
   /** The expression, with each date_diff between the sides as a difference. */
   public RexNode asDifferences(RexNode expression) {
@@ -49,16 +79,28 @@ public record Durations(Operands operands) {
   }
 
   private static boolean countsBoundaries(RexCall call) {
-    return Operands.isCallTo(call, "date_diff", "datediff")
-        && COUNTED_UNIT.matcher(text(operand(call, 0))).matches()
-        && call.getOperands().stream()
-            .skip(1)
+    if (!Operands.isCallTo(call, "date_diff", "datediff")) {
+      return false;
+    }
+    String unit = text(operand(call, 0));
+    List<RexNode> times = Util.skip(call.getOperands());
+    if (NANOSECOND.matcher(unit).matches()) {
+      // The nanoseconds since 1970 of any other time might overflow.
+      return times.stream().allMatch(Durations::hasNanos)
+          && times.get(0).getType().getSqlTypeName() == times.get(1).getType().getSqlTypeName();
+    }
+    return COUNTED_UNIT.matcher(unit).matches()
+        && times.stream()
             .map(time -> time.getType().getSqlTypeName())
             .allMatch(type -> type == SqlTypeName.DATE || type == SqlTypeName.TIMESTAMP);
   }
 
   private RexNode difference(RexCall call) {
-    RexNode epoch = operands.rex().makeTimestampLiteral(TimestampString.fromMillisSinceEpoch(0), 0);
+    TimestampString start = TimestampString.fromMillisSinceEpoch(0);
+    RexNode epoch =
+        operand(call, 1).getType().getSqlTypeName() == SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE
+            ? operands.rex().makeTimestampWithLocalTimeZoneLiteral(start, 0)
+            : operands.rex().makeTimestampLiteral(start, 0);
     List<RexNode> counts =
         List.of(operand(call, 2), operand(call, 1)).stream()
             .<RexNode>map(
@@ -73,42 +115,88 @@ public record Durations(Operands operands) {
       BigDecimal limit = number(operand(comparison, 1 - i));
       if (limit != null) {
         SqlKind kind = i == 0 ? comparison.getKind() : comparison.getKind().reverse();
-        return compare(operand(comparison, i), kind, limit, 0);
+        return compare(operand(comparison, i), kind, limit, List.of());
       }
     }
     return null;
   }
 
-  private @Nullable RexNode compare(RexNode value, SqlKind kind, BigDecimal limit, int divisions) {
+  /** Restates {@code value / divisors[0] / divisors[1] ... kind limit}. */
+  private @Nullable RexNode compare(
+      RexNode value, SqlKind kind, BigDecimal limit, List<BigDecimal> divisors) {
     BigDecimal divisor = value.isA(SqlKind.DIVIDE) ? number(operand(value, 1)) : null;
-    if (divisor != null && divisor.signum() > 0 && isWhole(divisor) && divisions < MAX_DIVISIONS) {
-      return compare(operand(value, 0), kind, limit.multiply(divisor), divisions + 1);
+    if (divisor != null
+        && divisor.signum() > 0
+        && isWhole(divisor)
+        && divisors.size() < MAX_DIVISIONS) {
+      return compare(
+          operand(value, 0), kind, limit, Expressions.concat(List.of(divisor), divisors));
     } else if (Operands.isCallTo(value, "abs")) {
-      RexNode above = compare(operand(value, 0), kind, limit, divisions);
-      RexNode below = compare(operand(value, 0), kind.reverse(), limit.negate(), divisions);
+      RexNode above = compare(operand(value, 0), kind, limit, divisors);
+      RexNode below = compare(operand(value, 0), kind.reverse(), limit.negate(), divisors);
       return above == null || below == null
           ? null
           : operands.call(
               Operands.isLess(kind) ? SqlStdOperatorTable.AND : SqlStdOperatorTable.OR,
               above,
               below);
-    } else if (!isElapsedSeconds(value)
-        || !isWhole(limit)
-        || limit.abs().compareTo(MAX_SECONDS) > 0) {
+    } else if (Operands.isCallTo(value, SECONDS_BETWEEN)) {
+      return compareNanos((RexCall) value, kind, limit.doubleValue(), divisors);
+    }
+    BigDecimal seconds = divisors.stream().reduce(limit, BigDecimal::multiply);
+    if (!isElapsedSeconds(value) || !isWhole(seconds) || seconds.abs().compareTo(MAX_SECONDS) > 0) {
       return null;
     }
     RexNode elapsed = operand(value, 1);
-    RexNode interval = operands.rex().makeLiteral(limit.movePointRight(3), elapsed.getType());
+    RexNode interval = operands.rex().makeLiteral(seconds.movePointRight(3), elapsed.getType());
     return operands.call(RexUtil.op(kind), elapsed, interval);
+  }
+
+  /**
+   * A double cannot tell nanoseconds apart for long, so this searches for the difference at which
+   * the comparison turns, with the same roundings as the query.
+   */
+  private @Nullable RexNode compareNanos(
+      RexCall seconds, SqlKind kind, double limit, List<BigDecimal> divisors) {
+    boolean turnsAtLimit = kind == SqlKind.LESS_THAN || kind == SqlKind.GREATER_THAN_OR_EQUAL;
+    long before = -MAX_NANOS;
+    long turn = MAX_NANOS;
+    while (before + 1 < turn) {
+      long middle = (before + turn) >> 1;
+      double value = (double) middle / 1e9;
+      for (BigDecimal divisor : divisors) {
+        value /= divisor.doubleValue();
+      }
+      if (value > limit || (value == limit && turnsAtLimit)) {
+        turn = middle;
+      } else {
+        before = middle;
+      }
+    }
+    if (before == -MAX_NANOS || turn == MAX_NANOS) {
+      return null;
+    }
+    RelDataTypeFactory types = operands.rex().getTypeFactory();
+    RelDataType micros = types.createSqlType(SqlTypeName.DECIMAL, EXACT_DIGITS, EXACT_SCALE);
+    return operands.call(
+        Operands.isLess(kind)
+            ? SqlStdOperatorTable.LESS_THAN
+            : SqlStdOperatorTable.GREATER_THAN_OR_EQUAL,
+        operands
+            .rex()
+            .makeCall(
+                types.createTypeWithNullability(micros, true),
+                SqlStdOperatorTable.MINUS,
+                seconds.getOperands()),
+        operands.rex().makeExactLiteral(BigDecimal.valueOf(turn, EXACT_SCALE), micros));
   }
 
   /** Only a difference of times is sure to have no months, whose seconds are not their order. */
   private static boolean isElapsedSeconds(RexNode value) {
     return Operands.isCallTo(value, "date_part")
         && text(operand(value, 0)).equalsIgnoreCase("epoch")
-        && operand(value, 1).isA(SqlKind.MINUS)
-        && SqlTypeUtil.isInterval(operand(value, 1).getType())
-        && SqlTypeUtil.isDatetime(operand(operand(value, 1), 0).getType());
+        && Expressions.subtractsTimes(operand(value, 1))
+        && SqlTypeUtil.isInterval(operand(value, 1).getType());
   }
 
   private static boolean isWhole(BigDecimal number) {

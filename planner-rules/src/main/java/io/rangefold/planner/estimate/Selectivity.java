@@ -10,6 +10,7 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.Sarg;
 import org.jspecify.annotations.Nullable;
 
@@ -95,6 +96,11 @@ final class Selectivity {
       return Double.NaN;
     }
     ColumnEstimate column = input.of(bound.inside());
+    double end = SqlTypeUtil.isDate(bound.inside().getType()) ? Integer.MAX_VALUE : 0x1p63;
+    if (Math.max(-column.min(), column.max()) >= end) {
+      // Infinity says nothing of where the other dates and timestamps lie.
+      return Double.NaN;
+    }
     double below = (position(bound.outside()) - column.min()) / (column.max() - column.min());
     // A cast from DATE to TIMESTAMP changes the unit, which puts the bound far outside.
     if (bound.inside().isA(SqlKind.CAST) && (below < 0 || below > 1)) {
@@ -111,7 +117,8 @@ final class Selectivity {
     }
     return switch (literal.getTypeName()) {
       case DECIMAL, DOUBLE, DATE -> value(literal);
-      case TIMESTAMP, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> value(literal) * 1000;
+      case TIMESTAMP, TIMESTAMP_WITH_LOCAL_TIME_ZONE ->
+          value(literal) * (literal.getType().getPrecision() > 6 ? 1e6 : 1e3);
       default -> Double.NaN;
     };
   }

@@ -204,7 +204,7 @@ final class Parts {
   /** The least of {@code t.ts - a.ts} is the least {@code t.ts}, less {@code a.ts}. */
   private Part extremeOfSum(Scope scope, RexNode argument) throws NotFoldable {
     List<Addend> moving =
-        Addend.of(argument, node -> !operands.isMixed(node)).stream()
+        Addend.ofRounded(argument, node -> !operands.isMixed(node)).stream()
             .filter(addend -> operands.reads(addend.value(), kept.other()))
             .toList();
     if (moving.size() != 1 || operands.isMixed(moving.get(0).value())) {

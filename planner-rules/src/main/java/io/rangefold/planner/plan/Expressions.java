@@ -107,4 +107,10 @@ public final class Expressions {
     all.addAll(second);
     return all;
   }
+
+  /** Whether this subtracts one date or time from another. */
+  public static boolean subtractsTimes(RexNode value) {
+    return value.isA(SqlKind.MINUS)
+        && SqlTypeUtil.isDatetime(((RexCall) value).getOperands().get(1).getType());
+  }
 }

@@ -5,6 +5,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
@@ -22,16 +23,30 @@ public enum Risk {
   private static final int MAX_PRECISION = 38;
 
   public static Risk of(RexNode expression) {
+    return of(expression, false);
+  }
+
+  /**
+   * A difference of times fails at infinity, which is an ordinary value. Within a comparison it
+   * counts as an overflow, since joins make a bound of it, which is not subtracted.
+   */
+  private static Risk of(RexNode expression, boolean compared) {
     if (!(expression instanceof RexCall call) || Evaluation.isUnlessFails(call)) {
       return NONE;
     }
     if (!call.getOperator().isDeterministic()) {
       return VOLATILE;
     }
-    Risk own = ofOperator(call);
+    Risk own = !compared && Expressions.subtractsTimes(call) ? ERROR : ofOperator(call);
     // Arithmetic on parameters or now() is the same for every row, so no row is to blame for it.
     boolean blameless = own == OVERFLOW && Expressions.columns(call).isEmpty();
-    return of(call.getOperands()).max(blameless ? NONE : own);
+    Risk risk = blameless ? NONE : own;
+    for (RexNode operand : call.getOperands()) {
+      risk =
+          risk.max(
+              of(operand, compared || call.isA(SqlKind.COMPARISON) || call.isA(SqlKind.SEARCH)));
+    }
+    return risk;
   }
 
   public static Risk of(List<RexNode> expressions) {
@@ -69,7 +84,8 @@ public enum Risk {
       case EQUALS, NOT_EQUALS, IS_DISTINCT_FROM, IS_NOT_DISTINCT_FROM -> NONE;
       case LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL -> NONE;
       case IS_NULL, IS_NOT_NULL, IS_TRUE, IS_NOT_TRUE, IS_FALSE, IS_NOT_FALSE -> NONE;
-      case PLUS, MINUS, TIMES, MINUS_PREFIX -> holdsAnyResult(call.getType()) ? NONE : OVERFLOW;
+      case PLUS, MINUS, TIMES, MINUS_PREFIX ->
+          holdsAnyResult(call.getType()) && !Expressions.subtractsTimes(call) ? NONE : OVERFLOW;
       case DIVIDE, MOD -> isHarmlessDivisor(call.getOperands().get(1)) ? NONE : ERROR;
       case CAST -> ofCast(call.getOperands().get(0).getType(), call.getType());
       default -> call.getOperator().isSafeOperator() ? NONE : ERROR;

@@ -1,64 +1,87 @@
 package io.rangefold.runtime.function;
 
+import static io.rangefold.runtime.function.Scalar.Result.KEEPS_NANOS;
 import static io.rangefold.runtime.type.Interval.DAYS_PER_MONTH;
 import static io.rangefold.runtime.type.Interval.MICROS_PER_DAY;
 import static io.rangefold.runtime.type.TypeKind.DATE;
 import static io.rangefold.runtime.type.TypeKind.TIME;
 import static io.rangefold.runtime.type.TypeKind.TIMESTAMP;
 import static io.rangefold.runtime.type.TypeKind.TIMESTAMPTZ;
+import static io.rangefold.runtime.type.TypeKind.TIMESTAMPTZ_NS;
+import static io.rangefold.runtime.type.TypeKind.TIMESTAMP_NS;
 
 import io.rangefold.runtime.type.Interval;
+import io.rangefold.runtime.value.Days;
+import io.rangefold.runtime.value.Infinity;
+import io.rangefold.runtime.value.Nanos;
 import io.rangefold.runtime.value.Timestamps;
 import io.rangefold.runtime.value.Zone;
 
-/** The operators on dates, times and intervals. The compiler tries both orders for + and *. */
+/**
+ * The operators on dates, times and intervals. The compiler tries both orders for + and *. An
+ * infinite date or timestamp stays as it is.
+ */
 public final class DateArithmetic {
   private DateArithmetic() {}
 
   @Scalar({"+", "date_add"})
   public static @Sql(DATE) long plusDays(@Sql(DATE) long date, long days) {
-    return toInt(Timestamps.plusMicros(date, days));
+    return Infinity.isDate(date) ? date : finiteDate(date + days);
   }
 
   @Scalar("-")
   public static @Sql(DATE) long minusDays(@Sql(DATE) long date, long days) {
-    return toInt(minus(date, days));
-  }
-
-  @Scalar("-")
-  public static int daysBetween(@Sql(DATE) long later, @Sql(DATE) long earlier) {
-    return toInt(later - earlier);
+    return plusDays(date, -days);
   }
 
   @Scalar("+")
   public static @Sql(TIMESTAMP) long atTime(@Sql(DATE) long date, @Sql(TIME) long time) {
-    return Timestamps.of(date, time);
+    return Timestamps.plusMicros(Timestamps.ofDate(date), time);
   }
 
-  /** What adding a constant interval without months comes to. */
+  /** What adding a constant interval of a fixed length comes to. */
   public static long plusMicros(long timestamp, long micros) {
     return Timestamps.plusMicros(timestamp, micros);
   }
 
-  @Scalar({"+", "date_add"})
+  @Scalar("add_nanoseconds")
+  public static @Sql(TIMESTAMP_NS) long plusNanos(@Sql(TIMESTAMP_NS) long timestamp, long nanos) {
+    return Nanos.plus(timestamp, nanos);
+  }
+
+  @Scalar("add_nanoseconds")
+  public static @Sql(TIMESTAMPTZ_NS) long instantPlusNanos(
+      @Sql(TIMESTAMPTZ_NS) long instant, long nanos) {
+    return Nanos.plus(instant, nanos);
+  }
+
+  @Scalar(
+      value = {"+", "date_add"},
+      result = KEEPS_NANOS)
   public static @Sql(TIMESTAMP) long plusInterval(@Sql(TIMESTAMP) long timestamp, Interval step) {
     return step.highWord() == 0
         ? Timestamps.plusMicros(timestamp, step.micros())
         : Timestamps.add(timestamp, step.months(), step.days(), step.micros());
   }
 
-  @Scalar({"-", "date_subtract"})
+  @Scalar(
+      value = {"-", "date_subtract"},
+      result = KEEPS_NANOS)
   public static @Sql(TIMESTAMP) long minusInterval(@Sql(TIMESTAMP) long timestamp, Interval step) {
     return plusInterval(timestamp, negate(step));
   }
 
-  @Scalar({"+", "date_add"})
+  @Scalar(
+      value = {"+", "date_add"},
+      result = KEEPS_NANOS)
   public static @Sql(TIMESTAMPTZ) long instantPlus(
       @Sql(TIMESTAMPTZ) long instant, Interval step, Zone zone) {
     return Timestamps.add(instant, step, zone);
   }
 
-  @Scalar({"-", "date_subtract"})
+  @Scalar(
+      value = {"-", "date_subtract"},
+      result = KEEPS_NANOS)
   public static @Sql(TIMESTAMPTZ) long instantMinus(
       @Sql(TIMESTAMPTZ) long instant, Interval step, Zone zone) {
     return Timestamps.add(instant, negate(step), zone);
@@ -76,30 +99,12 @@ public final class DateArithmetic {
     return Timestamps.timeOfDay(time - step.micros() % MICROS_PER_DAY);
   }
 
-  @Scalar("-")
-  public static Interval between(@Sql(TIMESTAMP) long later, @Sql(TIMESTAMP) long earlier) {
-    long micros = minus(later, earlier);
-    return new Interval(0, (int) (micros / MICROS_PER_DAY), micros % MICROS_PER_DAY);
-  }
-
-  @Scalar("-")
-  public static Interval betweenInstants(
-      @Sql(TIMESTAMPTZ) long later, @Sql(TIMESTAMPTZ) long earlier) {
-    return between(later, earlier);
-  }
-
-  @Total
-  @Scalar("-")
-  public static Interval betweenTimes(@Sql(TIME) long later, @Sql(TIME) long earlier) {
-    return new Interval(0, 0, later - earlier);
-  }
-
   @Scalar("+")
   public static Interval add(Interval left, Interval right) {
     return new Interval(
         toInt((long) left.months() + right.months()),
         toInt((long) left.days() + right.days()),
-        Timestamps.plusMicros(left.micros(), right.micros()));
+        Timestamps.sum(left.micros(), right.micros()));
   }
 
   @Scalar("-")
@@ -165,7 +170,7 @@ public final class DateArithmetic {
     return new Interval(
         toInt((long) months),
         toInt((long) toInt((long) days) + (long) monthDays + spilled / MICROS_PER_DAY),
-        Timestamps.plusMicros(toMicros(micros), spilled % MICROS_PER_DAY));
+        Timestamps.sum(toMicros(micros), spilled % MICROS_PER_DAY));
   }
 
   static long toMicros(double micros) {
@@ -181,6 +186,14 @@ public final class DateArithmetic {
       throw Timestamps.outOfRange();
     }
     return difference;
+  }
+
+  /** A sum that has wrapped is far from every date, and so fails too. */
+  private static long finiteDate(long days) {
+    if (!Days.isDate(days)) {
+      throw Timestamps.outOfRange();
+    }
+    return days;
   }
 
   static int toInt(long count) {

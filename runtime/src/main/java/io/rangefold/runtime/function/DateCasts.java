@@ -1,5 +1,8 @@
 package io.rangefold.runtime.function;
 
+import static io.rangefold.runtime.type.TypeKind.TIMESTAMP;
+import static io.rangefold.runtime.type.TypeKind.TIMESTAMP_NS;
+
 import io.rangefold.runtime.value.Nanos;
 import io.rangefold.runtime.value.Timestamps;
 import io.rangefold.runtime.value.Zone;
@@ -39,11 +42,28 @@ public final class DateCasts {
     return Nanos.of(micros, 0);
   }
 
-  public static long nanosToLocal(long instant, Zone zone) {
-    return Nanos.of(zone.toLocal(Nanos.micros(instant)), Nanos.rest(instant));
+  /** What {@link #toMicros} drops. */
+  @Total
+  public static long nanoseconds(long nanos) {
+    return Nanos.rest(nanos);
   }
 
-  public static long nanosToInstant(long local, Zone zone) {
-    return Nanos.of(zone.toInstant(Nanos.micros(local)), Nanos.rest(local));
+  /** Gives a result in microseconds the nanoseconds of the timestamp that it was made from. */
+  public static long keepNanos(long micros, long source) {
+    return Nanos.moved(source, micros);
+  }
+
+  /** Keeps the order between any timestamp and those with nanoseconds, and cannot overflow. */
+  @Total
+  public static long nearestNanos(@Sql(TIMESTAMP) long micros) {
+    return Nanos.nearest(micros);
+  }
+
+  /** Refuses a value that {@link #nearestNanos} may have changed. */
+  public static long withinNanos(@Sql(TIMESTAMP_NS) long nanos) {
+    if (Math.abs(nanos) == Nanos.LAST) {
+      throw Nanos.outOfRange();
+    }
+    return nanos;
   }
 }

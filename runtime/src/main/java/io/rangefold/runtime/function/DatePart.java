@@ -8,6 +8,7 @@ import java.util.Locale;
 
 /** A field that EXTRACT reads. */
 public enum DatePart {
+  ERA,
   MILLENNIUM,
   CENTURY,
   DECADE,
@@ -20,12 +21,15 @@ public enum DatePart {
   ISODOW,
   DOY,
   ISOYEAR,
+  YEARWEEK,
   HOUR,
   MINUTE,
   SECOND,
   MILLISECOND,
   MICROSECOND,
+  NANOSECOND,
   EPOCH,
+  JULIAN,
   TIMEZONE,
   TIMEZONE_HOUR,
   TIMEZONE_MINUTE;
@@ -39,6 +43,7 @@ public enum DatePart {
         case "DAYOFYEAR" -> DOY;
         case "DAYOFMONTH" -> DAY;
         case "WEEKOFYEAR" -> WEEK;
+        case "JD" -> JULIAN;
         default -> valueOf(spelling);
       };
     } catch (IllegalArgumentException e) {
@@ -48,7 +53,12 @@ public enum DatePart {
   }
 
   public boolean hasFraction() {
-    return this == SECOND || this == MILLISECOND || this == EPOCH;
+    return this == SECOND || this == MILLISECOND || isContinuous();
+  }
+
+  /** Whether the part measures all of a time, and so is infinite where that is. */
+  public boolean isContinuous() {
+    return this == EPOCH || this == JULIAN;
   }
 
   RangefoldException missingFrom(DataType type) {

@@ -14,6 +14,8 @@ import static io.rangefold.runtime.value.Timestamps.MICROS_PER_SECOND;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Interval;
 import io.rangefold.runtime.value.Days;
+import io.rangefold.runtime.value.Infinity;
+import io.rangefold.runtime.value.Nanos;
 import io.rangefold.runtime.value.Text;
 import io.rangefold.runtime.value.Timestamps;
 import io.rangefold.runtime.value.Zone;
@@ -23,31 +25,40 @@ public final class DateParts {
   private static final double SECONDS_PER_DAY = 86_400;
   private static final double DAYS_PER_YEAR = 365.25;
 
+  /** The Julian day of 1970-01-01. As in PostgreSQL, such a day begins at midnight. */
+  private static final long JULIAN_EPOCH = 2_440_588;
+
   private DateParts() {}
 
   @Total(ifConstant = 0)
-  @Scalar("whole_date_part")
+  @Scalar(value = "whole_date_part", nullIfInfinite = true)
   public static long ofDate(Text part, @Sql(DATE) long date, Derived<DatePart> parsed) {
     return whole(parsed.from(part, DatePart::named), date, 0);
   }
 
   @Total(ifConstant = 0)
-  @Scalar("whole_date_part")
-  public static long ofTimestamp(Text part, @Sql(TIMESTAMP) long time, Derived<DatePart> parsed) {
-    return whole(
-        parsed.from(part, DatePart::named), Timestamps.day(time), Timestamps.timeOfDay(time));
+  @Scalar(value = "whole_date_part", nullIfInfinite = true)
+  public static long ofTimestamp(
+      Text part, @Sql(TIMESTAMP) long time, @Nanoseconds int nanos, Derived<DatePart> parsed) {
+    DatePart wanted = parsed.from(part, DatePart::named);
+    long whole = whole(wanted, Timestamps.day(time), Timestamps.timeOfDay(time));
+    return wanted == DatePart.NANOSECOND ? whole + nanos : whole;
   }
 
-  @Scalar("whole_date_part")
+  @Scalar(value = "whole_date_part", nullIfInfinite = true)
   public static long ofInstant(
-      Text part, @Sql(TIMESTAMPTZ) long instant, Derived<DatePart> parsed, Zone zone) {
+      Text part,
+      @Sql(TIMESTAMPTZ) long instant,
+      @Nanoseconds int nanos,
+      Derived<DatePart> parsed,
+      Zone zone) {
     long offset = zone.offsetAt(instant);
     return switch (parsed.from(part, DatePart::named)) {
       case TIMEZONE -> offset / MICROS_PER_SECOND;
       case TIMEZONE_HOUR -> offset / MICROS_PER_HOUR;
       case TIMEZONE_MINUTE -> offset / MICROS_PER_MINUTE % 60;
-      case EPOCH -> ofTimestamp(part, instant, parsed);
-      default -> ofTimestamp(part, zone.toLocal(instant), parsed);
+      case EPOCH -> ofTimestamp(part, instant, nanos, parsed);
+      default -> ofTimestamp(part, zone.toLocal(instant), nanos, parsed);
     };
   }
 
@@ -76,31 +87,51 @@ public final class DateParts {
     };
   }
 
+  /** Every part of an infinite time is infinite here; {@link #hasPart} says which count. */
   @Total(ifConstant = 0)
   @Scalar("date_part")
   public static double exactlyOfTimestamp(
-      Text part, @Sql(TIMESTAMP) long time, Derived<DatePart> parsed) {
+      Text part, @Sql(TIMESTAMP) long time, @Nanoseconds int nanos, Derived<DatePart> parsed) {
     DatePart wanted = parsed.from(part, DatePart::named);
-    return wanted.hasFraction()
-        ? exactly(wanted, wanted == DatePart.EPOCH ? time : Timestamps.timeOfDay(time))
-        : (double) ofTimestamp(part, time, parsed);
+    if (Infinity.isTimestamp(time)) {
+      return (double) time * Double.POSITIVE_INFINITY;
+    }
+    return switch (wanted) {
+      case EPOCH -> exactly(wanted, time, nanos);
+      case JULIAN ->
+          (double) (Timestamps.day(time) + JULIAN_EPOCH)
+              + (double) Timestamps.timeOfDay(time) / MICROS_PER_DAY;
+      case SECOND, MILLISECOND -> exactly(wanted, Timestamps.timeOfDay(time), nanos);
+      default -> (double) ofTimestamp(part, time, nanos, parsed);
+    };
   }
 
   @Scalar("date_part")
   public static double exactlyOfInstant(
-      Text part, @Sql(TIMESTAMPTZ) long instant, Derived<DatePart> parsed, Zone zone) {
+      Text part,
+      @Sql(TIMESTAMPTZ) long instant,
+      @Nanoseconds int nanos,
+      Derived<DatePart> parsed,
+      Zone zone) {
     DatePart wanted = parsed.from(part, DatePart::named);
-    return wanted.hasFraction()
+    return wanted.hasFraction() || Infinity.isTimestamp(instant)
         ? exactlyOfTimestamp(
-            part, wanted == DatePart.EPOCH ? instant : zone.toLocal(instant), parsed)
-        : (double) ofInstant(part, instant, parsed, zone);
+            part, wanted == DatePart.EPOCH ? instant : zone.toLocal(instant), nanos, parsed)
+        : (double) ofInstant(part, instant, nanos, parsed, zone);
+  }
+
+  @Total(ifConstant = 0)
+  public static boolean hasPart(Text part, @Sql(TIMESTAMP) long time, Derived<DatePart> parsed) {
+    return !Infinity.isTimestamp(time) || parsed.from(part, DatePart::named).isContinuous();
   }
 
   @Total(ifConstant = 0)
   @Scalar("date_part")
   public static double exactlyOfTime(Text part, @Sql(TIME) long time, Derived<DatePart> parsed) {
     DatePart wanted = parsed.from(part, DatePart::named);
-    return wanted.hasFraction() ? exactly(wanted, time) : (double) ofTime(part, time, parsed);
+    return wanted.hasFraction() && wanted != DatePart.JULIAN
+        ? exactly(wanted, time, 0)
+        : (double) ofTime(part, time, parsed);
   }
 
   @Total(ifConstant = 0)
@@ -110,8 +141,8 @@ public final class DateParts {
     if (wanted == DatePart.EPOCH) {
       return seconds(interval);
     }
-    return wanted.hasFraction()
-        ? exactly(wanted, interval.micros())
+    return wanted.hasFraction() && wanted != DatePart.JULIAN
+        ? exactly(wanted, interval.micros(), 0)
         : (double) ofInterval(part, interval, parsed);
   }
 
@@ -154,6 +185,7 @@ public final class DateParts {
 
   static long whole(DatePart part, long day, long time) {
     return switch (part) {
+      case ERA -> year(day) > 0 ? 1 : 0;
       case MILLENNIUM -> ordinal(Days.civil(day).year(), 1_000);
       case CENTURY -> ordinal(Days.civil(day).year(), 100);
       case DECADE -> Math.floorDiv(Days.civil(day).year(), 10);
@@ -166,6 +198,11 @@ public final class DateParts {
       case ISODOW -> Days.weekday(day);
       case DOY -> Days.dayOfYear(day);
       case ISOYEAR -> year(Days.thursday(day));
+      case YEARWEEK -> {
+        long year = year(Days.thursday(day));
+        yield 100 * year + Long.signum(year) * (long) Days.isoWeek(day);
+      }
+      case JULIAN -> day + JULIAN_EPOCH;
       case EPOCH -> day * (MICROS_PER_DAY / MICROS_PER_SECOND) + time / MICROS_PER_SECOND;
       default -> ofClock(part, time, DataType.TIMESTAMP);
     };
@@ -178,14 +215,18 @@ public final class DateParts {
       case SECOND -> micros % MICROS_PER_MINUTE / MICROS_PER_SECOND;
       case MILLISECOND -> micros % MICROS_PER_MINUTE / MICROS_PER_MILLI;
       case MICROSECOND -> micros % MICROS_PER_MINUTE;
+      case NANOSECOND -> micros % MICROS_PER_MINUTE * Nanos.PER_MICRO;
       case EPOCH -> micros / MICROS_PER_SECOND;
       default -> throw part.missingFrom(type);
     };
   }
 
-  private static double exactly(DatePart part, long micros) {
+  private static double exactly(DatePart part, long micros, int nanos) {
     long counted = part == DatePart.EPOCH ? micros : micros % MICROS_PER_MINUTE;
-    return (double) counted / (part == DatePart.MILLISECOND ? MICROS_PER_MILLI : MICROS_PER_SECOND);
+    long unit = part == DatePart.MILLISECOND ? MICROS_PER_MILLI : MICROS_PER_SECOND;
+    return nanos == 0
+        ? (double) counted / unit
+        : (double) Nanos.of(counted, nanos) / (unit * Nanos.PER_MICRO);
   }
 
   /** Periods of so many years count from 1 after Christ, and from -1 before. */

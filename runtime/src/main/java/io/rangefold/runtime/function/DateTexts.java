@@ -164,13 +164,13 @@ public final class DateTexts {
   }
 
   @Total
-  @Scalar
+  @Scalar(nullIfInfinite = true)
   public static Text dayname(@Sql(TIMESTAMP) long time, Text out) {
     return name(DateField.WEEKDAY, time, out);
   }
 
   @Total
-  @Scalar
+  @Scalar(nullIfInfinite = true)
   public static Text monthname(@Sql(TIMESTAMP) long time, Text out) {
     return name(DateField.MONTH, time, out);
   }

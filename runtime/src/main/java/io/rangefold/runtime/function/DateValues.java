@@ -1,9 +1,12 @@
 package io.rangefold.runtime.function;
 
+import static io.rangefold.runtime.function.Scalar.Result.KEEPS_NANOS;
 import static io.rangefold.runtime.type.TypeKind.DATE;
 import static io.rangefold.runtime.type.TypeKind.TIME;
 import static io.rangefold.runtime.type.TypeKind.TIMESTAMP;
 import static io.rangefold.runtime.type.TypeKind.TIMESTAMPTZ;
+import static io.rangefold.runtime.type.TypeKind.TIMESTAMPTZ_NS;
+import static io.rangefold.runtime.type.TypeKind.TIMESTAMP_NS;
 import static io.rangefold.runtime.value.Timestamps.MICROS_PER_HOUR;
 import static io.rangefold.runtime.value.Timestamps.MICROS_PER_MILLI;
 import static io.rangefold.runtime.value.Timestamps.MICROS_PER_MINUTE;
@@ -14,6 +17,7 @@ import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.type.Interval;
 import io.rangefold.runtime.value.Days;
+import io.rangefold.runtime.value.Infinity;
 import io.rangefold.runtime.value.Text;
 import io.rangefold.runtime.value.Timestamps;
 import io.rangefold.runtime.value.Zone;
@@ -47,20 +51,15 @@ public final class DateValues {
     return Timestamps.timeOfDay(localtimestamp(query, zone));
   }
 
-  @Scalar("age")
-  public static Interval ageToday(@Sql(TIMESTAMP) long start, Query query, Zone zone) {
-    return DatePeriods.age(Timestamps.of(currentDate(query, zone), 0), start);
-  }
-
   /** What the wall clock of a zone shows at an instant. */
-  @Scalar("timezone")
+  @Scalar(value = "timezone", result = KEEPS_NANOS)
   public static @Sql(TIMESTAMP) long wallClock(
       Text zone, @Sql(TIMESTAMPTZ) long instant, Derived<Zone> found) {
     return found.from(zone, Zone::named).toLocal(instant);
   }
 
   /** The instant at which the wall clock of a zone shows a time. */
-  @Scalar("timezone")
+  @Scalar(value = "timezone", result = KEEPS_NANOS)
   public static @Sql(TIMESTAMPTZ) long instant(
       Text zone, @Sql(TIMESTAMP) long time, Derived<Zone> found) {
     return found.from(zone, Zone::named).toInstant(time);
@@ -99,44 +98,93 @@ public final class DateValues {
     return Timestamps.of(makeDate(year, month, day), makeTime(hour, minute, second));
   }
 
-  @Total
   @Scalar("make_timestamp")
   public static @Sql(TIMESTAMP) long fromMicros(long micros) {
-    return micros;
+    return Timestamps.finite(micros);
   }
 
-  @Scalar("epoch_ms")
+  @Scalar("make_timestamp_ns")
+  public static @Sql(TIMESTAMP_NS) long fromNanos(long nanos) {
+    return Timestamps.finite(nanos);
+  }
+
+  @Scalar({"epoch_ms", "make_timestamp_ms"})
   public static @Sql(TIMESTAMP) long fromMillis(long millis) {
     return Timestamps.scaled(millis, MICROS_PER_MILLI, 0);
   }
 
   @Scalar("to_timestamp")
   public static @Sql(TIMESTAMPTZ) long fromSeconds(double seconds) {
-    return toSeconds(seconds).micros();
+    return Double.isInfinite(seconds)
+        ? Infinity.withSign(TIMESTAMPTZ, (long) seconds)
+        : fromMicros(toSeconds(seconds).micros());
   }
 
   @Total
-  @Scalar
+  @Scalar(nullIfInfinite = true)
   public static long epochMs(@Sql(TIMESTAMP) long time) {
     return Math.floorDiv(time, MICROS_PER_MILLI);
   }
 
   @Total
-  @Scalar("epoch_ms")
+  @Scalar(value = "epoch_ms", nullIfInfinite = true)
   public static long epochMsOfInstant(@Sql(TIMESTAMPTZ) long instant) {
     return epochMs(instant);
   }
 
   @Total
-  @Scalar
+  @Scalar(nullIfInfinite = true)
   public static long epochUs(@Sql(TIMESTAMP) long time) {
     return time;
   }
 
   @Total
-  @Scalar("epoch_us")
+  @Scalar(value = "epoch_us", nullIfInfinite = true)
   public static long epochUsOfInstant(@Sql(TIMESTAMPTZ) long instant) {
     return instant;
+  }
+
+  @Scalar(nullIfInfinite = true)
+  public static long epochNs(@Sql(TIMESTAMP_NS) long time) {
+    return time;
+  }
+
+  @Scalar(value = "epoch_ns", nullIfInfinite = true)
+  public static long epochNsOfInstant(@Sql(TIMESTAMPTZ_NS) long instant) {
+    return instant;
+  }
+
+  @Total
+  @Scalar("isfinite")
+  public static boolean isFiniteDate(@Sql(DATE) long date) {
+    return !Infinity.isDate(date);
+  }
+
+  @Total
+  @Scalar("isfinite")
+  public static boolean isFiniteTimestamp(@Sql(TIMESTAMP) long time) {
+    return !Infinity.isTimestamp(time);
+  }
+
+  @Total
+  @Scalar("isfinite")
+  public static boolean isFiniteInstant(@Sql(TIMESTAMPTZ) long instant) {
+    return !Infinity.isTimestamp(instant);
+  }
+
+  @Total
+  @Scalar("isfinite")
+  public static boolean isFiniteInterval(Interval interval) {
+    return true;
+  }
+
+  /** Gives TRUE, or refuses an end of a series that could not be reached. */
+  public static boolean endsSeries(@Sql(TIMESTAMP) long time) {
+    if (Infinity.isTimestamp(time)) {
+      throw new RangefoldException(
+          ErrorCode.INVALID_ARGUMENT, "A series cannot start or stop at infinity");
+    }
+    return true;
   }
 
   @Scalar

@@ -16,6 +16,7 @@ public final class Library {
           Binaries.class,
           Matching.class,
           DateArithmetic.class,
+          DateDifferences.class,
           DateParts.class,
           DatePeriods.class,
           DateValues.class,

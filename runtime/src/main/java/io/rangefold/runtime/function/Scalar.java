@@ -11,13 +11,15 @@ import java.lang.annotation.Target;
  *
  * <p>Java types stand for SQL types: {@code boolean}, {@code int} for INTEGER, {@code long} for
  * BIGINT, {@code float} for REAL, {@code double}, {@code Text} for VARCHAR, {@code Interval}, and
- * {@code Int128} for the unscaled value of any DECIMAL. {@link Sql} names another type.
+ * {@code Int128} for the unscaled value of any DECIMAL. {@link Sql} names another type. A date or
+ * timestamp of any type is converted to the timestamp that a parameter takes.
  *
  * <p>Parameters of these types are supplied by the engine and take no operand:
  *
  * <ul>
  *   <li>{@code Query}, and {@code Zone} for the session's time zone. Either keeps a call from being
  *       evaluated while planning.
+ *   <li>{@link Nanoseconds}, for a result that depends on what is finer than a microsecond.
  *   <li>{@link Derived}, to remember a compiled pattern or the like.
  *   <li>{@code DataType}: the first is the first operand's type, and a second the result's.
  *   <li>The last {@code Text} of a method that returns one: an empty buffer for the result.
@@ -35,12 +37,20 @@ public @interface Scalar {
   /** Whether equal operands give equal results within one execution. */
   boolean deterministic() default true;
 
+  /** Whether the result is NULL, without a call, where a date or timestamp operand is infinite. */
+  boolean nullIfInfinite() default false;
+
   /** The rules for a result's type. */
   enum Result {
     /** The method's return type. */
     DECLARED,
     /** The first operand's type. */
     FIRST_OPERAND,
+    /**
+     * The method's return type, a timestamp, which is given the nanoseconds of the last timestamp
+     * operand if that has any.
+     */
+    KEEPS_NANOS,
     /** The type that the operands have in common. */
     WIDEST_OPERAND,
     /** The first operand's type; a DECIMAL keeps only the places that a second operand asks for. */

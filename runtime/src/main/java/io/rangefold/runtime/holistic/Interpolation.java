@@ -7,6 +7,10 @@ import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Interval;
+import io.rangefold.runtime.value.Infinity;
+import io.rangefold.runtime.value.Timestamps;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 
 /** Values between two others. Numbers give a DOUBLE, dates a TIMESTAMP, and the rest their type. */
 final class Interpolation {
@@ -15,7 +19,7 @@ final class Interpolation {
   /** Whether an interpolation can have this type. */
   static boolean yields(DataType type) {
     return switch (type.kind()) {
-      case DOUBLE, TIME, TIMESTAMP, TIMESTAMPTZ, INTERVAL -> true;
+      case DOUBLE, TIME, TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS, INTERVAL -> true;
       default -> false;
     };
   }
@@ -26,8 +30,10 @@ final class Interpolation {
     long low = values.words()[lower];
     long high = values.words()[upper];
     switch (type.kind()) {
-      case DATE -> results.addWord(between(midnight(low), midnight(high), share));
-      case TIME, TIMESTAMP, TIMESTAMPTZ -> results.addWord(between(low, high, share));
+      case DATE ->
+          results.addWord(betweenTimes(Timestamps.ofDate(low), Timestamps.ofDate(high), share));
+      case TIME, TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS ->
+          results.addWord(betweenTimes(low, high, share));
       case INTERVAL ->
           addInterval(
               Interval.ofWords(values.highs()[lower], low),
@@ -50,12 +56,27 @@ final class Interpolation {
     return Double.isFinite(gap) ? from + gap * share : from * (1 - share) + to * share;
   }
 
+  /** Any share of the way to or from infinity is infinite. */
+  private static long betweenTimes(long from, long to, double share) {
+    if (share == 0 || from == to) {
+      return from;
+    } else if (Infinity.isTimestamp(from) && Infinity.isTimestamp(to)) {
+      throw new RangefoldException(
+          ErrorCode.DATETIME_OUT_OF_RANGE, "There is no percentile between -infinity and infinity");
+    } else if (Infinity.isTimestamp(from) || Infinity.isTimestamp(to)) {
+      return Infinity.isTimestamp(from) ? from : to;
+    }
+    return between(from, to, share);
+  }
+
   private static long between(long from, long to, double share) {
-    long gap = to - from;
-    boolean wrapped = ((to ^ from) & (to ^ gap)) < 0;
-    return wrapped
-        ? Math.round(between((double) from, (double) to, share))
-        : from + Math.round((double) gap * share);
+    if (Math.abs((double) to - (double) from) < 0x1p52) {
+      return from + Math.round((double) (to - from) * share);
+    }
+    // A double has no room for the nanoseconds of some months.
+    BigDecimal start = BigDecimal.valueOf(from);
+    BigDecimal step = BigDecimal.valueOf(to).subtract(start).multiply(BigDecimal.valueOf(share));
+    return start.add(step.setScale(0, RoundingMode.HALF_UP)).longValue();
   }
 
   /** What is left of a month passes on to the days, and of a day to the microseconds. */
@@ -66,13 +87,5 @@ final class Interpolation {
     results.addWide(
         Interval.highWord(from.months() + (int) (long) months, from.days() + (int) (long) days),
         between(from.micros(), to.micros(), share) + micros);
-  }
-
-  private static long midnight(long day) {
-    if (Math.abs(day) > Long.MAX_VALUE / Interval.MICROS_PER_DAY) {
-      throw new RangefoldException(
-          ErrorCode.DATETIME_OUT_OF_RANGE, "A percentile of dates is out of range for TIMESTAMP");
-    }
-    return day * Interval.MICROS_PER_DAY;
   }
 }

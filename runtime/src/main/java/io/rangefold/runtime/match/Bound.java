@@ -49,7 +49,8 @@ public sealed interface Bound {
   /**
    * {@code key comparison constant + addends}, in exact arithmetic that cannot overflow. The key is
    * an integer word. Decimals count by value, dates in days, and timestamps and intervals in
-   * microseconds.
+   * microseconds, of which nanoseconds are a fraction. Infinite addends of opposite signs are
+   * equal, whatever is added to either.
    */
   record Exact(Comparison comparison, BigDecimal constant, List<Addend> addends) implements Bound {
     /** An interval's length, as it counts in comparisons. */

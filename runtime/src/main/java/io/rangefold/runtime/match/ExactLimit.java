@@ -8,6 +8,7 @@ import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Interval;
 import io.rangefold.runtime.type.Layout;
 import io.rangefold.runtime.type.TypeKind;
+import io.rangefold.runtime.value.Infinity;
 import io.rangefold.runtime.value.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -18,7 +19,8 @@ import java.util.Objects;
 
 /**
  * The limits of a {@link Bound.Exact}. The sum is taken in words at the finest scale of its parts,
- * and rounded inward to a key. A row that may have overflowed is redone exactly.
+ * and rounded inward to a key. A row that may have overflowed is redone exactly, as is one with an
+ * infinite addend. A finite sum lies between the infinities, however large.
  */
 final class ExactLimit implements Limits.Limit {
   private static final int SAFE_BITS = Long.SIZE - 1;
@@ -27,6 +29,7 @@ final class ExactLimit implements Limits.Limit {
   private static final int SAFE_DAY_BITS = SAFE_BITS - Spread.bitsOf(Interval.MICROS_PER_DAY) - 2;
 
   private final Bound.Exact bound;
+  private final TypeKind keyKind;
   private final int keyScale;
   private final Relation terms;
   private final List<DataType> types;
@@ -41,10 +44,11 @@ final class ExactLimit implements Limits.Limit {
     this.bound = bound;
     this.terms = terms;
     this.types = types;
-    keyScale = keyType.scale();
+    keyKind = keyType.kind();
+    keyScale = scale(keyType);
     int finest = Math.max(keyScale, bound.constant().scale());
     for (Bound.Addend addend : bound.addends()) {
-      finest = Math.max(finest, types.get(addend.term()).scale());
+      finest = Math.max(finest, scale(types.get(addend.term())));
     }
     scale = finest;
   }
@@ -59,6 +63,7 @@ final class ExactLimit implements Limits.Limit {
       Arrays.fill(limits, 0, count, constant.longValue());
       bound.addends().forEach(addend -> add(addend, from, count, limits));
       round(limits, count, unit.longValue());
+      flagEnds(keyKind, limits, 0, count);
     }
     for (int i = nextRisk(0, count); i < count; i = nextRisk(i + 1, count)) {
       redo(from + i, limits, i, empty);
@@ -76,7 +81,7 @@ final class ExactLimit implements Limits.Limit {
   private void add(Bound.Addend addend, int from, int count, long[] sums) {
     Column column = terms.column(addend.term());
     DataType type = types.get(addend.term());
-    long factor = BigInteger.TEN.pow(scale - type.scale()).longValue();
+    long factor = BigInteger.TEN.pow(scale - scale(type)).longValue();
     long signed = addend.negated() ? -factor : factor;
     if (type.kind() == TypeKind.INTERVAL) {
       add(micros(column, from, count), 0, count, signed, sums);
@@ -84,6 +89,7 @@ final class ExactLimit implements Limits.Limit {
     }
     long[] words = column.words();
     add(words, from, count, signed, sums);
+    flagEnds(type.kind(), words, from, count);
     for (int i = 0; type.layout() == Layout.WIDE && i < count; i++) {
       risks[i] |= column.highs()[from + i] ^ words[from + i] >> 63;
     }
@@ -96,6 +102,14 @@ final class ExactLimit implements Limits.Limit {
       long sum = sums[i] + term;
       risks[i] |= Math.abs(words[from + i]) >>> safeBits | ((sums[i] ^ sum) & (term ^ sum)) >>> 63;
       sums[i] = sum;
+    }
+  }
+
+  /** Flags the dates and timestamps that are infinite, or beyond. */
+  private void flagEnds(TypeKind kind, long[] words, int from, int count) {
+    long last = Infinity.of(kind) - 1;
+    for (int i = 0; kind.isDated() && i < count; i++) {
+      risks[i] |= (last - Math.abs(words[from + i])) >>> 63;
     }
   }
 
@@ -127,6 +141,9 @@ final class ExactLimit implements Limits.Limit {
   }
 
   private void redo(int row, long[] limits, int at, boolean[] empty) {
+    if (redoInfinite(row, limits, at, empty)) {
+      return;
+    }
     BigDecimal sum = bound.constant();
     for (Bound.Addend addend : bound.addends()) {
       BigDecimal value = value(addend.term(), row);
@@ -138,12 +155,44 @@ final class ExactLimit implements Limits.Limit {
         sum.setScale(keyScale, lower == strict ? RoundingMode.FLOOR : RoundingMode.CEILING)
             .unscaledValue()
             .add(BigInteger.valueOf(strict ? (lower ? 1 : -1) : 0));
-    if (limit.bitLength() < Long.SIZE) {
+    if (keyKind.isDated()) {
+      long infinity = Infinity.of(keyKind);
+      BigInteger least = BigInteger.valueOf(lower ? 1 - infinity : -infinity);
+      limits[at] =
+          limit.max(least).min(BigInteger.valueOf(lower ? infinity : infinity - 1)).longValue();
+    } else if (limit.bitLength() < Long.SIZE) {
       limits[at] = limit.longValue();
     } else {
       limits[at] = limit.signum() > 0 ? Long.MAX_VALUE : Long.MIN_VALUE;
       empty[row] |= limit.signum() > 0 == lower;
     }
+  }
+
+  /** Returns false if no addend is infinite. */
+  private boolean redoInfinite(int row, long[] limits, int at, boolean[] empty) {
+    boolean found = false;
+    int sign = 0;
+    for (Bound.Addend addend : bound.addends()) {
+      long word = terms.column(addend.term()).words()[row];
+      if (Infinity.is(types.get(addend.term()).kind(), word)) {
+        found = true;
+        sign += word < 0 == addend.negated() ? 1 : -1;
+      }
+    }
+    boolean lower = bound.isLower();
+    boolean strict = bound.comparison().isStrict();
+    if (found && sign != 0 && keyKind.isDated()) {
+      limits[at] = Infinity.withSign(keyKind, sign) - (strict ? Integer.signum(sign) : 0);
+      empty[row] |= strict && sign > 0 == lower;
+    } else if (found) {
+      limits[at] = lower ? Long.MIN_VALUE : Long.MAX_VALUE;
+      empty[row] |= sign == 0 ? strict : sign > 0 == lower;
+    }
+    return found;
+  }
+
+  private static int scale(DataType type) {
+    return type.kind().hasNanos() ? 3 : type.scale();
   }
 
   private BigDecimal value(int term, int row) {
@@ -156,6 +205,6 @@ final class ExactLimit implements Limits.Limit {
       return Objects.requireNonNullElse(
           (BigDecimal) Values.get(type, column, row), BigDecimal.ZERO);
     }
-    return BigDecimal.valueOf(word, type.scale());
+    return BigDecimal.valueOf(word, scale(type));
   }
 }

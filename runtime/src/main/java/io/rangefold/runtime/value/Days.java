@@ -88,6 +88,12 @@ public final class Days {
     return year % 4 == 0 && (year % 100 != 0 || year % YEARS_PER_ERA == 0) ? 29 : 28;
   }
 
+  /** The months since the start of year 0. */
+  public static long month(long days) {
+    Civil date = civil(days);
+    return 12L * date.year + date.month - 1;
+  }
+
   /** The same day of another month, or that month's last. */
   public static long plusMonths(long days, long months) {
     Civil date = civil(days);

@@ -19,8 +19,12 @@ final class IntervalParser extends TypeParser {
   private BigDecimal days = BigDecimal.ZERO;
   private BigDecimal micros = BigDecimal.ZERO;
 
+  /** Whether the last failure was of nanoseconds that are no whole number of microseconds. */
+  boolean tooFine;
+
   @Override
   boolean parse(Scanner in) {
+    tooFine = false;
     months = BigDecimal.ZERO;
     days = BigDecimal.ZERO;
     micros = BigDecimal.ZERO;
@@ -107,6 +111,10 @@ final class IntervalParser extends TypeParser {
   private boolean add(BigDecimal count, @Nullable TimeUnit unit) {
     if (unit == null) {
       return false;
+    } else if (unit == TimeUnit.NANOSECOND) {
+      BigDecimal inMicros = count.movePointLeft(3).stripTrailingZeros();
+      tooFine = inMicros.scale() > 0;
+      return !tooFine && add(inMicros, TimeUnit.MICROSECOND);
     }
     BigDecimal inMonths = count.multiply(BigDecimal.valueOf(unit.months()));
     BigDecimal wholeMonths =

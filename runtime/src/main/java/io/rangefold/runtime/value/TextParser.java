@@ -6,6 +6,7 @@ import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.HexFormat;
 import java.util.List;
 
@@ -74,7 +75,13 @@ public final class TextParser {
   public RangefoldException failure(byte[] bytes, int from, int to) {
     boolean temporal = parser instanceof DateTimeParser || parser instanceof IntervalParser;
     String text = quote(bytes, from, to);
-    if (parser.outOfRange) {
+    if (parser instanceof IntervalParser intervals && intervals.tooFine) {
+      return new RangefoldException(
+          ErrorCode.INVALID_DATETIME,
+          "An INTERVAL holds whole microseconds, not "
+              + text
+              + "; use timestampadd(NANOSECOND, n, x)");
+    } else if (parser.outOfRange) {
       return new RangefoldException(
           temporal ? ErrorCode.DATETIME_OUT_OF_RANGE : ErrorCode.NUMBER_OUT_OF_RANGE,
           "The value " + text + " is out of range for " + type);
@@ -82,6 +89,14 @@ public final class TextParser {
     return new RangefoldException(
         temporal ? ErrorCode.INVALID_DATETIME : ErrorCode.INVALID_CAST,
         text + " is not a valid " + type);
+  }
+
+  /** The timestamp type that keeps a text's digits: that with nanoseconds only if it needs them. */
+  public static DataType timestampType(String text, boolean zoned) {
+    byte[] bytes = text.getBytes(UTF_8);
+    TextParser parser = new TextParser(DataType.timestamp(zoned, true), ZoneOffset.UTC);
+    return DataType.timestamp(
+        zoned, parser.parse(bytes, 0, bytes.length) && parser.fractionDigits() > 6);
   }
 
   /** Appends the VARBINARY that a text stands for: {@code \x} and hex digits, or its own bytes. */

@@ -12,9 +12,9 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A unit of time, which is a whole number of months, of days or of microseconds. */
+/** A unit of time, which but for NANOSECOND is a whole number of months, days or microseconds. */
 public enum TimeUnit {
-  MILLENNIUM(12_000, 0, 0, "millennia mil mils"),
+  MILLENNIUM(12_000, 0, 0, "millennia millenium mil mils"),
   CENTURY(1_200, 0, 0, "centuries c cent"),
   DECADE(120, 0, 0, "dec decs"),
   YEAR(12, 0, 0, "y yr yrs"),
@@ -25,8 +25,9 @@ public enum TimeUnit {
   HOUR(0, 0, MICROS_PER_HOUR, "h hr hrs"),
   MINUTE(0, 0, MICROS_PER_MINUTE, "m min mins"),
   SECOND(0, 0, MICROS_PER_SECOND, "s sec secs"),
-  MILLISECOND(0, 0, MICROS_PER_MILLI, "ms msec msecs"),
-  MICROSECOND(0, 0, 1, "us usec usecs");
+  MILLISECOND(0, 0, MICROS_PER_MILLI, "ms msec msecs msecond mseconds"),
+  MICROSECOND(0, 0, 1, "us usec usecs usecond useconds"),
+  NANOSECOND(0, 0, 0, "ns nsec nsecs");
 
   private static final Map<String, TimeUnit> BY_NAME = new HashMap<>();
 
@@ -62,6 +63,11 @@ public enum TimeUnit {
           ErrorCode.INVALID_ARGUMENT, "Unknown unit of time '" + name + "'");
     }
     return unit;
+  }
+
+  /** Whether the unit is as long wherever the clocks change. */
+  public boolean isElapsed() {
+    return months == 0 && days == 0;
   }
 
   public int months() {

@@ -7,7 +7,10 @@ import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.Interval;
 import java.time.Instant;
 
-/** Arithmetic on microseconds since 1970-01-01. A result that 64 bits cannot hold is an error. */
+/**
+ * Arithmetic on microseconds since 1970-01-01. A result that 64 bits cannot hold is an error. Only
+ * a method that says so takes an infinite timestamp.
+ */
 public final class Timestamps {
   public static final long MICROS_PER_MILLI = 1_000;
   public static final long MICROS_PER_SECOND = 1_000_000;
@@ -25,7 +28,7 @@ public final class Timestamps {
   }
 
   public static long of(long day, long timeOfDay) {
-    return scaled(day, MICROS_PER_DAY, timeOfDay);
+    return finite(scaled(day, MICROS_PER_DAY, timeOfDay));
   }
 
   /** The midnight that begins a DATE, which may be infinite. */
@@ -69,16 +72,35 @@ public final class Timestamps {
     return total.low();
   }
 
-  public static long plusMicros(long timestamp, long micros) {
-    long sum = timestamp + micros;
-    if (((timestamp ^ sum) & (micros ^ sum)) < 0) {
+  public static long sum(long left, long right) {
+    long sum = left + right;
+    if (((left ^ sum) & (right ^ sum)) < 0) {
       throw outOfRange();
     }
     return sum;
   }
 
-  /** Adds the months, then the days, then the microseconds, to a time on the wall clock. */
+  /** Whether two words are so far from the ends that their sum is sure to be finite. */
+  static boolean addSafely(long timestamp, long offset) {
+    return timestamp + (1L << 62) >= 0 && (offset + (1L << 61)) >>> 62 == 0;
+  }
+
+  /** An infinite timestamp stays as it is. */
+  public static long plusMicros(long timestamp, long micros) {
+    if (addSafely(timestamp, micros)) {
+      return timestamp + micros;
+    }
+    return Infinity.isTimestamp(timestamp) ? timestamp : finite(sum(timestamp, micros));
+  }
+
+  /**
+   * Adds the months, then the days, then the microseconds, to a time on the wall clock. An infinite
+   * one stays as it is.
+   */
   public static long add(long timestamp, int months, int days, long micros) {
+    if (Infinity.isTimestamp(timestamp)) {
+      return timestamp;
+    }
     long day = months == 0 ? day(timestamp) : Days.plusMonths(day(timestamp), months);
     return of(day + days + day(micros), timeOfDay(timestamp) + timeOfDay(micros));
   }

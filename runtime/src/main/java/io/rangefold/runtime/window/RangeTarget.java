@@ -10,22 +10,32 @@ import io.rangefold.runtime.type.Interval;
 import io.rangefold.runtime.type.Layout;
 import io.rangefold.runtime.type.TypeKind;
 import io.rangefold.runtime.value.Days;
+import io.rangefold.runtime.value.Infinity;
 import io.rangefold.runtime.value.Int128;
+import io.rangefold.runtime.value.Nanos;
 import io.rangefold.runtime.value.Timestamps;
 import io.rangefold.runtime.value.Zone;
 import java.time.ZoneId;
 
 /**
  * A sort key moved by the offset of a RANGE frame, to be compared with other keys. It has 128 bits,
- * so that it may lie beyond the ends of the key's type. For one thread.
+ * so that it may lie beyond the ends of the key's type. An infinite date or timestamp does not
+ * move, and no other reaches one. For one thread.
  */
 final class RangeTarget {
+  /** No word has this size. */
+  private static final long NONE = -1;
+
   private final TypeKind kind;
   private final boolean wide;
   private final boolean floating;
   private final boolean inDays;
   private final int sign;
   private final Zone zone;
+
+  /** The size of the keys that no target reaches, if there are such. */
+  private long unreachable = NONE;
+
   private long high;
   private long low;
 
@@ -50,7 +60,7 @@ final class RangeTarget {
     }
     switch (kind) {
       case REAL, DOUBLE -> aimDouble(Double.longBitsToDouble(key), Double.longBitsToDouble(offset));
-      case DATE, TIME, TIMESTAMP, TIMESTAMPTZ, INTERVAL -> {
+      case DATE, TIME, TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS, INTERVAL -> {
         require(Interval.orderDays(offsetHigh, offset) >= 0);
         aimInTime(keyHigh, key, offsetHigh, offset);
       }
@@ -64,7 +74,9 @@ final class RangeTarget {
   /** The sign of a key, which is not NULL, less the target. */
   int compare(Column keys, int row) {
     long word = keys.words()[row];
-    if (!wide && !inDays) {
+    if (Math.abs(word) == unreachable) {
+      return Long.signum(word);
+    } else if (!wide && !inDays) {
       long key = floating ? DoubleOrder.key(word) : word;
       return Int128.compare(key >> 63, key, high, low);
     } else if (kind == TypeKind.DATE) {
@@ -90,11 +102,16 @@ final class RangeTarget {
   private void aimInTime(long keyHigh, long key, long offsetHigh, long micros) {
     int months = Interval.months(offsetHigh);
     long days = Interval.days(offsetHigh);
-    if (kind == TypeKind.INTERVAL) {
+    boolean infinite = Infinity.is(kind, key);
+    unreachable = kind.isDated() && !infinite ? Infinity.of(kind) : NONE;
+    if (infinite) {
+      high = inDays ? key : keyHigh;
+      low = inDays ? 0 : key;
+    } else if (kind == TypeKind.INTERVAL) {
       long wholeDays = sign * Interval.orderDays(offsetHigh, 0);
       aimInDays(Interval.orderDays(keyHigh, key) + wholeDays, Interval.orderMicros(key), micros);
     } else if (kind == TypeKind.TIME || (offsetHigh == 0 && kind != TypeKind.DATE)) {
-      move(keyHigh, key, micros >> 63, micros);
+      moveByMicros(keyHigh, key, micros);
     } else {
       try {
         aimOnCalendar(key, sign * months, sign * days, micros);
@@ -109,10 +126,21 @@ final class RangeTarget {
       aimInDays((months == 0 ? key : Days.plusMonths(key, months)) + days, 0, micros);
       return;
     }
-    boolean zoned = kind == TypeKind.TIMESTAMPTZ;
-    long local = Timestamps.add(zoned ? zone.toLocal(key) : key, months, (int) days, 0);
-    long moved = zoned ? zone.toInstant(local) : local;
-    move(moved >> 63, moved, micros >> 63, micros);
+    long start = kind.hasNanos() ? Nanos.micros(key) : key;
+    long local =
+        Timestamps.add(kind.isZoned() ? zone.toLocal(start) : start, months, (int) days, 0);
+    long moved = kind.isZoned() ? zone.toInstant(local) : local;
+    if (kind.hasNanos()) {
+      Int128 nanos = Nanos.wide(moved, Nanos.rest(key));
+      moveByMicros(nanos.high(), nanos.low(), micros);
+    } else {
+      moveByMicros(moved >> 63, moved, micros);
+    }
+  }
+
+  private void moveByMicros(long keyHigh, long key, long micros) {
+    long unit = kind.hasNanos() ? Nanos.PER_MICRO : 1;
+    move(keyHigh, key, Math.multiplyHigh(micros, unit), micros * unit);
   }
 
   /** The high word counts days, and the low word the microseconds of the last. */

@@ -7,10 +7,14 @@ import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.flow.Series;
 import io.rangefold.runtime.flow.SteppedSeries;
+import io.rangefold.runtime.function.DateValues;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
 import io.rangefold.runtime.type.Interval;
 import io.rangefold.runtime.value.Conversions;
+import io.rangefold.runtime.value.Infinity;
+import io.rangefold.runtime.value.Nanos;
+import io.rangefold.runtime.value.TextParser;
 import io.rangefold.runtime.value.Timestamps;
 import io.rangefold.runtime.value.Values;
 import io.rangefold.runtime.value.Zone;
@@ -77,9 +81,17 @@ public final class SeriesFunction {
               .orElse(0);
       return scale <= 0 ? DataType.BIGINT : DataType.decimal(DataType.MAX_WORD_DIGITS, scale);
     }
-    return given.stream().anyMatch(Instant.class::isInstance)
-        ? DataType.TIMESTAMPTZ
-        : DataType.TIMESTAMP;
+    return DataType.timestamp(
+        given.stream().anyMatch(Instant.class::isInstance),
+        given.stream().anyMatch(SeriesFunction::hasNanos));
+  }
+
+  private static boolean hasNanos(Object value) {
+    DataType type =
+        value instanceof String text
+            ? TextParser.timestampType(text, false)
+            : Conversions.typeOf(value, DataType.TIMESTAMP);
+    return type.kind().hasNanos();
   }
 
   private static boolean mayBeExact(Object value) {
@@ -96,16 +108,19 @@ public final class SeriesFunction {
     if (arguments.get(2) instanceof Number step) {
       return evenlySpaced(start, stop, word(step));
     }
+    DateValues.endsSeries(start);
+    DateValues.endsSeries(stop);
     Interval step =
         (Interval) requireNonNull(Conversions.convert(arguments.get(2), DataType.INTERVAL, zone));
     long micros =
         Timestamps.of(
             Interval.orderDays(step.highWord(), step.micros()),
             Interval.orderMicros(step.micros()));
-    boolean evenDays = type.equals(DataType.TIMESTAMP) || step.days() == 0;
+    long length = type.kind().hasNanos() ? Nanos.of(micros, 0) : micros;
+    boolean evenDays = !type.kind().isZoned() || step.days() == 0;
     return step.months() == 0 && evenDays
-        ? evenlySpaced(start, stop, micros)
-        : byCalendar(start, stop, step, count(start, stop, micros));
+        ? evenlySpaced(start, stop, length)
+        : byCalendar(start, stop, step, count(start, stop, length));
   }
 
   private ScannableTable evenlySpaced(long start, long stop, long step) {
@@ -120,7 +135,7 @@ public final class SeriesFunction {
       throw new RangefoldException(
           ErrorCode.INVALID_ARGUMENT, "The step of " + name + " must not mix signs");
     }
-    ZoneId clock = type.equals(DataType.TIMESTAMP) ? ZoneOffset.UTC : zone;
+    ZoneId clock = type.kind().isZoned() ? zone : ZoneOffset.UTC;
     return new SeriesTable(
         field(),
         statistics(start, stop, roughCount),
@@ -132,9 +147,20 @@ public final class SeriesFunction {
                   return LongStream.iterate(
                       start,
                       term -> term == stop ? name.equals(INCLUSIVE) : term < stop == rising,
-                      term -> Timestamps.add(term, step, offsets));
+                      term -> next(term, step, offsets));
                 },
                 roughCount));
+  }
+
+  /** A term beyond the range of nanoseconds is past the stop, as infinity is. */
+  private long next(long term, Interval step, Zone clock) {
+    if (!type.kind().hasNanos()) {
+      return Timestamps.add(term, step, clock);
+    }
+    long micros = Timestamps.add(Nanos.micros(term), step, clock);
+    return Nanos.holds(micros, Nanos.rest(term))
+        ? Nanos.of(micros, Nanos.rest(term))
+        : Infinity.withSign(type.kind(), micros);
   }
 
   private long count(long start, long stop, long step) {

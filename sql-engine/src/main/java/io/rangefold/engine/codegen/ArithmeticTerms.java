@@ -7,13 +7,16 @@ import io.rangefold.engine.function.Routine;
 import io.rangefold.engine.type.Coercion;
 import io.rangefold.runtime.function.Arithmetic;
 import io.rangefold.runtime.function.DateArithmetic;
+import io.rangefold.runtime.function.DateDifferences;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Interval;
 import io.rangefold.runtime.type.TypeKind;
 import io.rangefold.runtime.value.Int128;
+import io.rangefold.runtime.value.Nanos;
 import java.util.List;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.sql.SqlKind;
+import org.jspecify.annotations.Nullable;
 
 /** The operators {@code + - * / %} on numbers, dates, times and intervals. */
 final class ArithmeticTerms {
@@ -69,6 +72,9 @@ final class ArithmeticTerms {
   }
 
   private static Term temporal(RexCall call, List<Term> operands, DataType result) {
+    if (result.kind() == TypeKind.DECIMAL) {
+      return Lowering.invoke(Routine.of(DateDifferences.class, "nanosBetween"), operands, result);
+    }
     String name = call.op.getName();
     Routine routine = Overloads.best(name, call.operands);
     List<Term> ordered = operands;
@@ -79,26 +85,25 @@ final class ArithmeticTerms {
     if (routine == null) {
       throw Lowering.unsupported("The operator " + name + " on these types");
     }
-    if (routine.resultType().kind() == TypeKind.TIMESTAMP
-        && ordered.get(1).literal() instanceof Interval step
-        && step.months() == 0) {
-      Int128 length =
-          Int128.of(step.days())
-              .times(Int128.of(Interval.MICROS_PER_DAY))
-              .plus(Int128.of(step.micros()));
-      Int128 micros = call.isA(SqlKind.PLUS) ? length : length.negate();
-      if (micros.isLong()) {
-        Term start = cast(ordered.get(0), DataType.TIMESTAMP);
-        return cast(
-            Terms.call(
-                DateArithmetic.class,
-                "plusMicros",
-                DataType.TIMESTAMP,
-                start,
-                Terms.word(micros.low())),
-            result);
-      }
+    Term shifted =
+        result.kind().isTimestamp() && ordered.get(1).literal() instanceof Interval step
+            ? shift(cast(ordered.get(0), result), step, call.isA(SqlKind.PLUS))
+            : null;
+    return shifted != null ? shifted : Lowering.invoke(routine, ordered, result);
+  }
+
+  /** A step of a fixed length as one addition of words; null for any other. */
+  private static @Nullable Term shift(Term start, Interval step, boolean forward) {
+    TypeKind kind = start.type().kind();
+    Int128 length =
+        Int128.of(step.days())
+            .times(Int128.of(Interval.MICROS_PER_DAY))
+            .plus(Int128.of(step.micros()))
+            .times(Int128.of((kind.hasNanos() ? Nanos.PER_MICRO : 1) * (forward ? 1L : -1L)));
+    if (step.months() != 0 || (step.days() != 0 && kind.isZoned()) || !length.isLong()) {
+      return null;
     }
-    return Lowering.invoke(routine, ordered, result);
+    String routine = kind.hasNanos() ? "plusNanos" : "plusMicros";
+    return Terms.call(DateArithmetic.class, routine, start.type(), start, Terms.word(length.low()));
   }
 }

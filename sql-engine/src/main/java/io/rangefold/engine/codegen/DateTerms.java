@@ -1,54 +1,31 @@
 package io.rangefold.engine.codegen;
 
 import io.rangefold.engine.function.Routine;
-import io.rangefold.runtime.column.DictionaryBuilder;
 import io.rangefold.runtime.function.DateCasts;
-import io.rangefold.runtime.function.DateField;
-import io.rangefold.runtime.function.DateParts;
-import io.rangefold.runtime.function.DateTexts;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.TypeKind;
-import io.rangefold.runtime.value.Values;
-import java.util.Locale;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.util.Util;
 
 /**
- * EXTRACT of a part that the query names, and the names of days and months. Each common part has a
- * routine of its own, which the JIT inlines, and whose range {@link TermFacts} knows.
+ * Casts and calls on dates and timestamps. Routines work in microseconds, and this class takes
+ * nanoseconds off their operands and puts them back on their results.
  */
 final class DateTerms {
-  private static final Routine OF_DATE = Routine.of(DateParts.class, "ofDate");
-  private static final Routine OF_TIMESTAMP = Routine.of(DateParts.class, "ofTimestamp");
-  private static final Routine DAY_NAME = Routine.of(DateTexts.class, "dayname");
-  private static final Routine MONTH_NAME = Routine.of(DateTexts.class, "monthname");
-  private static final Map<String, String> OF_DAY =
-      Map.of(
-          "year",
-          "year",
-          "quarter",
-          "quarter",
-          "month",
-          "month",
-          "day",
-          "dayOfMonth",
-          "dow",
-          "dayOfWeek");
-  private static final Map<String, String> OF_CLOCK = Map.of("hour", "hour", "minute", "minute");
-
   private DateTerms() {}
 
-  /** Casts among dates and times. Nanoseconds are dropped first, or else added last. */
+  /** A cast among dates and times. An infinite timestamp has no TIME, and gives NULL. */
   static Term cast(Term term, DataType to) {
     TypeKind from = term.type().kind();
     if (from.hasNanos() && to.kind().hasNanos()) {
-      return Terms.call(
-          DateCasts.class, from.isZoned() ? "nanosToLocal" : "nanosToInstant", to, term);
+      return Terms.once(
+          List.of(term), same -> keepNanos(CastTerms.cast(same.get(0), inMicros(to)), same.get(0)));
     } else if (from.hasNanos()) {
-      DataType micros = DataType.timestamp(from.isZoned(), false);
-      return CastTerms.cast(Terms.call(DateCasts.class, "toMicros", micros, term), to);
+      return CastTerms.cast(
+          Terms.call(DateCasts.class, "toMicros", inMicros(term.type()), term), to);
     } else if (to.kind().hasNanos()) {
-      Term micros = CastTerms.cast(term, DataType.timestamp(to.kind().isZoned(), false));
-      return Terms.call(DateCasts.class, "toNanos", to, micros);
+      return Terms.call(DateCasts.class, "toNanos", to, CastTerms.cast(term, inMicros(to)));
     }
     Term local =
         switch (from) {
@@ -58,39 +35,65 @@ final class DateTerms {
         };
     return switch (to.kind()) {
       case DATE -> Terms.call(DateCasts.class, "toDate", to, local);
-      case TIME -> Terms.call(DateCasts.class, "toTime", to, local);
+      case TIME -> Terms.call(DateCasts.class, "toTime", to, finite(local));
       case TIMESTAMPTZ -> Terms.call(DateCasts.class, "toInstant", to, local);
       default -> local;
     };
   }
 
-  /** The same call by such a routine, or else the call as it is. */
-  static Term specialise(Term call) {
-    if (call.invokes(DAY_NAME)) {
-      return named(DateField.WEEKDAY, "dayOfWeek", call.operand(0));
-    } else if (call.invokes(MONTH_NAME)) {
-      return named(DateField.MONTH, "month", call.operand(0));
-    }
-    if (!(call.invokes(OF_DATE) || call.invokes(OF_TIMESTAMP))
-        || !(call.operand(0).literal() instanceof String name)) {
-      return call;
-    }
-    String part = name.toLowerCase(Locale.ROOT);
-    Term time = call.operand(1);
-    String ofDay = OF_DAY.get(part);
-    if (ofDay != null) {
-      return Terms.call(DateParts.class, ofDay, call.type(), CastTerms.cast(time, DataType.DATE));
-    }
-    String ofClock = call.invokes(OF_TIMESTAMP) ? OF_CLOCK.get(part) : null;
-    return ofClock == null ? call : Terms.call(DateParts.class, ofClock, call.type(), time);
+  /** Calls a routine that takes a date or a timestamp. */
+  static Term invoke(Routine routine, List<Term> operands, DataType result) {
+    return operands.stream().anyMatch(operand -> operand.type().kind().hasNanos())
+        ? Terms.once(operands, repeatable -> call(routine, repeatable, result))
+        : call(routine, operands, result);
   }
 
-  /** A name as its code in a list, so that no text is copied, and groups need no hashing. */
-  private static Term named(DateField field, String part, Term time) {
-    DictionaryBuilder names = new DictionaryBuilder(0, 0);
-    field.names().stream().map(Values::bytes).forEach(name -> names.add(name, 0, name.length));
-    Term code =
-        Terms.call(DateParts.class, part, DataType.BIGINT, CastTerms.cast(time, DataType.DATE));
-    return Term.of(new Operation.Decode(names.build(true)), DataType.VARCHAR, code);
+  private static Term call(Routine routine, List<Term> operands, DataType result) {
+    List<Term> arguments = new ArrayList<>();
+    List<Term> timestamps = new ArrayList<>();
+    for (DataType parameter : routine.operandTypes()) {
+      Term operand = operands.get(arguments.size());
+      arguments.add(argument(routine, parameter, operand));
+      if (parameter.kind().isTimestamp()) {
+        timestamps.add(operand);
+      }
+    }
+    if (routine.takesNanoseconds()) {
+      timestamps.forEach(timestamp -> arguments.add(nanoseconds(timestamp)));
+    }
+    Term call = Terms.call(routine, routine.isNamed() ? routine.resultType() : result, arguments);
+    return CastTerms.cast(
+        routine.keepsNanos() && result.kind().hasNanos()
+            ? keepNanos(call, Util.last(timestamps))
+            : DatePartTerms.specialise(call),
+        result);
+  }
+
+  private static Term argument(Routine routine, DataType parameter, Term operand) {
+    DataType type =
+        parameter.kind().isTimestamp() && !routine.isNamed()
+            ? DataType.timestamp(operand.type().kind().isZoned(), parameter.kind().hasNanos())
+            : parameter;
+    Term converted = CastTerms.cast(operand, type);
+    return type.kind().isDated() && routine.isNullIfInfinite() ? finite(converted) : converted;
+  }
+
+  private static Term nanoseconds(Term timestamp) {
+    return timestamp.type().kind().hasNanos()
+        ? Terms.call(DateCasts.class, "nanoseconds", DataType.INTEGER, timestamp)
+        : Terms.word(0);
+  }
+
+  private static Term keepNanos(Term micros, Term source) {
+    DataType type = DataType.timestamp(micros.type().kind().isZoned(), true);
+    return Terms.call(DateCasts.class, "keepNanos", type, micros, source);
+  }
+
+  private static Term finite(Term time) {
+    return time.isNullLiteral() ? time : Term.of(Operation.Control.FINITE, time.type(), time);
+  }
+
+  private static DataType inMicros(DataType timestamp) {
+    return DataType.timestamp(timestamp.kind().isZoned(), false);
   }
 }

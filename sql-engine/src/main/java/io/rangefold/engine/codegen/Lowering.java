@@ -69,6 +69,9 @@ final class Lowering {
   /** Calls a routine, converting the operands to its types and its result to the type wanted. */
   static Term invoke(Routine routine, List<Term> operands, DataType result) {
     List<DataType> parameters = routine.operandTypes();
+    if (parameters.stream().anyMatch(parameter -> parameter.kind().isDated())) {
+      return DateTerms.invoke(routine, operands, result);
+    }
     List<Term> converted = new ArrayList<>();
     for (Term operand : operands) {
       DataType parameter = parameters.get(converted.size());
@@ -81,20 +84,13 @@ final class Lowering {
       declared = decimal ? result : DataType.decimal(DataType.MAX_DIGITS, 0);
     }
     Term call = Terms.call(routine, declared, converted);
-    return cast(LikeTerms.specialise(DateTerms.specialise(call)), result);
+    return cast(LikeTerms.specialise(call), result);
   }
 
   private static Term once(RexCall call, List<Term> outerStandIns) {
     List<Term> values =
         Util.skipLast(call.operands).stream().map(value -> lower(value, outerStandIns)).toList();
-    List<Term> standIns =
-        values.stream().map(value -> Term.of(new Operation.Variable(), value.type())).toList();
-    Term result = lower(Util.last(call.operands), standIns);
-    for (int i = values.size() - 1; i >= 0; i--) {
-      Operation let = new Operation.Let((Operation.Variable) standIns.get(i).operation());
-      result = Term.of(let, result.type(), values.get(i), result);
-    }
-    return result;
+    return Terms.let(values, value -> true, standIns -> lower(Util.last(call.operands), standIns));
   }
 
   private static Term function(ScalarOperator operator, List<Term> operands, DataType type) {

@@ -45,6 +45,8 @@ sealed interface Operation {
   enum Control implements Operation {
     IS_NULL,
     IS_TRUE,
+    /** A date or timestamp, or NULL where it is infinite. */
+    FINITE,
     /** Evaluates from the left until an operand is TRUE. */
     OR,
     /** Conditions and their results in turn, and then the result if none holds. */

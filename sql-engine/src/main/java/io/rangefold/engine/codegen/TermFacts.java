@@ -4,11 +4,12 @@ import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.function.Arithmetic;
 import io.rangefold.runtime.function.DateArithmetic;
 import io.rangefold.runtime.function.DateCasts;
+import io.rangefold.runtime.function.DateDifferences;
 import io.rangefold.runtime.function.DateParts;
 import io.rangefold.runtime.function.NumberCasts;
 import io.rangefold.runtime.type.TypeKind;
 import io.rangefold.runtime.value.Days;
-import io.rangefold.runtime.value.Timestamps;
+import io.rangefold.runtime.value.Infinity;
 import io.rangefold.runtime.value.Values;
 import java.lang.reflect.Method;
 import java.util.List;
@@ -16,6 +17,7 @@ import java.util.LongSummaryStatistics;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.LongBinaryOperator;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.LongStream;
 
 /** What is certain of simple expressions, from what is certain of their columns. */
@@ -25,6 +27,7 @@ final class TermFacts {
           Arithmetic.class,
           NumberCasts.class,
           DateArithmetic.class,
+          DateDifferences.class,
           DateCasts.class,
           DateParts.class);
 
@@ -43,6 +46,10 @@ final class TermFacts {
       return new ColumnFacts(word, word, false, false);
     } else if (term.type().kind() == TypeKind.BOOLEAN) {
       return new ColumnFacts(0, 1, true, false);
+    } else if (term.operation() == Operation.Control.FINITE) {
+      ColumnFacts time = of(term.operand(0), inputs);
+      long infinity = Infinity.of(term.type().kind());
+      return time.min() <= -infinity || time.max() >= infinity ? time.padded() : time;
     }
     if (!(term.operation() instanceof Operation.Invoke invoke)
         || !WORD_OPERATORS.contains(invoke.routine().method().getDeclaringClass())) {
@@ -61,11 +68,16 @@ final class TermFacts {
     ColumnFacts left = operands.get(0);
     ColumnFacts right = operands.get(Math.min(1, operands.size() - 1));
     return switch (method.getName()) {
-      case "add", "addChecked", "plusMicros", "plusDays" -> corners(left, right, Math::addExact);
-      case "subtract", "subtractChecked", "minusDays", "daysBetween" ->
+      case "add", "addChecked" -> corners(left, right, Math::addExact);
+      case "plusMicros", "plusNanos" -> shifted(left, right, Infinity.TIMESTAMP, Math::addExact);
+      case "plusDays" -> shifted(left, right, Infinity.DATE, Math::addExact);
+      case "minusDays" -> shifted(left, right, Infinity.DATE, Math::subtractExact);
+      case "subtract", "subtractChecked", "daysBetween" ->
           corners(left, right, Math::subtractExact);
       case "multiply", "multiplyChecked" -> corners(left, right, Math::multiplyExact);
-      case "toDate" -> corners(left, left, (timestamp, same) -> Timestamps.day(timestamp));
+      case "toDate" -> converted(left, DateCasts::toDate);
+      case "toMicros" -> converted(left, DateCasts::toMicros);
+      case "nearestNanos" -> converted(left, DateCasts::nearestNanos);
       case "divideBy" -> {
         int shift = (int) operands.get(2).min();
         yield corners(
@@ -90,6 +102,26 @@ final class TermFacts {
       case "bounded" -> left;
       default -> ColumnFacts.UNKNOWN;
     };
+  }
+
+  /** The range of a date or timestamp that is moved, unless it is infinite. */
+  private static ColumnFacts shifted(
+      ColumnFacts times, ColumnFacts offsets, long infinity, LongBinaryOperator move) {
+    return corners(
+        times,
+        offsets,
+        (time, offset) -> {
+          long moved = time > -infinity && time < infinity ? move.applyAsLong(time, offset) : time;
+          return Math.max(-infinity, Math.min(infinity, moved));
+        });
+  }
+
+  /** An unknown range begins below -infinity, at a word that is no timestamp. */
+  private static ColumnFacts converted(ColumnFacts timestamps, LongUnaryOperator cast) {
+    return corners(
+        timestamps,
+        timestamps,
+        (time, same) -> cast.applyAsLong(Math.max(-Infinity.TIMESTAMP, time)));
   }
 
   /** The range of an operation that is monotone in each operand. */

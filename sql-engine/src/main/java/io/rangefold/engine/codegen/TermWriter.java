@@ -2,6 +2,7 @@ package io.rangefold.engine.codegen;
 
 import io.rangefold.engine.codegen.Operation.Control;
 import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.value.Infinity;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -74,6 +75,7 @@ final class TermWriter {
         yield Value.of(term.type(), method.variable("long", "value", flag), Value.NEVER);
       }
       case IS_TRUE -> write(term.operand(0)).withNull(Value.NEVER);
+      case FINITE -> finite(write(term.operand(0)));
       case OR -> or(term);
       case CASE ->
           SelectionWriter.suits(term)
@@ -86,6 +88,14 @@ final class TermWriter {
       case TRY -> attempt(term);
       case APART -> leaves.apart(term.operand(0));
     };
+  }
+
+  private Value finite(Value time) {
+    long infinity = Infinity.of(time.type().kind());
+    String test = "%s | Math.abs(%s) == %dL".formatted(time.isNull(), time.main(), infinity);
+    String isNull = method.variable("boolean", "isNull", test);
+    String word = method.variable("long", "value", isNull + " ? 0L : " + time.main());
+    return Value.of(time.type(), word, isNull);
   }
 
   /** Cheap operands are combined without a branch. */

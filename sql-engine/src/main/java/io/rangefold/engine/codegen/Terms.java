@@ -12,6 +12,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Makes literals, calls, and the terms of logic and choice. */
@@ -55,6 +57,26 @@ final class Terms {
 
   static Term isNull(Term term) {
     return Term.of(Control.IS_NULL, DataType.BOOLEAN, term);
+  }
+
+  /** Applies {@code body} to the values, with a variable for each that is volatile. */
+  static Term once(List<Term> values, Function<List<Term>, Term> body) {
+    return let(values, value -> value.has(Term.Trait.VOLATILE), body);
+  }
+
+  /** Applies {@code body} to the values, with a variable for each that is chosen. */
+  static Term let(List<Term> values, Predicate<Term> chosen, Function<List<Term>, Term> body) {
+    List<Term> repeatable = new ArrayList<>(values);
+    repeatable.replaceAll(
+        value -> chosen.test(value) ? Term.of(new Operation.Variable(), value.type()) : value);
+    Term result = body.apply(repeatable);
+    for (int i = values.size() - 1; i >= 0; i--) {
+      if (chosen.test(values.get(i))
+          && repeatable.get(i).operation() instanceof Operation.Variable variable) {
+        result = Term.of(new Operation.Let(variable), result.type(), values.get(i), result);
+      }
+    }
+    return result;
   }
 
   static Term isTrue(Term term) {

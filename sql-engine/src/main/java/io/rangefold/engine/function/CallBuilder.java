@@ -4,22 +4,29 @@ import static java.util.Objects.requireNonNull;
 
 import io.rangefold.engine.type.Coercion;
 import io.rangefold.engine.type.Types;
+import io.rangefold.planner.condition.Durations;
+import io.rangefold.runtime.function.DateDifferences;
 import io.rangefold.runtime.function.DateFormat;
 import io.rangefold.runtime.function.DatePart;
+import io.rangefold.runtime.function.DateParts;
+import io.rangefold.runtime.function.DateValues;
 import io.rangefold.runtime.function.NumberTemplate;
 import io.rangefold.runtime.function.Scalar;
 import io.rangefold.runtime.function.TemplateReader;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.TypeKind;
+import io.rangefold.runtime.value.TextParser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the calls of one {@link FunctionCatalog#call}, some of them out of other functions. */
@@ -27,8 +34,9 @@ record CallBuilder(RexBuilder builder, BiFunction<RexNode, DataType, RexNode> ca
   /** Functions that read the part of a date after which they are named. */
   private static final List<String> PARTS =
       List.of(
-          ("millennium century decade year quarter month week weekofyear day dayofmonth dayofweek"
-                  + " weekday isodow dayofyear isoyear hour minute second millisecond microsecond epoch")
+          ("era millennium century decade year quarter month week weekofyear day dayofmonth dayofweek"
+                  + " weekday isodow dayofyear isoyear hour minute second millisecond microsecond"
+                  + " nanosecond yearweek epoch julian timezone timezone_hour timezone_minute")
               .split(" ", -1));
 
   static final List<String> COMPOSED =
@@ -52,11 +60,15 @@ record CallBuilder(RexBuilder builder, BiFunction<RexNode, DataType, RexNode> ca
 
   @Nullable RexNode builtIn(String name, List<RexNode> operands) {
     if (PARTS.contains(name) && operands.size() == 1) {
-      String function = name.equals("epoch") ? "date_part" : "whole_date_part";
-      return routine(function, List.of(text(name), operands.get(0)));
+      List<RexNode> both = List.of(text(name), operands.get(0));
+      return DatePart.named(name).isContinuous()
+          ? datePart(both)
+          : routine("whole_date_part", both);
     }
     return switch (name) {
       case "date_part", "datepart" -> datePart(operands);
+      case "isinf" -> isInfinite(operands);
+      case "ends_series" -> operands.size() == 1 ? endsSeries(operands.get(0)) : null;
       case "greatest" -> extreme(Intrinsic.GREATEST, operands);
       case "least" -> extreme(Intrinsic.LEAST, operands);
       case "concat" -> operands.isEmpty() ? null : concat(null, operands);
@@ -83,11 +95,21 @@ record CallBuilder(RexBuilder builder, BiFunction<RexNode, DataType, RexNode> ca
     List<RexNode> typed = new ArrayList<>();
     for (DataType parameter : routine.operandTypes()) {
       RexNode operand = operands.get(typed.size());
-      typed.add(Overloads.isUntyped(operand) ? cast.apply(operand, parameter) : operand);
+      typed.add(
+          Overloads.isUntyped(operand)
+              ? cast.apply(operand, exactly(parameter, operand))
+              : operand);
     }
     boolean safe = routine.isTotal(i -> Constants.isConstant(typed.get(i)));
     return builder.makeCall(
         new ScalarOperator(name, routine, resultType(routine, typed), safe), typed);
+  }
+
+  /** The type that an untyped operand takes from a parameter, without losing nanoseconds. */
+  private static DataType exactly(DataType parameter, RexNode untyped) {
+    return parameter.kind().isTimestamp() && constant(untyped) instanceof String text
+        ? TextParser.timestampType(text, parameter.kind().isZoned())
+        : parameter;
   }
 
   private static DataType resultType(Routine routine, List<RexNode> operands) {
@@ -101,6 +123,11 @@ record CallBuilder(RexBuilder builder, BiFunction<RexNode, DataType, RexNode> ca
               DataType.MAX_DIGITS,
               Math.min(DataType.MAX_DIGITS, new NumberTemplate(template).scale()))
           : routine.resultType();
+    }
+    if (rule == Scalar.Result.KEEPS_NANOS) {
+      List<TypeKind> times =
+          operands.stream().map(each -> Types.of(each).kind()).filter(TypeKind::isDated).toList();
+      return DataType.timestamp(routine.resultType().kind().isZoned(), Util.last(times).hasNanos());
     }
     DataType first = Types.of(operands.get(0));
     if (rule == Scalar.Result.WIDEST_OPERAND) {
@@ -120,6 +147,11 @@ record CallBuilder(RexBuilder builder, BiFunction<RexNode, DataType, RexNode> ca
 
   /** A function's result where a test of the same two operands holds, and otherwise NULL. */
   private @Nullable RexNode guarded(String test, String function, List<RexNode> operands) {
+    return guarded(values -> requireNonNull(routine(test, values)), function, operands);
+  }
+
+  private @Nullable RexNode guarded(
+      Function<List<RexNode>, RexNode> test, String function, List<RexNode> operands) {
     RexNode result = operands.size() == 2 ? routine(function, operands) : null;
     if (result == null) {
       return null;
@@ -132,10 +164,7 @@ record CallBuilder(RexBuilder builder, BiFunction<RexNode, DataType, RexNode> ca
             builder.makeCall(
                 none.getType(),
                 SqlStdOperatorTable.CASE,
-                List.of(
-                    requireNonNull(routine(test, values)),
-                    requireNonNull(routine(function, values)),
-                    none)));
+                List.of(test.apply(values), requireNonNull(routine(function, values)), none)));
   }
 
   /** The format may come first, as in DuckDB. */
@@ -172,11 +201,48 @@ record CallBuilder(RexBuilder builder, BiFunction<RexNode, DataType, RexNode> ca
 
   /** The result is an integer where the part is known to be one. */
   private @Nullable RexNode datePart(List<RexNode> operands) {
-    boolean whole =
-        !operands.isEmpty()
-            && constant(operands.get(0)) instanceof String part
-            && !DatePart.named(part).hasFraction();
-    return routine(whole ? "whole_date_part" : "date_part", operands);
+    DatePart part =
+        !operands.isEmpty() && constant(operands.get(0)) instanceof String name
+            ? DatePart.named(name)
+            : null;
+    if (part != null && !part.hasFraction()) {
+      return routine("whole_date_part", operands);
+    }
+    RexNode call = routine("date_part", operands);
+    if (call == null) {
+      return null;
+    }
+    RexNode time = ((RexCall) call).operands.get(1);
+    if (part == DatePart.EPOCH && Durations.isRounded(time)) {
+      return Routine.of(DateDifferences.class, "secondsBetween")
+          .call(
+              builder,
+              Durations.SECONDS_BETWEEN,
+              DataType.DOUBLE,
+              ((RexCall) time).operands.toArray(RexNode[]::new));
+    }
+    return Types.of(time).kind().isDated() && (part == null || !part.isContinuous())
+        ? guarded(this::hasPart, "date_part", operands)
+        : call;
+  }
+
+  private RexNode hasPart(List<RexNode> operands) {
+    return Routine.of(DateParts.class, "hasPart")
+        .call(builder, "has_date_part", DataType.BOOLEAN, operands.toArray(RexNode[]::new));
+  }
+
+  /** Of a number, NaN is neither finite nor infinite. */
+  private @Nullable RexNode isInfinite(List<RexNode> operands) {
+    return operands.size() == 1 && Types.of(operands.get(0)).kind().isDated()
+        ? builder.makeCall(SqlStdOperatorTable.NOT, requireNonNull(routine("isfinite", operands)))
+        : routine("isinf", operands);
+  }
+
+  private RexNode endsSeries(RexNode end) {
+    return Types.of(end).kind().isDated()
+        ? Routine.of(DateValues.class, "endsSeries")
+            .call(builder, "ends_series", DataType.BOOLEAN, end)
+        : builder.makeLiteral(true);
   }
 
   private @Nullable RexNode extreme(Intrinsic which, List<RexNode> operands) {

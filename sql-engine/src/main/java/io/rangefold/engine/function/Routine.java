@@ -1,6 +1,7 @@
 package io.rangefold.engine.function;
 
 import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.function.Nanoseconds;
 import io.rangefold.runtime.function.Scalar;
 import io.rangefold.runtime.function.Sql;
 import io.rangefold.runtime.function.Total;
@@ -18,6 +19,8 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexNode;
 
 /** A static method that generated code calls, read by the conventions of {@link Scalar}. */
 public record Routine(Method method) implements Body {
@@ -55,7 +58,8 @@ public record Routine(Method method) implements Body {
   /** Whether a parameter takes a SQL value. */
   boolean isOperand(int parameter) {
     return SQL_TYPES.containsKey(method.getParameterTypes()[parameter])
-        && !isResultBuffer(parameter);
+        && !isResultBuffer(parameter)
+        && !method.getParameters()[parameter].isAnnotationPresent(Nanoseconds.class);
   }
 
   /** The operands' types. A DECIMAL stands for every DECIMAL. */
@@ -75,6 +79,30 @@ public record Routine(Method method) implements Body {
   public boolean isTotal(IntPredicate isConstant) {
     Total total = method.getAnnotation(Total.class);
     return total != null && Arrays.stream(total.ifConstant()).allMatch(isConstant);
+  }
+
+  /** Whether SQL can call it. Any other takes a timestamp as it is, with or without a zone. */
+  public boolean isNamed() {
+    return method.isAnnotationPresent(Scalar.class);
+  }
+
+  public boolean takesNanoseconds() {
+    return Arrays.stream(method.getParameters())
+        .anyMatch(parameter -> parameter.isAnnotationPresent(Nanoseconds.class));
+  }
+
+  public boolean keepsNanos() {
+    return isNamed() && method.getAnnotation(Scalar.class).result() == Scalar.Result.KEEPS_NANOS;
+  }
+
+  public boolean isNullIfInfinite() {
+    return isNamed() && method.getAnnotation(Scalar.class).nullIfInfinite();
+  }
+
+  /** A call of a routine that SQL cannot name. Plans show it as {@code name}. */
+  public RexNode call(RexBuilder builder, String name, DataType result, RexNode... operands) {
+    boolean safe = isTotal(i -> Constants.isConstant(operands[i]));
+    return builder.makeCall(new ScalarOperator(name, this, result, safe), operands);
   }
 
   public boolean isDeterministic() {

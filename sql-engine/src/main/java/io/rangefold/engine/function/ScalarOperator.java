@@ -56,7 +56,18 @@ public final class ScalarOperator extends SqlFunction {
     return () -> body instanceof Routine && safe ? Strong.Policy.ANY : Strong.Policy.AS_IS;
   }
 
+  /** Whether the result may be NULL where no operand is. */
+  public boolean makesNulls() {
+    return makesNulls(body);
+  }
+
+  private static boolean makesNulls(Body body) {
+    return body instanceof Routine routine && routine.isNullIfInfinite();
+  }
+
   private static boolean isNullable(Body body, List<RelDataType> operands) {
-    return body instanceof UserFunction || operands.stream().anyMatch(RelDataType::isNullable);
+    return body instanceof UserFunction
+        || makesNulls(body)
+        || operands.stream().anyMatch(RelDataType::isNullable);
   }
 }

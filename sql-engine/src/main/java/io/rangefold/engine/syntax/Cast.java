@@ -2,6 +2,7 @@ package io.rangefold.engine.syntax;
 
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.TypeKind;
+import io.rangefold.runtime.value.TextParser;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
@@ -21,6 +22,15 @@ public record Cast(SqlNode value, DataType type, boolean safe) {
             call.<SqlLiteral>operand(2).intValue(true),
             call.<SqlLiteral>operand(3).intValue(true));
     return new Cast(call.operand(0), type, call.<SqlLiteral>operand(4).booleanValue());
+  }
+
+  /** A type's name before text. A timestamp keeps all its digits, which only a CAST drops. */
+  static SqlNode literal(DataType type, SqlNode text) {
+    DataType exact =
+        type.kind().isTimestamp() && !type.kind().hasNanos()
+            ? TextParser.timestampType(Expressions.text(text), type.kind().isZoned())
+            : type;
+    return new Cast(text, exact, false).toNode();
   }
 
   SqlNode toNode() {

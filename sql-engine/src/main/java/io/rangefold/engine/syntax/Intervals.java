@@ -2,6 +2,7 @@ package io.rangefold.engine.syntax;
 
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.value.TimeUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -23,7 +24,7 @@ final class Intervals {
       List.of("year", "month", "day", "hour", "minute", "second");
 
   private static final List<String> OTHER_UNITS =
-      List.of("quarter", "week", "millisecond", "microsecond", "decade", "century");
+      List.of("quarter", "week", "millisecond", "microsecond", "nanosecond", "decade", "century");
 
   private static final Set<String> ADDITIONS = Set.of("timestampadd", "dateadd");
   private static final Set<String> DIFFERENCES = Set.of("timestampdiff", "datediff");
@@ -52,6 +53,9 @@ final class Intervals {
     SqlNode unit = arguments.get(0);
     if (!(unit instanceof SqlCharStringLiteral)) {
       throw SqlErrors.at(unit, ErrorCode.SYNTAX, "A unit of time, such as DAY, is needed here");
+    }
+    if (TimeUnit.find(Expressions.text(unit)) == TimeUnit.NANOSECOND) {
+      return FunctionCall.of("add_nanoseconds", arguments.get(2), arguments.get(1));
     }
     SqlNode step = of(arguments.get(1), Expressions.text(unit), false);
     return Expressions.call(SqlStdOperatorTable.PLUS, arguments.get(2), step);

@@ -52,6 +52,10 @@ public sealed interface Bound {
       return new Select(
           from, null, null, List.of(), items, labels, false, new Ordering(List.of(), null, null));
     }
+
+    public Select withItems(List<RexNode> others) {
+      return new Select(from, where, grouping, windowFilters, others, labels, distinct, ordering);
+    }
   }
 
   /** The grouping sets are of positions among the keys, and may repeat. */

@@ -1,5 +1,6 @@
 package io.rangefold.engine.translate;
 
+import io.rangefold.engine.function.ScalarOperator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -116,6 +117,7 @@ final class Frame extends RexShuttle {
           call.getType().isNullable()
               && (Strong.policy(call) != Strong.Policy.ANY
                   || call.getKind() == SqlKind.SAFE_CAST
+                  || (call.op instanceof ScalarOperator function && function.makesNulls())
                   || operands.stream().anyMatch(nullable));
     };
   }

@@ -15,6 +15,7 @@ import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.TypeKind;
+import io.rangefold.runtime.value.TextParser;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Objects;
@@ -28,7 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code + - * / %} on numbers, dates, times and intervals. */
 public record Arithmetic(Casts casts) {
-  private static final Pattern DATE_OR_TIME = Pattern.compile("\\s*(\\d{4}-\\d+-\\d+).*");
+  private static final Pattern DATE_OR_TIME =
+      Pattern.compile("(?i)\\s*(\\d{4}-\\d+-\\d+|[-+]?infinity).*");
 
   /** Applies PLUS, MINUS, MULTIPLY, DIVIDE or MOD. */
   public RexNode apply(SqlOperator operator, RexNode first, RexNode second) {
@@ -76,9 +78,12 @@ public record Arithmetic(Casts casts) {
           : type;
     }
     if (Constants.isConstant(untyped) && Constants.value(untyped) instanceof String text) {
-      return !DATE_OR_TIME.matcher(text).matches()
-          ? INTERVAL
-          : type.equals(INTERVAL) ? TIMESTAMP : type;
+      if (!DATE_OR_TIME.matcher(text).matches()) {
+        return INTERVAL;
+      }
+      return type.equals(INTERVAL) || type.kind().isTimestamp()
+          ? TextParser.timestampType(text, type.kind().isZoned())
+          : type;
     }
     return type.equals(DATE) ? INTEGER : INTERVAL;
   }
@@ -147,9 +152,18 @@ public record Arithmetic(Casts casts) {
         ? call(
             common.equals(DATE) ? INTEGER : INTERVAL,
             operator,
-            casts.to(left, common),
-            casts.to(right, common))
+            inOwnPrecision(left, common),
+            inOwnPrecision(right, common))
         : null;
+  }
+
+  /** The year 9999 has no nanoseconds, and yet lies some time after a timestamp that has. */
+  private RexNode inOwnPrecision(RexNode time, DataType common) {
+    return casts.to(
+        time,
+        common.kind().hasNanos()
+            ? DataType.timestamp(common.kind().isZoned(), Types.of(time).kind().hasNanos())
+            : common);
   }
 
   private RexNode call(DataType type, SqlOperator operator, RexNode left, RexNode right) {

@@ -15,6 +15,7 @@ import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
@@ -167,7 +168,9 @@ public final class Casts {
         }
       }
     }
-    return call(type, SqlStdOperatorTable.CAST, List.of(value));
+    // Rules take a CAST to be NULL only where its operand is, but infinity has no time of day.
+    boolean makesNulls = from.kind().isTimestamp() && type.kind() == TypeKind.TIME;
+    return call(type, makesNulls ? SAFE_CAST : SqlStdOperatorTable.CAST, List.of(value));
   }
 
   RexNode tryTo(RexNode value, DataType type) {
@@ -222,7 +225,16 @@ public final class Casts {
   /** Casts values to their {@linkplain #commonType common type}. */
   List<RexNode> unify(List<RexNode> values, String place) {
     DataType type = commonType(values, place);
-    return values.stream().map(value -> to(value, type)).toList();
+    return values.stream().map(value -> new MixedPrecision(this).openEnded(value, type)).toList();
+  }
+
+  /** Builds what gives one of the values, such as COALESCE, from them in their common type. */
+  RexNode oneOf(List<RexNode> written, String place, Function<List<RexNode>, RexNode> choice) {
+    MixedPrecision times = new MixedPrecision(this);
+    List<RexNode> values = times.withColumnPrecision(written);
+    DataType type = commonType(values, place);
+    return times.checked(
+        choice.apply(values.stream().map(value -> times.nearest(value, type)).toList()), values);
   }
 
   private static void checkCast(DataType from, DataType to) {

@@ -40,6 +40,15 @@ public record Functions(FunctionCatalog catalog, Casts casts) {
       Pattern.compile("(array|list|jsonb?|struct)(_.*)?|unnest|string_(split|to_array)");
 
   public RexNode call(String name, List<RexNode> arguments) {
+    boolean choosesTime =
+        (name.equals("least") || name.equals("greatest"))
+            && arguments.stream().anyMatch(each -> Types.of(each).kind().hasNanos());
+    return choosesTime
+        ? casts.oneOf(arguments, name.toUpperCase(Locale.ROOT), typed -> resolve(name, typed))
+        : resolve(name, arguments);
+  }
+
+  private RexNode resolve(String name, List<RexNode> arguments) {
     RexNode call = catalog.call(casts.builder(), name, operands(name, arguments), casts::to);
     if (call == null) {
       call = own(name, arguments);

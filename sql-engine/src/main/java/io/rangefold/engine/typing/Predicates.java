@@ -17,8 +17,11 @@ import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.TypeKind;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
@@ -41,6 +44,11 @@ public record Predicates(Casts casts) {
 
   public RexNode compare(SqlOperator operator, RexNode left, RexNode right) {
     DataType type = comparisonType(List.of(left, right));
+    if (type.kind().isDated()) {
+      return new MixedPrecision(casts).compare(operator, left, right);
+    } else if (ExactDurations.isRounded(left) || ExactDurations.isRounded(right)) {
+      return new ExactDurations(casts).compare(operator, left, right);
+    }
     return casts.builder().makeCall(operator, operand(left, type), operand(right, type));
   }
 
@@ -86,6 +94,25 @@ public record Predicates(Casts casts) {
     List<RexNode> all = new ArrayList<>(List.of(value));
     all.addAll(candidates);
     DataType type = comparisonType(all);
+    if (type.kind().isTimestamp() || ExactDurations.isRounded(value)) {
+      return inTimes(value, candidates);
+    }
+    return in(value, candidates, type);
+  }
+
+  /** Each candidate may be compared in a type of its own. */
+  private RexNode inTimes(RexNode value, List<RexNode> candidates) {
+    Map<RexNode, List<RexNode>> byNeedle = new LinkedHashMap<>();
+    for (RexNode candidate : candidates) {
+      List<RexNode> pair = ((RexCall) compare(EQUALS, value, candidate)).operands;
+      byNeedle.computeIfAbsent(pair.get(0), needle -> new ArrayList<>()).add(pair.get(1));
+    }
+    List<RexNode> terms = new ArrayList<>();
+    byNeedle.forEach((needle, typed) -> terms.add(in(needle, typed, Types.of(needle))));
+    return combine(OR, terms);
+  }
+
+  private RexNode in(RexNode value, List<RexNode> candidates, DataType type) {
     RexNode needle = operand(value, type);
     List<RexNode> literals = new ArrayList<>();
     List<RexNode> terms = new ArrayList<>();
@@ -108,7 +135,10 @@ public record Predicates(Casts casts) {
     if (results.stream().allMatch(result -> result.equals(casts.untypedNull()))) {
       return casts.untypedNull();
     }
-    List<RexNode> typed = casts.unify(results, place);
+    return casts.oneOf(results, place, typed -> caseOf(conditions, typed, place));
+  }
+
+  private RexNode caseOf(List<RexNode> conditions, List<RexNode> typed, String place) {
     List<RexNode> operands = new ArrayList<>();
     for (int i = 0; i < conditions.size(); i++) {
       operands.add(casts.toBoolean(conditions.get(i), place));
@@ -130,10 +160,13 @@ public record Predicates(Casts casts) {
   }
 
   public RexNode coalesce(List<RexNode> values, String place) {
-    List<RexNode> typed = casts.unify(values, place);
-    return typed.size() == 1
-        ? typed.get(0)
-        : casts.call(Types.of(typed.get(0)), SqlStdOperatorTable.COALESCE, typed);
+    return casts.oneOf(
+        values,
+        place,
+        typed ->
+            typed.size() == 1
+                ? typed.get(0)
+                : casts.call(Types.of(typed.get(0)), SqlStdOperatorTable.COALESCE, typed));
   }
 
   /**

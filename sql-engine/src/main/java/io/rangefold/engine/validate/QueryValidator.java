@@ -81,7 +81,10 @@ final class QueryValidator {
     List<RexNode> samples = samples(rows, values);
     List<String> labels =
         IntStream.rangeClosed(1, samples.size()).mapToObj(i -> "column" + i).toList();
-    return new Validated(new Bound.Values(rows), labels, samples);
+    return new Validated(
+        new OpenEnds(validator.analysis.casts, samples).fit(new Bound.Values(rows)),
+        labels,
+        samples);
   }
 
   private Validated setOperation(SqlCall operation) {
@@ -98,7 +101,8 @@ final class QueryValidator {
     boolean all = ((SqlSetOperator) operation.getOperator()).isAll();
     RelOptTable workTable = workTables.get(operation);
     if (workTable == null) {
-      List<Bound> queries = inputs.stream().map(Validated::query).toList();
+      OpenEnds ends = new OpenEnds(validator.analysis.casts, samples);
+      List<Bound> queries = inputs.stream().map(input -> ends.fit(input.query())).toList();
       List<DataType> types = samples.stream().map(Casts::ownType).toList();
       return new Validated(
           new Bound.SetOperation(operation.getKind(), all, queries, types), labels, samples);
@@ -113,7 +117,9 @@ final class QueryValidator {
   }
 
   private static void checkNothingIsRounded(String column, DataType first, DataType later) {
-    if (Coercion.isExact(first) && (later.kind().isFloating() || later.scale() > first.scale())) {
+    boolean finer = later.kind().isFloating() || later.scale() > first.scale();
+    if ((Coercion.isExact(first) && finer)
+        || (later.kind().hasNanos() && !first.kind().hasNanos())) {
       throw new RangefoldException(
           ErrorCode.TYPE_MISMATCH,
           "Recursive column \"%s\" starts as %s but goes on as %s; add a CAST"

@@ -1,13 +1,17 @@
 package io.rangefold.engine.validate;
 
+import io.rangefold.engine.translate.Bound;
 import io.rangefold.engine.translate.SubqueryOperator;
 import io.rangefold.engine.typing.Casts;
+import io.rangefold.engine.typing.MixedPrecision;
 import io.rangefold.engine.typing.Predicates;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
@@ -18,6 +22,7 @@ import org.apache.calcite.util.Util;
 
 /** A validated subquery, and the ways in which an expression can use it. */
 final class Subquery {
+  private final Analysis analysis;
   private final Casts casts;
   private final Validated rows;
   private final int number;
@@ -27,9 +32,10 @@ final class Subquery {
     while (query.getKind() == SqlKind.SCALAR_QUERY) {
       query = ((SqlCall) query).operand(0);
     }
+    analysis = user.validator.analysis;
     casts = user.casts;
     rows = user.validator.query(query, user.scope);
-    number = user.validator.analysis.newNumbers(1);
+    number = analysis.newNumbers(1);
   }
 
   RexNode exists() {
@@ -48,11 +54,12 @@ final class Subquery {
       throw new RangefoldException(
           ErrorCode.UNSUPPORTED, "A row can be compared with a subquery only by IN or NOT IN");
     }
+    MixedPrecision times = new MixedPrecision(casts);
     List<RexNode> operands = new ArrayList<>();
     List<DataType> types = new ArrayList<>();
     for (RexNode value : values) {
       types.add(Predicates.comparisonType(List.of(value, rows.samples().get(types.size()))));
-      operands.add(casts.to(value, Util.last(types)));
+      operands.add(times.nearest(value, Util.last(types)));
     }
     SqlOperator use =
         comparison == SqlKind.EQUALS
@@ -72,6 +79,26 @@ final class Subquery {
 
   private RexNode call(
       DataType result, SqlOperator use, List<RexNode> operands, List<DataType> types) {
-    return casts.call(result, new SubqueryOperator(use, rows.query(), types, number), operands);
+    return casts.call(result, new SubqueryOperator(use, query(types), types, number), operands);
+  }
+
+  /** The query, whose columns will be cast. A cast to nanoseconds would refuse the year 9999. */
+  private Bound query(List<DataType> types) {
+    List<DataType> own = rows.types();
+    if (IntStream.range(0, own.size())
+        .noneMatch(
+            i ->
+                own.get(i).kind().isDated()
+                    && !own.get(i).kind().hasNanos()
+                    && types.get(i).kind().hasNanos())) {
+      return rows.query();
+    }
+    int first = analysis.newNumbers(own.size());
+    List<RexNode> items = new ArrayList<>();
+    for (DataType type : own) {
+      RexNode column = new RexInputRef(first + items.size(), casts.nullable(type));
+      items.add(new MixedPrecision(casts).nearest(column, types.get(items.size())));
+    }
+    return Bound.Select.of(new Bound.Item(rows.query(), own, first), items, rows.labels());
   }
 }

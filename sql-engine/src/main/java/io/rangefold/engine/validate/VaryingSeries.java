@@ -23,7 +23,8 @@ final class VaryingSeries {
       WITH RECURSIVE series(term, stop, step, rising) AS (
         SELECT CASE WHEN false THEN start + step ELSE start END, stop, step, step > step - step
         FROM (SELECT $1 AS start, $2 AS stop, $3 AS step)
-        WHERE CASE WHEN step > step - step THEN start <%2$s stop WHEN step < step - step THEN start >%2$s stop END
+        WHERE ends_series(start) AND ends_series(stop)
+          AND CASE WHEN step > step - step THEN start <%2$s stop WHEN step < step - step THEN start >%2$s stop END
         UNION ALL
         SELECT term + step, stop, step, rising FROM series
         WHERE CASE WHEN rising THEN term + step <%2$s stop ELSE term + step >%2$s stop END)
