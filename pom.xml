@@ -19,6 +19,7 @@
     <module>runtime</module>
     <module>planner-rules</module>
     <module>sql-engine</module>
+    <module>library</module>
     <module>sql-tests</module>
   </modules>
 
@@ -57,6 +58,7 @@
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
       <version>1.0.0</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -93,6 +95,150 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
+        </plugin>
+        <!-- What the library and the self-contained jar have in common. Arrow, which the API uses, keeps its names. -->
+        <plugin>
+          <artifactId>maven-shade-plugin</artifactId>
+          <version>3.6.2</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>shade</goal>
+              </goals>
+            </execution>
+          </executions>
+          <configuration>
+            <artifactSet>
+              <excludes>
+                <exclude>*:*_annotations</exclude>
+                <exclude>com.google.j2objc:*</exclude>
+                <exclude>org.apiguardian:*</exclude>
+                <exclude>org.checkerframework:*</exclude>
+              </excludes>
+            </artifactSet>
+            <filters>
+              <filter>
+                <artifact>*:*</artifact>
+                <excludes>
+                  <exclude>**/module-info.class</exclude>
+                  <exclude>*.thrift</exclude>
+                  <exclude>arrow-git.properties</exclude>
+                  <exclude>META-INF/*.DSA</exclude>
+                  <exclude>META-INF/*.SF</exclude>
+                  <exclude>META-INF/DEPENDENCIES</exclude>
+                  <exclude>META-INF/MANIFEST.MF</exclude>
+                  <exclude>META-INF/README.txt</exclude>
+                  <exclude>META-INF/jline/**</exclude>
+                  <exclude>META-INF/maven/**</exclude>
+                  <exclude>META-INF/native-image/**</exclude>
+                  <exclude>META-INF/proguard/**</exclude>
+                  <exclude>META-INF/versions/**</exclude>
+                </excludes>
+              </filter>
+              <filter>
+                <artifact>org.apache.calcite*:*</artifact>
+                <excludes>
+                  <exclude>META-INF/services/java.sql.Driver</exclude>
+                  <exclude>codegen/**</exclude>
+                  <exclude>*.proto</exclude>
+                </excludes>
+              </filter>
+              <!-- Calcite uses only its fractions. -->
+              <filter>
+                <artifact>org.apache.commons:commons-math3</artifact>
+                <includes>
+                  <include>org/apache/commons/math3/*</include>
+                  <include>org/apache/commons/math3/exception/**</include>
+                  <include>org/apache/commons/math3/fraction/**</include>
+                  <include>org/apache/commons/math3/util/**</include>
+                </includes>
+              </filter>
+            </filters>
+            <relocations>
+              <relocation>
+                <pattern>com.fasterxml.</pattern>
+                <shadedPattern>io.rangefold.shaded.com.fasterxml.</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>com.github.</pattern>
+                <shadedPattern>io.rangefold.shaded.com.github.</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>com.google.</pattern>
+                <shadedPattern>io.rangefold.shaded.com.google.</shadedPattern>
+                <excludes>
+                  <exclude>com.google.flatbuffers.**</exclude>
+                </excludes>
+              </relocation>
+              <relocation>
+                <pattern>com.jayway.</pattern>
+                <shadedPattern>io.rangefold.shaded.com.jayway.</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>de.siegmar.</pattern>
+                <shadedPattern>io.rangefold.shaded.de.siegmar.</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>io.airlift.</pattern>
+                <shadedPattern>io.rangefold.shaded.io.airlift.</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.apache.calcite.</pattern>
+                <shadedPattern>io.rangefold.shaded.org.apache.calcite.</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.apache.commons.</pattern>
+                <shadedPattern>io.rangefold.shaded.org.apache.commons.</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.apache.parquet.</pattern>
+                <shadedPattern>io.rangefold.shaded.org.apache.parquet.</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.codehaus.</pattern>
+                <shadedPattern>io.rangefold.shaded.org.codehaus.</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.jline.</pattern>
+                <shadedPattern>io.rangefold.shaded.org.jline.</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.joou.</pattern>
+                <shadedPattern>io.rangefold.shaded.org.joou.</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.locationtech.</pattern>
+                <shadedPattern>io.rangefold.shaded.org.locationtech.</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>picocli.</pattern>
+                <shadedPattern>io.rangefold.shaded.picocli.</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>shaded.parquet.</pattern>
+                <shadedPattern>io.rangefold.shaded.shaded.parquet.</shadedPattern>
+              </relocation>
+            </relocations>
+            <transformers>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                <resource>META-INF/NOTICE</resource>
+              </transformer>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                <resource>META-INF/NOTICE.txt</resource>
+              </transformer>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                <resource>META-INF/LICENSE</resource>
+              </transformer>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                <resource>META-INF/LICENSE.txt</resource>
+              </transformer>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                <resource>META-INF/THIRD-PARTY.txt</resource>
+                <file>${project.basedir}/../THIRD-PARTY.txt</file>
+              </transformer>
+            </transformers>
+          </configuration>
         </plugin>
       </plugins>
     </pluginManagement>

@@ -17,10 +17,12 @@
       <artifactId>arrow-vector</artifactId>
       <version>${arrow.version}</version>
     </dependency>
+    <!-- Which allocator Arrow uses is the application's choice. -->
     <dependency>
       <groupId>org.apache.arrow</groupId>
       <artifactId>arrow-memory-unsafe</artifactId>
       <version>${arrow.version}</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -8,8 +8,8 @@
     <version>0.1.0</version>
   </parent>
 
-  <artifactId>rangefold</artifactId>
-  <description>The SQL engine with its Java API, JDBC driver and shell.</description>
+  <artifactId>rangefold-engine</artifactId>
+  <description>The SQL engine with its Java API, JDBC driver and shell, with its libraries under their own names.</description>
 
   <dependencies>
     <dependency>
@@ -71,6 +71,12 @@
       <version>2.20.0</version>
     </dependency>
     <!-- Only the shell and the self-contained jar need these. -->
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-memory-unsafe</artifactId>
+      <version>${arrow.version}</version>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
@@ -191,150 +197,82 @@
           </execution>
         </executions>
       </plugin>
-      <!-- The self-contained jar, beside the thin one. Only Arrow, which the API uses, keeps its names. -->
+      <!-- The self-contained jar, beside the thin one. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
-        <version>3.6.2</version>
+        <configuration>
+          <outputFile>${project.build.directory}/rangefold.jar</outputFile>
+          <!-- Otherwise the thin artifact would be installed without its dependencies. -->
+          <createDependencyReducedPom>false</createDependencyReducedPom>
+          <filters combine.children="append">
+            <!-- Arrow would prefer this to an application's Netty allocator. FallbackAllocator stands in. -->
+            <filter>
+              <artifact>org.apache.arrow:arrow-memory-unsafe</artifact>
+              <excludes>
+                <exclude>**/DefaultAllocationManagerFactory.class</exclude>
+              </excludes>
+            </filter>
+          </filters>
+          <relocations combine.children="append">
+            <relocation>
+              <pattern>io.rangefold.runtime.arrow.FallbackAllocator</pattern>
+              <shadedPattern>org.apache.arrow.memory.netty.DefaultAllocationManagerFactory</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>org.slf4j.</pattern>
+              <shadedPattern>io.rangefold.shaded.org.slf4j.</shadedPattern>
+            </relocation>
+          </relocations>
+          <transformers combine.children="append">
+            <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+              <mainClass>io.rangefold.shell.Main</mainClass>
+              <manifestEntries>
+                <Implementation-Version>${project.version}</Implementation-Version>
+              </manifestEntries>
+            </transformer>
+          </transformers>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.1.0</version>
+        <dependencies>
+          <dependency>
+            <groupId>org.ow2.asm</groupId>
+            <artifactId>asm-commons</artifactId>
+            <version>9.9.1</version>
+          </dependency>
+        </dependencies>
         <executions>
+          <!-- For Product.build(). Without Git, or outside a checkout, no revision is written. -->
           <execution>
+            <id>record-commit</id>
+            <phase>process-classes</phase>
             <goals>
-              <goal>shade</goal>
+              <goal>run</goal>
             </goals>
             <configuration>
-              <outputFile>${project.build.directory}/rangefold.jar</outputFile>
-              <!-- Otherwise the thin artifact would be installed without its dependencies. -->
-              <createDependencyReducedPom>false</createDependencyReducedPom>
-              <artifactSet>
-                <excludes>
-                  <exclude>*:*_annotations</exclude>
-                  <exclude>com.google.j2objc:*</exclude>
-                  <exclude>org.apiguardian:*</exclude>
-                  <exclude>org.checkerframework:*</exclude>
-                  <exclude>org.jspecify:*</exclude>
-                </excludes>
-              </artifactSet>
-              <filters>
-                <filter>
-                  <artifact>*:*</artifact>
-                  <excludes>
-                    <exclude>**/module-info.class</exclude>
-                    <exclude>arrow-git.properties</exclude>
-                    <exclude>META-INF/*.DSA</exclude>
-                    <exclude>META-INF/*.SF</exclude>
-                    <exclude>META-INF/DEPENDENCIES</exclude>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>META-INF/jline/**</exclude>
-                    <exclude>META-INF/maven/**</exclude>
-                    <exclude>META-INF/native-image/**</exclude>
-                    <exclude>META-INF/proguard/**</exclude>
-                    <exclude>META-INF/versions/**</exclude>
-                  </excludes>
-                </filter>
-                <filter>
-                  <artifact>org.apache.calcite*:*</artifact>
-                  <excludes>
-                    <exclude>META-INF/services/java.sql.Driver</exclude>
-                    <exclude>codegen/**</exclude>
-                    <exclude>*.proto</exclude>
-                  </excludes>
-                </filter>
-                <!-- Calcite uses only its fractions. -->
-                <filter>
-                  <artifact>org.apache.commons:commons-math3</artifact>
-                  <includes>
-                    <include>org/apache/commons/math3/*</include>
-                    <include>org/apache/commons/math3/exception/**</include>
-                    <include>org/apache/commons/math3/fraction/**</include>
-                    <include>org/apache/commons/math3/util/**</include>
-                  </includes>
-                </filter>
-              </filters>
-              <relocations>
-                <relocation>
-                  <pattern>com.fasterxml.</pattern>
-                  <shadedPattern>io.rangefold.shaded.com.fasterxml.</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>com.github.</pattern>
-                  <shadedPattern>io.rangefold.shaded.com.github.</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>com.google.</pattern>
-                  <shadedPattern>io.rangefold.shaded.com.google.</shadedPattern>
-                  <excludes>
-                    <exclude>com.google.flatbuffers.**</exclude>
-                  </excludes>
-                </relocation>
-                <relocation>
-                  <pattern>com.jayway.</pattern>
-                  <shadedPattern>io.rangefold.shaded.com.jayway.</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>de.siegmar.</pattern>
-                  <shadedPattern>io.rangefold.shaded.de.siegmar.</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>io.airlift.</pattern>
-                  <shadedPattern>io.rangefold.shaded.io.airlift.</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.apache.calcite.</pattern>
-                  <shadedPattern>io.rangefold.shaded.org.apache.calcite.</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.apache.commons.</pattern>
-                  <shadedPattern>io.rangefold.shaded.org.apache.commons.</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.apache.parquet.</pattern>
-                  <shadedPattern>io.rangefold.shaded.org.apache.parquet.</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.codehaus.</pattern>
-                  <shadedPattern>io.rangefold.shaded.org.codehaus.</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.jline.</pattern>
-                  <shadedPattern>io.rangefold.shaded.org.jline.</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.joou.</pattern>
-                  <shadedPattern>io.rangefold.shaded.org.joou.</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.locationtech.</pattern>
-                  <shadedPattern>io.rangefold.shaded.org.locationtech.</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.slf4j.</pattern>
-                  <shadedPattern>io.rangefold.shaded.org.slf4j.</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>picocli.</pattern>
-                  <shadedPattern>io.rangefold.shaded.picocli.</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>shaded.parquet.</pattern>
-                  <shadedPattern>io.rangefold.shaded.shaded.parquet.</shadedPattern>
-                </relocation>
-              </relocations>
-              <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <mainClass>io.rangefold.shell.Main</mainClass>
-                  <manifestEntries>
-                    <Add-Opens>java.base/java.nio</Add-Opens>
-                    <Implementation-Version>${project.version}</Implementation-Version>
-                  </manifestEntries>
-                </transformer>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/LICENSE</resource>
-                </transformer>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/LICENSE.txt</resource>
-                </transformer>
-              </transformers>
+              <target>
+                <exec executable="git" failifexecutionfails="false" errorproperty="ignored"
+                    output="${project.build.outputDirectory}/io/rangefold/engine/build.properties">
+                  <arg line="log -1 --no-show-signature --format=revision=%h"/>
+                </exec>
+              </target>
+            </configuration>
+          </execution>
+          <execution>
+            <id>restore-jackson-annotations</id>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <java sourcefile="src/build/RestoreJacksonAnnotations.java" classpathref="maven.plugin.classpath"
+                    fork="true" failonerror="true" dir="${project.basedir}">
+                  <arg file="${project.build.directory}/rangefold.jar"/>
+                </java>
+              </target>
             </configuration>
           </execution>
         </executions>

@@ -118,9 +118,7 @@ class ManualTest {
 
   private String shell(List<String> scripts) throws IOException, InterruptedException {
     // As the manifest of the self-contained jar does.
-    List<String> arguments =
-        new ArrayList<>(
-            List.of("--add-opens=java.base/java.nio=ALL-UNNAMED", "io.rangefold.shell.Main"));
+    List<String> arguments = new ArrayList<>(List.of("io.rangefold.shell.Main"));
     arguments.addAll(scripts);
     return java(arguments);
   }

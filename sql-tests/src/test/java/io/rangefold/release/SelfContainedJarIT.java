@@ -15,7 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Checks the packaged jar, whose libraries have been moved and trimmed, and its launcher. */
 class SelfContainedJarIT {
-  private static final Path JAR = Program.ROOT.resolve("sql-engine/target/rangefold.jar");
+  static final Path JAR = Program.ROOT.resolve("sql-engine/target/rangefold.jar");
 
   @TempDir Path folder;
 
