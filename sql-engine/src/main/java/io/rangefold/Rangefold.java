@@ -104,7 +104,7 @@ public final class Rangefold implements AutoCloseable {
    * position, unless another name belongs to a different place: that is an error.
    */
   public long append(String table, TableData data) {
-    return session.append(table, data.table(), new Cancellation());
+    return session.append(table, data.toAppend(), new Cancellation());
   }
 
   /**

@@ -54,6 +54,10 @@ public final class TableData {
     return table;
   }
 
+  ScannableTable toAppend() {
+    return table instanceof HeapTable heap ? heap.toAppend() : table;
+  }
+
   /** Collects arrays as columns, without copying them. */
   public static final class Builder {
     private final List<HeapColumn> columns = new ArrayList<>();
@@ -83,7 +87,7 @@ public final class TableData {
     /** A column whose type follows from the array's, such as {@code String[]}. Null is NULL. */
     public Builder column(String name, @Nullable Object[] values) {
       Class<?> type = values.getClass().getComponentType();
-      return add(HeapColumn.of(name, type, values.length, row -> values[row]));
+      return add(HeapColumn.of(name, type, values.length, true, row -> values[row]));
     }
 
     private Builder add(HeapColumn column) {

@@ -14,6 +14,7 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.DayOfWeek;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.Arrays;
@@ -287,5 +288,33 @@ class RangefoldTest {
       row.column(names[i], new int[] {i + 1});
     }
     return row.build();
+  }
+
+  private record Tick(Instant at) {}
+
+  @Test
+  void recordsAndFunctionsKeepNanosecondsAndInfinity() {
+    List<Tick> ticks = List.of(new Tick(Instant.ofEpochSecond(5, 1)), new Tick(Instant.MAX));
+    db.register("ticks", TableData.of(Tick.class, ticks));
+    db.registerFunction("same", Instant.class, Instant.class, at -> at);
+    assertThat(db.query("SELECT same(at) AS at FROM ticks").toList(Tick.class)).isEqualTo(ticks);
+  }
+
+  @Test
+  void nanosecondsAreDroppedOnlyByAColumnThatLacksThem() {
+    Instant[] values = {Instant.EPOCH, Instant.parse("9999-01-01T00:00:00Z")};
+    TableData reused = TableData.builder().column("at", values).build();
+    db.register("reused", reused);
+    db.execute("CREATE TABLE coarse (at TIMESTAMPTZ); CREATE TABLE fine (at TIMESTAMPTZ(9))");
+    values[0] = Instant.ofEpochSecond(0, 1_001);
+    db.append("coarse", reused);
+    assertFails(ErrorCode.DATETIME_OUT_OF_RANGE, () -> db.execute("FROM reused"));
+    values[1] = null;
+    db.append("fine", reused);
+
+    assertThat(texts(db.query("SELECT MIN(at) FROM coarse")))
+        .containsExactly("1970-01-01 00:00:00.000001+00");
+    assertThat(texts(db.query("SELECT MIN(at) FROM fine")))
+        .containsExactly("1970-01-01 00:00:00.000001001+00");
   }
 }

@@ -8,19 +8,25 @@ import static java.util.Comparator.comparing;
 
 import io.rangefold.engine.Product;
 import io.rangefold.engine.catalog.TableInfo;
+import io.rangefold.engine.function.Castability;
 import io.rangefold.jdbc.defaults.Conventions;
 import io.rangefold.jdbc.defaults.EmptyListings;
 import io.rangefold.jdbc.defaults.SelfWrapper;
 import io.rangefold.jdbc.defaults.SupportedFeatures;
+import io.rangefold.runtime.type.DataType;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a connection's database holds. There is one catalog, with one schema. */
+/**
+ * What a connection's database holds. There is one catalog, with a shared schema and a temporary
+ * one.
+ */
 final class JdbcDatabaseMetaData
     implements SupportedFeatures, Conventions, EmptyListings, SelfWrapper {
   private final JdbcConnection connection;
@@ -45,7 +51,10 @@ final class JdbcDatabaseMetaData
   public ResultSet getSchemas(@Nullable String catalog, @Nullable String schemaPattern)
       throws SQLException {
     Listing listing = new Listing("TABLE_SCHEM TABLE_CATALOG");
-    return open(isOurs(catalog, schemaPattern) ? listing.add(SCHEMA, CATALOG) : listing);
+    Stream.of(SCHEMA, Product.TEMPORARY_SCHEMA)
+        .filter(schemas(catalog, schemaPattern))
+        .forEach(schema -> listing.add(schema, CATALOG));
+    return open(listing);
   }
 
   @Override
@@ -96,6 +105,39 @@ final class JdbcDatabaseMetaData
   }
 
   @Override
+  public ResultSet getBestRowIdentifier(
+      @Nullable String catalog,
+      @Nullable String schema,
+      @Nullable String table,
+      int scope,
+      boolean nullable)
+      throws SQLException {
+    return open(Listings.rowIdentifier(tables(catalog, schema, exactly(table))));
+  }
+
+  @Override
+  public ResultSet getFunctions(
+      @Nullable String catalog, @Nullable String schemaPattern, @Nullable String namePattern)
+      throws SQLException {
+    Listing listing =
+        new Listing(
+            "FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS FUNCTION_TYPE:SMALLINT SPECIFIC_NAME");
+    if (schemas(catalog, schemaPattern).test(SCHEMA)) {
+      connection.session().database().functionNames().stream()
+          .filter(like(namePattern))
+          .forEach(name -> listing.add(CATALOG, SCHEMA, name, null, (short) functionNoTable, name));
+    }
+    return open(listing);
+  }
+
+  @Override
+  public boolean supportsConvert(int fromType, int toType) {
+    DataType from = TargetTypes.of(fromType);
+    DataType to = TargetTypes.of(toType);
+    return from != null && to != null && Castability.canCast(from, to);
+  }
+
+  @Override
   public ResultSet getTypeInfo() throws SQLException {
     return open(Listings.types());
   }
@@ -108,17 +150,15 @@ final class JdbcDatabaseMetaData
   private List<TableInfo> tables(
       @Nullable String catalog, @Nullable String schemaPattern, Predicate<String> names)
       throws SQLException {
-    if (!isOurs(catalog, schemaPattern)) {
-      return List.of();
-    }
+    Predicate<String> schemas = schemas(catalog, schemaPattern);
     return SqlErrors.call(connection.session()::tables).stream()
-        .filter(table -> names.test(table.name()))
-        .sorted(comparing(TableInfo::name))
+        .filter(table -> schemas.test(table.schema()) && names.test(table.name()))
+        .sorted(comparing(TableInfo::schema).thenComparing(TableInfo::name))
         .toList();
   }
 
-  private static boolean isOurs(@Nullable String catalog, @Nullable String schemaPattern) {
-    return exactly(catalog).test(CATALOG) && like(schemaPattern).test(SCHEMA);
+  private static Predicate<String> schemas(@Nullable String catalog, @Nullable String pattern) {
+    return exactly(catalog).test(CATALOG) ? like(pattern) : schema -> false;
   }
 
   private ResultSet open(Listing listing) throws SQLException {

@@ -1,12 +1,14 @@
 package io.rangefold.jdbc;
 
-import io.rangefold.engine.client.JavaValues;
 import io.rangefold.engine.client.Statements.Expected;
 import io.rangefold.engine.session.Prepared;
 import io.rangefold.engine.session.Session;
 import io.rangefold.jdbc.defaults.PreparedStatementDefaults;
+import io.rangefold.jdbc.defaults.Unsupported;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.TypeKind;
 import java.sql.Date;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
@@ -14,6 +16,7 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Time;
 import java.sql.Timestamp;
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Calendar;
@@ -109,6 +112,38 @@ final class JdbcPreparedStatement extends JdbcStatement implements PreparedState
   }
 
   @Override
+  public void setConverted(int number, @Nullable Object value, int type, int scale)
+      throws SQLException {
+    DataType target = TargetTypes.of(type);
+    if (value == null || type == Types.OTHER || type == Types.JAVA_OBJECT) {
+      setObject(number, value);
+    } else if (target == null) {
+      throw Unsupported.feature("The type " + type + " of java.sql.Types");
+    } else {
+      int index = SqlErrors.index(number, parameters.length, "parameter");
+      SqlErrors.run(() -> parameters[index] = convert(value, target, scale, kindOf(index)));
+    }
+  }
+
+  private @Nullable Object convert(Object value, DataType target, int scale, TypeKind place) {
+    if (target.kind() == TypeKind.DATE
+        && value instanceof java.util.Date legacy
+        && !(value instanceof Time)) {
+      return localTimes.toSqlDate(legacy, place);
+    }
+    boolean zoned = target.kind().isZoned() || (target.kind().isTimestamp() && place.isZoned());
+    Object boxed = localTimes.toSql(value, zoned ? TypeKind.TIMESTAMPTZ : target.kind());
+    // Frameworks name TIMESTAMP for either kind, and a wall clock would lose an hour that repeats.
+    return TargetTypes.convert(
+        boxed, zoned ? DataType.TIMESTAMPTZ : target, scale, session.settings().timeZone());
+  }
+
+  /** The kind that a parameter's place suggests. */
+  private TypeKind kindOf(int index) {
+    return prepared.parameterTypes().get(index).kind();
+  }
+
+  @Override
   public void setDate(int number, @Nullable Date value, @Nullable Calendar calendar)
       throws SQLException {
     set(number, value, new LegacyTimes(calendar));
@@ -129,10 +164,7 @@ final class JdbcPreparedStatement extends JdbcStatement implements PreparedState
   private void set(int number, @Nullable Object value, LegacyTimes times) throws SQLException {
     int index = SqlErrors.index(number, parameters.length, "parameter");
     try {
-      parameters[index] =
-          value instanceof java.util.Date legacy
-              ? times.toSql(legacy, prepared.parameterTypes().get(index).kind())
-              : JavaValues.toSql(value);
+      parameters[index] = value == null ? null : times.toSql(value, kindOf(index));
     } catch (RangefoldException e) {
       throw SqlErrors.of(e);
     }

@@ -20,6 +20,7 @@ import java.time.OffsetDateTime;
 record JdbcType(TypeKind kind, int code, Class<?> javaClass, int precision, int scale) {
   private static final int UNLIMITED = Integer.MAX_VALUE;
   private static final int MICROSECOND_DIGITS = 6;
+  private static final int NANOSECOND_DIGITS = 9;
 
   static JdbcType of(DataType type) {
     TypeKind kind = type.kind();
@@ -43,9 +44,11 @@ record JdbcType(TypeKind kind, int code, Class<?> javaClass, int precision, int 
       case TIMESTAMPTZ ->
           new JdbcType(
               kind, Types.TIMESTAMP_WITH_TIMEZONE, OffsetDateTime.class, 32, MICROSECOND_DIGITS);
-      case TIMESTAMP_NS -> new JdbcType(kind, Types.TIMESTAMP, Timestamp.class, 29, 9);
+      case TIMESTAMP_NS ->
+          new JdbcType(kind, Types.TIMESTAMP, Timestamp.class, 29, NANOSECOND_DIGITS);
       case TIMESTAMPTZ_NS ->
-          new JdbcType(kind, Types.TIMESTAMP_WITH_TIMEZONE, OffsetDateTime.class, 35, 9);
+          new JdbcType(
+              kind, Types.TIMESTAMP_WITH_TIMEZONE, OffsetDateTime.class, 35, NANOSECOND_DIGITS);
       case INTERVAL -> new JdbcType(kind, Types.OTHER, Interval.class, 64, MICROSECOND_DIGITS);
     };
   }

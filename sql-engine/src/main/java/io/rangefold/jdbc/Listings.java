@@ -1,7 +1,6 @@
 package io.rangefold.jdbc;
 
 import static io.rangefold.engine.Product.CATALOG;
-import static io.rangefold.engine.Product.SCHEMA;
 import static java.util.Comparator.comparing;
 
 import io.rangefold.engine.catalog.Index;
@@ -46,7 +45,8 @@ final class Listings {
     tables.stream()
         .filter(table -> types.test(typeName(table.kind())))
         .sorted(comparing(table -> typeName(table.kind())))
-        .forEach(table -> listing.add(CATALOG, SCHEMA, table.name(), typeName(table.kind())));
+        .forEach(
+            table -> listing.add(CATALOG, table.schema(), table.name(), typeName(table.kind())));
     return listing;
   }
 
@@ -74,7 +74,13 @@ final class Listings {
     JdbcType type = JdbcType.of(field.type());
     listing
         .add(
-            CATALOG, SCHEMA, table.name(), field.name(), type.code(), type.name(), type.precision())
+            CATALOG,
+            table.schema(),
+            table.name(),
+            field.name(),
+            type.code(),
+            type.name(),
+            type.precision())
         .with("DECIMAL_DIGITS", type.scale())
         .with("NUM_PREC_RADIX", RADIX)
         .with(
@@ -91,12 +97,39 @@ final class Listings {
     Listing listing =
         new Listing("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME KEY_SEQ:SMALLINT PK_NAME");
     keyColumns(tables)
-        .filter(key -> key.index.kind() == Index.Kind.PRIMARY_KEY)
+        .filter(KeyColumn::isPrimary)
         .sorted(comparing(KeyColumn::name))
         .forEach(
             key ->
                 listing.add(
-                    CATALOG, SCHEMA, key.table.name(), key.name(), key.number(), key.index.name()));
+                    CATALOG,
+                    key.table.schema(),
+                    key.table.name(),
+                    key.name(),
+                    key.number(),
+                    key.index.name()));
+    return listing;
+  }
+
+  /** The columns of the primary key. */
+  static Listing rowIdentifier(List<TableInfo> tables) {
+    Listing listing =
+        new Listing(
+            """
+            SCOPE:SMALLINT COLUMN_NAME DATA_TYPE:INTEGER TYPE_NAME COLUMN_SIZE:INTEGER
+            BUFFER_LENGTH:INTEGER DECIMAL_DIGITS:SMALLINT PSEUDO_COLUMN:SMALLINT""");
+    for (KeyColumn key : keyColumns(tables).filter(KeyColumn::isPrimary).toList()) {
+      JdbcType type = JdbcType.of(key.field().type());
+      listing
+          .add(
+              (short) DatabaseMetaData.bestRowSession,
+              key.name(),
+              type.code(),
+              type.name(),
+              type.precision())
+          .with("DECIMAL_DIGITS", (short) type.scale())
+          .with("PSEUDO_COLUMN", (short) DatabaseMetaData.bestRowNotPseudo);
+    }
     return listing;
   }
 
@@ -115,7 +148,7 @@ final class Listings {
         .forEach(
             key ->
                 listing
-                    .add(CATALOG, SCHEMA, key.table.name(), !key.index.isUnique())
+                    .add(CATALOG, key.table.schema(), key.table.name(), !key.index.isUnique())
                     .with("INDEX_NAME", key.index.name())
                     .with("TYPE", DatabaseMetaData.tableIndexOther)
                     .with("ORDINAL_POSITION", key.number())
@@ -124,8 +157,16 @@ final class Listings {
   }
 
   private record KeyColumn(TableInfo table, Index index, int place) {
+    Field field() {
+      return table.fields().get(index.columns().get(place));
+    }
+
+    boolean isPrimary() {
+      return index.kind() == Index.Kind.PRIMARY_KEY;
+    }
+
     String name() {
-      return table.fields().get(index.columns().get(place)).name();
+      return field().name();
     }
 
     short number() {
@@ -187,7 +228,8 @@ final class Listings {
     return switch (type.kind()) {
       case VARCHAR -> "'";
       case VARBINARY -> "X'";
-      case DATE, TIME, TIMESTAMP, TIMESTAMPTZ, INTERVAL -> type.name() + " '";
+      case DATE, TIME, TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS, INTERVAL ->
+          type.name() + " '";
       default -> null;
     };
   }

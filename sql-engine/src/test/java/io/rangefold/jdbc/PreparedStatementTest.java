@@ -11,6 +11,7 @@ import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.Date;
 import java.sql.DriverManager;
+import java.sql.JDBCType;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -167,5 +168,51 @@ class PreparedStatementTest extends JdbcTest {
       assertThat(row.getString(2)).isEqualTo("0102");
       assertThat(row.getString(3)).isNull();
     }
+  }
+
+  static Stream<Arguments> targets() {
+    return Stream.of(
+        arguments("12", JDBCType.INTEGER, -1, 12),
+        arguments(7, JDBCType.BIGINT, -1, 7L),
+        arguments(7, JDBCType.DOUBLE, -1, 7.0),
+        arguments(7, JDBCType.VARCHAR, -1, "7"),
+        arguments(7, JDBCType.NUMERIC, -1, new BigDecimal("7")),
+        arguments(true, JDBCType.DECIMAL, -1, BigDecimal.ONE),
+        arguments("2.345", JDBCType.NUMERIC, -1, new BigDecimal("2.345")),
+        arguments(new BigDecimal("2.345"), JDBCType.NUMERIC, 2, new BigDecimal("2.35")),
+        arguments(2.5, JDBCType.DECIMAL, 3, new BigDecimal("2.500")),
+        arguments("true", JDBCType.BIT, -1, true),
+        arguments("2026-03-01", JDBCType.DATE, -1, Date.valueOf("2026-03-01")),
+        arguments(
+            Timestamp.valueOf("2026-03-01 10:00:00"), JDBCType.VARCHAR, -1, "2026-03-01 10:00:00"),
+        arguments(new StringReader("abcdef"), JDBCType.LONGVARCHAR, 3, "abc"),
+        arguments(Period.ofDays(1), JDBCType.OTHER, -1, new Interval(0, 1, 0)));
+  }
+
+  @ParameterizedTest
+  @MethodSource("targets")
+  void setObjectConvertsToItsTargetTypeAndScale(
+      Object value, JDBCType type, int scale, Object expected) throws SQLException {
+    PreparedStatement query = connection.prepareStatement("SELECT ?");
+    if (scale < 0) {
+      query.setObject(1, value, type);
+    } else {
+      query.setObject(1, value, type, scale);
+    }
+    ResultSet result = query.executeQuery();
+    result.next();
+    assertThat(result.getObject(1)).isEqualTo(expected);
+  }
+
+  @Test
+  void aTargetTypeDecidesTheArithmeticOrRefusesTheValue() throws SQLException {
+    PreparedStatement query = connection.prepareStatement("SELECT 7 / ?");
+    query.setObject(1, 2, Types.DECIMAL);
+    assertThat(rows(query.executeQuery())).containsExactly("3.5");
+    query.setObject(1, 2.0, Types.INTEGER);
+    assertThat(rows(query.executeQuery())).containsExactly("3");
+    assertFails("22003", () -> query.setObject(1, 70_000, Types.SMALLINT));
+    assertFails("22018", () -> query.setObject(1, "many", Types.INTEGER));
+    assertFails("HYC00", () -> query.setObject(1, 1, Types.ARRAY));
   }
 }

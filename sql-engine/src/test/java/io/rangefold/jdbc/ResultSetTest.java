@@ -161,4 +161,11 @@ class ResultSetTest extends JdbcTest {
     assertFails("22012", () -> rows(result));
     assertFails("22012", result::next);
   }
+
+  @Test
+  void aLabelFindsTheFirstColumnThatHasIt() throws SQLException {
+    ResultSet result = first("SELECT 1 AS ID, 2 AS id, 3 AS n, 4 AS n");
+    assertThat(result.getInt("id")).isEqualTo(1);
+    assertThat(result.findColumn("n")).isEqualTo(3);
+  }
 }

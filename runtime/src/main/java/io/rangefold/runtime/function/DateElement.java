@@ -39,20 +39,17 @@ sealed interface DateElement {
       return new Name(field, field.names().stream().map(spelling).toList());
     }
 
-    /** The value of the longest name that comes next, in any case; -1 if none does. */
+    /** The value of the name that comes next, in any case; -1 if none does. */
     int read(Scanner in) {
-      int start = in.position();
-      int end = start;
-      int found = -1;
-      for (int value = 0; value < names.size(); value++) {
-        if (in.accept(names.get(value).strip()) && in.position() > end) {
-          end = in.position();
-          found = value;
+      int initial = in.peek() | ' ';
+      // From the last, so that the numeral XII is tried before the X that begins it.
+      for (int value = names.size() - 1; value >= 0; value--) {
+        String name = names.get(value);
+        if (!name.isEmpty() && (name.charAt(0) | ' ') == initial && in.accept(name.strip())) {
+          return value;
         }
-        in.moveTo(start);
       }
-      in.moveTo(end);
-      return found;
+      return -1;
     }
 
     static String abbreviate(String name) {

@@ -44,7 +44,8 @@ final class DateTemplate {
     boolean padded = !"FM".equalsIgnoreCase(match.group(1));
     // TM asks for the names of the locale, which are English here, and never pads them.
     int nameWidth = match.group(1) == null ? LONGEST_NAME : 0;
-    UnaryOperator<String> whole = name -> inCaseOf(code, pad(name, nameWidth));
+    UnaryOperator<String> whole =
+        name -> name.isEmpty() ? name : inCaseOf(code, pad(name, nameWidth));
     UnaryOperator<String> brief = name -> inCaseOf(code, Name.abbreviate(name));
     UnaryOperator<String> dotted =
         name -> inCaseOf(code, name.charAt(0) + "." + name.charAt(1) + ".");
@@ -116,7 +117,8 @@ final class DateTemplate {
     return new Name(
         DateField.MONTH,
         IntStream.rangeClosed(0, 12)
-            .mapToObj(month -> inCaseOf(code, pad(RomanNumerals.of(month), width)))
+            .mapToObj(
+                month -> month == 0 ? "" : inCaseOf(code, pad(RomanNumerals.of(month), width)))
             .toList());
   }
 

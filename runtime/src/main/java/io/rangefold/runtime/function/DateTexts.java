@@ -23,81 +23,47 @@ public final class DateTexts {
   @Total(ifConstant = 1)
   @Scalar
   public static Text strftime(
-      @Sql(TIMESTAMP) long time, Text format, Derived<DateWriter> parsed, Text out) {
-    return parsed.from(format, DateWriter::ofPercent).write(time, 0, out);
-  }
-
-  @Total(ifConstant = 1)
-  @Scalar("strftime")
-  public static Text strftimeNanos(
-      @Sql(TIMESTAMP_NS) long time, Text format, Derived<DateWriter> parsed, Text out) {
-    return parsed
-        .from(format, DateWriter::ofPercent)
-        .write(Nanos.micros(time), Nanos.rest(time), out);
+      @Sql(TIMESTAMP) long time,
+      Text format,
+      @Nanoseconds int nanos,
+      Derived<DateWriter> parsed,
+      Text out) {
+    return parsed.from(format, DateWriter::ofPercent).write(time, nanos, out);
   }
 
   @Scalar("strftime")
   public static Text strftimeInstant(
       @Sql(TIMESTAMPTZ) long instant,
       Text format,
+      @Nanoseconds int nanos,
       Derived<DateWriter> parsed,
       Zone zone,
       Query query,
       Text out) {
-    return parsed.from(format, DateWriter::ofPercent).write(instant, 0, zone, query, out);
-  }
-
-  @Scalar("strftime")
-  public static Text strftimeInstantNanos(
-      @Sql(TIMESTAMPTZ_NS) long instant,
-      Text format,
-      Derived<DateWriter> parsed,
-      Zone zone,
-      Query query,
-      Text out) {
-    return parsed
-        .from(format, DateWriter::ofPercent)
-        .write(Nanos.micros(instant), Nanos.rest(instant), zone, query, out);
+    return parsed.from(format, DateWriter::ofPercent).write(instant, nanos, zone, query, out);
   }
 
   @Total
-  @Scalar
+  @Scalar(nullIfInfinite = true)
   public static Text toChar(
-      @Sql(TIMESTAMP) long time, Text format, Derived<DateWriter> parsed, Text out) {
-    return parsed.from(format, DateWriter::ofTemplate).write(time, 0, out);
+      @Sql(TIMESTAMP) long time,
+      Text format,
+      @Nanoseconds int nanos,
+      Derived<DateWriter> parsed,
+      Text out) {
+    return parsed.from(format, DateWriter::ofTemplate).write(time, nanos, out);
   }
 
-  @Total
-  @Scalar("to_char")
-  public static Text toCharNanos(
-      @Sql(TIMESTAMP_NS) long time, Text format, Derived<DateWriter> parsed, Text out) {
-    return parsed
-        .from(format, DateWriter::ofTemplate)
-        .write(Nanos.micros(time), Nanos.rest(time), out);
-  }
-
-  @Scalar("to_char")
+  @Scalar(value = "to_char", nullIfInfinite = true)
   public static Text toCharInstant(
       @Sql(TIMESTAMPTZ) long instant,
       Text format,
+      @Nanoseconds int nanos,
       Derived<DateWriter> parsed,
       Zone zone,
       Query query,
       Text out) {
-    return parsed.from(format, DateWriter::ofTemplate).write(instant, 0, zone, query, out);
-  }
-
-  @Scalar("to_char")
-  public static Text toCharInstantNanos(
-      @Sql(TIMESTAMPTZ_NS) long instant,
-      Text format,
-      Derived<DateWriter> parsed,
-      Zone zone,
-      Query query,
-      Text out) {
-    return parsed
-        .from(format, DateWriter::ofTemplate)
-        .write(Nanos.micros(instant), Nanos.rest(instant), zone, query, out);
+    return parsed.from(format, DateWriter::ofTemplate).write(instant, nanos, zone, query, out);
   }
 
   @Scalar("to_char")

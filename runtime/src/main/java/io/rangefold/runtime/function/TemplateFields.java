@@ -12,6 +12,7 @@ import io.rangefold.runtime.value.Nanos;
 import io.rangefold.runtime.value.Scanner;
 import io.rangefold.runtime.value.Timestamps;
 import io.rangefold.runtime.value.Zone;
+import java.util.EnumSet;
 
 /**
  * Makes a time of the fields that a {@link TemplateReader} found, by PostgreSQL's rules. A field of
@@ -22,6 +23,23 @@ final class TemplateFields {
 
   private static final int MAX_WEEKS = 53;
   private static final int MAX_OFFSET_HOURS = 15;
+
+  private static final EnumSet<DateField> ISO =
+      EnumSet.of(
+          DateField.ISO_YEAR_OF_ERA,
+          DateField.ISO_WEEK,
+          DateField.ISO_DAY_OF_YEAR,
+          DateField.ISO_WEEKDAY);
+  private static final EnumSet<DateField> GREGORIAN =
+      EnumSet.of(
+          DateField.YEAR_OF_ERA,
+          DateField.GROUPED_YEAR,
+          DateField.MONTH,
+          DateField.WEEK_OF_YEAR,
+          DateField.WEEK_OF_MONTH,
+          DateField.DAY,
+          DateField.DAY_OF_YEAR,
+          DateField.WEEKDAY_FROM_ONE);
 
   private final FieldValues values = new FieldValues();
   private boolean iso;
@@ -61,20 +79,9 @@ final class TemplateFields {
 
   /** Returns false if an earlier field contradicts this one. */
   boolean set(DateField field, long value) {
-    switch (field) {
-      case ISO_YEAR_OF_ERA, ISO_WEEK, ISO_DAY_OF_YEAR, ISO_WEEKDAY -> iso = true;
-      case YEAR_OF_ERA,
-          GROUPED_YEAR,
-          MONTH,
-          WEEK_OF_YEAR,
-          WEEK_OF_MONTH,
-          DAY,
-          DAY_OF_YEAR,
-          WEEKDAY_FROM_ONE ->
-          gregorian = true;
-      case HOUR_OF_HALF, HALF -> twelveHours = true;
-      default -> {}
-    }
+    iso |= ISO.contains(field);
+    gregorian |= GREGORIAN.contains(field);
+    twelveHours |= field == DateField.HOUR_OF_HALF || field == DateField.HALF;
     if (iso && gregorian) {
       throw new RangefoldException(
           ErrorCode.INVALID_DATETIME, "A format cannot mix ISO week dates with Gregorian dates");

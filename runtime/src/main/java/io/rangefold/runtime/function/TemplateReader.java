@@ -20,9 +20,20 @@ import java.util.Arrays;
  */
 public final class TemplateReader {
   private static final int MAX_DIGITS = 10;
+  private static final boolean[] SEPARATORS = new boolean[0x7F];
+
+  static {
+    for (int character = 0; character < SEPARATORS.length; character++) {
+      SEPARATORS[character] = !Character.isLetterOrDigit(character);
+    }
+  }
 
   private final String source;
   private final DateElement[] elements;
+
+  /** For each element, whether a number there must have exactly its width. */
+  private final boolean[] fixedWidth;
+
   private final Scanner in = new Scanner();
   private final TemplateFields fields = new TemplateFields();
   private int first;
@@ -36,6 +47,10 @@ public final class TemplateReader {
   public TemplateReader(String template) {
     source = template;
     elements = DateTemplate.parse(template).toArray(DateElement[]::new);
+    fixedWidth = new boolean[elements.length];
+    for (int i = 0; i < elements.length; i++) {
+      fixedWidth[i] = !endsAtSeparator(i);
+    }
   }
 
   /** Whether the template has FF7, FF8 or FF9. */
@@ -75,12 +90,12 @@ public final class TemplateReader {
     skipSpaces();
     boolean read;
     if (element instanceof Digits digits) {
-      read = readDigits(digits, !endsAtSeparator(index));
+      read = readDigits(digits, fixedWidth[index]);
     } else if (element instanceof Name name) {
       int value = name.read(in);
       read = value >= 0 && fields.set(name.field(), value);
     } else {
-      read = readZone((ZonePart) element, !endsAtSeparator(index));
+      read = readZone((ZonePart) element, fixedWidth[index]);
     }
     surplus = 0;
     skipSpaces();
@@ -88,7 +103,7 @@ public final class TemplateReader {
   }
 
   private void skipSpaces() {
-    if (!exact) {
+    if (!exact && in.peek() <= ' ') {
       int start = in.position();
       in.skipSpaces();
       surplus += in.position() - start;
@@ -113,7 +128,7 @@ public final class TemplateReader {
   }
 
   private static boolean isSeparator(int character) {
-    return character >= 0 && character < 0x7F && !Character.isLetterOrDigit(character);
+    return character >= 0 && character < SEPARATORS.length && SEPARATORS[character];
   }
 
   /** Whether a number is followed by something other than digits, and so may have any length. */
@@ -132,12 +147,11 @@ public final class TemplateReader {
         : !(next instanceof Digits);
   }
 
-  private boolean readDigits(Digits digits, boolean fixedWidth) {
+  private boolean readDigits(Digits digits, boolean fixed) {
     DateField field = digits.field();
     in.skipSpaces();
     int start = in.position();
-    long value =
-        field == DateField.GROUPED_YEAR ? groupedNumber() : number(digits.width(), fixedWidth);
+    long value = field == DateField.GROUPED_YEAR ? groupedNumber() : number(digits.width(), fixed);
     int length = in.position() - start;
     if (digits.suffix() != Suffix.NONE) {
       for (int i = 0; i < 2 && !in.atEnd(); i++) {
@@ -147,14 +161,14 @@ public final class TemplateReader {
     return value != TemplateFields.ABSENT && fields.setNumber(digits, value, length);
   }
 
-  private long number(int width, boolean fixedWidth) {
+  private long number(int width, boolean fixed) {
     int start = in.position();
     boolean negative = in.negative();
-    long value = in.number(fixedWidth ? width - (in.position() - start) : MAX_DIGITS + 1);
+    long value = in.number(fixed ? width - (in.position() - start) : MAX_DIGITS + 1);
     if (value > Integer.MAX_VALUE) {
       throw Timestamps.outOfRange();
     }
-    boolean complete = value >= 0 && (!fixedWidth || in.position() - start == width);
+    boolean complete = value >= 0 && (!fixed || in.position() - start == width);
     return !complete ? TemplateFields.ABSENT : negative ? -value : value;
   }
 
@@ -164,10 +178,10 @@ public final class TemplateReader {
     return rest < 0 ? TemplateFields.ABSENT : 1_000 * thousands + rest;
   }
 
-  private boolean readZone(ZonePart part, boolean fixedWidth) {
+  private boolean readZone(ZonePart part, boolean fixed) {
     if (part.kind() == ZonePart.Kind.OFFSET_MINUTES) {
       in.skipSpaces();
-      return fields.setOffsetMinutes(number(2, fixedWidth));
+      return fields.setOffsetMinutes(number(2, fixed));
     }
     // A minus that was taken for a separator, where the template has none to spare, is the sign.
     if (surplus > 0 || part.kind() != ZonePart.Kind.OFFSET_HOURS) {
@@ -176,7 +190,7 @@ public final class TemplateReader {
     if (part.kind() == ZonePart.Kind.OFFSET_HOURS) {
       boolean behind = in.negative();
       in.skipSpaces();
-      return fields.setOffsetHours(behind, number(2, fixedWidth));
+      return fields.setOffsetHours(behind, number(2, fixed));
     }
     return fields.setOffset(
         in.accept("utc") || in.accept("gmt") || in.accept("z") ? 0 : in.offset());

@@ -1,9 +1,9 @@
 package io.rangefold.engine.client;
 
 import static io.rangefold.runtime.value.Timestamps.MICROS_PER_SECOND;
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Primitives;
+import io.rangefold.engine.session.TimestampTypes;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
@@ -17,6 +17,7 @@ import java.math.BigInteger;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.Period;
 import java.time.ZoneId;
@@ -46,7 +47,8 @@ public final class JavaValues {
           kind == TypeKind.DECIMAL
               ? DataType.decimal(DataType.MAX_DIGITS, BARE_DECIMAL_SCALE)
               : DataType.of(kind);
-      FORMS.put(Values.boxedClass(type), new Form(type, value -> value, (value, zone) -> value));
+      FORMS.putIfAbsent(
+          Values.boxedClass(type), new Form(type, value -> value, (value, zone) -> value));
     }
     add(byte[].class, DataType.VARBINARY, byte[]::clone, (bytes, zone) -> (byte[]) bytes);
     add(
@@ -62,13 +64,13 @@ public final class JavaValues {
     add(
         ZonedDateTime.class,
         DataType.TIMESTAMPTZ,
-        ZonedDateTime::toInstant,
-        (instant, zone) -> ((Instant) instant).atZone(zone));
+        time -> instant(time.toOffsetDateTime()),
+        (instant, zone) -> zoned((Instant) instant, zone));
     add(
         OffsetDateTime.class,
         DataType.TIMESTAMPTZ,
-        OffsetDateTime::toInstant,
-        (instant, zone) -> OffsetDateTime.ofInstant((Instant) instant, zone));
+        JavaValues::instant,
+        (instant, zone) -> offset((Instant) instant, zone));
     add(
         Duration.class,
         DataType.INTERVAL,
@@ -100,6 +102,8 @@ public final class JavaValues {
   public static @Nullable Object toSql(@Nullable Object value) {
     if (value == null) {
       return null;
+    } else if (value instanceof Instant || value instanceof LocalDateTime) {
+      return value;
     } else if (value instanceof Enum<?> constant) {
       return constant.name();
     } else if (value instanceof CharSequence || value instanceof Character) {
@@ -119,8 +123,9 @@ public final class JavaValues {
       // A DECIMAL type would impose its scale.
       return boxed.cast(
           boxed == BigDecimal.class
-              ? new BigDecimal(cast(value, DataType.VARCHAR, zone).toString().strip())
-              : form.fromSql.apply(cast(value, form.type, zone), zone));
+              ? decimal(value, zone)
+              : form.fromSql.apply(
+                  cast(value, TimestampTypes.suiting(value, form.type), zone), zone));
     } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
       throw new RangefoldException(
           ErrorCode.INVALID_CAST,
@@ -131,7 +136,38 @@ public final class JavaValues {
   }
 
   private static Object cast(Object value, DataType type, ZoneId zone) {
-    return requireNonNull(Conversions.convert(value, type, zone));
+    Object converted = Conversions.convert(value, type, zone);
+    if (converted == null) {
+      throw new DateTimeException("An infinite timestamp has no time of day");
+    }
+    return converted;
+  }
+
+  private static BigDecimal decimal(Object value, ZoneId zone) {
+    Object number = value instanceof Boolean ? cast(value, DataType.INTEGER, zone) : value;
+    return new BigDecimal(cast(number, DataType.VARCHAR, zone).toString().strip());
+  }
+
+  /** The {@code MAX} and {@code MIN} of each class stand for the infinities. */
+  private static Instant instant(OffsetDateTime time) {
+    if (time.equals(OffsetDateTime.MAX)) {
+      return Instant.MAX;
+    }
+    return time.equals(OffsetDateTime.MIN) ? Instant.MIN : time.toInstant();
+  }
+
+  private static OffsetDateTime offset(Instant instant, ZoneId zone) {
+    if (instant.equals(Instant.MAX)) {
+      return OffsetDateTime.MAX;
+    }
+    return instant.equals(Instant.MIN)
+        ? OffsetDateTime.MIN
+        : OffsetDateTime.ofInstant(instant, zone);
+  }
+
+  private static ZonedDateTime zoned(Instant instant, ZoneId zone) {
+    boolean infinite = instant.equals(Instant.MAX) || instant.equals(Instant.MIN);
+    return infinite ? offset(instant, zone).toZonedDateTime() : instant.atZone(zone);
   }
 
   private static Form form(Class<?> javaClass) {

@@ -2,6 +2,7 @@ package io.rangefold.engine.client;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rangefold.engine.session.TimestampTypes;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.Dictionary;
@@ -9,10 +10,12 @@ import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Layout;
 import io.rangefold.runtime.type.TypeKind;
 import io.rangefold.runtime.value.Decimals;
+import io.rangefold.runtime.value.Nanos;
 import io.rangefold.runtime.value.TextForm;
 import io.rangefold.runtime.value.Values;
 import java.math.BigDecimal;
 import java.time.ZoneId;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 public final class ResultColumn {
   /** A larger dictionary is not worth a table of its strings, since it may serve one batch only. */
   private static final int MAX_REMEMBERED_STRINGS = 4 * Batch.MAX_ROWS;
+
+  private static final Pattern HAS_OFFSET = Pattern.compile(":\\d\\d(\\.\\d*)? ?[-+Z]");
 
   private final DataType type;
   private final ZoneId zone;
@@ -120,7 +125,26 @@ public final class ResultColumn {
   public long asWord(int row, DataType target) {
     return type.kind() == target.kind()
         ? words[row]
-        : Values.word(target, requireNonNull(as(row, Values.boxedClass(target))));
+        : Values.word(target, present(row, Values.boxedClass(target)));
+  }
+
+  /** The nanoseconds that a timestamp other than NULL has beyond its microseconds. */
+  public int extraNanos(int row) {
+    if (type.kind() == TypeKind.VARCHAR && TimestampTypes.needsNanos(asString(row))) {
+      return Nanos.rest(asWord(row, DataType.TIMESTAMP_NS));
+    }
+    return type.kind().hasNanos() ? Nanos.rest(words[row]) : 0;
+  }
+
+  /** Whether the value is a point in time, and not the reading of a clock. */
+  public boolean isInstant(int row) {
+    return type.kind().isZoned()
+        || (type.kind() == TypeKind.VARCHAR
+            && HAS_OFFSET.matcher(present(row, String.class)).find());
+  }
+
+  private <T> T present(int row, Class<T> javaClass) {
+    return requireNonNull(as(row, javaClass));
   }
 
   /** The value as any class that {@link JavaValues} knows, or as its own for {@code Object}. */

@@ -26,6 +26,14 @@ public final class HeapTable extends ApplicationTable {
     }
   }
 
+  /** The same rows, as they are to be copied into a table now. */
+  public HeapTable toAppend() {
+    return new HeapTable(
+        columns.stream()
+            .map(column -> column.toAppend() == null ? column : column.toAppend().get())
+            .toList());
+  }
+
   @Override
   public double rowCount() {
     return rows;

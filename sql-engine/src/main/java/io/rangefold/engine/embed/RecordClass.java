@@ -32,6 +32,7 @@ public record RecordClass<R extends Record>(Class<R> type) {
         component.getName(),
         component.getType(),
         records.size(),
+        false,
         row -> call(() -> accessor.invoke(records.get(row))));
   }
 

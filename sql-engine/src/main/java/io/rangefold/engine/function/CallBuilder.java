@@ -6,13 +6,10 @@ import io.rangefold.engine.type.Coercion;
 import io.rangefold.engine.type.Types;
 import io.rangefold.planner.condition.Durations;
 import io.rangefold.runtime.function.DateDifferences;
-import io.rangefold.runtime.function.DateFormat;
 import io.rangefold.runtime.function.DatePart;
 import io.rangefold.runtime.function.DateParts;
 import io.rangefold.runtime.function.DateValues;
-import io.rangefold.runtime.function.NumberTemplate;
 import io.rangefold.runtime.function.Scalar;
-import io.rangefold.runtime.function.TemplateReader;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.TypeKind;
 import io.rangefold.runtime.value.TextParser;
@@ -46,10 +43,11 @@ record CallBuilder(RexBuilder builder, BiFunction<RexNode, DataType, RexNode> ca
                   "concat", "concat_ws", "greatest", "least", "regexp_substr", "try_strptime"))
           .toList();
 
-  @Nullable RexNode user(UserFunction function, List<RexNode> operands) {
-    if (!Overloads.accepts(function.parameters(), operands)) {
+  @Nullable RexNode user(UserFunction registered, List<RexNode> operands) {
+    if (!Overloads.accepts(registered.parameters(), operands)) {
       return null;
     }
+    UserFunction function = registered.forOperands(operands.stream().map(Types::of).toList());
     List<RexNode> typed = new ArrayList<>();
     for (DataType parameter : function.parameters()) {
       typed.add(cast.apply(operands.get(typed.size()), parameter));
@@ -78,11 +76,11 @@ record CallBuilder(RexBuilder builder, BiFunction<RexNode, DataType, RexNode> ca
           operands.size() == 2 && Types.of(operands.get(1)).kind() == TypeKind.VARCHAR
               ? guarded("regexp_matches", "regexp_capture", operands)
               : routine(name, operands);
-      case "strptime" -> routine(strptime(operands), operands);
-      case "try_strptime" -> guarded("strptime_matches", strptime(operands), operands);
-      case "to_timestamp" -> routine(toTimestamp(operands), operands);
-      case "strftime" -> strftime(operands);
-      case "to_char" -> toChar(operands);
+      case "strptime" -> routine(FormatCalls.strptime(operands), operands);
+      case "try_strptime" -> guarded("strptime_matches", FormatCalls.strptime(operands), operands);
+      case "to_timestamp" -> routine(FormatCalls.toTimestamp(operands), operands);
+      case "strftime" -> routine(name, FormatCalls.formatLast(operands));
+      case "to_char" -> routine(name, FormatCalls.timeByDefault(operands, cast));
       default -> routine(name, operands);
     };
   }
@@ -118,11 +116,7 @@ record CallBuilder(RexBuilder builder, BiFunction<RexNode, DataType, RexNode> ca
       return routine.resultType();
     }
     if (rule == Scalar.Result.TEMPLATE_SCALE) {
-      return constant(operands.get(1)) instanceof String template
-          ? DataType.decimal(
-              DataType.MAX_DIGITS,
-              Math.min(DataType.MAX_DIGITS, new NumberTemplate(template).scale()))
-          : routine.resultType();
+      return FormatCalls.toNumber(operands, routine.resultType());
     }
     if (rule == Scalar.Result.KEEPS_NANOS) {
       List<TypeKind> times =
@@ -165,38 +159,6 @@ record CallBuilder(RexBuilder builder, BiFunction<RexNode, DataType, RexNode> ca
                 none.getType(),
                 SqlStdOperatorTable.CASE,
                 List.of(test.apply(values), requireNonNull(routine(function, values)), none)));
-  }
-
-  /** The format may come first, as in DuckDB. */
-  private @Nullable RexNode strftime(List<RexNode> operands) {
-    boolean formatFirst = operands.size() == 2 && Types.of(operands.get(1)).kind().isDated();
-    return routine("strftime", formatFirst ? List.of(operands.get(1), operands.get(0)) : operands);
-  }
-
-  /** A constant format that reads nanoseconds gives a type that holds them. */
-  private static String strptime(List<RexNode> operands) {
-    return format(operands) instanceof String format && DateFormat.ofPercent(format).hasNanos()
-        ? "strptime_ns"
-        : "strptime";
-  }
-
-  private static String toTimestamp(List<RexNode> operands) {
-    return format(operands) instanceof String format && new TemplateReader(format).hasNanos()
-        ? "to_timestamp_ns"
-        : "to_timestamp";
-  }
-
-  private static @Nullable Object format(List<RexNode> operands) {
-    return operands.size() == 2 ? constant(operands.get(1)) : null;
-  }
-
-  /** A value without a type is taken for a time, and not for a number. */
-  private @Nullable RexNode toChar(List<RexNode> operands) {
-    return routine(
-        "to_char",
-        operands.size() == 2 && Overloads.isUntyped(operands.get(0))
-            ? List.of(cast.apply(operands.get(0), DataType.TIMESTAMP), operands.get(1))
-            : operands);
   }
 
   /** The result is an integer where the part is known to be one. */

@@ -1,6 +1,7 @@
 package io.rangefold.engine.function;
 
 import io.rangefold.runtime.type.DataType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -19,5 +20,21 @@ public record UserFunction(
     implements Body {
   public UserFunction {
     parameters = List.copyOf(parameters);
+  }
+
+  /**
+   * The function for operands of these types. If one has nanoseconds, it keeps them, and so does a
+   * timestamp result.
+   */
+  UserFunction forOperands(List<DataType> operands) {
+    List<DataType> types = new ArrayList<>();
+    for (DataType parameter : parameters) {
+      types.add(withNanos(parameter, operands.get(types.size()).kind().hasNanos()));
+    }
+    return new UserFunction(name, types, withNanos(result, !types.equals(parameters)), body);
+  }
+
+  private static DataType withNanos(DataType type, boolean nanos) {
+    return type.kind().isTimestamp() ? DataType.timestamp(type.kind().isZoned(), nanos) : type;
   }
 }

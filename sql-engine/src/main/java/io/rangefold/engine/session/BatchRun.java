@@ -9,6 +9,7 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.flow.ConstantRows;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.value.Conversions;
+import io.rangefold.runtime.value.Values;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
@@ -60,12 +61,11 @@ final class BatchRun {
 
   /** The end of the rows, from the first on, that its plan serves. */
   private int endOfLike(int first, List<DataType> types) {
-    List<DataType> own = prepared.parameterTypes();
     int last = Math.min(rows.size(), first + MAX_ROWS_TOGETHER);
     int end = first + 1;
     while (end < last
         && rows.get(end).length == types.size()
-        && ParameterValues.give(values(end), types, own)) {
+        && ParameterValues.give(values(end), types, prepared)) {
       end++;
     }
     return end;
@@ -76,8 +76,13 @@ final class BatchRun {
     return ConstantRows.of(
         types,
         to - from,
-        (row, column) ->
-            Conversions.convert(rows.get(from + row)[column], types.get(column), zone));
+        (row, column) -> {
+          Object value = rows.get(from + row)[column];
+          DataType type = types.get(column);
+          // The column drops the digits that it lacks and checks the range, as a conversion would.
+          boolean ready = type.kind().isDated() && Values.boxedClass(type).isInstance(value);
+          return ready ? value : Conversions.convert(value, type, zone);
+        });
   }
 
   private List<@Nullable Object> values(int row) {

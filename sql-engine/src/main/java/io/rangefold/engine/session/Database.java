@@ -6,6 +6,7 @@ import io.rangefold.engine.catalog.ScannableTable;
 import io.rangefold.engine.codegen.Kernels;
 import io.rangefold.engine.function.FunctionCatalog;
 import io.rangefold.engine.function.UserFunction;
+import io.rangefold.engine.typing.Functions;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Cancellation;
@@ -136,6 +137,10 @@ public final class Database implements AutoCloseable {
 
   PlanCache plans() {
     return plans;
+  }
+
+  public Set<String> functionNames() {
+    return Functions.names(functions);
   }
 
   FunctionCatalog functions() {

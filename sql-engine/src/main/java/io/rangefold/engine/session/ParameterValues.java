@@ -5,7 +5,9 @@ import io.rangefold.runtime.type.TypeKind;
 import io.rangefold.runtime.value.Conversions;
 import io.rangefold.runtime.value.Values;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,16 +17,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * Matches the values of parameters to their types. Text takes any type, as a quoted literal does.
  * Any other value keeps its own type unless the parameter's is a wider one: {@code n / ?} with 2.0
- * is not an integer division, and {@code n < ?} with 1.5 is not {@code n < 2}.
+ * is not an integer division, and {@code n < ?} with 1.5 is not {@code n < 2}. Likewise a timestamp
+ * keeps its nanoseconds, or a year that nanoseconds cannot count to.
  */
 final class ParameterValues {
   private static final Pattern DECIMAL = Pattern.compile(" *[-+]?\\d{0,38}\\.\\d{1,38} *");
 
   private ParameterValues() {}
 
-  static boolean fit(List<@Nullable Object> values, List<DataType> types) {
+  static boolean fit(List<@Nullable Object> values, List<DataType> types, Prepared prepared) {
     for (int i = 0; i < values.size(); i++) {
-      if (!fits(values.get(i), types.get(i))) {
+      if (!fits(values.get(i), types.get(i), prepared.dropsNanos(i))) {
         return false;
       }
     }
@@ -32,25 +35,35 @@ final class ParameterValues {
   }
 
   /** Whether values would give a statement the types that it has taken in place of its own. */
-  static boolean give(List<@Nullable Object> values, List<DataType> taken, List<DataType> own) {
+  static boolean give(List<@Nullable Object> values, List<DataType> taken, Prepared prepared) {
+    List<DataType> own = prepared.parameterTypes();
     for (int i = 0; i < values.size(); i++) {
       Object value = values.get(i);
       boolean sameKind =
           value == null
               || taken.get(i).equals(own.get(i))
               || value.getClass() == Values.boxedClass(taken.get(i));
-      if (!sameKind || !fits(value, taken.get(i))) {
+      if (!sameKind || !fits(value, taken.get(i), prepared.dropsNanos(i))) {
         return false;
       }
     }
     return true;
   }
 
-  /** The values, with text for a DECIMAL as the number, so that it keeps all its digits. */
-  static List<@Nullable Object> readDecimals(List<@Nullable Object> values, List<DataType> types) {
+  /**
+   * The values, with text for a DECIMAL or a timestamp read where that keeps more of its digits.
+   */
+  static List<@Nullable Object> readTexts(
+      List<@Nullable Object> values, List<DataType> types, ZoneId zone) {
     List<@Nullable Object> read = new ArrayList<>(values);
     for (int i = 0; i < values.size(); i++) {
-      read.set(i, readDecimal(values.get(i), types.get(i)));
+      Object value = values.get(i);
+      DataType type = types.get(i);
+      read.set(
+          i,
+          value instanceof String && type.kind().isTimestamp() && !fitsTimestamp(value, type)
+              ? Conversions.convert(value, TimestampTypes.suiting(value, type), zone)
+              : readDecimal(value, type));
     }
     return read;
   }
@@ -78,11 +91,29 @@ final class ParameterValues {
     for (Object value : values) {
       if (value instanceof BigDecimal number) {
         signature.add(List.of(number.precision(), number.scale()));
+      } else if (value instanceof LocalDateTime || value instanceof Instant) {
+        signature.add(Conversions.typeOf(value, DataType.TIMESTAMP));
       } else {
         signature.add(value == null ? String.class : value.getClass());
       }
     }
     return signature;
+  }
+
+  /** Nanoseconds that a column will drop need no room, so a batch of such rows keeps one plan. */
+  private static boolean fits(@Nullable Object value, DataType type, boolean dropsNanos) {
+    if (value != null
+        && type.kind().isTimestamp()
+        && (value instanceof String || value.getClass() == Values.boxedClass(type))) {
+      return (dropsNanos && !type.kind().hasNanos()) || fitsTimestamp(value, type);
+    }
+    return fits(value, type);
+  }
+
+  private static boolean fitsTimestamp(Object value, DataType type) {
+    return type.kind().hasNanos()
+        ? !TimestampTypes.isBeyondNanos(value)
+        : !TimestampTypes.needsNanos(value);
   }
 
   private static boolean fits(@Nullable Object value, DataType type) {

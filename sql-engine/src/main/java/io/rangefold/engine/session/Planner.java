@@ -60,10 +60,13 @@ record Planner(
       bound = find(prepared, List.of(), snapshot);
       prepared.replan(new Prepared.Planned(options, bound.plan));
     }
-    return bound.plan.reusable() && ParameterValues.fit(values, bound.plan.parameterTypes())
+    return bound.plan.reusable()
+            && ParameterValues.fit(values, bound.plan.parameterTypes(), prepared)
         ? bound
         : find(
-            prepared, ParameterValues.readDecimals(values, bound.plan.parameterTypes()), snapshot);
+            prepared,
+            ParameterValues.readTexts(values, bound.plan.parameterTypes(), options.timeZone()),
+            snapshot);
   }
 
   /** What kind of thing a statement does, which is the same under all its plans. */

@@ -37,7 +37,10 @@ final class Intervals {
         && arguments.size() == 3
         && arguments.get(0) instanceof SqlIdentifier word
         && word.isSimple()) {
-      String unit = word.getSimple().replaceFirst("(?i)^sql_tsi_", "");
+      String unit =
+          word.getSimple()
+              .replaceFirst("(?i)^sql_tsi_frac_", "nano")
+              .replaceFirst("(?i)^sql_tsi_", "");
       if (isUnit(unit)) {
         arguments.set(0, SqlLiteral.createCharString(unit, word.getParserPosition()));
       }

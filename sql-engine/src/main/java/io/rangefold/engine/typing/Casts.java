@@ -112,8 +112,15 @@ public final class Casts {
     return to(
         untyped,
         value instanceof BigDecimal number
-            ? Types.of(number(number))
+            ? decimalFor(number)
             : Conversions.typeOf(value, DataType.VARCHAR));
+  }
+
+  /** A DECIMAL even for a whole number, so that it divides as one; past 38 digits, DOUBLE. */
+  private static DataType decimalFor(BigDecimal number) {
+    int scale = Math.max(0, number.scale());
+    long digits = Math.max(scale, (long) number.precision() - number.scale() + scale);
+    return digits > DataType.MAX_DIGITS ? DataType.DOUBLE : DataType.decimal((int) digits, scale);
   }
 
   /** The type of each parameter; text for one that the statement skips or never evaluates. */

@@ -105,16 +105,22 @@ public record Functions(FunctionCatalog catalog, Casts casts) {
           ErrorCode.UNSUPPORTED,
           "Function \"" + name + "\" needs arrays or JSON, which are not supported");
     }
-    Set<String> names = new TreeSet<>(catalog.names());
-    names.addAll(OWN);
-    if (names.contains(name)) {
+    if (catalog.names().contains(name) || OWN.contains(name)) {
       return mismatch(name, arguments, String.join(", ", catalog.signatures(name)));
     }
-    names.addAll(AggregateKind.names());
-    names.addAll(WindowFunction.names());
     return new RangefoldException(
         ErrorCode.UNKNOWN_FUNCTION,
-        "Unknown function \"" + name + '"' + NearMatch.hint(name, names));
+        "Unknown function \"" + name + '"' + NearMatch.hint(name, names(catalog)));
+  }
+
+  /** The names of the scalar, aggregate and window functions, in order, without the operators. */
+  public static Set<String> names(FunctionCatalog catalog) {
+    Set<String> names = new TreeSet<>(catalog.names());
+    names.addAll(OWN);
+    names.addAll(AggregateKind.names());
+    names.addAll(WindowFunction.names());
+    names.removeIf(name -> name.chars().noneMatch(Character::isLetter));
+    return names;
   }
 
   /** The error for a known function with arguments that it does not take. */

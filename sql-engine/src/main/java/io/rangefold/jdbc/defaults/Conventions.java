@@ -89,27 +89,32 @@ public interface Conventions extends DatabaseMetaData {
 
   @Override
   default String getSQLKeywords() {
-    return "ASOF,COPY,EXCLUDE,EXPLAIN,ILIKE,LIMIT,OFFSET,QUALIFY,SHOW,SHUTDOWN";
+    return "ANTI,ASOF,COPY,EXCLUDE,EXPLAIN,ILIKE,ISNULL,LIMIT,NOTNULL,OFFSET,POSITIONAL,QUALIFY,"
+        + "RETURNING,SEMI,SHOW,SHUTDOWN";
   }
 
   @Override
   default String getNumericFunctions() {
-    return "";
+    return "ABS,ACOS,ASIN,ATAN,ATAN2,CEILING,COS,COT,DEGREES,EXP,FLOOR,LOG,LOG10,MOD,PI,POWER,"
+        + "RADIANS,RAND,ROUND,SIGN,SIN,SQRT,TAN,TRUNCATE";
   }
 
   @Override
   default String getStringFunctions() {
-    return "";
+    return "ASCII,CHAR,CHAR_LENGTH,CHARACTER_LENGTH,CONCAT,DIFFERENCE,INSERT,LCASE,LEFT,LENGTH,"
+        + "LOCATE,LTRIM,OCTET_LENGTH,POSITION,REPEAT,REPLACE,RIGHT,RTRIM,SOUNDEX,SPACE,SUBSTRING,UCASE";
   }
 
   @Override
   default String getSystemFunctions() {
-    return "";
+    return "DATABASE,IFNULL,USER";
   }
 
   @Override
   default String getTimeDateFunctions() {
-    return "";
+    return "CURRENT_DATE,CURRENT_TIME,CURRENT_TIMESTAMP,CURDATE,CURTIME,DAYNAME,DAYOFMONTH,DAYOFWEEK,"
+        + "DAYOFYEAR,EXTRACT,HOUR,MINUTE,MONTH,MONTHNAME,NOW,QUARTER,SECOND,TIMESTAMPADD,"
+        + "TIMESTAMPDIFF,WEEK,YEAR";
   }
 
   @Override

@@ -53,17 +53,6 @@ public interface EmptyListings extends DatabaseMetaData {
   }
 
   @Override
-  default ResultSet getBestRowIdentifier(
-      String catalog, String schema, String table, int scope, boolean nullable)
-      throws SQLException {
-    return emptyListing(
-        """
-        SCOPE COLUMN_NAME DATA_TYPE TYPE_NAME COLUMN_SIZE BUFFER_LENGTH DECIMAL_DIGITS
-        PSEUDO_COLUMN
-        """);
-  }
-
-  @Override
   default ResultSet getVersionColumns(String catalog, String schema, String table)
       throws SQLException {
     return emptyListing(
@@ -147,15 +136,6 @@ public interface EmptyListings extends DatabaseMetaData {
     return emptyListing(
         """
         NAME MAX_LEN DEFAULT_VALUE DESCRIPTION
-        """);
-  }
-
-  @Override
-  default ResultSet getFunctions(String catalog, String schemaPattern, String functionNamePattern)
-      throws SQLException {
-    return emptyListing(
-        """
-        FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS FUNCTION_TYPE SPECIFIC_NAME
         """);
   }
 

@@ -8,6 +8,7 @@ import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.Date;
+import java.sql.JDBCType;
 import java.sql.NClob;
 import java.sql.PreparedStatement;
 import java.sql.Ref;
@@ -17,12 +18,19 @@ import java.sql.SQLType;
 import java.sql.SQLXML;
 import java.sql.Time;
 import java.sql.Timestamp;
+import java.sql.Types;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Sends every typed setter to {@link #setObject(int, Object)}, since the statement decides the type
- * of each parameter, and refuses locators.
+ * Sends every typed setter to {@link #setObject(int, Object)}, since a value tells its type, and
+ * refuses locators.
  */
 public interface PreparedStatementDefaults extends PreparedStatement, StatementDefaults {
+  int ANY_SCALE = -1;
+
+  /** Sets a parameter to a value that is first converted to one of {@link Types}. */
+  void setConverted(int index, @Nullable Object value, int type, int scale) throws SQLException;
+
   @Override
   default int executeUpdate() throws SQLException {
     return StatementDefaults.narrow(executeLargeUpdate());
@@ -116,7 +124,7 @@ public interface PreparedStatementDefaults extends PreparedStatement, StatementD
 
   @Override
   default void setObject(int index, Object value, int type) throws SQLException {
-    setObject(index, value);
+    setObject(index, value, type, ANY_SCALE);
   }
 
   @Override
@@ -195,8 +203,20 @@ public interface PreparedStatementDefaults extends PreparedStatement, StatementD
   }
 
   @Override
-  default void setObject(int index, Object value, int type, int scale) throws SQLException {
-    setObject(index, value);
+  default void setObject(int index, Object value, int type, int scaleOrLength) throws SQLException {
+    long length = scaleOrLength < 0 ? Long.MAX_VALUE : scaleOrLength;
+    if (value instanceof Reader reader) {
+      setConverted(index, StreamValues.text(reader, length), type, ANY_SCALE);
+    } else if (value instanceof InputStream stream) {
+      boolean text = type == Types.CHAR || type == Types.VARCHAR || type == Types.LONGVARCHAR;
+      setConverted(
+          index,
+          text ? StreamValues.ascii(stream, length) : StreamValues.bytes(stream, length),
+          type,
+          ANY_SCALE);
+    } else {
+      setConverted(index, value, type, scaleOrLength);
+    }
   }
 
   @Override
@@ -251,11 +271,12 @@ public interface PreparedStatementDefaults extends PreparedStatement, StatementD
 
   @Override
   default void setObject(int index, Object value, SQLType type, int scale) throws SQLException {
-    setObject(index, value);
+    Unsupported.unless(type instanceof JDBCType, "A type of another vendor");
+    setObject(index, value, type.getVendorTypeNumber(), scale);
   }
 
   @Override
   default void setObject(int index, Object value, SQLType type) throws SQLException {
-    setObject(index, value);
+    setObject(index, value, type, ANY_SCALE);
   }
 }

@@ -18,12 +18,12 @@ public interface SupportedFeatures extends DatabaseMetaData {
 
   @Override
   default boolean supportsAlterTableWithAddColumn() {
-    return false;
+    return true;
   }
 
   @Override
   default boolean supportsAlterTableWithDropColumn() {
-    return false;
+    return true;
   }
 
   @Override
@@ -33,12 +33,7 @@ public interface SupportedFeatures extends DatabaseMetaData {
 
   @Override
   default boolean supportsConvert() {
-    return false;
-  }
-
-  @Override
-  default boolean supportsConvert(int fromType, int toType) {
-    return false;
+    return true;
   }
 
   @Override
@@ -148,7 +143,7 @@ public interface SupportedFeatures extends DatabaseMetaData {
 
   @Override
   default boolean supportsSchemasInDataManipulation() {
-    return false;
+    return true;
   }
 
   @Override
@@ -158,12 +153,12 @@ public interface SupportedFeatures extends DatabaseMetaData {
 
   @Override
   default boolean supportsSchemasInTableDefinitions() {
-    return false;
+    return true;
   }
 
   @Override
   default boolean supportsSchemasInIndexDefinitions() {
-    return false;
+    return true;
   }
 
   @Override
@@ -173,7 +168,7 @@ public interface SupportedFeatures extends DatabaseMetaData {
 
   @Override
   default boolean supportsCatalogsInDataManipulation() {
-    return false;
+    return true;
   }
 
   @Override
@@ -183,12 +178,12 @@ public interface SupportedFeatures extends DatabaseMetaData {
 
   @Override
   default boolean supportsCatalogsInTableDefinitions() {
-    return false;
+    return true;
   }
 
   @Override
   default boolean supportsCatalogsInIndexDefinitions() {
-    return false;
+    return true;
   }
 
   @Override

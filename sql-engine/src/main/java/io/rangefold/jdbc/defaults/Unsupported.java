@@ -3,13 +3,13 @@ package io.rangefold.jdbc.defaults;
 import java.sql.SQLFeatureNotSupportedException;
 
 /** Refusals of JDBC's optional features. */
-final class Unsupported {
+public final class Unsupported {
   /** "Optional feature not implemented". On 0A000, HikariCP would discard the connection. */
   private static final String SQL_STATE = "HYC00";
 
   private Unsupported() {}
 
-  static SQLFeatureNotSupportedException feature(String name) {
+  public static SQLFeatureNotSupportedException feature(String name) {
     return new SQLFeatureNotSupportedException(name + " is not supported", SQL_STATE);
   }
 
