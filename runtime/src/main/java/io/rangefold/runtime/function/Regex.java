@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Regex {
   private static final int READS_PER_CHECK = 1 << 14;
+  private static final int LONG_PATTERN = 1 << 10;
 
   /** A pattern that has served so many texts repays the study of how it begins. */
   private static final int STUDIED_AFTER = 1 << 10;
@@ -47,7 +48,9 @@ public final class Regex {
       options |= Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE;
     }
     try {
-      matcher = Pattern.compile(RegexSyntax.fromPosix(pattern, lines), options).matcher("");
+      // The JDK studies a leading literal in quadratic time, which nothing can cancel.
+      String lead = pattern.length() > LONG_PATTERN ? "(?:)" : "";
+      matcher = Pattern.compile(lead + RegexSyntax.fromPosix(pattern, lines), options).matcher("");
     } catch (PatternSyntaxException e) {
       throw new RangefoldException(
           ErrorCode.INVALID_ARGUMENT,

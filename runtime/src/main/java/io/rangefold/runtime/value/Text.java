@@ -29,6 +29,9 @@ public final class Text {
 
   private static final int UNRESERVED_BYTES = 1 << 16;
 
+  /** Linear work on a whole batch of shorter values is too brief to need stopping. */
+  private static final int LONG_BYTES = 1 << 12;
+
   private final @Nullable Reservation memory;
   private final @Nullable Query query;
   private byte[] buffer = NO_BYTES;
@@ -66,6 +69,19 @@ public final class Text {
   public void checkCancelled() {
     if (query != null) {
       query.checkCancelled();
+    }
+  }
+
+  public boolean isLong() {
+    return end - start > LONG_BYTES;
+  }
+
+  /**
+   * Lets a statement stop between rows where values are long, at one comparison where they are not.
+   */
+  public void checkCancelledIfLong() {
+    if (isLong()) {
+      checkCancelled();
     }
   }
 
@@ -115,6 +131,7 @@ public final class Text {
   public Text view(Dictionary dictionary, long code) {
     view(dictionary.bytes(), dictionary.start((int) code), dictionary.end((int) code));
     ascii = dictionary.isAscii();
+    checkCancelledIfLong();
     return this;
   }
 
@@ -124,6 +141,7 @@ public final class Text {
   }
 
   public Text clear() {
+    checkCancelledIfLong();
     return view(buffer, 0, 0);
   }
 
@@ -225,6 +243,7 @@ public final class Text {
     }
     int capacity = (int) Math.min(MAX_BYTES, Math.max(end + count, 2L * bytes.length)) + SLACK;
     if (memory != null && capacity > UNRESERVED_BYTES) {
+      checkCancelled();
       memory.grow(capacity - bytes.length);
     }
     buffer = Arrays.copyOf(bytes, capacity);

@@ -144,6 +144,12 @@ record LeafWriter(JavaMethod method, Program program, Variant variant) {
     String main = method.outerVariable(cell.representation().javaType, "constant", cell.main());
     String isNull =
         nullable ? method.outerVariable("boolean", "isNull", cell.isNull()) : Value.NEVER;
+    if (cell.representation() == Representation.TEXT) {
+      String isLong =
+          method.outerVariable(
+              "boolean", "isLong", "%1$s != null && %1$s.isLong()".formatted(main));
+      method.add("if (%s) %s.checkCancelled();", isLong, main);
+    }
     return cell.representation().isWide()
         ? new Value(type, main, method.outerVariable("long", "high", cell.high()), isNull, null)
         : Value.of(type, main, isNull);

@@ -26,6 +26,10 @@ public final class RowFunction implements BatchListener {
       runner.run(Runner.NO_ROWS, row);
       known = invariant;
     }
-    return runner.result();
+    Cell result = runner.result();
+    if (result.text != null) {
+      result.text.checkCancelledIfLong();
+    }
+    return result;
   }
 }
