@@ -1,6 +1,5 @@
 package io.rangefold.runtime.function;
 
-import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -51,9 +50,9 @@ final class RegexSyntax {
   private static String rewrite(String special, boolean keepsDollar) {
     return switch (special) {
       case "$" -> keepsDollar ? "$" : "\\z";
-      case "\\y" -> "\\b";
-      case "\\m" -> "\\b(?=\\w)";
-      case "\\M" -> "\\b(?<=\\w)";
+      case "\\y" -> "(?U:\\b)";
+      case "\\m" -> "(?U:\\b(?=\\w))";
+      case "\\M" -> "(?U:\\b(?<=\\w))";
       default -> special.startsWith("[") ? rewriteBrackets(special) : special;
     };
   }
@@ -70,12 +69,15 @@ final class RegexSyntax {
             });
   }
 
+  /** As in PostgreSQL, a class holds the characters of every script, but digits are ASCII. */
   private static String property(String name) {
     return switch (name) {
-      case "word" -> "\\w";
+      case "word" -> "\\p{IsAlnum}_";
       case "ascii" -> "\\p{ASCII}";
+      case "digit" -> "\\d";
       case "xdigit" -> "\\p{XDigit}";
-      default -> "\\p{" + name.substring(0, 1).toUpperCase(Locale.ROOT) + name.substring(1) + "}";
+      case "punct" -> "\\p{P}\\p{S}";
+      default -> "\\p{Is" + name + "}";
     };
   }
 }
