@@ -90,8 +90,13 @@ final class Engines implements AutoCloseable {
 
   /** The same without the run with the rules off, for tables whose pairs are too many to try. */
   String disagreementWithDuckDb(String sql) {
+    return disagreementWithDuckDb(sql, sql);
+  }
+
+  /** The same where DuckDB is given another query, which means the same. */
+  String disagreementWithDuckDb(String sql, String equivalent) {
     Answer ours = Answer.of(rules, sql);
-    return ours.failed() ? "fails: " + describe(ours.failure()) : differenceFromDuckDb(sql, ours);
+    return ours.failed() ? "fails: " + ours.failure() : differenceFromDuckDb(equivalent, ours);
   }
 
   /** The queries so far that were not compared with DuckDB, each with the failure that is why. */

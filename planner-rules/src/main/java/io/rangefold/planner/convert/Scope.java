@@ -1,54 +1,84 @@
 package io.rangefold.planner.convert;
 
-import io.rangefold.planner.plan.Filter;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NOT_FALSE;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NOT_TRUE;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NULL;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_TRUE;
+
+import io.rangefold.planner.plan.Evaluation;
 import io.rangefold.planner.plan.Plan;
 import io.rangefold.planner.plan.Planning;
 import io.rangefold.planner.plan.Projected;
+import io.rangefold.planner.plan.Simplifier;
+import io.rangefold.planner.subquery.OuterRows;
 import io.rangefold.planner.subquery.SubqueryJoins;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexCorrelVariable;
 import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.util.Util;
 
 /**
  * Imports the expressions of one operator. Their subqueries and window calls become operators over
  * its input.
  */
 final class Scope {
+  private static final Set<SqlKind> CONDITIONAL =
+      Set.of(SqlKind.AND, SqlKind.OR, SqlKind.COALESCE, SqlKind.CASE);
+
   private final Planning planning;
   private final Importer importer;
   private final List<Integer> columns;
   private final PendingWindows windows;
-  private Plan rows;
+  private final OuterRows rows;
+
+  /** What the stand-ins that are in scope become; empty if they stay. */
+  private List<RexNode> standIns = List.of();
 
   Scope(Planning planning, Importer importer, Projected input) {
     this.planning = planning;
     this.importer = importer;
     this.columns = input.columns();
     this.windows = new PendingWindows(planning);
-    this.rows = input.plan();
+    this.rows = new OuterRows(planning, input.plan());
   }
 
   /** The input, with what the expressions so far need. */
   Plan rows() {
-    rows = windows.addTo(rows);
-    return rows;
+    rows.extend(windows::addTo);
+    return rows.plan();
   }
 
   Plan filter(RexNode condition) {
-    List<RexNode> conditions = conjuncts(condition);
-    return Filter.of(rows(), conditions);
+    for (RexNode conjunct : Simplifier.operandsOf(SqlKind.AND, condition)) {
+      rows.require(test(conjunct));
+    }
+    rows.extend(windows::addTo);
+    rows.applyConditions();
+    return rows.plan();
   }
 
   List<RexNode> conjuncts(RexNode condition) {
-    return planning.simplifier().conjuncts(planning.simplifier().simplify(test(condition)));
+    // A join's condition is split among its inputs, so one conjunct is no guard for the next.
+    List<RexNode> tests =
+        Simplifier.operandsOf(SqlKind.AND, condition).stream().map(this::test).toList();
+    RexNode all =
+        condition.isA(SqlKind.AND)
+            ? ((RexCall) condition).clone(condition.getType(), tests)
+            : tests.get(0);
+    return planning.simplifier().conjuncts(planning.simplifier().simplify(all));
   }
 
   /** Renumbers a condition whose being unknown counts as false, and so needs no telling apart. */
@@ -56,21 +86,72 @@ final class Scope {
     if (condition instanceof RexSubQuery query) {
       return join(query, /* twoValued= */ true);
     } else if (condition instanceof RexCall call && call.isA(Set.of(SqlKind.AND, SqlKind.OR))) {
-      return call.clone(call.getType(), call.getOperands().stream().map(this::test).toList());
+      return conditional(call, this::test);
     }
-    return condition.accept(new Renumbering());
+    return renumber(condition);
   }
 
   private RexNode join(RexSubQuery query, boolean twoValued) {
     List<RexNode> operands = query.getOperands().stream().map(this::convert).toList();
-    SubqueryJoins joins = new SubqueryJoins(planning, rows());
-    RexNode value = joins.valueOf(query, operands, () -> importer.convert(query.rel), twoValued);
-    rows = joins.rows();
-    return value;
+    rows.extend(windows::addTo);
+    return new SubqueryJoins(planning, rows)
+        .valueOf(query, operands, () -> importer.convert(query.rel), twoValued);
   }
 
   RexNode convert(RexNode expression) {
-    return planning.simplifier().simplify(expression.accept(new Renumbering()));
+    return planning.simplifier().simplify(renumber(expression));
+  }
+
+  private RexNode renumber(RexNode expression) {
+    return expression.accept(new Renumbering());
+  }
+
+  /** Imports each operand of an AND, OR, COALESCE or CASE under the guards of those before it. */
+  private RexNode conditional(RexCall call, UnaryOperator<RexNode> convert) {
+    List<RexNode> operands = new ArrayList<>();
+    int guards = 0;
+    for (Iterator<RexNode> rest = call.getOperands().iterator(); rest.hasNext(); guards++) {
+      int index = operands.size();
+      operands.add(convert.apply(rest.next()));
+      if (call.isA(SqlKind.CASE) && rest.hasNext()) {
+        rows.enter(operands, index, IS_TRUE);
+        operands.add(convert.apply(rest.next()));
+        rows.leave(1);
+      }
+      rows.enter(
+          operands,
+          index,
+          call.isA(SqlKind.COALESCE)
+              ? IS_NULL
+              : call.isA(SqlKind.AND) ? IS_NOT_FALSE : IS_NOT_TRUE);
+    }
+    rows.leave(guards);
+    return call.clone(call.getType(), operands);
+  }
+
+  /**
+   * Makes columns of the values that a call evaluates once, since a subquery's join cannot see its
+   * stand-ins.
+   */
+  private RexNode withColumns(RexCall once) {
+    List<RexNode> values = Util.skipLast(once.getOperands()).stream().map(this::convert).toList();
+    rows.extend(windows::addTo);
+    return withStandIns(values.stream().map(rows::once).toList(), Util.last(once.getOperands()));
+  }
+
+  private RexNode keepingStandIns(RexCall once) {
+    List<RexNode> operands =
+        new ArrayList<>(Util.skipLast(once.getOperands()).stream().map(this::renumber).toList());
+    operands.add(withStandIns(List.of(), Util.last(once.getOperands())));
+    return once.clone(once.getType(), operands);
+  }
+
+  private RexNode withStandIns(List<RexNode> values, RexNode body) {
+    List<RexNode> outer = standIns;
+    standIns = values;
+    RexNode result = renumber(body);
+    standIns = outer;
+    return result;
   }
 
   private final class Renumbering extends RexShuttle {
@@ -86,6 +167,20 @@ final class Scope {
     }
 
     @Override
+    public RexNode visitCall(RexCall call) {
+      if (Evaluation.isOnce(call)) {
+        return RexUtil.SubQueryFinder.find(call) != null
+            ? withColumns(call)
+            : keepingStandIns(call);
+      } else if (Evaluation.isStandIn(call) && !standIns.isEmpty()) {
+        return standIns.get(RexLiteral.intValue(call.getOperands().get(0)));
+      }
+      return call.isA(CONDITIONAL)
+          ? conditional(call, Scope.this::renumber)
+          : super.visitCall(call);
+    }
+
+    @Override
     public RexNode visitSubQuery(RexSubQuery query) {
       return join(query, /* twoValued= */ false);
     }
@@ -94,9 +189,9 @@ final class Scope {
     public RexNode visitOver(RexOver call) {
       RexOver renumbered = (RexOver) super.visitOver(call);
       if (windows.feed(renumbered)) {
-        rows = windows.addTo(rows);
+        rows.extend(windows::addTo);
       }
-      return planning.ref(windows.add(renumbered, rows.columns()));
+      return planning.ref(windows.add(renumbered, rows.plan().columns()));
     }
   }
 }

@@ -129,10 +129,12 @@ final class Parts {
     // arguments.
     List<RexNode> tests =
         conjuncts.stream().filter(conjunct -> operands.isWithin(conjunct, kept.other())).toList();
+    List<RexNode> further =
+        conjuncts.stream().filter(conjunct -> !tests.contains(conjunct)).toList();
+    // Likewise a key or a bound that can fail may rely on a test, which the fold then needs too.
     Scope scope =
         new Scope(
-            folds.where(conjuncts.stream().filter(conjunct -> !tests.contains(conjunct)).toList()),
-            tests);
+            folds.where(further.stream().anyMatch(this::needsGuard) ? conjuncts : further), tests);
     boolean readsKept = arguments.stream().anyMatch(argument -> operands.reads(argument, kept));
     boolean readsFolded =
         arguments.stream().anyMatch(argument -> operands.reads(argument, kept.other()));
@@ -152,6 +154,15 @@ final class Parts {
     } else {
       throw mixed();
     }
+  }
+
+  /** Arithmetic of the kept side, as in {@code a.ts - 5}, is not worth a fold for each test. */
+  private boolean needsGuard(RexNode expression) {
+    if (operands.isMixed(expression)) {
+      return ((RexCall) expression).getOperands().stream().anyMatch(this::needsGuard);
+    }
+    return !Risk.of(expression)
+        .atMost(operands.isWithin(expression, kept) ? Risk.OVERFLOW : Risk.NONE);
   }
 
   /** Each arm of a CASE is an aggregate of its own, over the pairs that reach it. */

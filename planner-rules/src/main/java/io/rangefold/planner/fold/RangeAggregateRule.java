@@ -1,5 +1,6 @@
 package io.rangefold.planner.fold;
 
+import io.rangefold.planner.condition.Alternatives;
 import io.rangefold.planner.condition.JoinSide;
 import io.rangefold.planner.condition.Operands;
 import io.rangefold.planner.fold.Folding.Measure;
@@ -24,6 +25,7 @@ import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -109,7 +111,8 @@ final class RangeAggregateRule {
     List<RexNode> splitDoubles = new ArrayList<>();
     for (AggregateCall call : aggregate.getAggCallList()) {
       List<RexNode> filter = call.hasFilter() ? List.of(columns.get(call.filterArg)) : List.of();
-      List<RexNode> arguments = call.getArgList().stream().map(columns::get).toList();
+      List<RexNode> arguments =
+          call.getArgList().stream().map(column -> unguarded(columns.get(column), filter)).toList();
       List<Folding.Part> parts =
           new Parts(operands, kept, folds, call, splitDoubles).of(filter, arguments);
       List<RexNode> given =
@@ -137,6 +140,23 @@ final class RangeAggregateRule {
         measures,
         measures.stream().allMatch(measure -> isNullWithout(kept.other(), measure.arguments())),
         splitDoubles);
+  }
+
+  /**
+   * An argument without the CASE by which its filter guards it, which {@link Parts} does in its own
+   * way.
+   */
+  private RexNode unguarded(RexNode argument, List<RexNode> filter) {
+    if (!(argument instanceof RexCall choice
+        && choice.isA(SqlKind.CASE)
+        && choice.getOperands().size() == 3
+        && RexLiteral.isNullLiteral(choice.getOperands().get(2)))) {
+      return argument;
+    }
+    boolean implied =
+        Alternatives.conjuncts(operands, filter)
+            .containsAll(Alternatives.conjuncts(operands, choice.getOperands().get(0)));
+    return implied ? unguarded(choice.getOperands().get(1), filter) : argument;
   }
 
   /**

@@ -19,6 +19,7 @@ public final class RowCounts {
       new Evaluation(
           (rex, constants, reduced) -> reduced.addAll(constants),
           SqlStdOperatorTable.IS_NOT_NULL,
+          SqlStdOperatorTable.IS_NOT_NULL,
           SqlStdOperatorTable.IS_NOT_FALSE);
 
   private RowCounts() {}

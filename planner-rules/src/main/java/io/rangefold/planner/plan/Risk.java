@@ -1,6 +1,7 @@
 package io.rangefold.planner.plan;
 
 import java.util.List;
+import org.apache.calcite.plan.Strong;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
@@ -8,6 +9,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /** What may go wrong if an expression is evaluated on other rows than the query says. */
 public enum Risk {
@@ -23,15 +25,22 @@ public enum Risk {
   private static final int MAX_PRECISION = 38;
 
   public static Risk of(RexNode expression) {
-    return of(expression, false);
+    return whereNull(expression, ImmutableBitSet.of());
+  }
+
+  /** The risk on a row in which some columns are NULL, and so keep operators from being applied. */
+  public static Risk whereNull(RexNode expression, ImmutableBitSet nulls) {
+    return of(expression, false, nulls);
   }
 
   /**
    * A difference of times fails at infinity, which is an ordinary value. Within a comparison it
    * counts as an overflow, since joins make a bound of it, which is not subtracted.
    */
-  private static Risk of(RexNode expression, boolean compared) {
-    if (!(expression instanceof RexCall call) || Evaluation.isUnlessFails(call)) {
+  private static Risk of(RexNode expression, boolean compared, ImmutableBitSet nulls) {
+    if (!(expression instanceof RexCall call)
+        || Evaluation.isUnlessFails(call)
+        || Evaluation.isStandIn(call)) {
       return NONE;
     }
     if (!call.getOperator().isDeterministic()) {
@@ -40,11 +49,15 @@ public enum Risk {
     Risk own = !compared && Expressions.subtractsTimes(call) ? ERROR : ofOperator(call);
     // Arithmetic on parameters or now() is the same for every row, so no row is to blame for it.
     boolean blameless = own == OVERFLOW && Expressions.columns(call).isEmpty();
-    Risk risk = blameless ? NONE : own;
+    boolean skipped = own != NONE && !nulls.isEmpty() && Strong.isNull(call, nulls);
+    Risk risk = blameless || skipped ? NONE : own;
     for (RexNode operand : call.getOperands()) {
       risk =
           risk.max(
-              of(operand, compared || call.isA(SqlKind.COMPARISON) || call.isA(SqlKind.SEARCH)));
+              of(
+                  operand,
+                  compared || call.isA(SqlKind.COMPARISON) || call.isA(SqlKind.SEARCH),
+                  nulls));
     }
     return risk;
   }

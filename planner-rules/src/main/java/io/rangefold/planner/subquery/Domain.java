@@ -28,6 +28,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.JoinRelType;
@@ -53,23 +54,84 @@ final class Domain {
   private final Planning planning;
   private final Subplan outer;
   private final List<Integer> outerColumns;
+  private final Predicate<Sort> hasDirectJoin;
 
-  private Domain(Planning planning, Subplan outer, List<Integer> outerColumns) {
+  private Domain(
+      Planning planning, Subplan outer, List<Integer> outerColumns, Predicate<Sort> hasDirectJoin) {
+    this.hasDirectJoin = hasDirectJoin;
     this.planning = planning;
     this.outer = outer;
     this.outerColumns = outerColumns;
   }
 
-  static Plan join(Join join, Planning planning) {
-    ImmutableBitSet read = Plans.outerColumns(join.right());
-    Plan left = Compute.of(join.left(), spellings(read, planning));
-    List<Integer> correlated = read.union(left.columns().except(join.left().columns())).asList();
-    Domain domain = new Domain(planning, new Subplan(left), correlated);
+  /** The domain of some columns of the outer rows. */
+  private static Domain of(
+      Plan rows, ImmutableBitSet read, Predicate<Sort> hasDirectJoin, Planning planning) {
+    Plan spelled = Compute.of(rows, spellings(read, planning));
+    return new Domain(
+        planning,
+        new Subplan(spelled),
+        read.union(spelled.columns().except(rows.columns())).asList(),
+        hasDirectJoin);
+  }
+
+  /**
+   * Unnests a join.
+   *
+   * @param hasDirectJoin says which limits to leave correlated with the values, for a better method
+   */
+  static Plan join(Join join, Predicate<Sort> hasDirectJoin, Planning planning) {
+    Domain domain = of(join.left(), Plans.outerColumns(join.right()), hasDirectJoin, planning);
     List<Integer> values = domain.newColumns();
+    return domain.joinBack(join, domain.push(join.right(), values), values, join.conditions());
+  }
+
+  /**
+   * Joins a subquery that must run only for the outer rows in which a guard is TRUE, and not at all
+   * if there are none. It stays correlated with their values, and is then unnested as any other.
+   */
+  static Plan guarded(Join join, RexNode guard, Planning planning) {
+    boolean correlated = Plans.isCorrelated(join.right());
+    ImmutableBitSet read =
+        correlated
+            ? Plans.outerColumns(Filter.of(join.right(), join.conditions()))
+            : ImmutableBitSet.of();
+    Domain domain =
+        of(join.left(), read.union(Expressions.columns(guard)), sort -> false, planning);
+    if (!correlated) {
+      return join.with(
+          domain.outerRows(),
+          domain.ifReached(join.right(), guard),
+          Expressions.concat(List.of(guard), join.conditions()));
+    }
+    List<Integer> values = domain.newColumns();
+    Map<Integer, RexNode> renaming = domain.renaming(values);
+    Plan matches =
+        new Join(
+            join.type().projectsRight() ? JoinRelType.INNER : JoinRelType.SEMI,
+            Filter.of(domain.distinct(values), List.of(Expressions.replace(guard, renaming))),
+            Plans.replaceOuter(join.right(), renaming),
+            Expressions.replace(join.conditions(), renaming));
+    return domain.joinBack(join, domain.ifReached(matches, guard), values, List.of());
+  }
+
+  /**
+   * A semi join without a condition does not start its left input unless its right one has a row.
+   */
+  private Plan ifReached(Plan rows, RexNode guard) {
+    Projected again = outer.readAgain(outerColumns, planning);
+    Plan reached =
+        Filter.of(again.plan(), List.of(Expressions.replace(guard, renaming(again.columns()))));
+    return new Join(JoinRelType.SEMI, rows, reached, List.of());
+  }
+
+  private Plan joinBack(Join join, Plan results, List<Integer> values, List<RexNode> conditions) {
     return join.with(
-        domain.outer.read(left.columns()),
-        domain.push(join.right(), values),
-        Expressions.concat(domain.same(correlated, values), join.conditions()));
+        outerRows(), results, Expressions.concat(same(outerColumns, values), conditions));
+  }
+
+  private Plan outerRows() {
+    return outer.read(outer.plan().columns());
   }
 
   /** Text that keeps apart outer values which are equal but may give different results. */
@@ -110,7 +172,13 @@ final class Domain {
     } else if (plan instanceof Window window) {
       return window.within(push(window.input(), values), keys, planning);
     } else if (plan instanceof Sort sort && sort.dropsRows()) {
-      return Limits.within(sort, push(sort.input(), values), keys, planning);
+      return hasDirectJoin.test(sort)
+          ? new Join(
+              JoinRelType.INNER,
+              distinct(values),
+              Plans.replaceOuter(sort, renaming(values)),
+              List.of())
+          : Limits.within(sort, push(sort.input(), values), keys, planning);
     }
     return Plans.replaceOwn(plan.mapInputs(input -> push(input, values)), renaming(values));
   }

@@ -56,6 +56,10 @@ public final class SharedAggregates {
 
   /** Looks down a chain of subqueries' joins for one that can do this subquery's work too. */
   private @Nullable Plan absorb(Plan plan, Plan subquery, ImmutableBitSet outer) {
+    if (plan instanceof Filter filter && addsNoRisk(subquery)) {
+      Plan rows = absorb(filter.input(), subquery, outer);
+      return rows == null ? null : new Filter(rows, filter.conditions());
+    }
     if (!(plan instanceof Join join)
         || join.type() == JoinRelType.FULL
         || outer.intersects(join.right().columns().union(join.defines()))) {
@@ -67,6 +71,12 @@ public final class SharedAggregates {
     }
     Plan left = absorb(join.left(), subquery, outer);
     return left == null ? null : join.with(left, join.right(), join.conditions());
+  }
+
+  /** Whether what a subquery computes from its rows cannot fail, so that no filter is its guard. */
+  private static boolean addsNoRisk(Plan plan) {
+    return !(plan instanceof Compute || plan instanceof Aggregate)
+        || (Risk.of(plan.expressions()) == Risk.NONE && addsNoRisk(plan.inputs().get(0)));
   }
 
   private @Nullable Plan merge(Plan first, Plan second) {

@@ -54,16 +54,13 @@ import org.apache.calcite.util.ImmutableBitSet;
  */
 public final class SubqueryJoins {
   private final Planning planning;
-  private Plan rows;
+  private final OuterRows rows;
+  private final SubqueryGuards guards;
 
-  public SubqueryJoins(Planning planning, Plan rows) {
+  public SubqueryJoins(Planning planning, OuterRows rows) {
     this.planning = planning;
     this.rows = rows;
-  }
-
-  /** The rows, with the columns of all the subqueries so far. */
-  public Plan rows() {
-    return rows;
+    this.guards = new SubqueryGuards(planning, rows);
   }
 
   /**
@@ -78,7 +75,8 @@ public final class SubqueryJoins {
     return switch (call.getKind()) {
       case SCALAR_QUERY -> scalar(query.get());
       case EXISTS -> mark(withoutLimit(query.get().plan()), List.of());
-      case IN, SOME -> quantified(call, evaluated(operands), query, twoValued);
+      case IN, SOME ->
+          quantified(call, operands.stream().map(this::evaluated).toList(), query, twoValued);
       default ->
           throw new UnsupportedPlanException(call.getOperator() + " subqueries are not supported");
     };
@@ -87,9 +85,7 @@ public final class SubqueryJoins {
   private RexNode scalar(Projected query) {
     int value = query.columns().get(0);
     if (Uniqueness.isUnique(query.plan(), ImmutableBitSet.of())) {
-      boolean present = Uniqueness.isExactlyOneRow(query.plan());
-      rows =
-          new Join(present ? JoinRelType.INNER : JoinRelType.LEFT, rows, query.plan(), List.of());
+      joinOneRow(query.plan());
       return planning.ref(value);
     }
     int first = planning.copyOf(value);
@@ -97,10 +93,15 @@ public final class SubqueryJoins {
     Map<Integer, AggregateCall> calls = new TreeMap<>();
     calls.put(first, Calls.of(ANY_VALUE, planning.ref(first).getType(), value));
     calls.put(count, Calls.of(COUNT, planning.type(SqlTypeName.BIGINT)));
-    Plan summary = new Aggregate(query.plan(), ImmutableBitSet.of(), calls);
-    rows = new Join(JoinRelType.INNER, rows, summary, List.of());
+    joinOneRow(new Aggregate(query.plan(), ImmutableBitSet.of(), calls));
     return planning.onlyIf(
         planning.call(planning.evaluation().singleRow(), planning.ref(count)), planning.ref(first));
+  }
+
+  private void joinOneRow(Plan query) {
+    Plan guarded = guards.apply(query, /* oneValue= */ true);
+    JoinRelType type = Uniqueness.isExactlyOneRow(guarded) ? JoinRelType.INNER : JoinRelType.LEFT;
+    rows.extend(outer -> new Join(type, outer, guarded, List.of()));
   }
 
   private static Plan withoutLimit(Plan plan) {
@@ -115,16 +116,11 @@ public final class SubqueryJoins {
         : plan;
   }
 
-  /** Makes volatile operands into columns, so that each is evaluated once for a row. */
-  private List<RexNode> evaluated(List<RexNode> operands) {
-    Map<Integer, RexNode> definitions = new HashMap<>();
-    List<RexNode> stable = new ArrayList<>();
-    for (RexNode operand : operands) {
-      boolean varies = Risk.of(operand) == Risk.VOLATILE;
-      stable.add(varies ? planning.ref(planning.columnFor(operand, definitions)) : operand);
-    }
-    rows = Compute.of(rows, definitions);
-    return stable;
+  /**
+   * An operand as the join may evaluate it: only where it is reached, and once if it is volatile.
+   */
+  private RexNode evaluated(RexNode operand) {
+    return Risk.of(operand) == Risk.VOLATILE ? rows.once(operand) : rows.guarded(operand);
   }
 
   private RexNode quantified(
@@ -192,7 +188,10 @@ public final class SubqueryJoins {
 
   private RexNode mark(Plan query, List<RexNode> conditions) {
     int mark = planning.newColumn("exists", SqlTypeName.BOOLEAN);
-    rows = new Join(JoinRelType.LEFT_MARK, rows, query, conditions, ImmutableBitSet.of(mark));
+    Plan guarded = guards.apply(query, /* oneValue= */ false);
+    rows.extend(
+        outer ->
+            new Join(JoinRelType.LEFT_MARK, outer, guarded, conditions, ImmutableBitSet.of(mark)));
     return planning.ref(mark);
   }
 }

@@ -64,12 +64,27 @@ public final class Unnesting {
     if (join.isAsof()) {
       throw new UnsupportedPlanException("The right side of an ASOF JOIN cannot be LATERAL");
     }
+    RexCall marker = SubqueryGuards.markerOf(join.right(), planning);
+    if (marker != null) {
+      return guarded(join, (Filter) join.right(), marker);
+    }
     Lifted lifted = lifting.lift(Filter.of(join.right(), join.conditions()));
     if (lifted.isComplete()) {
       return plainJoin(join, lifted);
     }
     Candidates candidates = candidates(join.left(), lifted.body());
-    return candidates == null ? Domain.join(join, planning) : fromOneRow(join, candidates, lifted);
+    return candidates == null
+        ? Domain.join(join, this::hasDirectJoin, planning)
+        : fromOneRow(join, candidates, lifted);
+  }
+
+  private Plan guarded(Join join, Filter marked, RexCall marker) {
+    Plan subquery =
+        Filter.of(
+            marked.input(),
+            marked.conditions().stream().filter(each -> !each.equals(marker)).toList());
+    return Domain.guarded(
+        join.with(join.left(), subquery, join.conditions()), marker.getOperands().get(0), planning);
   }
 
   /** Returns null unless the subquery is of a kind that has at most one row. */
@@ -77,15 +92,29 @@ public final class Unnesting {
     if (subquery instanceof Aggregate aggregate && aggregate.isGlobal()) {
       return new Candidates(aggregates.extend(outer, aggregate), List.of());
     }
+    Lifted rows = firstRowOf(subquery);
+    if (rows == null) {
+      return null;
+    }
+    Sort sort = (Sort) subquery;
+    Candidates nearest = nearestRows.extend(outer, sort, rows);
+    return nearest != null ? nearest : firstRows.extend(outer, sort, rows);
+  }
+
+  /**
+   * The rows of which a subquery takes the first, if it is such and its conditions can be lifted.
+   */
+  private @Nullable Lifted firstRowOf(Plan subquery) {
     if (!(subquery instanceof Sort sort) || sort.maxRows() != 1 || sort.offset() != null) {
       return null;
     }
     Lifted rows = lifting.lift(sort.input());
-    if (!rows.isComplete() || !rows.definitions().isEmpty()) {
-      return null;
-    }
-    Candidates nearest = nearestRows.extend(outer, sort, rows);
-    return nearest != null ? nearest : firstRows.extend(outer, sort, rows);
+    return rows.isComplete() && rows.definitions().isEmpty() ? rows : null;
+  }
+
+  /** Whether the row of an ORDER BY and LIMIT within a subquery can be found without its pairs. */
+  private boolean hasDirectJoin(Sort sort) {
+    return firstRowOf(lifting.lift(sort).body()) != null;
   }
 
   private Plan plainJoin(Join join, Lifted lifted) {

@@ -17,4 +17,12 @@ public final class SubqueryChecks {
     }
     return true;
   }
+
+  /**
+   * Marks the guard of a subquery. Not deterministic, so that no rule moves it into the subquery.
+   */
+  @Scalar(deterministic = false)
+  public static boolean reached(boolean guard) {
+    return guard;
+  }
 }

@@ -6,11 +6,11 @@ import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.type.DataType;
 import java.util.function.Supplier;
 
-/** MODE: the most frequent value, and of several the least, or the greatest if descending. */
-record Mode(DataType resultType, boolean descending) implements RunFunction {
+/** MODE: the most frequent value, and of several the first in the order of the call. */
+record Mode(DataType resultType, RunFunctions.Order order) implements RunFunction {
   @Override
   public boolean dependsOnOrder() {
-    return false;
+    return order == RunFunctions.Order.OTHER;
   }
 
   @Override
@@ -21,8 +21,12 @@ record Mode(DataType resultType, boolean descending) implements RunFunction {
       return (rows, from, to, results) -> {
         if (run.load(rows, from, to) == 0) {
           results.addNull();
+        } else if (dependsOnOrder()) {
+          results.add(arguments.column(0), run.firstMostFrequent(rows, from));
         } else {
-          results.add(arguments.column(0), run.rowOf(run.mostFrequent(descending), rows, from));
+          results.add(
+              arguments.column(0),
+              run.rowOf(run.mostFrequent(order == RunFunctions.Order.DESCENDING), rows, from));
         }
       };
     };

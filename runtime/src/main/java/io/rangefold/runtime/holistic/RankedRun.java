@@ -124,6 +124,34 @@ final class RankedRun {
     return best;
   }
 
+  /** The first row from {@code rows[from]} on whose rank is among the most frequent. */
+  int firstMostFrequent(int[] rows, int from) {
+    int most = occurrences(mostFrequent(false));
+    int i = from;
+    while (values.isNull(rows[i]) || occurrences(rankOfRow[rows[i]]) < most) {
+      i++;
+    }
+    return rows[i];
+  }
+
+  private int occurrences(long rank) {
+    return countBelow(rank, true) - countBelow(rank, false);
+  }
+
+  /** The number of sorted ranks that are below one, or also equal to it. */
+  private int countBelow(long rank, boolean orEqual) {
+    int low = 0;
+    for (int high = size; low < high; ) {
+      int middle = (low + high) >>> 1;
+      if (ranks[middle] < rank || (orEqual && ranks[middle] == rank)) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+
   private void sort() {
     if (size < query.threshold(Threshold.PARALLEL_RUN_ROWS)) {
       Arrays.sort(ranks, 0, size);

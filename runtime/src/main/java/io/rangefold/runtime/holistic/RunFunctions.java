@@ -8,21 +8,31 @@ import org.jspecify.annotations.Nullable;
 public final class RunFunctions {
   private RunFunctions() {}
 
+  /** The ORDER BY of a call. */
+  public enum Order {
+    /** None, or by the first argument. */
+    ASCENDING,
+    /** By the first argument, so that quantiles and ties of the mode count from the greatest. */
+    DESCENDING,
+    /** By something else. */
+    OTHER
+  }
+
   /**
    * Binds an aggregate to the types of a validated call.
    *
    * @param name in upper case
-   * @param descending whether quantiles and ties of the mode count from the greatest value
    * @return null if there is no such aggregate
    */
   public static @Nullable RunFunction find(
-      String name, List<DataType> arguments, DataType result, boolean descending) {
+      String name, List<DataType> arguments, DataType result, Order order) {
+    boolean descending = order == Order.DESCENDING;
     return switch (name) {
       case "FIRST" -> new EndOfRun(result, false, false);
       case "ANY_VALUE" -> new EndOfRun(result, false, true);
       case "LAST" -> new EndOfRun(result, true, false);
       case "STRING_AGG" -> new Concatenation(result);
-      case "MODE" -> new Mode(result, descending);
+      case "MODE" -> new Mode(result, order);
       case "MEDIAN", "QUANTILE_CONT" -> new Quantile(arguments.get(0), result, true, descending);
       case "QUANTILE_DISC" -> new Quantile(arguments.get(0), result, false, descending);
       default -> null;

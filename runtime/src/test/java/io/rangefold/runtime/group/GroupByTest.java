@@ -132,7 +132,7 @@ class GroupByTest {
 
   private static HolisticAggregation holistic(String name, int column, DataType result) {
     return new HolisticAggregation(
-        RunFunctions.find(name, List.of(BIGINT), result, false),
+        RunFunctions.find(name, List.of(BIGINT), result, RunFunctions.Order.ASCENDING),
         List.of(column),
         new Choice(-1, List.of(), List.of()));
   }

@@ -158,7 +158,7 @@ class WindowTest {
             place -> numbers.apply(place).distinct().reduce(Long::sum).orElse(null)),
         new Check(
             new HolisticAggregate(
-                RunFunctions.find("QUANTILE_DISC", type, BIGINT, false),
+                RunFunctions.find("QUANTILE_DISC", type, BIGINT, RunFunctions.Order.ASCENDING),
                 number,
                 type,
                 false,
@@ -166,7 +166,11 @@ class WindowTest {
             place -> median(numbers.apply(place))),
         new Check(
             new HolisticAggregate(
-                RunFunctions.find("QUANTILE_DISC", type, BIGINT, false), number, type, true, frame),
+                RunFunctions.find("QUANTILE_DISC", type, BIGINT, RunFunctions.Order.ASCENDING),
+                number,
+                type,
+                true,
+                frame),
             place -> median(numbers.apply(place).distinct())));
   }
 

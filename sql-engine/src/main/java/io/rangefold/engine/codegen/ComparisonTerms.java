@@ -38,6 +38,10 @@ final class ComparisonTerms {
   }
 
   static Term notDistinct(Term left, Term right) {
+    return Terms.once(List.of(left, right), both -> equalOrBothNull(both.get(0), both.get(1)));
+  }
+
+  private static Term equalOrBothNull(Term left, Term right) {
     Term bothNull = Terms.and(List.of(Terms.isNull(left), Terms.isNull(right)));
     return Terms.or(List.of(Terms.isTrue(equal(left, right)), bothNull));
   }

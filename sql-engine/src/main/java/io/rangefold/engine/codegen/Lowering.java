@@ -50,8 +50,9 @@ final class Lowering {
       throw unsupported(expression.getKind().name());
     }
     if (call.isA(SqlKind.SEARCH)) {
-      return SearchTerms.search(
-          lower(call.operands.get(0), standIns), (RexLiteral) call.operands.get(1));
+      return Terms.once(
+          List.of(lower(call.operands.get(0), standIns)),
+          value -> SearchTerms.search(value.get(0), (RexLiteral) call.operands.get(1)));
     } else if (Once.placeOf(call) >= 0) {
       return standIns.get(Once.placeOf(call));
     } else if (call.op instanceof ScalarOperator operator && operator.body() == Intrinsic.ONCE) {
@@ -114,7 +115,7 @@ final class Lowering {
       case CASE -> Terms.choice(type, castAll(operands, caseType));
       case COALESCE -> Terms.coalesce(type, castAll(operands, i -> type));
       case CAST -> cast(operands.get(0), type);
-      case SAFE_CAST -> CastTerms.tryCast(operands.get(0), type);
+      case SAFE_CAST -> Terms.once(operands, value -> CastTerms.tryCast(value.get(0), type));
       case PLUS_PREFIX -> operands.get(0);
       case PLUS, MINUS, TIMES, DIVIDE, MOD, MINUS_PREFIX ->
           ArithmeticTerms.apply(call, operands, type);

@@ -47,6 +47,7 @@ final class Term {
   private final Set<Trait> traits = EnumSet.noneOf(Trait.class);
   private final int input;
   private final int weight;
+  private final int size;
   private final int hash;
 
   private Term(Operation operation, DataType type, List<Term> operands) {
@@ -55,6 +56,7 @@ final class Term {
     this.operands = operands;
     input = operation instanceof Operation.Input column ? column.column() : soleInput(operands);
     weight = operation == Control.APART ? APART_WEIGHT : weigh(operands);
+    size = 1 + operands.stream().mapToInt(Term::size).sum();
     hash = 31 * (31 * operation.hashCode() + type.hashCode()) + operands.hashCode();
     operands.forEach(operand -> traits.addAll(operand.traits));
     addOwnTraits();
@@ -107,6 +109,11 @@ final class Term {
   /** A measure of the code that the term adds to a method. */
   int weight() {
     return weight;
+  }
+
+  /** The number of terms in it, those that are set apart and those that repeat included. */
+  int size() {
+    return size;
   }
 
   boolean has(Trait trait) {

@@ -26,6 +26,9 @@ final class Terms {
   /** A long list of operands is cut into runs of about this weight. */
   private static final int RUN_WEIGHT = Term.MAX_WEIGHT * 3 / 4;
 
+  /** A larger term may be set apart, and is then compiled and computed for each of its uses. */
+  private static final int MAX_REPEATED_SIZE = Term.MAX_WEIGHT / 2;
+
   private Terms() {}
 
   /** A literal, which has the narrowest type if it is an exact number. */
@@ -59,9 +62,10 @@ final class Terms {
     return Term.of(Control.IS_NULL, DataType.BOOLEAN, term);
   }
 
-  /** Applies {@code body} to the values, with a variable for each that is volatile. */
+  /** Applies {@code body} to the values, with a variable for each that is volatile or large. */
   static Term once(List<Term> values, Function<List<Term>, Term> body) {
-    return let(values, value -> value.has(Term.Trait.VOLATILE), body);
+    return let(
+        values, value -> value.has(Term.Trait.VOLATILE) || value.size() > MAX_REPEATED_SIZE, body);
   }
 
   /** Applies {@code body} to the values, with a variable for each that is chosen. */

@@ -1,9 +1,13 @@
 package io.rangefold.engine.function;
 
 import io.rangefold.engine.type.Types;
+import io.rangefold.planner.plan.Evaluation;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
@@ -13,7 +17,9 @@ import org.apache.calcite.rex.RexUtil;
 
 /**
  * Builds an expression that repeats some of its operands, so that a volatile one is still evaluated
- * once for a row. Any other is simply repeated, which leaves the expression open to the planner.
+ * once for a row. So is a subquery, and an operand that has grown by such repetition, since nesting
+ * would double its size at each level. Any other is simply repeated, which leaves the expression
+ * open to the planner.
  *
  * <pre>
  * x BETWEEN a AND b          x &gt;= a AND x &lt;= b
@@ -24,15 +30,18 @@ import org.apache.calcite.rex.RexUtil;
  * itself, so one that is passed to a nested call is named anew there.
  */
 public final class Once {
+  private static final int SMALL_NODES = 100;
+  private static final int MAX_INFLATION = 3;
+
   private Once() {}
 
-  /** Applies {@code body} to the values, with a stand-in for each that is volatile. */
+  /** Applies {@code body} to the values, with a stand-in for each that must not be repeated. */
   public static RexNode evaluate(
       RexBuilder builder, List<RexNode> values, Function<List<RexNode>, RexNode> body) {
     List<RexNode> operands = new ArrayList<>();
     List<RexNode> repeatable = new ArrayList<>();
     for (RexNode value : values) {
-      if (RexUtil.isDeterministic(value)) {
+      if (RexUtil.isDeterministic(value) && !isInflated(value)) {
         repeatable.add(value);
       } else {
         repeatable.add(standIn(builder, operands.size(), Types.of(value)));
@@ -45,7 +54,8 @@ public final class Once {
     }
     operands.add(result);
     return builder.makeCall(
-        new ScalarOperator("once", Intrinsic.ONCE, Types.of(result), /* safe= */ true), operands);
+        new ScalarOperator(Evaluation.ONCE, Intrinsic.ONCE, Types.of(result), /* safe= */ true),
+        operands);
   }
 
   /** The place of the operand for which a call stands in, or -1 for any other call. */
@@ -55,10 +65,24 @@ public final class Once {
         : -1;
   }
 
+  /** Whether a value is large, and mostly copies of its own parts. */
+  private static boolean isInflated(RexNode value) {
+    return value.nodeCount() > SMALL_NODES
+        && value.nodeCount()
+            > MAX_INFLATION
+                * writtenNodes(value, Collections.newSetFromMap(new IdentityHashMap<>()));
+  }
+
+  private static int writtenNodes(RexNode node, Set<RexNode> seen) {
+    return node instanceof RexCall call && seen.add(call)
+        ? 1 + call.operands.stream().mapToInt(operand -> writtenNodes(operand, seen)).sum()
+        : 1;
+  }
+
   /** The NULL keeps the call nullable wherever its type is derived from its operands. */
   private static RexNode standIn(RexBuilder builder, int place, DataType type) {
     return builder.makeCall(
-        new ScalarOperator("stand_in", Intrinsic.STAND_IN, type, /* safe= */ true),
+        new ScalarOperator(Evaluation.STAND_IN, Intrinsic.STAND_IN, type, /* safe= */ true),
         Constants.of(builder, DataType.INTEGER, place),
         Constants.of(builder, type, null));
   }

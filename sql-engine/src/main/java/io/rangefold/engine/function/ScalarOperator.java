@@ -9,12 +9,16 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.OperandTypes;
+import org.apache.calcite.sql.type.SqlReturnTypeInference;
+import org.jspecify.annotations.Nullable;
 
 /** The operator of one resolved call: its overload is chosen and its result's type known. */
 public final class ScalarOperator extends SqlFunction {
   private final Body body;
   private final boolean safe;
+  private final SqlParserPos draw;
 
   /**
    * Makes an operator.
@@ -22,17 +26,54 @@ public final class ScalarOperator extends SqlFunction {
    * @param safe whether no row can make the call fail
    */
   public ScalarOperator(String name, Body body, DataType result, boolean safe) {
-    super(
+    this(
         name,
-        SqlKind.OTHER_FUNCTION,
+        body,
         call ->
             Types.toRelType(
                 call.getTypeFactory(), result, isNullable(body, call.collectOperandTypes())),
+        safe,
+        SqlParserPos.ZERO);
+  }
+
+  private ScalarOperator(
+      String name,
+      Body body,
+      @Nullable SqlReturnTypeInference result,
+      boolean safe,
+      SqlParserPos draw) {
+    super(
+        name,
+        SqlKind.OTHER_FUNCTION,
+        result,
         null,
         OperandTypes.VARIADIC,
         SqlFunctionCategory.SYSTEM);
     this.body = body;
     this.safe = safe;
+    this.draw = draw;
+  }
+
+  /** Whether this is a built-in function that gives a new value each time, as random() does. */
+  public boolean isRandom() {
+    return body instanceof Routine && !isDeterministic();
+  }
+
+  /** The operator of the call that is written at a place, which equals that of no other call. */
+  public ScalarOperator writtenAt(SqlParserPos place) {
+    return new ScalarOperator(getName(), body, getReturnTypeInference(), safe, place);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof ScalarOperator operator
+        && super.equals(other)
+        && draw.equals(operator.draw);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * super.hashCode() + draw.hashCode();
   }
 
   public Body body() {

@@ -29,9 +29,16 @@ public record Optimizer(boolean rangeRules, Cancellation cancellation) {
           DataType.BOOLEAN,
           /* safe= */ false);
 
+  private static final ScalarOperator REACHED =
+      new ScalarOperator(
+          "reached",
+          Routine.of(SubqueryChecks.class, "reached"),
+          DataType.BOOLEAN,
+          /* safe= */ false);
+
   public RelNode optimize(RelNode query) {
     Evaluation evaluation =
-        new Evaluation(new ConstantFolder(cancellation), SINGLE_ROW, UNLESS_FAILS);
+        new Evaluation(new ConstantFolder(cancellation), SINGLE_ROW, REACHED, UNLESS_FAILS);
     try {
       return JoinRules.apply(
           LogicalRules.apply(query, evaluation, cancellation::check), rangeRules);

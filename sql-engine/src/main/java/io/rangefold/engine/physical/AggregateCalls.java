@@ -42,13 +42,13 @@ final class AggregateCalls {
   static HolisticAggregation holistic(AggregateCall call, List<DataType> input) {
     String name = call.getAggregation().getName();
     List<SortKey> order = SortKeys.of(call.getCollation(), input);
-    boolean descending =
-        !order.isEmpty()
-            && order.get(0).descending()
-            && call.getArgList().indexOf(order.get(0).column()) == 0;
+
     RunFunction function =
         RunFunctions.find(
-            name, argumentTypes(call, input), Types.toDataType(call.getType()), descending);
+            name,
+            argumentTypes(call, input),
+            Types.toDataType(call.getType()),
+            orderOf(call, order));
     if (function == null) {
       throw new RangefoldException(
           ErrorCode.UNSUPPORTED, "The aggregate function " + name + " is not supported");
@@ -60,6 +60,15 @@ final class AggregateCalls {
             call.filterArg,
             call.isDistinct() ? List.copyOf(call.getArgList()) : List.of(),
             function.dependsOnOrder() ? order : List.of()));
+  }
+
+  private static RunFunctions.Order orderOf(AggregateCall call, List<SortKey> order) {
+    if (order.isEmpty()) {
+      return RunFunctions.Order.ASCENDING;
+    } else if (call.getArgList().indexOf(order.get(0).column()) != 0) {
+      return RunFunctions.Order.OTHER;
+    }
+    return order.get(0).descending() ? RunFunctions.Order.DESCENDING : RunFunctions.Order.ASCENDING;
   }
 
   private static List<DataType> argumentTypes(AggregateCall call, List<DataType> input) {

@@ -2,6 +2,8 @@ package io.rangefold.engine.physical;
 
 import io.rangefold.planner.join.PairJoin;
 import io.rangefold.runtime.exec.Operator;
+import io.rangefold.runtime.flow.ConstantRows;
+import io.rangefold.runtime.flow.OrderedReader;
 import io.rangefold.runtime.join.AsOfJoin;
 import io.rangefold.runtime.join.Branch;
 import io.rangefold.runtime.join.InputColumn;
@@ -60,6 +62,9 @@ final class PairJoinTranslator {
 
   private Operator translate(List<Integer> fields) {
     JoinKind kind = kind(join.getJoinType());
+    if (kind == JoinKind.SEMI && join.getCondition().isAlwaysTrue()) {
+      return ifAnyRow(fields);
+    }
     List<Branch> branches = new ArrayList<>();
     for (io.rangefold.planner.condition.Branch branch : join.method().branches()) {
       Residual residual = join.isAsOf() ? null : residual(branch.tests(true));
@@ -82,6 +87,24 @@ final class PairJoinTranslator {
     return join.isAsOf()
         ? new AsOfJoin(inputs, shape, branches.get(0).match())
         : new MatchJoin(inputs, shape, branches, JoinColumns.side(join.method().build()));
+  }
+
+  /** The left input is not started if the right is empty. The guards of subqueries rely on that. */
+  private Operator ifAnyRow(List<Integer> fields) {
+    Operator left =
+        plans.project(
+            plans.build(join.getLeft()),
+            fields.stream()
+                .<RexNode>map(field -> RexInputRef.of(field, join.getRowType()))
+                .toList());
+    Operator right = plans.build(join.getRight());
+    return new Deferred(
+        left.types(),
+        query -> {
+          try (OrderedReader rows = new OrderedReader(query, right.open(query))) {
+            return rows.next() != null ? left : ConstantRows.empty(left.types());
+          }
+        });
   }
 
   private @Nullable Residual residual(List<RexNode> conditions) {

@@ -146,7 +146,8 @@ final class WindowTranslator {
           ? new DistinctAggregate(merging, arguments, types, frame(call))
           : new FrameAggregate(merging, arguments, frame(call));
     }
-    RunFunction holistic = RunFunctions.find(name, types, Types.of(call), false);
+    RunFunction holistic =
+        RunFunctions.find(name, types, Types.of(call), RunFunctions.Order.ASCENDING);
     if (holistic == null) {
       throw new RangefoldException(ErrorCode.UNSUPPORTED, name + " is not supported with OVER");
     }

@@ -23,6 +23,8 @@ public enum Construct {
    * A value, the symbol of a type's kind, its precision and scale, and whether this is TRY_CAST.
    */
   CAST,
+  /** Two rows, each the ends of a period. */
+  OVERLAPS,
   /**
    * In a select list: {@code *} or {@code t.*}, and the lists after EXCLUDE, REPLACE and RENAME.
    */

@@ -55,25 +55,13 @@ final class Expressions {
     };
   }
 
-  /** Periods are half open, take their ends in either order, and may be a single instant. */
   static SqlNode overlaps(SqlNode one, SqlNode other) {
-    SqlNode oneStart = periodEnd("least", one);
-    SqlNode otherStart = periodEnd("least", other);
-    return call(
-        SqlStdOperatorTable.OR,
-        call(SqlStdOperatorTable.EQUALS, oneStart, otherStart),
-        call(
-            SqlStdOperatorTable.AND,
-            call(SqlStdOperatorTable.LESS_THAN, oneStart, periodEnd("greatest", other)),
-            call(SqlStdOperatorTable.LESS_THAN, otherStart, periodEnd("greatest", one))));
-  }
-
-  private static SqlNode periodEnd(String function, SqlNode period) {
-    if (period.getKind() != SqlKind.ROW || ((SqlCall) period).operandCount() != 2) {
-      throw SqlErrors.at(period, ErrorCode.SYNTAX, "OVERLAPS compares two pairs (start, end)");
+    for (SqlNode period : List.of(one, other)) {
+      if (period.getKind() != SqlKind.ROW || ((SqlCall) period).operandCount() != 2) {
+        throw SqlErrors.at(period, ErrorCode.SYNTAX, "OVERLAPS compares two pairs (start, end)");
+      }
     }
-    return FunctionCall.of(
-        period.getParserPosition(), function, ((SqlCall) period).getOperandList());
+    return Construct.OVERLAPS.call(one.getParserPosition(), one, other);
   }
 
   /** Refuses such as {@code 1_000} and {@code 0xFF}, which would read as a number and a label. */

@@ -33,13 +33,7 @@ record FromTranslator(Translator translator) {
 
   Rows translate(Bound.From from, @Nullable Frame outer) {
     if (from instanceof Bound.Item item) {
-      List<RexNode> columns = new ArrayList<>();
-      for (DataType type : item.types()) {
-        columns.add(
-            new RexInputRef(
-                item.firstColumn() + columns.size(), translator.casts().nullable(type)));
-      }
-      return Rows.of(translator.translate(item.query(), item.types(), outer), columns);
+      return Rows.of(translator.translate(item.query(), item.types(), outer), columns(item));
     }
     Bound.Join join = (Bound.Join) from;
     Rows left = translate(join.left(), outer);
@@ -50,6 +44,16 @@ record FromTranslator(Translator translator) {
             ? join(join, left, right, outer)
             : correlate(join, left, right, leftFrame);
     return new Rows(plan, join.type().projectsRight() ? left.beside(right) : left.columns());
+  }
+
+  /** An item's columns, as validated expressions have them. */
+  List<RexNode> columns(Bound.Item item) {
+    List<RexNode> columns = new ArrayList<>();
+    for (DataType type : item.types()) {
+      columns.add(
+          new RexInputRef(item.firstColumn() + columns.size(), translator.casts().nullable(type)));
+    }
+    return columns;
   }
 
   private RelNode correlate(Bound.Join join, Rows left, Rows right, Frame leftFrame) {

@@ -4,6 +4,9 @@ import io.rangefold.engine.typing.AggregateKind;
 import io.rangefold.engine.typing.Aggregation;
 import io.rangefold.engine.typing.Casts;
 import io.rangefold.engine.typing.SortKey;
+import io.rangefold.planner.logical.TableStatistics;
+import io.rangefold.planner.plan.Expressions;
+import io.rangefold.planner.plan.Risk;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,18 +17,22 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalSort;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexVisitorImpl;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +42,8 @@ record SelectTranslator(Translator translator, @Nullable Frame outer) {
   static final String ORDER_BY_DISTINCT = "the ORDER BY of SELECT DISTINCT unless it is selected";
 
   private static final String SELECT_LIST = "this select list";
+  private static final String AGGREGATE = "another aggregate";
+  private static final String WINDOW = "another window function";
 
   RelNode translate(Bound.Select select, List<DataType> types) {
     Bound.From from = select.from();
@@ -43,7 +52,12 @@ record SelectTranslator(Translator translator, @Nullable Frame outer) {
     rows = translator.filter(rows, select.where(), outer, "WHERE");
     Bound.Grouping grouping = select.grouping();
     if (grouping != null) {
-      rows = translator.filter(group(rows, grouping), grouping.having(), outer, "HAVING");
+      rows =
+          translator.filter(
+              group(rows, grouping, determined(from, grouping)),
+              grouping.having(),
+              outer,
+              "HAVING");
     }
     List<RexNode> items = new ArrayList<>();
     for (RexNode item : select.items()) {
@@ -62,21 +76,28 @@ record SelectTranslator(Translator translator, @Nullable Frame outer) {
         : finish(rows, items, select, SELECT_LIST);
   }
 
-  private Rows group(Rows rows, Bound.Grouping grouping) {
+  private Rows group(Rows rows, Bound.Grouping grouping, List<RexNode> determined) {
     List<RexNode> keys = new ArrayList<>(grouping.keys());
     List<ImmutableBitSet> sets = distinguish(grouping.sets(), keys);
     // GROUP BY comes first, so that an error in a key names that clause.
     translator.frame(rows, outer, "GROUP BY").visitList(misplaceable(keys));
     List<RexNode> inputs = new ArrayList<>(keys);
     List<Aggregation> aggregations = new ArrayList<>();
+    List<RexNode> repeated = new ArrayList<>();
     for (RexNode aggregate : grouping.aggregates()) {
       Aggregation aggregation = Objects.requireNonNull(AggregateOperator.of(aggregate));
       if (aggregation.kind() == AggregateKind.GROUPING
           && !keys.containsAll(aggregation.arguments())) {
         throw translator.misplaced(aggregate, "The arguments of %s must be keys of GROUP BY");
       }
-      aggregations.add(withDefiniteFilter(aggregation));
+      aggregations.add(withDefiniteFilter(aggregation.guarded(translator.casts())));
+      repeated.addAll(aggregation.repeatedInputs());
     }
+    // Those that the query does not use are pruned.
+    determined.forEach(
+        column ->
+            aggregations.add(
+                new Aggregation(AggregateKind.ANY_VALUE, false, List.of(column), List.of(), null)));
     aggregations.stream()
         .flatMap(aggregation -> aggregation.inputs().stream())
         .distinct()
@@ -85,7 +106,10 @@ record SelectTranslator(Translator translator, @Nullable Frame outer) {
     Rows input =
         inputs.isEmpty()
             ? rows
-            : Rows.of(translator.project(rows, inputs, null, outer, "another aggregate"), inputs);
+            : Rows.of(
+                translator.project(
+                    evaluatedOnce(rows, repeated, AGGREGATE), inputs, null, outer, AGGREGATE),
+                inputs);
     List<AggregateCall> calls =
         aggregations.stream()
             .map(aggregation -> call(aggregation, input, sets.contains(ImmutableBitSet.of())))
@@ -93,7 +117,36 @@ record SelectTranslator(Translator translator, @Nullable Frame outer) {
     RelNode plan =
         LogicalAggregate.create(
             input.plan(), List.of(), ImmutableBitSet.range(keys.size()), sets, calls);
-    return Rows.of(plan, Stream.concat(keys.stream(), grouping.aggregates().stream()).toList());
+    return Rows.of(
+        plan, Stream.of(keys, grouping.aggregates(), determined).flatMap(List::stream).toList());
+  }
+
+  /** The other columns of the tables that have a key among those of every grouping set. */
+  private List<RexNode> determined(Bound.@Nullable From from, Bound.Grouping grouping) {
+    if (from instanceof Bound.Join join) {
+      return Expressions.concat(
+          determined(join.left(), grouping),
+          join.type().projectsRight() ? determined(join.right(), grouping) : List.of());
+    }
+    if (!(from instanceof Bound.Item item
+        && item.query() instanceof Bound.Planned rows
+        && rows.plan() instanceof TableScan scan)) {
+      return List.of();
+    }
+    TableStatistics table = scan.getTable().unwrap(TableStatistics.class);
+    List<RexNode> columns = new FromTranslator(translator).columns(item);
+    List<RexNode> grouped =
+        grouping.sets().stream().reduce(ImmutableBitSet::intersect).orElseThrow().asList().stream()
+            .map(grouping.keys()::get)
+            .toList();
+    boolean hasKey =
+        table != null
+            && table.keys().stream()
+                .anyMatch(
+                    key -> key.asList().stream().map(columns::get).allMatch(grouped::contains));
+    return hasKey
+        ? columns.stream().filter(column -> !grouping.keys().contains(column)).toList()
+        : List.of();
   }
 
   private static List<RexNode> misplaceable(List<RexNode> keys) {
@@ -167,18 +220,43 @@ record SelectTranslator(Translator translator, @Nullable Frame outer) {
     }
     List<RexNode> orderKeys = new ArrayList<>();
     windows.forEach(over -> over.getWindow().orderKeys.forEach(key -> orderKeys.add(key.left)));
-    Rows rows = addWindows(start, orderKeys);
-    Frame frame = translator.frame(rows, outer, "another window function");
+    List<RexNode> filters =
+        windows.stream()
+            .flatMap(over -> over.operands.stream())
+            .filter(operand -> operand.isA(SqlKind.CASE))
+            .map(choice -> ((RexCall) choice).operands.get(0))
+            .toList();
+    Rows rows = evaluatedOnce(addWindows(start, orderKeys), filters, WINDOW);
+    Frame frame = translator.frame(rows, outer, WINDOW);
+    return append(
+        rows, List.copyOf(windows), over -> frame.window((RexOver) over), frame, "window");
+  }
+
+  /**
+   * Makes a column of each volatile value, such as a FILTER that the guard of each argument
+   * repeats.
+   */
+  private Rows evaluatedOnce(Rows rows, List<RexNode> values, String clause) {
+    List<RexNode> varying =
+        values.stream().filter(value -> Risk.of(value) == Risk.VOLATILE).toList();
+    Frame frame = translator.frame(rows, outer, clause);
+    return varying.isEmpty() ? rows : append(rows, varying, frame::apply, frame, "expr");
+  }
+
+  private Rows append(
+      Rows rows,
+      List<RexNode> expressions,
+      UnaryOperator<RexNode> translate,
+      Frame frame,
+      String name) {
     List<RexNode> projects = translator.columnsOf(rows.plan());
-    Map<RexNode, Integer> columns = new HashMap<>(rows.columns());
-    for (RexOver over : windows) {
-      if (columns.putIfAbsent(over, projects.size()) == null) {
-        projects.add(frame.window(over));
-      }
-    }
     List<String> names = new ArrayList<>(rows.plan().getRowType().getFieldNames());
-    while (names.size() < projects.size()) {
-      names.add("window");
+    Map<RexNode, Integer> columns = new HashMap<>(rows.columns());
+    for (RexNode expression : expressions) {
+      if (columns.putIfAbsent(expression, projects.size()) == null) {
+        projects.add(translate.apply(expression));
+        names.add(name);
+      }
     }
     return new Rows(
         LogicalProject.create(rows.plan(), List.of(), projects, names, frame.variables()), columns);

@@ -40,6 +40,12 @@ public final class SubqueryOperator extends SqlSpecialOperator {
             || call.operands.stream().anyMatch(SubqueryOperator::occursIn));
   }
 
+  /** A subquery may be volatile, and each copy of it would be planned and run by itself. */
+  @Override
+  public boolean isDeterministic() {
+    return false;
+  }
+
   RexNode translate(List<RexNode> operands, Translator translator, Frame outer) {
     RelNode plan = translator.translate(query, types, outer);
     return switch (use.getKind()) {

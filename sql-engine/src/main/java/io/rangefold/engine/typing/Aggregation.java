@@ -1,13 +1,18 @@
 package io.rangefold.engine.typing;
 
 import io.rangefold.engine.type.Types;
+import io.rangefold.planner.plan.Expressions;
+import io.rangefold.planner.plan.Risk;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
 
@@ -38,19 +43,59 @@ public record Aggregation(
     return inputs;
   }
 
+  /**
+   * What may occur in several inputs: the filter, and each value of a row that COUNT takes apart.
+   */
+  public List<RexNode> repeatedInputs() {
+    Stream<RexNode> tested =
+        arguments.stream()
+            .filter(each -> each.isA(SqlKind.IS_NULL))
+            .map(test -> ((RexCall) test).operands.get(0));
+    return Stream.concat(Stream.ofNullable(filter), tested).toList();
+  }
+
+  /** The same call, with no argument or sort key that could fail on a row that FILTER rejects. */
+  public Aggregation guarded(Casts casts) {
+    List<RexNode> safe = new ArrayList<>();
+    for (RexNode argument : arguments) {
+      // A separator or a fraction must stay a constant.
+      boolean constant =
+          !safe.isEmpty()
+              && Risk.of(argument) != Risk.VOLATILE
+              && Expressions.columns(argument).isEmpty();
+      safe.add(constant ? argument : guarded(argument, casts));
+    }
+    return new Aggregation(
+        kind,
+        distinct,
+        safe,
+        order.stream().map(key -> key.with(guarded(key.value(), casts))).toList(),
+        filter);
+  }
+
+  private RexNode guarded(RexNode value, Casts casts) {
+    return filter == null || Risk.isSafe(value)
+        ? value
+        : new Predicates(casts).onlyIf(filter, value);
+  }
+
   public DataType type(Casts casts) {
     return Types.toDataType(casts.builder().deriveReturnType(kind.operator, arguments));
   }
 
   /** Turns {@code f(p) WITHIN GROUP (ORDER BY x)} into {@code f(x, p)}, where f has that form. */
-  public Aggregation withinGroup() {
-    boolean ordersItsArgument =
-        switch (kind) {
-          case QUANTILE_CONT, QUANTILE_DISC, MODE -> arguments.size() < kind.parameters.size();
-          default -> false;
-        };
-    if (!ordersItsArgument) {
+  public Aggregation withinGroup(String name) {
+    if (kind != AggregateKind.QUANTILE_CONT
+        && kind != AggregateKind.QUANTILE_DISC
+        && kind != AggregateKind.MODE) {
       return this;
+    }
+    if (order.size() != 1 || arguments.size() != kind.parameters.size() - 1) {
+      throw Functions.mismatch(
+          name,
+          arguments,
+          (kind == AggregateKind.MODE ? "no argument" : "one fraction")
+              + " before WITHIN GROUP, and one key of ORDER BY");
     }
     List<RexNode> all = new ArrayList<>(order.stream().map(SortKey::value).toList());
     all.addAll(arguments);
@@ -78,17 +123,39 @@ public record Aggregation(
     }
     return switch (kind) {
       case COUNT_IF, REGR_COUNT -> asCount(given, casts);
+      case ARG_MIN, ARG_MAX ->
+          order.isEmpty()
+              ? new Aggregation(kind, distinct, given, order, filter)
+              : asFirst(given, casts);
       case APPROX_COUNT_DISTINCT ->
           new Aggregation(AggregateKind.COUNT, true, given, order, filter);
       default -> new Aggregation(kind, distinct, given, order, filter);
     };
   }
 
+  /** With ORDER BY, the row that is chosen among ties is the first in that order. */
+  private Aggregation asFirst(List<RexNode> given, Casts casts) {
+    List<SortKey> keys =
+        Expressions.concat(
+            List.of(new SortKey(given.get(1), kind == AggregateKind.ARG_MAX, false)), order);
+    RexNode present = casts.builder().makeCall(SqlStdOperatorTable.IS_NOT_NULL, given.get(1));
+    return new Aggregation(
+        AggregateKind.ANY_VALUE,
+        false,
+        given.subList(0, 1),
+        keys,
+        filter == null ? present : new Predicates(casts).onlyIf(filter, present));
+  }
+
   /** The planner knows that COUNT of no rows is 0, and folds it over ranges. */
   private Aggregation asCount(List<RexNode> given, Casts casts) {
     List<RexNode> conditions = new ArrayList<>();
     if (filter != null) {
-      conditions.add(filter);
+      // AND goes on to its next operand after an unknown one.
+      conditions.add(
+          Risk.of(given) == Risk.NONE
+              ? filter
+              : casts.builder().makeCall(SqlStdOperatorTable.IS_TRUE, filter));
     }
     for (RexNode argument : given) {
       conditions.add(

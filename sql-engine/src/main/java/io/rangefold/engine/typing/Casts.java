@@ -6,15 +6,19 @@ import io.rangefold.engine.function.Castability;
 import io.rangefold.engine.function.Constants;
 import io.rangefold.engine.type.Coercion;
 import io.rangefold.engine.type.Types;
+import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.TypeKind;
 import io.rangefold.runtime.value.Conversions;
 import java.math.BigDecimal;
 import java.time.ZoneId;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
@@ -43,6 +47,7 @@ public final class Casts {
   private final ZoneId zone;
   private final List<@Nullable Object> parameterValues;
   private final Map<Integer, DataType> parameterTypes = new HashMap<>();
+  private final Set<RexNode> rounded = Collections.newSetFromMap(new IdentityHashMap<>());
   private int parameterCount;
 
   /**
@@ -100,6 +105,38 @@ public final class Casts {
           digits > DataType.MAX_DIGITS ? DataType.DOUBLE : DataType.decimal(digits, plain.scale());
     }
     return constant(type, Conversions.convert(plain, type, zone));
+  }
+
+  /**
+   * A number that is written without an exponent. Only its fraction may be rounded, as in a pasted
+   * pi.
+   */
+  public RexNode numberLiteral(BigDecimal written) {
+    RexNode value = number(written);
+    if (Constants.value(value) instanceof Double nearest
+        && written.compareTo(BigDecimal.valueOf(nearest)) != 0) {
+      if (written.precision() - written.scale() > DataType.MAX_DIGITS) {
+        throw tooManyDigits();
+      }
+      rounded.add(value);
+    }
+    return value;
+  }
+
+  /** Refuses a comparison of exact numbers that the rounding of a literal could decide. */
+  void checkExact(List<RexNode> compared) {
+    if (compared.stream().anyMatch(rounded::contains)
+        && compared.stream()
+            .noneMatch(value -> Types.of(value).kind().isFloating() && !rounded.contains(value))) {
+      throw tooManyDigits();
+    }
+  }
+
+  private static RangefoldException tooManyDigits() {
+    return new RangefoldException(
+        ErrorCode.NUMBER_OUT_OF_RANGE,
+        "An exact number has at most %d digits; write e0 after it for the nearest DOUBLE"
+            .formatted(DataType.MAX_DIGITS));
   }
 
   public RexNode parameter(int index) {

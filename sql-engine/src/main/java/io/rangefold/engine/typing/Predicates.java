@@ -43,6 +43,7 @@ public record Predicates(Casts casts) {
   }
 
   public RexNode compare(SqlOperator operator, RexNode left, RexNode right) {
+    casts.checkExact(List.of(left, right));
     DataType type = comparisonType(List.of(left, right));
     if (type.kind().isDated()) {
       return new MixedPrecision(casts).compare(operator, left, right);
@@ -93,6 +94,7 @@ public record Predicates(Casts casts) {
   public RexNode in(RexNode value, List<RexNode> candidates) {
     List<RexNode> all = new ArrayList<>(List.of(value));
     all.addAll(candidates);
+    casts.checkExact(all);
     DataType type = comparisonType(all);
     if (type.kind().isTimestamp() || ExactDurations.isRounded(value)) {
       return inTimes(value, candidates);
@@ -146,6 +148,13 @@ public record Predicates(Casts casts) {
     }
     operands.add(typed.get(conditions.size()));
     return casts.call(Types.of(typed.get(0)), SqlStdOperatorTable.CASE, operands);
+  }
+
+  /** {@code CASE WHEN condition THEN value END}. */
+  RexNode onlyIf(RexNode condition, RexNode value) {
+    DataType type = Types.of(value);
+    return casts.call(
+        type, SqlStdOperatorTable.CASE, List.of(condition, value, casts.constant(type, null)));
   }
 
   RexNode nullIf(RexNode value, RexNode other) {

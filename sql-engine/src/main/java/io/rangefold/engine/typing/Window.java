@@ -13,7 +13,6 @@ import org.apache.calcite.rex.RexWindowBound;
 import org.apache.calcite.rex.RexWindowBounds;
 import org.apache.calcite.rex.RexWindowExclusion;
 import org.apache.calcite.sql.SqlAggFunction;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /**
  * The rows that a window function sees.
@@ -63,7 +62,7 @@ public record Window(
     if (filter == null) {
       return call.arguments();
     }
-    List<RexNode> arguments = new ArrayList<>(call.arguments());
+    List<RexNode> arguments = new ArrayList<>(call.guarded(casts).arguments());
     if (arguments.isEmpty()) {
       arguments.add(casts.constant(DataType.INTEGER, 1));
     }
@@ -73,12 +72,8 @@ public record Window(
           case ARG_MIN, ARG_MAX -> 1;
           default -> 0;
         };
-    RexNode value = arguments.get(skipped);
-    DataType type = Types.of(value);
-    arguments.set(
-        skipped,
-        casts.call(
-            type, SqlStdOperatorTable.CASE, List.of(filter, value, casts.constant(type, null))));
+    RexNode value = call.arguments().isEmpty() ? arguments.get(0) : call.arguments().get(skipped);
+    arguments.set(skipped, new Predicates(casts).onlyIf(filter, value));
     return arguments;
   }
 

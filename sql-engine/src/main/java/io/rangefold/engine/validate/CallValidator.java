@@ -50,7 +50,9 @@ final class CallValidator {
           analysis.functions.call(call.name(), expressions.validateAll(call.arguments()));
       refuse(over != null || call.ignoreNulls(), call, "is no window function");
       refuseAggregateClauses(call);
-      return scalar;
+      return expressions.select == null
+          ? scalar
+          : Draws.distinguish(scalar, call.place(), analysis.casts);
     }
     RexNode result;
     if (over == null) {
@@ -117,7 +119,7 @@ final class CallValidator {
             countsRows ? List.of() : arguments(call, kind),
             WindowValidator.sortKeys(call.order(), expressions),
             call.filter() == null ? null : expressions.condition(call.filter(), "FILTER"));
-    return (call.withinGroup() ? aggregation.withinGroup() : aggregation)
+    return (call.withinGroup() ? aggregation.withinGroup(call.name()) : aggregation)
         .checked(call.name(), expressions.casts);
   }
 

@@ -3,12 +3,14 @@ package io.rangefold.engine.validate;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.AND;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.EQUALS;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.GREATER_THAN_OR_EQUAL;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.LESS_THAN;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.LESS_THAN_OR_EQUAL;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.NOT;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.OR;
 
 import io.rangefold.engine.function.Once;
 import io.rangefold.engine.typing.Casts;
+import io.rangefold.engine.typing.Functions;
 import io.rangefold.engine.typing.Predicates;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,8 +29,8 @@ import org.apache.calcite.sql.fun.SqlQuantifyOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Validates the expressions that compare one subject with several values: BETWEEN, IN, ANY, ALL and
- * CASE. The subject is evaluated once.
+ * Validates the expressions that compare one subject with several values: BETWEEN, OVERLAPS, IN,
+ * ANY, ALL and CASE. The subject is evaluated once.
  */
 record ComparisonValidator(ExpressionValidator expressions, Casts casts, Predicates predicates) {
   RexNode between(SqlCall call) {
@@ -57,6 +59,27 @@ record ComparisonValidator(ExpressionValidator expressions, Casts casts, Predica
         List.of(
             predicates.compareRows(GREATER_THAN_OR_EQUAL, value, lower),
             predicates.compareRows(LESS_THAN_OR_EQUAL, value, upper)));
+  }
+
+  /** Periods are half open, take their ends in either order, and may be a single instant. */
+  RexNode overlaps(SqlCall call) {
+    List<RexNode> ends = new ArrayList<>(expressions.row(call.operand(0)));
+    ends.addAll(expressions.row(call.operand(1)));
+    return once(ends, all -> overlaps(all.subList(0, 2), all.subList(2, 4)));
+  }
+
+  private RexNode overlaps(List<RexNode> one, List<RexNode> other) {
+    Functions functions = expressions.validator.analysis.functions;
+    RexNode oneStart = functions.call("least", one);
+    RexNode otherStart = functions.call("least", other);
+    RexNode crossing =
+        predicates.combine(
+            AND,
+            List.of(
+                predicates.compare(LESS_THAN, oneStart, functions.call("greatest", other)),
+                predicates.compare(LESS_THAN, otherStart, functions.call("greatest", one))));
+    return predicates.combine(
+        OR, List.of(predicates.compare(EQUALS, oneStart, otherStart), crossing));
   }
 
   /** IN is {@code = SOME}, and {@code < ALL} is {@code NOT >= SOME}. */

@@ -36,6 +36,7 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
@@ -140,7 +141,7 @@ final class ExpressionValidator {
     return switch (literal.getTypeName()) {
       case NULL -> casts.untypedNull();
       case BOOLEAN -> casts.constant(DataType.BOOLEAN, literal.booleanValue());
-      case DECIMAL -> casts.number(literal.getValueAs(BigDecimal.class));
+      case DECIMAL -> casts.numberLiteral(literal.getValueAs(BigDecimal.class));
       case DOUBLE ->
           casts.constant(DataType.DOUBLE, literal.getValueAs(BigDecimal.class).doubleValue());
       case BINARY -> binary(literal);
@@ -220,7 +221,15 @@ final class ExpressionValidator {
       return calls.validate(FunctionCall.from(call));
     } else if (Construct.CAST.matches(call)) {
       Cast cast = Cast.from(call);
-      return validator.analysis.functions.cast(validate(cast.value()), cast.type(), cast.safe());
+      RexNode value =
+          cast.type().kind().isFloating()
+                  && cast.value() instanceof SqlNumericLiteral number
+                  && number.isExact()
+              ? casts.number(number.getValueAs(BigDecimal.class))
+              : validate(cast.value());
+      return validator.analysis.functions.cast(value, cast.type(), cast.safe());
+    } else if (Construct.OVERLAPS.matches(call)) {
+      return comparisons.overlaps(call);
     } else if (call.isA(SqlKind.QUERY)) {
       return new Subquery(this, call).scalar();
     }

@@ -1,6 +1,5 @@
 package io.rangefold.engine.validate;
 
-import io.rangefold.engine.function.Routine;
 import io.rangefold.engine.function.ScalarOperator;
 import io.rangefold.engine.syntax.Construct;
 import io.rangefold.engine.syntax.OrderItem;
@@ -20,6 +19,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
@@ -70,6 +70,7 @@ final class SelectValidator {
   }
 
   Validated validate() {
+    checkWindowNames();
     SqlNode written = select.getFrom();
     FromValidator.Part from =
         written == null ? null : new FromValidator(validator, this).validate(written);
@@ -82,6 +83,7 @@ final class SelectValidator {
     RexNode where = condition(select.getWhere(), "WHERE");
     List<ImmutableBitSet> sets = groupBy();
     pastGrouping = isGrouped();
+    list.items.replaceAll(this::overGroups);
     RexNode having = condition(select.getHaving(), "HAVING");
     Bound.Ordering ordering =
         new Bound.Ordering(
@@ -121,9 +123,7 @@ final class SelectValidator {
         && !(call instanceof RexOver
             || aggregates.contains(call)
             || groupingSets.keys.contains(call))
-        && ((call.op instanceof ScalarOperator operator
-                && operator.body() instanceof Routine
-                && !operator.isDeterministic())
+        && ((call.op instanceof ScalarOperator operator && operator.isRandom())
             || call.operands.stream().anyMatch(this::isRandom));
   }
 
@@ -148,12 +148,27 @@ final class SelectValidator {
         "Unknown window \"" + name.getSimple() + '"' + NearMatch.hint(name.getSimple(), names));
   }
 
+  private void checkWindowNames() {
+    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    for (SqlNode definition : select.getWindowList()) {
+      String name = SqlValidatorUtil.alias(definition, 0);
+      if (!names.add(name)) {
+        throw SqlErrors.at(
+            definition, ErrorCode.AMBIGUOUS_NAME, "WINDOW names \"" + name + "\" twice");
+      }
+    }
+  }
+
   private boolean isGrouped() {
     return select.getGroup() != null || select.getHaving() != null || !aggregates.isEmpty();
   }
 
   private @Nullable RexNode condition(@Nullable SqlNode condition, String clause) {
-    return condition == null ? null : expressions.condition(condition, clause);
+    return condition == null ? null : overGroups(expressions.condition(condition, clause));
+  }
+
+  private RexNode overGroups(RexNode value) {
+    return Draws.overGroups(groupingSets.keys, value);
   }
 
   private List<ImmutableBitSet> groupBy() {
@@ -176,7 +191,8 @@ final class SelectValidator {
                 && validator.columns.findNearest(name, scope) == null
             ? list.labelled(name)
             : list.numbered(key);
-    return casts.typed(item != null ? item : expressions.validate(key));
+    return casts.typed(
+        item != null ? item : Draws.among(groupingSets.keys, expressions.validate(key)));
   }
 
   private List<SortKey> orderBy() {
@@ -195,7 +211,7 @@ final class SelectValidator {
 
   private RexNode orderKey(SqlNode key) {
     RexNode item = key instanceof SqlIdentifier name ? list.labelled(name) : list.numbered(key);
-    return item != null ? item : expressions.validate(key);
+    return item != null ? item : Draws.among(list.items, overGroups(expressions.validate(key)));
   }
 
   /** DISTINCT ON keeps the first row, in the query's order, for each value of its keys. */
