@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.Type;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -65,7 +66,7 @@ class FileTimesTest extends FileFixture {
     assertThat(rows(all))
         .containsExactly("2026-01-01 00:00:00.000001", "2026-01-01 00:00:00.000001001", "infinity");
     assertThat(rows(all + " WHERE t = TIMESTAMP '2026-01-01 00:00:00.000001'")).hasSize(1);
-    assertThat(rows(all + " WHERE t > TIMESTAMP '2261-01-01'")).containsExactly("infinity");
+    assertThat(rows(all + " WHERE t > TIMESTAMP '9999-01-01'")).containsExactly("infinity");
 
     run("COPY (SELECT TIMESTAMP '9999-01-01' AS t) TO '@/4." + format + "'");
     assertThat(error(all)).contains("22008", "4." + format, "\"t\"", "floor_nanoseconds");
@@ -88,7 +89,7 @@ class FileTimesTest extends FileFixture {
             new String[] {
               "TIMESTAMP '1969-12-31 23:59:59.999994'",
               "TIMESTAMP_NS '1969-12-31 23:59:59.999994250'",
-              "TIMESTAMP '2261-12-31'",
+              "TIMESTAMP '9999-12-31'",
               "TIMESTAMP_NS '-infinity'"
             }) {
           String where = " WHERE " + column + operator + bound;
@@ -150,6 +151,23 @@ class FileTimesTest extends FileFixture {
       assertThat(rows("FROM read_arrow('@/a.arrows', floor_nanoseconds = " + floors + ")"))
           .containsExactly("infinity", "1970-01-01 00:00:00", "-infinity", "-infinity");
     }
+  }
+
+  @Test
+  void theLeastIntegerInParquetIsMinusInfinityInValuesAndBounds() throws IOException, SQLException {
+    run(
+        """
+        COPY (SELECT d::INTEGER AS d, t::BIGINT AS t FROM (VALUES ('0', '0'),
+          ('-2147483648', '-9223372036854775808')) v(d, t)) TO '@/a.parquet'""");
+    ParquetFooter.edit(
+        folder.resolve("a.parquet"),
+        footer -> {
+          footer.getSchema().get(1).setConverted_type(ConvertedType.DATE);
+          footer.getSchema().get(2).setConverted_type(ConvertedType.TIMESTAMP_MICROS);
+        });
+
+    assertThat(rows("FROM '@/a.parquet' WHERE d = '-infinity' AND t = '-infinity'"))
+        .containsExactly("-infinity|-infinity");
   }
 
   @Test

@@ -122,7 +122,8 @@ public final class ArrayDecoder {
     convert(words, count, width);
     Column column =
         new Column(words, type.layout() == Layout.WIDE ? output.highs() : null, null, nulls);
-    if (!Words.fit(type, column, count)) {
+    boolean isDate32 = type.kind() == TypeKind.DATE && width == Integer.BYTES;
+    if (!isDate32 && !Words.fit(type, column, count)) {
       throw outOfRange();
     }
     return column;

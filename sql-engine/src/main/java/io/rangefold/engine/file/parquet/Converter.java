@@ -30,9 +30,14 @@ final class Converter {
   private final TimeScale times;
 
   Converter(ParquetColumn column) {
+    this(column, Long.MIN_VALUE);
+  }
+
+  /** The caller refuses any word below {@code min}. */
+  Converter(ParquetColumn column, long min) {
     this.column = column;
     this.type = column.readable().type();
-    this.form = column.readable().form();
+    this.form = column.readable().formAbove(min);
     this.times = new TimeScale(column.name(), type, column.readable().floorsNanos());
   }
 

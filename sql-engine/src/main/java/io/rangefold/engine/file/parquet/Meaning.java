@@ -2,6 +2,8 @@ package io.rangefold.engine.file.parquet;
 
 import io.rangefold.runtime.arrow.ArrowTypes;
 import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.TypeKind;
+import io.rangefold.runtime.value.Infinity;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
@@ -39,6 +41,16 @@ record Meaning(DataType type, Form form, boolean floorsNanos) {
       case INT32, INT64 -> number(element, logical);
       case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> bytes(element, logical);
     };
+  }
+
+  /**
+   * The form of values whose words are known to be at least {@code min}. Dates, and timestamps in
+   * their type's own unit, differ from their words only at {@code -infinity}.
+   */
+  Form formAbove(long min) {
+    TypeKind kind = type.kind();
+    boolean ownUnit = form == Form.DAYS || form == (kind.hasNanos() ? Form.NANOS : Form.MICROS);
+    return ownUnit && kind.isDated() && min > -Infinity.of(kind) ? Form.SAME : form;
   }
 
   private static @Nullable Meaning decimal(SchemaElement element, int precision, int scale) {

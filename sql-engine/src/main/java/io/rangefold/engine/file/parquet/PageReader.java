@@ -35,7 +35,7 @@ final class PageReader {
   PageReader(ParquetColumn column, ColumnFacts facts, Pages pages, Reservation memory) {
     this.column = column;
     this.facts = facts;
-    this.converter = new Converter(column);
+    this.converter = new Converter(column, facts.min());
     this.pages = pages;
     this.scratch = new Scratch(memory);
   }
