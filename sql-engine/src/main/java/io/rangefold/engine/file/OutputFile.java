@@ -10,13 +10,17 @@ import java.nio.channels.Channels;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 import java.util.UUID;
@@ -26,9 +30,16 @@ import org.jspecify.annotations.Nullable;
 final class OutputFile implements AutoCloseable {
   private static final int BUFFER_BYTES = 1 << 16;
 
+  private static final FileAttribute<?> PRIVATE =
+      PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
+
   private final String name;
   private final Path target;
   private final Path temporary;
+
+  /** Those of the file that is replaced, if there is one and it has owners. */
+  private final @Nullable PosixFileAttributes old;
+
   private final FileChannel channel;
   private final OutputStream out;
 
@@ -44,13 +55,13 @@ final class OutputFile implements AutoCloseable {
     this.name = name;
     this.target = access.check(FileAccess.path(name));
     try {
-      FileAttribute<?>[] permissions = permissionsOf(target);
+      old = attributesOf(target);
       temporary = access.check(target.resolveSibling(".rangefold-" + UUID.randomUUID()));
       channel =
           FileChannel.open(
               temporary,
               Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
-              permissions);
+              old == null ? new FileAttribute<?>[0] : new FileAttribute<?>[] {PRIVATE});
     } catch (IOException e) {
       throw explain(e);
     }
@@ -91,6 +102,9 @@ final class OutputFile implements AutoCloseable {
           out.flush();
           channel.force(false);
           channel.close();
+          if (old != null) {
+            inherit(old);
+          }
           Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
         });
   }
@@ -105,21 +119,46 @@ final class OutputFile implements AutoCloseable {
         });
   }
 
-  /** A file that replaces another is never more open than that one was. */
-  private static FileAttribute<?>[] permissionsOf(Path old) throws IOException {
+  /**
+   * Gives the file the group, mode and owner of the old one, as far as this user may. The mode is
+   * set only now, because creating a file with it would subtract the umask.
+   */
+  private void inherit(PosixFileAttributes from) throws IOException {
+    PosixFileAttributeView view =
+        Files.getFileAttributeView(
+            temporary, PosixFileAttributeView.class, LinkOption.NOFOLLOW_LINKS);
+    String mode = PosixFilePermissions.toString(from.permissions());
+    if (!succeeds(() -> view.setGroup(from.group()))) {
+      // Another group gets no more than everyone has.
+      mode = mode.substring(0, 3) + mode.substring(6).repeat(2);
+    }
+    Set<PosixFilePermission> permissions = PosixFilePermissions.fromString(mode);
+    succeeds(() -> view.setPermissions(permissions));
+    succeeds(() -> view.setOwner(from.owner()));
+  }
+
+  /**
+   * Only root may give a file away, and some file systems fix all owners and modes when mounted.
+   */
+  private static boolean succeeds(Step change) throws IOException {
+    try {
+      change.run();
+      return true;
+    } catch (FileSystemException refused) {
+      return false;
+    }
+  }
+
+  private static @Nullable PosixFileAttributes attributesOf(Path old) throws IOException {
     if (!Files.exists(old)) {
-      return new FileAttribute<?>[0];
+      return null;
     } else if (!Files.isRegularFile(old)) {
       throw new IOException("it is a folder, a pipe or a device");
     } else if (!Files.isWritable(old)) {
       throw new AccessDeniedException(old.toString());
     }
     PosixFileAttributeView posix = Files.getFileAttributeView(old, PosixFileAttributeView.class);
-    return posix == null
-        ? new FileAttribute<?>[0]
-        : new FileAttribute<?>[] {
-          PosixFilePermissions.asFileAttribute(posix.readAttributes().permissions())
-        };
+    return posix == null ? null : posix.readAttributes();
   }
 
   private RangefoldException named(RangefoldException cause) {
