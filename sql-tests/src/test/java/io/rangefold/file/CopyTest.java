@@ -1,6 +1,7 @@
 package io.rangefold.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,6 +10,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -90,6 +92,8 @@ class CopyTest extends FileFixture {
         "VALUES ('x'), (NULL), (NULL)",
         "VALUES (NULL), ('a;b'), (','), (' '), (NULL)",
         "VALUES (CAST(NULL AS VARCHAR))",
+        "VALUES ('a'), (NULL)",
+        "VALUES (1), (NULL), (2), (NULL), (NULL), (NULL)",
         "VALUES ('x', 1), (NULL, NULL), (NULL, NULL), (NULL, NULL)",
         "VALUES (' x', ' y'), ('#', NULL)"
       })
@@ -147,6 +151,73 @@ class CopyTest extends FileFixture {
     assertThat(file).hasContent("n\n2\n");
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
         .isEqualTo("rw-------");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"rw-rw-rw-", "rwxrwx---"})
+  void aReplacedFileKeepsItsModeAndItsLinks(String mode) throws IOException, SQLException {
+    Path file = write("a.csv", "old");
+    Files.setPosixFilePermissions(file, PosixFilePermissions.fromString(mode));
+    Path link = Files.createSymbolicLink(folder.resolve("link.csv"), file);
+    run("COPY (SELECT 1 AS n) TO '@/link.csv'");
+
+    assertThat(link).isSymbolicLink();
+    assertThat(file).hasContent("n\n1\n");
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).isEqualTo(mode);
+  }
+
+  @Test
+  void aReplacedFileKeepsItsOwners() throws IOException, SQLException {
+    Path file = write("a.csv", "old");
+    assumeTrue(Files.getAttribute(file, "unix:uid").equals(0), "only root may give a file away");
+    Files.setAttribute(file, "unix:uid", 4321);
+    Files.setAttribute(file, "unix:gid", 4322);
+    run("COPY (SELECT 1) TO '@/a.csv'");
+
+    assertThat(Files.readAttributes(file, "unix:uid,gid")).containsValues(4321, 4322);
+  }
+
+  @Test
+  void aNewFileHasTheUsualMode() throws IOException, SQLException {
+    run("COPY (SELECT 1) TO '@/a.csv'");
+
+    assertThat(Files.getPosixFilePermissions(folder.resolve("a.csv")))
+        .isEqualTo(Files.getPosixFilePermissions(write("b.csv", "")));
+  }
+
+  @Test
+  void aNullInOneColumnIsAnEmptyLine() throws IOException, SQLException {
+    run("COPY (SELECT * FROM (VALUES ('\\.'), ('a'), (NULL)) t(s)) TO '@/a.csv'");
+
+    assertThat(Files.readString(folder.resolve("a.csv"))).isEqualTo("s\n\"\\.\"\na\n\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void anyRunsOfNullsComeBackFromOneColumn(boolean header) throws SQLException {
+    try (Connection smallBatches = connect("&threads=2&debug.batch_rows=1")) {
+      for (String kept : List.of("false", "n = 1", "n = 50", "n < 99", "n < 100", "n % 7 = 0")) {
+        String query =
+            "SELECT CASE WHEN " + kept + " THEN n END AS v FROM generate_series(1, 100) s(n)";
+        run(smallBatches, "COPY (" + query + ") TO '@/a.csv' (HEADER " + header + ")");
+
+        assertThat(rows(smallBatches, "SELECT * FROM '@/a.csv'")).as(kept).isEqualTo(rows(query));
+      }
+    }
+  }
+
+  @Test
+  void nanosecondsAndInfinityComeBackFromCsv() throws SQLException {
+    run("CREATE TABLE t (a DATE, b TIMESTAMP, c TIMESTAMP_NS, d TIMESTAMP(9) WITH TIME ZONE)");
+    run(
+        """
+        INSERT INTO t VALUES ('infinity', '-infinity', 'infinity', '-infinity'),
+          ('2026-04-03', '2026-04-03', '1969-12-31 23:59:59.999999999', '2026-04-03 10:00:00.0000001+02')
+        """);
+    run("COPY t TO '@/a.csv'");
+
+    assertThat(columns("SELECT * FROM '@/a.csv'")).isEqualTo(columns("SELECT * FROM t"));
+    assertThat(rows("SELECT * FROM '@/a.csv'")).isEqualTo(rows("SELECT * FROM t"));
   }
 
   @Test

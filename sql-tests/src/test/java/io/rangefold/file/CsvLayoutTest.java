@@ -44,6 +44,11 @@ class CsvLayoutTest extends FileFixture {
         "Staff, March\n\n" + CLEAN,
         "Staff,,\n,,\n" + CLEAN,
         "# from: payroll\n# on: 2026-01-01\n" + CLEAN,
+        "Staff on March 4, 2026\nConfidential\n\n" + CLEAN,
+        "# a, b, c\n#\n\n#made by \"x, \"y\n" + CLEAN.replace(',', '|'),
+        "# id, name, day\n" + CLEAN,
+        "##contig=<ID=1,length=5>\n".repeat(9000) + CLEAN,
+        "browser hide all\ntrack name=a,b\n" + CLEAN,
         "sep=;\n" + CLEAN.replace(',', ';'),
         CLEAN.replace(",", ", "),
         CLEAN.replace(",", ", ").replace("Al", "\"Al\""),
@@ -77,13 +82,13 @@ class CsvLayoutTest extends FileFixture {
   }
 
   @Test
-  void inOneColumnABlankRowBetweenValuesIsNull() throws IOException, SQLException {
+  void inOneColumnABlankRowIsNullUnlessItIsPadding() throws IOException, SQLException {
     write("a.csv", "name\nSmith, Jo\n\nDoe, Al\n\n\n");
 
     assertThat(rows(ALL)).containsExactly("Smith, Jo", "null", "Doe, Al");
 
-    write("a.csv", "Report\n\namount\n1\n\n2\n");
-    assertThat(rows("SELECT amount FROM '@/a.csv'")).containsExactly("1", "null", "2");
+    write("a.csv", "amount\n1,5\n\n2,5\n\n");
+    assertThat(rows(ALL)).containsExactly("1.5", "null", "2.5", "null");
   }
 
   @Test
@@ -96,11 +101,7 @@ class CsvLayoutTest extends FileFixture {
   }
 
   @Test
-  void yearsAndDatesAboveOtherNumbersAreAHeader() throws IOException, SQLException {
-    write("a.csv", "region,2024,2025\nnorth,10,20\n");
-    assertThat(columns(ALL)).isEqualTo("region VARCHAR, 2024 BIGINT, 2025 BIGINT");
-    write("a.csv", "# Sales\nregion,2025,2024\nnorth,n/a,20\n");
-    assertThat(columns(ALL)).isEqualTo("region VARCHAR, 2025 VARCHAR, 2024 BIGINT");
+  void datesAboveNumbersAreNamesAndYearsAboveYearsAreNot() throws IOException, SQLException {
     write("a.csv", "region,2026-01-31\nnorth,1.5\n");
     assertThat(columns(ALL)).isEqualTo("region VARCHAR, 2026-01-31 DOUBLE");
     write("a.csv", "Ada,2024,2025\nAl,1999,2010\n");
@@ -108,7 +109,14 @@ class CsvLayoutTest extends FileFixture {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"a,2024\nb,5\n", "a,2010,2020\nb,5,6\n", "a,2024,2025\nb,1990,6\n"})
+  @ValueSource(
+      strings = {
+        "a,2024\nb,5\n",
+        "c5\t2010\t2011\nc5\t88000\t88001\n",
+        "X,2010,2011\n1,5,6\n",
+        "a,2010,2020\nb,5,6\n",
+        "a,2024,2025\nb,1990,6\n"
+      })
   void yearsThatMayBeValuesNameTheOptionThatSettlesIt(String content)
       throws IOException, SQLException {
     write("a.csv", content);

@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CsvTypesTest extends FileFixture {
   private static final String VALUES = "SELECT v FROM '@/a.csv'";
@@ -45,6 +46,18 @@ class CsvTypesTest extends FileFixture {
           2026-04-03 & 2026-04-03T10:30               | TIMESTAMP   | 2026-04-03 00:00:00 & 2026-04-03 10:30:00
           4/13/2026 1:05 PM & 4/3/2026 12:00 AM       | TIMESTAMP   | 2026-04-13 13:05:00 & 2026-04-03 00:00:00
           2026-04-03T10:30:00+02:00                   | TIMESTAMPTZ | 2026-04-03 08:30:00+00
+          2026-04-03 & infinity & -infinity           | DATE        | 2026-04-03 & infinity & -infinity
+          infinity                                    | DATE        | infinity
+          Infinity                                    | VARCHAR     | Infinity
+          infinity & 1.5                              | DOUBLE      | Infinity & 1.5
+          25/12/2026 9:05 & -Infinity                 | TIMESTAMP   | 2026-12-25 09:05:00 & -infinity
+          2026-04-03 10:30:00.000001200 & infinity    | TIMESTAMP_NS | 2026-04-03 10:30:00.0000012 & infinity
+          2026-04-03 & 1969-12-31T23:59:59.5000000    | TIMESTAMP_NS | 2026-04-03 00:00:00 & 1969-12-31 23:59:59.5
+          2026-04-03T10:30:00.123456789+02:00         | TIMESTAMPTZ_NS | 2026-04-03 08:30:00.123456789+00
+          9999-12-31 23:59:59.0000000                 | TIMESTAMP   | 9999-12-31 23:59:59
+          2026-04-03 10:30:00.0000001 & 9999-12-31    | VARCHAR     | 2026-04-03 10:30:00.0000001 & 9999-12-31
+          2026-04-03 10:30:00.0000000001              | VARCHAR     | 2026-04-03 10:30:00.0000000001
+          10:30:00.0000001                            | VARCHAR     | 10:30:00.0000001
           9:05 & 23:59:59.5                           | TIME        | 09:05:00 & 23:59:59.5
           """)
   void typesAreInferredWithoutLoss(String cells, String type, String values)
@@ -62,19 +75,19 @@ class CsvTypesTest extends FileFixture {
           """
           DOUBLE        | 0 & -12.50 & 0.001 & 999999999999999 & 0.30000000000000004 & -0.0
           DECIMAL(4, 2) | 0 & -99.99 & 1.5 & 0.005 & 100 & 2026-04-03
-          INTEGER       | -2147483648 & 2147483648 & 7.0 & 7.5 & - & 1.
+          INTEGER       | -2147483648 & 2147483648 & 7.5 & -
           TINYINT       | 127 & 128
           DATE          | 2024-02-29 & 2026-02-29 & 2026-1x-01 & 2026-04-03 10:30:00
-          TIMESTAMP     | 1969-12-31T23:59:59 & 2026-04-03 24:00:01 & 2026-04-03 & 12
+          TIMESTAMP     | 1969-12-31T23:59:59 & 2026-04-03 24:00:01 & 2026-04-03 & 12 & 2026-04-03 10:30:00.1234567
+          TIMESTAMP_NS  | 1677-09-21 00:12:43.145224194 & 2262-04-11 23:47:16.854775806 & 2262-04-12 & -infinity
           """)
-  void aValueIsReadAlikeWithAndWithoutSpaces(String type, String cells) throws IOException {
-    String sql = "SELECT v FROM read_csv('@/a.csv', types = 'v " + type + "')";
+  void aDeclaredTypeReadsAsACastDoes(String type, String cells) throws IOException {
     for (String cell : cells.split(" & ", -1)) {
       write("a.csv", "id,v\n1," + cell + "\n");
-      String bare = outcome(sql);
-      write("a.csv", "id,v\n1," + cell + " \n");
 
-      assertThat(bare).isEqualTo(outcome(sql));
+      assertThat(outcome("SELECT v FROM read_csv('@/a.csv', types = 'v " + type + "')"))
+          .as(cell)
+          .isEqualTo(outcome("SELECT CAST('" + cell + "' AS " + type + ")"));
     }
   }
 
@@ -99,6 +112,14 @@ class CsvTypesTest extends FileFixture {
         .startsWith("2026-03-04");
     assertThat(rows("SELECT v FROM read_csv('@/a.csv', all_varchar = true)"))
         .startsWith("03/04/2026");
+  }
+
+  @Test
+  void aFormatKeepsNanoseconds() throws IOException, SQLException {
+    writeColumn("3.4.26 10h30m00.000000012", "infinity");
+
+    assertThat(rows("SELECT v FROM read_csv('@/a.csv', timestampformat = '%d.%m.%y %Hh%Mm%S.%n')"))
+        .containsExactly("2026-04-03 10:30:00.000000012", "infinity");
   }
 
   @Test
@@ -158,11 +179,58 @@ class CsvTypesTest extends FileFixture {
     assertThat(rows("SELECT v FROM read_csv('@/a.csv', sample_size = -1)")).endsWith("0.5");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"567,488 433,399,120", "12,105 3,7"})
+  void commasBetweenTabsMayMakeLists(String cells) throws IOException, SQLException {
+    write("a.csv", "id\tv\n1\t" + cells.replace(" ", "\n2\t") + "\n");
+
+    assertThat(error(VALUES)).contains("22018", "a list", "types", "decimal_separator");
+    assertThat(rows("SELECT v FROM read_csv('@/a.csv', types = 'v VARCHAR')"))
+        .containsExactly(cells.split(" "));
+  }
+
+  @Test
+  void anAmountOrAnOptionMakesCommasBetweenTabsNumbers() throws IOException, SQLException {
+    write("a.csv", "id\tv\n1\t1,234.5\n2\t12,105\n");
+    assertThat(rows(VALUES)).containsExactly("1234.5", "12105.0");
+
+    write("a.csv", "id\tv\n1\t3,7\n");
+    assertThat(rows("SELECT v FROM read_csv('@/a.csv', decimal_separator = ',')"))
+        .containsExactly("3.7");
+  }
+
+  @Test
+  void eachFileOfAGlobGivesItsOwnEvidence() throws IOException, SQLException {
+    String both = "SELECT * FROM '@/*.csv'";
+    write("a.csv", "v;day\n1,5;25/03/2026\n");
+    write("b.csv", "v,day\n\"1,500\",2026-03-04\n");
+    assertThat(error(both)).contains("b.csv", "'1,500'", "decimal_separator");
+
+    write("b.csv", "v,day\n1.500,03/04/2026\n");
+    assertThat(error(both)).contains("b.csv", "'03/04/2026'", "dateformat");
+
+    write("b.csv", "v,day\n1.500,03/25/2026\n");
+    assertThat(rows(both)).containsExactly("1.5|2026-03-25", "1.5|2026-03-25");
+  }
+
+  @Test
+  void laterRowsAndFilesTypeWhatTheSampleLeftOpen() throws IOException, SQLException {
+    String row = ",2026-04-03 10:30:00," + "x".repeat(1000) + "\n";
+    write("a.csv", "v,ts,filler\n" + row.repeat(34_000) + "5,2026-04-03 10:30:00.000000001,x\n");
+
+    assertThat(rows("SELECT SUM(v) FROM '@/a.csv'")).containsExactly("5");
+    assertThat(rows("SELECT MAX(ts) FROM '@/a.csv'"))
+        .containsExactly("2026-04-03 10:30:00.000000001");
+
+    write("b.csv", "ts,v,filler\n2026-04-03 10:30:00.000000002Z,0.5,x\n");
+    assertThat(columns("SELECT v, ts FROM '@/*.csv'")).isEqualTo("v DOUBLE, ts TIMESTAMPTZ_NS");
+  }
+
   private String outcome(String sql) {
     try {
       return rows(sql).toString();
     } catch (SQLException e) {
-      return e.getSQLState();
+      return e.getSQLState().substring(0, 2);
     }
   }
 

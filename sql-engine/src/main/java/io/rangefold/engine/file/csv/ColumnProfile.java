@@ -1,154 +1,136 @@
 package io.rangefold.engine.file.csv;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.TypeKind;
 import java.util.List;
-import java.util.Objects;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What the values of one column have in common, from which its type and spelling are inferred. */
-final class ColumnProfile {
-  private static final Pattern DIGITS = Pattern.compile("\\+?\\d+");
+/** What one file shows of one column. Files share a column's type, and never its convention. */
+final class ColumnProfile extends CellSink {
+  private static final int TIMES = Literal.DATE | Literal.TIME | Literal.TIMESTAMP | Literal.ZONED;
 
-  private final Contest<Tally.Numbers> numbers;
-  private final Contest<Tally.Times> times;
-  private boolean booleans = true;
-  private boolean someValue;
-  private boolean someUnquotedValue;
-  private boolean someEmptyText;
+  // What has been seen. An amount has a point or a space, which a list such as 12,105 has not.
+  private static final int QUOTED_VALUE = 1;
+  private static final int BARE_VALUE = 2;
+  private static final int EMPTY_TEXT = 4;
+  private static final int INTEGER = 8;
+  private static final int AMOUNT = 16;
+
+  private final Literal literal = new Literal();
+  private final Rivals numbers;
+  private final Rivals times;
+  private int wanted = -1;
+
+  /**
+   * The shape and length of the value last counted. One like it and no longer tells nothing new.
+   */
+  private int shape = -1;
+
+  private int wholeDigits;
+  private int seen;
+  private @Nullable String withComma;
 
   ColumnProfile(CsvOptions options) {
-    numbers =
-        new Contest<>(NumberRespeller.styles(options).stream().map(Tally.Numbers::new).toList());
-    times =
-        new Contest<>(
-            TimeRespeller.orders(options).stream()
-                .map(order -> new Tally.Times(order, options))
-                .toList());
+    numbers = new Rivals(Convention.NUMBERS, ~TIMES, options);
+    times = new Rivals(Convention.TIMES, TIMES, options);
   }
 
-  /** Whether a text is a number, a date, a time or a truth value, as a column's name seldom is. */
-  static boolean isValue(String cell, CsvOptions options) {
-    return DIGITS.matcher(cell).matches() || !of(cell, options).type().equals(DataType.VARCHAR);
-  }
-
-  static boolean isTime(String cell, CsvOptions options) {
-    return of(cell, options).times.type() != null;
-  }
-
-  private static ColumnProfile of(String cell, CsvOptions options) {
-    byte[] bytes = cell.getBytes(UTF_8);
-    ColumnProfile profile = new ColumnProfile(options);
-    if (bytes.length > 0) {
-      profile.add(bytes, 0, bytes.length);
+  /** The first type that holds a column's values in all files; null if it has no values. */
+  static @Nullable DataType typeOf(List<ColumnProfile> files) {
+    Candidates times = new Candidates(-1);
+    Candidates numbers = new Candidates(-1);
+    for (ColumnProfile file : files) {
+      if (file.saw(EMPTY_TEXT) && file.saw(BARE_VALUE)) {
+        return DataType.VARCHAR;
+      }
+      times.include(file.times.types());
+      numbers.include(file.numbers.types());
     }
-    return profile;
-  }
-
-  static boolean isBoolean(byte[] bytes, int from, int to) {
-    String word = to - from == "true".length() ? "true" : "false";
-    boolean same = to - from == word.length();
-    for (int i = 0; same && i < word.length(); i++) {
-      same = (bytes[from + i] | ' ') == word.charAt(i);
-    }
-    return same;
+    // A date can be a number too, where a format such as %Y%m%d says that it is one.
+    DataType type = times.type().equals(DataType.VARCHAR) ? numbers.type() : times.type();
+    return files.stream().anyMatch(file -> file.saw(QUOTED_VALUE | BARE_VALUE)) ? type : null;
   }
 
   /** Whether the column is known to be text, whatever its other values are. */
   boolean isText() {
-    return !booleans && numbers.isOver() && times.isOver();
+    return (numbers.kinds() | times.kinds()) == 0;
   }
 
-  void add(Cells cells) {
-    for (int cell = 0; cell < cells.count() && !isText(); cell++) {
-      int from = cells.trimmedStart(cell);
-      int to = cells.trimmedEnd(cell, from);
-      if (from == to) {
-        someEmptyText |= cells.isQuoted(cell);
-      } else if (!cells.isNull(cell)) {
-        someUnquotedValue |= !cells.isQuoted(cell);
-        add(cells.bytes(), from, to);
-      }
+  boolean hasDecimalComma() {
+    return numbers.left().equals(List.of(Convention.COMMA));
+  }
+
+  @Override
+  void addNull(int row) {}
+
+  @Override
+  void add(int row, char[] text, int from, int to, boolean quoted) {
+    seen |= from == to ? EMPTY_TEXT : quoted ? QUOTED_VALUE : BARE_VALUE;
+    boolean scanned = from < to && literal.scan(text, from, to, wanted);
+    if (from == to || (scanned && literal.shape() == shape && literal.wholeDigits <= wholeDigits)) {
+      return;
+    } else if (scanned && numbers.add(literal) && times.add(literal)) {
+      shape = literal.mayBeGrouped() ? -1 : literal.shape();
+      wholeDigits = literal.wholeDigits;
+    } else if (!isText()) {
+      addRespelt(new String(text, from, to - from));
     }
+    seen |= !scanned ? 0 : literal.fractionDigits > 0 ? AMOUNT : literal.hasWord ? INTEGER : 0;
+    wanted = numbers.kinds();
+  }
+
+  private void addRespelt(String cell) {
+    numbers.add(cell);
+    times.add(cell);
+    seen |= cell.contains(".") || cell.chars().anyMatch(Character::isSpaceChar) ? AMOUNT : 0;
+    withComma = withComma == null && cell.contains(",") ? cell : withComma;
   }
 
   void include(ColumnProfile other) {
     numbers.include(other.numbers);
     times.include(other.times);
-    booleans &= other.booleans;
-    someValue |= other.someValue;
-    someUnquotedValue |= other.someUnquotedValue;
-    someEmptyText |= other.someEmptyText;
+    seen |= other.seen;
+    withComma = withComma == null ? other.withComma : withComma;
   }
 
-  /** Whether the numbers can only be read with a decimal comma. */
-  boolean hasDecimalComma() {
-    return numbers.type() != null && styles().equals(List.of(NumberStyle.COMMA));
+  /** Where values are in quotes too, {@code ""} is a missing value; elsewhere it is text. */
+  ColumnReading reading(DataType type, boolean inferred, boolean sampled) {
+    Rivals rivals = type.kind().isDated() || type.kind() == TypeKind.TIME ? times : numbers;
+    return new ColumnReading(type, inferred, sampled, !inferred || !saw(BARE_VALUE), rivals.left());
   }
 
   /**
-   * How to read the column.
+   * The error to give if the values have two meanings. 1.234 has its usual one, unless the file has
+   * decimal commas elsewhere, or has the semicolons that go with those and such as 15 beside it.
    *
-   * @param declared its type, unless that is to be inferred
-   */
-  ColumnReading reading(@Nullable DataType declared) {
-    return new ColumnReading(
-        declared == null ? type() : declared,
-        declared == null,
-        declared != null || !someUnquotedValue,
-        numbers.disputed() == null ? styles() : List.of(NumberStyle.POINT),
-        times.leaders().stream().map(tally -> tally.respeller().order).toList());
-  }
-
-  /**
-   * The error to give if the values have two meanings in a type. 1.234 has its usual one, unless
-   * the file has decimal commas elsewhere, or has the semicolons that go with those and such as 15
-   * beside it.
+   * @param lists whether commas in this column may separate the items of a list
    */
   @Nullable RangefoldException ambiguity(
-      String column, ColumnReading reading, boolean commasNearby, boolean semicolons) {
-    String number = numbers.disputed();
-    boolean pointsMayGroup = commasNearby || (semicolons && numbers.leaders().get(0).hasInteger());
-    if (reading.isNumber() && number != null && (pointsMayGroup || number.contains(","))) {
-      return new RangefoldException(
-          ErrorCode.INVALID_CAST,
-          ("'%s' in column \"%s\" is ambiguous: its mark may group thousands or be the decimal"
-                  + " separator. Give decimal_separator = '.' or decimal_separator = ','")
-              .formatted(number, column));
-    } else if (reading.isTime() && times.disputed() != null) {
-      return new RangefoldException(
-          ErrorCode.INVALID_DATETIME,
-          ("'%s' in column \"%s\" is ambiguous: the day or the month may come first. Give"
-                  + " dateformat = '%%d/%%m/%%Y' or dateformat = '%%m/%%d/%%Y'")
-              .formatted(times.disputed(), column));
+      String column, TypeKind kind, boolean lists, boolean commas, boolean semicolons) {
+    String value = kind.isDated() ? times.disputed() : numbers.disputed();
+    String marks = "decimal_separator = '.' or decimal_separator = ','";
+    String problem;
+    if (kind.isDated() && value != null) {
+      problem =
+          "the day or the month may come first. Give dateformat = '%d/%m/%Y' or dateformat = '%m/%d/%Y'";
+    } else if (kind.isNumber() && lists && withComma != null && !saw(AMOUNT)) {
+      value = withComma;
+      problem = "it may be a list. Declare the column VARCHAR in types, or give " + marks;
+    } else if (kind.isNumber()
+        && value != null
+        && (value.contains(",") || commas || (semicolons && saw(INTEGER)))) {
+      problem = "its mark may group thousands or be the decimal separator. Give " + marks;
+    } else {
+      return null;
     }
-    return null;
+    return new RangefoldException(
+        kind.isDated() ? ErrorCode.INVALID_DATETIME : ErrorCode.INVALID_CAST,
+        "'%s' in column \"%s\" is ambiguous: %s".formatted(value, column, problem));
   }
 
-  private void add(byte[] bytes, int from, int to) {
-    someValue = true;
-    booleans = booleans && isBoolean(bytes, from, to);
-    numbers.add(bytes, from, to);
-    times.add(bytes, from, to);
-  }
-
-  /** Where values are in quotes too, {@code ""} may be a missing number; elsewhere it is text. */
-  private DataType type() {
-    if (!someValue || (someEmptyText && someUnquotedValue)) {
-      return DataType.VARCHAR;
-    } else if (booleans) {
-      return DataType.BOOLEAN;
-    }
-    // A date can be a number too, where a format such as %Y%m%d says that it is one.
-    DataType time = times.type();
-    return time != null ? time : Objects.requireNonNullElse(numbers.type(), DataType.VARCHAR);
-  }
-
-  private List<NumberStyle> styles() {
-    return numbers.leaders().stream().map(tally -> tally.respeller().style).toList();
+  private boolean saw(int any) {
+    return (seen & any) != 0;
   }
 }

@@ -1,32 +1,20 @@
 package io.rangefold.engine.file.csv;
 
 import io.rangefold.runtime.type.DataType;
-import io.rangefold.runtime.type.TypeKind;
 import java.util.List;
 
 /**
- * How one column's text becomes values.
+ * How one column's text becomes values, in one file.
  *
  * @param inferred whether the type was inferred, so that a value must fit it without rounding
+ * @param sampled whether inference saw only some of the rows
  * @param emptyTextIsNull whether {@code ""} is NULL where the type is not text
- * @param styles those that the numbers may be in; where there are two, both must agree on a value
- * @param orders likewise, for dates
+ * @param conventions those that the file may follow; where there are two, both must agree on a
+ *     value
  */
 record ColumnReading(
     DataType type,
     boolean inferred,
+    boolean sampled,
     boolean emptyTextIsNull,
-    List<NumberStyle> styles,
-    List<DateOrder> orders) {
-
-  boolean isNumber() {
-    return type.kind().isInteger() || type.kind().isFloating() || type.kind() == TypeKind.DECIMAL;
-  }
-
-  boolean isTime() {
-    return switch (type.kind()) {
-      case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> true;
-      default -> false;
-    };
-  }
-}
+    List<Convention> conventions) {}

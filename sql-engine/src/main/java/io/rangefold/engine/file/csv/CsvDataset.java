@@ -1,6 +1,5 @@
 package io.rangefold.engine.file.csv;
 
-import io.rangefold.engine.file.format.ColumnNames;
 import io.rangefold.engine.file.format.Dataset;
 import io.rangefold.engine.file.format.InputFile;
 import io.rangefold.runtime.error.ErrorCode;
@@ -8,12 +7,12 @@ import io.rangefold.runtime.error.NearMatch;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
-import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.table.ColumnBound;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
 import io.rangefold.runtime.type.Layout;
 import io.rangefold.runtime.type.TypeKind;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -29,9 +28,10 @@ public final class CsvDataset extends Dataset {
   private final CsvOptions options;
   private final List<FileLayout> files;
   private final List<String> names;
-  private final ColumnReading[] readings;
-  private final Sample sample;
-  private final long characters;
+  private final long rows;
+
+  /** By column, and then by file. */
+  private final ColumnReading[][] readings;
 
   /**
    * Inspects files, whose columns are matched by name.
@@ -46,100 +46,103 @@ public final class CsvDataset extends Dataset {
       @Nullable List<Field> target,
       boolean wholeFiles) {
     this.options = options;
+    List<Field> targets = target == null ? List.of() : target;
     List<InputFile> filled = inputs.stream().filter(file -> file.size() > 0).toList();
     files =
         (filled.isEmpty() ? inputs.subList(0, 1) : filled)
             .stream()
-                .map(file -> file.read(() -> Sniffer.layoutOf(query, file, options, target)))
+                .map(file -> file.read(new Sniffer(query, file, options, targets)::layout))
                 .toList();
     names = files.get(0).names().list();
-    characters = FileLayout.characters(files, options);
-    @Nullable DataType[] declared = declaredTypes(target);
-    readings = new ColumnReading[declared.length];
+    @Nullable DataType[] declared = declaredTypes(targets);
+    readings = new ColumnReading[declared.length][files.size()];
     boolean whole =
         wholeFiles
             || options.wholeFile()
-            || (characters <= WHOLE_FILE_CHARACTERS && Arrays.asList(declared).contains(null));
-    sample = infer(query, declared, whole ? Long.MAX_VALUE : 1 + SAMPLE_CHARACTERS / files.size());
+            || (FileLayout.characters(files, options) <= WHOLE_FILE_CHARACTERS
+                && Arrays.asList(declared).contains(null));
+    rows = infer(query, declared, whole ? Long.MAX_VALUE : 1 + SAMPLE_CHARACTERS / files.size());
   }
 
   @Override
   public List<Field> fields() {
     return IntStream.range(0, names.size())
-        .mapToObj(i -> new Field(names.get(i), readings[i].type(), true))
+        .mapToObj(i -> new Field(names.get(i), readings[i][0].type(), true))
         .toList();
   }
 
   @Override
   public double rowCount() {
-    return (double) sample.estimateRows(characters);
+    return (double) rows;
   }
 
   @Override
   public Operator scan(List<Integer> columns, List<ColumnBound> hints) {
-    return scanOf(columns, query -> open(query, columns));
+    return scanOf(columns, query -> new CsvSource(query, options, files, columns, rows, readings));
   }
 
-  private Source open(Query query, List<Integer> columns) {
-    return new CsvSource(
-        query,
-        options,
-        files,
-        columns,
-        sample.estimateRows(characters),
-        (column, memory) ->
-            new ColumnConverter(
-                names.get(column),
-                readings[column],
-                !sample.isComplete(),
-                options,
-                query.options().timeZone(),
-                memory));
+  /**
+   * Fills in the readings, and estimates the rows. A column that a sample leaves empty or ambiguous
+   * is read to its end.
+   */
+  private long infer(Query query, @Nullable DataType[] declared, long charactersPerFile) {
+    List<Integer> all = IntStream.range(0, declared.length).boxed().toList();
+    Sample sample = new Sample(options, files);
+    sample.read(query, all.stream().filter(i -> !isText(declared[i])).toList(), charactersPerFile);
+    List<Integer> open = settle(sample, all, declared);
+    if (!open.isEmpty()) {
+      sample.read(query, open, Long.MAX_VALUE);
+      settle(sample, open, declared);
+    }
+    return sample.estimateRows();
   }
 
-  /** Fills in the readings. What a sample leaves ambiguous, the rest of the rows may settle. */
-  private Sample infer(Query query, @Nullable DataType[] declared, long charactersPerFile) {
-    List<Integer> profiled =
-        IntStream.range(0, declared.length).filter(i -> !isText(declared[i])).boxed().toList();
-    Sample result = new Sample(query, options, files, profiled, charactersPerFile);
-    boolean commas = result.profiles().stream().anyMatch(ColumnProfile::hasDecimalComma);
-    Arrays.setAll(readings, column -> new ColumnProfile(options).reading(declared[column]));
-    for (int i = 0; i < profiled.size(); i++) {
-      int column = profiled.get(i);
-      ColumnProfile profile = result.profiles().get(i);
-      readings[column] = profile.reading(declared[column]);
-      RangefoldException ambiguity =
-          profile.ambiguity(
-              names.get(column), readings[column], commas, files.get(0).delimiter() == ';');
-      if (ambiguity != null && result.isComplete()) {
-        throw files.get(0).file().named(ambiguity);
-      } else if (ambiguity != null) {
-        return infer(query, declared, Long.MAX_VALUE);
+  /** Fills in the readings of some columns, and returns those that need more rows. */
+  private List<Integer> settle(
+      Sample sample, List<Integer> columns, @Nullable DataType[] declared) {
+    List<Integer> open = new ArrayList<>();
+    List<Boolean> commas =
+        IntStream.range(0, files.size()).mapToObj(sample::hasDecimalCommas).toList();
+    for (int column : columns) {
+      List<ColumnProfile> profiles = sample.profiles(column);
+      DataType type = declared[column] == null ? ColumnProfile.typeOf(profiles) : declared[column];
+      DataType known = type == null ? DataType.VARCHAR : type;
+      boolean inferred = declared[column] == null;
+      boolean settled = type != null;
+      for (int i = 0; i < files.size(); i++) {
+        ColumnProfile profile = profiles.get(i);
+        readings[column][i] = profile.reading(known, inferred, !sample.isComplete());
+        char delimiter = files.get(i).dialect().delimiter();
+        boolean lists = inferred && options.allowsLists(delimiter);
+        RangefoldException ambiguity =
+            profile.ambiguity(
+                names.get(column), known.kind(), lists, commas.get(i), delimiter == ';');
+        if (ambiguity != null && sample.isComplete()) {
+          throw files.get(i).file().named(ambiguity);
+        }
+        settled &= ambiguity == null;
+      }
+      if (!settled && !sample.isComplete()) {
+        open.add(column);
       }
     }
-    return result;
+    return open;
   }
 
-  private @Nullable DataType[] declaredTypes(@Nullable List<Field> target) {
+  private @Nullable DataType[] declaredTypes(List<Field> target) {
     @Nullable DataType[] declared = new DataType[names.size()];
-    for (int i = 0; i < declared.length; i++) {
-      if (target != null || options.allVarchar()) {
-        declared[i] = target == null ? DataType.VARCHAR : unbounded(target.get(i).type());
+    Arrays.fill(declared, options.allVarchar() ? DataType.VARCHAR : null);
+    IntStream.range(0, target.size()).forEach(i -> declared[i] = unbounded(target.get(i).type()));
+    for (String name : options.types().keySet()) {
+      int column = files.get(0).names().indexOf(name);
+      if (column < 0) {
+        throw new RangefoldException(
+            ErrorCode.UNKNOWN_COLUMN,
+            "'%s' has no column \"%s\"%s"
+                .formatted(files.get(0).file().name(), name, NearMatch.hint(name, names)));
       }
+      declared[column] = unbounded(options.types().get(name));
     }
-    ColumnNames known = files.get(0).names();
-    options
-        .types()
-        .forEach(
-            (name, type) -> {
-              if (known.indexOf(name) < 0) {
-                throw new RangefoldException(
-                    ErrorCode.UNKNOWN_COLUMN,
-                    "'%s' has no column \"%s\"%s"
-                        .formatted(files.get(0).file().name(), name, NearMatch.hint(name, names)));
-              }
-              declared[known.indexOf(name)] = unbounded(type);
-            });
     return declared;
   }
 

@@ -13,7 +13,8 @@ import java.util.stream.Collectors;
 /**
  * The options for reading.
  *
- * @param skip the lines above the table; if absent, a title is recognised
+ * @param skip the lines above the table; if absent, notes and a title are recognised
+ * @param comment what begins a line that is no row; if absent, only notes at the top are known
  * @param headerRows the rows of the header, of which the first has the names
  * @param skipFooter the lines below the table, blank ones aside
  * @param types those of some columns, by name
@@ -22,6 +23,7 @@ import java.util.stream.Collectors;
 public record CsvOptions(
     CsvSyntax syntax,
     Optional<Integer> skip,
+    Optional<Character> comment,
     Optional<Integer> headerRows,
     Optional<Integer> skipFooter,
     boolean trim,
@@ -34,9 +36,20 @@ public record CsvOptions(
     boolean wholeFile) {
 
   public static CsvOptions of(FileOptions options) {
+    CsvSyntax syntax = CsvSyntax.of(options);
+    Optional<Character> comment =
+        options
+            .text("comment")
+            .map(text -> text.isEmpty() ? Dialect.NO_COMMENT : CsvSyntax.one("comment", text));
+    if (comment
+        .filter(mark -> mark == syntax.quote() || comment.equals(syntax.delimiter()))
+        .isPresent()) {
+      throw FileOptions.invalid("comment", "different from the delimiter and the quote");
+    }
     return new CsvOptions(
-        CsvSyntax.of(options),
+        syntax,
         options.integer("skip", 0),
+        comment,
         options.integer("header_rows", 1),
         options.integer("skip_footer", 0),
         options.flag("trim").orElse(false),
@@ -49,8 +62,17 @@ public record CsvOptions(
         options.choice("sample_size", "-1").isPresent());
   }
 
-  boolean hasTimeFormat() {
-    return dateFormat.isPresent() || timestampFormat.isPresent();
+  Dialect dialect(char delimiter) {
+    return new Dialect(delimiter, syntax.quote(), comment.orElse(Dialect.NO_COMMENT));
+  }
+
+  boolean isComment(String line) {
+    return comment.filter(mark -> line.indexOf(mark) == 0).isPresent();
+  }
+
+  /** Whether 12,105 may be a list: it is usual as a number only between commas or semicolons. */
+  boolean allowsLists(char delimiter) {
+    return decimalSeparator.isEmpty() && (",;" + Dialect.NO_DELIMITER).indexOf(delimiter) < 0;
   }
 
   /** Reads a list of names and types, as CREATE TABLE has one. */

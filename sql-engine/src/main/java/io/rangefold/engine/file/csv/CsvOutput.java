@@ -43,6 +43,11 @@ public final class CsvOutput implements BatchWriter {
   private boolean started;
   private boolean endsWithBlankRow;
 
+  /** The end of a single column, which is held back: its last value, and the line ends after it. */
+  private String lastValue = "";
+
+  private long lineEnds;
+
   private CsvOutput(
       Query query, List<Field> fields, CsvSyntax syntax, char delimiter, OutputStream out)
       throws IOException {
@@ -71,7 +76,7 @@ public final class CsvOutput implements BatchWriter {
     CsvSyntax syntax = CsvSyntax.of(options);
     char delimiter =
         syntax.delimiter().orElse(fileName.matches("(?is).*\\.tsv(\\.gz)?") ? '\t' : ',');
-    if (syntax.quote() == CsvSyntax.NO_QUOTE) {
+    if (syntax.quote() == Dialect.NO_QUOTE) {
       throw FileOptions.invalid("quote", "one character when writing");
     } else if (!syntax.encoding().canEncode()) {
       throw FileOptions.invalid("encoding", "one that can be written");
@@ -117,15 +122,18 @@ public final class CsvOutput implements BatchWriter {
   }
 
   /**
-   * Blank rows at the end would pass for padding. So the last of them has no line end or, where it
-   * would be an empty line, has a delimiter.
+   * Two blank rows at the end would pass for padding, and are marked in a way that other readers
+   * ignore: the last has no line end or, in one column, the value before them is in quotes.
    */
   @Override
   public void finish() throws IOException {
-    if (endsWithBlankRow) {
-      emit(new Text().append(types.size() == 1 ? delimiter + "\n" : ""));
+    if (types.size() > 1) {
+      emit(new Text().append(started && !endsWithBlankRow ? "\n" : ""));
     } else {
-      emitLines(new Text());
+      boolean marked = lineEnds > 2 && !lastValue.isEmpty();
+      String quote = marked ? String.valueOf(syntax.quote()) : "";
+      lastValue = quote + lastValue + quote;
+      release();
     }
     (encoder == null ? out : encoder).close();
   }
@@ -136,11 +144,35 @@ public final class CsvOutput implements BatchWriter {
         .spell(batches, startsFile);
   }
 
-  /** Ends the line before, and leaves the last of these open. */
+  /** Writes lines, of which the last has no line end yet. */
   private void emitLines(Text lines) throws IOException {
-    emit(new Text().append(started ? "\n" : ""));
-    emit(lines);
+    if (types.size() > 1) {
+      emit(new Text().append(started ? "\n" : ""));
+      emit(lines);
+    } else {
+      String text = lines.toString();
+      int end = text.length();
+      while (end > 0 && text.charAt(end - 1) == '\n') {
+        end--;
+      }
+      if (end > 0) {
+        release();
+        int start =
+            text.charAt(end - 1) == syntax.quote() ? end : text.lastIndexOf('\n', end - 1) + 1;
+        emit(new Text().append(text.substring(0, start)));
+        lastValue = text.substring(start, end);
+      }
+      lineEnds += text.length() - end + 1;
+    }
     started = true;
+  }
+
+  private void release() throws IOException {
+    emit(new Text().append(lastValue));
+    Text lineEnd = new Text().append("\n");
+    for (; lineEnds > 0; lineEnds--) {
+      emit(lineEnd);
+    }
   }
 
   private void emit(Text text) throws IOException {

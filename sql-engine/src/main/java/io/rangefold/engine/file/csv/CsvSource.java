@@ -8,10 +8,12 @@ import io.rangefold.runtime.exec.Cursor;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.type.Layout;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of CSV files. A morsel is a few pieces. */
@@ -31,28 +33,26 @@ final class CsvSource implements Source {
   private final long estimatedRows;
   private final int parallelism;
   private final int morselPieces;
-  private final Converters converters;
+  private final List<String> names;
+  private final ColumnReading[][] readings;
   private final PieceQueue queue;
   private final Reservation memory;
   private int claimed;
 
-  interface Converters {
-    ColumnConverter create(int column, Reservation memory);
-  }
-
+  /** The readings are by column, and then by file. */
   CsvSource(
       Query query,
       CsvOptions options,
       List<FileLayout> files,
       List<Integer> columns,
       long estimatedRows,
-      Converters converters) {
+      ColumnReading[][] readings) {
     this.query = query;
     this.options = options;
     this.columns = columns;
     this.estimatedRows = estimatedRows;
-
-    this.converters = converters;
+    this.names = files.get(0).names().list();
+    this.readings = readings;
     this.queue = new PieceQueue(query, options, files, Long.MAX_VALUE);
     this.memory = query.memory().child();
     long pieces = 1 + FileLayout.characters(files, options) / Pieces.characters(query);
@@ -102,13 +102,20 @@ final class CsvSource implements Source {
     return pieces.isEmpty() ? Cursor.END : claimed++;
   }
 
+  private ColumnConverter converter(int column) {
+    String name = names.get(column);
+    ColumnReading first = readings[column][0];
+    return first.type().layout() == Layout.BYTES
+        ? new TextConverter(name, first, memory)
+        : new ValueConverter(name, first, options, query.options().timeZone());
+  }
+
   private final class PieceCursor implements Cursor {
     private final List<Integer> distinct = columns.stream().distinct().toList();
     private final List<Integer> places = columns.stream().map(distinct::indexOf).toList();
     private final List<ColumnConverter> own =
-        distinct.stream().map(column -> converters.create(column, memory)).toList();
-    private final Records records =
-        new Records(query, options, distinct, own.stream().map(ColumnConverter::cells).toList());
+        distinct.stream().map(CsvSource.this::converter).toList();
+    private final Records records = new Records(query, options, distinct);
     private final Queue<PieceQueue.Claim> pieces = new ArrayDeque<>();
     private final Reservation held = memory.child();
 
@@ -136,13 +143,16 @@ final class CsvSource implements Source {
 
     private void startPiece() {
       if (!pieces.isEmpty()) {
-        records.start(pieces.element());
+        int file = pieces.element().file();
+        IntStream.range(0, own.size())
+            .forEach(i -> own.get(i).start(readings[distinct.get(i)][file]));
+        records.start(pieces.element(), own);
       }
     }
 
     private Batch convert(int rows) {
       Column[] converted = new Column[own.size()];
-      Arrays.setAll(converted, i -> Apart.get(() -> own.get(i).convert(rows, records::lineOf)));
+      Arrays.setAll(converted, i -> Apart.get(() -> own.get(i).finish(rows, records::lineOf)));
       return new Batch(rows, converted).select(places);
     }
   }

@@ -18,27 +18,19 @@ record CsvSyntax(
     String nullText,
     Charset encoding,
     Optional<Boolean> gzip) {
-  /**
-   * No delimiter and no quote: FastCSV needs a character for each, and text has neither of these.
-   */
-  static final char NO_DELIMITER = '\uFFFE';
-
-  static final char NO_QUOTE = '\uFFFF';
-
-  /** Those that are found without being named; the comma last, since it turns up by chance most. */
-  static final String USUAL_DELIMITERS = "\t|;,";
-
   static CsvSyntax of(FileOptions options) {
     char quote =
         options
             .text("quote")
-            .map(text -> text.isEmpty() ? NO_QUOTE : one("quote", text))
+            .map(text -> text.isEmpty() ? Dialect.NO_QUOTE : one("quote", text))
             .orElse('"');
     Optional<Character> delimiter =
         options
             .text("delim", "delimiter", "sep")
             .map(text -> text.equals("\\t") ? '\t' : one("delim", text));
-    if (delimiter.isPresent() ? delimiter.get() == quote : USUAL_DELIMITERS.indexOf(quote) >= 0) {
+    if (delimiter.isPresent()
+        ? delimiter.get() == quote
+        : Dialect.USUAL_DELIMITERS.indexOf(quote) >= 0) {
       throw FileOptions.invalid("quote", "different from the delimiter");
     }
     if (options
@@ -60,7 +52,7 @@ record CsvSyntax(
     return gzip.orElse(fileName.toLowerCase(Locale.ROOT).endsWith(".gz"));
   }
 
-  private static char one(String option, String text) {
+  static char one(String option, String text) {
     if (text.length() != 1 || text.equals("\n") || text.equals("\r")) {
       throw FileOptions.invalid(option, "one character, other than a line break");
     }

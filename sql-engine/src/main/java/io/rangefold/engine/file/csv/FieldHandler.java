@@ -13,10 +13,13 @@ abstract class FieldHandler extends CsvCallbackHandler<Boolean> {
   /** The record's fields so far. */
   int fields;
 
+  private RecordType type = RecordType.DATA;
+
   @Override
   protected void beginRecord(long startingLine) {
     line = startingLine;
     fields = 0;
+    type = RecordType.DATA;
   }
 
   @Override
@@ -26,7 +29,7 @@ abstract class FieldHandler extends CsvCallbackHandler<Boolean> {
 
   @Override
   protected final void setComment(char[] buffer, int offset, int length) {
-    throw new IllegalStateException("Comments are not enabled");
+    type = RecordType.COMMENT;
   }
 
   @Override
@@ -36,7 +39,7 @@ abstract class FieldHandler extends CsvCallbackHandler<Boolean> {
 
   @Override
   protected final RecordType getRecordType() {
-    return RecordType.DATA;
+    return type;
   }
 
   @Override

@@ -8,10 +8,10 @@ import java.util.List;
  * How the table lies in one file.
  *
  * @param spaced whether each delimiter is followed by a space that is no part of the next value
- * @param leadingRecords the title's, the header and blank ones, which come before the first row
+ * @param linesAbove the lines of notes, title and header, which come before the first row
  */
 record FileLayout(
-    InputFile file, char delimiter, boolean spaced, int leadingRecords, ColumnNames names) {
+    InputFile file, Dialect dialect, boolean spaced, long linesAbove, ColumnNames names) {
   private static final int USUAL_GZIP_RATIO = 4;
 
   /** A guess at the length of the text in some files. */

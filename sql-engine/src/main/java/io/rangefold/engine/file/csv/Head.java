@@ -1,49 +1,192 @@
 package io.rangefold.engine.file.csv;
 
+import io.rangefold.engine.file.format.InputFile;
+import io.rangefold.runtime.type.Field;
+import io.rangefold.runtime.type.Layout;
+import java.util.EnumMap;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** A file's first records, split by one delimiter. */
-record Head(List<HeadRow> rows, CsvOptions options) {
-  boolean isValue(String cell) {
-    return ColumnProfile.isValue(cell, options);
+/**
+ * A table's first rows, blank ones aside, which tell whether the first is a header. Where it could
+ * be data as well, that is an error which names the option to give.
+ *
+ * @param linesAbove the lines of the file that are no part of the table
+ * @param target the columns that COPY is to fill; none unless it is COPY that reads
+ */
+record Head(
+    Dialect dialect, long linesAbove, List<HeadRow> rows, CsvOptions options, List<Field> target) {
+  /** A number within so much of a year above it may well be another year. */
+  private static final int NEAR_YEARS = 100;
+
+  /** What a cell of the first row suggests, beside the cells below it. */
+  private enum Sign {
+    NOTHING,
+    /** Text above values, or a date above numbers. */
+    NAME,
+    /** A missing value, or a missing name. */
+    GAP,
+    /** A value above text, or a year above other numbers. */
+    ODD_VALUE,
+    /** A year above years, which does not outweigh an odd value beside it. */
+    YEAR,
+    VALUE
   }
 
-  boolean isNull(String cell) {
-    return cell.isEmpty() || cell.equals(options.syntax().nullText());
+  HeadRow first() {
+    return rows.get(0);
   }
 
-  /** The cells of a column below a row, other than NULLs. */
-  List<String> cellsBelow(int index, int column) {
-    return rows.stream()
-        .skip(index + 1L)
-        .map(row -> row.cell(column))
-        .filter(cell -> !isNull(cell))
-        .toList();
+  int width() {
+    return rows.isEmpty() ? 1 : first().width();
   }
 
-  /** Whether the cells below a row are all numbers, dates and the like, and there are some. */
-  boolean holdsValues(int index, int column) {
-    List<String> cells = cellsBelow(index, column);
-    return !cells.isEmpty() && cells.stream().allMatch(this::isValue);
+  /** The table that starts so many rows further down. */
+  Head from(int index) {
+    long above = index == 0 ? linesAbove : rows.get(index - 1).lastLine();
+    return new Head(dialect, above, rows.subList(index, rows.size()), options, target);
   }
 
-  /** The rows below one, other than blank ones. */
-  List<HeadRow> below(int index) {
-    return rows.stream().skip(index + 1L).filter(row -> !row.isBlank()).toList();
+  /** The same table, less any blank rows at its top. */
+  Head stripped() {
+    return new Head(dialect, first().line() - 1, rows, options, target);
   }
 
-  /** The place of the first row that passes a test, or else the number of rows. */
-  int firstRow(Predicate<HeadRow> test) {
-    return (int) rows.stream().takeWhile(test.negate()).count();
+  /** Whether a blank line stands above the first row. */
+  boolean isSetOff() {
+    return !rows.isEmpty() && first().line() > linesAbove + 1;
   }
 
-  /** The place of the next row below one that is not blank, or else the number of rows. */
-  int next(int index) {
-    int next = index + 1;
-    while (next < rows.size() && rows.get(next).isBlank()) {
-      next++;
+  /** Whether a space follows each delimiter. */
+  boolean isSpaced() {
+    return width() > 1 && first().filled() > 1 && rows.stream().allMatch(HeadRow::spaced);
+  }
+
+  /** A delimiter at the end of each line makes no column. */
+  List<String> names() {
+    int width = width();
+    while (width > 1 && first().cell(width - 1).isEmpty() && below(width - 1).count() == 0) {
+      width--;
     }
-    return Math.min(next, rows.size());
+    return first().cells().subList(0, width);
+  }
+
+  /** Whether the first row has COPY's names, or has a name above values and no sign of data. */
+  boolean provesHeader() {
+    return !rows.isEmpty() && (hasTargetNames() || signs().keySet().equals(Set.of(Sign.NAME)));
+  }
+
+  /** Whether the first row has text above values, which no row of data has. */
+  boolean hasName() {
+    return signs().containsKey(Sign.NAME);
+  }
+
+  /** Where all is text there is a header, unless COPY expects other names. */
+  boolean hasHeader() {
+    Map<Sign, String> signs = signs();
+    boolean named = signs.containsKey(Sign.NAME);
+    boolean odd = signs.containsKey(Sign.ODD_VALUE) && !signs.containsKey(Sign.VALUE);
+    String value = signs.getOrDefault(odd ? Sign.ODD_VALUE : Sign.VALUE, signs.get(Sign.YEAR));
+    if (hasTargetNames() || (named && value == null)) {
+      return true;
+    } else if (value == null ? !target.isEmpty() || first().filled() == 0 : !named && !odd) {
+      return false;
+    } else if (signs.isEmpty()) {
+      return true;
+    }
+    String cell = value == null ? signs.get(Sign.GAP) : value;
+    throw InputFile.damaged(
+        ("line %d is ambiguous: it may be a header, but has %s as a row of data would. Give header ="
+                + " true or header = false, and skip to pass over any lines above the table")
+            .formatted(first().line(), "".equals(cell) ? "an empty field" : "'" + cell + "'"));
+  }
+
+  /** Refuses a first row of units: text above values, and nothing of note in the other columns. */
+  void refuseUnits() {
+    String unit = null;
+    for (int column = 0; rows.size() > 2 && column < width(); column++) {
+      String cell = first().cell(column);
+      boolean marked =
+          cell.matches("-|\\(\\D.*\\)|\\[.+]") && !cell.equals(options.syntax().nullText());
+      if ((marked || (kind(cell) == CellKind.WORD && width() > 1)) && holdsValues(column)) {
+        unit = unit == null ? cell : unit;
+      } else if (!marked && !cell.isEmpty()) {
+        return;
+      }
+    }
+    if (unit != null) {
+      throw InputFile.damaged(
+          ("the row under its header is ambiguous: '%s' may be a unit, or a value. Give"
+                  + " header_rows = 2 to pass over the row, or header_rows = 1 to read it; nullstr"
+                  + " names text that means NULL")
+              .formatted(unit));
+    }
+  }
+
+  CellKind kind(String cell) {
+    return CellKind.of(cell, options);
+  }
+
+  boolean hasTargetNames() {
+    IntStream columns = IntStream.range(0, target.size());
+    long same = columns.filter(i -> target.get(i).name().equalsIgnoreCase(first().cell(i))).count();
+    return 2 * same > target.size();
+  }
+
+  /** The first cell that gives each sign. */
+  private Map<Sign, String> signs() {
+    Map<Sign, String> signs = new EnumMap<>(Sign.class);
+    for (int column = 0; column < width(); column++) {
+      String cell = first().cell(column);
+      if (!signs.containsKey(Sign.NAME) || kind(cell) != CellKind.WORD) {
+        signs.putIfAbsent(sign(column, cell), cell);
+      }
+    }
+    signs.remove(Sign.NOTHING);
+    return signs;
+  }
+
+  private Sign sign(int column, String cell) {
+    CellKind kind = kind(cell);
+    if (kind == CellKind.WORD) {
+      return holdsValues(column) ? Sign.NAME : Sign.NOTHING;
+    } else if (kind == CellKind.NEUTRAL) {
+      // Data frames leave the column of row numbers without a name.
+      boolean index = column == 0 && below(0).limit(2).toList().equals(List.of("0", "1"));
+      return cell.isEmpty() && (index || below(column).count() == 0) ? Sign.NOTHING : Sign.GAP;
+    } else if (isText(column) || kindsBelow(column).findAny().isEmpty()) {
+      return Sign.VALUE;
+    } else if (kind == CellKind.TIME && kindsBelow(column).allMatch(CellKind.NUMBER::equals)) {
+      return Sign.NAME;
+    } else if (cell.matches("(19|20)\\d\\d")) {
+      long near = below(column).filter(other -> isNear(other, Integer.parseInt(cell))).count();
+      return 2 * near >= kindsBelow(column).count() ? Sign.YEAR : Sign.ODD_VALUE;
+    }
+    return kindsBelow(column).anyMatch(CellKind::isValue) ? Sign.VALUE : Sign.ODD_VALUE;
+  }
+
+  private static boolean isNear(String cell, int year) {
+    return cell.matches("\\d{4}") && Math.abs(Integer.parseInt(cell) - year) <= NEAR_YEARS;
+  }
+
+  private boolean holdsValues(int column) {
+    return !isText(column)
+        && kindsBelow(column).findAny().isPresent()
+        && kindsBelow(column).allMatch(CellKind::isValue);
+  }
+
+  private Stream<CellKind> kindsBelow(int column) {
+    return below(column).map(this::kind).filter(kind -> kind != CellKind.NEUTRAL);
+  }
+
+  private Stream<String> below(int column) {
+    return rows.stream().skip(1).map(row -> row.cell(column)).filter(cell -> !cell.isEmpty());
+  }
+
+  private boolean isText(int column) {
+    return column < target.size() && target.get(column).type().layout() == Layout.BYTES;
   }
 }

@@ -11,22 +11,25 @@ import java.util.regex.Pattern;
  * One of a file's first records, or its last, from which its layout is told.
  *
  * @param cells without the spaces around them
+ * @param filled how many cells are not empty
+ * @param line the line of the file in which it starts, counted from 1
  * @param spaced whether a space follows each delimiter that comes before an unquoted value
  */
-record HeadRow(List<String> cells, boolean spaced) {
+record HeadRow(List<String> cells, int filled, long line, long lastLine, boolean spaced) {
   private static final int MAX_ROWS = 200;
   private static final Pattern TOTALS =
       Pattern.compile("(grand )?totals?:?|sum:?|summe:?|gesamt:?", Pattern.CASE_INSENSITIVE);
 
   /** The first records of a piece, up to any that is malformed. Reading will report that one. */
-  static List<HeadRow> of(Piece piece) {
+  static List<HeadRow> of(Piece piece, Dialect dialect) {
     List<HeadRow> rows = new ArrayList<>();
-    Collector collector = new Collector();
-    Iterator<Boolean> records = piece.split(collector);
+    Collector row = new Collector();
+    Iterator<Boolean> records = dialect.split(piece.text(), piece.padded(), row);
     try {
-      while (rows.size() < MAX_ROWS && records.hasNext()) {
-        rows.add(new HeadRow(List.copyOf(collector.cells), collector.spaced));
-        records.next();
+      for (; rows.size() < MAX_ROWS && records.hasNext(); records.next()) {
+        long line = piece.linesAbove() + row.line;
+        rows.add(
+            new HeadRow(List.copyOf(row.cells), row.filled, line, line + row.breaks, row.spaced));
       }
       return rows;
     } catch (CsvParseException e) {
@@ -38,23 +41,11 @@ record HeadRow(List<String> cells, boolean spaced) {
     return cells.size();
   }
 
-  /** How many cells are not empty. */
-  int filled() {
-    return (int) cells.stream().filter(cell -> !cell.isEmpty()).count();
-  }
-
-  boolean isBlank() {
-    return filled() == 0;
-  }
-
   /** Whether it has a word such as Total, and otherwise only numbers or nothing. */
   boolean isTotals(CsvOptions options) {
     return width() > 1
         && cells.stream().anyMatch(TOTALS.asMatchPredicate())
-        && cells.stream()
-                .filter(cell -> !cell.isEmpty() && !ColumnProfile.isValue(cell, options))
-                .count()
-            == 1;
+        && cells.stream().filter(cell -> CellKind.of(cell, options) == CellKind.WORD).count() == 1;
   }
 
   /** The cell, which is empty if the row is too short to have it. */
@@ -64,19 +55,26 @@ record HeadRow(List<String> cells, boolean spaced) {
 
   private static final class Collector extends FieldHandler {
     private final List<String> cells = new ArrayList<>();
+    private int filled;
+    private int breaks;
     private boolean spaced;
 
     @Override
     protected void addField(char[] buffer, int offset, int length, boolean quoted) {
       if (fields++ == 0) {
         cells.clear();
+        filled = 0;
+        breaks = 0;
         spaced = true;
       } else if (!quoted && length > 0) {
         spaced &= buffer[offset] == ' ';
       }
+      String cell = new String(buffer, offset, length);
+      filled += cell.isBlank() ? 0 : 1;
+      breaks += quoted ? RecordEnds.countLineBreaks(cell) : 0;
       // One too many is kept, so that the limit is noticed.
       if (cells.size() <= ColumnNames.MAX_COLUMNS) {
-        cells.add(new String(buffer, offset, length).strip());
+        cells.add(cell.strip());
       }
     }
   }

@@ -20,7 +20,8 @@ import java.util.List;
  * it. Besides what must be in quotes, so is text that a reader could take for NULL or for layout.
  */
 final class Lines {
-  private static final Text BYTE_ORDER_MARK = new Text().append("\uFEFF");
+  /** What begins a note, the end of PostgreSQL's COPY, and a byte-order mark. */
+  private static final String LAYOUT_MARKS = "#\\\uFEFF";
 
   private final DataType[] types;
 
@@ -38,7 +39,7 @@ final class Lines {
   /** The bytes that put a value in quotes. A character of several bytes is known by its first. */
   private final boolean[] special = new boolean[1 << Byte.SIZE];
 
-  /** As {@link #special}, with the other delimiters that a reader looks for in the first line. */
+  /** As {@link #special}, with what a reader looks for in the first line. */
   private final boolean[] specialAtFirst;
 
   Lines(List<DataType> types, CsvSyntax syntax, char delimiter, ZoneId zone, Reservation memory) {
@@ -51,9 +52,9 @@ final class Lines {
     this.nullText = new Text().append(syntax.nullText());
     mark("\r\n" + delimiter + syntax.quote(), special);
     specialAtFirst = special.clone();
-    mark(CsvSyntax.USUAL_DELIMITERS, specialAtFirst);
+    mark(Dialect.USUAL_DELIMITERS + LAYOUT_MARKS, specialAtFirst);
     boolean usual =
-        CsvSyntax.USUAL_DELIMITERS.indexOf(delimiter) >= 0
+        Dialect.USUAL_DELIMITERS.indexOf(delimiter) >= 0
             && syntax.quote() == '"'
             && syntax.nullText().isEmpty();
     plain = new boolean[types.size()];
@@ -118,7 +119,9 @@ final class Lines {
     out.append(quote);
     int from = value.start();
     for (int at = from; at < value.end(); at++) {
-      if (isAt(quote, value, at)) {
+      if (value.bytes()[at] == quote.bytes()[0]
+          && value.end() - at >= quote.length()
+          && ByteStrings.same(value.bytes(), at, quote.bytes(), 0, quote.length())) {
         out.append(value.bytes(), from, at).append(quote);
         from = at;
       }
@@ -132,13 +135,7 @@ final class Lines {
     for (int at = value.start(); at < value.end(); at++) {
       found |= quoted[bytes[at] & 0xFF];
     }
-    return found || isAt(BYTE_ORDER_MARK, value, value.start()) || value.sameAs(nullText);
-  }
-
-  private static boolean isAt(Text character, Text value, int at) {
-    return value.bytes()[at] == character.bytes()[0]
-        && value.end() - at >= character.length()
-        && ByteStrings.same(value.bytes(), at, character.bytes(), 0, character.length());
+    return found || value.sameAs(nullText);
   }
 
   private static void mark(String characters, boolean[] table) {

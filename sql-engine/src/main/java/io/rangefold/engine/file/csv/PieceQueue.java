@@ -25,9 +25,8 @@ final class PieceQueue implements AutoCloseable {
    * A piece, with what is needed to read it.
    *
    * @param places for each column of the table, its field in this file
-   * @param leadingRecords how many records at the start of the piece are no rows
    */
-  record Claim(FileLayout layout, List<Integer> places, Piece piece, int leadingRecords) {}
+  record Claim(int file, FileLayout layout, List<Integer> places, Piece piece) {}
 
   /** Stops in each file with the piece that reaches so many characters. */
   PieceQueue(Query query, CsvOptions options, List<FileLayout> files, long charactersPerFile) {
@@ -40,7 +39,7 @@ final class PieceQueue implements AutoCloseable {
 
   /** The next piece, or null. */
   synchronized @Nullable Claim next() {
-    return queue.next(file -> nextIn(files.get(file)));
+    return queue.next(this::nextIn);
   }
 
   /** Whether no piece was left out. */
@@ -48,22 +47,22 @@ final class PieceQueue implements AutoCloseable {
     return complete;
   }
 
-  private Optional<Claim> nextIn(FileLayout layout) throws IOException {
-    int leading = 0;
+  private Optional<Claim> nextIn(int file) throws IOException {
+    FileLayout layout = files.get(file);
     if (pieces == null) {
       places = layout.names().placesOf(files.get(0).names(), files.get(0).file());
-      pieces = new Pieces(query, layout.file(), options, layout.delimiter());
+      pieces = new Pieces(query, layout.file(), options);
+      pieces.start(layout.linesAbove(), line -> false);
       fileCharacters = 0;
-      leading = layout.leadingRecords();
     }
-    Piece piece = pieces.next();
+    Piece piece = pieces.next(layout);
     if (piece == null || fileCharacters >= charactersPerFile) {
       complete &= piece == null;
       closeFile();
       return Optional.empty();
     }
     fileCharacters += piece.text().length();
-    return Optional.of(new Claim(layout, places, piece, leading));
+    return Optional.of(new Claim(file, layout, places, piece));
   }
 
   private void closeFile() {

@@ -5,6 +5,7 @@ import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Query;
 import java.io.IOException;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,25 +20,17 @@ final class Pieces implements AutoCloseable {
 
   private static final int HEAD_CHARACTERS = 1 << 15;
   private static final int SLACK = 1 << 12;
-  private static final String BYTE_ORDER_MARK = "\uFEFF";
 
   private final Query query;
   private final TextWindow window;
   private final CsvOptions options;
-  private final CsvSyntax syntax;
-  private final char delimiter;
-  private int linesToSkip;
-  private long line = 1;
-  private boolean started;
+  private long linesAbove;
   private boolean finished;
 
-  Pieces(Query query, InputFile file, CsvOptions options, char delimiter) throws IOException {
+  Pieces(Query query, InputFile file, CsvOptions options) throws IOException {
     this.query = query;
     this.options = options;
-    this.syntax = options.syntax();
-    this.delimiter = delimiter;
-    this.linesToSkip = options.skip().orElse(0);
-    this.window = new TextWindow(file, syntax, query.memory());
+    this.window = new TextWindow(file, options.syntax(), query.memory());
   }
 
   /** The usual length of a piece. */
@@ -45,110 +38,109 @@ final class Pieces implements AutoCloseable {
     return CHARACTERS_PER_BATCH_ROW * query.batchRows();
   }
 
-  /** A short first piece, from which to tell the layout; null if there is no text. */
-  @Nullable Piece head() throws IOException {
-    return next(HEAD_CHARACTERS);
-  }
-
-  /** The next piece, or null. The first has all that {@link #head} would have. */
-  @Nullable Piece next() throws IOException {
-    return next(Math.max(started ? 0 : HEAD_CHARACTERS, characters(query)));
-  }
-
-  private @Nullable Piece next(int characters) throws IOException {
-    if (!started && window.peek(SLACK).startsWith(BYTE_ORDER_MARK)) {
-      window.skip(1);
-    }
-    started = true;
-    for (; linesToSkip > 0 && !finished; linesToSkip--) {
-      skipLine();
-    }
-    return finished ? null : cut(Math.max(characters, window.length() - SLACK));
-  }
-
-  private void skipLine() throws IOException {
-    for (int wanted = SLACK; ; wanted *= 2) {
+  /**
+   * Starts the file: passes over any byte-order mark, so many lines, and the lines after them that
+   * pass a test.
+   */
+  void start(long lines, Predicate<String> alsoSkipped) throws IOException {
+    window.skip(window.peek(SLACK).startsWith("\uFEFF") ? 1 : 0);
+    for (int wanted = SLACK + 1; wanted < 2 * MAX_LINE_CHARACTERS; ) {
       String text = peek(wanted);
-      int end = RecordEnds.endOfLine(text, 0);
-      if (end < text.length() || window.isAtEnd()) {
-        finished = end == text.length();
-        window.skip(end);
-        line++;
+      int at = 0;
+      for (int end = RecordEnds.endOfLine(text, at);
+          at < end && (end < text.length() || window.isAtEnd());
+          end = RecordEnds.endOfLine(text, at)) {
+        if (linesAbove >= lines
+            && !alsoSkipped.test(text.substring(at, end).lines().findFirst().orElseThrow())) {
+          window.skip(at);
+          return;
+        }
+        at = end;
+        linesAbove++;
+      }
+      window.skip(at);
+      if (window.isAtEnd()) {
         return;
       }
-      checkDecodes(text);
-      if (wanted > MAX_LINE_CHARACTERS) {
-        throw tooLong(line);
-      }
+      wanted *= at == 0 ? 2 : 1;
     }
+    throw tooLong(linesAbove + 1);
+  }
+
+  /** The next few records, from which to tell the layout. They remain to be read. */
+  Piece head(Dialect dialect) throws IOException {
+    return cut(HEAD_CHARACTERS, dialect, false);
+  }
+
+  /** The next piece, or null. */
+  @Nullable Piece next(FileLayout layout) throws IOException {
+    if (finished) {
+      return null;
+    }
+    int target = Math.max(characters(query), window.length() - SLACK);
+    Piece piece = cut(target, layout.dialect(), layout.width() == 1);
+    linesAbove += RecordEnds.countLineBreaks(piece.text());
+    window.skip(piece.text().length());
+    return piece;
   }
 
   /** The lines that may be a footer are held back for the last piece. */
-  private Piece cut(int target) throws IOException {
+  private Piece cut(int target, Dialect dialect, boolean oneColumn) throws IOException {
+    int footer = options.skipFooter().orElse(0);
     for (int slack = SLACK; ; slack *= 4) {
       String text = peek(target + slack);
-      RecordEnds ends = new RecordEnds(text, delimiter, syntax.quote());
+      RecordEnds ends = new RecordEnds(text, dialect);
       int end = ends.after(target);
       boolean full = slack >= MAX_LINE_CHARACTERS && !window.isAtEnd();
-      int footer = options.skipFooter().orElse(0);
-      boolean waitedEnough = full && footer == 0;
-      if (end < text.length()
-          && (waitedEnough || end <= ends.endBefore(options.skipFooter().orElse(1)))) {
-        return take(text.substring(0, end), ends, null);
-      }
-      checkDecodes(text);
-      if (full || window.isAtEnd()) {
-        finished = true;
-        return takeLast(full || footer == 0 ? text : text.substring(0, ends.endBefore(footer)));
+      finished =
+          end == text.length()
+              || !((full && footer == 0) || end <= ends.endBefore(options.skipFooter().orElse(1)));
+      if (!finished) {
+        return piece(text.substring(0, end), ends, null);
+      } else if (full || window.isAtEnd()) {
+        return last(
+            full || footer == 0 ? text : text.substring(0, ends.endBefore(footer)),
+            dialect,
+            oneColumn);
       }
     }
   }
 
-  private Piece takeLast(String text) {
-    RecordEnds ends = new RecordEnds(text, delimiter, syntax.quote());
+  private Piece last(String text, Dialect dialect, boolean oneColumn) {
+    RecordEnds ends = new RecordEnds(text, dialect);
     ends.after(text.length());
     RangefoldException failure = failure(text, ends.unclosedQuote());
-    boolean doubtful = failure == null && options.skipFooter().isEmpty();
-    return take(ends.withoutPadding(), ends, doubtful ? totals(text, ends) : failure);
-  }
-
-  /** A row of totals would be counted twice, and yet it may be a row like the others. */
-  private @Nullable RangefoldException totals(String text, RecordEnds ends) {
-    int start = ends.endBefore(1);
-    int end = ends.endBefore(0);
-    Piece last =
-        new Piece(
-            text.substring(start, end), delimiter, syntax.quote(), line, ends.isPadded(), null);
-    if ((start == 0 && line == 1)
-        || HeadRow.of(last).stream().noneMatch(row -> row.isTotals(options))) {
-      return null;
+    if (failure != null || options.skipFooter().isPresent()) {
+      return piece(text, ends, failure);
     }
-    return InputFile.damaged(
-        ("line %d is ambiguous: it may hold the totals of the rows above it, or be one of them. Give"
-                + " skip_footer = 1 to pass over it, or skip_footer = 0 to read it")
-            .formatted(lineAt(text, text.substring(0, end).stripTrailing().length())));
+    int start = ends.endBefore(1);
+    Piece lastLine = new Piece(text.substring(start, ends.endBefore(0)), 0, ends.isPadded(), null);
+    if (linesAbove + start > 0
+        && HeadRow.of(lastLine, dialect).stream().anyMatch(row -> row.isTotals(options))) {
+      failure =
+          InputFile.damaged(
+              ("line %d is ambiguous: it may hold the totals of the rows above it, or be one of them."
+                      + " Give skip_footer = 1 to pass over it, or skip_footer = 0 to read it")
+                  .formatted(lineAt(text, start + lastLine.text().stripTrailing().length())));
+    }
+    return piece(ends.withoutPadding(oneColumn), ends, failure);
   }
 
-  private Piece take(String text, RecordEnds ends, @Nullable RangefoldException failure) {
-    Piece piece = new Piece(text, delimiter, syntax.quote(), line, ends.isPadded(), failure);
-    line += RecordEnds.countLineBreaks(text);
-    window.skip(text.length());
-    return piece;
+  private Piece piece(String text, RecordEnds ends, @Nullable RangefoldException failure) {
+    int bad = TextWindow.indexOfBadBytes(text);
+    if (bad >= 0) {
+      throw new RangefoldException(
+          ErrorCode.INVALID_ENCODING,
+          ("line %d has bytes that are not valid %s. Name the file's encoding, as in"
+                  + " encoding = 'windows-1252' or encoding = 'utf-16'")
+              .formatted(lineAt(text, bad), options.syntax().encoding()));
+    }
+    return new Piece(text, linesAbove, ends.isPadded(), failure);
   }
 
   private String peek(int characters) throws IOException {
     query.checkCancelled();
     return window.peek(characters);
-  }
-
-  private void checkDecodes(String text) {
-    if (window.isAtBadBytes()) {
-      throw new RangefoldException(
-          ErrorCode.INVALID_ENCODING,
-          ("line %d has bytes that are not valid %s. Name the file's encoding, as in"
-                  + " encoding = 'windows-1252' or encoding = 'utf-16'")
-              .formatted(lineAt(text, text.length()), syntax.encoding()));
-    }
   }
 
   private @Nullable RangefoldException failure(String text, int unclosedQuote) {
@@ -164,7 +156,7 @@ final class Pieces implements AutoCloseable {
   }
 
   private long lineAt(String text, int place) {
-    return line + RecordEnds.countLineBreaks(text.substring(0, place));
+    return linesAbove + 1 + RecordEnds.countLineBreaks(text.substring(0, place));
   }
 
   private static RangefoldException tooLong(long line) {

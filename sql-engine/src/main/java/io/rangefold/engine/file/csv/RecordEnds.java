@@ -13,14 +13,16 @@ final class RecordEnds {
   private final String text;
   private final char delimiter;
   private final char quote;
+  private final char comment;
   private boolean padded;
   private int unclosedQuote = -1;
 
   /** The text must start at a record. */
-  RecordEnds(String text, char delimiter, char quote) {
+  RecordEnds(String text, Dialect dialect) {
     this.text = text;
-    this.delimiter = delimiter;
-    this.quote = quote;
+    this.delimiter = dialect.delimiter();
+    this.quote = dialect.quote();
+    this.comment = dialect.comment();
   }
 
   /**
@@ -36,8 +38,9 @@ final class RecordEnds {
       while (start > position && isSpace(text.charAt(start - 1))) {
         start--;
       }
-      position = open + 1;
-      if (start == 0 || isSeparator(text.charAt(start - 1))) {
+      boolean inComment = comment != Dialect.NO_COMMENT && isInComment(open, position);
+      position = inComment ? endOfLine(text, open) : open + 1;
+      if (!inComment && (start == 0 || isSeparator(text.charAt(start - 1)))) {
         position = afterClosingQuote(open);
         padded |= start < open || (position < text.length() && isSpace(text.charAt(position)));
         end = position >= end ? endOfLine(text, position) : end;
@@ -57,21 +60,19 @@ final class RecordEnds {
   }
 
   /**
-   * The text, which ends its file, without the blank rows at its end. Spreadsheets pad a table with
-   * rows of bare delimiters, whereas a single one, or one with no line end, is a row of NULLs.
+   * The text, which ends its file, without the two or more blank rows that pad it. A single one is
+   * a row of NULLs, and so are more that {@link CsvOutput} has marked.
    */
-  String withoutPadding() {
+  String withoutPadding(boolean oneColumn) {
     int end = endBefore(0);
     String tail = text.substring(end);
-    int lastRow = tail.lastIndexOf(delimiter);
-    if (lastRow < 0) {
-      return delimiter == CsvSyntax.NO_DELIMITER
-          ? withFinalNull(text.substring(0, end))
-          : text.substring(0, end);
+    if (oneColumn) {
+      boolean marked = end == 0 || text.charAt(contentBefore(end) - 1) == quote;
+      return marked || countLineBreaks(tail) == 1 ? text : text.substring(0, end);
     }
-    boolean single = lastRow < endOfLine(tail, tail.indexOf(delimiter));
-    boolean keep = single || lastRow == tail.length() - 1;
-    return text.substring(0, keep ? end + endOfLine(tail, lastRow) : end);
+    int lastRow = tail.lastIndexOf(delimiter);
+    boolean single = lastRow < endOfLine(tail, Math.max(0, tail.indexOf(delimiter)));
+    return single || lastRow == tail.length() - 1 ? text : text.substring(0, end);
   }
 
   /** The end of the last line that is not blank, once so many others like it are left out. */
@@ -106,15 +107,13 @@ final class RecordEnds {
     return count;
   }
 
-  /** With one column too, a last line that is a bare delimiter is a NULL. */
-  private static String withFinalNull(String text) {
-    int last = text.length() - 2;
-    boolean marked =
-        last >= 0
-            && text.endsWith("\n")
-            && CsvSyntax.USUAL_DELIMITERS.indexOf(text.charAt(last)) >= 0
-            && (last == 0 || text.charAt(last - 1) == '\n');
-    return marked ? text.substring(0, last) + '\n' : text;
+  /** Whether a place is in a comment, given the place up to which quotes have been passed. */
+  private boolean isInComment(int place, int passed) {
+    int start = place;
+    while (start > passed && !isLineBreak(text.charAt(start - 1))) {
+      start--;
+    }
+    return text.charAt(start) == comment && (start == 0 || isLineBreak(text.charAt(start - 1)));
   }
 
   private int contentBefore(int place) {

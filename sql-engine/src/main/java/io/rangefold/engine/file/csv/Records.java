@@ -5,60 +5,57 @@ import io.rangefold.engine.file.format.InputFile;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Query;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One thread's splitter of pieces into batches of text, column by column. */
+/** One thread's splitter of pieces into batches of cells. */
 final class Records extends FieldHandler {
-  private static final char[] EMPTY = {};
-
   private final CsvOptions options;
+  private final char[] nullText;
   private final int batchRows;
   private final List<Integer> columns;
-  private final List<Cells> cells;
   private final long[] lines = new long[Batch.MAX_ROWS];
 
   private Iterator<Boolean> records = Collections.emptyIterator();
-  private @Nullable Cells[] cellsByField = new Cells[0];
+  private @Nullable CellSink[] sinks = {};
   private List<Integer> places = List.of();
   private boolean spaced;
   private long linesAbove;
-  private int recordsToSkip;
   private int rows;
   private boolean blank;
   private boolean overfull;
 
-  /** Each of the table's columns that is listed goes to its cells. */
-  Records(Query query, CsvOptions options, List<Integer> columns, List<Cells> cells) {
+  /** The columns are those of the table that are read. */
+  Records(Query query, CsvOptions options, List<Integer> columns) {
     this.options = options;
     this.batchRows = query.batchRows();
     this.columns = columns;
-    this.cells = cells;
+    this.nullText = options.syntax().nullText().toCharArray();
   }
 
-  void start(PieceQueue.Claim claim) {
+  /** Starts a piece, with a sink for each column that is read. */
+  void start(PieceQueue.Claim claim, List<? extends CellSink> cells) {
     Piece piece = claim.piece();
     RangefoldException failure = piece.failure();
     if (failure != null) {
       throw claim.layout().file().named(failure);
     }
-    cellsByField = new Cells[claim.layout().width()];
+    sinks = new CellSink[claim.layout().width()];
     places = claim.places();
     for (int i = 0; i < columns.size(); i++) {
-      cellsByField[places.get(columns.get(i))] = cells.get(i);
+      sinks[places.get(columns.get(i))] = cells.get(i);
     }
     spaced = claim.layout().spaced();
-    linesAbove = piece.firstLine() - 1;
-    recordsToSkip = claim.leadingRecords();
-    records = piece.split(this);
+    linesAbove = piece.linesAbove();
+    records = claim.layout().dialect().split(piece.text(), piece.padded(), this);
   }
 
   /** Splits the piece's next batch, and returns its number of rows: 0 at the end. */
   int next() {
     rows = 0;
-    cells.forEach(Cells::clear);
     try {
       while (rows < batchRows && records.hasNext()) {
         records.next();
@@ -72,14 +69,12 @@ final class Records extends FieldHandler {
                       + " quotes are plain text in this file, give quote = ''")
                   .formatted(linesAbove + line));
     }
-
-    cells.forEach(Cells::encode);
     return rows;
   }
 
-  /** Leaves the cells of one of the listed columns empty, for the rest of the piece. */
+  /** Passes over one of the columns that are read, for the rest of the piece. */
   void ignore(int index) {
-    cellsByField[places.get(columns.get(index))] = null;
+    sinks[places.get(columns.get(index))] = null;
   }
 
   long lineOf(int row) {
@@ -91,52 +86,56 @@ final class Records extends FieldHandler {
     int field = fields++;
     int from = offset;
     int to = offset + length;
-    if (options.trim()) {
-      from = skipSpaces(buffer, from, to);
-      while (to > from && Character.isWhitespace(buffer[to - 1])) {
-        to--;
-      }
-    } else if (spaced && field > 0 && !quoted && from < to && buffer[from] == ' ') {
-      from++;
-    }
     if (field == 0) {
       blank = !quoted && skipSpaces(buffer, from, to) == to;
       overfull = false;
     }
-    if (field >= cellsByField.length) {
+    if (field >= sinks.length) {
       overfull |= skipSpaces(buffer, from, to) < to;
       return;
     }
-    Cells target = cellsByField[field];
-    if (target != null && recordsToSkip == 0) {
-      target.add(rows, buffer, from, to, quoted);
+    CellSink sink = sinks[field];
+    if (sink == null) {
+      return;
+    } else if (from < to && (isSpace(buffer[from]) || isSpace(buffer[to - 1]))) {
+      if (options.trim() || !sink.keepsSpaces()) {
+        from = skipSpaces(buffer, from, to);
+        while (to > from && isSpace(buffer[to - 1])) {
+          to--;
+        }
+      } else if (spaced && field > 0 && !quoted && buffer[from] == ' ') {
+        from++;
+      }
+    }
+    if ((from == to || to - from == nullText.length)
+        && !quoted
+        && Arrays.equals(buffer, from, to, nullText, 0, to - from)) {
+      sink.addNull(rows);
+    } else {
+      sink.add(rows, buffer, from, to, quoted);
     }
   }
 
   private void endRecord() {
-    int width = cellsByField.length;
-    if (recordsToSkip > 0) {
-      recordsToSkip--;
-    } else if (fields > 1 || !blank || width == 1) {
+    int width = sinks.length;
+    if (fields > 1 || !blank || width == 1) {
       if (overfull || (fields < width && !options.nullPadding())) {
         throw wrongWidth(width);
       }
       while (fields < width) {
-        addField(EMPTY, 0, 0, false);
+        addField(nullText, 0, 0, false);
       }
       lines[rows++] = linesAbove + line;
-    } else {
-      cells.forEach(column -> column.discard(rows));
     }
   }
 
   private RangefoldException wrongWidth(int width) {
     String fix =
         overfull
-            ? "A value that holds the delimiter needs quotes; delim and skip settle a wrong guess"
-                + " at the delimiter or the title"
+            ? "A value that holds the delimiter needs quotes; delim names the delimiter, and skip or"
+                + " comment the lines that are no part of the table"
             : "If the file is not cut short, null_padding = true fills such rows with NULLs,"
-                + " and skip_footer passes over notes at the end";
+                + " and comment or skip_footer passes over notes";
     return InputFile.damaged(
         "line %d has %d field%s, and the table has %d column%s. %s"
             .formatted(
@@ -150,9 +149,13 @@ final class Records extends FieldHandler {
 
   private static int skipSpaces(char[] buffer, int from, int to) {
     int at = from;
-    while (at < to && Character.isWhitespace(buffer[at])) {
+    while (at < to && isSpace(buffer[at])) {
       at++;
     }
     return at;
+  }
+
+  private static boolean isSpace(char character) {
+    return (character <= ' ' || character > '~') && Character.isWhitespace(character);
   }
 }

@@ -1,89 +1,89 @@
 package io.rangefold.engine.file.csv;
 
 import io.rangefold.runtime.exec.Query;
-import io.rangefold.runtime.memory.Reservation;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The profiles of some columns over the first rows of each file, or over all, made in parallel. */
+/** The profiles of each file's columns, over its first rows or over all, made in parallel. */
 final class Sample {
   private final CsvOptions options;
-  private final List<Integer> columns;
-  private final List<ColumnProfile> profiles;
-  private final boolean complete;
-  private long rows;
-  private long characters;
+  private final List<FileLayout> files;
 
-  Sample(
-      Query query,
-      CsvOptions options,
-      List<FileLayout> files,
-      List<Integer> columns,
-      long charactersPerFile) {
+  /** By column, and then by file. */
+  private final List<List<ColumnProfile>> profiles;
+
+  private final LongAdder rows = new LongAdder();
+  private final LongAdder characters = new LongAdder();
+  private boolean complete;
+
+  Sample(CsvOptions options, List<FileLayout> files) {
     this.options = options;
-    this.columns = columns;
-    this.profiles = forEachColumn(() -> new ColumnProfile(options));
+    this.files = files;
+    this.profiles =
+        Stream.generate(() -> newProfiles(files.size())).limit(files.get(0).width()).toList();
+  }
+
+  /** Adds the start of each file to the profiles of some columns. */
+  void read(Query query, List<Integer> columns, long charactersPerFile) {
+    rows.reset();
+    characters.reset();
     try (PieceQueue queue = new PieceQueue(query, options, files, charactersPerFile)) {
       long pieces = 1 + FileLayout.characters(files, options) / Pieces.characters(query);
-      query.parallel((int) Math.min(pieces, query.threads()), thread -> profile(query, queue));
+      query.parallel(
+          (int) Math.min(pieces, query.threads()), thread -> profile(query, columns, queue));
       complete = queue.isComplete();
     }
   }
 
-  /** In the order of the columns that were asked for. */
-  List<ColumnProfile> profiles() {
-    return profiles;
+  /** One for each file. */
+  List<ColumnProfile> profiles(int column) {
+    return profiles.get(column);
   }
 
+  boolean hasDecimalCommas(int file) {
+    return profiles.stream().anyMatch(column -> column.get(file).hasDecimalComma());
+  }
+
+  /** Whether the latest reading saw all rows. */
   boolean isComplete() {
     return complete;
   }
 
-  /** The rows in files of about so many characters. */
-  long estimateRows(long totalCharacters) {
-    return complete ? rows : (long) ((double) rows * totalCharacters / Math.max(1, characters));
+  long estimateRows() {
+    double share = (double) characters.sum() / FileLayout.characters(files, options);
+    return complete || share == 0 ? rows.sum() : (long) (rows.sum() / share);
   }
 
-  private void profile(Query query, PieceQueue queue) {
-    List<ColumnProfile> own = forEachColumn(() -> new ColumnProfile(options));
-    try (Reservation memory = query.memory().child()) {
-      List<Cells> cells =
-          forEachColumn(() -> new Cells(options, UsualValues.ofSeenShapes(options), memory));
-      Records records = new Records(query, options, columns, cells);
-      for (PieceQueue.Claim claim = queue.next(); claim != null; claim = queue.next()) {
-        records.start(claim);
-        long count = claim.layout().file().read(() -> profile(records, cells, own));
-        count(count, claim.piece().text().length());
+  private void profile(Query query, List<Integer> columns, PieceQueue queue) {
+    Records records = new Records(query, options, columns);
+    for (PieceQueue.Claim claim = queue.next(); claim != null; ) {
+      int file = claim.file();
+      List<ColumnProfile> own = newProfiles(columns.size());
+      for (; claim != null && claim.file() == file; claim = queue.next()) {
+        records.start(claim, own);
+        rows.add(claim.layout().file().read(() -> profile(records, own)));
+        characters.add(claim.piece().text().length());
       }
-    }
-    synchronized (this) {
-      for (int i = 0; i < own.size(); i++) {
-        profiles.get(i).include(own.get(i));
-      }
-    }
-  }
-
-  private static long profile(Records records, List<Cells> cells, List<ColumnProfile> own) {
-    long count = 0;
-    for (int rows = records.next(); rows > 0; rows = records.next()) {
-      for (int i = 0; i < own.size(); i++) {
-        own.get(i).add(cells.get(i));
-        if (own.get(i).isText()) {
-          records.ignore(i);
+      synchronized (this) {
+        for (int i = 0; i < own.size(); i++) {
+          profiles.get(columns.get(i)).get(file).include(own.get(i));
         }
       }
+    }
+  }
+
+  private static long profile(Records records, List<ColumnProfile> own) {
+    long count = 0;
+    for (int rows = records.next(); rows > 0; rows = records.next()) {
+      IntStream.range(0, own.size()).filter(i -> own.get(i).isText()).forEach(records::ignore);
       count += rows;
     }
     return count;
   }
 
-  private synchronized void count(long moreRows, long moreCharacters) {
-    rows += moreRows;
-    characters += moreCharacters;
-  }
-
-  private <T> List<T> forEachColumn(Supplier<T> maker) {
-    return Stream.generate(maker).limit(columns.size()).toList();
+  private List<ColumnProfile> newProfiles(int count) {
+    return Stream.generate(() -> new ColumnProfile(options)).limit(count).toList();
   }
 }

@@ -5,160 +5,168 @@ import io.rangefold.engine.file.format.InputFile;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.type.Field;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
-/** Tells a file's delimiter and title from its first records, split by one delimiter. */
-final class Sniffer {
-  private static final int MAX_TITLE_ROWS = 50;
+/**
+ * Finds a file's delimiter, and where its rows start. Above them may stand notes, which are known
+ * by how they begin, a title, and a header.
+ *
+ * @param target the columns that COPY is to fill; none unless it is COPY that reads
+ */
+record Sniffer(Query query, InputFile file, CsvOptions options, List<Field> target) {
+  /** Excel's hint at the delimiter, and the settings of genome browsers. */
+  private static final Pattern DIRECTIVE = Pattern.compile("sep=.|track \\w+=.*|browser \\w+ .*");
 
-  private final CsvOptions options;
-  private final char delimiter;
-  private final String text;
-  private final List<HeadRow> rows;
-  private final Head head;
+  /** These may begin a row or a header, as #ff0000 and #id do. */
+  private static final Pattern TAG = Pattern.compile("#[^ !#].*|##+[^ #\\w].*");
 
-  /** The header, or the first row where there is none. */
-  private final int top;
+  private static final int MAX_NOTES = 1 << 18;
 
-  private Sniffer(Query query, InputFile file, CsvOptions options, char delimiter)
-      throws IOException {
-    this.options = options;
-    this.delimiter = delimiter;
-    try (Pieces pieces = new Pieces(query, file, options, delimiter)) {
-      Piece first = pieces.head();
-      text = first == null ? "" : first.text();
-      rows = first == null ? List.of() : HeadRow.of(first);
+  FileLayout layout() throws IOException {
+    int skip = options.skip().orElse(0);
+    List<String> notes = new ArrayList<>();
+    List<Head> heads =
+        heads(skip, line -> notes.size() < MAX_NOTES && isNote(line) && notes.add(line));
+    Head below = best(heads);
+    boolean headed = !notes.isEmpty() && below.provesHeader();
+    int passed = 0;
+    for (int i = 0; i < notes.size() && !mayBeRow(notes.get(i), below, headed); i++) {
+      passed = notes.get(i).isBlank() ? passed : i + 1;
     }
-    head = new Head(rows, options);
-    top = findTop();
+    heads = passed < notes.size() ? heads(skip + passed, line -> false) : heads;
+    Head table = best(heads);
+    if (table.width() == 1 && options.syntax().delimiter().isEmpty()) {
+      heads.forEach(this::refuseLinesAboveTable);
+    }
+    return layout(table);
+  }
+
+  private boolean isNote(String line) {
+    boolean usual =
+        line.startsWith("#") ? options.comment().isEmpty() : DIRECTIVE.matcher(line).matches();
+    return line.isBlank() || options.isComment(line) || (usual && options.skip().isEmpty());
+  }
+
+  /** A note that splits as a row does is a row, unless it is a remark above a header. */
+  private boolean mayBeRow(String note, Head below, boolean headed) {
+    if (note.isBlank() || options.isComment(note) || note.startsWith("sep=")) {
+      return false;
+    }
+    List<HeadRow> split = HeadRow.of(new Piece(note, 0, false, null), below.dialect());
+    if (TAG.matcher(note).matches()) {
+      boolean splits = split.isEmpty() || split.get(0).width() > 1;
+      return splits || below.width() == 1 || options.nullPadding();
+    }
+    Predicate<HeadRow> alike = row -> row.width() == below.width() && row.filled() > 1;
+    return !headed && (below.width() == 1 || split.stream().anyMatch(alike));
+  }
+
+  /** The table as each possible delimiter splits it. The first is that given, or else none. */
+  private List<Head> heads(long skip, Predicate<String> alsoSkipped) throws IOException {
+    try (Pieces pieces = new Pieces(query, file, options)) {
+      pieces.start(skip, alsoSkipped);
+      char given = options.syntax().delimiter().orElse(Dialect.NO_DELIMITER);
+      Piece first = pieces.head(options.dialect(given));
+      List<Head> heads = new ArrayList<>(List.of(head(first, given)));
+      for (char other : Dialect.USUAL_DELIMITERS.toCharArray()) {
+        if (given == Dialect.NO_DELIMITER
+            && first.text().indexOf(other) >= 0
+            && !options.isComment("" + other)) {
+          heads.add(head(pieces.head(options.dialect(other)), other));
+        }
+      }
+      return heads;
+    }
+  }
+
+  private Head head(Piece piece, char delimiter) {
+    List<HeadRow> rows = HeadRow.of(piece, options.dialect(delimiter));
+    boolean blank = rows.stream().allMatch(row -> row.filled() == 0);
+    rows.removeIf(row -> blank ? row.width() == 1 : row.filled() == 0);
+    Head head = new Head(options.dialect(delimiter), piece.linesAbove(), rows, options, target);
+    boolean placed = options.skip().isPresent() || options.syntax().header().isPresent();
+    return placed ? head : withoutTitle(head);
+  }
+
+  /** The delimiter that splits the most rows as it splits the first, if any does split that. */
+  private static Head best(List<Head> heads) {
+    return Collections.max(heads, Comparator.comparingLong(Sniffer::score));
+  }
+
+  private static long score(Head head) {
+    long alike = head.rows().stream().filter(row -> row.width() == head.width()).count();
+    return head.width() > 1 ? alike : Math.min(alike - 1, 0);
   }
 
   /**
-   * Chooses the delimiter that splits the most rows alike. If none splits the header, there is one
-   * column.
-   *
-   * @param target the columns that COPY is to fill, if it is COPY that reads
+   * A title is one line, or is set off by a blank row, and stands above a row that is surely a
+   * header. One line that is set off, and cannot be a row, needs no such header.
    */
-  static FileLayout layoutOf(
-      Query query, InputFile file, CsvOptions options, @Nullable List<Field> target)
-      throws IOException {
-    Optional<Character> given = options.syntax().delimiter();
-    Sniffer best = new Sniffer(query, file, options, given.orElse(CsvSyntax.NO_DELIMITER));
-    String text = best.text;
-    for (char delimiter : CsvSyntax.USUAL_DELIMITERS.toCharArray()) {
-      if (given.isEmpty() && text.indexOf(delimiter) >= 0) {
-        Sniffer other = new Sniffer(query, file, options, delimiter);
-        best = other.score() > best.score() ? other : best;
-      }
+  private static Head withoutTitle(Head head) {
+    int width = head.rows().stream().mapToInt(HeadRow::filled).max().orElse(0);
+    int count = (int) head.rows().stream().takeWhile(row -> isTitle(row, width, head)).count();
+    Head below = head.from(count);
+    if (count == 0 || below.rows().isEmpty()) {
+      return head;
     }
-    return best.layout(file, target);
+    boolean noRow = count == 1 && below.isSetOff() && (head.width() < width || head.hasName());
+    boolean headed = (count == 1 || below.isSetOff()) && below.provesHeader();
+    // A name that comes again was the header of a narrower table.
+    return (noRow || headed) && !below.first().cells().contains(head.first().cell(0))
+        ? below.stripped()
+        : head;
   }
 
-  /** A delimiter at which the first record is not even well formed is the worst. */
-  private int score() {
-    if (top == rows.size()) {
-      return rows.isEmpty() ? -1 : 0;
-    }
-    int width = rows.get(top).width();
-    return width < 2
-        ? 0
-        : (int) rows.stream().skip(top).filter(row -> row.width() == width).count();
+  /** Whether a row is a sentence with commas, or has only text and leaves most columns empty. */
+  private static boolean isTitle(HeadRow row, int width, Head head) {
+    boolean sentence = row.width() < width && row.spaced() && !head.isSpaced();
+    boolean sparse = 2 * row.filled() <= width && row.cell(width - 1).isEmpty();
+    return (sentence
+            || (sparse && row.cells().stream().map(head::kind).noneMatch(CellKind::isValue)))
+        && head.kind(row.cell(0)) == CellKind.WORD;
   }
 
-  /** Passes over rows that are much emptier than the table's, if a header follows them. */
-  private int findTop() {
-    List<HeadRow> filled = head.below(-1);
-    if (filled.isEmpty() || options.syntax().header().equals(Optional.of(false))) {
-      return head.firstRow(row -> row.width() > 1 || !row.isBlank());
+  /**
+   * Refuses to take a file for one column if it may be a table under lines of text. The commas in
+   * "Smith, Jo" and "1,5" do not suggest that.
+   */
+  private void refuseLinesAboveTable(Head head) {
+    int unsplit = (int) head.rows().stream().takeWhile(row -> row.width() == 1).count();
+    Head below = head.from(unsplit == head.rows().size() ? Math.min(unsplit, 1) : unsplit);
+    Predicate<HeadRow> chance =
+        row -> row.spaced() || head.kind(String.join(",", row.cells())).isValue();
+    boolean table =
+        below.width() == 1
+            ? options.syntax().header().isEmpty() && below.isSetOff() && below.provesHeader()
+            : target.size() != 1
+                && 2 * score(below) > Math.max(2, below.rows().size())
+                && !(head.dialect().delimiter() == ',' && below.rows().stream().allMatch(chance));
+    if (table && !head.hasTargetNames()) {
+      throw InputFile.damaged(
+          ("line %d is ambiguous: it may stand above the table, or begin a table of one column. Give"
+                  + " skip = %d to pass over it, or a delim that the file lacks to read one column")
+              .formatted(head.first().line(), below.first().line() - 1));
     }
-    int first = head.next(-1);
-    int width = usualWidth(filled);
-    if (options.skip().isPresent()) {
-      return first;
-    } else if (width == 1) {
-      return isTitleOfOneColumn(first) ? first + 2 : first;
-    }
-    int cells =
-        filled.stream()
-            .filter(row -> row.width() == width)
-            .mapToInt(HeadRow::filled)
-            .max()
-            .orElse(0);
-    int full =
-        head.firstRow(
-            row ->
-                row.width() == width
-                    ? 2 * row.filled() > cells || !row.cell(width - 1).isEmpty()
-                    : row.filled() >= cells);
-    boolean titled =
-        full > first && full < Math.min(rows.size(), MAX_TITLE_ROWS) && endsTitle(full, cells);
-    return titled ? full : first;
   }
 
-  /** A single column shows a title only by text, a blank row, a name, and then no more text. */
-  private boolean isTitleOfOneColumn(int index) {
-    return index + 2 < rows.size()
-        && rows.get(index + 1).isBlank()
-        && head.holdsValues(index + 2, 0)
-        && Stream.of(index, index + 2)
-            .map(rows::get)
-            .noneMatch(row -> row.isBlank() || head.isValue(row.cell(0)));
-  }
-
-  private boolean endsTitle(int index, int cells) {
-    HeadRow header = rows.get(index);
-    if (new Heading(head, index).namesSuccessiveYears()) {
-      return rows.stream()
-          .limit(index)
-          .flatMap(row -> row.cells().stream())
-          .noneMatch(head::isValue);
-    } else if (header.cells().stream().anyMatch(head::isValue)) {
-      return rows.get(index - 1).isBlank()
-          && rows.stream()
-              .limit(index)
-              .allMatch(row -> row.filled() <= 1 && !head.isValue(row.cell(0)));
+  private FileLayout layout(Head table) {
+    Optional<Boolean> given =
+        options.syntax().header().or(() -> options.headerRows().map(rows -> true));
+    boolean header = !table.rows().isEmpty() && given.orElseGet(table::hasHeader);
+    int headerRows = Math.min(options.headerRows().orElse(1), table.rows().size());
+    Head body = table.from(header ? headerRows : 0);
+    if (header && options.headerRows().isEmpty() && !options.allVarchar()) {
+      body.refuseUnits();
     }
-    // "Smith, John" under "name" is a value with a comma in it, and no header under a title.
-    return rows.get(index - 1).isBlank()
-        || IntStream.range(0, header.width()).anyMatch(column -> head.holdsValues(index, column))
-        || (rows.stream().limit(index).allMatch(row -> 2 * row.filled() <= cells)
-            && !(cells == 2 && header.spaced()));
-  }
-
-  /** The number of fields that accounts for most of them. */
-  private static int usualWidth(List<HeadRow> rows) {
-    Map<Integer, Integer> fields =
-        rows.stream()
-            .collect(Collectors.groupingBy(HeadRow::width, Collectors.summingInt(HeadRow::width)));
-    return Collections.max(fields.keySet(), Comparator.comparing(fields::get));
-  }
-
-  private FileLayout layout(InputFile file, @Nullable List<Field> target) {
-    boolean empty = top == rows.size();
-    Heading heading = new Heading(head, top);
-    int headerEnd = empty ? -1 : heading.lastRow(target);
-    List<String> names;
-    if (target != null) {
-      names = target.stream().map(Field::name).toList();
-    } else if (headerEnd >= 0) {
-      names = heading.names();
-    } else {
-      names = Collections.nCopies(empty ? 1 : rows.get(top).width(), "");
-    }
-    boolean spaced =
-        !empty
-            && rows.get(top).filled() > 1
-            && head.below(top - 1).stream().allMatch(HeadRow::spaced);
-    // Without a header, a blank first row of a single column is a NULL like any other.
-    int leading = headerEnd >= 0 ? headerEnd + 1 : names.size() == 1 ? 0 : top;
-    return new FileLayout(file, delimiter, spaced, leading, new ColumnNames(names));
+    List<String> names = header ? table.names() : Collections.nCopies(table.width(), "");
+    names = target.isEmpty() ? names : target.stream().map(Field::name).toList();
+    return new FileLayout(
+        file, table.dialect(), table.isSpaced(), body.linesAbove(), new ColumnNames(names));
   }
 }

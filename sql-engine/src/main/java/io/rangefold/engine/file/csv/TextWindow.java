@@ -3,89 +3,95 @@ package io.rangefold.engine.file.csv;
 import io.rangefold.engine.file.format.InputFile;
 import io.rangefold.runtime.memory.Reservation;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
+import java.io.Reader;
 import java.nio.channels.Channels;
-import java.nio.charset.CharsetDecoder;
-import java.nio.charset.CoderResult;
+import java.nio.channels.FileChannel;
+import java.nio.charset.CodingErrorAction;
+import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
 
-/** The next characters of a file. Decoding stops short of the first bytes that are not valid. */
+/** The next characters of a file. */
 final class TextWindow implements AutoCloseable {
   private static final int READ_BYTES = 1 << 16;
 
   /** The window, and the strings that are made of it. */
   private static final int BYTES_PER_CHARACTER = 6;
 
-  private final InputStream input;
-  private final CharsetDecoder decoder;
+  /** Stands for bytes that do not decode, so that their line can be named. Text has none alone. */
+  private static final String LOW_SURROGATE = "\uDFFF";
+
+  private final Reader reader;
   private final Reservation memory;
-  private final ByteBuffer bytes = ByteBuffer.allocate(READ_BYTES).limit(0);
-  private CharBuffer characters = CharBuffer.allocate(0);
-  private boolean drained;
-  private CoderResult result = CoderResult.OVERFLOW;
+  private char[] characters = {};
+  private int length;
+  private boolean atEnd;
 
   TextWindow(InputFile file, CsvSyntax syntax, Reservation memory) throws IOException {
-    InputStream plain = Channels.newInputStream(file.open());
+    FileChannel plain = file.open();
     try {
-      input = syntax.isGzip(file.name()) ? new GZIPInputStream(plain, READ_BYTES) : plain;
+      reader =
+          Channels.newReader(
+              syntax.isGzip(file.name())
+                  ? Channels.newChannel(
+                      new GZIPInputStream(Channels.newInputStream(plain), READ_BYTES))
+                  : plain,
+              syntax
+                  .encoding()
+                  .newDecoder()
+                  .onMalformedInput(CodingErrorAction.REPLACE)
+                  .onUnmappableCharacter(CodingErrorAction.REPLACE)
+                  .replaceWith(LOW_SURROGATE),
+              READ_BYTES);
     } catch (IOException e) {
       plain.close();
       throw e;
     }
-    this.decoder = syntax.encoding().newDecoder();
     this.memory = memory.child();
   }
 
-  /** At least so many characters, give or take a surrogate, unless the text ends first. */
-  String peek(int count) throws IOException {
-    while (characters.position() < count - 1 && !isAtEnd() && !isAtBadBytes()) {
-      if (characters.remaining() < 2) {
-        grow(Math.min(count, Math.max(READ_BYTES, 4 * characters.capacity())));
-      } else if (result.isUnderflow()) {
-        readBytes();
-      }
-      result = decoder.decode(bytes, characters, drained);
+  /** The place of the first bytes that did not decode, or -1. */
+  static int indexOfBadBytes(String text) {
+    int at = text.indexOf(LOW_SURROGATE.charAt(0));
+    while (at > 0 && Character.isHighSurrogate(text.charAt(at - 1))) {
+      at = text.indexOf(LOW_SURROGATE.charAt(0), at + 1);
     }
-    return new String(characters.array(), 0, characters.position());
+    return at;
+  }
+
+  /** At least so many characters, unless the file ends first. */
+  String peek(int count) throws IOException {
+    while (length < count && !atEnd) {
+      if (length == characters.length) {
+        int capacity = Math.min(count, Math.max(READ_BYTES, 4 * length));
+        memory.grow((long) BYTES_PER_CHARACTER * (capacity - length));
+        characters = Arrays.copyOf(characters, capacity);
+      }
+      int read = reader.read(characters, length, Math.min(count, characters.length) - length);
+      atEnd = read < 0;
+      length += Math.max(0, read);
+    }
+    return new String(characters, 0, length);
   }
 
   int length() {
-    return characters.position();
+    return length;
   }
 
   void skip(int count) {
-    characters.flip().position(count).compact();
+    length -= count;
+    System.arraycopy(characters, count, characters, 0, length);
   }
 
   /** Whether the window reaches the end of the file. */
   boolean isAtEnd() {
-    return drained && result.isUnderflow();
-  }
-
-  /** Whether the window is followed by bytes that do not decode. */
-  boolean isAtBadBytes() {
-    return result.isError();
-  }
-
-  private void grow(int capacity) {
-    memory.grow((long) BYTES_PER_CHARACTER * (capacity - characters.capacity()));
-    characters = CharBuffer.allocate(capacity).put(characters.flip());
-  }
-
-  private void readBytes() throws IOException {
-    bytes.compact();
-    int count = input.read(bytes.array(), bytes.position(), bytes.remaining());
-    drained = count < 0;
-    bytes.position(bytes.position() + Math.max(0, count)).flip();
+    return atEnd;
   }
 
   @Override
   public void close() {
     memory.close();
     try {
-      input.close();
+      reader.close();
     } catch (IOException ignored) {
       // Nothing was written, so nothing is lost.
     }

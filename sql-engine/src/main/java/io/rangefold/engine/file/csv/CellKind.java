@@ -1,0 +1,37 @@
+package io.rangefold.engine.file.csv;
+
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** What a cell is, as far as that tells a row of names from a row of data. */
+enum CellKind {
+  /** Nothing, a sign for a missing value, or digits that make no value. */
+  NEUTRAL,
+  WORD,
+  /** A number or a truth value. */
+  NUMBER,
+  TIME;
+
+  private static final Pattern MISSING =
+      Pattern.compile(
+          "(?i)|#?n/?a|nan|null|nil|none|unknown|[-+]?inf(inity)?|\\\\N|[-.?]+|#.+[!?]");
+
+  /** The cell has no spaces around it. */
+  static CellKind of(String cell, CsvOptions options) {
+    Literal value = new Literal();
+    boolean plain = !cell.isEmpty() && value.scan(cell) && value.hasWord;
+    if (cell.equals(options.syntax().nullText()) || (!plain && MISSING.matcher(cell).matches())) {
+      return NEUTRAL;
+    } else if (plain
+        || Stream.of(Convention.values())
+            .anyMatch(each -> each.spelling(options).read(cell, value) != null)) {
+      return (value.kinds & (Literal.TIME | Literal.ZONED)) == 0 ? NUMBER : TIME;
+    }
+    boolean digits = cell.chars().anyMatch(Character::isDigit);
+    return digits && cell.codePoints().noneMatch(Character::isLetter) ? NEUTRAL : WORD;
+  }
+
+  boolean isValue() {
+    return this == NUMBER || this == TIME;
+  }
+}

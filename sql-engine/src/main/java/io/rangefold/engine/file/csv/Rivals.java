@@ -1,0 +1,84 @@
+package io.rangefold.engine.file.csv;
+
+import io.rangefold.engine.file.csv.Convention.Spelling;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one or two conventions that may explain a column. Each drops out at a value it cannot read.
+ */
+final class Rivals {
+  private final List<Convention> conventions;
+  private final Spelling[] spellings;
+  private final Candidates[] types;
+  private final int[] keptPlaces;
+  private final int last;
+  private @Nullable String disputed;
+
+  Rivals(List<Convention> rivals, int kinds, CsvOptions options) {
+    conventions = rivals.stream().filter(each -> each.isAllowed(options)).toList();
+    spellings = conventions.stream().map(each -> each.spelling(options)).toArray(Spelling[]::new);
+    types = conventions.stream().map(each -> new Candidates(kinds)).toArray(Candidates[]::new);
+    keptPlaces = Stream.of(spellings).mapToInt(Spelling::keptPlaces).toArray();
+    last = types.length - 1;
+  }
+
+  /** A bit for each kind that holds the values under some convention. */
+  int kinds() {
+    return types[0].kinds | types[last].kinds;
+  }
+
+  /** Counts a value in SQL's spelling, and returns whether no rival reads it in another way. */
+  boolean add(Literal value) {
+    boolean same = true;
+    for (int i = 0; i <= last; i++) {
+      if (types[i].kinds != 0 && value.fractionDigits <= keptPlaces[i]) {
+        types[i].add(value);
+      } else if (types[i].kinds != 0) {
+        // After one number such as 1.234, another tells nothing new.
+        same &= disputed != null && value.mayBeGrouped();
+      }
+    }
+    return same;
+  }
+
+  /** Counts any cell. */
+  void add(String cell) {
+    Literal value = new Literal();
+    String rival = null;
+    for (int i = 0; i <= last; i++) {
+      boolean left = types[i].kinds != 0;
+      String respelt = left ? spellings[i].read(cell, value) : null;
+      if (respelt == null) {
+        types[i].kinds = 0;
+      } else {
+        types[i].add(value);
+        disputed = disputed == null && rival != null && !rival.equals(respelt) ? cell : disputed;
+      }
+      rival = respelt;
+    }
+  }
+
+  void include(Rivals other) {
+    IntStream.rangeClosed(0, last).forEach(i -> types[i].include(other.types[i]));
+    disputed = disputed == null ? other.disputed : disputed;
+  }
+
+  /** The types under the first convention that is left. */
+  Candidates types() {
+    return types[types[0].kinds == 0 ? last : 0];
+  }
+
+  /** Those that read every value; all if none does, and only the first if they disagree. */
+  List<Convention> left() {
+    boolean settled = (types[0].kinds == 0) != (types[last].kinds == 0) || disputed() != null;
+    return settled ? List.of(conventions.get(types[0].kinds == 0 ? last : 0)) : conventions;
+  }
+
+  /** A value to which two conventions that both read the whole column give different meanings. */
+  @Nullable String disputed() {
+    return types[0].kinds != 0 && types[last].kinds != 0 ? disputed : null;
+  }
+}
