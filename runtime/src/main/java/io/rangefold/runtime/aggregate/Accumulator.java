@@ -30,6 +30,9 @@ public interface Accumulator {
    */
   void combine(int[] slots, Accumulator source, int[] sourceSlots, int count);
 
+  /** Copies the strings that the slots have borrowed, each once. Not for concurrent use. */
+  default void ownText() {}
+
   /** The states of the slots {@code [from, from + count)}, at most a batch. */
   Column[] states(int from, int count, BatchBuffer buffer);
 }

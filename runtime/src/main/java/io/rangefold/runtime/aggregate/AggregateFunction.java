@@ -4,6 +4,7 @@ import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Layout;
 import java.util.List;
 
 /**
@@ -20,6 +21,24 @@ public interface AggregateFunction {
   List<DataType> stateTypes();
 
   Accumulator newAccumulator(Reservation memory);
+
+  /**
+   * An accumulator whose slots refer to the strings that they are given and copy none, so that
+   * their size is known. It keeps those strings' dictionaries alive without paying for them, until
+   * {@link Accumulator#ownText}. It combines only with others of its kind.
+   */
+  default Accumulator newBorrowingAccumulator(Reservation memory) {
+    return newAccumulator(memory);
+  }
+
+  default boolean holdsText() {
+    return stateTypes().stream().anyMatch(type -> type.layout() == Layout.BYTES);
+  }
+
+  /** What a slot of an accumulator takes, without its text. */
+  default long slotBytes() {
+    return stateTypes().stream().mapToLong(type -> type.layout().rowBytes() - 1).sum();
+  }
 
   /** Whether both make the same states from the same arguments, as SUM and AVG do. */
   default boolean sharesStateWith(AggregateFunction other) {

@@ -20,7 +20,17 @@ public record Choice(List<DataType> stateTypes, int direction) implements Aggreg
 
   @Override
   public Accumulator newAccumulator(Reservation memory) {
-    return new ChoiceSlots(stateTypes, direction, memory);
+    return new ChoiceSlots(stateTypes, direction, false, memory);
+  }
+
+  @Override
+  public Accumulator newBorrowingAccumulator(Reservation memory) {
+    return new ChoiceSlots(stateTypes, direction, true, memory);
+  }
+
+  @Override
+  public long slotBytes() {
+    return stateTypes.stream().mapToLong(ValueSlots::bytes).sum();
   }
 
   @Override

@@ -24,10 +24,11 @@ final class ChoiceSlots implements Accumulator {
    *
    * @param direction 1 to keep the greatest row, -1 the least, and 0 the first
    */
-  ChoiceSlots(List<DataType> types, int direction, Reservation memory) {
+  ChoiceSlots(List<DataType> types, int direction, boolean borrows, Reservation memory) {
     this.direction = direction;
     this.memory = memory;
-    columns = types.stream().map(type -> ValueSlots.of(type, memory)).toArray(ValueSlots[]::new);
+    columns =
+        types.stream().map(type -> ValueSlots.of(type, borrows, memory)).toArray(ValueSlots[]::new);
     rank = columns[columns.length - 1];
   }
 
@@ -118,6 +119,11 @@ final class ChoiceSlots implements Accumulator {
       }
     }
     account(bytes);
+  }
+
+  @Override
+  public void ownText() {
+    Arrays.stream(columns).forEach(ValueSlots::ownText);
   }
 
   @Override

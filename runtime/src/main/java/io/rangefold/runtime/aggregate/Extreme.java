@@ -21,7 +21,19 @@ public record Extreme(DataType resultType, boolean isMax) implements AggregateFu
   public Accumulator newAccumulator(Reservation memory) {
     return resultType.layout() == Layout.WORD
         ? new ExtremeSlots(new Ranks(this), memory)
-        : new ChoiceSlots(stateTypes(), isMax ? 1 : -1, memory);
+        : new ChoiceSlots(stateTypes(), isMax ? 1 : -1, false, memory);
+  }
+
+  @Override
+  public Accumulator newBorrowingAccumulator(Reservation memory) {
+    return holdsText()
+        ? new ChoiceSlots(stateTypes(), isMax ? 1 : -1, true, memory)
+        : newAccumulator(memory);
+  }
+
+  @Override
+  public long slotBytes() {
+    return ValueSlots.bytes(resultType);
   }
 
   @Override

@@ -30,6 +30,16 @@ public record Filtered(AggregateFunction function) implements AggregateFunction 
   }
 
   @Override
+  public Accumulator newBorrowingAccumulator(Reservation memory) {
+    return new Selecting(function.newBorrowingAccumulator(memory));
+  }
+
+  @Override
+  public long slotBytes() {
+    return function.slotBytes();
+  }
+
+  @Override
   public boolean sharesStateWith(AggregateFunction other) {
     return other instanceof Filtered filtered && function.sharesStateWith(filtered.function);
   }
@@ -81,6 +91,11 @@ public record Filtered(AggregateFunction function) implements AggregateFunction 
     @Override
     public void combine(int[] slots, Accumulator source, int[] sourceSlots, int count) {
       inner.combine(slots, ((Selecting) source).inner, sourceSlots, count);
+    }
+
+    @Override
+    public void ownText() {
+      inner.ownText();
     }
 
     @Override

@@ -58,19 +58,6 @@ final class NumberSlots extends WordArray implements ValueSlots {
   }
 
   @Override
-  public int listContenders(int[] slots, Column source, int direction, int count, int[] rows) {
-
-    int listed = 0;
-    for (int row = 0; row < count; row++) {
-      int slot = slots[row];
-      if (isNull(slot) || compare(source, row, slot) * direction > 0) {
-        rows[listed++] = row;
-      }
-    }
-    return listed;
-  }
-
-  @Override
   public Column column(int from, int count, ColumnBuffer buffer) {
     boolean[] nulls = buffer.nulls();
     for (int i = 0; i < count; i++) {

@@ -11,7 +11,7 @@ public final class RowStates {
   private final BatchBuffer buffer;
 
   public RowStates(AggregateFunction function, Reservation memory) {
-    accumulator = function.newAccumulator(memory);
+    accumulator = function.newBorrowingAccumulator(memory);
     buffer = new BatchBuffer(function.stateTypes().size());
   }
 

@@ -100,7 +100,11 @@ final class TextSlots extends WordArray implements ValueSlots {
 
   @Override
   public Column column(int from, int count, ColumnBuffer buffer) {
-    DictionaryBuilder text = new DictionaryBuilder(count, (long) INLINE_BYTES * count);
+    long length = 0;
+    for (int slot = from; slot < from + count; slot++) {
+      length += Math.max(INLINE_BYTES, string(slot).length);
+    }
+    DictionaryBuilder text = new DictionaryBuilder(count, length);
     byte[] inline = new byte[2 * Long.BYTES];
     long[] codes = buffer.words();
     boolean[] nulls = buffer.nulls();

@@ -7,11 +7,21 @@ import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Layout;
 
 /** One value of any type in each slot, at first NULL. */
-sealed interface ValueSlots permits NumberSlots, TextSlots {
-
-  static ValueSlots of(DataType type, Reservation memory) {
-    return type.layout() == Layout.BYTES ? new TextSlots(memory) : new NumberSlots(type, memory);
+sealed interface ValueSlots permits NumberSlots, TextSlots, BorrowedTextSlots {
+  static ValueSlots of(DataType type, boolean borrows, Reservation memory) {
+    if (type.layout() != Layout.BYTES) {
+      return new NumberSlots(type, memory);
+    }
+    return borrows ? new BorrowedTextSlots(memory) : new TextSlots(memory);
   }
+
+  /** What a slot takes, without its text. */
+  static long bytes(DataType type) {
+    return (type.layout() == Layout.WORD ? 2L : 3L) * Long.BYTES;
+  }
+
+  /** See {@link Accumulator#ownText}. */
+  default void ownText() {}
 
   void reserve(int slots);
 
@@ -40,7 +50,16 @@ sealed interface ValueSlots permits NumberSlots, TextSlots {
    *
    * @param direction 1 if greater values are better, and -1 if lesser ones are
    */
-  int listContenders(int[] slots, Column source, int direction, int count, int[] rows);
+  default int listContenders(int[] slots, Column source, int direction, int count, int[] rows) {
+    int listed = 0;
+    for (int row = 0; row < count; row++) {
+      int slot = slots[row];
+      if (isNull(slot) || compare(source, row, slot) * direction > 0) {
+        rows[listed++] = row;
+      }
+    }
+    return listed;
+  }
 
   Column column(int from, int count, ColumnBuffer buffer);
 }

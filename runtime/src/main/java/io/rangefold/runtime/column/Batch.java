@@ -1,6 +1,7 @@
 package io.rangefold.runtime.column;
 
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * Up to {@link #MAX_ROWS} rows. Its producer reuses the arrays for its next batch, so a consumer
@@ -41,6 +42,35 @@ public final class Batch {
       selected[i] = columns[indexes.get(i)];
     }
     return new Batch(rows, selected);
+  }
+
+  /** The bytes that copies of the strings of the rows {@code [from, to)} would take. */
+  public long textBytes(int from, int to) {
+    long bytes = 0;
+    for (Column column : columns) {
+      bytes += column.textBytes(from, to);
+    }
+    return bytes;
+  }
+
+  /**
+   * Hands over the rows in order, in parts of one row or of at most so much text. A batch only
+   * refers to its strings, so copies of them all could take any amount of memory.
+   */
+  public void forEachPart(long maxTextBytes, Consumer<Batch> consumer) {
+    if (textBytes(0, rows) <= maxTextBytes) {
+      consumer.accept(this);
+      return;
+    }
+    BatchBuffer buffer = new BatchBuffer(columns.length, rows);
+    for (int from = 0, to; from < rows; from = to) {
+      long bytes = textBytes(from, from + 1);
+      to = from + 1;
+      while (to < rows && (bytes += textBytes(to, to + 1)) <= maxTextBytes) {
+        to++;
+      }
+      consumer.accept(buffer.slice(columns, from, to - from));
+    }
   }
 
   /** A copy that outlives this batch. */

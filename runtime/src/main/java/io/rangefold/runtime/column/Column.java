@@ -78,6 +78,20 @@ public final class Column {
     return nulls != null && nulls[row];
   }
 
+  /** The bytes that copies of the strings of the rows {@code [from, to)} would take, if any. */
+  public long textBytes(int from, int to) {
+    if (dictionary == null) {
+      return 0;
+    }
+    int[] offsets = dictionary.offsets();
+    long bytes = 0;
+    for (int row = from; row < to; row++) {
+      int code = (int) words[row];
+      bytes += isNull(row) ? 0 : offsets[code + 1] - offsets[code];
+    }
+    return bytes;
+  }
+
   /** Whether each of the first so many 128-bit values equals its low word. */
   public boolean fitsOneWord(int rows) {
     long[] upper = highs();

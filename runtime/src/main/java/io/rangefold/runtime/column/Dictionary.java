@@ -15,6 +15,9 @@ public final class Dictionary {
   private final boolean distinct;
   private final boolean ascii;
 
+  /** The length of the longest string once a table holds this, and -1 until then. */
+  private volatile int storedLength = -1;
+
   /**
    * Wraps strings of which number {@code i} is {@code bytes[offsets[i], offsets[i + 1])}.
    *
@@ -72,6 +75,27 @@ public final class Dictionary {
   public int compare(int code, Dictionary other, int otherCode) {
     return ByteStrings.compare(
         bytes, start(code), end(code), other.bytes, other.start(otherCode), other.end(otherCode));
+  }
+
+  /** Notes that a table holds this, and pays for it. */
+  public void markStored() {
+    if (storedLength < 0) {
+      int longest = 0;
+      for (int code = 0; code < size; code++) {
+        longest = Math.max(longest, end(code) - start(code));
+      }
+      storedLength = longest;
+    }
+  }
+
+  /** The length of the longest string of a dictionary that a table holds. */
+  public int longestStored() {
+    return storedLength;
+  }
+
+  /** What a query pays to keep this alive. */
+  public long unpaidBytes() {
+    return storedLength >= 0 ? 0 : retainedBytes();
   }
 
   public long retainedBytes() {

@@ -16,14 +16,25 @@ import org.jspecify.annotations.Nullable;
  * @param unique whether no value, NULL included, occurs twice
  * @param domain distinct strings among which every value is. Batches have this very dictionary
  *     unless their text was copied on the way.
+ * @param longestText no string has more bytes
  */
 public record ColumnFacts(
-    long min, long max, boolean nullable, boolean unique, @Nullable Dictionary domain) {
+    long min,
+    long max,
+    boolean nullable,
+    boolean unique,
+    @Nullable Dictionary domain,
+    int longestText) {
   public static final ColumnFacts UNKNOWN =
       new ColumnFacts(Long.MIN_VALUE, Long.MAX_VALUE, true, false);
 
   public ColumnFacts(long min, long max, boolean nullable, boolean unique) {
     this(min, max, nullable, unique, null);
+  }
+
+  public ColumnFacts(
+      long min, long max, boolean nullable, boolean unique, @Nullable Dictionary domain) {
+    this(min, max, nullable, unique, domain, Integer.MAX_VALUE);
   }
 
   /** Those of a source's first columns. */
@@ -33,16 +44,16 @@ public record ColumnFacts(
 
   /** What still holds when rows may be repeated. */
   public ColumnFacts repeated() {
-    return new ColumnFacts(min, max, nullable, false, domain);
+    return new ColumnFacts(min, max, nullable, false, domain, longestText);
   }
 
   /** What still holds when NULLs may be added. */
   public ColumnFacts padded() {
-    return new ColumnFacts(min, max, true, false, domain);
+    return new ColumnFacts(min, max, true, false, domain, longestText);
   }
 
   /** What holds when each value is kept once. */
   public ColumnFacts deduplicated() {
-    return new ColumnFacts(min, max, nullable, true, domain);
+    return new ColumnFacts(min, max, nullable, true, domain, longestText);
   }
 }

@@ -2,6 +2,7 @@ package io.rangefold.runtime.exec;
 
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.memory.Grant;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.tuning.Threshold;
 import java.time.Instant;
@@ -23,6 +24,7 @@ public final class Query implements AutoCloseable {
   private final Reservation memory;
   private final @Nullable Query outer;
   private final Counters counters;
+  private final int maxMorselBatches;
 
   /**
    * Names a value that differs between executions of one plan, such as the snapshot of the tables.
@@ -60,11 +62,13 @@ public final class Query implements AutoCloseable {
   private Query(Shared shared, Reservation memory, @Nullable Query outer) {
     this.outer = outer;
     this.counters = new Counters();
+    this.maxMorselBatches = MAX_MORSEL_BATCHES;
     this.shared = shared;
     this.memory = memory;
   }
 
-  private Query(Query original, QueryOptions options) {
+  private Query(Query original, QueryOptions options, int maxMorselBatches) {
+    this.maxMorselBatches = maxMorselBatches;
     Shared all = original.shared;
     shared =
         new Shared(
@@ -86,7 +90,16 @@ public final class Query implements AutoCloseable {
 
   /** The same execution on the calling thread alone, for work within one parallel task. */
   public Query serial() {
-    return new Query(this, shared.options.withThreads(1));
+    return new Query(this, shared.options.withThreads(1), maxMorselBatches);
+  }
+
+  /** The same execution with morsels, and if need be batches, of at most so many rows. */
+  public Query withMorselsUpTo(int rows) {
+    int batch = Math.min(rows, batchRows());
+    return new Query(
+        this,
+        options().withTuning(options().tuning().withBatchRows(batch)),
+        Math.min(maxMorselBatches, rows / batch));
   }
 
   public QueryOptions options() {
@@ -109,8 +122,7 @@ public final class Query implements AutoCloseable {
   public int morselRows(long rows) {
     long batches = rows / batchRows() / threads() / MORSELS_PER_THREAD;
     return batchRows()
-        * (int)
-            Math.max(threshold(Threshold.MORSEL_BATCHES), Math.min(MAX_MORSEL_BATCHES, batches));
+        * (int) Math.min(maxMorselBatches, Math.max(threshold(Threshold.MORSEL_BATCHES), batches));
   }
 
   /** The value of {@code now()}. */
@@ -121,6 +133,15 @@ public final class Query implements AutoCloseable {
   /** Operators allocate from a {@link Reservation#child child} of this. */
   public Reservation memory() {
     return memory;
+  }
+
+  public Grant grant() {
+    return memory.grant();
+  }
+
+  /** The bytes that a thread may spend on one buffer, or on copying the text of one batch. */
+  public long bufferBytes() {
+    return Math.min(threshold(Threshold.BUFFER_BYTES), grant().bufferBytes(threads()));
   }
 
   public Progress progress() {

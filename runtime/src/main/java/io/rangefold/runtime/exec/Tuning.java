@@ -20,6 +20,10 @@ public record Tuning(
     this(batchRows, take, fold, spill, Thresholds.STANDARD);
   }
 
+  Tuning withBatchRows(int rows) {
+    return new Tuning(rows, take, fold, spill, thresholds);
+  }
+
   /** How a join copies the rows that matched. */
   public enum TakeMethod {
     AUTO,

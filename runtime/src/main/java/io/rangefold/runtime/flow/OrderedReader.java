@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OrderedReader implements AutoCloseable {
   private static final int MAX_WAVE_STEPS = 64;
-  private static final long MAX_LANE_BYTES = 8 << 20;
+  private static final int LANE_BUFFERS = 2;
   private static final Comparator<Lane> BY_POSITION = Comparator.comparingLong(Lane::position);
 
   private final Query query;
@@ -75,7 +75,7 @@ public final class OrderedReader implements AutoCloseable {
   private Progress.Step beginPhase() {
     Progress.Step step = query.progress().begin(source);
     int count = Math.max(1, Math.min(query.threads(), source.parallelism()));
-    long laneBytes = Math.min(MAX_LANE_BYTES, memory.pool().available() / 8 / count);
+    long laneBytes = LANE_BUFFERS * query.bufferBytes();
     for (int i = 0; i < count; i++) {
       lanes.add(new Lane(source, step, memory, laneBytes));
     }

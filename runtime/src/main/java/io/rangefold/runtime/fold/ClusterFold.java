@@ -101,6 +101,7 @@ final class ClusterFold extends StreamingSource {
       return null;
     }
     ClusterStates states = ClusterStates.ofStreamed(query, plan, keys, folded, memory);
+    memory.settle();
     return new ClusterFold(query, plan, kind, states, sources.get(plan.kept()), memory);
   }
 
@@ -117,7 +118,7 @@ final class ClusterFold extends StreamingSource {
       return states == null
           ? null
           : new ClusterFold(query, plan, kind, states, inputs.second(), memory);
-    } else if (!ClusterStates.canStream(query, plan, inputs.clusters())) {
+    } else if (!ClusterStates.canStream(query, plan, inputs)) {
       return null;
     }
     ClusterStates states =

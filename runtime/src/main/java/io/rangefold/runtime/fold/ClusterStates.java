@@ -11,13 +11,15 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Sink;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.fold.FoldPlan.Fold;
+import io.rangefold.runtime.join.JoinDemand;
 import io.rangefold.runtime.join.JoinInputs;
 import io.rangefold.runtime.match.Clusters;
 import io.rangefold.runtime.match.Match;
 import io.rangefold.runtime.match.Terms;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.memory.Share;
 import io.rangefold.runtime.relation.Relation;
-import io.rangefold.runtime.spill.Quota;
+import io.rangefold.runtime.type.Layout;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -32,9 +34,24 @@ record ClusterStates(Clusters clusters, Relation states) {
   /** Each thread has slots of its own, so streaming takes this many rows for a cluster to pay. */
   static final int MIN_ROWS_PER_CLUSTER = 3;
 
-  /** Returns null if a row fails, since it may be one without a partner. */
+  private static final int KEY_BYTES = 16;
+
+  /** Streaming cannot spill, so a string whose length nothing bounds is taken to be this long. */
+  private static final int UNKNOWN_TEXT_BYTES = 1 << 17;
+
+  /**
+   * Returns null if the states have no room, or if a row fails: it may be one without a partner.
+   */
   static @Nullable ClusterStates ofHeld(Query query, FoldPlan plan, JoinInputs inputs) {
     Fold fold = plan.folds().get(0);
+    long argumentBytes =
+        JoinDemand.ofComputed(fold.arguments()).bytesPerRow() * inputs.first().rows();
+    long copies =
+        Math.min(query.threads(), 1 + inputs.first().rows() / (inputs.clusters().count() + 1));
+    if (!claim(
+        query, plan, inputs.clusters().count() * (copies + 1), argumentBytes, inputs.memory())) {
+      return null;
+    }
     Relation arguments = Terms.attempt(query, fold.arguments(), inputs.first(), inputs.memory());
     if (arguments == null) {
       return null;
@@ -61,7 +78,7 @@ record ClusterStates(Clusters clusters, Relation states) {
         || !equality.type().isIntegerWord()
         || last < 0
         || last >= folded.estimatedRows() / MIN_ROWS_PER_CLUSTER
-        || !hasRoom(query, plan, last + 1)) {
+        || !claimToStream(query, plan, folded, last + 1, memory)) {
       return null;
     }
     long[] keys = memory.longs((int) last + 1);
@@ -72,8 +89,10 @@ record ClusterStates(Clusters clusters, Relation states) {
   }
 
   /** Whether the folded side may stream past the kept side's clusters. */
-  static boolean canStream(Query query, FoldPlan plan, Clusters ofKept) {
-    return (ofKept.areExact() || cannotFail(plan)) && hasRoom(query, plan, ofKept.count());
+  static boolean canStream(Query query, FoldPlan plan, JoinInputs inputs) {
+    Clusters ofKept = inputs.clusters();
+    return (ofKept.areExact() || cannotFail(plan))
+        && claimToStream(query, plan, inputs.second(), ofKept.count(), inputs.memory());
   }
 
   static ClusterStates ofStreamed(
@@ -92,12 +111,33 @@ record ClusterStates(Clusters clusters, Relation states) {
     return IntStream.range(0, arguments.types().size()).allMatch(i -> arguments.inputOf(i) >= 0);
   }
 
-  private static boolean hasRoom(Query query, FoldPlan plan, long clusters) {
-    double rowBytes = (double) Quota.rowBytes(plan.folds().get(0).stateTypes());
-    return !query.options().tuning().spill()
-        && clusters < 1 << 28
-        && 4.0 * (query.threads() + 1) * rowBytes * (double) clusters
-            < (double) query.memory().pool().available();
+  /** Each thread has slots, and the merged states are a copy. */
+  private static boolean claimToStream(
+      Query query, FoldPlan plan, Source folded, long clusters, Reservation memory) {
+    if (query.options().tuning().spill() || clusters >= 1 << 28) {
+      return false;
+    }
+    long slots = clusters * (query.threads() + 1);
+    long text = (slots + clusters) * textBytes(plan.folds().get(0), folded);
+    return text < Integer.MAX_VALUE
+        && claim(query, plan, slots, KEY_BYTES * clusters + text, memory);
+  }
+
+  /** The most text that the states of one cluster hold. */
+  private static long textBytes(Fold fold, Source folded) {
+    return fold.partials().stream()
+        .filter(partial -> partial.function().holdsText())
+        .flatMap(partial -> partial.arguments().stream())
+        .filter(argument -> fold.arguments().types().get(argument).layout() == Layout.BYTES)
+        .mapToLong(argument -> fold.arguments().facts(argument, folded::facts).longestText())
+        .map(longest -> longest == Integer.MAX_VALUE ? UNKNOWN_TEXT_BYTES : longest)
+        .sum();
+  }
+
+  private static boolean claim(
+      Query query, FoldPlan plan, long slots, long otherBytes, Reservation memory) {
+    long bytes = slots * plan.folds().get(0).slotBytes() + otherBytes;
+    return query.grant().tryClaim(Share.INPUT, memory, memory.bytes() + bytes);
   }
 
   private static ClusterStates of(
@@ -132,7 +172,7 @@ record ClusterStates(Clusters clusters, Relation states) {
     Reducer(Query query, FoldPlan plan, Clusters clusters, Reservation memory) {
       this.query = query;
       fold = plan.folds().get(0);
-      slots = new Slots(query, fold.functions(), clusters.count() + 1, memory);
+      slots = Slots.copying(query, fold.functions(), clusters.count() + 1, memory);
       finder = clusters.newFinder(plan.folded());
       arguments = fold.arguments().newEvaluator(query);
     }

@@ -58,6 +58,10 @@ public record FoldPlan(
       return partials.stream().map(Partial::function).toList();
     }
 
+    long slotBytes() {
+      return functions().stream().mapToLong(AggregateFunction::slotBytes).sum();
+    }
+
     List<DataType> stateTypes() {
       return partials.stream().flatMap(partial -> partial.function.stateTypes().stream()).toList();
     }

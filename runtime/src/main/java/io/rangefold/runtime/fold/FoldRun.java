@@ -102,7 +102,10 @@ final class FoldRun {
     List<Slots> totals = new ArrayList<>();
     for (Piece partner : pieces.partners(plan.kept(), piece)) {
       Pieces.Meeting meeting = pieces.meeting().apply(Sides.of(plan.kept(), piece, partner));
-      if (meeting == Pieces.Meeting.ALL && plan.folds().size() == 1 && piece.rows() > 0) {
+      if (meeting == Pieces.Meeting.ALL
+          && plan.folds().size() == 1
+          && !plan.hasDistinct()
+          && piece.rows() > 0) {
         totals.add(pieceTotals.computeIfAbsent(partner, this::total));
         query.counters().cover((long) piece.rows() * partner.rows());
       } else {
@@ -123,13 +126,10 @@ final class FoldRun {
             Arrays.fill(flags, true);
             return flags;
           };
-      return Slots.of(
-          query,
-          fold,
-          Terms.evaluate(query, fold.arguments(), rows, all, scratch),
-          null,
-          1,
-          inputs.memory());
+      Relation arguments = Terms.evaluate(query, fold.arguments(), rows, all, scratch);
+      Slots total = Slots.of(query, fold, arguments, null, 1, inputs.memory());
+      total.ownText();
+      return total;
     }
   }
 

@@ -31,9 +31,7 @@ record Foldability(Query query, FoldPlan plan, JoinInputs inputs, Pieces pieces)
   }
 
   boolean holds() {
-    if (plan.hasDistinct() && !(pieces.isWhole(Side.LEFT) && pieces.isWhole(Side.RIGHT))) {
-      return false;
-    }
+
     return isModerate(Side.LEFT) && isModerate(Side.RIGHT) && filtersSucceed();
   }
 

@@ -16,7 +16,9 @@ import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Labels;
 import io.rangefold.runtime.relation.Relation;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -72,6 +74,9 @@ final class Folder {
         if (only != null) {
           return only;
         }
+      }
+      if (parts.size() > 1) {
+        Arrays.stream(slots).filter(Objects::nonNull).forEach(Slots::ownText);
       }
       partMemory.close();
     }

@@ -13,6 +13,7 @@ import io.rangefold.runtime.join.Phases;
 import io.rangefold.runtime.join.SiftedSource;
 import io.rangefold.runtime.match.Terms;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.memory.Share;
 import io.rangefold.runtime.range.Labels;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.tuning.Threshold;
@@ -32,9 +33,6 @@ final class KeptGroups {
 
   /** Unused slots between those of two folds keep their threads off each other's cache lines. */
   private static final int GAP = 16;
-
-  /** A thread takes a fold only if this much is free for each kept row. */
-  private static final int FREE_BYTES_PER_ROW = 256;
 
   private final Query query;
   private final FoldPlan plan;
@@ -99,7 +97,10 @@ final class KeptGroups {
   private Source merge(
       FoldedGroups folded, int first, int count, boolean @Nullable [] matched, Reservation memory) {
     Slots slots = new Slots(query, functions, count * stride, memory);
-    long affordable = 1 + memory.pool().available() / FREE_BYTES_PER_ROW / terms.rows();
+    long affordable =
+        1
+            + query.grant().offer(Share.OPTIONAL)
+                / Math.max(1, new FoldDemand(plan).bytesPerKeptRow() * terms.rows());
     int threads = (int) Math.min(affordable, Math.min(count, query.threads()));
     AtomicInteger claimed = new AtomicInteger();
     query.parallel(

@@ -38,7 +38,7 @@ final class MeasureStates {
     parts = new Merger(memory);
     products = new Merger(memory);
     rowStates = new RowStates(function, memory);
-    powers = function.newAccumulator(memory);
+    powers = function.newBorrowingAccumulator(memory);
     scaled = new BatchBuffer[] {newBuffer(), newBuffer()};
   }
 
@@ -127,7 +127,7 @@ final class MeasureStates {
     private final BatchBuffer buffer = newBuffer();
 
     Merger(Reservation memory) {
-      slots = function.newAccumulator(memory);
+      slots = function.newBorrowingAccumulator(memory);
     }
 
     <T> Column[] merge(List<T> items, int count, Function<T, Column[]> states) {

@@ -1,5 +1,6 @@
 package io.rangefold.runtime.fold;
 
+import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
@@ -9,13 +10,13 @@ import io.rangefold.runtime.join.JoinInputs;
 import io.rangefold.runtime.join.JoinKind;
 import io.rangefold.runtime.join.JoinShape;
 import io.rangefold.runtime.join.Phases;
-import io.rangefold.runtime.join.Piece;
 import io.rangefold.runtime.join.Pieces;
 import io.rangefold.runtime.match.Clusters;
 import io.rangefold.runtime.match.Presort;
 import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Sides;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.memory.Share;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.spill.Quota;
 import io.rangefold.runtime.tuning.Threshold;
@@ -42,7 +43,8 @@ public record RangeAggregate(
     Sides<Operator> inputs, JoinKind kind, FoldPlan plan, Side smaller, @Nullable Unfolded unfolded)
     implements Operator {
 
-  private static final int FREE_BYTES_PER_PRESORTED = 12;
+  /** Each side is copied, and sorting it takes about as much again. */
+  private static final int PRESORT_MARGIN = 3;
 
   /** A plan with the same output that visits the pairs of two {@link HeldInput}s. */
   public record Unfolded(Operator plan, Query.Key<Sides<Source>> inputs) {}
@@ -90,6 +92,7 @@ public record RangeAggregate(
             ? ClusterFold.open(query, plan, kind, taken)
             : FewProbes.open(query, plan, kind, taken);
     if (streamed != null) {
+      taken.memory().settle();
       return merge(streamed).open(query);
     }
     return hasFewPairs(query, taken) ? streamPairs(query, taken) : foldPieces(query, shape, taken);
@@ -107,20 +110,39 @@ public record RangeAggregate(
   private Source streamPairs(Query query, JoinInputs taken) {
     Sides<Source> sources =
         Sides.of(taken.firstSide(), taken.first().scan(query, () -> {}), taken.second());
+    taken.memory().settle();
     return pairs(query, sources).open(0, taken.memory()::close);
   }
 
   private Source foldPieces(Query query, JoinShape shape, JoinInputs taken) {
-    Pieces pieces = taken.pieces();
+    Pieces pieces = taken.pieces(new FoldDemand(plan).plus(taken.demand()));
     Source folded =
         new Foldability(query, plan, taken, pieces).holds()
-            ? new FoldRun(query, plan, shape, taken, presorted(query, shape, taken, pieces)).open()
+            ? fold(query, shape, taken, pieces)
             : null;
+    boolean whole = pieces.isWhole(Side.LEFT) && pieces.isWhole(Side.RIGHT);
+    if (whole && (folded == null || !plan.hasFoldedKeys())) {
+      taken.memory().settle();
+    }
     if (folded != null) {
       return merge(folded).open(query);
     }
-    Sides<Source> held = Sides.of(side -> scan(query, pieces.all().get(side), taken));
+    Sides<Source> held = Sides.of(side -> pieces.scan(query, side, taken.memory()));
     return pieces.open(pairs(query, held), 0, List.of(), taken);
+  }
+
+  /** Returns null if the pairs turn out to be less work. */
+  private @Nullable Source fold(Query query, JoinShape shape, JoinInputs taken, Pieces cut) {
+    List<ColumnFacts> keyFacts = plan.keptKeyFacts(taken.facts(plan.kept())::get);
+    Pieces pieces =
+        plan.hasDistinct()
+            ? new DistinctPieces(
+                    query, plan, taken, cut, keyFacts.stream().anyMatch(ColumnFacts::unique))
+                .find()
+            : cut;
+    return pieces == null
+        ? null
+        : new FoldRun(query, plan, shape, taken, presorted(query, shape, taken, pieces)).open();
   }
 
   private Phases pairs(Query query, Sides<Source> sources) {
@@ -150,7 +172,7 @@ public record RangeAggregate(
     return pieces.isWhole(side)
         && rows >= (long) query.threshold(Threshold.FOLD_CACHED_BATCHES) * query.batchRows()
         && rows * Quota.rowBytes(inputs.get(side).types())
-            <= query.memory().pool().available() / FREE_BYTES_PER_PRESORTED;
+            <= query.grant().offer(Share.OPTIONAL) / PRESORT_MARGIN;
   }
 
   private Operator merge(Source states) {
@@ -165,18 +187,6 @@ public record RangeAggregate(
               measure.function(), IntStream.range(first, types.size()).boxed().toList()));
     }
     return new GroupBy(new Opened(types, states), keys, aggregations);
-  }
-
-  private static Source scan(Query query, List<Piece> pieces, JoinInputs taken) {
-    Phases phases = new Phases(query);
-    for (Piece piece : pieces) {
-      phases.add(
-          () -> {
-            Reservation memory = taken.memory().child();
-            return piece.load(memory).scan(query, memory::close);
-          });
-    }
-    return phases.open(pieces.stream().mapToLong(Piece::rows).sum(), () -> {});
   }
 
   /** An operator for one execution, whose source exists already. */

@@ -14,6 +14,7 @@ import io.rangefold.runtime.range.Folded;
 import io.rangefold.runtime.relation.Relation;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,12 +28,27 @@ final class Slots {
   private final int size;
   private final List<Accumulator> states;
 
+  /** Slots that {@linkplain AggregateFunction#newBorrowingAccumulator borrow} their text. */
   Slots(Query query, List<AggregateFunction> functions, int size, Reservation memory) {
+    this(query, functions, size, function -> function.newBorrowingAccumulator(memory));
+  }
+
+  private Slots(
+      Query query,
+      List<AggregateFunction> functions,
+      int size,
+      Function<AggregateFunction, Accumulator> maker) {
     this.query = query;
     this.functions = functions;
     this.size = size;
-    states = functions.stream().map(function -> function.newAccumulator(memory)).toList();
+    states = functions.stream().map(maker).toList();
     query.parallel(states.size(), i -> states.get(i).reserve(size));
+  }
+
+  /** Slots that copy their text, for rows that stream past. */
+  static Slots copying(
+      Query query, List<AggregateFunction> functions, int size, Reservation memory) {
+    return new Slots(query, functions, size, function -> function.newAccumulator(memory));
   }
 
   /**
@@ -110,6 +126,11 @@ final class Slots {
       Batch own = arguments.select(fold.partials().get(i).arguments());
       states.get(i).addAll(slot, own.columns(), own.rows());
     }
+  }
+
+  /** Copies the text of the states, for slots that outlive the rows that were folded. */
+  void ownText() {
+    states.forEach(Accumulator::ownText);
   }
 
   Partials.Reader newReader() {

@@ -105,14 +105,15 @@ final class AdjacentGroups implements Source {
 
   /** One thread's states of the runs of a batch, and of the runs that it has set aside. */
   private final class Folder implements Stage {
-    private final GroupStates states = new GroupStates(layout, memory);
+    private final GroupStates states = GroupStates.borrowing(layout, memory);
     private final GroupStates.Reader reader = states.newReader();
     private final BatchBuffer outputBuffer = layout.newOutputBuffer();
     private final int[] runs = new int[Batch.MAX_ROWS];
     private final long[] keyOfRun = new long[Batch.MAX_ROWS];
     private final long[] innerKeys = new long[Batch.MAX_ROWS];
-    private final GroupStates aside = new GroupStates(layout, memory);
+    private final GroupStates aside = GroupStates.borrowing(layout, memory);
     private final long[] asideKeys = new long[Batch.MAX_ROWS];
+    private final boolean holdsText = layout.statesHoldText();
     private int asideCount;
 
     Folder() {
@@ -136,7 +137,8 @@ final class AdjacentGroups implements Source {
     }
 
     private void setAside(int last) {
-      if (asideCount + 2 > asideKeys.length) {
+      // States with text keep the dictionaries of their batches alive.
+      if (asideCount + 2 > asideKeys.length || holdsText) {
         handOverEdges();
       }
       int count = last == 0 ? 1 : 2;

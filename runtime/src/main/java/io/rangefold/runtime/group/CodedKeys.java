@@ -14,6 +14,7 @@ import io.rangefold.runtime.exec.Stage;
 import io.rangefold.runtime.exec.StreamingSource;
 import io.rangefold.runtime.key.StringPool;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.memory.Share;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CodedKeys implements Grouper {
   /** An index of a domain takes a few times its size, and cannot spill. */
-  private static final int BUDGET_DIVISOR = 64;
+  private static final int INDEX_MARGIN = 12;
 
   private final Query query;
   private final int width;
@@ -43,7 +44,7 @@ final class CodedKeys implements Grouper {
 
   /** A grouper for the input, which takes by their codes the keys that have any. */
   static Grouper around(Query query, GroupInput input, Grouping grouping) {
-    long affordable = query.memory().pool().available() / BUDGET_DIVISOR;
+    long affordable = query.grant().offer(Share.OPTIONAL) / INDEX_MARGIN;
     List<Key> keys = new ArrayList<>();
     for (int place = 0; place < input.keys().size(); place++) {
       int column = input.keys().get(place);

@@ -10,6 +10,7 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Sink;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.memory.Share;
 import io.rangefold.runtime.tuning.Threshold;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * Groups by {@link DenseKeys}, or by no key. Each thread has a slot for every possible key, so a
  * row needs no lookup, and the threads' slots are merged stretch by stretch as the result is read.
  * Costs O(rows + threads * slots).
+ *
+ * <p>If text in the states outgrows its share of memory, the groups move to a {@link HashGrouper},
+ * which can spill.
  */
 final class DenseGrouper implements Grouper {
 
@@ -31,23 +35,35 @@ final class DenseGrouper implements Grouper {
   private final DenseKeys keys;
   private final Reservation memory;
   private final List<Table> tables = new ArrayList<>();
+  private final long estimatedRows;
+  private final boolean mayOverflow;
+  private @Nullable HashGrouper overflow;
 
-  DenseGrouper(Query query, GroupLayout layout, DenseKeys keys) {
+  private DenseGrouper(
+      Query query, GroupLayout layout, DenseKeys keys, long estimatedRows, Reservation memory) {
     this.query = query;
     this.layout = layout;
     this.keys = keys;
-    memory = query.memory().child();
+    this.estimatedRows = estimatedRows;
+    this.memory = memory;
+    mayOverflow = keys.slots() > 1 && layout.statesHoldText();
   }
 
-  static boolean suits(Query query, GroupLayout layout, DenseKeys keys, GroupInput input) {
+  /** Returns null if the slots would be too many for the rows or for the memory. */
+  static @Nullable DenseGrouper of(
+      Query query, GroupLayout layout, DenseKeys keys, GroupInput input) {
     long slots = (long) keys.slots() * input.threads();
-    long room =
-        Math.min(
-            query.threshold(Threshold.DENSE_GROUP_BYTES), query.memory().pool().available() / 4);
-    return keys.slots() == 1
+    long bytes = slots * (1 + layout.stateBytes());
+    Reservation memory = query.memory().child();
+    if (keys.slots() == 1
         || (!query.options().tuning().spill()
             && slots / SLOTS_PER_ROW <= Math.max(Batch.MAX_ROWS, input.estimatedRows())
-            && slots * (1 + layout.stateBytes()) <= room);
+            && bytes <= query.threshold(Threshold.DENSE_GROUP_BYTES)
+            && query.grant().tryClaim(Share.GROWING, memory, bytes))) {
+      return new DenseGrouper(query, layout, keys, input.estimatedRows(), memory);
+    }
+    memory.close();
+    return null;
   }
 
   @Override
@@ -59,6 +75,11 @@ final class DenseGrouper implements Grouper {
 
   @Override
   public Source finish() {
+    if (overflow != null) {
+      tables.forEach(Table::moveToHashTable);
+      memory.close();
+      return overflow.finish();
+    }
     if (layout.keyCount() == 0) {
       tables.get(0).allocate();
       tables.get(0).used[0] = true;
@@ -67,17 +88,26 @@ final class DenseGrouper implements Grouper {
     return new Groups();
   }
 
+  private synchronized HashGrouper overflow() {
+    if (overflow == null) {
+      overflow = new HashGrouper(query, layout, estimatedRows, 0);
+    }
+    return overflow;
+  }
+
   private final class Table implements Sink {
-    private final GroupStates states = new GroupStates(layout, memory);
+    private final Reservation own = memory.child();
+    private GroupStates states = new GroupStates(layout, own);
     private final int[] slots = new int[Batch.MAX_ROWS];
     private boolean[] used = {};
     private long rows;
+    private HashGrouper.@Nullable Worker hashed;
 
     /** Left to the table's own thread, since clearing is much of the work. */
     void allocate() {
       if (used.length == 0) {
         states.reserve(keys.slots());
-        used = memory.flags(keys.slots());
+        used = own.flags(keys.slots());
       }
     }
 
@@ -88,6 +118,14 @@ final class DenseGrouper implements Grouper {
       }
       rows += input.rows();
       Batch raw = layout.raw(input);
+      if (mayOverflow) {
+        raw.forEachPart(query.bufferBytes(), this::addText);
+      } else {
+        add(raw);
+      }
+    }
+
+    private void add(Batch raw) {
       if (keys.slots() == 1) {
         used[0] = true;
         states.addRawToFirstSlot(raw);
@@ -96,6 +134,39 @@ final class DenseGrouper implements Grouper {
         Apart.run(() -> markUsed(used, raw.rows()));
         states.addRaw(slots, raw);
       }
+    }
+
+    /** Reading the states copies their text, so they may take half of the share. */
+    private void addText(Batch raw) {
+      if (hashed != null) {
+        hashed.addRaw(raw);
+        return;
+      }
+      add(raw);
+      long bytes = memory.bytes();
+      if (2 * bytes
+          > Math.min(
+              query.threshold(Threshold.DENSE_GROUP_BYTES),
+              query.grant().offer(Share.GROWING, bytes))) {
+        moveToHashTable();
+      }
+    }
+
+    void moveToHashTable() {
+      if (hashed != null) {
+        return;
+      }
+      HashGrouper.Worker worker = overflow().newWorker(0);
+      Merger merger = new Merger(List.of(this), own);
+      merger.end = used.length;
+      for (Batch partial = merger.next(); partial != null; partial = merger.next()) {
+        query.checkCancelled();
+        worker.addPartial(partial);
+      }
+      own.close();
+      states = new GroupStates(layout, own);
+      used = new boolean[0];
+      hashed = worker;
     }
 
     private void markUsed(boolean[] flags, int count) {
@@ -133,13 +204,8 @@ final class DenseGrouper implements Grouper {
 
   private final class GroupCursor implements Cursor {
     private final Groups groups;
-    private final GroupStates merged = new GroupStates(layout, memory);
-    private final GroupStates.Reader reader = merged.newReader();
-    private final BatchBuffer keyBuffer = new BatchBuffer(layout.keyCount());
+    private final Merger merger = new Merger(tables, memory);
     private final BatchBuffer outputBuffer = layout.newOutputBuffer();
-    private final int[] slots = new int[Batch.MAX_ROWS];
-    private int position;
-    private int end;
 
     GroupCursor(Groups groups) {
       this.groups = groups;
@@ -151,8 +217,8 @@ final class DenseGrouper implements Grouper {
       if (morsel >= groups.parallelism()) {
         return END;
       }
-      position = morsel * groups.morselSlots;
-      end = Math.min(keys.slots(), position + groups.morselSlots);
+      merger.position = morsel * groups.morselSlots;
+      merger.end = Math.min(keys.slots(), merger.position + groups.morselSlots);
       // No other cursor looks at this stretch, so the first table's flags can stand for all.
       boolean[] used = tables.get(0).used;
       for (Table table : tables.subList(1, tables.size())) {
@@ -162,13 +228,38 @@ final class DenseGrouper implements Grouper {
     }
 
     private void addFlags(boolean[] source, boolean[] target) {
-      for (int slot = position; slot < end; slot++) {
+      for (int slot = merger.position, end = merger.end; slot < end; slot++) {
         target[slot] |= source[slot];
       }
     }
 
     @Override
     public @Nullable Batch nextBatch() {
+      Batch partial = merger.next();
+      return partial == null ? null : layout.output(partial, outputBuffer);
+    }
+  }
+
+  /**
+   * Gives a partial row for each slot from {@link #position} to {@link #end} that is flagged in the
+   * first table.
+   */
+  private final class Merger {
+    private final List<Table> tables;
+    private final GroupStates merged;
+    private final GroupStates.Reader reader;
+    private final BatchBuffer keyBuffer = new BatchBuffer(layout.keyCount());
+    private final int[] slots = new int[Batch.MAX_ROWS];
+    int position;
+    int end;
+
+    Merger(List<Table> tables, Reservation memory) {
+      this.tables = tables;
+      merged = new GroupStates(layout, memory);
+      reader = merged.newReader();
+    }
+
+    @Nullable Batch next() {
       int count = Apart.count(this::listUsed);
       if (count == 0) {
         return null;
@@ -179,7 +270,7 @@ final class DenseGrouper implements Grouper {
         merged.combine(RowLists.ASCENDING, table.states, slots, count);
       }
       Column[] groupKeys = Apart.get(() -> keys.decode(slots, count, keyBuffer));
-      return layout.output(reader.read(groupKeys, 0, count), outputBuffer);
+      return reader.read(groupKeys, 0, count);
     }
 
     private int listUsed() {

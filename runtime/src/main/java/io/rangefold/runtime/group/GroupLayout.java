@@ -75,14 +75,19 @@ final class GroupLayout {
     return folds;
   }
 
+  /** Whether the states hold text, whose size is not known beforehand. */
+  boolean statesHoldText() {
+    return folds.stream().anyMatch(fold -> fold.function.holdsText());
+  }
+
   /** Roughly what the states of one group take. */
   long stateBytes() {
-    return Quota.rowBytes(partialTypes.subList(keyCount, partialTypes.size()));
+    return folds.stream().mapToLong(fold -> fold.function.slotBytes()).sum();
   }
 
   /** Roughly what one group takes in a hash table, without its text. */
   long groupBytes() {
-    return Quota.rowBytes(partialTypes) + 4 * Long.BYTES;
+    return Quota.rowBytes(keyTypes()) + stateBytes() + 4 * Long.BYTES;
   }
 
   Batch raw(Batch input) {

@@ -1,6 +1,7 @@
 package io.rangefold.runtime.group;
 
 import io.rangefold.runtime.aggregate.Accumulator;
+import io.rangefold.runtime.aggregate.AggregateFunction;
 import io.rangefold.runtime.column.Apart;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
@@ -9,6 +10,7 @@ import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.group.GroupLayout.Fold;
 import io.rangefold.runtime.memory.Reservation;
 import java.util.List;
+import java.util.function.Function;
 
 /** An accumulator for each fold of a layout, all with the same slots. */
 final class GroupStates {
@@ -19,9 +21,18 @@ final class GroupStates {
   private int reserved;
 
   GroupStates(GroupLayout layout, Reservation memory) {
+    this(layout, function -> function.newAccumulator(memory));
+  }
+
+  private GroupStates(GroupLayout layout, Function<AggregateFunction, Accumulator> maker) {
     this.layout = layout;
     folds = layout.folds();
-    accumulators = folds.stream().map(fold -> fold.function().newAccumulator(memory)).toList();
+    accumulators = folds.stream().map(Fold::function).map(maker).toList();
+  }
+
+  /** States that copy no text. See {@link AggregateFunction#newBorrowingAccumulator}. */
+  static GroupStates borrowing(GroupLayout layout, Reservation memory) {
+    return new GroupStates(layout, function -> function.newBorrowingAccumulator(memory));
   }
 
   void reserve(int slots) {

@@ -10,6 +10,7 @@ import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.exec.Stage;
 import io.rangefold.runtime.exec.StreamingSource;
 import io.rangefold.runtime.exec.WithFacts;
+import io.rangefold.runtime.memory.Share;
 import io.rangefold.runtime.spill.BatchStore;
 import io.rangefold.runtime.spill.Quota;
 import io.rangefold.runtime.spill.SourceSequence;
@@ -66,7 +67,7 @@ public record GroupingUnion(Operator input, List<Branch> branches, List<DataType
     return List.of(facts);
   }
 
-  /** Each grouper sizes itself by the whole budget, so many of them must be known to be small. */
+  /** Groupers that spill each have buffers of their own, so many must be known to be small. */
   private boolean fitTogether(Query query, Source rows) {
     if (query.options().tuning().spill() || branches.size() > MAX_TOGETHER) {
       return false;
@@ -75,7 +76,7 @@ public record GroupingUnion(Operator input, List<Branch> branches, List<DataType
         (double) GROUPER_BYTES * query.threads()
             + (double) Quota.rowBytes(types) * rows.estimatedRows();
     return branches.size() <= ALWAYS_TOGETHER
-        || eachBytes * branches.size() <= Quota.of(query, 0).bytes();
+        || eachBytes * branches.size() <= query.grant().offer(Share.INPUT);
   }
 
   /** Stores the rows, which go to disk if need be, and has one grouper at a time. */

@@ -6,7 +6,9 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Sink;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.memory.Share;
 import io.rangefold.runtime.tuning.Threshold;
+import io.rangefold.runtime.type.Layout;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -19,18 +21,22 @@ import org.jspecify.annotations.Nullable;
  */
 final class HashGrouper implements Grouper {
 
-  /** A table takes twice as much while it grows, and the partitions need room too. */
-  private static final int BUDGET_DIVISOR = 8;
+  /** A table takes this many times its size while it doubles, or while its text is read. */
+  static final int GROWTH = 3;
 
   /** Less would not hold a batch, so that partitioning further could not help. */
   private static final long MIN_TABLE_BYTES = 1 << 19;
+
+  /** The text of a key is one array, which must be able to double. */
+  private static final long MAX_TEXT_TABLE_BYTES = 1 << 30;
 
   private final Query query;
   private final GroupLayout layout;
   private final long estimatedRows;
   private final int level;
   private final Reservation memory;
-  private final long maxTableBytes;
+  private final long maxBytes;
+  private final long partTextBytes;
   private final List<Worker> workers = new ArrayList<>();
   private @Nullable Partitions partitions;
 
@@ -45,9 +51,9 @@ final class HashGrouper implements Grouper {
     this.estimatedRows = estimatedRows;
     this.level = level;
     memory = query.memory().child();
-    long share = memory.pool().available() / BUDGET_DIVISOR / query.threads();
-    maxTableBytes =
-        level < Partitions.MAX_LEVELS ? Math.max(MIN_TABLE_BYTES, share) : Long.MAX_VALUE;
+    boolean text = layout.partialTypes().stream().anyMatch(type -> type.layout() == Layout.BYTES);
+    maxBytes = text ? MAX_TEXT_TABLE_BYTES : Long.MAX_VALUE;
+    partTextBytes = query.bufferBytes();
   }
 
   @Override
@@ -57,10 +63,10 @@ final class HashGrouper implements Grouper {
   }
 
   /** A consumer of raw and partial rows, which makes room for so many groups if it can. */
-  Worker newWorker(long expectedGroups) {
+  synchronized Worker newWorker(long expectedGroups) {
     TablePolicy policy;
     if (level > 0) {
-      policy = TablePolicy.unlimited(query);
+      policy = TablePolicy.ofPartition(query);
     } else if (query.options().tuning().spill()) {
       policy = TablePolicy.forced(query);
     } else {
@@ -80,6 +86,7 @@ final class HashGrouper implements Grouper {
         worker.table.forEachPartial(largest::addPartial);
         worker.table.close();
       }
+      memory.settle();
       return largest.output(memory::close);
     }
     query.parallel(workers.size(), index -> workers.get(index).finish());
@@ -96,8 +103,15 @@ final class HashGrouper implements Grouper {
   }
 
   private GroupTable newTable(long expectedGroups) {
-    long affordable = maxTableBytes / (2 * layout.groupBytes());
+    long bytes = query.grant().offer(Share.GROWING) / GROWTH / query.threads();
+    long affordable = Math.max(MIN_TABLE_BYTES, bytes) / (2 * layout.groupBytes());
     return new GroupTable(query, layout, (int) Math.min(expectedGroups, affordable), memory);
+  }
+
+  /** Claims what the tables of all threads need to grow further. */
+  private boolean mayGrow() {
+    long bytes = memory.bytes();
+    return bytes <= maxBytes && query.grant().tryClaim(Share.GROWING, memory, GROWTH * bytes);
   }
 
   private synchronized Partitions partitions() {
@@ -111,6 +125,10 @@ final class HashGrouper implements Grouper {
   final class Worker {
     private final TablePolicy policy;
     private GroupTable table;
+
+    /** The size up to which the table need not ask for more. */
+    private long grantedBytes = MIN_TABLE_BYTES;
+
     private Partitions.@Nullable Writer writer;
 
     private Worker(TablePolicy policy, long expectedGroups) {
@@ -122,22 +140,40 @@ final class HashGrouper implements Grouper {
       if (policy.bypasses(raw.rows())) {
         Apart.run(() -> writer().addRaw(raw));
       } else {
-        table.addRaw(raw);
-        emptyIfFull(raw.rows());
+        raw.forEachPart(
+            partTextBytes,
+            part -> {
+              table.addRaw(part);
+              emptyIfFull(part.rows());
+            });
       }
     }
 
     void addPartial(Batch partial) {
-      table.addPartial(partial);
-      emptyIfFull(partial.rows());
+      partial.forEachPart(
+          partTextBytes,
+          part -> {
+            table.addPartial(part);
+            emptyIfFull(part.rows());
+          });
     }
 
     private void emptyIfFull(int addedRows) {
       int groups = table.size();
-      if (policy.isFull(addedRows, groups) || table.bytes() > maxTableBytes) {
+      if (level < Partitions.MAX_LEVELS
+          && (policy.isFull(addedRows, groups) || (groups > 1 && isTooLarge()))) {
         Apart.run(this::empty);
         table = Apart.get(() -> newTable(policy.emptied(groups)));
+        grantedBytes = MIN_TABLE_BYTES;
       }
+    }
+
+    private boolean isTooLarge() {
+      long bytes = table.bytes();
+      if (bytes > grantedBytes && mayGrow()) {
+        grantedBytes = bytes;
+      }
+      return bytes > grantedBytes;
     }
 
     private void empty() {

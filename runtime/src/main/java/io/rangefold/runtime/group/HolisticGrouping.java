@@ -5,19 +5,18 @@ import io.rangefold.runtime.exec.Sink;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.sort.RangeSplit;
+import io.rangefold.runtime.sort.SortKey;
 import io.rangefold.runtime.sort.SortOrder;
 import io.rangefold.runtime.spill.BatchStore;
-import io.rangefold.runtime.spill.HashRouter;
+import io.rangefold.runtime.spill.Intake;
 import io.rangefold.runtime.spill.Quota;
 import io.rangefold.runtime.spill.Router;
-import io.rangefold.runtime.spill.SourceSequence;
-import io.rangefold.runtime.spill.StoredRows;
+import io.rangefold.runtime.spill.WorkingSet;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -25,8 +24,8 @@ import java.util.stream.Stream;
  * If that does not fit in memory it is partitioned by key, so that only a group must fit.
  */
 public final class HolisticGrouping extends Grouping {
-  /** For a sort, and for the runs, their arguments, the ranks and a copy of one run. */
-  private static final int WORK_BYTES_PER_ROW = SortOrder.WORK_BYTES_PER_ROW + 32;
+  /** For the starts of the runs, and the ranks or a copy of one. */
+  private static final int RUN_BYTES_PER_ROW = 24;
 
   private final List<HolisticAggregation> aggregations;
 
@@ -54,40 +53,41 @@ public final class HolisticGrouping extends Grouping {
       @Override
       public Source finish() {
         writers.forEach(BatchStore.Writer::finish);
-        Source groups = groups(query, input.keys(), store.rows());
-        store.close();
-        return groups;
+        List<SortKey> keys =
+            input.keys().stream()
+                .map(key -> SortKey.ascending(key, input.types().get(key)))
+                .toList();
+        return RangeSplit.open(
+            query,
+            Intake.of(store),
+            keys,
+            workingSet(input),
+            (rows, memory) -> groups(query, input, rows, memory),
+            RangeSplit::whole);
       }
     };
   }
 
-  private Source groups(Query query, List<Integer> keys, StoredRows rows) {
-    Quota quota = Quota.of(query, WORK_BYTES_PER_ROW);
-    if (keys.isEmpty() || (quota.fits(rows) && !query.options().tuning().spill())) {
-      return groupsInMemory(query, keys, rows);
+  /** The rows are sorted for one choice at a time, and the arguments stay for all. */
+  private WorkingSet workingSet(GroupInput input) {
+    long keyBytes = Quota.rowBytes(input.keys().stream().map(input.types()::get).toList());
+    WorkingSet work = WorkingSet.of(SortOrder.WORK_BYTES_PER_ROW + RUN_BYTES_PER_ROW);
+    for (HolisticAggregation aggregation : aggregations) {
+      work =
+          work.plus(
+              keyBytes
+                  + Quota.rowBytes(
+                      aggregation.arguments().stream().map(input.types()::get).toList()));
     }
-    int count = quota.partitionsFor(rows);
-    BatchStore parts =
-        BatchStore.split(
-            query,
-            rows.scan(),
-            rows.types(),
-            count,
-            () -> new HashRouter(rows.types(), keys, count));
-    List<Supplier<Source>> phases =
-        IntStream.range(0, count)
-            .<Supplier<Source>>mapToObj(
-                part -> () -> groupsInMemory(query, keys, parts.partition(part)))
-            .toList();
-    return new SourceSequence(phases, rows.rows(), parts::close);
+    boolean distinct = aggregations.stream().anyMatch(each -> !each.choice().distinct().isEmpty());
+    return distinct ? work.plus(WorkingSet.DISTINCT_KEYS) : work;
   }
 
-  private Source groupsInMemory(Query query, List<Integer> keys, StoredRows rows) {
-    Reservation memory = query.memory().child();
-    Relation unsorted = rows.load(memory);
-    GroupedRows grouped = new GroupedRows(query, unsorted, rows.types(), keys, memory);
+  private Source groups(Query query, GroupInput input, Relation unsorted, Reservation memory) {
+    GroupedRows grouped = new GroupedRows(query, unsorted, input.types(), input.keys(), memory);
     Source groups = new FoldedRuns(query, grouped, aggregations, memory);
     Arrays.stream(unsorted.columns()).forEach(column -> Relation.free(column, memory));
+    memory.settle();
     return groups;
   }
 }

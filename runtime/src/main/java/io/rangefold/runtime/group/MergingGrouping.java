@@ -33,9 +33,8 @@ public final class MergingGrouping extends Grouping {
   Grouper newGrouper(Query query, GroupInput input) {
     GroupLayout layout = new GroupLayout(input, aggregations);
     DenseKeys dense = DenseKeys.of(layout.keyTypes(), input.keyFacts());
-    return dense != null && DenseGrouper.suits(query, layout, dense, input)
-        ? new DenseGrouper(query, layout, dense)
-        : new HashGrouper(query, layout, input.estimatedRows(), 0);
+    Grouper slots = dense == null ? null : DenseGrouper.of(query, layout, dense, input);
+    return slots != null ? slots : new HashGrouper(query, layout, input.estimatedRows(), 0);
   }
 
   /** The groups of a source, if they can be given without a table of them all. */

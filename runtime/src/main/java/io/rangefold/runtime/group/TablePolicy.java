@@ -37,8 +37,8 @@ final class TablePolicy {
   }
 
   /** Leaves it to the memory budget to end a table. */
-  static TablePolicy unlimited(Query query) {
-    return new TablePolicy(query, 0, Integer.MAX_VALUE, true);
+  static TablePolicy ofPartition(Query query) {
+    return new TablePolicy(query, 0, query.threshold(Threshold.PARTITION_GROUPS), true);
   }
 
   /** Makes even a few groups go to the partitions, both through tables and past them. */

@@ -10,7 +10,9 @@ import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Sides;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.spill.Quota;
 import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Layout;
 import java.util.List;
 
 /**
@@ -29,7 +31,7 @@ public record AsOfJoin(Sides<Operator> inputs, JoinShape shape, Match match) imp
   public Source open(Query query) {
     Sides<Source> sources = Sides.of(side -> inputs.get(side).open(query));
     JoinInputs taken = new JoinInputs(query, shape, sources, Side.RIGHT, true, List.of(match));
-    Pieces pieces = taken.pieces();
+    Pieces pieces = taken.pieces(demand(taken));
     Phases phases = new Phases(query);
     pieces
         .all()
@@ -37,6 +39,15 @@ public record AsOfJoin(Sides<Operator> inputs, JoinShape shape, Match match) imp
         .forEach(
             left -> phases.add(() -> join(query, taken, left, pieces.partners(Side.LEFT, left))));
     return pieces.finish(query, shape, taken, phases, side -> side == Side.LEFT);
+  }
+
+  /** A left row has a candidate, which is matched again with each piece of the right side. */
+  private JoinDemand demand(JoinInputs taken) {
+    JoinDemand demand = taken.demand();
+    List<DataType> right = shape.inputs().right();
+    boolean text = right.stream().anyMatch(type -> type.layout() == Layout.BYTES);
+    long bytes = demand.work().right().bytesPerRow() + Quota.rowBytes(right);
+    return demand.gathering(new JoinDemand.Gatherer(Side.LEFT, bytes, text ? 1 : 0));
   }
 
   private Source join(Query query, JoinInputs taken, Piece piece, List<Piece> partners) {

@@ -13,12 +13,17 @@ import io.rangefold.runtime.match.Match;
 import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Sides;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.memory.Share;
 import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.spill.BatchStore;
 import io.rangefold.runtime.spill.Intake;
 import io.rangefold.runtime.spill.Quota;
+import io.rangefold.runtime.spill.Router;
+import io.rangefold.runtime.spill.WorkingSet;
 import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.DataType;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -27,8 +32,6 @@ import org.jspecify.annotations.Nullable;
  * of its keys thins the scan of the second, which is then streamed or taken in as well.
  */
 public final class JoinInputs {
-  /** For clusters, sorted keys, ranges and structures; a reordered copy of the row comes on top. */
-  private static final int WORK_BYTES_PER_ROW = 32;
 
   private static final double MISJUDGED = 3;
 
@@ -45,9 +48,14 @@ public final class JoinInputs {
   private final Source second;
   private final Sides<List<ColumnFacts>> facts;
   private final Reservation memory;
+  private final PieceCutter cutter;
   private final Intake intake;
-  private final @Nullable Relation first;
-  private final @Nullable Clusters clusters;
+
+  /** Holds the first input and its clusters, unless they did not fit or had to make room. */
+  private final Reservation held;
+
+  private @Nullable Relation first;
+  private @Nullable Clusters clusters;
 
   /**
    * Reads the first input.
@@ -79,11 +87,14 @@ public final class JoinInputs {
     side =
         mayChange && isBetterFirst(wanted.other(), shape.kind(), sources) ? wanted.other() : wanted;
     second = sources.get(side.other());
-    intake = measure(side, sources.get(side));
-    first = intake.fits() ? intake.collect(memory) : null;
+    held = memory.child();
+    cutter = new PieceCutter(query, types, matches, memory);
+    intake = Intake.of(query, sources.get(side), types.get(side));
+    first =
+        intake.tryClaim(memory, JoinDemand.ofHeld(types.get(side))) ? intake.collect(held) : null;
     clusters =
         first != null && matches.size() == 1
-            ? new Clusters(query, matches.get(0), side, first, memory)
+            ? new Clusters(query, matches.get(0), side, first, held)
             : null;
     if (first != null && clusters != null && !shape.kind().keepsUnmatched(side.other())) {
       clusters.narrow(second);
@@ -189,6 +200,11 @@ public final class JoinInputs {
         : null;
   }
 
+  /** What is certain of an input's columns. */
+  public List<ColumnFacts> facts(Side of) {
+    return facts.get(of);
+  }
+
   /**
    * What is certain of a join's outputs.
    *
@@ -211,21 +227,71 @@ public final class JoinInputs {
 
   /** Whether so many rows of the second input could be held, with room to spare. */
   boolean hasRoomFor(long rows) {
-    return 8 * rows * (WORK_BYTES_PER_ROW + Quota.rowBytes(types.get(side.other())))
-        < memory.pool().available();
+    List<DataType> row = types.get(side.other());
+    return rows * (Quota.rowBytes(row) + JoinDemand.ofHeld(row).bytesPerRow())
+        < query.grant().offer(Share.OPTIONAL) / 2;
   }
 
-  /** Reads the second input too. */
-  public Pieces pieces() {
-    PieceCutter cutter = new PieceCutter(query, types, matches, memory);
-    Intake other = measure(side.other(), second);
-    return first != null
-        ? cutter.beside(side, first, other)
-        : cutter.split(Sides.of(side, intake, other));
+  /** What a join of these inputs takes to find its pairs. */
+  public JoinDemand demand() {
+    return JoinDemand.of(types, matches);
   }
 
-  private Intake measure(Side of, Source source) {
-    return Intake.of(
-        query, source, types.get(of), WORK_BYTES_PER_ROW + Quota.rowBytes(types.get(of)));
+  /**
+   * Reads the second input too, and claims the memory for the work. Both inputs are held if that
+   * fits. If not, the first is held and the second is cut, or else both are cut.
+   */
+  public Pieces pieces(JoinDemand demand) {
+    Sides<Intake> inputs =
+        Sides.of(side, intake, Intake.of(query, second, types.get(side.other())));
+    Intake other = inputs.get(side.other());
+    if (first != null) {
+      long both =
+          intake.need(demand.work().get(side)) + other.need(demand.work().get(side.other()));
+      if (other.mayBeWhole() && query.grant().tryClaim(Share.JOIN, memory, both)) {
+        return cutter.whole(Sides.of(side, first, other.collect(memory)));
+      } else if (intake.tryClaim(memory, besidePieces(demand, side, inputs))) {
+        long bytes = query.grant().claimPieces(memory, 0);
+        return cutter.beside(
+            side, first, other, other.quota(bytes, demand.work().get(side.other())));
+      }
+      inputs = Sides.of(side, evictFirst(), other);
+    }
+    return split(demand, inputs);
+  }
+
+  /**
+   * Moves the first input to disk. A second that is still unread has no filter from its clusters.
+   */
+  private Intake evictFirst() {
+    Source rows = first().scan(query, () -> {});
+    BatchStore store = BatchStore.split(query, rows, types.get(side), 1, () -> Router.SINGLE);
+    first = null;
+    clusters = null;
+    held.close();
+    memory.settle();
+    return Intake.of(store);
+  }
+
+  private Pieces split(JoinDemand demand, Sides<Intake> inputs) {
+    long freed = cutter.movesRows() ? inputs.left().heldBytes() + inputs.right().heldBytes() : 0;
+    long bytes = query.grant().claimPieces(memory, freed) / 2;
+    return cutter.split(
+        inputs, Sides.of(of -> inputs.get(of).quota(bytes, besidePieces(demand, of, inputs))));
+  }
+
+  /**
+   * A row may keep a string of its own. But the pieces of one match are cut by its keys, and then
+   * keep little more than their part of the other side's text.
+   */
+  private WorkingSet besidePieces(JoinDemand demand, Side of, Sides<Intake> inputs) {
+    Intake other = inputs.get(of.other());
+    long sharers = Math.max(other.rows(), matches.size() == 1 ? inputs.get(of).rows() / 2 : 0);
+    return demand.besidePieces(of, () -> other.copiedTextBytes() / Math.max(1, sharers));
+  }
+
+  /** See {@link PieceCutter#regroup}. */
+  public @Nullable Pieces regroup(Pieces pieces, Map<Side, Projection> keys) {
+    return cutter.regroup(pieces, keys);
   }
 }

@@ -78,7 +78,9 @@ public record MatchJoin(Sides<Operator> inputs, JoinShape shape, List<Branch> br
       memory.close();
       return null;
     }
-    return new ProbeStream(query, shape, taken, ordering, branch.recheck());
+    Source pairs = new ProbeStream(query, shape, taken, ordering, branch.recheck());
+    taken.memory().settle();
+    return pairs;
   }
 
   /**
@@ -120,7 +122,7 @@ public record MatchJoin(Sides<Operator> inputs, JoinShape shape, List<Branch> br
   }
 
   private Source joinPieces(Query query, JoinInputs taken) {
-    Pieces pieces = taken.pieces();
+    Pieces pieces = taken.pieces(taken.demand());
     Phases phases = new Phases(query);
     for (Piece left : pieces.all().left()) {
       for (Piece right : pieces.partners(Side.LEFT, left)) {

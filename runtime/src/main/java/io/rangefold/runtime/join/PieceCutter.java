@@ -1,5 +1,6 @@
 package io.rangefold.runtime.join;
 
+import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.match.Hull;
 import io.rangefold.runtime.match.Match;
@@ -8,6 +9,7 @@ import io.rangefold.runtime.match.Match.Equality;
 import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Sides;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.memory.Share;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.sort.RangeSplit;
 import io.rangefold.runtime.sort.SortKey;
@@ -15,14 +17,18 @@ import io.rangefold.runtime.spill.BatchStore;
 import io.rangefold.runtime.spill.HashRouter;
 import io.rangefold.runtime.spill.Intake;
 import io.rangefold.runtime.spill.Quota;
+import io.rangefold.runtime.spill.Router;
 import io.rangefold.runtime.spill.StoredRows;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +47,7 @@ final class PieceCutter {
   private final List<BatchStore> stores = new ArrayList<>();
   private final Map<Piece, Integer> partitions = new HashMap<>();
   private final Map<Piece, Hull> hulls = new HashMap<>();
+  private final Map<Side, Quota> quotas = new HashMap<>();
 
   PieceCutter(Query query, Sides<List<DataType>> types, List<Match> matches, Reservation memory) {
     this.query = query;
@@ -52,36 +59,91 @@ final class PieceCutter {
         dimensions.stream().max(Comparator.comparingInt(each -> each.bounds().size())).orElse(null);
   }
 
+  Pieces whole(Sides<Relation> rows) {
+    return pieces(Sides.of(side -> List.of(resident(rows.get(side)))));
+  }
+
   /** One input is in memory, and meets every piece of the other. */
-  Pieces beside(Side side, Relation resident, Intake other) {
-    List<Piece> others =
-        other.fits()
-            ? List.of(resident(other.collect(memory)))
-            : slices(opened(other.store()).rows(), other.quota());
-    return pieces(Sides.of(side, List.of(resident(resident)), others));
+  Pieces beside(Side side, Relation resident, Intake other, Quota quota) {
+    quotas.put(side.other(), quota);
+    return pieces(
+        Sides.of(side, List.of(resident(resident)), slices(opened(other.store()).rows(), quota)));
   }
 
-  Pieces split(Sides<Intake> inputs) {
-    List<Equality> keys =
-        matches.get(0).equalities().stream()
-            .filter(key -> matches.stream().allMatch(match -> match.equalities().contains(key)))
-            .toList();
+  /** Whether {@link #split} writes both inputs anew, and so frees the memory that they are in. */
+  boolean movesRows() {
+    return !sharedKeys().isEmpty()
+        || (dimension != null
+            && dimension.sortedBy().left() >= 0
+            && dimension.sortedBy().right() >= 0);
+  }
+
+  private List<Equality> sharedKeys() {
+    return matches.get(0).equalities().stream()
+        .filter(key -> matches.stream().allMatch(match -> match.equalities().contains(key)))
+        .toList();
+  }
+
+  Pieces split(Sides<Intake> inputs, Sides<Quota> quota) {
+    Arrays.stream(Side.values()).forEach(side -> quotas.put(side, quota.get(side)));
+    List<Equality> keys = sharedKeys();
     int count =
-        keys.isEmpty() ? 1 : 2 * Math.max(inputs.left().partitions(), inputs.right().partitions());
-    return pieces(Sides.of(side -> split(side, inputs.get(side), keys, count)));
+        keys.isEmpty()
+            ? 1
+            : Math.max(
+                inputs.left().partitions(quota.left()), inputs.right().partitions(quota.right()));
+    return pieces(Sides.of(side -> split(side, inputs.get(side), quota.get(side), keys, count)));
   }
 
-  private List<Piece> split(Side side, Intake input, List<Equality> keys, int count) {
+  /**
+   * The same rows, with those of some sides partitioned anew so that rows with equal keys are in
+   * one piece. Every piece then meets all those of the other side.
+   *
+   * @return null if the rows of a key are too many for the grant
+   */
+  @Nullable Pieces regroup(Pieces pieces, Map<Side, Projection> keys) {
+    Sides<List<Piece>> all =
+        Sides.of(
+            side ->
+                keys.containsKey(side)
+                    ? regroup(pieces, side, keys.get(side))
+                    : pieces.all().get(side));
+    return all.left().isEmpty() || all.right().isEmpty()
+        ? null
+        : new Pieces(all, pair -> Pieces.Meeting.SOME, pieces.release());
+  }
+
+  private List<Piece> regroup(Pieces pieces, Side side, Projection keys) {
+    Quota quota = Objects.requireNonNull(quotas.get(side));
+    int count = (int) (1.25 * pieces.all().get(side).size()) + 1;
+    List<Integer> columns = IntStream.range(0, keys.types().size()).boxed().toList();
+    Supplier<Router> routers =
+        () -> {
+          Projection.Evaluator evaluator = keys.newEvaluator(query);
+          Router router = new HashRouter(keys.types(), columns, count);
+          return (batch, routes) -> router.route(evaluator.evaluate(batch), routes);
+        };
+    BatchStore store =
+        opened(
+            BatchStore.split(
+                query, pieces.scan(query, side, memory), types.get(side), count, routers));
+    List<StoredRows> parts = IntStream.range(0, count).mapToObj(store::partition).toList();
+    long excess = parts.stream().mapToLong(quota::excess).max().orElse(0);
+    boolean fit = excess <= 0 || query.grant().tryClaim(Share.INPUT, memory.child(), excess);
+    return fit ? parts.stream().map(this::stored).toList() : List.of();
+  }
+
+  private List<Piece> split(Side side, Intake input, Quota quota, List<Equality> keys, int count) {
     List<Integer> columns = keys.stream().map(key -> key.columns().get(side)).toList();
     BatchStore store =
         opened(
             keys.isEmpty()
                 ? input.store()
                 : input.split(count, () -> new HashRouter(types.get(side), columns, count)));
-    Quota half = new Quota(input.quota().bytes() / 2, input.quota().workBytesPerRow());
+
     List<Piece> pieces = new ArrayList<>();
     for (int partition = 0; partition < count; partition++) {
-      for (Piece piece : cut(side, store.partition(partition), half)) {
+      for (Piece piece : cut(side, store.partition(partition), quota)) {
         partitions.put(piece, partition);
         pieces.add(piece);
       }
@@ -152,8 +214,10 @@ final class PieceCutter {
   }
 
   private List<Piece> slices(StoredRows rows, Quota quota) {
-    return quota.pieces(rows).stream()
-        .map(piece -> new Piece((int) piece.rows(), piece::load, memory))
-        .toList();
+    return quota.pieces(rows).stream().map(this::stored).toList();
+  }
+
+  private Piece stored(StoredRows rows) {
+    return new Piece((int) rows.rows(), rows::load, memory);
   }
 }

@@ -72,6 +72,19 @@ public record Pieces(
     return new Pieces(whole, pair -> Meeting.SOME, release);
   }
 
+  /** Reads the rows of one input again, a piece at a time. */
+  public Source scan(Query query, Side side, Reservation parent) {
+    Phases phases = new Phases(query);
+    for (Piece piece : all.get(side)) {
+      phases.add(
+          () -> {
+            Reservation memory = parent.child();
+            return piece.load(memory).scan(query, memory::close);
+          });
+    }
+    return phases.open(rows(side), () -> {});
+  }
+
   public boolean isWhole(Side side) {
     return all.get(side).size() == 1;
   }

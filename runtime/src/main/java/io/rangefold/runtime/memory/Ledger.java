@@ -9,7 +9,7 @@ import java.util.List;
  * held, plus the pieces that gain their first holder or lose their last. Thread-safe.
  */
 public final class Ledger {
-  private final Reservation memory;
+  private final MemoryPool pool;
   private final IdentityHashMap<Object, Integer> holders = new IdentityHashMap<>();
   private long bytes;
 
@@ -30,7 +30,7 @@ public final class Ledger {
   }
 
   public Ledger(MemoryPool pool) {
-    memory = new Reservation(pool);
+    this.pool = pool;
   }
 
   /** A holder that has nothing yet. */
@@ -39,10 +39,11 @@ public final class Ledger {
   }
 
   private synchronized void exchange(List<? extends Item> given, List<? extends Item> taken) {
+    long before = bytes;
     count(taken, 1);
     count(given, -1);
     try {
-      memory.resize(bytes);
+      pool.resizeTables(bytes - before);
     } catch (RuntimeException refused) {
       count(given, 1);
       count(taken, -1);

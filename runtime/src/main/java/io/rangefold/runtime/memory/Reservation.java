@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -26,14 +27,25 @@ public final class Reservation implements AutoCloseable {
   private final Runnable checkCancelled;
   private final @Nullable Reservation parent;
 
-  /** One lock serves a reservation and all its descendants, and guards the fields below. */
-  private final Object lock;
+  private final Grant grant;
+
+  /** Its lock serves all its descendants, and guards the fields below. */
+  private final Reservation root;
+
+  /** Who holds each shared object, in the whole query. The first of them pays for it. */
+  private final IdentityHashMap<Object, List<Reservation>> sharers;
+
+  private @Nullable IdentityHashMap<Object, Long> shared;
 
   private final Set<Reservation> children = new LinkedHashSet<>();
   private final IdentityHashMap<Object, Loan<?>> loans = new IdentityHashMap<>(4);
   private long ownBytes;
   private long totalBytes;
   private long peakBytes;
+  private long claimedBytes;
+
+  /** What this and its descendants have claimed and not yet allocated. */
+  private long promisedBytes;
 
   private record Loan<A>(ArrayRecycler<A> recycler, A array, int length) {
     void giveBack(int leastRecycled) {
@@ -47,26 +59,27 @@ public final class Reservation implements AutoCloseable {
 
   /** One that makes a check before each large array, so that a run of them can be stopped. */
   public Reservation(MemoryPool pool, Thresholds thresholds, Runnable checkCancelled) {
-    this(pool, thresholds, checkCancelled, null, new Object());
+    this(pool, thresholds, checkCancelled, null);
   }
 
   private Reservation(
       MemoryPool pool,
       Thresholds thresholds,
       Runnable checkCancelled,
-      @Nullable Reservation parent,
-      Object lock) {
+      @Nullable Reservation parent) {
     this.pool = pool;
     this.thresholds = thresholds;
     this.checkCancelled = checkCancelled;
     this.parent = parent;
-    this.lock = lock;
+    root = parent == null ? this : parent.root;
+    grant = parent == null ? new Grant(pool, this) : parent.grant;
+    sharers = parent == null ? new IdentityHashMap<>(4) : parent.sharers;
   }
 
   /** A reservation that may be closed early, and is closed with this one at the latest. */
   public Reservation child() {
-    Reservation child = new Reservation(pool, thresholds, checkCancelled, this, lock);
-    synchronized (lock) {
+    Reservation child = new Reservation(pool, thresholds, checkCancelled, this);
+    synchronized (root) {
       children.add(child);
     }
     return child;
@@ -74,6 +87,34 @@ public final class Reservation implements AutoCloseable {
 
   public MemoryPool pool() {
     return pool;
+  }
+
+  /** What the query that holds this memory may plan on. */
+  public Grant grant() {
+    return grant;
+  }
+
+  /** Gives up what has been claimed but not allocated, for a holder that will grow no further. */
+  public void settle() {
+    claim(0);
+  }
+
+  /**
+   * Keeps an immutable object until this is closed. The query pays once, however many of its
+   * reservations share it.
+   */
+  public void share(Object object, long bytes) {
+    synchronized (root) {
+      if (bytes == 0 || (shared != null && shared.containsKey(object))) {
+        return;
+      }
+      if (!sharers.containsKey(object)) {
+        grow(bytes);
+      }
+      sharers.computeIfAbsent(object, key -> new ArrayList<>(2)).add(this);
+      shared = shared == null ? new IdentityHashMap<>(4) : shared;
+      shared.put(object, bytes);
+    }
   }
 
   /** A threshold of the query that holds this memory, for the structures that are built in it. */
@@ -150,7 +191,7 @@ public final class Reservation implements AutoCloseable {
 
   /** Gives an array back early. One that did not come from this reservation is left alone. */
   public void free(Object array) {
-    synchronized (lock) {
+    synchronized (root) {
       Loan<?> loan = loans.remove(array);
       if (loan != null) {
         shrink(loan.recycler.bytes(loan.length));
@@ -161,29 +202,75 @@ public final class Reservation implements AutoCloseable {
 
   /** The bytes held now, with those of descendants. */
   public long bytes() {
-    synchronized (lock) {
+    synchronized (root) {
       return totalBytes;
     }
   }
 
   /** The most that {@link #bytes} has been. */
   public long peakBytes() {
-    synchronized (lock) {
+    synchronized (root) {
       return peakBytes;
     }
   }
 
   @Override
   public void close() {
-    synchronized (lock) {
+    synchronized (root) {
       List<Reservation> open = new ArrayList<>(children);
       open.forEach(Reservation::close);
       loans.values().forEach(loan -> loan.giveBack(threshold(Threshold.RECYCLED_LENGTH)));
       loans.clear();
+      if (shared != null) {
+        shared.forEach(this::unshare);
+        shared = null;
+      }
+      settle();
       shrink(ownBytes);
       if (parent != null) {
         parent.children.remove(this);
       }
+    }
+  }
+
+  /** What others cannot count on: the bytes held and the bytes promised. */
+  long footprint() {
+    synchronized (root) {
+      return totalBytes + promisedBytes;
+    }
+  }
+
+  /** Declares how many bytes this and its descendants will hold at most. */
+  void claim(long bytes) {
+    synchronized (root) {
+      long before = unallocated();
+      claimedBytes = bytes;
+      promise(unallocated() - before);
+    }
+  }
+
+  private long unallocated() {
+    return Math.max(0, claimedBytes - totalBytes);
+  }
+
+  private void promise(long change) {
+    if (change != 0) {
+      pool.promise(change);
+      for (Reservation holder = this; holder != null; holder = holder.parent) {
+        holder.promisedBytes += change;
+      }
+    }
+  }
+
+  private void unshare(Object object, long bytes) {
+    List<Reservation> holders = Objects.requireNonNull(sharers.get(object));
+    boolean paid = holders.get(0) == this;
+    holders.remove(this);
+    if (holders.isEmpty()) {
+      sharers.remove(object);
+    } else if (paid) {
+      count(-bytes);
+      holders.get(0).count(bytes);
     }
   }
 
@@ -195,17 +282,19 @@ public final class Reservation implements AutoCloseable {
     int length = ArrayRecycler.lengthFor(wanted, leastRecycled);
     grow(recycler.bytes(length));
     A array = recycler.take(length, leastRecycled);
-    synchronized (lock) {
+    synchronized (root) {
       loans.put(array, new Loan<>(recycler, array, length));
     }
     return array;
   }
 
   private void count(long bytes) {
-    synchronized (lock) {
+    synchronized (root) {
       ownBytes += bytes;
       for (Reservation holder = this; holder != null; holder = holder.parent) {
+        long before = holder.unallocated();
         holder.totalBytes += bytes;
+        holder.promise(holder.unallocated() - before);
         holder.peakBytes = Math.max(holder.peakBytes, holder.totalBytes);
       }
     }

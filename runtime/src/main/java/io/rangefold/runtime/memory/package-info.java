@@ -1,4 +1,7 @@
-/** The memory budget, and the reservations through which every large array is allocated. */
+/**
+ * The memory budget, the grant that a query's operators divide, and the reservations through which
+ * every large array is allocated.
+ */
 @NullMarked
 package io.rangefold.runtime.memory;
 

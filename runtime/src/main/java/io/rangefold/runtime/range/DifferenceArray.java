@@ -3,6 +3,7 @@ package io.rangefold.runtime.range;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.memory.Share;
 import io.rangefold.runtime.tuning.Threshold;
 import java.util.Arrays;
 
@@ -26,9 +27,11 @@ final class DifferenceArray implements Folded {
     int rows = fold.ranges().count();
     int span = fold.ranges().span();
     int worthwhile = rows / Math.max(query.threshold(Threshold.TASK_ROWS), span / 4);
+    long copyBytes = (span + 1L) * Math.max(1, lanes.count()) * Long.BYTES;
+    int most = (int) Math.min(MAX_COPIES, 1 + query.grant().offer(Share.OPTIONAL) / copyBytes);
     long[][][] copies =
-        new long[Math.max(1, Math.min(worthwhile, Math.min(MAX_COPIES, query.threads())))]
-            [lanes.count()][];
+        new long[Math.max(1, Math.min(worthwhile, Math.min(most, query.threads())))][lanes.count()]
+            [];
     query.parallel(
         copies.length,
         copy -> {

@@ -15,7 +15,7 @@ record Fold(
     Ranges ranges,
     Reservation memory) {
   Accumulator newSlots(int count) {
-    Accumulator slots = function.newAccumulator(memory);
+    Accumulator slots = function.newBorrowingAccumulator(memory);
     slots.reserve(count);
     return slots;
   }

@@ -2,9 +2,12 @@ package io.rangefold.runtime.range;
 
 import io.rangefold.runtime.aggregate.AggregateFunction;
 import io.rangefold.runtime.aggregate.Count;
+import io.rangefold.runtime.aggregate.ExactSum;
+import io.rangefold.runtime.aggregate.Extreme;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.type.Layout;
 import java.util.Arrays;
 
 /**
@@ -26,7 +29,30 @@ public final class RangeFold {
   private static final double TABLE_PAIRS_PER_ORDINAL = 8;
   private static final double TABLE_PAIRS_PER_RANGE = 8;
 
+  /** The {@link Lanes} of a sum of one word, and of two. */
+  private static final int WORDS_OF_NARROW_SUM = 2;
+
+  private static final int WORDS_OF_WIDE_SUM = 4;
+
+  /** The leaves, prefixes and suffixes of an {@link ExtremeTable}, and its sparse table. */
+  private static final double WORDS_OF_EXTREME = 4.5;
+
+  /** The same for a {@link BlockTable}. */
+  private static final double NODES_PER_ORDINAL = 3.7;
+
   private RangeFold() {}
+
+  /** The most that a fold takes for each ordinal, in either direction. */
+  public static long bytesPerOrdinal(AggregateFunction function, boolean wideArguments) {
+    if (function instanceof Count) {
+      return Long.BYTES;
+    } else if (function instanceof ExactSum) {
+      return (long) Long.BYTES * (wideArguments ? WORDS_OF_WIDE_SUM : WORDS_OF_NARROW_SUM);
+    } else if (function instanceof Extreme && function.resultType().layout() == Layout.WORD) {
+      return (long) (Long.BYTES * WORDS_OF_EXTREME);
+    }
+    return (long) (NODES_PER_ORDINAL * (double) function.slotBytes());
+  }
 
   /**
    * Folds, for each range, the rows of the arguments that lie in it. States are numbered as the

@@ -18,6 +18,10 @@ final class ColumnAssembler {
   private final Layout layout;
   private final int rows;
   private final Reservation memory;
+
+  /** Keeps the stretches' own dictionaries until they have been merged. */
+  private final Reservation sources;
+
   private final long[] words;
   private final long @Nullable [] highs;
   private boolean @Nullable [] nulls;
@@ -28,6 +32,7 @@ final class ColumnAssembler {
     this.layout = layout;
     this.rows = rows;
     this.memory = memory;
+    sources = layout == Layout.BYTES ? memory.child() : memory;
     words = memory.longs(rows);
     highs = layout == Layout.WIDE ? memory.longs(rows) : null;
   }
@@ -58,20 +63,19 @@ final class ColumnAssembler {
   }
 
   private synchronized void note(Stretch stretch) {
-    if (!uses.containsKey(stretch.dictionary())) {
-      memory.grow(stretch.dictionary().retainedBytes());
-    }
+    sources.share(stretch.dictionary(), stretch.dictionary().unpaidBytes());
     uses.merge(stretch.dictionary(), (long) stretch.to() - stretch.from(), Long::sum);
     stretches.add(stretch);
   }
 
   private Dictionary commonDictionary(Query query) {
-    if (uses.size() <= 1) {
-      return stretches.isEmpty() ? Dictionary.EMPTY : stretches.get(0).dictionary();
+    Dictionary common = stretches.isEmpty() ? Dictionary.EMPTY : stretches.get(0).dictionary();
+    if (uses.size() > 1) {
+      stretches.sort(Comparator.comparingInt(Stretch::from));
+      common = new DictionaryMerge(query, words, nulls).merge(stretches, uses, memory);
     }
-    stretches.sort(Comparator.comparingInt(Stretch::from));
-    Dictionary common = new DictionaryMerge(query, words, nulls).merge(stretches, uses, memory);
-    memory.shrink(uses.keySet().stream().mapToLong(Dictionary::retainedBytes).sum());
+    memory.share(common, common.unpaidBytes());
+    sources.close();
     return common;
   }
 }

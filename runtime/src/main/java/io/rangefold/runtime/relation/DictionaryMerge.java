@@ -53,7 +53,7 @@ final class DictionaryMerge {
   }
 
   /**
-   * Recodes the words.
+   * Recodes the words. The result is reserved while it is made, and is then the caller's to keep.
    *
    * @param uses the rows that have each dictionary
    */
@@ -76,7 +76,8 @@ final class DictionaryMerge {
     if (size == 0) {
       return Dictionary.EMPTY;
     }
-    memory.grow(length + (long) Integer.BYTES * size);
+    long reserved = length + (long) Integer.BYTES * size;
+    memory.grow(reserved);
     byte[] bytes = new byte[DictionaryBuilder.checked(length)];
     int[] offsets = new int[size + 1];
     forEachPart(
@@ -87,6 +88,7 @@ final class DictionaryMerge {
             copyRows(part, bytes, offsets);
           }
         });
+    memory.shrink(reserved);
     Dictionary merged = new Dictionary(bytes, offsets, size, false);
     return uses.keySet().stream().allMatch(Dictionary::isAscii) ? merged.surveyed() : merged;
   }

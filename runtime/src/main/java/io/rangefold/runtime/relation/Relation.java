@@ -35,7 +35,7 @@ public final class Relation {
     return new Collector(query, types, memory).concatenate(parts);
   }
 
-  /** A copy of the flagged rows. */
+  /** A copy of the flagged rows, which may outlive these. */
   public Relation filter(Query query, boolean[] flags, Reservation memory) {
     int[] kept = memory.ints(rows + 1);
     int count = 0;
@@ -45,6 +45,11 @@ public final class Relation {
     }
     Relation filtered = reorder(query, kept, count, memory);
     memory.free(kept);
+    for (Column column : columns) {
+      if (column.layout() == Layout.BYTES) {
+        memory.share(column.dictionary(), column.dictionary().unpaidBytes());
+      }
+    }
     return filtered;
   }
 

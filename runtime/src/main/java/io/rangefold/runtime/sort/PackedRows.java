@@ -7,6 +7,7 @@ import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.memory.Share;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.Layout;
@@ -55,7 +56,7 @@ public final class PackedRows {
     long bytes = (long) Long.BYTES * wanted.size() * rows.rows();
     if (bytes < query.threshold(Threshold.PACKED_ROWS_BYTES)
         || reads.getAsLong() < rows.rows() / 2
-        || 4 * bytes > memory.pool().available()) {
+        || bytes > query.grant().offer(Share.OPTIONAL)) {
       return null;
     }
     PackedRows packed = new PackedRows(rows.columns());

@@ -6,16 +6,17 @@ import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.spill.BatchStore;
+import io.rangefold.runtime.spill.Intake;
 import io.rangefold.runtime.spill.Quota;
 import io.rangefold.runtime.spill.Router;
 import io.rangefold.runtime.spill.SourceSequence;
 import io.rangefold.runtime.spill.StoredRows;
+import io.rangefold.runtime.spill.WorkingSet;
 import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.Masks;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -24,15 +25,42 @@ import java.util.function.Supplier;
  * <p>A sample gives the keys that divide the ranges. Each of those has a partition to itself, so a
  * hot key ends up alone, and a range that is still too large shrinks when it is split again.
  *
- * @param fitting does the work on a range that fits the quota
- * @param tied does the work on rows that do not fit and all have the same key
+ * @param memory has claimed the quota
  */
 public record RangeSplit(
-    Query query,
-    List<SortKey> keys,
-    Quota quota,
-    Function<StoredRows, Source> fitting,
-    Function<StoredRows, Source> tied) {
+    Query query, List<SortKey> keys, Quota quota, Reservation memory, Fitting fitting, Tied tied) {
+
+  /** A sample is drawn while no range is in memory, and its text doubles as it grows. */
+  private static final int SAMPLE_TEXT_DIVISOR = 3;
+
+  /** The work on rows in memory. */
+  public interface Fitting {
+    /** Gives a source that closes the memory, in which the rows are. */
+    Source open(Relation rows, Reservation memory);
+  }
+
+  /** The work on rows that do not fit and all have the same key. */
+  public interface Tied {
+    /** Gives a source that runs {@code onRead} once it no longer needs the rows. */
+    Source open(RangeSplit split, StoredRows rows, Runnable onRead);
+  }
+
+  /** Works on an input whole if its query's grant has room for that, and otherwise by ranges. */
+  public static Source open(
+      Query query, Intake input, List<SortKey> keys, WorkingSet work, Fitting fitting, Tied tied) {
+    Reservation memory = query.memory().child();
+    if (input.tryClaim(memory, work)) {
+      return fitting.open(input.collect(memory), memory);
+    }
+    BatchStore store = input.store();
+    Quota quota = input.quota(query.grant().claimPieces(memory, 0), work);
+    RangeSplit split = new RangeSplit(query, keys, quota, memory, fitting, tied);
+    Source results =
+        keys.isEmpty()
+            ? tied.open(split, store.rows(), store::close)
+            : split.over(store.rows(), store::close);
+    return new SourceSequence(List.of(() -> results), input.rows(), memory::close);
+  }
 
   /**
    * The results of all ranges of one or more rows.
@@ -45,19 +73,30 @@ public record RangeSplit(
     List<Supplier<Source>> parts = new ArrayList<>();
     for (int i = 0; i < ranges.partitions(); i++) {
       StoredRows range = ranges.partition(i);
-      Function<StoredRows, Source> work =
-          quota.fits(range) ? fitting : i % 2 == 1 ? tied : large -> over(large, () -> {});
+      boolean oneKey = i % 2 == 1;
       if (range.rows() > 0) {
-        parts.add(() -> work.apply(range));
+        parts.add(
+            () ->
+                quota.fits(range)
+                    ? whole(range, () -> {})
+                    : oneKey ? tied.open(this, range, () -> {}) : over(range, () -> {}));
       }
     }
     return new SourceSequence(parts, rows.rows(), ranges::close);
   }
 
+  /** The results of rows that are loaded at once, whether or not they fit the quota. */
+  public Source whole(StoredRows rows, Runnable onRead) {
+    Reservation own = memory.child();
+    Relation loaded = rows.load(own);
+    onRead.run();
+    return fitting.open(loaded, own);
+  }
+
   /** Splits rows once, into partitions that are in the keys' order and mostly fit the quota. */
   public static BatchStore split(Query query, List<SortKey> keys, Quota quota, StoredRows rows) {
     try (Reservation scratch = query.memory().child()) {
-      Relation dividers = dividers(query, keys, quota.partitionsFor(rows), rows, scratch);
+      Relation dividers = dividers(query, keys, quota, rows, scratch);
       int count = 2 * dividers.rows() + 1;
       return BatchStore.split(
           query, rows.scan(), rows.types(), count, () -> new ByRange(keys, dividers));
@@ -65,12 +104,14 @@ public record RangeSplit(
   }
 
   private static Relation dividers(
-      Query query, List<SortKey> keys, int ranges, StoredRows rows, Reservation memory) {
+      Query query, List<SortKey> keys, Quota quota, StoredRows rows, Reservation memory) {
+    int partitions = quota.partitionsFor(rows);
 
     List<Integer> columns = keys.stream().map(SortKey::column).toList();
-    Relation sample =
-        rows.sample(ranges * query.threshold(Threshold.SAMPLES_PER_RANGE), columns, memory);
+    int wanted = partitions * query.threshold(Threshold.SAMPLES_PER_RANGE);
+    Relation sample = rows.sample(wanted, quota.bytes() / SAMPLE_TEXT_DIVISOR, columns, memory);
     int[] order = SortOrder.of(query, sample, keys, memory).order();
+    int ranges = Math.min(partitions, sample.rows() + 1);
     int[] chosen = new int[ranges - 1];
     for (int i = 0; i < chosen.length; i++) {
       chosen[i] = order[(int) ((i + 1L) * sample.rows() / ranges)];

@@ -6,13 +6,13 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
-import io.rangefold.runtime.spill.BatchStore;
 import io.rangefold.runtime.spill.Intake;
 import io.rangefold.runtime.spill.Quota;
+import io.rangefold.runtime.spill.SourceSequence;
 import io.rangefold.runtime.spill.StoredRows;
+import io.rangefold.runtime.spill.WorkingSet;
 import io.rangefold.runtime.type.DataType;
 import java.util.List;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
@@ -24,6 +24,8 @@ import java.util.stream.IntStream;
  */
 public record Sort(Operator input, List<SortKey> keys, ToLongFunction<Query> rowsWanted)
     implements Operator {
+  private static final WorkingSet WORK = WorkingSet.of(SortOrder.WORK_BYTES_PER_ROW);
+
   @Override
   public List<DataType> types() {
     return input.types();
@@ -33,30 +35,41 @@ public record Sort(Operator input, List<SortKey> keys, ToLongFunction<Query> row
   public Source open(Query query) {
     long wanted = rowsWanted.applyAsLong(query);
     Source source = input.open(query);
-    if (TopRows.suits(query, wanted, source, types())) {
-      Reservation memory = query.memory().child();
-      return TopRows.select(query, source, types(), keys, (int) wanted, memory)
-          .scan(query, memory::close);
-    }
-    Intake intake = Intake.of(query, source, types(), SortOrder.WORK_BYTES_PER_ROW);
-    if (intake.fits()) {
-      return inMemory(query, keys, intake::collect);
-    }
-    BatchStore store = intake.store();
-    return byRanges(query, keys, intake.quota()).over(store.rows(), store::close);
+    return TopRows.suits(query, wanted, source, types())
+        ? TopRows.select(query, source, types(), keys, (int) wanted)
+        : all(query, Intake.of(query, source, types()), keys);
   }
 
-  /** Sorts any number of stored rows, a range of keys at a time. */
-  public static RangeSplit byRanges(Query query, List<SortKey> keys, Quota quota) {
+  static Source all(Query query, Intake input, List<SortKey> keys) {
+    return RangeSplit.open(
+        query,
+        input,
+        keys,
+        WORK,
+        (rows, memory) -> inMemory(query, keys, rows, memory),
+        Sort::asTheyAre);
+  }
+
+  /** Sorts any number of stored rows, in the memory that another split has claimed. */
+  public static RangeSplit within(RangeSplit outer, List<SortKey> keys) {
+    Query query = outer.query();
     return new RangeSplit(
-        query, keys, quota, range -> inMemory(query, keys, range::load), StoredRows::scan);
+        query,
+        keys,
+        new Quota(outer.quota().bytes(), WORK),
+        outer.memory(),
+        (rows, memory) -> inMemory(query, keys, rows, memory),
+        Sort::asTheyAre);
+  }
+
+  private static Source asTheyAre(RangeSplit split, StoredRows tied, Runnable onRead) {
+    return new SourceSequence(List.of(tied::scan), tied.rows(), onRead);
   }
 
   private static Source inMemory(
-      Query query, List<SortKey> keys, Function<Reservation, Relation> loader) {
-    Reservation memory = query.memory().child();
-    Relation relation = loader.apply(memory);
+      Query query, List<SortKey> keys, Relation relation, Reservation memory) {
     SortOrder order = SortOrder.of(query, relation, keys, memory);
+    memory.settle();
     Supplier<NumberedSource.Reader> readers =
         order.readers(IntStream.range(0, relation.columns().length).boxed().toList());
     return new NumberedSource(query, relation.rows()) {

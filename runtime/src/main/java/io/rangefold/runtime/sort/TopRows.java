@@ -9,26 +9,39 @@ import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Sink;
 import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.exec.Stage;
+import io.rangefold.runtime.exec.StreamingSource;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.memory.Share;
 import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.spill.BatchStore;
+import io.rangefold.runtime.spill.Intake;
 import io.rangefold.runtime.spill.Quota;
+import io.rangefold.runtime.spill.Router;
 import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Layout;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One thread's search for the first rows of an order. It keeps the rows whose summaries are among
  * the least so far, so most rows cost one comparison. When it has twice as many as are wanted it
  * sorts them and keeps half, and the last of those settles the ties of later summaries.
+ *
+ * <p>Rows that outgrow their share of memory, as long texts do, are moved to a store, and all that
+ * were kept are then sorted as any input is.
  */
 final class TopRows implements Sink {
 
-  /** Allows for the surplus, for growing arrays, for the sort and for text. */
-  private static final int MEMORY_MARGIN = 16;
+  /** Allows for the surplus, for growing arrays and for the sort. */
+  private static final int MEMORY_MARGIN = 8;
+
+  /** The text of all threads must fit one array. */
+  private static final long MAX_BYTES = 1 << 30;
 
   private final Query query;
   private final List<DataType> types;
@@ -52,13 +65,22 @@ final class TopRows implements Sink {
 
   private int cuts;
 
+  /** The memory of all threads. */
+  private final Reservation all;
+
+  private final BatchStore overflow;
+  private boolean overflowed;
+
   private TopRows(
       Query query,
       List<DataType> types,
       List<SortKey> keys,
       int wanted,
       TopNFilter shared,
+      BatchStore overflow,
       Reservation parent) {
+    all = parent;
+    this.overflow = overflow;
     this.query = query;
     this.shared = shared;
     this.types = types;
@@ -81,25 +103,31 @@ final class TopRows implements Sink {
                     query.threshold(Threshold.TOP_ROWS),
                     source.estimatedRows() / query.threshold(Threshold.TOP_SELECTIVITY))
             && wanted * Quota.rowBytes(types) * query.threads() * MEMORY_MARGIN
-                <= Quota.of(query, 0).bytes());
+                <= query.grant().offer(Share.GROWING));
   }
 
   /** The first rows of a source, in order. */
-  static Relation select(
-      Query query,
-      Source source,
-      List<DataType> types,
-      List<SortKey> keys,
-      int wanted,
-      Reservation memory) {
+  static Source select(
+      Query query, Source source, List<DataType> types, List<SortKey> keys, int wanted) {
+    Reservation memory = query.memory().child();
     TopNFilter shared = new TopNFilter(keys.get(0));
     shared.offerTo(query, source, types.size());
+    List<DataType> keptTypes = Stream.concat(types.stream(), Stream.of(DataType.BIGINT)).toList();
+    BatchStore overflow = new BatchStore(query, keptTypes, 1);
     List<TopRows> threads =
         Sink.drain(
             query,
             source,
-            () -> new TopRows(query.serial(), types, keys, Math.max(1, wanted), shared, memory));
+            () ->
+                new TopRows(
+                    query.serial(), types, keys, Math.max(1, wanted), shared, overflow, memory));
     TopRows first = threads.get(0);
+    if (threads.stream().anyMatch(thread -> thread.overflowed)) {
+      threads.forEach(TopRows::moveToStore);
+      memory.close();
+      return withoutPlaces(query, Sort.all(query, Intake.of(overflow), first.keys), types.size());
+    }
+    overflow.close();
     for (TopRows other : threads.subList(1, threads.size())) {
       Relation rows = other.rows();
       first.keep(rows.columns(), rows.rows());
@@ -107,7 +135,17 @@ final class TopRows implements Sink {
     }
     first.cutDown();
     Relation best = first.rows();
-    return new Relation(best.rows(), Arrays.copyOf(best.columns(), types.size()));
+    return new Relation(best.rows(), Arrays.copyOf(best.columns(), types.size()))
+        .scan(query, memory::close);
+  }
+
+  private static Source withoutPlaces(Query query, Source sorted, int width) {
+    return new StreamingSource(query, sorted) {
+      @Override
+      protected Stage newStage() {
+        return batch -> new Batch(batch.rows(), Arrays.copyOf(batch.columns(), width));
+      }
+    };
   }
 
   @Override
@@ -142,7 +180,11 @@ final class TopRows implements Sink {
     long[] positions = buffer.column(types.size()).words();
     Arrays.fill(positions, 0, count, position);
     columns[types.size()] = Column.ofWords(positions, null);
-    keep(columns, count);
+    new Batch(count, columns).forEachPart(query.bufferBytes(), this::keepPart);
+  }
+
+  private void keepPart(Batch part) {
+    keep(part.columns(), part.rows());
     boolean worthwhile =
         cuts < query.threshold(Threshold.TOP_EAGER_SORTS)
             || memory.bytes() >= query.threshold(Threshold.TOP_LAZY_BYTES);
@@ -152,6 +194,34 @@ final class TopRows implements Sink {
       cuts++;
       cutDown();
     }
+    if (isTooLarge() && kept[0].rows() >= 2 * wanted) {
+      cutDown();
+    }
+    if (isTooLarge()) {
+      moveToStore();
+    }
+  }
+
+  /** Cutting the rows down, or merging them with those of other threads, takes as much again. */
+  private boolean isTooLarge() {
+    long bytes = all.bytes();
+    return memory.bytes() > query.bufferBytes()
+        && (bytes > MAX_BYTES || 2 * bytes > query.grant().offer(Share.GROWING, bytes));
+  }
+
+  /** Rows of one morsel stay in order, so the stable sort of the store still settles their ties. */
+  private void moveToStore() {
+    Relation rows = rows();
+    BatchBuffer slices = new BatchBuffer(kept.length);
+    BatchStore.Writer writer = overflow.newWriter(Router.SINGLE);
+    for (int from = 0; from < rows.rows(); from += Batch.MAX_ROWS) {
+      writer.accept(
+          slices.slice(rows.columns(), from, Math.min(Batch.MAX_ROWS, rows.rows() - from)), 0);
+    }
+    writer.finish();
+    overflowed = true;
+    clear();
+    memory.resize(0);
   }
 
   /** Keeps the candidates that beat the threshold. Of two in one morsel, it came first. */
@@ -183,16 +253,16 @@ final class TopRows implements Sink {
 
   /** Leaves only the wanted rows, in order, and makes the last of them the threshold. */
   private void cutDown() {
-    Relation all = rows();
+    Relation rows = rows();
     long before = memory.bytes();
     try (Reservation scratch = memory.child()) {
-      int[] best = SortOrder.of(query, all, keys, scratch).order();
+      int[] best = SortOrder.of(query, rows, keys, scratch).order();
       clear();
-      int count = Math.min(wanted, all.rows());
-      keep(all.reorder(query, best, count, scratch).columns(), count);
+      int count = Math.min(wanted, rows.rows());
+      keep(rows.reorder(query, best, count, scratch).columns(), count);
     }
     memory.shrink(before);
-    if (all.rows() >= wanted) {
+    if (rows.rows() >= wanted) {
       threshold = rows().columns();
       Column first = threshold[keys.get(0).column()];
       if (first.layout() == Layout.BYTES && !first.isNull(wanted - 1)) {

@@ -7,36 +7,48 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Sink;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.memory.Share;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Layout;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Rows that are written once, by any number of threads, and then read any number of times. Each of
- * its partitions keeps the order in which its rows came. The rows stay in memory while the budget
+ * its partitions keeps the order in which its rows came. The rows stay in memory while the grant
  * allows, and the rest go to a file.
  */
 public final class BatchStore implements AutoCloseable {
-  /** Leaves room for a second copy of the rows, and for the work on it. */
-  private static final int HELD_DIVISOR = 4;
 
   private final Query query;
   private final List<DataType> types;
   private final Reservation memory;
   private final SpillFile file;
+
+  /** The blocks that are in memory, which came before those in the file. */
   private final List<List<Block>> partitions;
+
+  private final List<Write> writes = new ArrayList<>();
   private final Set<Dictionary> heldDictionaries =
       Collections.newSetFromMap(new IdentityHashMap<>(4));
   private final long rowBytes;
-  private long room;
+
+  /** Once the store has outgrown its share, all further rows go to the file. */
+  private boolean full;
+
+  private long keptBytes;
+
+  /** The size of the held batches' dictionaries, and of the other blocks' text. */
+  private long dictionaryBytes;
 
   /** An empty store. With more than one partition, even the rows in memory are encoded. */
   public BatchStore(Query query, List<DataType> types, int partitionCount) {
@@ -50,7 +62,7 @@ public final class BatchStore implements AutoCloseable {
     file = new SpillFile(query);
     partitions = Stream.<List<Block>>generate(ArrayList::new).limit(partitionCount).toList();
     rowBytes = Quota.rowBytes(types);
-    room = toDisk ? 0 : memory.pool().available() / HELD_DIVISOR;
+    full = toDisk;
   }
 
   /** Reads a source into a store of one partition, and closes it. */
@@ -82,15 +94,27 @@ public final class BatchStore implements AutoCloseable {
 
   /** The rows of the partitions {@code [from, to)}, one after another. */
   public synchronized StoredRows partitions(int from, int to) {
+    return StoredRows.of(new Blocks(query, types, file, () -> blocks(from, to), dictionaryBytes));
+  }
+
+  private synchronized List<Block> blocks(int from, int to) {
     List<Block> blocks = new ArrayList<>();
-    partitions
-        .subList(from, to)
-        .forEach(
-            own ->
-                own.stream()
-                    .sorted(Comparator.comparingLong(Block::position))
-                    .forEach(blocks::add));
-    return StoredRows.of(query, types, file, blocks);
+    for (int partition = from; partition < to; partition++) {
+      int first = blocks.size();
+      blocks.addAll(partitions.get(partition));
+      for (Write write : writes) {
+        if (write.rows()[partition] > 0) {
+          blocks.add(write.written(partition));
+        }
+      }
+      blocks.subList(first, blocks.size()).sort(Comparator.comparingLong(Block::position));
+    }
+    return blocks;
+  }
+
+  /** What closing the store will free. */
+  long heldBytes() {
+    return memory.bytes();
   }
 
   /** The rows of a store of one partition. */
@@ -110,6 +134,7 @@ public final class BatchStore implements AutoCloseable {
   @Override
   public synchronized void close() {
     partitions.forEach(List::clear);
+    writes.clear();
     heldDictionaries.clear();
     file.close();
     memory.close();
@@ -122,29 +147,63 @@ public final class BatchStore implements AutoCloseable {
 
   private synchronized void add(Block block, int partition) {
     memory.grow(Block.OVERHEAD_BYTES);
+    keptBytes += Block.OVERHEAD_BYTES;
     partitions.get(partition).add(block);
   }
 
-  /** Pays for a copy of the batch and returns the part that is text, or -1 if memory is short. */
-  private synchronized long admit(Batch batch) {
-    long text = 0;
-    for (Column column : batch.columns()) {
-      if (column.layout() == Layout.BYTES && heldDictionaries.add(column.dictionary())) {
-        text += column.dictionary().retainedBytes();
-      }
+  private void add(Write write, byte[] encoded) {
+    long text = Arrays.stream(write.textBytes()).asLongStream().sum();
+    if (mayKeep(write.length())) {
+      IntStream.range(0, partitions.size())
+          .filter(partition -> write.rows()[partition] > 0)
+          .forEach(partition -> add(write.packed(partition, encoded), partition));
+    } else {
+      add(write.at(file.append(encoded, write.length())));
     }
-    long bytes = text + rowBytes * batch.rows() + (long) Block.OVERHEAD_BYTES * batch.width();
-    return mayKeep(bytes) ? text : -1;
+    synchronized (this) {
+      dictionaryBytes += text;
+    }
   }
 
-  /** Pays for so many bytes if there is room. After one refusal there is never room again. */
-  private synchronized boolean mayKeep(long bytes) {
-    boolean granted = bytes < room && memory.tryGrow(bytes);
-    room = granted ? room - bytes : 0;
-    if (!granted) {
-      heldDictionaries.clear();
+  private synchronized void add(Write write) {
+    memory.grow(write.retainedBytes());
+    writes.add(write);
+  }
+
+  /** Pays for a copy of the batch and for its dictionaries, if there is room. */
+  private synchronized boolean admit(Batch batch) {
+    long bytes = rowBytes * batch.rows() + (long) Block.OVERHEAD_BYTES * batch.width();
+    for (Column column : batch.columns()) {
+      if (column.layout() == Layout.BYTES && !hold(column.dictionary())) {
+        return false;
+      }
     }
-    return granted;
+    return mayKeep(bytes);
+  }
+
+  private boolean hold(Dictionary dictionary) {
+    if (heldDictionaries.contains(dictionary)) {
+      return true;
+    }
+    if (!hasRoom(dictionary.unpaidBytes())) {
+      return false;
+    }
+    memory.share(dictionary, dictionary.unpaidBytes());
+    heldDictionaries.add(dictionary);
+    dictionaryBytes += dictionary.retainedBytes();
+    return true;
+  }
+
+  /** Pays for so many bytes if there is room. */
+  private synchronized boolean mayKeep(long bytes) {
+    full = !hasRoom(bytes) || !memory.tryGrow(bytes);
+    return !full;
+  }
+
+  private boolean hasRoom(long bytes) {
+    full = full || keptBytes + bytes > query.grant().offer(Share.GROWING, keptBytes);
+    keptBytes += bytes;
+    return !full;
   }
 
   /** One thread's way into the store. */
@@ -161,20 +220,24 @@ public final class BatchStore implements AutoCloseable {
     @Override
     public void accept(Batch batch, long position) {
       if (staging == null) {
-        long text = partitions.size() == 1 ? admit(batch) : -1;
-        if (text >= 0) {
-          add(new Block.Held(position, batch.copy(), text), 0);
+        if (partitions.size() == 1 && admit(batch)) {
+          add(new Block.Held(position, batch.copy()), 0);
           return;
         }
         staging = new Staging(query, types, partitions.size(), memory);
         routes = new int[Batch.MAX_ROWS];
       }
-      if (position != stagedPosition || !staging.hasRoomFor(batch)) {
-        flush(staging);
+      Staging rows = staging;
+      batch.forEachPart(rows.partTextBytes(), part -> stage(part, position, rows));
+    }
+
+    private void stage(Batch batch, long position, Staging rows) {
+      if (position != stagedPosition || !rows.hasRoomFor(batch)) {
+        flush(rows);
         stagedPosition = position;
       }
       router.route(batch, routes);
-      staging.add(batch, routes);
+      rows.add(batch, routes);
     }
 
     /** Writes what is still buffered and frees the buffers. The writer may be used again. */
@@ -187,7 +250,10 @@ public final class BatchStore implements AutoCloseable {
     }
 
     private void flush(Staging rows) {
-      rows.flush(file, stagedPosition, BatchStore.this::mayKeep, BatchStore.this::add);
+      if (!rows.isEmpty()) {
+        Write write = rows.encode(stagedPosition);
+        add(write, rows.encoded());
+      }
     }
   }
 }

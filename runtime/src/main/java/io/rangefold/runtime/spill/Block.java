@@ -12,20 +12,36 @@ sealed interface Block {
 
   int rows();
 
-  /** The size of the dictionaries that reading the block brings into memory. */
-  long textBytes();
+  /** The bytes of copies of the strings of the first so many rows. Exact only for all rows. */
+  long textBytes(int count);
 
-  record Held(long position, Batch batch, long textBytes) implements Block {
+  /** A batch as it came, which shares its dictionaries. */
+  record Held(long position, Batch batch) implements Block {
     @Override
     public int rows() {
       return batch.rows();
+    }
+
+    @Override
+    public long textBytes(int count) {
+      return batch.textBytes(0, count);
+    }
+  }
+
+  /** Rows with their own copies of their strings. */
+  sealed interface Encoded extends Block {
+    long textBytes();
+
+    @Override
+    default long textBytes(int count) {
+      return textBytes() * count / rows();
     }
   }
 
   /** Encoded, and still in memory. */
   @SuppressWarnings("ArrayRecordComponent") // The bytes are never changed, and are not copied.
-  record Packed(long position, int rows, long textBytes, byte[] bytes) implements Block {}
+  record Packed(long position, int rows, long textBytes, byte[] bytes) implements Encoded {}
 
   record Written(long position, int rows, long textBytes, long offset, int length)
-      implements Block {}
+      implements Encoded {}
 }

@@ -3,6 +3,7 @@ package io.rangefold.runtime.spill;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.memory.Share;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Layout;
@@ -12,16 +13,17 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An operator's input, measured against the memory that is free. It is consumed by one call of
+ * An operator's input, measured so that memory can be claimed for it. It is consumed by one call of
  * {@link #collect}, {@link #split} or {@link #store}.
  *
  * <pre>{@code
- * Intake input = Intake.of(query, source, types, workBytesPerRow);
- * if (input.fits()) {
- *   return work(input.collect(memory));
+ * Intake input = Intake.of(query, source, types);
+ * if (input.tryClaim(memory, work)) {
+ *   return run(input.collect(memory));
  * }
- * BatchStore parts = input.split(input.partitions(), routers);
- * // For each partition, for each of input.quota().pieces(partition): work(piece.load(memory))
+ * Quota quota = input.quota(query.grant().claimPieces(memory, 0), work);
+ * BatchStore parts = input.split(input.partitions(quota), routers);
+ * // For each partition, for each of quota.pieces(partition): run(piece.load(memory.child()))
  * }</pre>
  *
  * <p>A source that knows its size is not read to be measured. Any other is read into a store.
@@ -30,61 +32,96 @@ public final class Intake {
   /** Where spilling is forced, the input is taken to be this many times its quota. */
   private static final int FORCED_EXCESS = 3;
 
+  /** Dictionaries this many times smaller than an input may be count whole, used or not. */
+  private static final int SMALL_DICTIONARIES = 16;
+
   private final Query query;
   private final List<DataType> types;
   private final Source source;
   private final @Nullable BatchStore measured;
   private final long rows;
-  private final long bytes;
-  private final Quota quota;
+  private final long textBytes;
 
-  private Intake(Query query, Source input, List<DataType> types, long workBytesPerRow) {
+  private Intake(Query query, Source source, List<DataType> types, long rows) {
     this.query = query;
     this.types = types;
-    int[] starts = input.morselStarts();
-    if (starts != null
-        && IntStream.range(0, types.size())
-            .noneMatch(
-                column ->
-                    types.get(column).layout() == Layout.BYTES
-                        && input.facts(column).max() == Long.MAX_VALUE)) {
-      measured = null;
-      source = input;
-      rows = starts[starts.length - 1];
-      bytes = rows * Quota.rowBytes(types);
-    } else {
-      measured = BatchStore.of(query, input, types);
-      StoredRows stored = measured.rows();
-      source = stored.scan();
-      rows = stored.rows();
-      bytes = stored.bytes();
-    }
-    Quota free = Quota.of(query, workBytesPerRow);
-    long forced = Math.min(free.bytes(), free.need(rows, bytes) / FORCED_EXCESS);
-    quota = query.options().tuning().spill() ? new Quota(forced, workBytesPerRow) : free;
+    this.source = source;
+    this.rows = rows;
+    measured = null;
+    textBytes = 0;
   }
 
-  /** Measures an input on which the operator will spend so many more bytes a row. */
-  public static Intake of(Query query, Source source, List<DataType> types, long workBytesPerRow) {
-    return new Intake(query, source, types, workBytesPerRow);
+  private Intake(BatchStore store, StoredRows stored) {
+    query = stored.query();
+    types = stored.types();
+    source = stored.scan();
+    rows = stored.rows();
+    measured = store;
+    boolean small = stored.textBound() <= query.grant().offer(Share.INPUT) / SMALL_DICTIONARIES;
+    textBytes = small ? stored.textBound() : stored.textBytes();
+  }
+
+  public static Intake of(Query query, Source source, List<DataType> types) {
+    int[] starts = source.morselStarts();
+    return starts == null
+            || IntStream.range(0, types.size())
+                .anyMatch(column -> hasUnknownText(source, types, column))
+        ? of(BatchStore.of(query, source, types))
+        : new Intake(query, source, types, starts[starts.length - 1]);
+  }
+
+  /** Takes over a store of one partition, whose writers have finished. */
+  public static Intake of(BatchStore store) {
+    return new Intake(store, store.rows());
+  }
+
+  private static boolean hasUnknownText(Source source, List<DataType> types, int column) {
+    return types.get(column).layout() == Layout.BYTES
+        && source.facts(column).max() == Long.MAX_VALUE;
   }
 
   public long rows() {
     return rows;
   }
 
-  public boolean fits() {
-    return quota.fits(rows, bytes);
+  /**
+   * The bytes of all its strings, each counted as often as it occurs. Asked before it is consumed.
+   */
+  public long copiedTextBytes() {
+    return measured == null ? 0 : measured.rows().copiedTextBytes();
   }
 
-  /** What each part of the input must fit. */
-  public Quota quota() {
-    return quota;
+  /** The memory that it holds until it has been consumed. */
+  public long heldBytes() {
+    return measured == null ? 0 : measured.heldBytes();
+  }
+
+  /** What the whole input and the work on it take. May be asked at any time. */
+  public long need(WorkingSet work) {
+    return work.bytes(types, rows, textBytes);
+  }
+
+  /** Whether the input may be held whole, if there is the memory. */
+  public boolean mayBeWhole() {
+    return rows <= 1 || (Quota.isAddressable(rows, textBytes) && !query.options().tuning().spill());
+  }
+
+  /**
+   * Claims what the whole input needs, and returns whether it may be {@linkplain #collect held}.
+   */
+  public boolean tryClaim(Reservation memory, WorkingSet work) {
+    return rows <= 1 || (mayBeWhole() && query.grant().tryClaim(Share.INPUT, memory, need(work)));
+  }
+
+  /** What each piece of the input must fit, given so many bytes. */
+  public Quota quota(long bytes, WorkingSet work) {
+    boolean forced = query.options().tuning().spill();
+    return new Quota(forced ? Math.min(bytes, need(work) / FORCED_EXCESS) : bytes, work);
   }
 
   /** Into how many partitions an input that does not fit should be split. */
-  public int partitions() {
-    return quota.partitionsFor(rows, bytes);
+  public int partitions(Quota quota) {
+    return quota.partitionsFor(query, types, rows, copiedTextBytes());
   }
 
   /** The whole input in memory. */

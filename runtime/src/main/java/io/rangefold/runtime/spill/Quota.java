@@ -1,23 +1,25 @@
 package io.rangefold.runtime.spill;
 
 import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
- * How much an operator may hold at once.
+ * How large a piece of an input may be.
  *
  * @param bytes for the rows and for the work on them together
- * @param workBytesPerRow what the operator allocates for each row, besides the row
  */
-public record Quota(long bytes, long workBytesPerRow) {
+public record Quota(long bytes, WorkingSet work) {
   private static final int MAX_ROWS = 1 << 30;
-  private static final int MAX_PARTITIONS = 512;
 
-  /** Half of what is free, which leaves as much to the other operators and queries. */
-  public static Quota of(Query query, long workBytesPerRow) {
-    return new Quota(query.memory().pool().available() / 2, workBytesPerRow);
+  /** The text of a column in memory is one array. */
+  private static final long MAX_TEXT_BYTES = 31L << 26;
+
+  /** Whether so many rows with so much text can be one relation, given any amount of memory. */
+  static boolean isAddressable(long rows, long textBytes) {
+    return rows <= MAX_ROWS && textBytes <= MAX_TEXT_BYTES;
   }
 
   /** What a row takes in a relation, without its text. */
@@ -31,12 +33,20 @@ public record Quota(long bytes, long workBytesPerRow) {
 
   /** Whether the rows may be loaded and worked on. A single row always may. */
   public boolean fits(StoredRows rows) {
-    return fits(rows.rows(), rows.bytes());
+    return rows.rows() <= 1 || excess(rows) <= 0;
+  }
+
+  /** How many more bytes it would take to load the rows and work on them. */
+  public long excess(StoredRows rows) {
+    long text = rows.textBytes();
+    return isAddressable(rows.rows(), text)
+        ? work.bytes(rows.types(), rows.rows(), text) - bytes
+        : Long.MAX_VALUE;
   }
 
   /** Into how many partitions the rows must go, so that an even share fits with room to spare. */
   public int partitionsFor(StoredRows rows) {
-    return partitionsFor(rows.rows(), rows.bytes());
+    return partitionsFor(rows.query(), rows.types(), rows.rows(), rows.copiedTextBytes());
   }
 
   /** Cuts rows into consecutive pieces that each fit: one piece if they fit as they are. */
@@ -51,16 +61,12 @@ public record Quota(long bytes, long workBytesPerRow) {
     return pieces;
   }
 
-  boolean fits(long rows, long rowsBytes) {
-    return rows <= 1 || (rows <= MAX_ROWS && need(rows, rowsBytes) <= bytes);
-  }
-
-  int partitionsFor(long rows, long rowsBytes) {
-    return (int) Math.min(MAX_PARTITIONS, 2 + 3 * need(rows, rowsBytes) / Math.max(1, 2 * bytes));
-  }
-
-  long need(long rows, long rowsBytes) {
-    return rowsBytes + rows * workBytesPerRow;
+  int partitionsFor(Query query, List<DataType> types, long rows, long textBytes) {
+    double excess =
+        Math.max(
+            (double) work.bytes(types, rows, textBytes) / Math.max(1, bytes),
+            (double) textBytes / MAX_TEXT_BYTES);
+    return (int) Math.min(query.threshold(Threshold.SPILL_PARTITIONS), 2 + 1.5 * excess);
   }
 
   private long endOfPiece(StoredRows rows, long start) {

@@ -7,16 +7,9 @@ import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Layout;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.LongPredicate;
-import java.util.function.ObjIntConsumer;
 
 /** One thread's rows that wait to be encoded together, as a block for each partition. */
 final class Staging implements AutoCloseable {
-  private static final int MAX_ROWS = 1 << 15;
-  private static final long MAX_BYTES = 4 << 20;
-
-  /** The buffers of all threads together take a few parts in this many of the budget. */
-  private static final int BUDGET_DIVISOR = 64;
 
   private final List<DataType> types;
   private final long rowBytes;
@@ -35,9 +28,9 @@ final class Staging implements AutoCloseable {
   Staging(Query query, List<DataType> types, int partitions, Reservation parent) {
     this.types = types;
     memory = parent.child();
-    maxBytes = Math.min(MAX_BYTES, memory.pool().limit() / BUDGET_DIVISOR / query.threads());
+    maxBytes = query.bufferBytes();
     rowBytes = Quota.rowBytes(types);
-    long affordable = Math.min(MAX_ROWS, maxBytes / (rowBytes + Long.BYTES));
+    long affordable = Math.min(Write.MAX_ROWS, maxBytes / (rowBytes + Long.BYTES));
     capacity = (int) Math.max(Batch.MAX_ROWS, query.options().tuning().spill() ? 0 : affordable);
     columns = new StagedColumn[types.size()];
     Arrays.setAll(columns, i -> new StagedColumn(types.get(i).layout(), capacity, memory));
@@ -48,8 +41,13 @@ final class Staging implements AutoCloseable {
     ends = new int[partitions];
   }
 
+  /** The most text that one call of {@link #add} should bring. */
+  long partTextBytes() {
+    return maxBytes / 2;
+  }
+
   boolean hasRoomFor(Batch batch) {
-    return rows + batch.rows() <= capacity && textBytes() <= maxBytes;
+    return rows + batch.rows() <= capacity && textBytes() <= partTextBytes();
   }
 
   void add(Batch batch, int[] partitions) {
@@ -60,41 +58,33 @@ final class Staging implements AutoCloseable {
     rows += batch.rows();
   }
 
+  boolean isEmpty() {
+    return rows == 0;
+  }
+
   /**
-   * Encodes the rows, and reports each block with its partition.
-   *
-   * @param mayKeep whether so many bytes may stay in memory; if not, they go in one write
+   * Encodes the rows and forgets them. The result describes {@link #encoded}, as if at offset 0.
    */
-  void flush(SpillFile file, long position, LongPredicate mayKeep, ObjIntConsumer<Block> done) {
-    if (rows == 0) {
-      return;
-    }
+  Write encode(long position) {
     groupByPartition();
     makeRoomToEncode();
     int[] offsets = new int[ends.length + 1];
-    long[] text = new long[ends.length];
+    char[] counts = new char[ends.length];
+    int[] text =
+        new int[types.stream().anyMatch(type -> type.layout() == Layout.BYTES) ? ends.length : 0];
     for (int partition = 0; partition < ends.length; partition++) {
       offsets[partition + 1] = encode(partition, offsets[partition], text);
-    }
-    boolean keep = mayKeep.test(offsets[ends.length]);
-    long base = keep ? 0 : file.append(encoded, offsets[ends.length]);
-    for (int partition = 0; partition < ends.length; partition++) {
-      int start = offsets[partition];
-      int end = offsets[partition + 1];
-      int count = size(partition);
-      if (count > 0 && keep) {
-        byte[] bytes = Arrays.copyOfRange(encoded, start, end + EncodedWords.SLACK);
-        done.accept(new Block.Packed(position, count, text[partition], bytes), partition);
-      } else if (count > 0) {
-        done.accept(
-            new Block.Written(position, count, text[partition], base + start, end - start),
-            partition);
-      }
+      counts[partition] = (char) size(partition);
     }
     rows = 0;
     for (StagedColumn column : columns) {
       column.clear();
     }
+    return new Write(position, 0, offsets, counts, text);
+  }
+
+  byte[] encoded() {
+    return encoded;
   }
 
   @Override
@@ -121,7 +111,7 @@ final class Staging implements AutoCloseable {
     return ends[partition] - (partition == 0 ? 0 : ends[partition - 1]);
   }
 
-  private int encode(int partition, int at, long[] text) {
+  private int encode(int partition, int at, int[] text) {
     int count = size(partition);
     System.arraycopy(order, ends[partition] - count, picked, 0, count);
     int next = at;
@@ -129,7 +119,7 @@ final class Staging implements AutoCloseable {
       int start = next;
       next = columns[i].encode(picked, count, scratch, encoded, start);
       if (types.get(i).layout() == Layout.BYTES) {
-        text[partition] += next - start + (long) Integer.BYTES * count;
+        text[partition] += next - start + Integer.BYTES * count;
       }
     }
     return next;

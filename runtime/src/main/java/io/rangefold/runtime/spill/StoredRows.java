@@ -19,37 +19,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Consecutive rows of one partition of a {@link BatchStore}. Immutable. */
 public final class StoredRows {
+  /** However long their keys, fewer samples would split the rows too unevenly. */
+  private static final int MIN_SAMPLES = 8;
+
   private final Blocks blocks;
   private final long from;
   private final long to;
-
-  /** A partition's blocks, with the rows and the text that precede each, and then the totals. */
-  private static final class Blocks {
-    final Query query;
-    final List<DataType> types;
-    final SpillFile file;
-    final List<Block> list;
-    final long[] starts;
-    final long[] textBefore;
-
-    Blocks(Query query, List<DataType> types, SpillFile file, List<Block> list) {
-      this.query = query;
-      this.types = types;
-      this.file = file;
-      this.list = list;
-      starts = new long[list.size() + 1];
-      textBefore = new long[list.size() + 1];
-      for (int i = 0; i < list.size(); i++) {
-        starts[i + 1] = starts[i] + list.get(i).rows();
-        textBefore[i + 1] = textBefore[i] + list.get(i).textBytes();
-      }
-    }
-
-    int holding(long row) {
-      int found = Arrays.binarySearch(starts, row);
-      return found >= 0 ? found : -found - 2;
-    }
-  }
 
   private StoredRows(Blocks blocks, long from, long to) {
     this.blocks = blocks;
@@ -57,9 +32,8 @@ public final class StoredRows {
     this.to = to;
   }
 
-  static StoredRows of(Query query, List<DataType> types, SpillFile file, List<Block> list) {
-    Blocks blocks = new Blocks(query, types, file, list);
-    return new StoredRows(blocks, 0, blocks.starts[list.size()]);
+  static StoredRows of(Blocks blocks) {
+    return new StoredRows(blocks, 0, blocks.listing().rows());
   }
 
   public List<DataType> types() {
@@ -70,16 +44,34 @@ public final class StoredRows {
     return to - from;
   }
 
-  /**
-   * The most memory that {@link #load} takes. Text counts twice, as its dictionaries are joined.
-   */
-  public long bytes() {
-    if (from == to) {
-      return 0;
+  /** The text that {@link #load} brings into memory. Rows that share a dictionary share strings. */
+  public long textBytes() {
+    return Math.min(textBound(), copiedTextBytes());
+  }
+
+  /** The text if each row has its own copy, as on disk. */
+  long copiedTextBytes() {
+    return textBound() == 0
+        ? 0
+        : blocks.listing().textBefore(to) - blocks.listing().textBefore(from);
+  }
+
+  /** The most text in any of the stretches of so many rows into which these divide. */
+  public long mostTextBytes(int stretchRows) {
+    long most = 0;
+    for (long start = 0; start < rows() && textBound() > 0; start += stretchRows) {
+      most = Math.max(most, slice(start, Math.min(rows(), start + stretchRows)).textBytes());
     }
-    long text =
-        blocks.textBefore[blocks.holding(to - 1) + 1] - blocks.textBefore[blocks.holding(from)];
-    return rows() * Quota.rowBytes(blocks.types) + 2 * text;
+    return most;
+  }
+
+  /** No less than {@link #textBytes}, in O(1). */
+  long textBound() {
+    return blocks.dictionaryBytes;
+  }
+
+  Query query() {
+    return blocks.query;
   }
 
   /** The rows {@code [start, end)} of these. */
@@ -109,30 +101,46 @@ public final class StoredRows {
     return Relation.collect(query, chosen, types, memory);
   }
 
-  /** Up to so many rows, one from each even stretch. Only the given columns may be read. */
-  public Relation sample(int wanted, List<Integer> columns, Reservation memory) {
+  /**
+   * Up to so many rows, one from each even stretch, or fewer if their text would take more than so
+   * many bytes. Only the given columns may be read.
+   */
+  public Relation sample(int wanted, long maxTextBytes, List<Integer> columns, Reservation memory) {
     int count = (int) Math.min(wanted, rows());
     ColumnBuilder[] builders = new ColumnBuilder[blocks.types.size()];
     Arrays.setAll(builders, i -> new ColumnBuilder(blocks.types.get(i).layout(), count));
     BlockReader reader = new BlockReader(blocks.file, blocks.types);
     // A fixed stride could fall in step with data that repeats.
     SplittableRandom random = new SplittableRandom(rows());
+    long text = 0;
+    int taken = 0;
     for (int i = 0; i < count; i++) {
       blocks.query.checkCancelled();
-      long row = from + random.nextLong(rows() * i / count, rows() * (i + 1) / count);
-      int block = blocks.holding(row);
-      Batch batch = reader.read(blocks.list.get(block), (int) (row - blocks.starts[block]), 1);
-      for (int column = 0; column < builders.length; column++) {
-        if (columns.contains(column)) {
-          builders[column].add(batch.column(column), 0);
-        } else {
-          builders[column].addNull();
-        }
+      if (text <= maxTextBytes / count * i || taken <= (long) MIN_SAMPLES * i / count) {
+        long row = from + random.nextLong(rows() * i / count, rows() * (i + 1) / count);
+        text += addRow(reader, row, columns, builders);
+        taken++;
       }
     }
-    memory.grow(count * Quota.rowBytes(blocks.types));
+    memory.grow(taken * Quota.rowBytes(blocks.types) + text);
     return new Relation(
-        count, Arrays.stream(builders).map(ColumnBuilder::build).toArray(Column[]::new));
+        taken, Arrays.stream(builders).map(ColumnBuilder::build).toArray(Column[]::new));
+  }
+
+  /** Returns the bytes of text that were added. */
+  private long addRow(
+      BlockReader reader, long row, List<Integer> columns, ColumnBuilder[] builders) {
+    Blocks.Listing listing = blocks.listing();
+    int block = listing.holding(row);
+    Batch batch = reader.read(listing.list.get(block), (int) (row - listing.starts[block]), 1);
+    for (int column = 0; column < builders.length; column++) {
+      if (columns.contains(column)) {
+        builders[column].add(batch.column(column), 0);
+      } else {
+        builders[column].addNull();
+      }
+    }
+    return batch.select(columns).textBytes(0, 1);
   }
 
   /** Reads the rows in order. Closing the source leaves the store open. */
@@ -146,16 +154,17 @@ public final class StoredRows {
     @Override
     public Cursor newCursor() {
       BlockReader reader = new BlockReader(blocks.file, blocks.types);
+      Blocks.Listing listing = blocks.listing();
       return new Morsels.Walk(morsels) {
         @Override
         public @Nullable Batch nextBatch() {
           if (position == end) {
             return null;
           }
-          int block = blocks.holding(from + position);
-          int skipped = (int) (from + position - blocks.starts[block]);
+          int block = listing.holding(from + position);
+          int skipped = (int) (from + position - listing.starts[block]);
           return reader.read(
-              blocks.list.get(block), skipped, advance(blocks.starts[block + 1] - from));
+              listing.list.get(block), skipped, advance(listing.starts[block + 1] - from));
         }
       };
     }

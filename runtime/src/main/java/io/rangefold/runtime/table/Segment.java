@@ -39,6 +39,9 @@ final class Segment {
     this.dictionary = dictionary;
     this.nulls = nulls;
     this.summary = summary;
+    if (dictionary != null) {
+      dictionary.markStored();
+    }
   }
 
   /** Copies the first rows of a column, at least one, and shares its dictionary. */

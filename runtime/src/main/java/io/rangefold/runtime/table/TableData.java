@@ -115,6 +115,7 @@ public final class TableData implements Ledger.Item {
   ColumnFacts facts(int column, boolean declaredUnique) {
     Summary summary = summary(column);
     List<Dictionary> dictionaries = dictionaries(column);
+    int longest = dictionaries.stream().mapToInt(Dictionary::longestStored).max().orElse(0);
     if (dictionaries.size() == 1) {
       Dictionary only = dictionaries.get(0);
       boolean small = only.retainedBytes() <= rows;
@@ -123,14 +124,17 @@ public final class TableData implements Ledger.Item {
           small ? only.size() - 1 : Long.MAX_VALUE,
           summary.nulls() > 0,
           declaredUnique && summary.nulls() <= 1,
-          only.isDistinct() ? only : null);
+          only.isDistinct() ? only : null,
+          longest);
     }
     boolean ranged = types.get(column).isIntegerWord() && summary.hasRange();
     return new ColumnFacts(
         ranged ? summary.min() : Long.MIN_VALUE,
         ranged ? summary.max() : Long.MAX_VALUE,
         summary.nulls() > 0,
-        summary.ascending() || (declaredUnique && summary.nulls() <= 1));
+        summary.ascending() || (declaredUnique && summary.nulls() <= 1),
+        null,
+        longest);
   }
 
   /**

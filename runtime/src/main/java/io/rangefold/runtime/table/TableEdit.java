@@ -14,6 +14,7 @@ import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.spill.BatchStore;
 import io.rangefold.runtime.spill.Intake;
 import io.rangefold.runtime.spill.Router;
+import io.rangefold.runtime.spill.WorkingSet;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -70,7 +71,7 @@ public final class TableEdit {
       Sink marker = (batch, position) -> edit.mark(batch.column(0).words(), batch.rows());
       Sink.drain(query, source, () -> marker);
     } else {
-      edit.update(Intake.of(query, source, changes.types(), Integer.BYTES));
+      edit.update(Intake.of(query, source, changes.types()));
     }
     return edit;
   }
@@ -108,9 +109,11 @@ public final class TableEdit {
   }
 
   private void update(Intake changes) {
-    if (changes.fits()) {
-      patch(changes::collect);
-      return;
+    try (Reservation memory = query.memory().child()) {
+      if (changes.tryClaim(memory, WorkingSet.of(Integer.BYTES))) {
+        patch(changes::collect, memory);
+        return;
+      }
     }
     int partitions = Math.min(chunks.size(), MAX_PARTITIONS);
     Router byChunk =
@@ -121,13 +124,13 @@ public final class TableEdit {
           }
         };
     try (BatchStore store = changes.split(partitions, () -> byChunk)) {
-      query.parallel(partitions, index -> patch(store.partition(index)::load));
+      query.parallel(partitions, index -> patch(store.partition(index)::load, query.memory()));
     }
   }
 
   /** Applies all the changes that some chunks have. */
-  private void patch(Function<Reservation, Relation> load) {
-    try (Reservation scratch = query.memory().child()) {
+  private void patch(Function<Reservation, Relation> load, Reservation memory) {
+    try (Reservation scratch = memory.child()) {
       Relation changes = load.apply(scratch);
       // Each chunk's changes are linked in a list, in their order.
       long[] addresses = changes.column(0).words();

@@ -8,6 +8,7 @@ import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.key.StringPool;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.memory.Share;
 import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
@@ -96,7 +97,7 @@ final class TextColumn {
         codes.put(dictionary, pooled);
         // Sharing is only a help, and must not be what exhausts the memory.
         if (pool.dictionary().size() > query.threshold(Threshold.SHARED_STRINGS)
-            || 2 * scratch.bytes() > scratch.pool().available()) {
+            || scratch.bytes() > query.grant().offer(Share.GROWING, scratch.bytes())) {
           return;
         }
       }

@@ -20,6 +20,10 @@ public enum Threshold {
   READ_AHEAD_BATCHES(96, 1),
   /** A projection that has made this many bytes of text ends its batch. */
   BATCH_TEXT_BYTES(1 << 20, 1),
+  /** The most bytes in a thread's buffer. A batch with more text is copied in parts. */
+  BUFFER_BYTES(4 << 20, 64),
+  /** The most partitions into which one pass splits rows on disk. */
+  SPILL_PARTITIONS(512, 2),
 
   // Tables.
 
@@ -119,6 +123,8 @@ public enum Threshold {
   KEPT_GROUP_ROWS(8, 1),
   /** Folding a kept row with one more group costs about as much as visiting this many pairs. */
   PAIRS_PER_FOLDED_GROUP(2, 0),
+  /** Counting distinct values for a row and one more piece costs as much as so many pairs. */
+  PAIRS_PER_REGROUPED_ROW(1, 0),
 
   // Grouping.
 
@@ -130,6 +136,8 @@ public enum Threshold {
   BYPASSED_ROWS_PER_GROUP(64, 1),
   /** The threads' tables are merged by one thread if no more groups than this must move. */
   SERIALLY_MERGED_GROUPS(1 << 14, 0),
+  /** The most groups in the table of one partition, beyond which it is partitioned again. */
+  PARTITION_GROUPS(1 << 28, 8),
   /** The rows that a radix partition of a grouping should have. */
   GROUP_PARTITION_ROWS(1 << 15, 8),
   /** With larger arrays of slots nearly every row misses the TLB, and partitioning is faster. */

@@ -37,13 +37,18 @@ public final class DistinctAggregate extends WholeFrames {
   }
 
   @Override
+  long workBytesPerRow() {
+    return super.workBytesPerRow() + RangeFold.bytesPerOrdinal(function, true);
+  }
+
+  @Override
   Supplier<Reader> prepare(Work work) {
     int[] earlier = FrameRows.earlierEquals(work, types);
     Supplier<Filler> fillers =
         movesForward(work.frames()) ? byReverseFold(work, earlier) : () -> byRows(work, earlier);
     return () -> {
       Filler filler = fillers.get();
-      Accumulator slots = function.newAccumulator(work.memory());
+      Accumulator slots = function.newBorrowingAccumulator(work.memory());
       BatchBuffer states = new BatchBuffer(function.stateTypes().size());
       ColumnBuffer results = new ColumnBuffer();
       return (from, count) -> {

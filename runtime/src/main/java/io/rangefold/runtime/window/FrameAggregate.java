@@ -2,6 +2,7 @@ package io.rangefold.runtime.window;
 
 import io.rangefold.runtime.aggregate.AggregateFunction;
 import io.rangefold.runtime.range.Folded;
+import io.rangefold.runtime.range.RangeFold;
 import java.util.List;
 
 /** An aggregate whose states merge, over a frame. A wide frame costs no more than a narrow one. */
@@ -20,6 +21,13 @@ public final class FrameAggregate extends WindowFunction {
   @Override
   long workBytesPerRow() {
     return 2L * Long.BYTES * arguments.size();
+  }
+
+  @Override
+  long pageBytesPerRow() {
+    return super.pageBytesPerRow()
+        + function.slotBytes()
+        + Page.PAGES_IN_REACH * RangeFold.bytesPerOrdinal(function, true);
   }
 
   @Override

@@ -49,6 +49,21 @@ final class Marks {
     return marks;
   }
 
+  /** As {@link #of}, for a marker that fetches its rows: it is given a page at a time. */
+  static Marks byPages(Query query, int rows, Reservation memory, Marker marker) {
+    int step = query.morselRows(Integer.MAX_VALUE);
+    return of(
+        query,
+        rows,
+        memory,
+        (from, to, marks) -> {
+          for (int start = from, end; start < to; start = end) {
+            end = start + Math.min(step, to - start);
+            marker.mark(start, end, marks);
+          }
+        });
+  }
+
   /** Marks the positions from this one on whose flags are 1. They lie in one word. */
   void set(int position, long flags) {
     bits[position >>> WORD_SHIFT] |= flags << position;

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * each row's partition, peers and frames begin and end. Arrays are indexed from the first row.
  */
 final class Page implements AutoCloseable {
+  static final int PAGES_IN_REACH = 2;
+
   private final Query query;
   private final SortedRows rows;
   private final int from;
@@ -47,7 +49,7 @@ final class Page implements AutoCloseable {
 
   /** The most rows that are fetched at once. */
   int reach() {
-    return 2 * query.morselRows(rows.rows());
+    return PAGES_IN_REACH * query.morselRows(rows.rows());
   }
 
   /** Memory that is freed with the page. */

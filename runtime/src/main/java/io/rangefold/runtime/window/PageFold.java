@@ -49,7 +49,7 @@ final class PageFold {
     if (parts.size() == 1 && all.to == count && all.end - all.first <= reach) {
       return foldBetween(parts.get(0), all, all.first, all.end, page.memory());
     }
-    Accumulator states = function.newAccumulator(page.memory());
+    Accumulator states = function.newBorrowingAccumulator(page.memory());
     // The slot after the last frame's holds a core.
     states.reserve(count + 1);
     for (Bounds part : parts) {

@@ -89,7 +89,7 @@ final class Picker {
   }
 
   private Marks notNull(Scope scope) {
-    return Marks.of(
+    return Marks.byPages(
         scope.query(),
         scope.rows().rows(),
         scope.memory(),

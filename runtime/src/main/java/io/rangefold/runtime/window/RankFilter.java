@@ -13,7 +13,6 @@ import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.sort.LeastSummaries;
 import io.rangefold.runtime.sort.RowOrder;
 import io.rangefold.runtime.sort.SortKey;
-import io.rangefold.runtime.spill.Quota;
 import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.DataType;
 import java.util.List;
@@ -34,9 +33,6 @@ public record RankFilter(
 
   private static final int BYTES_PER_PARTITION = 128;
 
-  /** A filter is dispensable, so all threads together take only one part in this many. */
-  private static final int BUDGET_DIVISOR = 16;
-
   @Override
   public List<DataType> types() {
     return input.types();
@@ -45,10 +41,7 @@ public record RankFilter(
   @Override
   public Source open(Query query) {
     Reservation memory = query.memory().child();
-    long bytes =
-        Math.min(
-            query.threshold(Threshold.RANK_FILTER_BYTES),
-            Quota.of(query, 0).bytes() / BUDGET_DIVISOR / query.threads());
+    long bytes = Math.min(query.threshold(Threshold.RANK_FILTER_BYTES), 2 * query.bufferBytes());
     return new StreamingSource(query, input.open(query)) {
       @Override
       protected Stage newStage() {
@@ -89,8 +82,13 @@ public record RankFilter(
         return batch;
       }
       KeyTable keys = table;
-      Apart.run(() -> keys.insert(batch.select(columns).columns(), batch.rows(), partitions));
-      if (table.size() * ((long) limit * Long.BYTES + BYTES_PER_PARTITION) > maxBytes) {
+      Batch values = batch.select(columns);
+      boolean fits =
+          memory.bytes() <= 2 * maxBytes && values.textBytes(0, batch.rows()) <= maxBytes;
+      if (fits) {
+        Apart.run(() -> keys.insert(values.columns(), batch.rows(), partitions));
+      }
+      if (!fits || table.size() * ((long) limit * Long.BYTES + BYTES_PER_PARTITION) > maxBytes) {
         table = null;
         least = new LeastSummaries(limit, memory);
         memory.close();

@@ -41,7 +41,7 @@ final class RowsOnDisk implements SortedRows {
     peers =
         orderKeys.isEmpty()
             ? partitions
-            : Marks.of(
+            : Marks.byPages(
                 query, rows(), memory, (from, to, marks) -> markPeers(order, from, to, marks));
   }
 

@@ -31,7 +31,7 @@ final class Totals {
     int rows = scope.rows().rows();
     // With at most sqrt(n) pages, merging their totals anew for each page is linear.
     pageRows = Math.max(scope.query().morselRows(rows), (int) Math.sqrt(rows));
-    pages = function.newAccumulator(memory);
+    pages = function.newBorrowingAccumulator(memory);
     pages.reserve(rows / pageRows + 1);
   }
 
@@ -61,6 +61,7 @@ final class Totals {
         page < endPage;
         page = known.nextClearBit(page)) {
       addRows(page * pageRows, (page + 1) * pageRows, pages, page);
+      pages.ownText();
       known.set(page);
     }
     int count = endPage - firstPage;
@@ -70,9 +71,14 @@ final class Totals {
   }
 
   private void addRows(int from, int to, Accumulator target, int slot) {
-    if (from == to) {
-      return;
+    int step = query.morselRows(Integer.MAX_VALUE);
+    for (int start = from, end; start < to; start = end) {
+      end = start + Math.min(step, to - start);
+      addFetched(start, end, target, slot);
     }
+  }
+
+  private void addFetched(int from, int to, Accumulator target, int slot) {
     query.checkCancelled();
     try (Reservation scratch = memory.child()) {
       Stretch stretch = arguments.fetch(query, from, to, scratch);

@@ -39,7 +39,7 @@ abstract class WholeFrames extends WindowFunction {
   abstract Supplier<Reader> prepare(Work work);
 
   @Override
-  final long workBytesPerRow() {
+  long workBytesPerRow() {
     return WORK_BYTES;
   }
 

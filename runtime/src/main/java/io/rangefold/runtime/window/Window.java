@@ -4,6 +4,7 @@ import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.memory.Share;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.sort.RangeSplit;
 import io.rangefold.runtime.sort.Sort;
@@ -14,10 +15,11 @@ import io.rangefold.runtime.spill.Intake;
 import io.rangefold.runtime.spill.Quota;
 import io.rangefold.runtime.spill.Router;
 import io.rangefold.runtime.spill.StoredRows;
+import io.rangefold.runtime.spill.WorkingSet;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Layout;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.IntToLongFunction;
 import java.util.stream.Stream;
 
 /**
@@ -36,6 +38,8 @@ public record Window(
     List<SortKey> orderKeys,
     List<WindowFunction> functions)
     implements Operator {
+  private static final int MIN_PAGE_ROWS = 2;
+
   @Override
   public List<DataType> types() {
     return Stream.concat(
@@ -46,51 +50,66 @@ public record Window(
 
   @Override
   public Source open(Query query) {
+    boolean numbered = partitionKeys.stream().anyMatch(key -> key.type().layout() == Layout.BYTES);
     long work =
         SortOrder.WORK_BYTES_PER_ROW
-            + (partitionKeys.stream().anyMatch(key -> key.type().layout() == Layout.BYTES)
-                ? Long.BYTES
-                : 0)
+            + (numbered ? Long.BYTES : 0)
             + functions.stream().mapToLong(WindowFunction::workBytesPerRow).sum();
-    Intake intake = Intake.of(query, input.open(query), input.types(), work);
-    if (intake.fits()) {
-      return inMemory(query, intake::collect);
-    }
-    Quota quota = intake.quota();
-    BatchStore store = intake.store();
-    if (partitionKeys.isEmpty()) {
-      return onDisk(query, quota, store.rows(), store::close);
-    }
-    return new RangeSplit(
-            query,
-            partitionKeys,
-            quota,
-            partitions -> inMemory(query, partitions::load),
-            partition -> onDisk(query, quota, partition, () -> {}))
-        .over(store.rows(), store::close);
+    return RangeSplit.open(
+        query,
+        Intake.of(query, input.open(query), input.types()),
+        partitionKeys,
+        WorkingSet.of(work),
+        (rows, memory) -> inMemory(query, rows, memory),
+        this::onDisk);
   }
 
-  private Source inMemory(Query query, Function<Reservation, Relation> loader) {
-    Reservation memory = query.memory().child();
-    SortedRows rows =
-        new RowsInMemory(query, loader.apply(memory), partitionKeys, orderKeys, memory);
-    return new WindowSource(
-        new Scope(query, rows, orderKeys, memory), keptColumns, functions, () -> {});
+  private Source inMemory(Query query, Relation relation, Reservation memory) {
+    SortedRows rows = new RowsInMemory(query, relation, partitionKeys, orderKeys, memory);
+    Query paged = paged(query, query.grant().offer(Share.OPTIONAL), pageRows -> 0);
+    Source results =
+        new WindowSource(
+            new Scope(paged, rows, orderKeys, memory), keptColumns, functions, () -> {});
+    memory.settle();
+    return results;
   }
 
-  private Source onDisk(Query query, Quota quota, StoredRows partition, Runnable release) {
+  private Source onDisk(RangeSplit split, StoredRows partition, Runnable release) {
     if (orderKeys.isEmpty()) {
-      return overSorted(query, partition, release);
+      return overSorted(split, partition, release);
     }
-    Source sorting = Sort.byRanges(query, orderKeys, quota).over(partition, release);
-    BatchStore sorted = BatchStore.split(query, sorting, input.types(), 1, () -> Router.SINGLE);
-    return overSorted(query, sorted.rows(), sorted::close);
+    Source sorting = Sort.within(split, orderKeys).over(partition, release);
+    BatchStore sorted =
+        BatchStore.split(split.query(), sorting, input.types(), 1, () -> Router.SINGLE);
+    return overSorted(split, sorted.rows(), sorted::close);
   }
 
-  private Source overSorted(Query query, StoredRows sorted, Runnable release) {
-    Reservation memory = query.memory().child();
-    SortedRows rows = new RowsOnDisk(query, sorted, orderKeys, memory);
+  private Source overSorted(RangeSplit split, StoredRows sorted, Runnable release) {
+    long rowBytes = Quota.rowBytes(input.types());
+    Query paged =
+        paged(
+            split.query(),
+            split.quota().bytes(),
+            pageRows -> pageRows * rowBytes + 2 * sorted.mostTextBytes(pageRows));
+    Reservation memory = split.memory().child();
+    SortedRows rows = new RowsOnDisk(paged, sorted, orderKeys, memory);
     return new WindowSource(
-        new Scope(query, rows, orderKeys, memory), keptColumns, functions, release);
+        new Scope(paged, rows, orderKeys, memory), keptColumns, functions, release);
+  }
+
+  /**
+   * The query with morsels so short that a page for each thread fits in so many bytes.
+   *
+   * @param fetchedBytes what it takes to fetch so many rows
+   */
+  private Query paged(Query query, long bytes, IntToLongFunction fetchedBytes) {
+    long work = functions.stream().mapToLong(WindowFunction::pageBytesPerRow).sum();
+    int fetches = 1 + Page.PAGES_IN_REACH * functions.size();
+    int rows = query.morselRows(Integer.MAX_VALUE);
+    while (rows > MIN_PAGE_ROWS
+        && rows * work + fetches * fetchedBytes.applyAsLong(rows) > bytes / query.threads()) {
+      rows /= 2;
+    }
+    return query.withMorselsUpTo(rows);
   }
 }

@@ -30,6 +30,11 @@ public abstract class WindowFunction {
   /** What the function keeps for every row of an input that is in memory. */
   abstract long workBytesPerRow();
 
+  /** What it takes for each row of a page: by default, a few arrays of positions. */
+  long pageBytesPerRow() {
+    return 8L * Integer.BYTES;
+  }
+
   /** Does what must precede the first page, on the query's threads. */
   abstract Evaluator bind(Scope scope);
 }

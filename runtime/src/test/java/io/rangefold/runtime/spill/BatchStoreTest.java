@@ -48,7 +48,7 @@ class BatchStoreTest {
   @Test
   void partitionsKeepTheOrderAndTheirPiecesFit() {
     Table table = Table.random(random, 4, 5000);
-    Quota quota = new Quota(200_000, 100);
+    Quota quota = new Quota(200_000, WorkingSet.of(100));
     List<List<Object>> all = new ArrayList<>();
     try (Query query = new Query(Table.options(random, false), new Cancellation())) {
       BatchStore store =

@@ -10,6 +10,7 @@ import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.key.StringPool;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.memory.Share;
 import io.rangefold.runtime.type.Masks;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
@@ -23,8 +24,8 @@ final class CodedText {
   private static final int MAX_STRINGS = 4 * Batch.MAX_ROWS;
   private static final int MIN_TASK_ROWS = 16 * Batch.MAX_ROWS;
 
-  /** The codes may take this share of the free memory. */
-  private static final int FREE_BYTES_PER_ROW = 8 * Character.BYTES;
+  /** The codes take half of what is offered, which leaves room for those of another column. */
+  private static final int OFFERED_BYTES_PER_ROW = 2 * Character.BYTES;
 
   private final Query query;
   private final Reservation memory;
@@ -44,7 +45,7 @@ final class CodedText {
 
   /** Reads a column, and returns null as soon as it proves to have many values. */
   static @Nullable CodedText of(Query query, Supplier<VectorReader> readers, int rows) {
-    if (rows > query.memory().pool().available() / FREE_BYTES_PER_ROW) {
+    if (rows > query.grant().offer(Share.OPTIONAL) / OFFERED_BYTES_PER_ROW) {
       return null;
     }
     CodedText text = new CodedText(query, rows, query.outermost().memory().child());

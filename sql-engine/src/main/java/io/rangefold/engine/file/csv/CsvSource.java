@@ -8,6 +8,7 @@ import io.rangefold.runtime.exec.Cursor;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.memory.Share;
 import io.rangefold.runtime.type.Layout;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -24,8 +25,8 @@ final class CsvSource implements Source {
 
   private static final int MORSELS_PER_THREAD = 16;
 
-  /** The morsels in hand take no more than this part of the memory that is free. */
-  private static final int MEMORY_SHARE = 32;
+  /** The morsels in hand take no more than this part of what the grant offers. */
+  private static final int MEMORY_SHARE = 8;
 
   private final Query query;
   private final CsvOptions options;
@@ -57,7 +58,10 @@ final class CsvSource implements Source {
     this.memory = query.memory().child();
     long pieces = 1 + FileLayout.characters(files, options) / Pieces.characters(query);
     long affordable =
-        memory.pool().available() / MEMORY_SHARE / Character.BYTES / Pieces.characters(query);
+        query.grant().offer(Share.OPTIONAL)
+            / MEMORY_SHARE
+            / Character.BYTES
+            / Pieces.characters(query);
     long share = Math.min(pieces / MORSELS_PER_THREAD, affordable) / query.threads();
     this.morselPieces = (int) Math.max(1, Math.min(share, MAX_MORSEL_PIECES));
     this.parallelism =

@@ -1,0 +1,118 @@
+package io.rangefold.runtime.fold;
+
+import io.rangefold.runtime.aggregate.AggregateFunction;
+import io.rangefold.runtime.fold.FoldPlan.Fold;
+import io.rangefold.runtime.fold.FoldPlan.Partial;
+import io.rangefold.runtime.join.JoinDemand;
+import io.rangefold.runtime.match.Bound;
+import io.rangefold.runtime.match.Match;
+import io.rangefold.runtime.match.Match.Dimension;
+import io.rangefold.runtime.match.Side;
+import io.rangefold.runtime.match.Sides;
+import io.rangefold.runtime.range.RangeFold;
+import io.rangefold.runtime.spill.WorkingSet;
+import io.rangefold.runtime.type.Layout;
+import java.util.Comparator;
+import java.util.List;
+
+/** What a {@link FoldPlan} allocates for each row, by the widths of its states. */
+record FoldDemand(FoldPlan plan) {
+  /** For the labels of the values, the union of the ranges, and their order. */
+  private static final WorkingSet DISTINCT = WorkingSet.DISTINCT_KEYS.plus(24);
+
+  /** The part of a layer's memory that is free again by the time that structures are built. */
+  private static final int FREED_BYTES = 16;
+
+  /** Adds the plan's own needs to those of finding the pairs. */
+  JoinDemand plus(JoinDemand pairs) {
+    JoinDemand all = pairs.plus(Sides.of(this::of));
+
+    int strings =
+        (int)
+            plan.folds().stream()
+                .flatMap(fold -> fold.functions().stream())
+                .filter(AggregateFunction::holdsText)
+                .count();
+    return all.gathering(
+        new JoinDemand.Gatherer(plan.kept(), mergesLayers() ? 0 : slotBytes(), strings));
+  }
+
+  /** What folding all kept rows with one group of the folded side takes for each of them. */
+  long bytesPerKeptRow() {
+    return of(plan.kept()).bytesPerRow() + of(plan.folded()).bytesPerRow();
+  }
+
+  private WorkingSet of(Side side) {
+    // One fold is computed at a time.
+    WorkingSet work =
+        plan.folds().stream()
+            .map(fold -> ofFold(fold, side))
+            .max(Comparator.comparingLong(WorkingSet::bytesPerRow))
+            .orElseThrow();
+    if (side == plan.folded()) {
+      return plan.hasFoldedKeys() ? work.plus(ofKeys(side)) : work;
+    }
+    work = work.plus(mergesLayers() ? slotBytes() : 0);
+    if (plan.hasFoldedKeys()) {
+      work =
+          work.plus(
+              plan.measures().stream().mapToLong(measure -> measure.function().slotBytes()).sum());
+    }
+    return plan.hasFoldedKeys() || plan.hasDistinct() ? work.plus(ofKeys(side)) : work;
+  }
+
+  /** Whether each kept row has {@link Slots}, even if the folded side is one piece. */
+  private boolean mergesLayers() {
+    List<Match> matches = plan.matches();
+    return matches.size() > 1
+        || !(matches.get(0).isOneLayerOrderedOn(Side.LEFT)
+            || matches.get(0).isOneLayerOrderedOn(Side.RIGHT));
+  }
+
+  private WorkingSet ofKeys(Side side) {
+    return JoinDemand.ofComputed(plan.keys().get(side)).plus(WorkingSet.DISTINCT_KEYS);
+  }
+
+  private WorkingSet ofFold(Fold fold, Side side) {
+    double share =
+        fold.branches().stream().mapToDouble(match -> ordinalsPerRow(match, side)).max().orElse(0);
+    long structures =
+        fold.partials().stream().mapToLong(partial -> bytesPerOrdinal(fold, partial)).sum();
+    WorkingSet work =
+        WorkingSet.of(Math.max(0, (long) (share * (double) structures) - FREED_BYTES));
+    for (Partial partial : fold.partials()) {
+      work =
+          !partial.distinct()
+              ? work
+              : side == plan.folded() ? work.plus(DISTINCT) : work.plus(DISTINCT.bytesPerRow());
+    }
+    return side == plan.folded() ? work.plus(JoinDemand.ofComputed(fold.arguments())) : work;
+  }
+
+  /** A count of the pairs needs no structure of its own, or shares that of a sum. */
+  private static long bytesPerOrdinal(Fold fold, Partial partial) {
+    boolean wide =
+        partial.arguments().stream()
+            .anyMatch(i -> fold.arguments().types().get(i).layout() == Layout.WIDE);
+    return partial.arguments().isEmpty() ? 0 : RangeFold.bytesPerOrdinal(partial.function(), wide);
+  }
+
+  /**
+   * Structures are built over the ordered side. Two bounds on a key dictate it. Otherwise it is the
+   * smaller side, which has at most half of all rows, or each side in turn.
+   */
+  private static double ordinalsPerRow(Match match, Side side) {
+    List<Dimension> dimensions = match.dimensions();
+    if (dimensions.size() > 1) {
+      return 1;
+    }
+    boolean dictated =
+        dimensions.size() == 1
+            && dimensions.get(0).bounds().stream().map(Bound::isLower).distinct().count() > 1;
+    return !dictated ? 0.5 : dimensions.get(0).keySide() == side ? 1 : 0;
+  }
+
+  private long slotBytes() {
+    return plan.folds().stream().mapToLong(Fold::slotBytes).sum();
+  }
+}

@@ -1,0 +1,30 @@
+package io.rangefold.runtime.memory;
+
+/**
+ * The most that one use of memory may take of what is still free in its query's {@link Grant}. Each
+ * leaves something, so the operators that come later always find room for their pieces.
+ */
+public enum Share {
+  /** Both inputs of a join, with the work on them. */
+  JOIN(15, 16),
+  /** One whole input, with the work on it. */
+  INPUT(3, 5),
+  /** The pieces that are in memory at one time, of inputs that do not fit. */
+  PIECES(1, 2),
+  /** Rows or groups that gather in memory, and go to disk once they have outgrown this. */
+  GROWING(1, 3),
+  /** What only saves time, and is made smaller or left out if it would take more. */
+  OPTIONAL(1, 4);
+
+  private final int numerator;
+  private final int denominator;
+
+  Share(int numerator, int denominator) {
+    this.numerator = numerator;
+    this.denominator = denominator;
+  }
+
+  long of(long bytes) {
+    return bytes / denominator * numerator;
+  }
+}
