@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -65,6 +66,18 @@ class TimestampValuesTest extends JdbcTest {
     insert(FINE, FAR, FINE.toString(), FINE.withNano(0));
     assertThat(rows("SELECT COUNT(*) FROM t WHERE x = '2026-03-02 14:30:00.000001'"))
         .containsExactly("2");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"=, 0", ">=, 0", "<, 1", "<=, 1"})
+  void nanosecondsCountBesideAColumnThatLacksThem(String comparison, String count)
+      throws SQLException {
+    statement.execute("CREATE TABLE t (x TIMESTAMP)");
+    insert(FINE);
+    for (Object bound : List.of(FINE, FINE.toString())) {
+      assertThat(answer("SELECT COUNT(*) FROM t WHERE x " + comparison + " ?", bound))
+          .containsExactly(count);
+    }
   }
 
   @Test

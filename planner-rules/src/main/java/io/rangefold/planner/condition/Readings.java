@@ -2,6 +2,7 @@ package io.rangefold.planner.condition;
 
 import static io.rangefold.planner.condition.Operands.operand;
 
+import io.rangefold.planner.plan.Expressions;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -81,7 +82,7 @@ record Readings(Operands operands) {
   private @Nullable Dimension exact(
       JoinSide side, RexNode own, SqlKind kind, RexNode other, Predicate<RexNode> whole) {
     // own - other `kind` 0
-    List<Addend> rest = new ArrayList<>(Addend.of(own, whole));
+    List<Addend> rest = new ArrayList<>(addends(own, kind, other, whole));
     Addend.of(other, whole).forEach(addend -> rest.add(addend.negate()));
     List<Addend> keys =
         rest.stream().filter(addend -> operands.reads(addend.value(), side)).toList();
@@ -104,6 +105,29 @@ record Readings(Operands operands) {
             ? new KeyBound.Plain(comparison, sum.get(0).value())
             : new KeyBound.Exact(comparison, sum);
     return new Dimension(side, key.value(), List.of(bound));
+  }
+
+  /**
+   * The parts of the left side of an inequality. A difference of nanoseconds that is rounded away
+   * from zero reaches a limit up to 999 nanoseconds early, which one more part makes up for.
+   */
+  private List<Addend> addends(RexNode own, SqlKind kind, RexNode limit, Predicate<RexNode> whole) {
+    RexNode unsigned = own.isA(SqlKind.MINUS_PREFIX) ? operand(own, 0) : own;
+    if (!Durations.isRounded(unsigned) || !operands.isMixed(own)) {
+      return Addend.of(own, whole);
+    }
+    RexBuilder rex = operands.rex();
+    boolean fromBelow = kind == SqlKind.LESS_THAN || kind == SqlKind.GREATER_THAN_OR_EQUAL;
+    RexNode early =
+        operands.call(
+            fromBelow ? SqlStdOperatorTable.GREATER_THAN : SqlStdOperatorTable.LESS_THAN,
+            limit,
+            rex.makeLiteral(BigDecimal.ZERO, limit.getType()));
+    RexNode most = rex.makeExactLiteral(BigDecimal.valueOf(999, Durations.EXACT_SCALE));
+    RexNode none = rex.makeExactLiteral(BigDecimal.ZERO, most.getType());
+    RexNode slack =
+        rex.makeCall(most.getType(), SqlStdOperatorTable.CASE, List.of(early, most, none));
+    return Expressions.concat(Addend.ofRounded(own, whole), List.of(new Addend(slack, !fromBelow)));
   }
 
   /** A decimal key beyond a word gets a plain bound, if the widest decimal holds every sum. */

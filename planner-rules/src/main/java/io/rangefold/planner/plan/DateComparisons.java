@@ -7,6 +7,7 @@ import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.DateString;
 import org.apache.calcite.util.TimestampString;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,10 @@ import org.jspecify.annotations.Nullable;
  * CAST(d AS TIMESTAMP) &lt; TIMESTAMP '2024-03-01 00:00:00'  =>  d &lt; DATE '2024-03-01'
  * </pre>
  */
-final class DateComparisons {
+public final class DateComparisons {
+  /** The function that gives a timestamp nanoseconds, or else the nearest end of their range. */
+  public static final String NEAREST_NANOS = "nearest_ns";
+
   private static final String MIDNIGHT = " 00:00:00";
 
   private DateComparisons() {}
@@ -30,6 +34,17 @@ final class DateComparisons {
     return first == null || second == null
         ? comparison
         : comparison.clone(comparison.getType(), List.of(first, second));
+  }
+
+  /** Sees through the conversions to a finer type of time, which never reverse an order. */
+  public static RexNode unconverted(RexNode time) {
+    boolean converts =
+        time instanceof RexCall call
+            && (call.getOperator().getName().equals(NEAREST_NANOS)
+                || (call.isA(SqlKind.CAST)
+                    && SqlTypeUtil.isDate(call.getOperands().get(0).getType())
+                    && SqlTypeUtil.isDatetime(call.getType())));
+    return converts ? unconverted(((RexCall) time).getOperands().get(0)) : time;
   }
 
   private static @Nullable RexNode asDate(RexNode value, RexBuilder rex) {

@@ -5,6 +5,7 @@ import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NOT_NULL;
 
 import io.rangefold.planner.plan.Comparison;
 import io.rangefold.planner.plan.Compute;
+import io.rangefold.planner.plan.DateComparisons;
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Join;
 import io.rangefold.planner.plan.Plan;
@@ -27,7 +28,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds the row of {@code WHERE g = outer.g AND k <= outer.k ORDER BY k DESC LIMIT 1} by an as-of
  * join. A bound on the far side of k is tested afterwards, since if the nearest row fails it then
- * all do. Further sort keys first reduce each tie on k to its winner.
+ * all do. Further sort keys first reduce each tie on k to its winner. So does k itself, where it is
+ * compared in another type.
  */
 final class NearestRows {
   private final Planning planning;
@@ -48,7 +50,8 @@ final class NearestRows {
     Comparison bound = parts.near().get(0);
     List<Comparison> comparisons = new ArrayList<>(parts.equalities());
     comparisons.add(bound);
-    Plan rows = sort.keys().size() == 1 ? lifted.body() : winners(sort, lifted.body(), comparisons);
+    boolean anyTieWins = sort.keys().size() == 1 && bound.inside() instanceof RexInputRef;
+    Plan rows = anyTieWins ? lifted.body() : winners(sort, lifted.body(), comparisons);
     List<RexNode> conditions = comparisons.stream().map(this::outerFirst).toList();
     return new Candidates(
         new Join(JoinRelType.LEFT_ASOF, outer, rows, conditions),
@@ -79,7 +82,7 @@ final class NearestRows {
 
   private static boolean bounds(Comparison comparison, int column) {
     return (comparison.isLowerBound() || comparison.isUpperBound())
-        && comparison.inside() instanceof RexInputRef ref
+        && DateComparisons.unconverted(comparison.inside()) instanceof RexInputRef ref
         && ref.getIndex() == column;
   }
 

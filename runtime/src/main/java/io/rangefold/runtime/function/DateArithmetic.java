@@ -26,6 +26,9 @@ public final class DateArithmetic {
 
   @Scalar({"+", "date_add"})
   public static @Sql(DATE) long plusDays(@Sql(DATE) long date, long days) {
+    if (Days.areModerate(date, days)) {
+      return date + days;
+    }
     return Infinity.isDate(date) ? date : finiteDate(date + days);
   }
 

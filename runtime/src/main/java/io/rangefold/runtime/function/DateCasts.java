@@ -38,6 +38,11 @@ public final class DateCasts {
     return Nanos.micros(nanos);
   }
 
+  @Total
+  public static long upToMicros(@Sql(TIMESTAMP_NS) long nanos) {
+    return Nanos.micros(nanos) + Integer.signum(Nanos.rest(nanos));
+  }
+
   public static long toNanos(long micros) {
     return Nanos.of(micros, 0);
   }

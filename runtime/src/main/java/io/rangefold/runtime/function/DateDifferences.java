@@ -29,7 +29,9 @@ public final class DateDifferences {
 
   @Scalar("-")
   public static int daysBetween(@Sql(DATE) long end, @Sql(DATE) long start) {
-    if (Infinity.isDate(end) || Infinity.isDate(start)) {
+    if (Days.areModerate(end, start)) {
+      return (int) (end - start);
+    } else if (Infinity.isDate(end) || Infinity.isDate(start)) {
       throw infinite();
     }
     return DateArithmetic.toInt(end - start);

@@ -96,14 +96,13 @@ public final class DateParts {
     if (Infinity.isTimestamp(time)) {
       return (double) time * Double.POSITIVE_INFINITY;
     }
-    return switch (wanted) {
-      case EPOCH -> exactly(wanted, time, nanos);
-      case JULIAN ->
-          (double) (Timestamps.day(time) + JULIAN_EPOCH)
-              + (double) Timestamps.timeOfDay(time) / MICROS_PER_DAY;
-      case SECOND, MILLISECOND -> exactly(wanted, Timestamps.timeOfDay(time), nanos);
-      default -> (double) ofTimestamp(part, time, nanos, parsed);
-    };
+    if (wanted == DatePart.JULIAN) {
+      return (double) (Timestamps.day(time) + JULIAN_EPOCH)
+          + (double) Timestamps.timeOfDay(time) / MICROS_PER_DAY;
+    }
+    return wanted.hasFraction()
+        ? exactly(wanted, wanted == DatePart.EPOCH ? time : Timestamps.timeOfDay(time), nanos)
+        : (double) ofTimestamp(part, time, nanos, parsed);
   }
 
   @Scalar("date_part")

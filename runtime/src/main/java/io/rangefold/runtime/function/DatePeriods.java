@@ -26,7 +26,7 @@ public final class DatePeriods {
       Text unit, @Sql(TIMESTAMP) long time, Derived<TimeUnit> parsed) {
     TimeUnit period = parsed.from(unit, TimeUnit::named);
     if (period == TimeUnit.NANOSECOND) {
-      throw Mathematics.undefined("date_trunc", "nanoseconds, than which nothing is finer");
+      throw Mathematics.undefined("date_trunc", "a unit finer than a microsecond");
     } else if (Infinity.isTimestamp(time)) {
       return time;
     } else if (period.micros() > 0) {

@@ -64,6 +64,11 @@ public final class Days {
     return days > -Infinity.DATE && days < Infinity.DATE;
   }
 
+  /** One quick test that two counts of days, their sum and their difference are all finite. */
+  public static boolean areModerate(long one, long other) {
+    return ((one + (1 << 29)) | (other + (1 << 29))) >>> 30 == 0;
+  }
+
   static long ofBoxed(LocalDate date) {
     long days = date.toEpochDay();
     if (isDate(days)) {

@@ -17,6 +17,8 @@ public final class Timestamps {
   public static final long MICROS_PER_MINUTE = 60 * MICROS_PER_SECOND;
   public static final long MICROS_PER_HOUR = 60 * MICROS_PER_MINUTE;
 
+  private static final long LAST_DAY = Long.MAX_VALUE / MICROS_PER_DAY;
+
   private Timestamps() {}
 
   public static long day(long timestamp) {
@@ -33,11 +35,18 @@ public final class Timestamps {
 
   /** The midnight that begins a DATE, which may be infinite. */
   public static long ofDate(long date) {
+    if (date >= -LAST_DAY && date <= LAST_DAY) {
+      return date * MICROS_PER_DAY;
+    }
     return Infinity.isDate(date) ? Long.signum(date) * Infinity.TIMESTAMP : of(date, 0);
   }
 
   /** The DATE of a timestamp, which may be infinite. */
   public static long toDate(long timestamp) {
+    // One test passes the usual timestamps, which are finite and need no rounding down.
+    if (timestamp + 1 > 0) {
+      return timestamp / MICROS_PER_DAY;
+    }
     return Infinity.isTimestamp(timestamp)
         ? Long.signum(timestamp) * Infinity.DATE
         : day(timestamp);

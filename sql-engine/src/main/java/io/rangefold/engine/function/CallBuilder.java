@@ -4,11 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.rangefold.engine.type.Coercion;
 import io.rangefold.engine.type.Types;
-import io.rangefold.planner.condition.Durations;
-import io.rangefold.runtime.function.DateDifferences;
-import io.rangefold.runtime.function.DatePart;
-import io.rangefold.runtime.function.DateParts;
-import io.rangefold.runtime.function.DateValues;
 import io.rangefold.runtime.function.Scalar;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.TypeKind;
@@ -28,17 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds the calls of one {@link FunctionCatalog#call}, some of them out of other functions. */
 record CallBuilder(RexBuilder builder, BiFunction<RexNode, DataType, RexNode> cast) {
-  /** Functions that read the part of a date after which they are named. */
-  private static final List<String> PARTS =
-      List.of(
-          ("era millennium century decade year quarter month week weekofyear day dayofmonth dayofweek"
-                  + " weekday isodow dayofyear isoyear hour minute second millisecond microsecond"
-                  + " nanosecond yearweek epoch julian timezone timezone_hour timezone_minute")
-              .split(" ", -1));
-
   static final List<String> COMPOSED =
       Stream.concat(
-              PARTS.stream(),
+              DateCalls.PARTS.stream(),
               Stream.of(
                   "concat", "concat_ws", "greatest", "least", "regexp_substr", "try_strptime"))
           .toList();
@@ -57,16 +44,14 @@ record CallBuilder(RexBuilder builder, BiFunction<RexNode, DataType, RexNode> ca
   }
 
   @Nullable RexNode builtIn(String name, List<RexNode> operands) {
-    if (PARTS.contains(name) && operands.size() == 1) {
-      List<RexNode> both = List.of(text(name), operands.get(0));
-      return DatePart.named(name).isContinuous()
-          ? datePart(both)
-          : routine("whole_date_part", both);
+    DateCalls dates = new DateCalls(this);
+    if (DateCalls.PARTS.contains(name) && operands.size() == 1) {
+      return dates.namedPart(name, List.of(text(name), operands.get(0)));
     }
     return switch (name) {
-      case "date_part", "datepart" -> datePart(operands);
-      case "isinf" -> isInfinite(operands);
-      case "ends_series" -> operands.size() == 1 ? endsSeries(operands.get(0)) : null;
+      case "date_part", "datepart" -> dates.datePart(operands);
+      case "isinf" -> dates.isInfinite(operands);
+      case "ends_series" -> operands.size() == 1 ? dates.endsSeries(operands.get(0)) : null;
       case "greatest" -> extreme(Intrinsic.GREATEST, operands);
       case "least" -> extreme(Intrinsic.LEAST, operands);
       case "concat" -> operands.isEmpty() ? null : concat(null, operands);
@@ -85,7 +70,7 @@ record CallBuilder(RexBuilder builder, BiFunction<RexNode, DataType, RexNode> ca
     };
   }
 
-  private @Nullable RexNode routine(String name, List<RexNode> operands) {
+  @Nullable RexNode routine(String name, List<RexNode> operands) {
     Routine routine = Overloads.best(name, operands);
     if (routine == null) {
       return null;
@@ -144,7 +129,7 @@ record CallBuilder(RexBuilder builder, BiFunction<RexNode, DataType, RexNode> ca
     return guarded(values -> requireNonNull(routine(test, values)), function, operands);
   }
 
-  private @Nullable RexNode guarded(
+  @Nullable RexNode guarded(
       Function<List<RexNode>, RexNode> test, String function, List<RexNode> operands) {
     RexNode result = operands.size() == 2 ? routine(function, operands) : null;
     if (result == null) {
@@ -159,52 +144,6 @@ record CallBuilder(RexBuilder builder, BiFunction<RexNode, DataType, RexNode> ca
                 none.getType(),
                 SqlStdOperatorTable.CASE,
                 List.of(test.apply(values), requireNonNull(routine(function, values)), none)));
-  }
-
-  /** The result is an integer where the part is known to be one. */
-  private @Nullable RexNode datePart(List<RexNode> operands) {
-    DatePart part =
-        !operands.isEmpty() && constant(operands.get(0)) instanceof String name
-            ? DatePart.named(name)
-            : null;
-    if (part != null && !part.hasFraction()) {
-      return routine("whole_date_part", operands);
-    }
-    RexNode call = routine("date_part", operands);
-    if (call == null) {
-      return null;
-    }
-    RexNode time = ((RexCall) call).operands.get(1);
-    if (part == DatePart.EPOCH && Durations.isRounded(time)) {
-      return Routine.of(DateDifferences.class, "secondsBetween")
-          .call(
-              builder,
-              Durations.SECONDS_BETWEEN,
-              DataType.DOUBLE,
-              ((RexCall) time).operands.toArray(RexNode[]::new));
-    }
-    return Types.of(time).kind().isDated() && (part == null || !part.isContinuous())
-        ? guarded(this::hasPart, "date_part", operands)
-        : call;
-  }
-
-  private RexNode hasPart(List<RexNode> operands) {
-    return Routine.of(DateParts.class, "hasPart")
-        .call(builder, "has_date_part", DataType.BOOLEAN, operands.toArray(RexNode[]::new));
-  }
-
-  /** Of a number, NaN is neither finite nor infinite. */
-  private @Nullable RexNode isInfinite(List<RexNode> operands) {
-    return operands.size() == 1 && Types.of(operands.get(0)).kind().isDated()
-        ? builder.makeCall(SqlStdOperatorTable.NOT, requireNonNull(routine("isfinite", operands)))
-        : routine("isinf", operands);
-  }
-
-  private RexNode endsSeries(RexNode end) {
-    return Types.of(end).kind().isDated()
-        ? Routine.of(DateValues.class, "endsSeries")
-            .call(builder, "ends_series", DataType.BOOLEAN, end)
-        : builder.makeLiteral(true);
   }
 
   private @Nullable RexNode extreme(Intrinsic which, List<RexNode> operands) {
@@ -260,7 +199,7 @@ record CallBuilder(RexBuilder builder, BiFunction<RexNode, DataType, RexNode> ca
     return Constants.of(builder, DataType.VARCHAR, value);
   }
 
-  private static @Nullable Object constant(RexNode operand) {
+  static @Nullable Object constant(RexNode operand) {
     return Constants.isConstant(operand) ? Constants.value(operand) : null;
   }
 }

@@ -2,6 +2,7 @@ package io.rangefold.engine.translate;
 
 import com.google.common.collect.ImmutableList;
 import io.rangefold.engine.syntax.SqlErrors;
+import io.rangefold.engine.typing.MixedPrecision;
 import io.rangefold.engine.typing.Predicates;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.type.DataType;
@@ -109,12 +110,14 @@ record FromTranslator(Translator translator) {
           ErrorCode.SYNTAX,
           "An ASOF join needs one inequality between its two sides, and otherwise only equalities");
     }
+    RexCall inequality = (RexCall) inequalities.get(0);
+    int key = RelOptUtil.InputFinder.bits(inequality.operands.get(0)).nth(0) < left.width() ? 1 : 0;
     return LogicalAsofJoin.create(
         left.plan(),
         right.plan(),
         List.of(),
         and(equalities),
-        inequalities.get(0),
+        new MixedPrecision(translator.casts()).withExactKey(inequality, key),
         join.type(),
         ImmutableList.of());
   }

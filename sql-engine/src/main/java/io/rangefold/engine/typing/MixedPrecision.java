@@ -1,11 +1,10 @@
 package io.rangefold.engine.typing;
 
-import static java.util.Objects.requireNonNull;
-
 import io.rangefold.engine.function.Constants;
 import io.rangefold.engine.function.Routine;
 import io.rangefold.engine.function.ScalarOperator;
 import io.rangefold.engine.type.Types;
+import io.rangefold.planner.plan.DateComparisons;
 import io.rangefold.runtime.function.DateCasts;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.value.Nanos;
@@ -15,6 +14,7 @@ import java.util.List;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 
@@ -34,32 +34,41 @@ import org.apache.calcite.sql.SqlOperator;
  */
 public record MixedPrecision(Casts casts) {
   private static final Routine NEAREST = Routine.of(DateCasts.class, "nearestNanos");
+  private static final Routine ROUND_UP = Routine.of(DateCasts.class, "upToMicros");
   private static final Routine WITHIN = Routine.of(DateCasts.class, "withinNanos");
 
   /** Compares two values of which one at least is a date or timestamp. */
   RexNode compare(SqlOperator operator, RexNode first, RexNode second) {
-    List<RexNode> both = withColumnPrecision(List.of(first, second));
-    DataType common = Predicates.comparisonType(both);
-    RexNode left = parsed(unchecked(both.get(0), both.get(1)), common);
-    RexNode right = parsed(unchecked(both.get(1), both.get(0)), common);
+    DataType common = Predicates.comparisonType(List.of(first, second));
+    RexNode left = parsed(unchecked(first, second), common);
+    RexNode right = parsed(unchecked(second, first), common);
     if (!hasNanos(right)) {
-      left = rounded(left, operator.getKind().reverse());
+      left = narrowed(left, operator.getKind().reverse());
     }
     if (!hasNanos(left)) {
-      right = rounded(right, operator.getKind());
+      right = narrowed(right, operator.getKind());
     }
     DataType type = Predicates.comparisonType(List.of(left, right));
     return casts.builder().makeCall(operator, nearest(left, type), nearest(right, type));
   }
 
+  /**
+   * Restates an inequality so that one operand, the key of an as-of join, keeps its own order. Its
+   * times beyond the range would tie.
+   */
+  public RexNode withExactKey(RexCall inequality, int key) {
+    RexNode own = inequality.operands.get(key);
+    if (!calls(own, NEAREST)) {
+      return inequality;
+    }
+    SqlKind kind = key == 0 ? inequality.getKind() : inequality.getKind().reverse();
+    RexNode bound = rounded(inequality.operands.get(1 - key), kind);
+    return casts.builder().makeCall(RexUtil.op(kind), ((RexCall) own).operands.get(0), bound);
+  }
+
   /** The nearest time will do for a comparison with one that has nanoseconds. */
   private static RexNode unchecked(RexNode value, RexNode other) {
-    return hasNanos(other)
-            && value instanceof RexCall call
-            && call.op instanceof ScalarOperator function
-            && function.body().equals(WITHIN)
-        ? call.operands.get(0)
-        : value;
+    return hasNanos(other) && calls(value, WITHIN) ? ((RexCall) value).operands.get(0) : value;
   }
 
   /** Reads text that meets a timestamp as the type that keeps its digits, and its year. */
@@ -80,10 +89,10 @@ public record MixedPrecision(Casts casts) {
     if (!isCoarse(typed)) {
       return casts.to(typed, type);
     }
-    DataType coarse = DataType.timestamp(type.kind().isZoned(), false);
+    DataType coarse = inMicros(type);
     RexNode micros = casts.to(typed, coarse);
     if (!Constants.isConstant(micros)) {
-      return NEAREST.call(casts.builder(), "nearest_ns", type, micros);
+      return NEAREST.call(casts.builder(), DateComparisons.NEAREST_NANOS, type, micros);
     }
     Object time = Constants.value(micros);
     return casts.constant(
@@ -106,8 +115,8 @@ public record MixedPrecision(Casts casts) {
   }
 
   /**
-   * A parameter beside columns without nanoseconds loses its own, as it does when it is stored in
-   * one. Java's clock has them, and a row must be found by the time with which it was written.
+   * A parameter that is chosen among columns without nanoseconds loses its own, as it does when it
+   * is stored in one. Otherwise a reading of Java's clock would make their far years an error.
    */
   List<RexNode> withColumnPrecision(List<RexNode> values) {
     List<RexNode> columns = values.stream().filter(value -> !isFixed(value)).toList();
@@ -118,29 +127,45 @@ public record MixedPrecision(Casts casts) {
         .map(
             value ->
                 value instanceof RexDynamicParam && hasNanos(value)
-                    ? casts.to(value, DataType.timestamp(Types.of(value).kind().isZoned(), false))
+                    ? casts.to(value, inMicros(Types.of(value)))
                     : value)
         .toList();
   }
 
   /**
-   * A constant as the microseconds that give the same answer in {@code micros comparison constant},
-   * if there are such. A scan can skip chunks by a bound on a bare column.
+   * A scan can skip chunks by a bound on a bare column, so a constant or parameter is converted if
+   * it can be.
    */
-  private RexNode rounded(RexNode value, SqlKind comparison) {
-    if (!hasNanos(value) || !Constants.isConstant(value) || Constants.value(value) == null) {
+  private RexNode narrowed(RexNode value, SqlKind comparison) {
+    if (!hasNanos(value) || !isFixed(value)) {
       return value;
+    } else if (Constants.isConstant(value) && isWhole(value)) {
+      return casts.to(value, inMicros(Types.of(value)));
     }
-    DataType type = Types.of(value);
-    long word = Values.word(type, requireNonNull(Constants.value(value)));
-    boolean between = Nanos.rest(word) != 0;
-    if (between && !SqlKind.ORDER_COMPARISON.contains(comparison)) {
-      return value;
-    }
-    boolean up = comparison == SqlKind.LESS_THAN || comparison == SqlKind.GREATER_THAN_OR_EQUAL;
-    DataType coarse = DataType.timestamp(type.kind().isZoned(), false);
-    return casts.constant(
-        coarse, Values.box(coarse, 0, Nanos.micros(word) + (between && up ? 1 : 0)));
+    return SqlKind.ORDER_COMPARISON.contains(comparison) ? rounded(value, comparison) : value;
+  }
+
+  private static boolean isWhole(RexNode constant) {
+    Object time = Constants.value(constant);
+    return time == null || Nanos.rest(Values.word(Types.of(constant), time)) == 0;
+  }
+
+  /** The microseconds that give the same answers in {@code micros inequality nanos}. */
+  private RexNode rounded(RexNode nanos, SqlKind inequality) {
+    DataType micros = inMicros(Types.of(nanos));
+    return inequality == SqlKind.LESS_THAN || inequality == SqlKind.GREATER_THAN_OR_EQUAL
+        ? ROUND_UP.call(casts.builder(), "round_up_ns", micros, nanos)
+        : casts.to(nanos, micros);
+  }
+
+  private static DataType inMicros(DataType timestamp) {
+    return DataType.timestamp(timestamp.kind().isZoned(), false);
+  }
+
+  private static boolean calls(RexNode value, Routine routine) {
+    return value instanceof RexCall call
+        && call.op instanceof ScalarOperator function
+        && function.body().equals(routine);
   }
 
   private static boolean hasNanos(RexNode value) {
