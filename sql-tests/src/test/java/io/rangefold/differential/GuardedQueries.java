@@ -226,6 +226,10 @@ final class GuardedQueries {
             "SELECT v, SUM(@) FROM o GROUP BY v",
             "SELECT id, SUM(@) OVER (ORDER BY id) FROM o",
             "SELECT o.id, w.id FROM o JOIN r w ON w.k = @",
+            "SELECT o.id, w.id FROM o LEFT JOIN r w ON w.v = o.v AND (w.id < o.id OR w.k > @)",
+            "SELECT o.id, w.id FROM r w "
+                + dice.pick("LEFT", "FULL")
+                + " JOIN o ON w.v = o.v AND w.k > @",
             "SELECT o.id, COUNT(w.id) FROM o JOIN r w ON w.v = o.v AND w.k < @ GROUP BY o.id")
         .replace("@", branch(hazard));
   }

@@ -2,6 +2,7 @@ package io.rangefold.planner.convert;
 
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.EQUALS;
 
+import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Filter;
 import io.rangefold.planner.plan.Join;
 import io.rangefold.planner.plan.Numbered;
@@ -9,6 +10,7 @@ import io.rangefold.planner.plan.Plan;
 import io.rangefold.planner.plan.Planning;
 import io.rangefold.planner.plan.Plans;
 import io.rangefold.planner.plan.Projected;
+import io.rangefold.planner.plan.Risk;
 import io.rangefold.planner.plan.Subplan;
 import io.rangefold.planner.plan.UnsupportedPlanException;
 import java.util.ArrayList;
@@ -48,6 +50,13 @@ final class JoinImporter {
             ? new Join(JoinRelType.LEFT, right.plan(), left.plan(), conditions)
             : new Join(type, left.plan(), right.plan(), conditions, markOf(type));
     Join placed = place(scope.rows(), pairs, written);
+    if (placed.isDependent() && !written.isDependent()) {
+      placed =
+          place(
+              scope.rows(),
+              pairs,
+              narrowed(written, scope.rows().columns().except(pairs.columns())));
+    }
     if (type == JoinRelType.FULL && placed.isDependent()) {
       return fullByRowId(placed, right, left);
     }
@@ -74,6 +83,26 @@ final class JoinImporter {
     return Plans.outerColumns(overLeft).intersects(below.right().columns())
         ? below.with(below.left(), over(below.right(), operator), below.conditions())
         : below.with(overLeft, below.right(), below.conditions());
+  }
+
+  /**
+   * Repeats a join's plain conditions on its right input, so that what needs both sides is computed
+   * for the pairs that meet them, and not for all.
+   *
+   * @param computed the columns that the join's subqueries add
+   */
+  private static Join narrowed(Join join, ImmutableBitSet computed) {
+    List<RexNode> early = new ArrayList<>();
+    Risk allowed = Risk.ERROR;
+    for (RexNode condition : join.conditions()) {
+      if (!Expressions.columns(condition).intersects(computed)
+          && Risk.of(condition).atMost(allowed)) {
+        early.add(condition);
+      } else {
+        allowed = Risk.NONE;
+      }
+    }
+    return join.with(join.left(), Filter.of(join.right(), early), join.conditions());
   }
 
   private static Plan over(Plan input, Plan operator) {

@@ -20,6 +20,7 @@ public final class RowCounts {
           (rex, constants, reduced) -> reduced.addAll(constants),
           SqlStdOperatorTable.IS_NOT_NULL,
           SqlStdOperatorTable.IS_NOT_NULL,
+          SqlStdOperatorTable.IS_NOT_NULL,
           SqlStdOperatorTable.IS_NOT_FALSE);
 
   private RowCounts() {}

@@ -12,12 +12,19 @@ import org.apache.calcite.sql.SqlOperator;
  *     true; it must claim not to be deterministic, so that it stays where the subquery was
  * @param reached gives its operand, the guard of a subquery; it too must claim not to be
  *     deterministic
+ * @param raise an operator named {@link #RAISE}: it raises the error that an {@link
+ *     io.rangefold.planner.logical.Attempt} gave, and is NULL for NULL
  * @param unlessFails a safe operator named {@link #UNLESS_FAILS}: its operand's value, or TRUE
  *     where that raises a data error
  */
 public record Evaluation(
-    RexExecutor constants, SqlOperator singleRow, SqlOperator reached, SqlOperator unlessFails) {
+    RexExecutor constants,
+    SqlOperator singleRow,
+    SqlOperator reached,
+    SqlOperator raise,
+    SqlOperator unlessFails) {
   public static final String UNLESS_FAILS = "unless_fails";
+  public static final String RAISE = "raise";
 
   /** Evaluates its last operand after the others, for each of which that one has stand-ins. */
   public static final String ONCE = "once";

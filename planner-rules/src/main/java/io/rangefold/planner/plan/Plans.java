@@ -43,19 +43,27 @@ public final class Plans {
 
   /** Replaces outer columns throughout a plan. */
   public static Plan replaceOuter(Plan plan, Map<Integer, RexNode> replacements) {
-    return replaceOwn(plan.mapInputs(input -> replaceOuter(input, replacements)), replacements);
+    return mapExpressions(plan, expression -> Expressions.replace(expression, replacements));
+  }
+
+  /** Rewrites every expression of a plan that may use outer columns. */
+  public static Plan mapExpressions(Plan plan, UnaryOperator<RexNode> rewrite) {
+    return mapOwn(plan.mapInputs(input -> mapExpressions(input, rewrite)), rewrite);
   }
 
   /** Replaces the outer columns that the top operator uses. */
   public static Plan replaceOwn(Plan plan, Map<Integer, RexNode> replacements) {
+    return mapOwn(plan, expression -> Expressions.replace(expression, replacements));
+  }
+
+  private static Plan mapOwn(Plan plan, UnaryOperator<RexNode> rewrite) {
     if (plan instanceof Filter filter) {
-      return Filter.of(filter.input(), Expressions.replace(filter.conditions(), replacements));
+      return Filter.of(filter.input(), filter.conditions().stream().map(rewrite).toList());
     } else if (plan instanceof Join join) {
-      return join.with(
-          join.left(), join.right(), Expressions.replace(join.conditions(), replacements));
+      return join.with(join.left(), join.right(), join.conditions().stream().map(rewrite).toList());
     } else if (plan instanceof Compute compute) {
       Map<Integer, RexNode> definitions = new HashMap<>(compute.definitions());
-      definitions.replaceAll((column, value) -> Expressions.replace(value, replacements));
+      definitions.replaceAll((column, value) -> rewrite.apply(value));
       return Compute.of(compute.input(), definitions);
     }
     return plan;

@@ -1,5 +1,6 @@
 package io.rangefold.planner.plan;
 
+import io.rangefold.planner.logical.Attempt;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
@@ -17,6 +18,10 @@ public record Positional(RelNode operator, List<Projected> branches, List<Intege
     implements Plan {
   public boolean isSetOperation() {
     return operator instanceof SetOp;
+  }
+
+  public boolean isAttempt() {
+    return operator instanceof Attempt;
   }
 
   public boolean isUnionAll() {

@@ -92,6 +92,10 @@ public enum Risk {
   }
 
   private static Risk ofOperator(RexCall call) {
+    if (call.getOperator().getName().equals(Evaluation.RAISE)) {
+      // A subquery seldom fails, so a condition that has its value must not wait for every join.
+      return OVERFLOW;
+    }
     return switch (call.getKind()) {
       case AND, OR, NOT, CASE, COALESCE, SEARCH, SAFE_CAST -> NONE;
       case EQUALS, NOT_EQUALS, IS_DISTINCT_FROM, IS_NOT_DISTINCT_FROM -> NONE;

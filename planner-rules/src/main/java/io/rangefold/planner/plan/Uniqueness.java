@@ -12,7 +12,9 @@ public final class Uniqueness {
   private Uniqueness() {}
 
   public static boolean isExactlyOneRow(Plan plan) {
-    if (plan instanceof Compute || (plan instanceof Sort sort && !sort.dropsRows())) {
+    if (plan instanceof Compute
+        || (plan instanceof Sort sort && !sort.dropsRows())
+        || (plan instanceof Positional operation && operation.isAttempt())) {
       return isExactlyOneRow(plan.inputs().get(0));
     }
     return (plan instanceof Aggregate aggregate && aggregate.isGlobal())
@@ -45,6 +47,8 @@ public final class Uniqueness {
           && isUnique(join.left(), columns);
     } else if (plan instanceof Sort sort && sort.maxRows() <= 1) {
       return true;
+    } else if (plan instanceof Positional operation && operation.isAttempt()) {
+      return isUnique(plan.inputs().get(0), ImmutableBitSet.of());
     }
     return !(plan instanceof Positional || plan instanceof Reuse)
         && isUnique(plan.inputs().get(0), columns);

@@ -91,19 +91,9 @@ final class Domain {
    * if there are none. It stays correlated with their values, and is then unnested as any other.
    */
   static Plan guarded(Join join, RexNode guard, Planning planning) {
-    boolean correlated = Plans.isCorrelated(join.right());
-    ImmutableBitSet read =
-        correlated
-            ? Plans.outerColumns(Filter.of(join.right(), join.conditions()))
-            : ImmutableBitSet.of();
+    ImmutableBitSet read = Plans.outerColumns(Filter.of(join.right(), join.conditions()));
     Domain domain =
         of(join.left(), read.union(Expressions.columns(guard)), sort -> false, planning);
-    if (!correlated) {
-      return join.with(
-          domain.outerRows(),
-          domain.ifReached(join.right(), guard),
-          Expressions.concat(List.of(guard), join.conditions()));
-    }
     List<Integer> values = domain.newColumns();
     Map<Integer, RexNode> renaming = domain.renaming(values);
     Plan matches =
@@ -127,11 +117,9 @@ final class Domain {
 
   private Plan joinBack(Join join, Plan results, List<Integer> values, List<RexNode> conditions) {
     return join.with(
-        outerRows(), results, Expressions.concat(same(outerColumns, values), conditions));
-  }
-
-  private Plan outerRows() {
-    return outer.read(outer.plan().columns());
+        outer.read(outer.plan().columns()),
+        results,
+        Expressions.concat(same(outerColumns, values), conditions));
   }
 
   /** Text that keeps apart outer values which are equal but may give different results. */

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlOperator;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * them, so this also knows which of them reach the part of an expression that is being imported.
  */
 public final class OuterRows {
+  private static final int MAX_REPEATED_NODES = 64;
+
   private final Planning planning;
   private final List<Guard> guards = new ArrayList<>();
   private final List<RexNode> conjuncts = new ArrayList<>();
@@ -74,9 +77,14 @@ public final class OuterRows {
     guards.subList(guards.size() - count, guards.size()).clear();
   }
 
+  /** Whether some rows may not reach this point. */
+  boolean isInBranch() {
+    return !guards.isEmpty();
+  }
+
   /**
-   * Prepares for something that can fail. Returns a column that is TRUE in the rows that reach this
-   * point, or null if all that are left do.
+   * Prepares for something that can fail. Returns a condition that cannot fail and is TRUE in the
+   * rows that reach this point, or null if all that are left do.
    */
   @Nullable RexNode reached() {
     applyConditions();
@@ -91,7 +99,12 @@ public final class OuterRows {
       }
       tests.add(planning.call(guard.test, operand));
     }
-    return tests.isEmpty() ? null : column("reached", planning.and(tests));
+    if (tests.isEmpty()) {
+      return null;
+    }
+    // A column would hold what uses it above all the joins of these rows.
+    RexNode all = planning.simplifier().simplify(planning.and(tests));
+    return Risk.isSafe(all) && all.nodeCount() <= MAX_REPEATED_NODES ? all : column("reached", all);
   }
 
   /** The value, which is not evaluated for the rows that do not reach this point. */
@@ -108,6 +121,9 @@ public final class OuterRows {
   }
 
   RexNode column(String name, RexNode value) {
+    if (value instanceof RexInputRef ref && plan.columns().get(ref.getIndex())) {
+      return value;
+    }
     RexNode column = Risk.of(value) == Risk.VOLATILE ? null : computed.get(value);
     if (column == null) {
       Map<Integer, RexNode> definition = new HashMap<>();

@@ -1,65 +1,99 @@
 package io.rangefold.planner.subquery;
 
-import io.rangefold.planner.plan.Aggregate;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NULL;
+
+import io.rangefold.planner.convert.WorkTables;
+import io.rangefold.planner.logical.Attempt;
 import io.rangefold.planner.plan.Compute;
-import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Filter;
-import io.rangefold.planner.plan.Join;
 import io.rangefold.planner.plan.Plan;
 import io.rangefold.planner.plan.Planning;
 import io.rangefold.planner.plan.Plans;
 import io.rangefold.planner.plan.Positional;
+import io.rangefold.planner.plan.Projected;
 import io.rangefold.planner.plan.Risk;
-import io.rangefold.planner.plan.Window;
+import io.rangefold.planner.plan.Table;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.logical.LogicalValues;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a subquery from failing for an outer row that does not reach it, as in a branch of a CASE
- * that is not taken. The first method that suffices is used, with {@code g} true where it is
+ * that is not taken. The first method that applies is used, with {@code g} true where it is
  * reached:
  *
  * <pre>
  * nothing in it can fail           it is left as it is
+ * it is uncorrelated               an {@link Attempt}, whose error is raised where the value is used
  * it cannot fail for NULLs         each outer column x becomes CASE WHEN g THEN x END
  * only its one value still can     that value v also becomes CASE WHEN g THEN v END
  * anything else                    Filter(reached(g)), which {@link Domain#guarded} removes
  * </pre>
  *
- * The first three leave the subquery's joins as they would be without the guard.
+ * All but the last leave the joins as they would be without the guard.
  */
 record SubqueryGuards(Planning planning, OuterRows rows) {
-  /** What becomes of a plan whose masked columns are NULL. */
-  private enum Outcome {
-    NO_ROWS,
-    ROWS,
-    MAY_FAIL
+
+  /**
+   * Whether to run a subquery as an attempt. A recursion is not, since it may never end.
+   *
+   * @param oneValue whether it has at most one row. An attempt then costs so little that it also
+   *     serves outside a branch, where a WHERE may leave no row that needs the value.
+   */
+  boolean defersFailure(Plan query, boolean oneValue) {
+    boolean guarded = rows.isInBranch() || (oneValue && !Risk.of(query).atMost(Risk.OVERFLOW));
+    return guarded && !Plans.isCorrelated(query) && canFail(query) && !isRecursive(query);
+  }
+
+  private static boolean canFail(Plan plan) {
+    return new Fallibility(ImmutableBitSet.of()).mayFail(plan);
+  }
+
+  /** The attempt of a subquery, whose last column is the error. */
+  Projected attempt(Projected query) {
+    List<Integer> outputs =
+        new ArrayList<>(query.columns().stream().map(planning::copyOf).toList());
+    outputs.add(planning.newColumn("error", SqlTypeName.VARCHAR));
+    return new Projected(
+        new Positional(
+            new Attempt(LogicalValues.createOneRow(planning.cluster())), List.of(query), outputs),
+        outputs);
+  }
+
+  /** A value that is evaluated once it is known that an attempt's error is NULL. */
+  RexNode unlessFailed(int error, RexNode value) {
+    return planning.onlyIf(
+        planning.call(IS_NULL, planning.call(planning.evaluation().raise(), planning.ref(error))),
+        value);
   }
 
   /**
-   * Guards a subquery.
+   * Guards a subquery that is no attempt.
    *
    * @param oneValue whether it has at most one row, and no join condition reads that
    */
   Plan apply(Plan query, boolean oneValue) {
-    RexNode reached = mayFail(query, ImmutableBitSet.of()) ? rows.reached() : null;
+    RexNode reached = canFail(query) ? rows.reached() : null;
     if (reached == null) {
       return query;
     }
-    ImmutableBitSet outer = Plans.outerColumns(query);
+    Fallibility whenMasked = new Fallibility(Plans.outerColumns(query));
     boolean valuesMayFail = false;
     Plan body = query;
     for (; body instanceof Compute compute; body = compute.input()) {
-      valuesMayFail |= mayItselfFail(compute, outer);
+      valuesMayFail |= whenMasked.mayItselfFail(compute);
     }
-    if (mayFail(body, outer) || (valuesMayFail && !oneValue)) {
-      return Filter.of(query, List.of(planning.call(planning.evaluation().reached(), reached)));
+    if (whenMasked.mayFail(body) || (valuesMayFail && !oneValue)) {
+      return Filter.of(
+          query,
+          List.of(planning.call(planning.evaluation().reached(), rows.column("reached", reached))));
     }
     return valuesMayFail ? withGuardedValues(query, reached) : masked(query, reached);
   }
@@ -78,7 +112,7 @@ record SubqueryGuards(Planning planning, OuterRows rows) {
 
   private Plan withGuardedValues(Plan plan, RexNode reached) {
     if (!(plan instanceof Compute compute)) {
-      return mayFail(plan, ImmutableBitSet.of()) ? masked(plan, reached) : plan;
+      return canFail(plan) ? masked(plan, reached) : plan;
     }
     Map<Integer, RexNode> values = new HashMap<>(compute.definitions());
     values.replaceAll(
@@ -89,59 +123,16 @@ record SubqueryGuards(Planning planning, OuterRows rows) {
   private Plan masked(Plan plan, RexNode reached) {
     Map<Integer, RexNode> masks = new HashMap<>();
     for (int column : Plans.outerColumns(plan)) {
-      masks.put(
-          column,
-          rows.column(planning.name(column), planning.onlyIf(reached, planning.ref(column))));
+      masks.put(column, planning.onlyIf(reached, planning.ref(column)));
     }
     return Plans.replaceOuter(plan, masks);
   }
 
-  private static boolean mayFail(Plan plan, ImmutableBitSet nulls) {
-    return outcome(plan, nulls) == Outcome.MAY_FAIL
-        || Plans.readers(plan).keySet().stream()
-            .anyMatch(subplan -> outcome(subplan.plan(), nulls) == Outcome.MAY_FAIL);
-  }
-
-  /**
-   * What is computed from no rows cannot fail, since {@link Lifting} keeps it behind the
-   * conditions. A condition has no such excuse: a join may evaluate its sides on any row.
-   */
-  private static Outcome outcome(Plan plan, ImmutableBitSet nulls) {
-    List<Outcome> inputs = plan.inputs().stream().map(input -> outcome(input, nulls)).toList();
-    if (inputs.contains(Outcome.MAY_FAIL)) {
-      return Outcome.MAY_FAIL;
-    }
-    boolean empty = isEmpty(plan, inputs, nulls);
-    boolean evaluates = !empty || plan instanceof Filter || plan instanceof Join;
-    if (evaluates && mayItselfFail(plan, nulls)) {
-      return Outcome.MAY_FAIL;
-    }
-    return empty ? Outcome.NO_ROWS : Outcome.ROWS;
-  }
-
-  private static boolean isEmpty(Plan plan, List<Outcome> inputs, ImmutableBitSet nulls) {
-    if (plan instanceof Filter filter) {
-      return inputs.contains(Outcome.NO_ROWS)
-          || Expressions.rejectNulls(filter.conditions(), nulls);
-    } else if (plan instanceof Join join && join.type() == JoinRelType.INNER) {
-      return inputs.contains(Outcome.NO_ROWS) || Expressions.rejectNulls(join.conditions(), nulls);
-    } else if (plan instanceof Join join && join.type() != JoinRelType.FULL) {
-      return inputs.get(0) == Outcome.NO_ROWS;
-    }
-    boolean makesRows =
-        inputs.isEmpty() || (plan instanceof Aggregate aggregate && aggregate.hasEmptySet());
-    return !makesRows && !inputs.contains(Outcome.ROWS);
-  }
-
-  /** A recursion may not end, and a product overflows on ordinary values. */
-  private static boolean mayItselfFail(Plan plan, ImmutableBitSet nulls) {
-    if (plan instanceof Positional operation) {
-      return !operation.isSetOperation();
-    } else if (plan instanceof Aggregate aggregate) {
-      return aggregate.calls().values().stream()
-          .anyMatch(call -> call.getAggregation().getName().equals("PRODUCT"));
-    }
-    return !(plan instanceof Window)
-        && plan.expressions().stream().anyMatch(each -> Risk.whereNull(each, nulls) != Risk.NONE);
+  private static boolean isRecursive(Plan query) {
+    List<Plan> operators = new ArrayList<>();
+    Plans.forEach(query, operators::add);
+    Plans.readers(query).keySet().forEach(subplan -> Plans.forEach(subplan.plan(), operators::add));
+    return operators.stream()
+        .anyMatch(plan -> plan instanceof Table table && WorkTables.areRead(table.source()));
   }
 }

@@ -29,6 +29,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptUtil;
@@ -41,6 +43,7 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlQuantifyOperator;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.calcite.util.Util;
 
 /**
  * Joins subqueries to the rows for which they are evaluated, and gives back expressions over the
@@ -74,34 +77,67 @@ public final class SubqueryJoins {
       RexSubQuery call, List<RexNode> operands, Supplier<Projected> query, boolean twoValued) {
     return switch (call.getKind()) {
       case SCALAR_QUERY -> scalar(query.get());
-      case EXISTS -> mark(withoutLimit(query.get().plan()), List.of());
-      case IN, SOME ->
-          quantified(call, operands.stream().map(this::evaluated).toList(), query, twoValued);
+      case EXISTS ->
+          tested(
+              () -> new Projected(withoutLimit(query.get().plan()), List.of()),
+              (first, again) -> mark(first.plan(), List.of()));
+      case IN, SOME -> {
+        List<RexNode> values = operands.stream().map(this::evaluated).toList();
+        yield tested(query, (first, again) -> quantified(call, values, first, again, twoValued));
+      }
       default ->
           throw new UnsupportedPlanException(call.getOperator() + " subqueries are not supported");
     };
   }
 
   private RexNode scalar(Projected query) {
-    int value = query.columns().get(0);
     if (Uniqueness.isUnique(query.plan(), ImmutableBitSet.of())) {
-      joinOneRow(query.plan());
-      return planning.ref(value);
+      return ofOneRow(query, row -> row.get(0));
     }
+    int value = query.columns().get(0);
     int first = planning.copyOf(value);
     int count = planning.newColumn("count", SqlTypeName.BIGINT);
     Map<Integer, AggregateCall> calls = new TreeMap<>();
     calls.put(first, Calls.of(ANY_VALUE, planning.ref(first).getType(), value));
     calls.put(count, Calls.of(COUNT, planning.type(SqlTypeName.BIGINT)));
-    joinOneRow(new Aggregate(query.plan(), ImmutableBitSet.of(), calls));
-    return planning.onlyIf(
-        planning.call(planning.evaluation().singleRow(), planning.ref(count)), planning.ref(first));
+    Plan summary = new Aggregate(query.plan(), ImmutableBitSet.of(), calls);
+    return ofOneRow(
+        new Projected(summary, List.of(first, count)),
+        row ->
+            planning.onlyIf(
+                planning.call(planning.evaluation().singleRow(), row.get(1)), row.get(0)));
   }
 
-  private void joinOneRow(Plan query) {
-    Plan guarded = guards.apply(query, /* oneValue= */ true);
+  /** Joins a subquery that has at most one row, and computes a value from its columns. */
+  private RexNode ofOneRow(Projected query, Function<List<RexNode>, RexNode> value) {
+    boolean deferred = guards.defersFailure(query.plan(), /* oneValue= */ true);
+    Projected row = deferred ? guards.attempt(query) : query;
+    Plan guarded = guards.apply(row.plan(), /* oneValue= */ true);
     JoinRelType type = Uniqueness.isExactlyOneRow(guarded) ? JoinRelType.INNER : JoinRelType.LEFT;
     rows.extend(outer -> new Join(type, outer, guarded, List.of()));
+    RexNode result = value.apply(planning.refs(row.columns()));
+    return deferred ? guards.unlessFailed(Util.last(row.columns()), result) : result;
+  }
+
+  /** Applies a test to a subquery's rows, and to a maker of further copies of them. */
+  private RexNode tested(
+      Supplier<Projected> query, BiFunction<Projected, Supplier<Projected>, RexNode> test) {
+    Projected first = query.get();
+    if (!guards.defersFailure(first.plan(), /* oneValue= */ false)) {
+      return test.apply(first, query);
+    }
+    Projected attempt = guards.attempt(first);
+    Subplan shared = new Subplan(attempt.plan());
+    int error = Util.last(attempt.columns());
+    int worst = planning.copyOf(error);
+    Plan failure =
+        new Aggregate(
+            shared.read(List.of(error)),
+            ImmutableBitSet.of(),
+            Map.of(worst, Calls.of(MAX, planning.ref(error).getType(), error)));
+    rows.extend(outer -> new Join(JoinRelType.INNER, outer, failure, List.of()));
+    Supplier<Projected> again = () -> shared.readAgain(Util.skipLast(attempt.columns()), planning);
+    return guards.unlessFailed(worst, test.apply(again.get(), again));
   }
 
   private static Plan withoutLimit(Plan plan) {
@@ -124,18 +160,22 @@ public final class SubqueryJoins {
   }
 
   private RexNode quantified(
-      RexSubQuery call, List<RexNode> operands, Supplier<Projected> query, boolean twoValued) {
+      RexSubQuery call,
+      List<RexNode> operands,
+      Projected query,
+      Supplier<Projected> again,
+      boolean twoValued) {
     SqlOperator comparison =
         call.getOperator() instanceof SqlQuantifyOperator some
             ? RelOptUtil.op(some.comparisonKind, EQUALS)
             : EQUALS;
-    Projected first = query.get();
+    Projected first = query;
     if (twoValued || !call.getType().isNullable()) {
       return mark(first.plan(), compare(comparison, operands, first));
     }
     Projected second;
     if (Plans.isCorrelated(first.plan())) {
-      second = query.get();
+      second = again.get();
     } else {
       Subplan shared = new Subplan(first.plan());
       first = new Projected(shared.read(first.columns()), first.columns());

@@ -11,6 +11,7 @@ import io.rangefold.planner.plan.Filter;
 import io.rangefold.planner.plan.Join;
 import io.rangefold.planner.plan.Plan;
 import io.rangefold.planner.plan.Planning;
+import io.rangefold.planner.plan.Plans;
 import io.rangefold.planner.plan.Reuse;
 import io.rangefold.planner.plan.Risk;
 import io.rangefold.planner.plan.Sort;
@@ -24,6 +25,9 @@ import org.apache.calcite.plan.Strong;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -74,7 +78,7 @@ public final class Unnesting {
     }
     Candidates candidates = candidates(join.left(), lifted.body());
     return candidates == null
-        ? Domain.join(join, this::hasDirectJoin, planning)
+        ? Domain.join(withOuterChoices(join), this::hasDirectJoin, planning)
         : fromOneRow(join, candidates, lifted);
   }
 
@@ -85,6 +89,33 @@ public final class Unnesting {
             marked.conditions().stream().filter(each -> !each.equals(marker)).toList());
     return Domain.guarded(
         join.with(join.left(), subquery, join.conditions()), marker.getOperands().get(0), planning);
+  }
+
+  /**
+   * Computes a subquery's tests of the outer row beforehand, since they have fewer values than the
+   * columns that they read.
+   */
+  private Join withOuterChoices(Join join) {
+    ImmutableBitSet outer = join.left().columns();
+    Map<Integer, RexNode> definitions = new HashMap<>();
+    Map<RexNode, Integer> columns = new HashMap<>();
+    RexShuttle hoist =
+        new RexShuttle() {
+          @Override
+          public RexNode visitCall(RexCall call) {
+            ImmutableBitSet read =
+                call.isA(SqlKind.CASE) || SqlTypeUtil.isBoolean(call.getType())
+                    ? Expressions.columns(call)
+                    : ImmutableBitSet.of();
+            return !read.isEmpty() && outer.contains(read) && Risk.isSafe(call)
+                ? planning.ref(
+                    columns.computeIfAbsent(
+                        call, key -> planning.define("expr", call, definitions)))
+                : super.visitCall(call);
+          }
+        };
+    Plan subquery = Plans.mapExpressions(join.right(), hoist::apply);
+    return join.with(Compute.of(join.left(), definitions), subquery, join.conditions());
   }
 
   /** Returns null unless the subquery is of a kind that has at most one row. */

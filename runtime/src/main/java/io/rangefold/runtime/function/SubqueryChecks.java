@@ -2,6 +2,7 @@ package io.rangefold.runtime.function;
 
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.value.Text;
 
 /** Checks that the planner adds to subqueries. SQL cannot name them. */
 public final class SubqueryChecks {
@@ -24,5 +25,23 @@ public final class SubqueryChecks {
   @Scalar(deterministic = false)
   public static boolean reached(boolean guard) {
     return guard;
+  }
+
+  /**
+   * A failure as the text that {@link #raise} takes. One that no value caused is thrown at once.
+   */
+  public static String deferred(RangefoldException failure) {
+    ErrorCode code = failure.code();
+    if (!code.isDataError()
+        && code != ErrorCode.MORE_THAN_ONE_ROW
+        && code != ErrorCode.FUNCTION_FAILED) {
+      throw failure;
+    }
+    return code + " " + failure.getMessage();
+  }
+
+  public static boolean raise(Text deferred) {
+    String[] parts = deferred.toString().split(" ", 2);
+    throw new RangefoldException(ErrorCode.valueOf(parts[0]), parts[1]);
   }
 }

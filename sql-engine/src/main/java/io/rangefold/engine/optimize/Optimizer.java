@@ -36,9 +36,16 @@ public record Optimizer(boolean rangeRules, Cancellation cancellation) {
           DataType.BOOLEAN,
           /* safe= */ false);
 
+  private static final ScalarOperator RAISE =
+      new ScalarOperator(
+          Evaluation.RAISE,
+          Routine.of(SubqueryChecks.class, "raise"),
+          DataType.BOOLEAN,
+          /* safe= */ false);
+
   public RelNode optimize(RelNode query) {
     Evaluation evaluation =
-        new Evaluation(new ConstantFolder(cancellation), SINGLE_ROW, REACHED, UNLESS_FAILS);
+        new Evaluation(new ConstantFolder(cancellation), SINGLE_ROW, REACHED, RAISE, UNLESS_FAILS);
     try {
       return JoinRules.apply(
           LogicalRules.apply(query, evaluation, cancellation::check), rangeRules);

@@ -2,6 +2,7 @@ package io.rangefold.engine.physical;
 
 import io.rangefold.engine.function.Constants;
 import io.rangefold.engine.type.Types;
+import io.rangefold.planner.logical.Attempt;
 import io.rangefold.planner.logical.RowId;
 import io.rangefold.planner.logical.Shared;
 import io.rangefold.runtime.error.ErrorCode;
@@ -32,6 +33,7 @@ import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -61,6 +63,8 @@ final class FlowTranslator {
       return limit(sort, plans.build(sort.getInput()));
     } else if (node instanceof Shared shared) {
       return shared(shared);
+    } else if (node instanceof Attempt attempt) {
+      return attempt(attempt);
     } else if (node instanceof RowId rowId) {
       return new RowNumbering(plans.build(rowId.getInput()));
     } else if (node instanceof RepeatUnion union) {
@@ -145,6 +149,14 @@ final class FlowTranslator {
       spools.put(shared.sharedId(), spool);
     }
     return spool;
+  }
+
+  private Operator attempt(Attempt attempt) {
+    RexBuilder builder = attempt.getCluster().getRexBuilder();
+    List<RexNode> columns =
+        new ArrayList<>(builder.identityProjects(attempt.getInput().getRowType()));
+    columns.add(Constants.of(builder, DataType.VARCHAR, null));
+    return new Attempted(new Spool(plans.project(plans.build(attempt.getInput()), columns)));
   }
 
   private Operator recursion(RepeatUnion union) {

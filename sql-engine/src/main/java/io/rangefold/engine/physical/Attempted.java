@@ -1,0 +1,35 @@
+package io.rangefold.engine.physical;
+
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.exec.Operator;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.flow.ConstantRows;
+import io.rangefold.runtime.flow.Spool;
+import io.rangefold.runtime.function.SubqueryChecks;
+import io.rangefold.runtime.type.DataType;
+import java.util.List;
+
+/**
+ * Runs an {@link io.rangefold.planner.logical.Attempt}.
+ *
+ * @param rows end in a NULL text, and are all computed when they are opened
+ */
+record Attempted(Spool rows) implements Operator {
+  @Override
+  public List<DataType> types() {
+    return rows.types();
+  }
+
+  @Override
+  public Source open(Query query) {
+    try {
+      return rows.open(query);
+    } catch (RangefoldException failure) {
+      String error = SubqueryChecks.deferred(failure);
+      int last = types().size() - 1;
+      return ConstantRows.of(types(), 1, (row, column) -> column == last ? error : null)
+          .open(query);
+    }
+  }
+}
