@@ -112,7 +112,7 @@ record TimeQueries(Dice dice) {
       default ->
           Twins.of(
               "SELECT %s, COUNT(*), SUM(b.id), %s FROM a %s JOIN b ON %s GROUP BY 1",
-              dice.pick("a.id", "b.id", "a.g"), extreme(), dice.pick("", "LEFT"), on);
+              dice.pick("a.id", "b.id", "a.g"), aggregate(), dice.pick("", "LEFT"), on);
     };
   }
 
@@ -224,6 +224,25 @@ record TimeQueries(Dice dice) {
                         new Twins("86400", "" + DAY))))
             : Twins.of("%s %s %s", apart, comparison(), limit);
     return Twins.of("%s AND %s AND %s", finite(later), finite(earlier), test);
+  }
+
+  /** An aggregate that a fold takes apart. */
+  private Twins aggregate() {
+    return dice.oneIn(3) ? daysBetween() : extreme();
+  }
+
+  private Twins daysBetween() {
+    Twins later = date("a");
+    Twins earlier = date("b");
+    Twins days = Twins.of("%s - %s", later, earlier);
+    Twins guard = Twins.of("%s AND %s", finite(later), finite(earlier));
+    Twins total =
+        Twins.of(
+            dice.pick("%s(%s) FILTER (WHERE %s)", "%s(CASE WHEN %3$s THEN %2$s END)"),
+            dice.pick("SUM", "MAX"),
+            days,
+            guard);
+    return new Twins(total.times + " * CAST(%d AS DECIMAL(20, 0))".formatted(DAY), total.numbers);
   }
 
   private Twins extreme() {
