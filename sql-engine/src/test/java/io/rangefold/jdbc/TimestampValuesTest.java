@@ -80,10 +80,11 @@ class TimestampValuesTest extends JdbcTest {
     }
   }
 
-  @Test
-  void nanosecondsCountInAComparison() throws SQLException {
-    statement.execute("CREATE TABLE t (x TIMESTAMP_NS)");
-    insert(FINE.minusNanos(1), FINE);
+  @ParameterizedTest
+  @ValueSource(strings = {"TIMESTAMP", "TIMESTAMP_NS"})
+  void nanosecondsCountInAComparison(String type) throws SQLException {
+    statement.execute("CREATE TABLE t (x " + type + ")");
+    insert(FINE.minusNanos(1), FINE.plusNanos(800));
     PreparedStatement query = connection.prepareStatement("SELECT COUNT(*) FROM t WHERE x >= ?");
     for (Object bound : List.of(FINE, FINE.toString(), Timestamp.valueOf(FINE))) {
       query.setObject(1, bound, Types.TIMESTAMP);
