@@ -93,6 +93,7 @@ class CopyTest extends FileFixture {
         "VALUES (NULL), ('a;b'), (','), (' '), (NULL)",
         "VALUES (CAST(NULL AS VARCHAR))",
         "VALUES ('a'), (NULL)",
+        "VALUES ('a\n\n'), (NULL), (NULL)",
         "VALUES (1), (NULL), (2), (NULL), (NULL), (NULL)",
         "VALUES ('x', 1), (NULL, NULL), (NULL, NULL), (NULL, NULL)",
         "VALUES (' x', ' y'), ('#', NULL)"

@@ -31,6 +31,7 @@ class CsvFirstRowsTest extends FileFixture {
           Ada,,/Bob,,/Cy,x,y                          | header = false      | 3
           a,,/x,y,z/1,2,3                             | header = true, header_rows = 1 | 2
           Staff,,/,,/1,Ada,2/2,Bob,3                  |                     | 2
+          price//1,5/2,5                              |                     | 3
           Staff//name,city/Ada,Rome                   |                     | 1
           `# run=7/# contig=c1/c1\t100\t250/c2\t1\t9` |                     | 2
           `# run=7/c1\t100\t250/c2\t1\t9`             | header = false      | 2

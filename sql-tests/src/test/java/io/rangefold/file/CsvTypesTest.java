@@ -226,6 +226,15 @@ class CsvTypesTest extends FileFixture {
     assertThat(columns("SELECT v, ts FROM '@/*.csv'")).isEqualTo("v DOUBLE, ts TIMESTAMPTZ_NS");
   }
 
+  @Test
+  void copyLearnsASpellingFromRowsBeyondTheSample() throws IOException, SQLException {
+    run("CREATE TABLE t (n DOUBLE, day DATE, filler VARCHAR)");
+    write("a.csv", ("1;;" + "x".repeat(1000) + "\n").repeat(3000) + "0,5;25/04/2026;x\n");
+    run("COPY t FROM '@/a.csv'");
+
+    assertThat(rows("SELECT SUM(n), MAX(day) FROM t")).containsExactly("3000.5|2026-04-25");
+  }
+
   private String outcome(String sql) {
     try {
       return rows(sql).toString();

@@ -19,7 +19,7 @@ enum CellKind {
   /** The cell has no spaces around it. */
   static CellKind of(String cell, CsvOptions options) {
     Literal value = new Literal();
-    boolean plain = !cell.isEmpty() && value.scan(cell) && value.hasWord;
+    boolean plain = value.scan(cell) && value.hasWord;
     if (cell.equals(options.syntax().nullText()) || (!plain && MISSING.matcher(cell).matches())) {
       return NEUTRAL;
     } else if (plain

@@ -39,19 +39,20 @@ abstract class ColumnConverter extends CellSink {
     return some;
   }
 
-  final RangefoldException misfit(long line, String cell) {
+  /** The error for a cell. If it is doubtful, other rows of its file may show how to read it. */
+  final RangefoldException misfit(long line, String cell, boolean doubtful) {
     byte[] bytes = cell.getBytes(UTF_8);
     String problem =
         "line %d, column \"%s\": %s does not fit the type %s"
             .formatted(line, name, TextParser.quote(bytes, 0, bytes.length), reading.type());
     boolean number = reading.conventions().get(0).isNumber();
     ErrorCode code = number ? ErrorCode.INVALID_CAST : ErrorCode.INVALID_DATETIME;
-    if (reading.inferred() && reading.sampled()) {
+    if (doubtful && reading.sampled()) {
       return new RangefoldException(
           code,
           problem
-              + ", which was inferred from the first rows. Give sample_size = -1 to infer from"
-              + " all of them, or declare the column in types",
+              + " as the first rows have it. Give sample_size = -1 to infer from all rows, or"
+              + " declare the column in types",
           new SampleTooSmall());
     }
     String fix = (number ? "decimal_separator" : "dateformat") + " or nullstr";

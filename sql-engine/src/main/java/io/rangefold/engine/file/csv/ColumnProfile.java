@@ -18,14 +18,12 @@ final class ColumnProfile extends CellSink {
   private static final int INTEGER = 8;
   private static final int AMOUNT = 16;
 
-  private final Literal literal = new Literal();
+  private final Literal literal;
   private final Rivals numbers;
   private final Rivals times;
   private int wanted = -1;
 
-  /**
-   * The shape and length of the value last counted. One like it and no longer tells nothing new.
-   */
+  /** Of the value last counted. One of the same shape that is no longer tells nothing new. */
   private int shape = -1;
 
   private int wholeDigits;
@@ -33,8 +31,18 @@ final class ColumnProfile extends CellSink {
   private @Nullable String withComma;
 
   ColumnProfile(CsvOptions options) {
+    literal = new Literal();
     numbers = new Rivals(Convention.NUMBERS, ~TIMES, options);
     times = new Rivals(Convention.TIMES, TIMES, options);
+  }
+
+  /**
+   * A copy of an empty profile, for the same thread. A glob needs very many, and these are small.
+   */
+  ColumnProfile(ColumnProfile empty) {
+    literal = empty.literal;
+    numbers = new Rivals(empty.numbers);
+    times = new Rivals(empty.times);
   }
 
   /** The first type that holds a column's values in all files; null if it has no values. */
@@ -68,7 +76,7 @@ final class ColumnProfile extends CellSink {
   @Override
   void add(int row, char[] text, int from, int to, boolean quoted) {
     seen |= from == to ? EMPTY_TEXT : quoted ? QUOTED_VALUE : BARE_VALUE;
-    boolean scanned = from < to && literal.scan(text, from, to, wanted);
+    boolean scanned = literal.scan(text, from, to, wanted);
     if (from == to || (scanned && literal.shape() == shape && literal.wholeDigits <= wholeDigits)) {
       return;
     } else if (scanned && numbers.add(literal) && times.add(literal)) {

@@ -43,8 +43,8 @@ public final class CsvOutput implements BatchWriter {
   private boolean started;
   private boolean endsWithBlankRow;
 
-  /** The end of a single column, which is held back: its last value, and the line ends after it. */
-  private String lastValue = "";
+  /** What is held back of a single column: its last line with text, and the line ends after it. */
+  private String lastLine = "";
 
   private long lineEnds;
 
@@ -130,9 +130,10 @@ public final class CsvOutput implements BatchWriter {
     if (types.size() > 1) {
       emit(new Text().append(started && !endsWithBlankRow ? "\n" : ""));
     } else {
-      boolean marked = lineEnds > 2 && !lastValue.isEmpty();
-      String quote = marked ? String.valueOf(syntax.quote()) : "";
-      lastValue = quote + lastValue + quote;
+      String quote = String.valueOf(syntax.quote());
+      if (lineEnds > 2 && !lastLine.isEmpty() && !lastLine.endsWith(quote)) {
+        lastLine = quote + lastLine + quote;
+      }
       release();
     }
     (encoder == null ? out : encoder).close();
@@ -150,28 +151,34 @@ public final class CsvOutput implements BatchWriter {
       emit(new Text().append(started ? "\n" : ""));
       emit(lines);
     } else {
-      String text = lines.toString();
-      int end = text.length();
-      while (end > 0 && text.charAt(end - 1) == '\n') {
-        end--;
-      }
-      if (end > 0) {
-        release();
-        int start =
-            text.charAt(end - 1) == syntax.quote() ? end : text.lastIndexOf('\n', end - 1) + 1;
-        emit(new Text().append(text.substring(0, start)));
-        lastValue = text.substring(start, end);
-      }
-      lineEnds += text.length() - end + 1;
+      holdBack(lines.bytes(), lines.start(), lines.end());
     }
     started = true;
   }
 
+  private void holdBack(byte[] lines, int from, int to) throws IOException {
+    int end = to;
+    while (end > from && lines[end - 1] == '\n') {
+      end--;
+    }
+    int start = end;
+    while (start > from && lines[start - 1] != '\n') {
+      start--;
+    }
+    if (end > from) {
+      release();
+      emit(new Text().view(lines, from, start));
+      lastLine = new String(lines, start, end - start, UTF_8);
+    }
+    lineEnds += to - end + 1;
+  }
+
   private void release() throws IOException {
-    emit(new Text().append(lastValue));
-    Text lineEnd = new Text().append("\n");
-    for (; lineEnds > 0; lineEnds--) {
-      emit(lineEnd);
+    emit(new Text().append(lastLine));
+    while (lineEnds > 0) {
+      int count = (int) Math.min(lineEnds, BUFFER_BYTES);
+      emit(new Text().append("\n".repeat(count)));
+      lineEnds -= count;
     }
   }
 

@@ -65,6 +65,13 @@ record Head(
     return width() > 1 && first().filled() > 1 && rows.stream().allMatch(HeadRow::spaced);
   }
 
+  /** Whether each row may as well be one field with commas, as "Smith, Jo" and "1,5" may. */
+  boolean mayBeUnsplit() {
+    return dialect.delimiter() == ','
+        && rows.stream()
+            .allMatch(row -> row.spaced() || kind(String.join(",", row.cells())).isValue());
+  }
+
   /** A delimiter at the end of each line makes no column. */
   List<String> names() {
     int width = width();

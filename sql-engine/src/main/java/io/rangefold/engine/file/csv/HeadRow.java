@@ -20,7 +20,9 @@ record HeadRow(List<String> cells, int filled, long line, long lastLine, boolean
   private static final Pattern TOTALS =
       Pattern.compile("(grand )?totals?:?|sum:?|summe:?|gesamt:?", Pattern.CASE_INSENSITIVE);
 
-  /** The first records of a piece, up to any that is malformed. Reading will report that one. */
+  /**
+   * A piece's first records but the empty lines, up to any malformed one, which reading reports.
+   */
   static List<HeadRow> of(Piece piece, Dialect dialect) {
     List<HeadRow> rows = new ArrayList<>();
     Collector row = new Collector();
@@ -28,8 +30,10 @@ record HeadRow(List<String> cells, int filled, long line, long lastLine, boolean
     try {
       for (; rows.size() < MAX_ROWS && records.hasNext(); records.next()) {
         long line = piece.linesAbove() + row.line;
-        rows.add(
-            new HeadRow(List.copyOf(row.cells), row.filled, line, line + row.breaks, row.spaced));
+        if (row.fields > 1 || row.filled > 0) {
+          rows.add(
+              new HeadRow(List.copyOf(row.cells), row.filled, line, line + row.breaks, row.spaced));
+        }
       }
       return rows;
     } catch (CsvParseException e) {

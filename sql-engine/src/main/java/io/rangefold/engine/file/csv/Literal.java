@@ -53,10 +53,12 @@ final class Literal {
   /** The nanoseconds beyond a time's word. */
   int nanos;
 
-  /** Returns whether the text, which is not empty, is a value. Kinds not wanted may be left out. */
+  /** Returns whether the text is a value. Kinds that are not wanted may be left out. */
   boolean scan(char[] text, int from, int to, int wanted) {
     weak = false;
-    if (to - from >= DATE_LENGTH && text[from + 4] == '-' && text[from + 7] == '-') {
+    if (from == to) {
+      return false;
+    } else if (to - from >= DATE_LENGTH && text[from + 4] == '-' && text[from + 7] == '-') {
       return scanDate(text, from, to);
     }
     return scanNumber(text, from, to, wanted)

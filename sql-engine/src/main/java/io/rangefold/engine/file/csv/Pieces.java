@@ -67,7 +67,7 @@ final class Pieces implements AutoCloseable {
     throw tooLong(linesAbove + 1);
   }
 
-  /** The next few records, from which to tell the layout. They remain to be read. */
+  /** The next few records, from which to tell the layout. */
   Piece head(Dialect dialect) throws IOException {
     return cut(HEAD_CHARACTERS, dialect, false);
   }

@@ -1,9 +1,9 @@
 package io.rangefold.engine.file.csv;
 
 import io.rangefold.engine.file.csv.Convention.Spelling;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +13,6 @@ final class Rivals {
   private final List<Convention> conventions;
   private final Spelling[] spellings;
   private final Candidates[] types;
-  private final int[] keptPlaces;
   private final int last;
   private @Nullable String disputed;
 
@@ -21,8 +20,16 @@ final class Rivals {
     conventions = rivals.stream().filter(each -> each.isAllowed(options)).toList();
     spellings = conventions.stream().map(each -> each.spelling(options)).toArray(Spelling[]::new);
     types = conventions.stream().map(each -> new Candidates(kinds)).toArray(Candidates[]::new);
-    keptPlaces = Stream.of(spellings).mapToInt(Spelling::keptPlaces).toArray();
     last = types.length - 1;
+  }
+
+  /** Starts where others stand, and shares their spellings. */
+  Rivals(Rivals start) {
+    conventions = start.conventions;
+    spellings = start.spellings;
+    last = start.last;
+    types = new Candidates[last + 1];
+    Arrays.setAll(types, i -> new Candidates(start.types[i].kinds));
   }
 
   /** A bit for each kind that holds the values under some convention. */
@@ -34,7 +41,7 @@ final class Rivals {
   boolean add(Literal value) {
     boolean same = true;
     for (int i = 0; i <= last; i++) {
-      if (types[i].kinds != 0 && value.fractionDigits <= keptPlaces[i]) {
+      if (types[i].kinds != 0 && value.fractionDigits <= spellings[i].keptPlaces()) {
         types[i].add(value);
       } else if (types[i].kinds != 0) {
         // After one number such as 1.234, another tells nothing new.

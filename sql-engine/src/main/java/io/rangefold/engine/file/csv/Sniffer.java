@@ -88,7 +88,7 @@ record Sniffer(Query query, InputFile file, CsvOptions options, List<Field> targ
   private Head head(Piece piece, char delimiter) {
     List<HeadRow> rows = HeadRow.of(piece, options.dialect(delimiter));
     boolean blank = rows.stream().allMatch(row -> row.filled() == 0);
-    rows.removeIf(row -> blank ? row.width() == 1 : row.filled() == 0);
+    rows.removeIf(row -> !blank && row.filled() == 0);
     Head head = new Head(options.dialect(delimiter), piece.linesAbove(), rows, options, target);
     boolean placed = options.skip().isPresent() || options.syntax().header().isPresent();
     return placed ? head : withoutTitle(head);
@@ -112,10 +112,13 @@ record Sniffer(Query query, InputFile file, CsvOptions options, List<Field> targ
     int width = head.rows().stream().mapToInt(HeadRow::filled).max().orElse(0);
     int count = (int) head.rows().stream().takeWhile(row -> isTitle(row, width, head)).count();
     Head below = head.from(count);
-    if (count == 0 || below.rows().isEmpty()) {
+    if (count == 0 || below.rows().isEmpty() || head.hasTargetNames()) {
       return head;
     }
-    boolean noRow = count == 1 && below.isSetOff() && (head.width() < width || head.hasName());
+    boolean noRow =
+        count == 1
+            && below.isSetOff()
+            && (head.width() < width ? !below.mayBeUnsplit() : head.hasName());
     boolean headed = (count == 1 || below.isSetOff()) && below.provesHeader();
     // A name that comes again was the header of a narrower table.
     return (noRow || headed) && !below.first().cells().contains(head.first().cell(0))
@@ -132,21 +135,16 @@ record Sniffer(Query query, InputFile file, CsvOptions options, List<Field> targ
         && head.kind(row.cell(0)) == CellKind.WORD;
   }
 
-  /**
-   * Refuses to take a file for one column if it may be a table under lines of text. The commas in
-   * "Smith, Jo" and "1,5" do not suggest that.
-   */
+  /** Refuses to take a file for one column if it may be a table under lines of text. */
   private void refuseLinesAboveTable(Head head) {
     int unsplit = (int) head.rows().stream().takeWhile(row -> row.width() == 1).count();
     Head below = head.from(unsplit == head.rows().size() ? Math.min(unsplit, 1) : unsplit);
-    Predicate<HeadRow> chance =
-        row -> row.spaced() || head.kind(String.join(",", row.cells())).isValue();
     boolean table =
         below.width() == 1
             ? options.syntax().header().isEmpty() && below.isSetOff() && below.provesHeader()
             : target.size() != 1
                 && 2 * score(below) > Math.max(2, below.rows().size())
-                && !(head.dialect().delimiter() == ',' && below.rows().stream().allMatch(chance));
+                && !below.mayBeUnsplit();
     if (table && !head.hasTargetNames()) {
       throw InputFile.damaged(
           ("line %d is ambiguous: it may stand above the table, or begin a table of one column. Give"

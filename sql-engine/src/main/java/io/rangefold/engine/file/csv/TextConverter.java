@@ -78,7 +78,7 @@ final class TextConverter extends ColumnConverter {
       try {
         TextParser.parseBinary(text.view(strings, row), value.clear());
       } catch (RangefoldException e) {
-        throw misfit(lines.applyAsLong(row), text.toString());
+        throw misfit(lines.applyAsLong(row), text.toString(), false);
       }
       values.add(value.bytes(), value.start(), value.end());
     }

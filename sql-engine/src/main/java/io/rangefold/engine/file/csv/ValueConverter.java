@@ -13,6 +13,7 @@ import io.rangefold.runtime.value.Text;
 import io.rangefold.runtime.value.TextParser;
 import java.time.ZoneId;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -90,7 +91,12 @@ final class ValueConverter extends ColumnConverter {
   @Override
   Column finish(int rows, IntToLongFunction lines) {
     if (misfit != null) {
-      throw misfit(lines.applyAsLong(misfitRow), misfit);
+      boolean doubtful =
+          reading.inferred()
+              || (spellings.length > 1
+                  && !Objects.equals(
+                      spellings[0].read(misfit, literal), spellings[1].read(misfit, literal)));
+      throw misfit(lines.applyAsLong(misfitRow), misfit, doubtful);
     }
     return new Column(words, highs, null, hasNull(rows) ? nulls : null);
   }
