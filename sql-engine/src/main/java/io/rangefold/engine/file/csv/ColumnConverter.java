@@ -9,6 +9,7 @@ import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.value.TextParser;
 import java.util.function.IntToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** One thread's converter of a column's cells to its type, a batch at a time. */
 abstract class ColumnConverter extends CellSink {
@@ -17,6 +18,7 @@ abstract class ColumnConverter extends CellSink {
   final long[] words = output.words();
   final boolean[] nulls = output.nulls();
   ColumnReading reading;
+  private boolean someNull;
 
   ColumnConverter(String name, ColumnReading reading) {
     this.name = name;
@@ -31,12 +33,18 @@ abstract class ColumnConverter extends CellSink {
   /** Ends a batch, given the line of each of its rows. */
   abstract Column finish(int rows, IntToLongFunction lines);
 
-  final boolean hasNull(int rows) {
-    boolean some = false;
-    for (int row = 0; row < rows; row++) {
-      some |= nulls[row];
-    }
-    return some;
+  @Override
+  void addNull(int row) {
+    words[row] = 0;
+    nulls[row] = true;
+    someNull = true;
+  }
+
+  /** The batch's NULL flags, unless none is set. The next batch starts afresh. */
+  final boolean @Nullable [] takeNulls() {
+    boolean[] taken = someNull ? nulls : null;
+    someNull = false;
+    return taken;
   }
 
   /** The error for a cell. If it is doubtful, other rows of its file may show how to read it. */

@@ -36,8 +36,7 @@ final class TextConverter extends ColumnConverter {
   @Override
   void addNull(int row) {
     offsets[row + 1] = offsets[row];
-    words[row] = 0;
-    nulls[row] = true;
+    super.addNull(row);
   }
 
   @Override
@@ -66,8 +65,7 @@ final class TextConverter extends ColumnConverter {
     }
     Dictionary strings = new Dictionary(bytes, ends, rows, false);
     boolean text = reading.type().kind() == TypeKind.VARCHAR;
-    return new Column(
-        words, null, text ? strings : binary(strings, rows, lines), hasNull(rows) ? nulls : null);
+    return new Column(words, null, text ? strings : binary(strings, rows, lines), takeNulls());
   }
 
   private Dictionary binary(Dictionary strings, int rows, IntToLongFunction lines) {

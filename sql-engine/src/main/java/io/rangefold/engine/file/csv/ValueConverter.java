@@ -70,8 +70,7 @@ final class ValueConverter extends ColumnConverter {
 
   @Override
   void addNull(int row) {
-    nulls[row] = true;
-    words[row] = 0;
+    super.addNull(row);
     if (highs != null) {
       highs[row] = 0;
     }
@@ -98,7 +97,7 @@ final class ValueConverter extends ColumnConverter {
                       spellings[0].read(misfit, literal), spellings[1].read(misfit, literal)));
       throw misfit(lines.applyAsLong(misfitRow), misfit, doubtful);
     }
-    return new Column(words, highs, null, hasNull(rows) ? nulls : null);
+    return new Column(words, highs, null, takeNulls());
   }
 
   private boolean read(int row, char[] text, int from, int to) {
