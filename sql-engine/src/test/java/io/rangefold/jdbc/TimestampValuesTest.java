@@ -69,8 +69,8 @@ class TimestampValuesTest extends JdbcTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"=, 0", ">=, 0", "<, 1", "<=, 1"})
-  void nanosecondsCountBesideAColumnThatLacksThem(String comparison, String count)
+  @CsvSource({"=,1", ">=,1", "<=,1", "<,0", ">,0", "<>,0"})
+  void aRowIsFoundByTheTimeThatItWasWrittenWith(String comparison, String count)
       throws SQLException {
     statement.execute("CREATE TABLE t (x TIMESTAMP)");
     insert(FINE);
@@ -80,10 +80,9 @@ class TimestampValuesTest extends JdbcTest {
     }
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"TIMESTAMP", "TIMESTAMP_NS"})
-  void nanosecondsCountInAComparison(String type) throws SQLException {
-    statement.execute("CREATE TABLE t (x " + type + ")");
+  @Test
+  void nanosecondsCountInAComparison() throws SQLException {
+    statement.execute("CREATE TABLE t (x TIMESTAMP_NS)");
     insert(FINE.minusNanos(1), FINE.plusNanos(800));
     PreparedStatement query = connection.prepareStatement("SELECT COUNT(*) FROM t WHERE x >= ?");
     for (Object bound : List.of(FINE, FINE.toString(), Timestamp.valueOf(FINE))) {

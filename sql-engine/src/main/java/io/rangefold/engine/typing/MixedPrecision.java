@@ -39,9 +39,10 @@ public record MixedPrecision(Casts casts) {
 
   /** Compares two values of which one at least is a date or timestamp. */
   RexNode compare(SqlOperator operator, RexNode first, RexNode second) {
-    DataType common = Predicates.comparisonType(List.of(first, second));
-    RexNode left = parsed(unchecked(first, second), common);
-    RexNode right = parsed(unchecked(second, first), common);
+    List<RexNode> both = withColumnPrecision(List.of(first, second));
+    DataType common = Predicates.comparisonType(both);
+    RexNode left = parsed(unchecked(both.get(0), both.get(1)), common);
+    RexNode right = parsed(unchecked(both.get(1), both.get(0)), common);
     if (!hasNanos(right)) {
       left = narrowed(left, operator.getKind().reverse());
     }
@@ -115,8 +116,8 @@ public record MixedPrecision(Casts casts) {
   }
 
   /**
-   * A parameter that is chosen among columns without nanoseconds loses its own, as it does when it
-   * is stored in one. Otherwise a reading of Java's clock would make their far years an error.
+   * A parameter beside columns without nanoseconds takes their type, as it does when it is stored
+   * in one. Java's clock has nanoseconds, and a row must be found by the time it was written with.
    */
   List<RexNode> withColumnPrecision(List<RexNode> values) {
     List<RexNode> columns = values.stream().filter(value -> !isFixed(value)).toList();
@@ -133,13 +134,12 @@ public record MixedPrecision(Casts casts) {
   }
 
   /**
-   * A scan can skip chunks by a bound on a bare column, so a constant or parameter is converted if
-   * it can be.
+   * A scan can skip chunks by a bound on a bare column, so a constant is converted if it can be.
    */
   private RexNode narrowed(RexNode value, SqlKind comparison) {
-    if (!hasNanos(value) || !isFixed(value)) {
+    if (!hasNanos(value) || !Constants.isConstant(value)) {
       return value;
-    } else if (Constants.isConstant(value) && isWhole(value)) {
+    } else if (isWhole(value)) {
       return casts.to(value, inMicros(Types.of(value)));
     }
     return SqlKind.ORDER_COMPARISON.contains(comparison) ? rounded(value, comparison) : value;
