@@ -25,7 +25,6 @@ import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
-import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -147,16 +146,12 @@ final class RangeAggregateRule {
    * way.
    */
   private RexNode unguarded(RexNode argument, List<RexNode> filter) {
-    if (!(argument instanceof RexCall choice
-        && choice.isA(SqlKind.CASE)
-        && choice.getOperands().size() == 3
-        && RexLiteral.isNullLiteral(choice.getOperands().get(2)))) {
-      return argument;
-    }
+    RexNode guard = Expressions.guardOf(argument);
     boolean implied =
-        Alternatives.conjuncts(operands, filter)
-            .containsAll(Alternatives.conjuncts(operands, choice.getOperands().get(0)));
-    return implied ? unguarded(choice.getOperands().get(1), filter) : argument;
+        guard != null
+            && Alternatives.conjuncts(operands, filter)
+                .containsAll(Alternatives.conjuncts(operands, guard));
+    return implied ? unguarded(Operands.operand(argument, 1), filter) : argument;
   }
 
   /**

@@ -8,6 +8,7 @@ import org.apache.calcite.plan.Strong;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.sql.SqlKind;
@@ -54,6 +55,16 @@ public final class Expressions {
   /** Whether some condition cannot be true while all the columns are NULL. */
   public static boolean rejectNulls(List<RexNode> conditions, ImmutableBitSet columns) {
     return conditions.stream().anyMatch(condition -> Strong.isNotTrue(condition, columns));
+  }
+
+  /** The condition of {@code CASE WHEN condition THEN value END}; null for any other expression. */
+  public static @Nullable RexNode guardOf(RexNode expression) {
+    return expression instanceof RexCall choice
+            && choice.isA(SqlKind.CASE)
+            && choice.getOperands().size() == 3
+            && RexLiteral.isNullLiteral(choice.getOperands().get(2))
+        ? choice.getOperands().get(0)
+        : null;
   }
 
   /** Whether values of a type can be equal and yet differ: 0.0 and -0.0, or a month and 30 days. */

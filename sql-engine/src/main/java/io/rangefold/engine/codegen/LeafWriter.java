@@ -5,6 +5,7 @@ import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Layout;
 import io.rangefold.runtime.value.Text;
 import io.rangefold.runtime.value.TextParser;
+import io.rangefold.runtime.value.Values;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -24,12 +25,28 @@ record LeafWriter(JavaMethod method, Program program, Variant variant) {
     }
     int source = program.sources().indexOf(term);
     return operation instanceof Operation.Parameter parameter
-        ? constant(term.type(), isNullable(source), runner -> runner.parameter(parameter))
+        ? polled(constant(term.type(), isNullable(source), runner -> runner.parameter(parameter)))
         : input(term.type(), source);
   }
 
   Value literal(DataType type, @Nullable Object value) {
-    return constant(type, value == null, runner -> value);
+    Value constant = constant(type, value == null, runner -> value);
+    return value != null
+            && type.layout() == Layout.BYTES
+            && Text.constant(Values.bytes(value)).isLong()
+        ? polled(constant)
+        : constant;
+  }
+
+  /** Lets the statement stop at each row if a constant is a long text. */
+  private Value polled(Value constant) {
+    if (constant.representation() == Representation.TEXT) {
+      String isLong =
+          method.outerVariable(
+              "boolean", "isLong", "%1$s != null && %1$s.isLong()".formatted(constant.main()));
+      method.add("if (%s) %s.checkCancelled();", isLong, constant.main());
+    }
+    return constant;
   }
 
   Value decode(Dictionary texts, Value code) {
@@ -144,12 +161,7 @@ record LeafWriter(JavaMethod method, Program program, Variant variant) {
     String main = method.outerVariable(cell.representation().javaType, "constant", cell.main());
     String isNull =
         nullable ? method.outerVariable("boolean", "isNull", cell.isNull()) : Value.NEVER;
-    if (cell.representation() == Representation.TEXT) {
-      String isLong =
-          method.outerVariable(
-              "boolean", "isLong", "%1$s != null && %1$s.isLong()".formatted(main));
-      method.add("if (%s) %s.checkCancelled();", isLong, main);
-    }
+
     return cell.representation().isWide()
         ? new Value(type, main, method.outerVariable("long", "high", cell.high()), isNull, null)
         : Value.of(type, main, isNull);

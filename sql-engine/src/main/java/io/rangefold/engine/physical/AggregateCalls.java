@@ -1,6 +1,8 @@
 package io.rangefold.engine.physical;
 
 import io.rangefold.engine.type.Types;
+import io.rangefold.planner.plan.Expressions;
+import io.rangefold.planner.plan.Risk;
 import io.rangefold.runtime.aggregate.AggregateFunction;
 import io.rangefold.runtime.aggregate.Aggregates;
 import io.rangefold.runtime.aggregate.Filtered;
@@ -14,12 +16,33 @@ import io.rangefold.runtime.sort.SortKey;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /** Binds Calcite's aggregate calls to the runtime's functions. */
 final class AggregateCalls {
   private AggregateCalls() {}
+
+  /**
+   * Aggregates that merge pass over NULLs, so one whose argument is guarded needs no filter too.
+   */
+  static AggregateCall withoutIdleFilter(AggregateCall call, RelNode input) {
+    if (!call.hasFilter() || !(input instanceof Project project)) {
+      return call;
+    }
+    RexNode filter = project.getProjects().get(call.filterArg);
+    RexNode test = filter.isA(SqlKind.IS_TRUE) ? ((RexCall) filter).operands.get(0) : filter;
+    boolean idle =
+        call.getArgList().stream()
+            .anyMatch(
+                column -> test.equals(Expressions.guardOf(project.getProjects().get(column))));
+    return idle && Risk.of(test) != Risk.VOLATILE ? call.withFilter(-1) : call;
+  }
 
   /** The call without its DISTINCT, or null if its states do not merge. */
   static @Nullable Aggregation merging(AggregateCall call, List<DataType> input) {

@@ -85,7 +85,9 @@ final class AggregateTranslator {
   }
 
   private void classify(int number, AggregateCall call) {
-    Aggregation aggregation = AggregateCalls.merging(call, inputTypes);
+    Aggregation aggregation =
+        AggregateCalls.merging(
+            AggregateCalls.withoutIdleFilter(call, aggregate.getInput()), inputTypes);
     if (call.getAggregation().getKind() == SqlKind.GROUPING) {
       groupingCalls.put(number, call);
     } else if (aggregation == null) {

@@ -28,11 +28,9 @@ import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalSort;
-import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexVisitorImpl;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
@@ -223,8 +221,8 @@ record SelectTranslator(Translator translator, @Nullable Frame outer) {
     List<RexNode> filters =
         windows.stream()
             .flatMap(over -> over.operands.stream())
-            .filter(operand -> operand.isA(SqlKind.CASE))
-            .map(choice -> ((RexCall) choice).operands.get(0))
+            .map(Expressions::guardOf)
+            .filter(Objects::nonNull)
             .toList();
     Rows rows = evaluatedOnce(addWindows(start, orderKeys), filters, WINDOW);
     Frame frame = translator.frame(rows, outer, WINDOW);
