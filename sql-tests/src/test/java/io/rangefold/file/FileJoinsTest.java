@@ -30,6 +30,15 @@ class FileJoinsTest extends FileFixture {
     assertThat(rows(sql)).containsExactly("1|30", "2|30");
   }
 
+  @Test
+  void aSubqueryWhoseErrorsWaitStillWidensItsFile() throws IOException, SQLException {
+    write("late.csv", "v,filler\n" + ("1," + "x".repeat(1000) + "\n").repeat(34_000) + "0.5,x\n");
+    assertThat(
+            rows(
+                "SELECT CASE WHEN id = 2 THEN (SELECT MAX(2 / v) FROM '@/late.csv') ELSE 0 END > 3 FROM '@/alerts.csv' ORDER BY id"))
+        .containsExactly("false", "true");
+  }
+
   private static String sums(String condition) {
     return "SELECT a.id, SUM(t.qty) FROM '@/alerts.csv' a JOIN '@/trades.csv' t ON "
         + condition

@@ -97,8 +97,11 @@ class LargeSqlTest {
     assertRefused("SELECT " + join(3000, " + ", n -> "i") + " FROM t", "2000 operators");
     assertRefused("SELECT " + join(10_001, ", ", n -> "i") + " FROM t", "10000 columns");
     assertRefused("SELECT 1 FROM t GROUP BY CUBE (" + join(30, ", ", n -> "i") + ")", "4096 group");
-    assertRefused(
-        "SELECT " + "nullif(".repeat(50) + "i" + ", 1)".repeat(50) + " FROM t", "1000000");
+    String doubling =
+        IntStream.range(0, 30)
+            .mapToObj(n -> "a%1$d + a%1$d AS a%2$d".formatted(n, n + 1))
+            .collect(Collectors.joining(", "));
+    assertRefused("SELECT i AS a0, " + doubling + " FROM t", "1000000");
     assertRefused("SELECT '" + "x".repeat(16_000_000) + "'", "16000000 characters");
   }
 

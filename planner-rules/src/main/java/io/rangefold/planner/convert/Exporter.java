@@ -5,6 +5,7 @@ import com.google.common.collect.ImmutableSet;
 import io.rangefold.planner.logical.RowId;
 import io.rangefold.planner.logical.Shared;
 import io.rangefold.planner.logical.WindowCalls;
+import io.rangefold.planner.logical.WorkTables;
 import io.rangefold.planner.plan.Aggregate;
 import io.rangefold.planner.plan.Compute;
 import io.rangefold.planner.plan.Expressions;

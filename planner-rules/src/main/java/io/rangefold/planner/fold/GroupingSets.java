@@ -1,7 +1,7 @@
 package io.rangefold.planner.fold;
 
-import io.rangefold.planner.convert.WorkTables;
 import io.rangefold.planner.logical.Shared;
+import io.rangefold.planner.logical.WorkTables;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.rangefold.planner.order;
 
-import io.rangefold.planner.convert.WorkTables;
 import io.rangefold.planner.estimate.Estimator;
+import io.rangefold.planner.logical.WorkTables;
 import io.rangefold.planner.plan.Aggregate;
 import io.rangefold.planner.plan.Comparison;
 import io.rangefold.planner.plan.Compute;

@@ -2,8 +2,8 @@ package io.rangefold.planner.subquery;
 
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NULL;
 
-import io.rangefold.planner.convert.WorkTables;
 import io.rangefold.planner.logical.Attempt;
+import io.rangefold.planner.logical.WorkTables;
 import io.rangefold.planner.plan.Compute;
 import io.rangefold.planner.plan.Filter;
 import io.rangefold.planner.plan.Plan;

@@ -1,5 +1,6 @@
 package io.rangefold.engine.physical;
 
+import io.rangefold.engine.file.format.SampleTooSmall;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
@@ -26,6 +27,10 @@ record Attempted(Spool rows) implements Operator {
     try {
       return rows.open(query);
     } catch (RangefoldException failure) {
+      if (failure.getCause() instanceof SampleTooSmall) {
+        // The statement starts again with wider types, and must see the cause to know that.
+        throw failure;
+      }
       String error = SubqueryChecks.deferred(failure);
       int last = types().size() - 1;
       return ConstantRows.of(types(), 1, (row, column) -> column == last ? error : null)

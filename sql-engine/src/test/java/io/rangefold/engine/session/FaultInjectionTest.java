@@ -102,8 +102,7 @@ class FaultInjectionTest {
 
   /** Makes the table afresh, and returns its checksum. */
   private static String restore(Session session) {
-    // A temporary table may hide the other.
-    run(session, "DROP TABLE IF EXISTS t, t");
+    run(session, "DROP TABLE IF EXISTS temp.t, main.t");
     run(session, MemoryTest.CREATE);
     run(session, "CREATE UNIQUE INDEX by_k ON t (k)");
     return run(session, CHECKSUM);

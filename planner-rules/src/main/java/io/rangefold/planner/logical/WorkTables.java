@@ -1,6 +1,5 @@
-package io.rangefold.planner.convert;
+package io.rangefold.planner.logical;
 
-import io.rangefold.planner.logical.Shared;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
