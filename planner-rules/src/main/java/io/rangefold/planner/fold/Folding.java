@@ -15,8 +15,6 @@ import org.apache.calcite.rex.RexNode;
  * @param folds the first has the join's own condition; the others add that of a FILTER or CASE
  * @param exposed the counts and extremes that terms of the kept side read
  * @param needsFoldedRow whether every measure has arguments, all NULL without a folded row
- * @param splitDoubles the factors and values of the sums of doubles that were taken apart, which is
- *     right only if they are finite and of moderate size
  */
 public record Folding(
     JoinSide kept,
@@ -26,7 +24,15 @@ public record Folding(
     List<Exposed> exposed,
     List<Measure> measures,
     boolean needsFoldedRow,
-    List<RexNode> splitDoubles) {
+    Split split) {
+
+  /**
+   * The values of one side in sums that were taken apart, where that is right only for some data.
+   *
+   * @param doubles must be finite and of moderate size
+   * @param dates as days since 1970, which fail at infinity even where the other operand is NULL
+   */
+  public record Split(List<RexNode> doubles, List<RexNode> dates) {}
 
   /** Partials over the pairs of some disjoint branches. The very first counts the pairs. */
   public record Fold(List<Branch> branches, List<Partial> partials) {}

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -147,6 +148,14 @@ record Monomials(Operands operands, JoinSide kept) {
                       Expressions.concat(left.factors, right.factors))));
     }
     return product;
+  }
+
+  /** The dates that {@link #of} turns into numbers, as those numbers. An infinite one fails. */
+  List<RexNode> dates(RexNode argument) {
+    if (!operands.isMixed(argument)) {
+      return SqlTypeUtil.isDate(argument.getType()) ? List.of(days(argument)) : List.of();
+    }
+    return ((RexCall) argument).operands.stream().flatMap(part -> dates(part).stream()).toList();
   }
 
   /** A date as a number, of which only differences will count. */

@@ -73,24 +73,19 @@ final class Parts {
   private final Folds folds;
   private final AggregateCall call;
   private final String function;
-  private final List<RexNode> splitDoubles;
+  private final Folding.Split split;
   private final List<Part> parts = new ArrayList<>();
   private int armsLeft = MAX_ARMS;
 
   /** The pairs of a fold whose folded rows pass some tests. */
   private record Scope(int fold, List<RexNode> tests) {}
 
-  Parts(
-      Operands operands,
-      JoinSide kept,
-      Folds folds,
-      AggregateCall call,
-      List<RexNode> splitDoubles) {
+  Parts(Operands operands, JoinSide kept, Folds folds, AggregateCall call, Folding.Split split) {
     this.operands = operands;
     this.kept = kept;
     this.folds = folds;
     this.call = call;
-    this.splitDoubles = splitDoubles;
+    this.split = split;
     function = call.getAggregation().getName();
   }
 
@@ -151,6 +146,7 @@ final class Parts {
       parts.add(extremeOfSum(scope, only));
     } else if (only != null && Set.of("SUM", "AVG", "COUNT").contains(function)) {
       parts.add(polynomial(scope, only));
+      noteDates(conjuncts, only);
     } else {
       throw mixed();
     }
@@ -260,11 +256,23 @@ final class Parts {
           new Product(
               partial, term.factors().stream().map(factor -> guarded(scope, factor)).toList()));
       if (SqlTypeUtil.isApproximateNumeric(term.value().getType())) {
-        splitDoubles.add(term.value());
-        splitDoubles.addAll(term.factors());
+        split.doubles().add(term.value());
+        split.doubles().addAll(term.factors());
       }
     }
     return new Polynomial(scope.fold, products);
+  }
+
+  private void noteDates(List<RexNode> conjuncts, RexNode argument) {
+    if (function.equals("COUNT")) {
+      return;
+    }
+    for (RexNode days : new Monomials(operands, kept).dates(argument)) {
+      JoinSide side = operands.isWithin(days, kept) ? kept : kept.other();
+      List<RexNode> tests =
+          conjuncts.stream().filter(test -> operands.isWithin(test, side)).toList();
+      split.dates().add(operands.onlyIf(tests, days));
+    }
   }
 
   /** A kept row may have matches and yet none in this scope, and must not fail then. */

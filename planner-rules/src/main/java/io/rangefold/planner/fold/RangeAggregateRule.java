@@ -89,7 +89,7 @@ final class RangeAggregateRule {
       Folding folding = fold(kept);
       boolean streams =
           !preserves(kept.other())
-              && folding.splitDoubles().isEmpty()
+              && folding.split().doubles().isEmpty()
               && folding.folds().size() == 1
               && folding.folds().get(0).partials().stream().noneMatch(Folding.Partial::distinct);
       return streams ? assemble(folding, new PairJoinRule(true).convert(join, null)) : null;
@@ -107,13 +107,13 @@ final class RangeAggregateRule {
       throw new NotFoldable("a GROUP BY key that needs both sides");
     }
     List<Measure> measures = new ArrayList<>();
-    List<RexNode> splitDoubles = new ArrayList<>();
+    Folding.Split split = new Folding.Split(new ArrayList<>(), new ArrayList<>());
     for (AggregateCall call : aggregate.getAggCallList()) {
       List<RexNode> filter = call.hasFilter() ? List.of(columns.get(call.filterArg)) : List.of();
       List<RexNode> arguments =
           call.getArgList().stream().map(column -> unguarded(columns.get(column), filter)).toList();
       List<Folding.Part> parts =
-          new Parts(operands, kept, folds, call, splitDoubles).of(filter, arguments);
+          new Parts(operands, kept, folds, call, split).of(filter, arguments);
       List<RexNode> given =
           arguments.isEmpty() && call.hasFilter()
               ? List.of(operands.rex().makeLiteral(true))
@@ -138,7 +138,7 @@ final class RangeAggregateRule {
         folds.exposed(),
         measures,
         measures.stream().allMatch(measure -> isNullWithout(kept.other(), measure.arguments())),
-        splitDoubles);
+        split);
   }
 
   /**

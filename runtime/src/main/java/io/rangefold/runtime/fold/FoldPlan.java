@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An aggregate over a join, taken apart by side. For each row of the kept side, the rows of the
@@ -24,6 +25,7 @@ import java.util.stream.IntStream;
  * @param alone over an unmatched row of a preserved side: the kept keys, the folded keys, and the
  *     measures' arguments
  * @param splitDoubles over each side: the doubles that must be moderate for the plan to be right
+ * @param splitDates over each side: the days since 1970 of dates that a sum subtracts, if any
  */
 public record FoldPlan(
     Side kept,
@@ -33,7 +35,8 @@ public record FoldPlan(
     List<Measure> measures,
     boolean needsFoldedRow,
     Sides<Projection> alone,
-    Sides<Projection> splitDoubles) {
+    Sides<Projection> splitDoubles,
+    @Nullable Sides<Projection> splitDates) {
 
   /**
    * The factors and arguments that measures take from a kept row.
@@ -97,6 +100,11 @@ public record FoldPlan(
 
   /** The arguments are kept terms, and count as many times as a partial says. */
   public record Repetition(int fold, int count, List<Integer> arguments) implements Part {}
+
+  FoldPlan withoutSplitDates() {
+    return new FoldPlan(
+        kept, folds, keys, keptTerms, measures, needsFoldedRow, alone, splitDoubles, null);
+  }
 
   Side folded() {
     return kept.other();

@@ -1,6 +1,7 @@
 package io.rangefold.runtime.fold;
 
 import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.join.JoinInputs;
@@ -13,8 +14,11 @@ import io.rangefold.runtime.match.Sides;
 import io.rangefold.runtime.match.Terms;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.value.Days;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** Decides from the data whether a plan can be folded, where the query alone does not settle it. */
 record Foldability(Query query, FoldPlan plan, JoinInputs inputs, Pieces pieces) {
@@ -25,14 +29,41 @@ record Foldability(Query query, FoldPlan plan, JoinInputs inputs, Pieces pieces)
   static boolean isInDoubt(FoldPlan plan) {
     return plan.hasDistinct()
         || plan.hasFoldedKeys()
+        || plan.splitDates() != null
         || !filteredRanges(plan).isEmpty()
         || !plan.splitDoubles().left().types().isEmpty()
         || !plan.splitDoubles().right().types().isEmpty();
   }
 
-  boolean holds() {
+  /**
+   * Whether an infinite date could have only partners whose value is NULL. The pairs would then
+   * give NULL, where the fold fails to count the date's days.
+   */
+  static boolean doubtsDates(FoldPlan plan, Sides<List<ColumnFacts>> inputs) {
+    Sides<Projection> dates = plan.splitDates();
+    return dates != null
+        && Arrays.stream(Side.values())
+            .anyMatch(
+                side ->
+                    !areFinite(dates.get(side), inputs.get(side))
+                        && inputs.get(side.other()).stream().anyMatch(ColumnFacts::nullable));
+  }
 
-    return isModerate(Side.LEFT) && isModerate(Side.RIGHT) && filtersSucceed();
+  private static boolean areFinite(Projection days, List<ColumnFacts> input) {
+    return IntStream.range(0, days.types().size())
+        .mapToObj(output -> days.facts(output, input::get))
+        .allMatch(facts -> Days.isDate(facts.min()) && Days.isDate(facts.max()));
+  }
+
+  boolean holds() {
+    Sides<Projection> dates = plan.splitDates();
+    for (Side side : Side.values()) {
+      if (!all(side, plan.splitDoubles().get(side), Foldability::isModerate)
+          || (dates != null && !all(side, dates.get(side), terms -> true))) {
+        return false;
+      }
+    }
+    return filtersSucceed();
   }
 
   /**
@@ -65,20 +96,23 @@ record Foldability(Query query, FoldPlan plan, JoinInputs inputs, Pieces pieces)
         .toList();
   }
 
-  /** A factor may be moved out of a sum of doubles only if no product is infinite, NaN or lost. */
-  private boolean isModerate(Side side) {
-    Projection doubles = plan.splitDoubles().get(side);
-    return doubles.types().isEmpty()
-        || pieces.all().get(side).stream().allMatch(piece -> isModerate(piece, doubles));
+  /** Whether some terms can be evaluated on every piece of a side, and pass a test. */
+  private boolean all(Side side, Projection terms, Predicate<Relation> test) {
+    for (Piece piece : terms.types().isEmpty() ? List.<Piece>of() : pieces.all().get(side)) {
+      try (Reservation scratch = inputs.memory().child()) {
+        Relation values = Terms.attempt(query, terms, piece.load(scratch), scratch);
+        if (values == null || !test.test(values)) {
+          return false;
+        }
+      }
+    }
+    return true;
   }
 
-  private boolean isModerate(Piece piece, Projection doubles) {
-    try (Reservation scratch = inputs.memory().child()) {
-      Relation terms = Terms.attempt(query, doubles, piece.load(scratch), scratch);
-      return terms != null
-          && Arrays.stream(terms.columns())
-              .allMatch(column -> isModerate(column.words(), terms.rows()));
-    }
+  /** A factor may be moved out of a sum of doubles only if no product is infinite, NaN or lost. */
+  private static boolean isModerate(Relation doubles) {
+    return Arrays.stream(doubles.columns())
+        .allMatch(column -> isModerate(column.words(), doubles.rows()));
   }
 
   private static boolean isModerate(long[] doubles, int rows) {

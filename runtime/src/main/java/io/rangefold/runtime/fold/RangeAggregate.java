@@ -76,8 +76,15 @@ public record RangeAggregate(
 
   @Override
   public Source open(Query query) {
-    JoinShape shape = new JoinShape(kind, Sides.of(side -> inputs.get(side).types()), List.of());
     Sides<Source> sources = Sides.of(side -> inputs.get(side).open(query));
+    Sides<List<ColumnFacts>> facts =
+        Sides.of(side -> ColumnFacts.of(sources.get(side), inputs.get(side).types().size()));
+    FoldPlan checked = Foldability.doubtsDates(plan, facts) ? plan : plan.withoutSplitDates();
+    return new RangeAggregate(inputs, kind, checked, smaller, unfolded).open(query, sources);
+  }
+
+  private Source open(Query query, Sides<Source> sources) {
+    JoinShape shape = new JoinShape(kind, Sides.of(side -> inputs.get(side).types()), List.of());
     boolean byCluster = ClusterFold.suits(plan, kind);
     boolean foldedFirst = byCluster && !ClusterFold.holdsKept(plan, sources);
     Source unheld = foldedFirst ? ClusterFold.streamBoth(query, plan, kind, sources) : null;

@@ -11,6 +11,7 @@ import io.rangefold.planner.plan.Expressions;
 import io.rangefold.runtime.aggregate.AggregateFunction;
 import io.rangefold.runtime.aggregate.Aggregates;
 import io.rangefold.runtime.exec.Operator;
+import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.fold.FoldPlan;
@@ -79,20 +80,24 @@ final class RangeAggregateTranslator {
             Sides.of(
                 side ->
                     columns.projection(side, kind.keepsUnmatched(side) ? aloneTerms : List.of())),
-            Sides.of(
-                side ->
-                    columns.projection(
-                        side,
-                        folding.splitDoubles().stream()
-                            .filter(
-                                term -> JoinColumns.side(columns.operands().sideOf(term)) == side)
-                            .toList())));
+            bySide(folding.split().doubles()),
+            folding.split().dates().isEmpty() ? null : bySide(folding.split().dates()));
     double smaller =
         Math.min(RowCounts.estimate(node.getLeft()), RowCounts.estimate(node.getRight()));
     RangeAggregate.Unfolded unfolded =
         RangeAggregate.needsAlternative(plan, smaller) ? unfolded() : null;
     return new RangeAggregate(
         inputs, kind, plan, JoinColumns.side(node.join().method().build()), unfolded);
+  }
+
+  private Sides<Projection> bySide(List<RexNode> terms) {
+    return Sides.of(
+        side ->
+            columns.projection(
+                side,
+                terms.stream()
+                    .filter(term -> JoinColumns.side(columns.operands().sideOf(term)) == side)
+                    .toList()));
   }
 
   private FoldPlan.Fold fold(Folding.Fold fold) {
