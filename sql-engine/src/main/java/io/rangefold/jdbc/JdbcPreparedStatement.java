@@ -140,7 +140,9 @@ final class JdbcPreparedStatement extends JdbcStatement implements PreparedState
 
   /** The kind that a parameter's place suggests. */
   private TypeKind kindOf(int index) {
-    return prepared.parameterTypes().get(index).kind();
+    return prepared.meetsInstant(index)
+        ? TypeKind.TIMESTAMPTZ
+        : prepared.parameterTypes().get(index).kind();
   }
 
   @Override

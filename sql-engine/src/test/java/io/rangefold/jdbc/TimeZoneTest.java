@@ -1,6 +1,7 @@
 package io.rangefold.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.sql.Date;
 import java.sql.PreparedStatement;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * The JVM is in New York and the connection in UTC. Unless a test says otherwise, the answers are
@@ -70,6 +72,54 @@ class TimeZoneTest extends JdbcTest {
     ResultSet result = first("SELECT " + value);
     assertThat(result.getDate(1, calendar(zone)).getTime()).isEqualTo(day.toEpochMilli());
     assertThat(result.getTimestamp(1, calendar(zone)).toInstant()).isEqualTo(time);
+  }
+
+  /** PostgreSQL's driver needs a cast for some of these. The row is at 08:00 in New York. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "ts = ? - INTERVAL '1' HOUR",
+        "tz = ? - INTERVAL '1' HOUR",
+        "tz = INTERVAL '-1' HOUR + ?",
+        "tz BETWEEN ? - INTERVAL '1' HOUR AND ? - INTERVAL '59' MINUTE",
+        "? - ts = INTERVAL '1' HOUR",
+        "? - tz = INTERVAL '1' HOUR",
+        "ts - ? = INTERVAL '-1' HOUR AND tz - ? = INTERVAL '-1' HOUR",
+        "extract(epoch FROM tz - ?) = -3600",
+        "date_trunc('day', ? - INTERVAL '1' HOUR) = ts::DATE"
+      })
+  void aTimestampInArithmeticIsWhatItMeets(String condition) throws SQLException {
+    String row = "SELECT TIMESTAMP '2026-03-08 08:00' ts, TIMESTAMPTZ '2026-03-08 12:00+00' tz";
+    try (PreparedStatement query =
+        connection.prepareStatement("SELECT 1 FROM (" + row + ") t WHERE " + condition)) {
+      for (int i = 1; i <= query.getParameterMetaData().getParameterCount(); i++) {
+        query.setTimestamp(i, Timestamp.valueOf("2026-03-08 09:00:00"));
+      }
+      assertThat(query.executeQuery().next()).isTrue();
+    }
+  }
+
+  @Test
+  void eachParameterOfArithmeticTakesTheTypeThatMakesTheStatementValid() throws SQLException {
+    try (PreparedStatement query =
+        connection.prepareStatement(
+            """
+            SELECT tz = ? - INTERVAL '1' HOUR, d > ? - 5, tz > ? + INTERVAL '1' DAY
+            FROM (SELECT TIMESTAMPTZ '2026-03-08 12:00+00' tz, DATE '2026-03-08' d, 2 n) t
+            WHERE n = ? + 1 AND tz - ? < tz""")) {
+      query.setString(1, "2026-03-08 15:00+02");
+      query.setDate(2, Date.valueOf("2026-03-12"));
+      query.setNull(3, Types.TIMESTAMP);
+      query.setInt(4, 1);
+      query.setString(5, "1 day");
+      ResultSet result = query.executeQuery();
+      assertThat(result.next()).isTrue();
+      assertThat(result.getBoolean(1)).isTrue();
+      assertThat(result.getBoolean(2)).isTrue();
+      assertThat(result.getObject(3)).isNull();
+    }
+    assertThatThrownBy(() -> connection.prepareStatement("SELECT ? - INTERVAL '1' DAY > 5"))
+        .hasMessageContaining("Cannot compare INTERVAL with INTEGER");
   }
 
   /** In summer PostgreSQL's driver is an hour off, since it applies the offset of January 1970. */

@@ -7,7 +7,6 @@ import io.rangefold.engine.type.Types;
 import io.rangefold.runtime.function.Scalar;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.TypeKind;
-import io.rangefold.runtime.value.TextParser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -80,19 +79,12 @@ record CallBuilder(RexBuilder builder, BiFunction<RexNode, DataType, RexNode> ca
       RexNode operand = operands.get(typed.size());
       typed.add(
           Overloads.isUntyped(operand)
-              ? cast.apply(operand, exactly(parameter, operand))
+              ? cast.apply(operand, Constants.typeFor(parameter, operand))
               : operand);
     }
     boolean safe = routine.isTotal(i -> Constants.isConstant(typed.get(i)));
     return builder.makeCall(
         new ScalarOperator(name, routine, resultType(routine, typed), safe), typed);
-  }
-
-  /** The type that an untyped operand takes from a parameter, without losing nanoseconds. */
-  private static DataType exactly(DataType parameter, RexNode untyped) {
-    return parameter.kind().isTimestamp() && constant(untyped) instanceof String text
-        ? TextParser.timestampType(text, parameter.kind().isZoned())
-        : parameter;
   }
 
   private static DataType resultType(Routine routine, List<RexNode> operands) {

@@ -8,6 +8,7 @@ import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Interval;
 import io.rangefold.runtime.value.Conversions;
 import io.rangefold.runtime.value.TextForm;
+import io.rangefold.runtime.value.TextParser;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -67,6 +68,17 @@ public final class Constants {
     return call.isA(SqlKind.CAST)
         ? Types.of(call).equals(Types.of(call.operands.get(0))) && isConstant(call.operands.get(0))
         : call.op instanceof ScalarOperator operator && operator.body() == Intrinsic.CONSTANT;
+  }
+
+  /**
+   * The type that an untyped value takes from its place. Text keeps its nanoseconds, or its year.
+   */
+  public static DataType typeFor(DataType place, RexNode untyped) {
+    return place.kind().isTimestamp()
+            && isConstant(untyped)
+            && value(untyped) instanceof String text
+        ? TextParser.timestampType(text, place.kind().isZoned())
+        : place;
   }
 
   /** The boxed value of an expression that {@linkplain #isConstant is a constant}. */

@@ -12,6 +12,7 @@ import io.rangefold.engine.statement.PlanOptions;
 import io.rangefold.engine.syntax.Parser;
 import io.rangefold.engine.syntax.Statement;
 import io.rangefold.engine.syntax.TableName;
+import io.rangefold.engine.typing.ParameterGuesses;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Cancellation;
@@ -78,7 +79,8 @@ record Planner(
   }
 
   Bound append(TableName table, ScannableTable rows, Snapshot snapshot) {
-    Compilation compilation = new Compilation(options, snapshot, files, List.of(), cancellation);
+    Compilation compilation =
+        new Compilation(options, snapshot, files, List.of(), new ParameterGuesses(), cancellation);
     Plan plan = compilation.append(table, new AppendedRows(rows, snapshot.table(table).schema()));
     return new Bound(plan, snapshot, compilation.tables());
   }
@@ -108,13 +110,19 @@ record Planner(
 
   private Bound compile(
       PlanCache.Key key, Statement statement, List<@Nullable Object> values, Snapshot snapshot) {
-    cancellation.check();
-    Compilation compilation = new Compilation(options, snapshot, files, values, cancellation);
-    Plan plan = plan(key.sql(), () -> compilation.compile(key.sql(), statement));
-    if (plan.reusable()) {
-      cache.put(key, plan);
+    Bound bound =
+        ParameterGuesses.settle(
+            guesses -> {
+              cancellation.check();
+              Compilation compilation =
+                  new Compilation(options, snapshot, files, values, guesses, cancellation);
+              Plan plan = plan(key.sql(), () -> compilation.compile(key.sql(), statement));
+              return new Bound(plan, snapshot, compilation.tables());
+            });
+    if (bound.plan.reusable()) {
+      cache.put(key, bound.plan);
     }
-    return new Bound(plan, snapshot, compilation.tables());
+    return bound;
   }
 
   private <T> T plan(String sql, Supplier<T> step) {

@@ -57,6 +57,11 @@ public final class Prepared {
     return planned.plan.parameterTypes();
   }
 
+  /** Whether a timestamp for this parameter meets a TIMESTAMPTZ, as in {@code now() - ?}. */
+  public boolean meetsInstant(int parameter) {
+    return planned.plan.instants().contains(parameter);
+  }
+
   /** The result's columns; none if the statement gives a count. */
   public List<Field> fields() {
     return planned.plan.fields();

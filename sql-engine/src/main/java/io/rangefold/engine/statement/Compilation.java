@@ -12,6 +12,7 @@ import io.rangefold.engine.statement.Action.Write;
 import io.rangefold.engine.syntax.Parser;
 import io.rangefold.engine.syntax.Statement;
 import io.rangefold.engine.syntax.TableName;
+import io.rangefold.engine.typing.ParameterGuesses;
 import io.rangefold.engine.validate.AnalyzedQuery;
 import io.rangefold.engine.validate.Analyzer;
 import io.rangefold.runtime.error.ErrorCode;
@@ -32,6 +33,7 @@ public final class Compilation {
   private final PlanOptions options;
   private final Cancellation cancellation;
   private final boolean hasValues;
+  private final ParameterGuesses guesses;
   private final Binder binder;
   private final Analyzer analyzer;
   private List<DataType> parameterTypes = List.of();
@@ -46,13 +48,16 @@ public final class Compilation {
       Snapshot snapshot,
       FileContext files,
       List<@Nullable Object> parameters,
+      ParameterGuesses guesses,
       Cancellation cancellation) {
     this.options = options;
     this.cancellation = cancellation;
+    this.guesses = guesses;
     hasValues = !parameters.isEmpty();
     binder = new Binder(snapshot, options, files);
     analyzer =
-        new Analyzer(binder, options.functions(), options.timeZone(), parameters, cancellation);
+        new Analyzer(
+            binder, options.functions(), options.timeZone(), parameters, guesses, cancellation);
   }
 
   public Plan compile(String sql, Statement statement) {
@@ -90,7 +95,12 @@ public final class Compilation {
 
   private Plan plan(Statement statement, Action action) {
     return new Plan(
-        statement, action, parameterTypes, binder.dependencies(), !analyzer.usedParameterValues());
+        statement,
+        action,
+        parameterTypes,
+        guesses.instants(),
+        binder.dependencies(),
+        !analyzer.usedParameterValues());
   }
 
   private Action action(Statement statement) {

@@ -4,17 +4,20 @@ import io.rangefold.engine.syntax.Statement;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
 import java.util.List;
+import java.util.Set;
 
 /**
  * A compiled statement. It holds no table's data, and any number of executions may share it while
  * its dependencies hold.
  *
+ * @param instants parameters that stand for an instant if given a timestamp, whatever their type
  * @param reusable false if the values of parameters went into it
  */
 public record Plan(
     Statement statement,
     Action action,
     List<DataType> parameterTypes,
+    Set<Integer> instants,
     Dependencies dependencies,
     boolean reusable) {
   public boolean returnsRows() {

@@ -15,11 +15,11 @@ import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.TypeKind;
-import io.rangefold.runtime.value.TextParser;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
@@ -35,8 +35,8 @@ public record Arithmetic(Casts casts) {
   /** Applies PLUS, MINUS, MULTIPLY, DIVIDE or MOD. */
   public RexNode apply(SqlOperator operator, RexNode first, RexNode second) {
     SqlKind kind = operator.getKind();
-    RexNode left = Casts.isUntyped(first) ? casts.to(first, guess(kind, first, second)) : first;
-    RexNode right = Casts.isUntyped(second) ? casts.to(second, guess(kind, second, left)) : second;
+    RexNode left = typed(kind, first, second, true);
+    RexNode right = typed(kind, second, left, false);
     RexNode result;
     if (Coercion.isNumber(Types.of(left)) && Coercion.isNumber(Types.of(right))) {
       result = onNumbers(operator, left, right);
@@ -63,6 +63,33 @@ public record Arithmetic(Casts casts) {
     return negative ? casts.call(type, SqlStdOperatorTable.UNARY_MINUS, List.of(value)) : value;
   }
 
+  private RexNode typed(SqlKind kind, RexNode operand, RexNode other, boolean isFirst) {
+    if (!Casts.isUntyped(operand)) {
+      return operand;
+    }
+    DataType time = Casts.isUntyped(other) ? null : asTime(kind, Types.of(other), isFirst);
+    if (time != null && isFirst && kind == SqlKind.MINUS && time.equals(Types.of(other))) {
+      // Nothing but a time has a time subtracted from it.
+      return casts.to(operand, Constants.typeFor(time, operand));
+    }
+    DataType likely = guess(kind, operand, other);
+    return casts.to(
+        operand,
+        time != null && operand instanceof RexDynamicParam parameter
+            ? casts.guesses().choose(parameter.getIndex(), likely, time)
+            : likely);
+  }
+
+  /** The type of an operand that is a date or a time, if the operator takes one in its place. */
+  private static @Nullable DataType asTime(SqlKind kind, DataType other, boolean isFirst) {
+    if (other.kind().isDated() || other.equals(TIME)) {
+      return kind == SqlKind.MINUS ? other : null;
+    } else if (kind == SqlKind.PLUS || (kind == SqlKind.MINUS && isFirst)) {
+      return other.equals(INTERVAL) ? TIMESTAMP : other.kind().isInteger() ? DATE : null;
+    }
+    return null;
+  }
+
   /** The type that an untyped operand most likely has. */
   private static DataType guess(SqlKind kind, RexNode untyped, RexNode other) {
     if (Casts.isUntyped(other)) {
@@ -81,9 +108,7 @@ public record Arithmetic(Casts casts) {
       if (!DATE_OR_TIME.matcher(text).matches()) {
         return INTERVAL;
       }
-      return type.equals(INTERVAL) || type.kind().isTimestamp()
-          ? TextParser.timestampType(text, type.kind().isZoned())
-          : type;
+      return Constants.typeFor(type.equals(INTERVAL) ? TIMESTAMP : type, untyped);
     }
     return type.equals(DATE) ? INTEGER : INTERVAL;
   }

@@ -46,6 +46,7 @@ public final class Casts {
   private final RexBuilder builder;
   private final ZoneId zone;
   private final List<@Nullable Object> parameterValues;
+  private final ParameterGuesses guesses;
   private final Map<Integer, DataType> parameterTypes = new HashMap<>();
   private final Set<RexNode> rounded = Collections.newSetFromMap(new IdentityHashMap<>());
   private int parameterCount;
@@ -55,14 +56,23 @@ public final class Casts {
    *
    * @param parameterValues the values, if known: one that is not text gives its parameter a type
    */
-  public Casts(RexBuilder builder, ZoneId zone, List<@Nullable Object> parameterValues) {
+  public Casts(
+      RexBuilder builder,
+      ZoneId zone,
+      List<@Nullable Object> parameterValues,
+      ParameterGuesses guesses) {
     this.builder = builder;
     this.zone = zone;
     this.parameterValues = parameterValues;
+    this.guesses = guesses;
   }
 
   public RexBuilder builder() {
     return builder;
+  }
+
+  ParameterGuesses guesses() {
+    return guesses;
   }
 
   public static boolean isUntyped(RexNode value) {
@@ -202,6 +212,9 @@ public final class Casts {
       return value;
     }
     checkCast(from, type);
+    if (type.kind().isZoned()) {
+      guesses.noteZoned(value);
+    }
     if (Constants.isConstant(value)) {
       try {
         return constant(type, Conversions.convert(Constants.value(value), type, zone));

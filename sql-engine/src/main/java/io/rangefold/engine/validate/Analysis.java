@@ -9,6 +9,7 @@ import io.rangefold.engine.translate.Translator;
 import io.rangefold.engine.type.Types;
 import io.rangefold.engine.typing.Casts;
 import io.rangefold.engine.typing.Functions;
+import io.rangefold.engine.typing.ParameterGuesses;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Cancellation;
@@ -49,13 +50,14 @@ final class Analysis {
       FunctionCatalog catalog,
       ZoneId zone,
       List<@Nullable Object> parameterValues,
+      ParameterGuesses guesses,
       Cancellation cancellation) {
     RexBuilder builder = new RexBuilder(Types.newFactory());
     this.namespace = namespace;
     this.cancellation = cancellation;
     this.parameterValues = parameterValues;
     cluster = Clusters.create(builder);
-    casts = new Casts(builder, zone, parameterValues);
+    casts = new Casts(builder, zone, parameterValues, guesses);
     functions = new Functions(catalog, casts);
     translator = new Translator(cluster, casts, origins, cancellation);
   }

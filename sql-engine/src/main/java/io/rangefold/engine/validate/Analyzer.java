@@ -12,6 +12,7 @@ import io.rangefold.engine.syntax.Statement.Update;
 import io.rangefold.engine.syntax.TableName;
 import io.rangefold.engine.translate.Bound;
 import io.rangefold.engine.type.Types;
+import io.rangefold.engine.typing.ParameterGuesses;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Cancellation;
@@ -49,8 +50,9 @@ public final class Analyzer {
       FunctionCatalog functions,
       ZoneId zone,
       List<@Nullable Object> parameterValues,
+      ParameterGuesses guesses,
       Cancellation cancellation) {
-    analysis = new Analysis(namespace, functions, zone, parameterValues, cancellation);
+    analysis = new Analysis(namespace, functions, zone, parameterValues, guesses, cancellation);
   }
 
   /** Whether the plan holds only for these values of the parameters, or could not do without. */
