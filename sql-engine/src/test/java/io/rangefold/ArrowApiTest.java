@@ -195,6 +195,25 @@ class ArrowApiTest {
   }
 
   @Test
+  void vectorsAreAppendedByName() throws IOException {
+    db.execute("CREATE TABLE moves (from_account INTEGER, to_account INTEGER)");
+    try (ArrowReader reader =
+        db.query("SELECT 2 AS toAccount, 1 AS fromAccount").toArrow(allocator)) {
+      db.append("moves", TableData.of(reader));
+    }
+    try (ArrowReader reader =
+        db.query("SELECT 4 AS TO_ACCOUNT, 3 AS fromAccount").toArrow(allocator)) {
+      reader.loadNextBatch();
+      db.append("moves", TableData.of(reader.getVectorSchemaRoot()));
+    }
+    try (ArrowReader reader = db.query("SELECT 6 AS toAccount, 5 AS payer").toArrow(allocator)) {
+      assertFails(ErrorCode.UNKNOWN_COLUMN, () -> db.append("moves", TableData.of(reader)));
+    }
+    assertThat(texts(db.query("SELECT from_account || '>' || to_account FROM moves ORDER BY 1")))
+        .containsExactly("1>2", "3>4");
+  }
+
+  @Test
   void aSecondScanOfAReaderIsAnError() throws IOException {
     try (ArrowReader reader =
         db.query("SELECT * FROM generate_series(1, 100000)").toArrow(allocator)) {

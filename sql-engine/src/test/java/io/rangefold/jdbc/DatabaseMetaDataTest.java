@@ -127,7 +127,7 @@ class DatabaseMetaDataTest extends JdbcTest {
         .containsExactly("to_char");
     assertThat(rows(metaData.getFunctions(null, null, null), "FUNCTION_NAME"))
         .contains("coalesce", "sum", "row_number")
-        .doesNotContain("||");
+        .doesNotContain("||", "whole_date_part", "add_nanoseconds", "strptime_matches");
   }
 
   @Test

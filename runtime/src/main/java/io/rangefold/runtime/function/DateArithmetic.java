@@ -47,12 +47,12 @@ public final class DateArithmetic {
     return Timestamps.plusMicros(timestamp, micros);
   }
 
-  @Scalar("add_nanoseconds")
+  @Scalar(value = "add_nanoseconds", internal = true)
   public static @Sql(TIMESTAMP_NS) long plusNanos(@Sql(TIMESTAMP_NS) long timestamp, long nanos) {
     return Nanos.plus(timestamp, nanos);
   }
 
-  @Scalar("add_nanoseconds")
+  @Scalar(value = "add_nanoseconds", internal = true)
   public static @Sql(TIMESTAMPTZ_NS) long instantPlusNanos(
       @Sql(TIMESTAMPTZ_NS) long instant, long nanos) {
     return Nanos.plus(instant, nanos);

@@ -53,8 +53,6 @@ public enum DateField {
   /** The same, except that reading rounds it to the width of its code. */
   ROUNDED_FRACTION(9);
 
-  static final long JULIAN_DAY_OF_1970 = 2_440_588;
-
   private static final List<String> MONTHS =
       List.of(
           " January February March April May June July August September October November December"
@@ -112,7 +110,7 @@ public enum DateField {
       case DAY -> Days.civil(day).day();
       case DAY_OF_YEAR -> Days.dayOfYear(day);
       case ISO_DAY_OF_YEAR -> 7L * (Days.isoWeek(day) - 1) + Days.weekday(day);
-      case JULIAN_DAY -> day + JULIAN_DAY_OF_1970;
+      case JULIAN_DAY -> day + DateParts.JULIAN_EPOCH;
       case WEEKDAY -> Days.weekday(day) % 7;
       case WEEKDAY_FROM_ONE -> WEEKDAY.ofDay(day) + 1;
       case ISO_WEEKDAY -> Days.weekday(day);

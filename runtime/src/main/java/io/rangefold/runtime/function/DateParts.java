@@ -26,18 +26,18 @@ public final class DateParts {
   private static final double DAYS_PER_YEAR = 365.25;
 
   /** The Julian day of 1970-01-01. As in PostgreSQL, such a day begins at midnight. */
-  private static final long JULIAN_EPOCH = 2_440_588;
+  static final long JULIAN_EPOCH = 2_440_588;
 
   private DateParts() {}
 
   @Total(ifConstant = 0)
-  @Scalar(value = "whole_date_part", nullIfInfinite = true)
+  @Scalar(value = "whole_date_part", internal = true, nullIfInfinite = true)
   public static long ofDate(Text part, @Sql(DATE) long date, Derived<DatePart> parsed) {
     return whole(parsed.from(part, DatePart::named), date, 0);
   }
 
   @Total(ifConstant = 0)
-  @Scalar(value = "whole_date_part", nullIfInfinite = true)
+  @Scalar(value = "whole_date_part", internal = true, nullIfInfinite = true)
   public static long ofTimestamp(
       Text part, @Sql(TIMESTAMP) long time, @Nanoseconds int nanos, Derived<DatePart> parsed) {
     DatePart wanted = parsed.from(part, DatePart::named);
@@ -45,7 +45,7 @@ public final class DateParts {
     return wanted == DatePart.NANOSECOND ? whole + nanos : whole;
   }
 
-  @Scalar(value = "whole_date_part", nullIfInfinite = true)
+  @Scalar(value = "whole_date_part", internal = true, nullIfInfinite = true)
   public static long ofInstant(
       Text part,
       @Sql(TIMESTAMPTZ) long instant,
@@ -63,13 +63,13 @@ public final class DateParts {
   }
 
   @Total(ifConstant = 0)
-  @Scalar("whole_date_part")
+  @Scalar(value = "whole_date_part", internal = true)
   public static long ofTime(Text part, @Sql(TIME) long time, Derived<DatePart> parsed) {
     return ofClock(parsed.from(part, DatePart::named), time, DataType.TIME);
   }
 
   @Total(ifConstant = 0)
-  @Scalar("whole_date_part")
+  @Scalar(value = "whole_date_part", internal = true)
   public static long ofInterval(Text part, Interval interval, Derived<DatePart> parsed) {
     DatePart wanted = parsed.from(part, DatePart::named);
     int months = interval.months();

@@ -93,7 +93,7 @@ public final class DateTexts {
 
   /** Whether {@link #strptime} succeeds. A fault in the format itself is still an error. */
   @Total(ifConstant = 1)
-  @Scalar
+  @Scalar(internal = true)
   public static boolean strptimeMatches(Text text, Text format, Derived<DateFormat> parsed) {
     return parsed.from(format, DateFormat::ofPercent).canRead(text);
   }

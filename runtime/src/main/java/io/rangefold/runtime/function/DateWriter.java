@@ -15,6 +15,7 @@ import io.rangefold.runtime.value.Text;
 import io.rangefold.runtime.value.TextForm;
 import io.rangefold.runtime.value.Timestamps;
 import io.rangefold.runtime.value.Zone;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
@@ -36,8 +37,8 @@ public final class DateWriter {
   private byte[][] texts = {};
   private long written;
 
-  private long abbreviatedOffset = Long.MIN_VALUE;
-  private String abbreviation = "";
+  /** The zone's names in standard and in summer time. One writer meets one zone. */
+  private final @Nullable String[] abbreviations = new String[2];
 
   private DateWriter(String format, List<DateElement> elements) {
     byDay =
@@ -180,21 +181,22 @@ public final class DateWriter {
       }
       case OFFSET_HOURS -> out.appendByte(offset < 0 ? '-' : '+').appendNumber(hours, 2);
       case OFFSET_MINUTES -> out.appendNumber(minutes, 2);
-      case ABBREVIATION -> out.append(abbreviation(instant, offset, zone));
-      case SMALL_ABBREVIATION ->
-          out.append(abbreviation(instant, offset, zone).toLowerCase(Locale.ROOT));
+      case ABBREVIATION -> out.append(abbreviation(instant, zone));
+      case SMALL_ABBREVIATION -> out.append(abbreviation(instant, zone).toLowerCase(Locale.ROOT));
     }
   }
 
-  /** One writer meets one zone, in which the name changes with the offset. */
-  private String abbreviation(long instant, long offset, @Nullable ZoneId zone) {
-    if (zone != null && offset != abbreviatedOffset) {
-      String name =
-          DateTimeFormatter.ofPattern("zzz", Locale.US)
-              .format(Timestamps.toInstant(instant).atZone(zone));
-      abbreviation = name.equals("Z") ? "UTC" : name;
-      abbreviatedOffset = offset;
+  private String abbreviation(long micros, @Nullable ZoneId zone) {
+    if (zone == null) {
+      return "";
     }
-    return abbreviation;
+    Instant instant = Timestamps.toInstant(micros);
+    int season = zone.getRules().isDaylightSavings(instant) ? 1 : 0;
+    String name = abbreviations[season];
+    if (name == null) {
+      name = DateTimeFormatter.ofPattern("zzz", Locale.US).format(instant.atZone(zone));
+      abbreviations[season] = name;
+    }
+    return name.equals("Z") ? "UTC" : name;
   }
 }

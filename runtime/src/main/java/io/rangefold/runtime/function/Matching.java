@@ -38,13 +38,13 @@ public final class Matching {
   }
 
   @Total(ifConstant = 1)
-  @Scalar
+  @Scalar(internal = true)
   public static boolean similarTo(Text text, Text pattern, Derived<Regex> compiled, Query query) {
     return similarToEscaped(text, pattern, BACKSLASH, compiled, query);
   }
 
   @Total(ifConstant = {1, 2})
-  @Scalar("similar_to")
+  @Scalar(value = "similar_to", internal = true)
   public static boolean similarToEscaped(
       Text text, Text pattern, Text escape, Derived<Regex> compiled, Query query) {
     return compiled
@@ -93,7 +93,7 @@ public final class Matching {
 
   /** What {@code substring(text FROM pattern)} takes: the first group if there is one. */
   @Total(ifConstant = 1)
-  @Scalar
+  @Scalar(internal = true)
   public static Text regexpCapture(
       Text text, Text pattern, Derived<Regex> compiled, Query query, Text out) {
     int group = regex(pattern, NO_OPTIONS, compiled, query).hasGroups() ? 1 : 0;

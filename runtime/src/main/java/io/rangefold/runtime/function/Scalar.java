@@ -40,6 +40,9 @@ public @interface Scalar {
   /** Whether the result is NULL, without a call, where a date or timestamp operand is infinite. */
   boolean nullIfInfinite() default false;
 
+  /** Whether the function only serves to build others, and so is left out of lists and hints. */
+  boolean internal() default false;
+
   /** The rules for a result's type. */
   enum Result {
     /** The method's return type. */

@@ -184,7 +184,7 @@ final class TemplateFields {
     }
     Days.Civil base = new Days.Civil(0, 1, 1);
     if (get(DateField.JULIAN_DAY, 0) != 0) {
-      base = Days.civil(date(get(DateField.JULIAN_DAY, 0) - DateField.JULIAN_DAY_OF_1970));
+      base = Days.civil(date(get(DateField.JULIAN_DAY, 0) - DateParts.JULIAN_EPOCH));
       year = base.year();
     } else if (dayOfYear != 0) {
       long newYear = date(requireYear(year), 1, 1);

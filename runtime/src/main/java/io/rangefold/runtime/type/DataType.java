@@ -43,6 +43,11 @@ public record DataType(TypeKind kind, int precision, int scale) {
     return zoned ? TIMESTAMPTZ : TIMESTAMP;
   }
 
+  /** The timestamp type without nanoseconds that is zoned if this one is. */
+  public DataType inMicros() {
+    return timestamp(kind.isZoned(), false);
+  }
+
   public Layout layout() {
     return switch (kind) {
       case VARCHAR, VARBINARY -> Layout.BYTES;

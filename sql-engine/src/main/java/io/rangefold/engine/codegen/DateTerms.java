@@ -20,12 +20,13 @@ final class DateTerms {
     TypeKind from = term.type().kind();
     if (from.hasNanos() && to.kind().hasNanos()) {
       return Terms.once(
-          List.of(term), same -> keepNanos(CastTerms.cast(same.get(0), inMicros(to)), same.get(0)));
+          List.of(term),
+          same -> keepNanos(CastTerms.cast(same.get(0), to.inMicros()), same.get(0)));
     } else if (from.hasNanos()) {
       return CastTerms.cast(
-          Terms.call(DateCasts.class, "toMicros", inMicros(term.type()), term), to);
+          Terms.call(DateCasts.class, "toMicros", term.type().inMicros(), term), to);
     } else if (to.kind().hasNanos()) {
-      return Terms.call(DateCasts.class, "toNanos", to, CastTerms.cast(term, inMicros(to)));
+      return Terms.call(DateCasts.class, "toNanos", to, CastTerms.cast(term, to.inMicros()));
     }
     Term local =
         switch (from) {
@@ -91,9 +92,5 @@ final class DateTerms {
 
   private static Term finite(Term time) {
     return time.isNullLiteral() ? time : Term.of(Operation.Control.FINITE, time.type(), time);
-  }
-
-  private static DataType inMicros(DataType timestamp) {
-    return DataType.timestamp(timestamp.kind().isZoned(), false);
   }
 }

@@ -38,6 +38,12 @@ public final class FunctionCatalog {
     return names;
   }
 
+  /** Whether a name is that of a function which only serves to build others. */
+  public boolean isInternal(String name) {
+    return !userFunctions.containsKey(name)
+        && Overloads.named(name).stream().anyMatch(Routine::isInternal);
+  }
+
   /** The forms of a function, such as {@code left(VARCHAR, BIGINT)}, for an error message. */
   public List<String> signatures(String name) {
     UserFunction user = userFunctions.get(name);

@@ -86,6 +86,10 @@ public record Routine(Method method) implements Body {
     return method.isAnnotationPresent(Scalar.class);
   }
 
+  boolean isInternal() {
+    return isNamed() && method.getAnnotation(Scalar.class).internal();
+  }
+
   public boolean takesNanoseconds() {
     return Arrays.stream(method.getParameters())
         .anyMatch(parameter -> parameter.isAnnotationPresent(Nanoseconds.class));

@@ -113,13 +113,13 @@ public record Functions(FunctionCatalog catalog, Casts casts) {
         "Unknown function \"" + name + '"' + NearMatch.hint(name, names(catalog)));
   }
 
-  /** The names of the scalar, aggregate and window functions, in order, without the operators. */
+  /** The names of the scalar, aggregate and window functions that users call, in order. */
   public static Set<String> names(FunctionCatalog catalog) {
     Set<String> names = new TreeSet<>(catalog.names());
     names.addAll(OWN);
     names.addAll(AggregateKind.names());
     names.addAll(WindowFunction.names());
-    names.removeIf(name -> name.chars().noneMatch(Character::isLetter));
+    names.removeIf(name -> catalog.isInternal(name) || name.chars().noneMatch(Character::isLetter));
     return names;
   }
 

@@ -8,7 +8,6 @@ import io.rangefold.planner.plan.DateComparisons;
 import io.rangefold.runtime.function.DateCasts;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.value.Nanos;
-import io.rangefold.runtime.value.TextParser;
 import io.rangefold.runtime.value.Values;
 import java.util.List;
 import org.apache.calcite.rex.RexCall;
@@ -74,10 +73,9 @@ public record MixedPrecision(Casts casts) {
 
   /** Reads text that meets a timestamp as the type that keeps its digits, and its year. */
   private RexNode parsed(RexNode value, DataType type) {
-    return type.kind().isTimestamp()
-            && Constants.isConstant(value)
-            && Constants.value(value) instanceof String text
-        ? casts.to(value, TextParser.timestampType(text, type.kind().isZoned()))
+    boolean isText = Constants.isConstant(value) && Constants.value(value) instanceof String;
+    return isText && type.kind().isTimestamp()
+        ? casts.to(value, Constants.typeFor(type, value))
         : value;
   }
 
@@ -90,7 +88,7 @@ public record MixedPrecision(Casts casts) {
     if (!isCoarse(typed)) {
       return casts.to(typed, type);
     }
-    DataType coarse = inMicros(type);
+    DataType coarse = type.inMicros();
     RexNode micros = casts.to(typed, coarse);
     if (!Constants.isConstant(micros)) {
       return NEAREST.call(casts.builder(), DateComparisons.NEAREST_NANOS, type, micros);
@@ -108,11 +106,21 @@ public record MixedPrecision(Casts casts) {
     return isFixed(value) ? nearest(value, type) : casts.to(value, type);
   }
 
-  /** Guards a result that is one of some values, which {@link #nearest} may have changed. */
+  /**
+   * Guards a result that is one of some values, which {@link #nearest} may have changed. Beside a
+   * constant that is an open end, any time beyond the range is one.
+   */
   RexNode checked(RexNode result, List<RexNode> values) {
-    return hasNanos(result) && values.stream().anyMatch(value -> isCoarse(value) && !isFixed(value))
+    return hasNanos(result)
+            && values.stream().anyMatch(value -> isCoarse(value) && !isFixed(value))
+            && values.stream().noneMatch(value -> isOpenEnd(nearest(value, Types.of(result))))
         ? WITHIN.call(casts.builder(), "within_ns", Types.of(result), result)
         : result;
+  }
+
+  private static boolean isOpenEnd(RexNode nanos) {
+    Object time = Constants.isConstant(nanos) ? Constants.value(nanos) : null;
+    return time != null && Math.abs(Values.word(Types.of(nanos), time)) == Nanos.LAST;
   }
 
   /**
@@ -128,7 +136,7 @@ public record MixedPrecision(Casts casts) {
         .map(
             value ->
                 value instanceof RexDynamicParam && hasNanos(value)
-                    ? casts.to(value, inMicros(Types.of(value)))
+                    ? casts.to(value, Types.of(value).inMicros())
                     : value)
         .toList();
   }
@@ -140,7 +148,7 @@ public record MixedPrecision(Casts casts) {
     if (!hasNanos(value) || !Constants.isConstant(value)) {
       return value;
     } else if (isWhole(value)) {
-      return casts.to(value, inMicros(Types.of(value)));
+      return casts.to(value, Types.of(value).inMicros());
     }
     return SqlKind.ORDER_COMPARISON.contains(comparison) ? rounded(value, comparison) : value;
   }
@@ -152,14 +160,10 @@ public record MixedPrecision(Casts casts) {
 
   /** The microseconds that give the same answers in {@code micros inequality nanos}. */
   private RexNode rounded(RexNode nanos, SqlKind inequality) {
-    DataType micros = inMicros(Types.of(nanos));
+    DataType micros = Types.of(nanos).inMicros();
     return inequality == SqlKind.LESS_THAN || inequality == SqlKind.GREATER_THAN_OR_EQUAL
         ? ROUND_UP.call(casts.builder(), "round_up_ns", micros, nanos)
         : casts.to(nanos, micros);
-  }
-
-  private static DataType inMicros(DataType timestamp) {
-    return DataType.timestamp(timestamp.kind().isZoned(), false);
   }
 
   private static boolean calls(RexNode value, Routine routine) {
