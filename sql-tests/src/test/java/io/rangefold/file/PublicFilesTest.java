@@ -18,6 +18,7 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.function.ThrowingConsumer;
@@ -45,7 +46,7 @@ class PublicFilesTest extends FileFixture {
   Stream<DynamicTest> parquetReadsAsInDuckDb() throws IOException {
     return each(
         "parquet",
-        // DuckDB refuses a map without values.
+        // DuckDB refuses a map without values, which has its own test.
         ".*(?<!map_no_value)\\.parquet",
         file -> {
           try (Connection duck = duckDb()) {
@@ -68,6 +69,16 @@ class PublicFilesTest extends FileFixture {
             assertThat(rows(duck, "FROM '@/copy.parquet'")).isEqualTo(rows(duck, sql));
           }
         });
+  }
+
+  @Test
+  void aMapWithoutValuesIsANestedColumnLikeAnother() throws SQLException {
+    String from = " FROM '" + DATA.resolve("parquet/map_no_value.parquet") + "'";
+
+    assertThat(rows("SELECT COUNT(*)" + from)).containsExactly("3");
+    for (String column : List.of("my_map", "my_map_no_v", "my_list")) {
+      assertThat(error("SELECT " + column + from)).contains(column, "not supported");
+    }
   }
 
   @TestFactory
