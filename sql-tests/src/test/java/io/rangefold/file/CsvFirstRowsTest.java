@@ -33,6 +33,23 @@ class CsvFirstRowsTest extends FileFixture {
           Staff,,/,,/1,Ada,2/2,Bob,3                  |                     | 2
           price//1,5/2,5                              |                     | 3
           Staff//name,city/Ada,Rome                   |                     | 1
+          Our staff,,/,,/name,city,team/Ada,Rome,red  |                     | 1
+          Our staff,,/,,/id,name,age/1,Ada,2          | header = true       | 1
+          Acme,,/Our staff,,/,,/id,name,age/1,Ada,2   |                     | 1
+          Sales report//amount/1/2                    |                     | 2
+          Sales report//amount/1/2                    | header = true       | 4
+          Sales,,/id,name,age/1,Ada,2/2,Bob,3         | header_rows = 2     | 2
+          name,weight/,/Ada,70/Bob,80                 | header_rows = 2     | 2
+          Our staff,/,/name,weight/,kg/Ada,70         | header_rows = 2     | 1
+          "","name"/"1","Ada"/"2","Bob"               |                     | 2
+          land,2026-01,2026-02/Chad,1,2               |                     | 1
+          2026-01,Ada/2026-02,Bob                     |                     | 2
+          land,1960,1961,1962/Chad,1.5,2,3            |                     | 1
+          Ada,2010,2011,2012/Bob,2001,2005,2020       |                     | 2
+          1,Ada,a;b/2,Bob,c;d                         |                     | 2
+          `#made by a, b/#for c, d/id,name,age/1,Ada,2` |                   | 1
+          track\tname=a/c1\t1\t2                      |                     | 1
+          sep=x/a                                     | header = false      | 2
           `# run=7/# contig=c1/c1\t100\t250/c2\t1\t9` |                     | 2
           `# run=7/c1\t100\t250/c2\t1\t9`             | header = false      | 2
           browser position c1:1-9/track name=a/c1\t1\t2 |                   | 1
@@ -69,6 +86,11 @@ class CsvFirstRowsTest extends FileFixture {
           Report//amount/1/2                          |               | skip = 2
           Staff/id,name/1,Ada                         | header = true | skip = 1
           name/Ada/Bob//name,age/Cy,3                 |               | skip = 4
+          name/Ada Lee/Bob//name,age/Cy,3             |               | skip = 4
+          item/fig/pear//fruit,qty/plum,3             |               | skip = 4
+          item/fig/pear/red plum//fruit,qty/kiwi,3    |               | skip = 5
+          name,city/Ada,Rome//id,a,b,c/1,2,3,4        |               | line 4 has 4 fields
+          ,name/1,Ada/2,Bob                           |               | line 1 is ambiguous
           a,b/1,2/3,4/a,b,c/5,6,7/8,9,10/11,12,13     |               | line 4 has 3 fields
           a,b/1,2/3,4/a,b,c/5,6,7/8,9,10/11,12,13     | header = true | line 4 has 3 fields
           item,qty/apple,3/plum,no,late/fig,5,6/a,7,8 | header = true | line 3 has 3 fields
@@ -92,6 +114,9 @@ class CsvFirstRowsTest extends FileFixture {
     write("b.csv", "Notes,,\n,,\nname,a,b\nEd,,\n");
     run("COPY notes FROM '@/*.csv'");
     assertThat(rows("SELECT name FROM notes")).containsExactly("Ada", "Bob", "Cy", "Di", "Ed");
+
+    run("COPY notes FROM '@/b.csv' (HEADER)");
+    assertThat(rows("SELECT name FROM notes")).endsWith("Di", "Ed", "Ed");
   }
 
   @Test

@@ -114,6 +114,18 @@ class CsvTypesTest extends FileFixture {
         .startsWith("03/04/2026");
   }
 
+  @ParameterizedTest
+  @CsvSource({"%d-%b-%Y, 03-Apr-2026", "%Y%m%d, 20260403"})
+  void aFormatWithoutAnOrderOfDayAndMonthSettlesNone(String format, String day)
+      throws IOException, SQLException {
+    String sql = "SELECT * FROM read_csv('@/a.csv', dateformat = '" + format + "')";
+    write("a.csv", "a,b\n" + day + ",25/04/2026\n");
+    assertThat(rows(sql)).containsExactly("2026-04-03|2026-04-25");
+
+    write("a.csv", "a,b\n" + day + ",03/04/2026\n");
+    assertThat(error(sql)).contains("'03/04/2026'", "ambiguous");
+  }
+
   @Test
   void aFormatKeepsNanoseconds() throws IOException, SQLException {
     writeColumn("3.4.26 10h30m00.000000012", "infinity");
@@ -194,6 +206,12 @@ class CsvTypesTest extends FileFixture {
     write("a.csv", "id\tv\n1\t1,234.5\n2\t12,105\n");
     assertThat(rows(VALUES)).containsExactly("1234.5", "12105.0");
 
+    write("a.csv", "id\tv\n1\t12,000\n2\t4,500,250\n");
+    assertThat(rows(VALUES)).containsExactly("12000", "4500250");
+
+    write("a.csv", "price\tv\n1,05\t3,7\n");
+    assertThat(rows("FROM '@/a.csv'")).containsExactly("1.05|3.7");
+
     write("a.csv", "id\tv\n1\t3,7\n");
     assertThat(rows("SELECT v FROM read_csv('@/a.csv', decimal_separator = ',')"))
         .containsExactly("3.7");
@@ -224,6 +242,13 @@ class CsvTypesTest extends FileFixture {
 
     write("b.csv", "ts,v,filler\n2026-04-03 10:30:00.000000002Z,0.5,x\n");
     assertThat(columns("SELECT v, ts FROM '@/*.csv'")).isEqualTo("v DOUBLE, ts TIMESTAMPTZ_NS");
+  }
+
+  @Test
+  void aLateDecimalCommaDecidesTheFirstRowsToo() throws IOException, SQLException {
+    write("a.csv", "v;filler\n" + ("1.234;" + "x".repeat(1000) + "\n").repeat(34_000) + "0,5;x\n");
+
+    assertThat(rows(VALUES + " LIMIT 1")).containsExactly("1234.0");
   }
 
   @Test

@@ -16,6 +16,8 @@ enum CellKind {
       Pattern.compile(
           "(?i)|#?n/?a|nan|null|nil|none|unknown|[-+]?inf(inity)?|\\\\N|[-.?]+|#.+[!?]");
 
+  private static final Pattern MONTH = Pattern.compile("(19|20)\\d\\d[-/]\\d\\d");
+
   /** The cell has no spaces around it. */
   static CellKind of(String cell, CsvOptions options) {
     Literal value = new Literal();
@@ -26,6 +28,8 @@ enum CellKind {
         || Stream.of(Convention.values())
             .anyMatch(each -> each.spelling(options).read(cell, value) != null)) {
       return (value.kinds & (Literal.TIME | Literal.ZONED)) == 0 ? NUMBER : TIME;
+    } else if (MONTH.matcher(cell).matches()) {
+      return TIME;
     }
     boolean digits = cell.chars().anyMatch(Character::isDigit);
     return digits && cell.codePoints().noneMatch(Character::isLetter) ? NEUTRAL : WORD;

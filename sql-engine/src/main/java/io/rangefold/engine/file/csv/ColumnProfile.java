@@ -5,18 +5,22 @@ import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.TypeKind;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What one file shows of one column. Files share a column's type, and never its convention. */
 final class ColumnProfile extends CellSink {
   private static final int TIMES = Literal.DATE | Literal.TIME | Literal.TIMESTAMP | Literal.ZONED;
 
-  // What has been seen. An amount has a point or a space, which a list such as 12,105 has not.
+  // What has been seen. An amount has a point, a space or a zero before a digit, as no list of
+  // integers has.
   private static final int QUOTED_VALUE = 1;
   private static final int BARE_VALUE = 2;
   private static final int EMPTY_TEXT = 4;
   private static final int INTEGER = 8;
   private static final int AMOUNT = 16;
+
+  private static final Pattern NO_LIST = Pattern.compile("[.\\h]|,0\\d");
 
   private final Literal literal;
   private final Rivals numbers;
@@ -66,8 +70,9 @@ final class ColumnProfile extends CellSink {
     return (numbers.kinds() | times.kinds()) == 0;
   }
 
-  boolean hasDecimalComma() {
-    return numbers.left().equals(List.of(Convention.COMMA));
+  /** Where there may be lists, only an amount is proof. */
+  boolean hasDecimalComma(boolean lists) {
+    return numbers.left().equals(List.of(Convention.COMMA)) && (!lists || saw(AMOUNT));
   }
 
   @Override
@@ -92,7 +97,7 @@ final class ColumnProfile extends CellSink {
   private void addRespelt(String cell) {
     numbers.add(cell);
     times.add(cell);
-    seen |= cell.contains(".") || cell.chars().anyMatch(Character::isSpaceChar) ? AMOUNT : 0;
+    seen |= !saw(AMOUNT) && NO_LIST.matcher(cell).find() ? AMOUNT : 0;
     withComma = withComma == null && cell.contains(",") ? cell : withComma;
   }
 
@@ -114,6 +119,7 @@ final class ColumnProfile extends CellSink {
    * decimal commas elsewhere, or has the semicolons that go with those and such as 15 beside it.
    *
    * @param lists whether commas in this column may separate the items of a list
+   * @param commas whether some column of the file may have decimal commas
    */
   @Nullable RangefoldException ambiguity(
       String column, TypeKind kind, boolean lists, boolean commas, boolean semicolons) {
@@ -123,7 +129,11 @@ final class ColumnProfile extends CellSink {
     if (kind.isDated() && value != null) {
       problem =
           "the day or the month may come first. Give dateformat = '%d/%m/%Y' or dateformat = '%m/%d/%Y'";
-    } else if (kind.isNumber() && lists && withComma != null && !saw(AMOUNT)) {
+    } else if (kind.isNumber()
+        && lists
+        && withComma != null
+        && !saw(AMOUNT)
+        && !(commas && hasDecimalComma(false))) {
       value = withComma;
       problem = "it may be a list. Declare the column VARCHAR in types, or give " + marks;
     } else if (kind.isNumber()

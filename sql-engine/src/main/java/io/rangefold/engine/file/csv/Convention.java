@@ -36,7 +36,9 @@ enum Convention {
     return this == POINT || this == COMMA;
   }
 
-  /** Whether the options leave it open. A format for dates settles the order in timestamps too. */
+  /**
+   * Whether the options leave it open. A format with the year last settles the order in all dates.
+   */
   boolean isAllowed(CsvOptions options) {
     if (isNumber()) {
       return options.decimalSeparator().map(mark -> (mark == '.') == (this == POINT)).orElse(true);
@@ -45,6 +47,7 @@ enum Convention {
         .dateFormat()
         .or(options::timestampFormat)
         .map(format -> format.replace("%-", "%"))
+        .filter(format -> format.matches("(?s).*(%d.*%m|%m.*%d).*%[yY].*"))
         .map(format -> (format.indexOf("%d") < format.indexOf("%m")) == (this == DAY_FIRST))
         .orElse(true);
   }

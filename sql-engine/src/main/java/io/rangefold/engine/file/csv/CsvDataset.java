@@ -114,9 +114,11 @@ public final class CsvDataset extends Dataset {
         readings[column][i] = profile.reading(known, inferred, !sample.isComplete());
         char delimiter = files.get(i).dialect().delimiter();
         boolean lists = inferred && options.allowsLists(delimiter);
+        // Beside semicolons, a decimal comma is likely enough to be looked for in all rows.
+        boolean mayHaveCommas = commas.get(i) || (delimiter == ';' && !sample.isComplete());
         RangefoldException ambiguity =
             profile.ambiguity(
-                names.get(column), known.kind(), lists, commas.get(i), delimiter == ';');
+                names.get(column), known.kind(), lists, mayHaveCommas, delimiter == ';');
         if (ambiguity != null && sample.isComplete()) {
           throw files.get(i).file().named(ambiguity);
         }

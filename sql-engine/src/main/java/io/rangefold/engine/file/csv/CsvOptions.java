@@ -62,6 +62,10 @@ public record CsvOptions(
         options.choice("sample_size", "-1").isPresent());
   }
 
+  Optional<Boolean> header() {
+    return syntax.header().or(() -> headerRows.map(rows -> true));
+  }
+
   Dialect dialect(char delimiter) {
     return new Dialect(delimiter, syntax.quote(), comment.orElse(Dialect.NO_COMMENT));
   }

@@ -7,6 +7,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -19,13 +20,15 @@ import java.util.stream.Stream;
  */
 record Head(
     Dialect dialect, long linesAbove, List<HeadRow> rows, CsvOptions options, List<Field> target) {
+  private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
+
   /** A number within so much of a year above it may well be another year. */
   private static final int NEAR_YEARS = 100;
 
   /** What a cell of the first row suggests, beside the cells below it. */
   private enum Sign {
     NOTHING,
-    /** Text above values, or a date above numbers. */
+    /** Text above values, or a date or a run of years above other numbers. */
     NAME,
     /** A missing value, or a missing name. */
     GAP,
@@ -89,6 +92,14 @@ record Head(
   /** Whether the first row has text above values, which no row of data has. */
   boolean hasName() {
     return signs().containsKey(Sign.NAME);
+  }
+
+  boolean hasValue() {
+    return rows.get(rows.size() - 1).cells().stream().map(this::kind).anyMatch(CellKind::isValue);
+  }
+
+  boolean startsWithWords() {
+    return names().stream().map(this::kind).allMatch(CellKind.WORD::equals);
   }
 
   /** Where all is text there is a header, unless COPY expects other names. */
@@ -161,18 +172,29 @@ record Head(
     if (kind == CellKind.WORD) {
       return holdsValues(column) ? Sign.NAME : Sign.NOTHING;
     } else if (kind == CellKind.NEUTRAL) {
-      // Data frames leave the column of row numbers without a name.
-      boolean index = column == 0 && below(0).limit(2).toList().equals(List.of("0", "1"));
+      // The column of row numbers has no name: pandas counts from 0, and R from 1 under "".
+      List<String> start = first().startsQuoted() ? List.of("1", "2") : List.of("0", "1");
+      boolean index = column == 0 && below(0).limit(2).toList().equals(start);
       return cell.isEmpty() && (index || below(column).count() == 0) ? Sign.NOTHING : Sign.GAP;
     } else if (isText(column) || kindsBelow(column).findAny().isEmpty()) {
       return Sign.VALUE;
     } else if (kind == CellKind.TIME && kindsBelow(column).allMatch(CellKind.NUMBER::equals)) {
       return Sign.NAME;
-    } else if (cell.matches("(19|20)\\d\\d")) {
+    } else if (YEAR.matcher(cell).matches()) {
       long near = below(column).filter(other -> isNear(other, Integer.parseInt(cell))).count();
-      return 2 * near >= kindsBelow(column).count() ? Sign.YEAR : Sign.ODD_VALUE;
+      Sign odd = hasRunOfYears() ? Sign.NAME : Sign.ODD_VALUE;
+      return 2 * near >= kindsBelow(column).count() ? Sign.YEAR : odd;
     }
     return kindsBelow(column).anyMatch(CellKind::isValue) ? Sign.VALUE : Sign.ODD_VALUE;
+  }
+
+  /** Two years in a row may be the ends of an interval, so a run has three. */
+  private boolean hasRunOfYears() {
+    List<String> cells = first().cells();
+    return cells.stream()
+        .filter(YEAR.asMatchPredicate())
+        .map(Integer::parseInt)
+        .anyMatch(year -> cells.containsAll(List.of("" + (year + 1), "" + (year + 2))));
   }
 
   private static boolean isNear(String cell, int year) {

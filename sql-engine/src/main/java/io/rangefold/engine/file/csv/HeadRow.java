@@ -15,7 +15,13 @@ import java.util.regex.Pattern;
  * @param line the line of the file in which it starts, counted from 1
  * @param spaced whether a space follows each delimiter that comes before an unquoted value
  */
-record HeadRow(List<String> cells, int filled, long line, long lastLine, boolean spaced) {
+record HeadRow(
+    List<String> cells,
+    int filled,
+    long line,
+    long lastLine,
+    boolean spaced,
+    boolean startsQuoted) {
   private static final int MAX_ROWS = 200;
   private static final Pattern TOTALS =
       Pattern.compile("(grand )?totals?:?|sum:?|summe:?|gesamt:?", Pattern.CASE_INSENSITIVE);
@@ -32,7 +38,13 @@ record HeadRow(List<String> cells, int filled, long line, long lastLine, boolean
         long line = piece.linesAbove() + row.line;
         if (row.fields > 1 || row.filled > 0) {
           rows.add(
-              new HeadRow(List.copyOf(row.cells), row.filled, line, line + row.breaks, row.spaced));
+              new HeadRow(
+                  List.copyOf(row.cells),
+                  row.filled,
+                  line,
+                  line + row.breaks,
+                  row.spaced,
+                  row.startsQuoted));
         }
       }
       return rows;
@@ -43,6 +55,11 @@ record HeadRow(List<String> cells, int filled, long line, long lastLine, boolean
 
   int width() {
     return cells.size();
+  }
+
+  /** Whether it is text of several words, as titles are more often than names. */
+  boolean isPhrase() {
+    return spaced && cell(0).contains(" ");
   }
 
   /** Whether it has a word such as Total, and otherwise only numbers or nothing. */
@@ -62,6 +79,7 @@ record HeadRow(List<String> cells, int filled, long line, long lastLine, boolean
     private int filled;
     private int breaks;
     private boolean spaced;
+    private boolean startsQuoted;
 
     @Override
     protected void addField(char[] buffer, int offset, int length, boolean quoted) {
@@ -70,6 +88,7 @@ record HeadRow(List<String> cells, int filled, long line, long lastLine, boolean
         filled = 0;
         breaks = 0;
         spaced = true;
+        startsQuoted = quoted;
       } else if (!quoted && length > 0) {
         spaced &= buffer[offset] == ' ';
       }

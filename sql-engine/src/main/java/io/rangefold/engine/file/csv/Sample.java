@@ -44,7 +44,8 @@ final class Sample {
   }
 
   boolean hasDecimalCommas(int file) {
-    return profiles.stream().anyMatch(column -> column.get(file).hasDecimalComma());
+    boolean lists = options.allowsLists(files.get(file).dialect().delimiter());
+    return profiles.stream().anyMatch(column -> column.get(file).hasDecimalComma(lists));
   }
 
   /** Whether the latest reading saw all rows. */

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
@@ -21,12 +20,14 @@ import java.util.regex.Pattern;
  */
 record Sniffer(Query query, InputFile file, CsvOptions options, List<Field> target) {
   /** Excel's hint at the delimiter, and the settings of genome browsers. */
-  private static final Pattern DIRECTIVE = Pattern.compile("sep=.|track \\w+=.*|browser \\w+ .*");
+  private static final Pattern DIRECTIVE =
+      Pattern.compile("sep=\\W|track\\h\\w+=.*|browser \\w+ .*");
 
   /** These may begin a row or a header, as #ff0000 and #id do. */
   private static final Pattern TAG = Pattern.compile("#[^ !#].*|##+[^ #\\w].*");
 
   private static final int MAX_NOTES = 1 << 18;
+  private static final int MAX_TITLE_LINES = 3;
 
   FileLayout layout() throws IOException {
     int skip = options.skip().orElse(0);
@@ -60,8 +61,9 @@ record Sniffer(Query query, InputFile file, CsvOptions options, List<Field> targ
     }
     List<HeadRow> split = HeadRow.of(new Piece(note, 0, false, null), below.dialect());
     if (TAG.matcher(note).matches()) {
-      boolean splits = split.isEmpty() || split.get(0).width() > 1;
-      return splits || below.width() == 1 || options.nullPadding();
+      int width = split.isEmpty() ? below.width() : split.get(0).width();
+      boolean fits = below.width() == 1 || width == below.width() || options.nullPadding();
+      return fits || (width > 1 && !headed);
     }
     Predicate<HeadRow> alike = row -> row.width() == below.width() && row.filled() > 1;
     return !headed && (below.width() == 1 || split.stream().anyMatch(alike));
@@ -86,17 +88,31 @@ record Sniffer(Query query, InputFile file, CsvOptions options, List<Field> targ
   }
 
   private Head head(Piece piece, char delimiter) {
-    List<HeadRow> rows = HeadRow.of(piece, options.dialect(delimiter));
-    boolean blank = rows.stream().allMatch(row -> row.filled() == 0);
-    rows.removeIf(row -> !blank && row.filled() == 0);
-    Head head = new Head(options.dialect(delimiter), piece.linesAbove(), rows, options, target);
-    boolean placed = options.skip().isPresent() || options.syntax().header().isPresent();
-    return placed ? head : withoutTitle(head);
+    Dialect dialect = options.dialect(delimiter);
+    List<HeadRow> all = HeadRow.of(piece, dialect);
+    List<HeadRow> filled = all.stream().filter(row -> row.filled() > 0).toList();
+    Head head =
+        withoutTitle(
+            new Head(
+                dialect, piece.linesAbove(), filled.isEmpty() ? all : filled, options, target));
+    // A header of several rows may have a blank one.
+    List<HeadRow> rows = all.stream().filter(row -> row.line() >= head.first().line()).toList();
+    return options.headerRows().isEmpty()
+        ? head
+        : new Head(dialect, head.linesAbove(), rows, options, target);
   }
 
-  /** The delimiter that splits the most rows as it splits the first, if any does split that. */
+  /**
+   * The delimiter that splits the most rows as it splits the first, if any does split that. Of
+   * equals, a bar or a semicolon that sets no value apart is likely to be part of a text.
+   */
   private static Head best(List<Head> heads) {
-    return Collections.max(heads, Comparator.comparingLong(Sniffer::score));
+    return Collections.max(
+        heads,
+        Comparator.comparingLong(Sniffer::score)
+            .thenComparing(
+                head ->
+                    head.width() > 1 && (head.dialect().delimiter() == '\t' || head.hasValue())));
   }
 
   private static long score(Head head) {
@@ -104,30 +120,43 @@ record Sniffer(Query query, InputFile file, CsvOptions options, List<Field> targ
     return head.width() > 1 ? alike : Math.min(alike - 1, 0);
   }
 
-  /**
-   * A title is one line, or is set off by a blank row, and stands above a row that is surely a
-   * header. One line that is set off, and cannot be a row, needs no such header.
-   */
-  private static Head withoutTitle(Head head) {
+  /** The table below its title, if it has one and the options leave that open. */
+  private Head withoutTitle(Head head) {
     int width = head.rows().stream().mapToInt(HeadRow::filled).max().orElse(0);
-    int count = (int) head.rows().stream().takeWhile(row -> isTitle(row, width, head)).count();
-    Head below = head.from(count);
-    if (count == 0 || below.rows().isEmpty() || head.hasTargetNames()) {
+    long sparse = head.rows().stream().takeWhile(row -> mayBeTitle(row, width, head)).count();
+    int count = width == 1 ? 1 : (int) sparse;
+    boolean open = options.skip().isEmpty() && options.header().orElse(true);
+    if (!open || count == 0 || count > Math.min(MAX_TITLE_LINES, head.rows().size() - 1)) {
       return head;
     }
-    boolean noRow =
-        count == 1
-            && below.isSetOff()
-            && (head.width() < width ? !below.mayBeUnsplit() : head.hasName());
-    boolean headed = (count == 1 || below.isSetOff()) && below.provesHeader();
+    Head below = head.from(count);
     // A name that comes again was the header of a narrower table.
-    return (noRow || headed) && !below.first().cells().contains(head.first().cell(0))
-        ? below.stripped()
-        : head;
+    boolean names = head.hasTargetNames() || below.first().cells().contains(head.first().cell(0));
+    return !names && isTitle(head, count, width) ? below.stripped() : head;
+  }
+
+  /**
+   * The first lines may be names or data, so the weaker the header below, the more they must show.
+   */
+  private boolean isTitle(Head head, int lines, int width) {
+    Head below = head.from(lines);
+    boolean guessed = options.header().isEmpty();
+    boolean phrase = head.rows().stream().limit(lines).anyMatch(HeadRow::isPhrase);
+    if (!below.isSetOff()) {
+      return guessed && lines == 1 && width > 1 && below.provesHeader();
+    } else if (lines > 1 || width == 1) {
+      return guessed && phrase && below.provesHeader();
+    } else if (below.provesHeader()) {
+      return true;
+    }
+    boolean noRow = head.width() < width ? !below.mayBeUnsplit() : head.hasName();
+    return below.startsWithWords()
+        ? noRow || (phrase && target.isEmpty() && !below.mayBeUnsplit())
+        : noRow && guessed;
   }
 
   /** Whether a row is a sentence with commas, or has only text and leaves most columns empty. */
-  private static boolean isTitle(HeadRow row, int width, Head head) {
+  private static boolean mayBeTitle(HeadRow row, int width, Head head) {
     boolean sentence = row.width() < width && row.spaced() && !head.isSpaced();
     boolean sparse = 2 * row.filled() <= width && row.cell(width - 1).isEmpty();
     return (sentence
@@ -141,7 +170,7 @@ record Sniffer(Query query, InputFile file, CsvOptions options, List<Field> targ
     Head below = head.from(unsplit == head.rows().size() ? Math.min(unsplit, 1) : unsplit);
     boolean table =
         below.width() == 1
-            ? options.syntax().header().isEmpty() && below.isSetOff() && below.provesHeader()
+            ? options.header().isEmpty() && below.isSetOff() && below.provesHeader()
             : target.size() != 1
                 && 2 * score(below) > Math.max(2, below.rows().size())
                 && !below.mayBeUnsplit();
@@ -154,9 +183,7 @@ record Sniffer(Query query, InputFile file, CsvOptions options, List<Field> targ
   }
 
   private FileLayout layout(Head table) {
-    Optional<Boolean> given =
-        options.syntax().header().or(() -> options.headerRows().map(rows -> true));
-    boolean header = !table.rows().isEmpty() && given.orElseGet(table::hasHeader);
+    boolean header = !table.rows().isEmpty() && options.header().orElseGet(table::hasHeader);
     int headerRows = Math.min(options.headerRows().orElse(1), table.rows().size());
     Head body = table.from(header ? headerRows : 0);
     if (header && options.headerRows().isEmpty() && !options.allVarchar()) {
