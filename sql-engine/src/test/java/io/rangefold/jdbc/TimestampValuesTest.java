@@ -1,12 +1,14 @@
 package io.rangefold.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import java.sql.Date;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.Instant;
@@ -58,6 +60,27 @@ class TimestampValuesTest extends JdbcTest {
     insert(value, value);
     assertThat(answer("SELECT x FROM t WHERE x = ?", value)).containsExactly(text, text);
     assertThat(first("FROM t").getObject(1, value.getClass())).isEqualTo(value);
+  }
+
+  @Test
+  void aPlanThatMetOnlyFiniteTimesStillHandlesInfinity() throws SQLException {
+    Statement writer = connection.createStatement();
+    writer.execute(
+        "CREATE TABLE spans (d DATE, ts TIMESTAMP);"
+            + "INSERT INTO spans VALUES ('2026-03-08', '2026-03-08 10:00:01.5'), (NULL, NULL)");
+    PreparedStatement parts =
+        connection.prepareStatement(
+            "SELECT concat(month(d), ' ', hour(ts), ' ', extract(second FROM ts), ' ',"
+                + " date_diff('hour', d, ts)) FROM spans");
+    PreparedStatement days = connection.prepareStatement("SELECT d - DATE '2026-03-01' FROM spans");
+    assertThat(rows(parts.executeQuery())).containsExactly("3 10 1.5 10", "   ");
+    assertThat(rows(days.executeQuery())).containsExactly("7", "null");
+
+    writer.execute("UPDATE spans SET d = '-infinity', ts = 'infinity' WHERE d IS NULL");
+
+    assertThat(rows(parts.executeQuery())).containsExactly("3 10 1.5 10", "   ");
+    assertThatThrownBy(() -> rows(days.executeQuery()))
+        .hasMessageContaining("Cannot subtract infinite");
   }
 
   @Test

@@ -17,6 +17,7 @@ import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.value.Days;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -39,14 +40,14 @@ record Foldability(Query query, FoldPlan plan, JoinInputs inputs, Pieces pieces)
    * Whether an infinite date could have only partners whose value is NULL. The pairs would then
    * give NULL, where the fold fails to count the date's days.
    */
-  static boolean doubtsDates(FoldPlan plan, Sides<List<ColumnFacts>> inputs) {
+  static boolean doubtsDates(FoldPlan plan, Function<Side, List<ColumnFacts>> inputs) {
     Sides<Projection> dates = plan.splitDates();
     return dates != null
         && Arrays.stream(Side.values())
             .anyMatch(
                 side ->
-                    !areFinite(dates.get(side), inputs.get(side))
-                        && inputs.get(side.other()).stream().anyMatch(ColumnFacts::nullable));
+                    !areFinite(dates.get(side), inputs.apply(side))
+                        && inputs.apply(side.other()).stream().anyMatch(ColumnFacts::nullable));
   }
 
   private static boolean areFinite(Projection days, List<ColumnFacts> input) {

@@ -24,6 +24,7 @@ import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -77,8 +78,8 @@ public record RangeAggregate(
   @Override
   public Source open(Query query) {
     Sides<Source> sources = Sides.of(side -> inputs.get(side).open(query));
-    Sides<List<ColumnFacts>> facts =
-        Sides.of(side -> ColumnFacts.of(sources.get(side), inputs.get(side).types().size()));
+    Function<Side, List<ColumnFacts>> facts =
+        side -> ColumnFacts.of(sources.get(side), inputs.get(side).types().size());
     FoldPlan checked = Foldability.doubtsDates(plan, facts) ? plan : plan.withoutSplitDates();
     return new RangeAggregate(inputs, kind, checked, smaller, unfolded).open(query, sources);
   }

@@ -95,13 +95,14 @@ public final class DateParts {
     DatePart wanted = parsed.from(part, DatePart::named);
     if (Infinity.isTimestamp(time)) {
       return (double) time * Double.POSITIVE_INFINITY;
-    }
-    if (wanted == DatePart.JULIAN) {
+    } else if (wanted == DatePart.SECOND || wanted == DatePart.MILLISECOND) {
+      return exactly(wanted, Math.floorMod(time, MICROS_PER_MINUTE), nanos);
+    } else if (wanted == DatePart.JULIAN) {
       return (double) (Timestamps.day(time) + JULIAN_EPOCH)
           + (double) Timestamps.timeOfDay(time) / MICROS_PER_DAY;
     }
-    return wanted.hasFraction()
-        ? exactly(wanted, wanted == DatePart.EPOCH ? time : Timestamps.timeOfDay(time), nanos)
+    return wanted == DatePart.EPOCH
+        ? exactly(wanted, time, nanos)
         : (double) ofTimestamp(part, time, nanos, parsed);
   }
 

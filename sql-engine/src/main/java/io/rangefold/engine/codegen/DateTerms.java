@@ -75,8 +75,8 @@ final class DateTerms {
         parameter.kind().isTimestamp() && !routine.isNamed()
             ? DataType.timestamp(operand.type().kind().isZoned(), parameter.kind().hasNanos())
             : parameter;
-    Term converted = CastTerms.cast(operand, type);
-    return type.kind().isDated() && routine.isNullIfInfinite() ? finite(converted) : converted;
+    return CastTerms.cast(
+        type.kind().isDated() && routine.isNullIfInfinite() ? finite(operand) : operand, type);
   }
 
   private static Term nanoseconds(Term timestamp) {
