@@ -119,11 +119,9 @@ class CsvTypesTest extends FileFixture {
   void aFormatWithoutAnOrderOfDayAndMonthSettlesNone(String format, String day)
       throws IOException, SQLException {
     String sql = "SELECT * FROM read_csv('@/a.csv', dateformat = '" + format + "')";
-    write("a.csv", "a,b\n" + day + ",25/04/2026\n");
-    assertThat(rows(sql)).containsExactly("2026-04-03|2026-04-25");
+    write("a.csv", "a,b,c\n" + day + ",03/04/2026,25 Apr 2026\n");
 
-    write("a.csv", "a,b\n" + day + ",03/04/2026\n");
-    assertThat(error(sql)).contains("'03/04/2026'", "ambiguous");
+    assertThat(rows(sql)).containsExactly("2026-04-03|03/04/2026|2026-04-25");
   }
 
   @Test

@@ -28,14 +28,19 @@ public final class DateFormat {
   private final FieldValues fields = new FieldValues();
   private long offset = Scanner.NO_OFFSET;
 
-  private DateFormat(String source) {
+  private DateFormat(String source, DateElement[] elements) {
     this.source = source;
-    elements = DateSyntax.parse(source).toArray(DateElement[]::new);
+    this.elements = elements;
   }
 
   /** The format that {@code strptime} makes of a text. */
   public static DateFormat ofPercent(String format) {
-    return new DateFormat(format);
+    return new DateFormat(format, DateSyntax.parse(format).toArray(DateElement[]::new));
+  }
+
+  /** The same format for another thread. Any thread may ask for it. */
+  public DateFormat copy() {
+    return new DateFormat(source, elements);
   }
 
   /** Whether a text has this format's shape. The day that it names may still not exist. */
@@ -87,7 +92,8 @@ public final class DateFormat {
     return (int) (fields.get(DateField.FRACTION, 0) % Nanos.PER_MICRO);
   }
 
-  private long scanned() {
+  /** As {@link #read}, for the text that has just matched. */
+  public long scanned() {
     return Timestamps.of(day(), time() - (hadOffset() ? offset : 0));
   }
 

@@ -25,8 +25,8 @@ enum CellKind {
     if (cell.equals(options.syntax().nullText()) || (!plain && MISSING.matcher(cell).matches())) {
       return NEUTRAL;
     } else if (plain
-        || Stream.of(Convention.values())
-            .anyMatch(each -> each.spelling(options).read(cell, value) != null)) {
+        || Stream.concat(options.numbers().stream(), options.times().stream())
+            .anyMatch(each -> each.read(cell, value) != null)) {
       return (value.kinds & (Literal.TIME | Literal.ZONED)) == 0 ? NUMBER : TIME;
     } else if (MONTH.matcher(cell).matches()) {
       return TIME;

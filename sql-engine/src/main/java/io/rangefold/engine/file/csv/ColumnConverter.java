@@ -53,7 +53,7 @@ abstract class ColumnConverter extends CellSink {
     String problem =
         "line %d, column \"%s\": %s does not fit the type %s"
             .formatted(line, name, TextParser.quote(bytes, 0, bytes.length), reading.type());
-    boolean number = reading.conventions().get(0).isNumber();
+    boolean number = reading.spellings().get(0) instanceof NumberSpelling;
     ErrorCode code = number ? ErrorCode.INVALID_CAST : ErrorCode.INVALID_DATETIME;
     if (doubtful && reading.sampled()) {
       return new RangefoldException(

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What one file shows of one column. Files share a column's type, and never its convention. */
+/** What one file shows of one column. Files share a column's type, and never its spelling. */
 final class ColumnProfile extends CellSink {
   private static final int TIMES = Literal.DATE | Literal.TIME | Literal.TIMESTAMP | Literal.ZONED;
 
@@ -22,7 +22,7 @@ final class ColumnProfile extends CellSink {
 
   private static final Pattern NO_LIST = Pattern.compile("[.\\h]|,0\\d");
 
-  private final Literal literal;
+  private final Literal literal = new Literal();
   private final Rivals numbers;
   private final Rivals times;
   private int wanted = -1;
@@ -35,18 +35,8 @@ final class ColumnProfile extends CellSink {
   private @Nullable String withComma;
 
   ColumnProfile(CsvOptions options) {
-    literal = new Literal();
-    numbers = new Rivals(Convention.NUMBERS, ~TIMES, options);
-    times = new Rivals(Convention.TIMES, TIMES, options);
-  }
-
-  /**
-   * A copy of an empty profile, for the same thread. A glob needs very many, and these are small.
-   */
-  ColumnProfile(ColumnProfile empty) {
-    literal = empty.literal;
-    numbers = new Rivals(empty.numbers);
-    times = new Rivals(empty.times);
+    numbers = new Rivals(options.numbers(), ~TIMES);
+    times = new Rivals(options.times(), TIMES);
   }
 
   /** The first type that holds a column's values in all files; null if it has no values. */
@@ -72,7 +62,7 @@ final class ColumnProfile extends CellSink {
 
   /** Where there may be lists, only an amount is proof. */
   boolean hasDecimalComma(boolean lists) {
-    return numbers.left().equals(List.of(Convention.COMMA)) && (!lists || saw(AMOUNT));
+    return numbers.left().equals(List.of(NumberSpelling.COMMA)) && (!lists || saw(AMOUNT));
   }
 
   @Override

@@ -9,12 +9,11 @@ import java.util.List;
  * @param inferred whether the type was inferred, so that a value must fit it without rounding
  * @param sampled whether inference saw only some of the rows
  * @param emptyTextIsNull whether {@code ""} is NULL where the type is not text
- * @param conventions those that the file may follow; where there are two, both must agree on a
- *     value
+ * @param spellings those that the file may use; where there are two, both must agree on a value
  */
 record ColumnReading(
     DataType type,
     boolean inferred,
     boolean sampled,
     boolean emptyTextIsNull,
-    List<Convention> conventions) {}
+    List<Spelling> spellings) {}

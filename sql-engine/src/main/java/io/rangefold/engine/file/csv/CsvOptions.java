@@ -6,6 +6,7 @@ import io.rangefold.engine.syntax.Statement;
 import io.rangefold.engine.syntax.Statement.ColumnDefinition;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -30,9 +31,8 @@ public record CsvOptions(
     boolean nullPadding,
     boolean allVarchar,
     Map<String, DataType> types,
-    Optional<Character> decimalSeparator,
-    Optional<String> dateFormat,
-    Optional<String> timestampFormat,
+    List<Spelling> numbers,
+    List<Spelling> times,
     boolean wholeFile) {
 
   public static CsvOptions of(FileOptions options) {
@@ -56,9 +56,8 @@ public record CsvOptions(
         options.flag("null_padding").orElse(false),
         options.flag("all_varchar").orElse(false),
         options.text("types").map(CsvOptions::declarations).orElse(Map.of()),
-        options.choice("decimal_separator", ".", ",").map(text -> text.charAt(0)),
-        options.text("dateformat"),
-        options.text("timestampformat"),
+        NumberSpelling.rivals(options.choice("decimal_separator", ".", ",")),
+        TimeSpelling.rivals(options.text("dateformat"), options.text("timestampformat")),
         options.choice("sample_size", "-1").isPresent());
   }
 
@@ -76,7 +75,7 @@ public record CsvOptions(
 
   /** Whether 12,105 may be a list: it is usual as a number only between commas or semicolons. */
   boolean allowsLists(char delimiter) {
-    return decimalSeparator.isEmpty() && (",;" + Dialect.NO_DELIMITER).indexOf(delimiter) < 0;
+    return numbers.size() > 1 && (",;" + Dialect.NO_DELIMITER).indexOf(delimiter) < 0;
   }
 
   /** Reads a list of names and types, as CREATE TABLE has one. */

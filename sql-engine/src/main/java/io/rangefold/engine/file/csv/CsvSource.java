@@ -111,7 +111,7 @@ final class CsvSource implements Source {
     ColumnReading first = readings[column][0];
     return first.type().layout() == Layout.BYTES
         ? new TextConverter(name, first, memory)
-        : new ValueConverter(name, first, options, query.options().timeZone());
+        : new ValueConverter(name, first, query.options().timeZone());
   }
 
   private final class PieceCursor implements Cursor {

@@ -94,10 +94,12 @@ record Head(
     return signs().containsKey(Sign.NAME);
   }
 
+  /** Whether the last of the rows has a value. */
   boolean hasValue() {
     return rows.get(rows.size() - 1).cells().stream().map(this::kind).anyMatch(CellKind::isValue);
   }
 
+  /** Whether the first row is full, and has only text. */
   boolean startsWithWords() {
     return names().stream().map(this::kind).allMatch(CellKind.WORD::equals);
   }

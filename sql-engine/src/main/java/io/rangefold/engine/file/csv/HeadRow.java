@@ -3,6 +3,7 @@ package io.rangefold.engine.file.csv;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import io.rangefold.engine.file.format.ColumnNames;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -11,17 +12,10 @@ import java.util.regex.Pattern;
  * One of a file's first records, or its last, from which its layout is told.
  *
  * @param cells without the spaces around them
- * @param filled how many cells are not empty
  * @param line the line of the file in which it starts, counted from 1
  * @param spaced whether a space follows each delimiter that comes before an unquoted value
  */
-record HeadRow(
-    List<String> cells,
-    int filled,
-    long line,
-    long lastLine,
-    boolean spaced,
-    boolean startsQuoted) {
+record HeadRow(List<String> cells, long line, long lastLine, boolean spaced, boolean startsQuoted) {
   private static final int MAX_ROWS = 200;
   private static final Pattern TOTALS =
       Pattern.compile("(grand )?totals?:?|sum:?|summe:?|gesamt:?", Pattern.CASE_INSENSITIVE);
@@ -36,15 +30,9 @@ record HeadRow(
     try {
       for (; rows.size() < MAX_ROWS && records.hasNext(); records.next()) {
         long line = piece.linesAbove() + row.line;
-        if (row.fields > 1 || row.filled > 0) {
-          rows.add(
-              new HeadRow(
-                  List.copyOf(row.cells),
-                  row.filled,
-                  line,
-                  line + row.breaks,
-                  row.spaced,
-                  row.startsQuoted));
+        if (row.fields > 1 || !row.cells.get(0).isEmpty()) {
+          List<String> cells = List.copyOf(row.cells);
+          rows.add(new HeadRow(cells, line, line + row.breaks, row.spaced, row.startsQuoted));
         }
       }
       return rows;
@@ -55,6 +43,11 @@ record HeadRow(
 
   int width() {
     return cells.size();
+  }
+
+  /** How many cells are not empty. */
+  int filled() {
+    return width() - Collections.frequency(cells, "");
   }
 
   /** Whether it is text of several words, as titles are more often than names. */
@@ -76,7 +69,6 @@ record HeadRow(
 
   private static final class Collector extends FieldHandler {
     private final List<String> cells = new ArrayList<>();
-    private int filled;
     private int breaks;
     private boolean spaced;
     private boolean startsQuoted;
@@ -85,7 +77,6 @@ record HeadRow(
     protected void addField(char[] buffer, int offset, int length, boolean quoted) {
       if (fields++ == 0) {
         cells.clear();
-        filled = 0;
         breaks = 0;
         spaced = true;
         startsQuoted = quoted;
@@ -93,7 +84,6 @@ record HeadRow(
         spaced &= buffer[offset] == ' ';
       }
       String cell = new String(buffer, offset, length);
-      filled += cell.isBlank() ? 0 : 1;
       breaks += quoted ? RecordEnds.countLineBreaks(cell) : 0;
       // One too many is kept, so that the limit is noticed.
       if (cells.size() <= ColumnNames.MAX_COLUMNS) {

@@ -1,13 +1,25 @@
 package io.rangefold.engine.file.csv;
 
+import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers with grouped digits, a decimal comma or an accountant's minus. */
-record NumberSpelling(boolean decimalComma) implements Convention.Spelling {
+record NumberSpelling(boolean decimalComma) implements Spelling {
+  static final Spelling POINT = new NumberSpelling(false);
+  static final Spelling COMMA = new NumberSpelling(true);
+
   private static final Pattern WITH_POINT = pattern('.', ',');
   private static final Pattern WITH_COMMA = pattern(',', '.');
+
+  /** Those that the option leaves open. */
+  static List<Spelling> rivals(Optional<String> separator) {
+    return separator
+        .map(mark -> List.of(mark.equals(".") ? POINT : COMMA))
+        .orElse(List.of(POINT, COMMA));
+  }
 
   @Override
   public int keptPlaces() {

@@ -69,7 +69,7 @@ final class Pieces implements AutoCloseable {
 
   /** The next few records, from which to tell the layout. */
   Piece head(Dialect dialect) throws IOException {
-    return cut(HEAD_CHARACTERS, dialect, false);
+    return cut(HEAD_CHARACTERS, dialect);
   }
 
   /** The next piece, or null. */
@@ -78,14 +78,15 @@ final class Pieces implements AutoCloseable {
       return null;
     }
     int target = Math.max(characters(query), window.length() - SLACK);
-    Piece piece = cut(target, layout.dialect(), layout.width() == 1);
+    Piece piece = cut(target, layout.dialect());
+    piece = finished ? last(piece.text(), layout) : piece;
     linesAbove += RecordEnds.countLineBreaks(piece.text());
     window.skip(piece.text().length());
     return piece;
   }
 
   /** The lines that may be a footer are held back for the last piece. */
-  private Piece cut(int target, Dialect dialect, boolean oneColumn) throws IOException {
+  private Piece cut(int target, Dialect dialect) throws IOException {
     int footer = options.skipFooter().orElse(0);
     for (int slack = SLACK; ; slack *= 4) {
       String text = peek(target + slack);
@@ -96,37 +97,41 @@ final class Pieces implements AutoCloseable {
           end == text.length()
               || !((full && footer == 0) || end <= ends.endBefore(options.skipFooter().orElse(1)));
       if (!finished) {
-        return piece(text.substring(0, end), ends, null);
+        return piece(text.substring(0, end), ends);
       } else if (full || window.isAtEnd()) {
-        return last(
-            full || footer == 0 ? text : text.substring(0, ends.endBefore(footer)),
-            dialect,
-            oneColumn);
+        return piece(full || footer == 0 ? text : text.substring(0, ends.endBefore(footer)), ends);
       }
     }
   }
 
-  private Piece last(String text, Dialect dialect, boolean oneColumn) {
-    RecordEnds ends = new RecordEnds(text, dialect);
+  /** Checks that the text is the end of the table, and leaves out any padding. */
+  private Piece last(String text, FileLayout layout) {
+    RecordEnds ends = new RecordEnds(text, layout.dialect());
     ends.after(text.length());
-    RangefoldException failure = failure(text, ends.unclosedQuote());
-    if (failure != null || options.skipFooter().isPresent()) {
-      return piece(text, ends, failure);
+    int unclosed = ends.unclosedQuote();
+    if (!window.isAtEnd()) {
+      throw tooLong(lineAt(text, unclosed < 0 ? text.length() - 1 : unclosed));
+    } else if (unclosed >= 0) {
+      throw InputFile.damaged(
+          ("the quote that opens in line %d is never closed. The file is cut short, or its"
+                  + " quotes are plain text, which quote = '' allows")
+              .formatted(lineAt(text, unclosed)));
+    } else if (options.skipFooter().isPresent()) {
+      return piece(text, ends);
     }
     int start = ends.endBefore(1);
-    Piece lastLine = new Piece(text.substring(start, ends.endBefore(0)), 0, ends.isPadded(), null);
+    Piece lastLine = new Piece(text.substring(start, ends.endBefore(0)), 0, ends.isPadded());
     if (linesAbove + start > 0
-        && HeadRow.of(lastLine, dialect).stream().anyMatch(row -> row.isTotals(options))) {
-      failure =
-          InputFile.damaged(
-              ("line %d is ambiguous: it may hold the totals of the rows above it, or be one of them."
-                      + " Give skip_footer = 1 to pass over it, or skip_footer = 0 to read it")
-                  .formatted(lineAt(text, start + lastLine.text().stripTrailing().length())));
+        && HeadRow.of(lastLine, layout.dialect()).stream().anyMatch(row -> row.isTotals(options))) {
+      throw InputFile.damaged(
+          ("line %d is ambiguous: it may hold the totals of the rows above it, or be one of them."
+                  + " Give skip_footer = 1 to pass over it, or skip_footer = 0 to read it")
+              .formatted(lineAt(text, start + lastLine.text().stripTrailing().length())));
     }
-    return piece(ends.withoutPadding(oneColumn), ends, failure);
+    return piece(ends.withoutPadding(layout.width() == 1), ends);
   }
 
-  private Piece piece(String text, RecordEnds ends, @Nullable RangefoldException failure) {
+  private Piece piece(String text, RecordEnds ends) {
     int bad = TextWindow.indexOfBadBytes(text);
     if (bad >= 0) {
       throw new RangefoldException(
@@ -135,24 +140,12 @@ final class Pieces implements AutoCloseable {
                   + " encoding = 'windows-1252' or encoding = 'utf-16'")
               .formatted(lineAt(text, bad), options.syntax().encoding()));
     }
-    return new Piece(text, linesAbove, ends.isPadded(), failure);
+    return new Piece(text, linesAbove, ends.isPadded());
   }
 
   private String peek(int characters) throws IOException {
     query.checkCancelled();
     return window.peek(characters);
-  }
-
-  private @Nullable RangefoldException failure(String text, int unclosedQuote) {
-    if (!window.isAtEnd()) {
-      return tooLong(lineAt(text, unclosedQuote < 0 ? text.length() - 1 : unclosedQuote));
-    }
-    return unclosedQuote < 0
-        ? null
-        : InputFile.damaged(
-            ("the quote that opens in line %d is never closed. The file is cut short, or its"
-                    + " quotes are plain text, which quote = '' allows")
-                .formatted(lineAt(text, unclosedQuote)));
   }
 
   private long lineAt(String text, int place) {

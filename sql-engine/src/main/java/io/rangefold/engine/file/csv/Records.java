@@ -39,10 +39,6 @@ final class Records extends FieldHandler {
   /** Starts a piece, with a sink for each column that is read. */
   void start(PieceQueue.Claim claim, List<? extends CellSink> cells) {
     Piece piece = claim.piece();
-    RangefoldException failure = piece.failure();
-    if (failure != null) {
-      throw claim.layout().file().named(failure);
-    }
     sinks = new CellSink[claim.layout().width()];
     places = claim.places();
     for (int i = 0; i < columns.size(); i++) {

@@ -1,38 +1,23 @@
 package io.rangefold.engine.file.csv;
 
-import io.rangefold.engine.file.csv.Convention.Spelling;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The one or two conventions that may explain a column. Each drops out at a value it cannot read.
- */
+/** The one or two spellings that may explain a column. Each drops out at a value it cannot read. */
 final class Rivals {
-  private final List<Convention> conventions;
-  private final Spelling[] spellings;
+  private final List<Spelling> spellings;
   private final Candidates[] types;
   private final int last;
   private @Nullable String disputed;
 
-  Rivals(List<Convention> rivals, int kinds, CsvOptions options) {
-    conventions = rivals.stream().filter(each -> each.isAllowed(options)).toList();
-    spellings = conventions.stream().map(each -> each.spelling(options)).toArray(Spelling[]::new);
-    types = conventions.stream().map(each -> new Candidates(kinds)).toArray(Candidates[]::new);
-    last = types.length - 1;
+  Rivals(List<Spelling> spellings, int kinds) {
+    this.spellings = spellings;
+    last = spellings.size() - 1;
+    types = new Candidates[] {new Candidates(kinds), new Candidates(kinds)};
   }
 
-  /** Starts where others stand, and shares their spellings. */
-  Rivals(Rivals start) {
-    conventions = start.conventions;
-    spellings = start.spellings;
-    last = start.last;
-    types = new Candidates[last + 1];
-    Arrays.setAll(types, i -> new Candidates(start.types[i].kinds));
-  }
-
-  /** A bit for each kind that holds the values under some convention. */
+  /** A bit for each kind that holds the values under some spelling. */
   int kinds() {
     return types[0].kinds | types[last].kinds;
   }
@@ -41,7 +26,7 @@ final class Rivals {
   boolean add(Literal value) {
     boolean same = true;
     for (int i = 0; i <= last; i++) {
-      if (types[i].kinds != 0 && value.fractionDigits <= spellings[i].keptPlaces()) {
+      if (types[i].kinds != 0 && value.fractionDigits <= spellings.get(i).keptPlaces()) {
         types[i].add(value);
       } else if (types[i].kinds != 0) {
         // After one number such as 1.234, another tells nothing new.
@@ -57,7 +42,7 @@ final class Rivals {
     String rival = null;
     for (int i = 0; i <= last; i++) {
       boolean left = types[i].kinds != 0;
-      String respelt = left ? spellings[i].read(cell, value) : null;
+      String respelt = left ? spellings.get(i).read(cell, value) : null;
       if (respelt == null) {
         types[i].kinds = 0;
       } else {
@@ -73,18 +58,18 @@ final class Rivals {
     disputed = disputed == null ? other.disputed : disputed;
   }
 
-  /** The types under the first convention that is left. */
+  /** The types under the first spelling that is left. */
   Candidates types() {
     return types[types[0].kinds == 0 ? last : 0];
   }
 
   /** Those that read every value; all if none does, and only the first if they disagree. */
-  List<Convention> left() {
+  List<Spelling> left() {
     boolean settled = (types[0].kinds == 0) != (types[last].kinds == 0) || disputed() != null;
-    return settled ? List.of(conventions.get(types[0].kinds == 0 ? last : 0)) : conventions;
+    return settled ? List.of(spellings.get(types[0].kinds == 0 ? last : 0)) : spellings;
   }
 
-  /** A value to which two conventions that both read the whole column give different meanings. */
+  /** A value to which two spellings that both read the whole column give different meanings. */
   @Nullable String disputed() {
     return types[0].kinds != 0 && types[last].kinds != 0 ? disputed : null;
   }

@@ -21,9 +21,8 @@ final class Sample {
   Sample(CsvOptions options, List<FileLayout> files) {
     this.options = options;
     this.files = files;
-    ColumnProfile empty = new ColumnProfile(options);
     this.profiles =
-        Stream.generate(() -> copies(empty, files.size())).limit(files.get(0).width()).toList();
+        Stream.generate(() -> newProfiles(files.size())).limit(files.get(0).width()).toList();
   }
 
   /** Adds the start of each file to the profiles of some columns. */
@@ -59,11 +58,10 @@ final class Sample {
   }
 
   private void profile(Query query, List<Integer> columns, PieceQueue queue) {
-    ColumnProfile empty = new ColumnProfile(options);
     Records records = new Records(query, options, columns);
     for (PieceQueue.Claim claim = queue.next(); claim != null; ) {
       int file = claim.file();
-      List<ColumnProfile> own = copies(empty, columns.size());
+      List<ColumnProfile> own = newProfiles(columns.size());
       for (; claim != null && claim.file() == file; claim = queue.next()) {
         records.start(claim, own);
         rows.add(claim.layout().file().read(() -> profile(records, own)));
@@ -86,7 +84,7 @@ final class Sample {
     return count;
   }
 
-  private static List<ColumnProfile> copies(ColumnProfile empty, int count) {
-    return Stream.generate(() -> new ColumnProfile(empty)).limit(count).toList();
+  private List<ColumnProfile> newProfiles(int count) {
+    return Stream.generate(() -> new ColumnProfile(options)).limit(count).toList();
   }
 }

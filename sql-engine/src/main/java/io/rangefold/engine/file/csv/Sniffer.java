@@ -59,7 +59,7 @@ record Sniffer(Query query, InputFile file, CsvOptions options, List<Field> targ
     if (note.isBlank() || options.isComment(note) || note.startsWith("sep=")) {
       return false;
     }
-    List<HeadRow> split = HeadRow.of(new Piece(note, 0, false, null), below.dialect());
+    List<HeadRow> split = HeadRow.of(new Piece(note, 0, false), below.dialect());
     if (TAG.matcher(note).matches()) {
       int width = split.isEmpty() ? below.width() : split.get(0).width();
       boolean fits = below.width() == 1 || width == below.width() || options.nullPadding();

@@ -13,27 +13,42 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Dates and times in the formats given, else with the day or the month first. */
-final class TimeSpelling implements Convention.Spelling {
+/** Dates and times in the formats given, else in the patterns of one order of day and month. */
+record TimeSpelling(
+    List<Pattern> dates, @Nullable DateFormat dateFormat, @Nullable DateFormat timestampFormat)
+    implements Spelling {
   private static final String CLOCK =
       "(?<hour>\\d\\d?)(?<rest>:\\d\\d(?::\\d\\d(?:[.,]\\d+)?)?)\\h?(?<half>[ap]m)?";
   private static final Pattern CLOCK_ALONE = Pattern.compile(CLOCK, Pattern.CASE_INSENSITIVE);
   private static final List<Pattern> DAY_FIRST = dates("day", "month");
   private static final List<Pattern> MONTH_FIRST = dates("month", "day");
 
-  private final List<Pattern> dates;
-  private final @Nullable DateFormat dateFormat;
-  private final @Nullable DateFormat timestampFormat;
-
-  TimeSpelling(boolean dayFirst, CsvOptions options) {
-    this.dates = dayFirst ? DAY_FIRST : MONTH_FIRST;
-    this.dateFormat = options.dateFormat().map(DateFormat::ofPercent).orElse(null);
-    this.timestampFormat = options.timestampFormat().map(DateFormat::ofPercent).orElse(null);
+  /**
+   * Without a format, either the day or the month may come first. With one, 03/04/2026 is a date
+   * only if the format has such an order too.
+   */
+  static List<Spelling> rivals(Optional<String> dateFormat, Optional<String> timestampFormat) {
+    if (dateFormat.isEmpty() && timestampFormat.isEmpty()) {
+      return List.of(
+          new TimeSpelling(DAY_FIRST, null, null), new TimeSpelling(MONTH_FIRST, null, null));
+    }
+    String format = dateFormat.or(() -> timestampFormat).orElseThrow();
+    List<Pattern> dates =
+        format.matches(".*%-?d.*%-?m.*%[yY].*")
+            ? DAY_FIRST
+            : MONTH_FIRST.subList(
+                format.matches(".*%-?m.*%-?d.*%[yY].*") ? 0 : 1, MONTH_FIRST.size());
+    return List.of(
+        new TimeSpelling(
+            dates,
+            dateFormat.map(DateFormat::ofPercent).orElse(null),
+            timestampFormat.map(DateFormat::ofPercent).orElse(null)));
   }
 
   /** A format that was given comes before any other spelling. */
@@ -45,24 +60,26 @@ final class TimeSpelling implements Convention.Spelling {
   @Override
   public @Nullable String respell(String text) {
     Text value = new Text().append(text);
-    if (dateFormat != null && dateFormat.matches(value)) {
-      return readWith(dateFormat, value, true);
-    } else if (timestampFormat != null && timestampFormat.matches(value)) {
-      return readWith(timestampFormat, value, false);
+    DateFormat date = dateFormat == null ? null : dateFormat.copy();
+    DateFormat timestamp = timestampFormat == null ? null : timestampFormat.copy();
+    if (date != null && date.matches(value)) {
+      return lastMatch(date, true);
+    } else if (timestamp != null && timestamp.matches(value)) {
+      return lastMatch(timestamp, false);
     }
     for (Pattern pattern : dates) {
-      Matcher date = pattern.matcher(text);
-      if (date.matches()) {
-        return toIso(date);
+      Matcher parts = pattern.matcher(text);
+      if (parts.matches()) {
+        return toIso(parts);
       }
     }
     Matcher time = CLOCK_ALONE.matcher(text);
     return time.matches() ? clock(time) : text;
   }
 
-  private static @Nullable String readWith(DateFormat format, Text value, boolean date) {
+  private static @Nullable String lastMatch(DateFormat format, boolean date) {
     try {
-      long time = format.read(value);
+      long time = format.scanned();
       boolean nanos = format.nanos() > 0;
       boolean wholeDay = date && !nanos && !format.hadOffset() && Timestamps.timeOfDay(time) == 0;
       DataType type = wholeDay ? DataType.DATE : DataType.timestamp(format.hadOffset(), nanos);
@@ -108,6 +125,7 @@ final class TimeSpelling implements Convention.Spelling {
     return (number < 10 ? "0" : "") + number;
   }
 
+  /** Only the first pattern depends on the order. */
   private static List<Pattern> dates(String first, String second) {
     String time = "(?:(?:T|,? +)" + CLOCK + " ?(?<zone>z|utc|gmt|[-+]\\d\\d(?::?\\d\\d){0,2})?)?";
     return Stream.of(

@@ -1,6 +1,5 @@
 package io.rangefold.engine.file.csv;
 
-import io.rangefold.engine.file.csv.Convention.Spelling;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Interval;
@@ -19,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the cells of a column that is not text. A declared type takes whatever a cast takes. */
 final class ValueConverter extends ColumnConverter {
-  private final CsvOptions options;
   private final DataType type;
   private final TypeKind kind;
   private final int kindBit;
@@ -43,9 +41,8 @@ final class ValueConverter extends ColumnConverter {
 
   private int misfitRow;
 
-  ValueConverter(String name, ColumnReading reading, CsvOptions options, ZoneId zone) {
+  ValueConverter(String name, ColumnReading reading, ZoneId zone) {
     super(name, reading);
-    this.options = options;
     this.type = reading.type();
     this.kind = type.kind();
     this.kindBit = Candidates.bits(kind);
@@ -61,8 +58,7 @@ final class ValueConverter extends ColumnConverter {
   @Override
   void start(ColumnReading next) {
     super.start(next);
-    spellings =
-        next.conventions().stream().map(each -> each.spelling(options)).toArray(Spelling[]::new);
+    spellings = next.spellings().toArray(Spelling[]::new);
     keptPlaces = spellings[0].keptPlaces();
     boolean foreign = keptPlaces < 0 || (keptPlaces == 0 && kind.isNumber());
     takesAnyCast = !next.inferred() && !foreign;
