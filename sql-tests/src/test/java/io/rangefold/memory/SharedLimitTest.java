@@ -33,9 +33,11 @@ class SharedLimitTest {
     try (Connection owner = Limited.connect("concurrent", LIMIT, HungryQueries.SETUP)) {
       List<String> faults = new ArrayList<>();
       for (Future<String> run : clients.invokeAll(runs)) {
-        faults.add(run.get());
+        if (run.get() != null) {
+          faults.add(run.get());
+        }
       }
-      assertThat(faults).containsOnlyNulls();
+      assertThat(faults).isEmpty();
       assertThat(owner.isValid(0)).isTrue();
     } finally {
       clients.shutdownNow();

@@ -1,5 +1,6 @@
 package io.rangefold.runtime.fold;
 
+import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.exec.Query;
@@ -10,8 +11,11 @@ import io.rangefold.runtime.join.Piece;
 import io.rangefold.runtime.join.Pieces;
 import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.tuning.Threshold;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +33,9 @@ import org.jspecify.annotations.Nullable;
  */
 record DistinctPieces(
     Query query, FoldPlan plan, JoinInputs inputs, Pieces pieces, boolean uniqueGroups) {
+
+  /** So much text costs about as much as a row without any. */
+  private static final int TEXT_BYTES_PER_ROW = 64;
 
   /** Returns null if there are no such pieces, or if visiting the pairs is less work. */
   @Nullable Pieces find() {
@@ -77,13 +84,24 @@ record DistinctPieces(
     return same || values.size() == 1 ? values.get(0) : null;
   }
 
-  /** Counts pairs until they outnumber the rows that would be folded. */
-  private boolean hasManyPairs() {
-    long rows = 0;
-    for (Side side : Side.values()) {
-      rows += pieces.rows(side) * pieces.all().get(side.other()).size();
+  /** Hashing the text of a folded row, which each of its pairs would do too, in plain rows. */
+  private long foldedRowCost() {
+    try (Reservation scratch = inputs.memory().child()) {
+      Relation rows =
+          Collections.max(pieces.all().get(plan.folded()), Comparator.comparingInt(Piece::rows))
+              .load(scratch);
+      long text = new Batch(rows.rows(), rows.columns()).textBytes(0, rows.rows());
+      return 1 + text / Math.max(1, rows.rows()) / TEXT_BYTES_PER_ROW;
     }
-    long enough = query.threshold(Threshold.PAIRS_PER_REGROUPED_ROW) * rows;
+  }
+
+  /** Counts pairs until they cost more than the rows that would be folded. */
+  private boolean hasManyPairs() {
+    long keptRows = pieces.rows(plan.kept()) * pieces.all().get(plan.folded()).size();
+    long foldedRows = pieces.rows(plan.folded()) * pieces.all().get(plan.kept()).size();
+    long enough =
+        query.threshold(Threshold.PAIRS_PER_REGROUPED_ROW)
+            * (keptRows / foldedRowCost() + foldedRows);
     LongAdder pairs = new LongAdder();
     for (Piece piece : pieces.all().get(plan.kept())) {
       try (Reservation memory = inputs.memory().child()) {

@@ -10,7 +10,9 @@ import io.rangefold.runtime.match.Match.Dimension;
 import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Sides;
 import io.rangefold.runtime.range.RangeFold;
+import io.rangefold.runtime.spill.Quota;
 import io.rangefold.runtime.spill.WorkingSet;
+import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Layout;
 import java.util.Comparator;
 import java.util.List;
@@ -23,9 +25,10 @@ record FoldDemand(FoldPlan plan) {
   /** The part of a layer's memory that is free again by the time that structures are built. */
   private static final int FREED_BYTES = 16;
 
-  /** Adds the plan's own needs to those of finding the pairs. */
-  JoinDemand plus(JoinDemand pairs) {
-    JoinDemand all = pairs.plus(Sides.of(this::of));
+  /** What finding the pairs and folding them takes, for inputs of the given types. */
+  JoinDemand total(Sides<List<DataType>> inputs) {
+    Sides<List<DataType>> arranged = Sides.of(side -> arranged(side, inputs.get(side)));
+    JoinDemand all = JoinDemand.of(arranged, plan.matches()).plus(Sides.of(this::of));
 
     int strings =
         (int)
@@ -40,6 +43,19 @@ record FoldDemand(FoldPlan plan) {
   /** What folding all kept rows with one group of the folded side takes for each of them. */
   long bytesPerKeptRow() {
     return of(plan.kept()).bytesPerRow() + of(plan.folded()).bytesPerRow();
+  }
+
+  /** The columns that are copied into the order of a layer, or of the folded side's groups. */
+  private List<DataType> arranged(Side side, List<DataType> columns) {
+    if (side == plan.kept()) {
+      return plan.keptTerms().columns().stream().map(columns::get).toList();
+    }
+    return plan.hasFoldedKeys()
+        ? columns
+        : plan.folds().stream()
+            .map(fold -> fold.arguments().types())
+            .max(Comparator.comparingLong(Quota::rowBytes))
+            .orElseThrow();
   }
 
   private WorkingSet of(Side side) {

@@ -44,9 +44,6 @@ public record RangeAggregate(
     Sides<Operator> inputs, JoinKind kind, FoldPlan plan, Side smaller, @Nullable Unfolded unfolded)
     implements Operator {
 
-  /** Each side is copied, and sorting it takes about as much again. */
-  private static final int PRESORT_MARGIN = 3;
-
   /** A plan with the same output that visits the pairs of two {@link HeldInput}s. */
   public record Unfolded(Operator plan, Query.Key<Sides<Source>> inputs) {}
 
@@ -123,7 +120,7 @@ public record RangeAggregate(
   }
 
   private Source foldPieces(Query query, JoinShape shape, JoinInputs taken) {
-    Pieces pieces = taken.pieces(new FoldDemand(plan).plus(taken.demand()));
+    Pieces pieces = taken.pieces(new FoldDemand(plan).total(shape.inputs()));
     Source folded =
         new Foldability(query, plan, taken, pieces).holds()
             ? fold(query, shape, taken, pieces)
@@ -179,8 +176,7 @@ public record RangeAggregate(
     long rows = pieces.rows(side);
     return pieces.isWhole(side)
         && rows >= (long) query.threshold(Threshold.FOLD_CACHED_BATCHES) * query.batchRows()
-        && rows * Quota.rowBytes(inputs.get(side).types())
-            <= query.grant().offer(Share.OPTIONAL) / PRESORT_MARGIN;
+        && rows * Quota.rowBytes(inputs.get(side).types()) <= query.grant().offer(Share.OPTIONAL);
   }
 
   private Operator merge(Source states) {

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class HashGrouper implements Grouper {
 
   /** A table takes this many times its size while it doubles, or while its text is read. */
-  static final int GROWTH = 3;
+  private static final int GROWTH = 3;
 
   /** Less would not hold a batch, so that partitioning further could not help. */
   private static final long MIN_TABLE_BYTES = 1 << 19;

@@ -36,7 +36,11 @@ public record JoinDemand(Sides<WorkingSet> work, @Nullable Gatherer gatherer) {
    */
   public record Gatherer(Side side, long bytesPerRow, int strings) {}
 
-  /** What finding the pairs of some matches takes, and reading the rows in the order of a layer. */
+  /**
+   * What finding the pairs of some matches takes.
+   *
+   * @param types of the columns that are copied into the order of a layer
+   */
   public static JoinDemand of(Sides<List<DataType>> types, List<Match> matches) {
     return new JoinDemand(
         Sides.of(

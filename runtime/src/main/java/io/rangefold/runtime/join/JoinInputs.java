@@ -232,7 +232,7 @@ public final class JoinInputs {
         < query.grant().offer(Share.OPTIONAL) / 2;
   }
 
-  /** What a join of these inputs takes to find its pairs. */
+  /** What a join of these inputs takes to emit its pairs. */
   public JoinDemand demand() {
     return JoinDemand.of(types, matches);
   }

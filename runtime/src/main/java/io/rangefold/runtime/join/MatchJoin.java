@@ -78,9 +78,8 @@ public record MatchJoin(Sides<Operator> inputs, JoinShape shape, List<Branch> br
       memory.close();
       return null;
     }
-    Source pairs = new ProbeStream(query, shape, taken, ordering, branch.recheck());
     taken.memory().settle();
-    return pairs;
+    return new ProbeStream(query, shape, taken, ordering, branch.recheck());
   }
 
   /**

@@ -99,6 +99,11 @@ public final class Reservation implements AutoCloseable {
     claim(0);
   }
 
+  /** The same for a holder that will grow by only so much, which its grant has just offered. */
+  public void settle(long moreBytes) {
+    claim(bytes() + moreBytes);
+  }
+
   /**
    * Keeps an immutable object until this is closed. The query pays once, however many of its
    * reservations share it.

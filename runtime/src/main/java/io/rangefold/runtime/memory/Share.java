@@ -10,7 +10,7 @@ public enum Share {
   /** One whole input, with the work on it. */
   INPUT(3, 5),
   /** The pieces that are in memory at one time, of inputs that do not fit. */
-  PIECES(1, 2),
+  PIECES(3, 5),
   /** Rows or groups that gather in memory, and go to disk once they have outgrown this. */
   GROWING(1, 3),
   /** What only saves time, and is made smaller or left out if it would take more. */

@@ -14,6 +14,9 @@ import java.util.List;
 public record Quota(long bytes, WorkingSet work) {
   private static final int MAX_ROWS = 1 << 30;
 
+  /** Ranges that a sample gives differ in size by about a tenth. */
+  private static final double SPARE = 1.25;
+
   /** The text of a column in memory is one array. */
   private static final long MAX_TEXT_BYTES = 31L << 26;
 
@@ -66,7 +69,7 @@ public record Quota(long bytes, WorkingSet work) {
         Math.max(
             (double) work.bytes(types, rows, textBytes) / Math.max(1, bytes),
             (double) textBytes / MAX_TEXT_BYTES);
-    return (int) Math.min(query.threshold(Threshold.SPILL_PARTITIONS), 2 + 1.5 * excess);
+    return (int) Math.min(query.threshold(Threshold.SPILL_PARTITIONS), 2 + SPARE * excess);
   }
 
   private long endOfPiece(StoredRows rows, long start) {

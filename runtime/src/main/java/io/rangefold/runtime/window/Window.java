@@ -70,8 +70,14 @@ public record Window(
     Source results =
         new WindowSource(
             new Scope(paged, rows, orderKeys, memory), keptColumns, functions, () -> {});
-    memory.settle();
+    long pagedRows =
+        Math.min(relation.rows(), (long) paged.morselRows(relation.rows()) * query.threads());
+    memory.settle(pagedRows * pageBytesPerRow());
     return results;
+  }
+
+  private long pageBytesPerRow() {
+    return functions.stream().mapToLong(WindowFunction::pageBytesPerRow).sum();
   }
 
   private Source onDisk(RangeSplit split, StoredRows partition, Runnable release) {
@@ -103,7 +109,7 @@ public record Window(
    * @param fetchedBytes what it takes to fetch so many rows
    */
   private Query paged(Query query, long bytes, IntToLongFunction fetchedBytes) {
-    long work = functions.stream().mapToLong(WindowFunction::pageBytesPerRow).sum();
+    long work = pageBytesPerRow();
     int fetches = 1 + Page.PAGES_IN_REACH * functions.size();
     int rows = query.morselRows(Integer.MAX_VALUE);
     while (rows > MIN_PAGE_ROWS
