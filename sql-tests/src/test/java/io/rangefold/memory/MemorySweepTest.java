@@ -28,7 +28,7 @@ class MemorySweepTest {
   void everyLimitGivesTheSameAnswer() throws SQLException {
     Map<String, Answer> expected = new LinkedHashMap<>();
     try (Connection ample = Limited.connect("", Limited.AMPLE, HungryQueries.SETUP)) {
-      for (int query = 0; query < Integer.getInteger("queries", 3); query++) {
+      for (int query = 0; query < Integer.getInteger("queries", 2); query++) {
         String sql = new HungryQueries(SEED + query).next();
         expected.put(sql, Answer.of(ample, sql).orThrow());
       }

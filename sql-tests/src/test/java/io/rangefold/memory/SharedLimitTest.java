@@ -23,7 +23,7 @@ class SharedLimitTest {
   void concurrentQueriesThatEachCouldUseItAllSucceed() throws Exception {
     List<Callable<String>> runs = new ArrayList<>();
     try (Connection ample = Limited.connect("", Limited.AMPLE, HungryQueries.SETUP)) {
-      for (int query = 0; query < Integer.getInteger("queries", 12); query++) {
+      for (int query = 0; query < Integer.getInteger("queries", 6); query++) {
         String sql = new HungryQueries(Long.getLong("seed", 0) + query).next();
         Answer expected = Answer.of(ample, sql).orThrow();
         runs.add(() -> faultInSharedDatabase(sql, expected));

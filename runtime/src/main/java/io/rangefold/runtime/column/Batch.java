@@ -1,5 +1,6 @@
 package io.rangefold.runtime.column;
 
+import io.rangefold.runtime.type.Layout;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -58,7 +59,7 @@ public final class Batch {
    * refers to its strings, so copies of them all could take any amount of memory.
    */
   public void forEachPart(long maxTextBytes, Consumer<Batch> consumer) {
-    if (textBytes(0, rows) <= maxTextBytes) {
+    if (textBound() <= maxTextBytes || textBytes(0, rows) <= maxTextBytes) {
       consumer.accept(this);
       return;
     }
@@ -71,6 +72,16 @@ public final class Batch {
       }
       consumer.accept(buffer.slice(columns, from, to - from));
     }
+  }
+
+  /** No less than all the {@link #textBytes}, and without a pass over the strings of a table. */
+  private long textBound() {
+    long bytes = 0;
+    for (Column column : columns) {
+      int longest = column.layout() == Layout.BYTES ? column.dictionary().longestStored() : 0;
+      bytes += longest >= 0 ? (long) longest * rows : column.textBytes(0, rows);
+    }
+    return bytes;
   }
 
   /** A copy that outlives this batch. */

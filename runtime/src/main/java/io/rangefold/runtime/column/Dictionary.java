@@ -88,7 +88,7 @@ public final class Dictionary {
     }
   }
 
-  /** The length of the longest string of a dictionary that a table holds. */
+  /** The length of the longest string if a table holds this, and otherwise -1. */
   public int longestStored() {
     return storedLength;
   }

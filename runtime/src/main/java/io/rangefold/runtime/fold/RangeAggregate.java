@@ -6,6 +6,7 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.group.Aggregation;
 import io.rangefold.runtime.group.GroupBy;
+import io.rangefold.runtime.join.JoinDemand;
 import io.rangefold.runtime.join.JoinInputs;
 import io.rangefold.runtime.join.JoinKind;
 import io.rangefold.runtime.join.JoinShape;
@@ -41,8 +42,29 @@ import org.jspecify.annotations.Nullable;
  * @param unfolded required if {@link #needsAlternative}
  */
 public record RangeAggregate(
-    Sides<Operator> inputs, JoinKind kind, FoldPlan plan, Side smaller, @Nullable Unfolded unfolded)
+    Sides<Operator> inputs,
+    JoinKind kind,
+    FoldPlan plan,
+    Side smaller,
+    @Nullable Unfolded unfolded,
+    JoinDemand demand)
     implements Operator {
+
+  /** Works out the demand once, for all executions. */
+  public RangeAggregate(
+      Sides<Operator> inputs,
+      JoinKind kind,
+      FoldPlan plan,
+      Side smaller,
+      @Nullable Unfolded unfolded) {
+    this(
+        inputs,
+        kind,
+        plan,
+        smaller,
+        unfolded,
+        new FoldDemand(plan).total(Sides.of(side -> inputs.get(side).types())));
+  }
 
   /** A plan with the same output that visits the pairs of two {@link HeldInput}s. */
   public record Unfolded(Operator plan, Query.Key<Sides<Source>> inputs) {}
@@ -120,7 +142,7 @@ public record RangeAggregate(
   }
 
   private Source foldPieces(Query query, JoinShape shape, JoinInputs taken) {
-    Pieces pieces = taken.pieces(new FoldDemand(plan).total(shape.inputs()));
+    Pieces pieces = taken.pieces(demand);
     Source folded =
         new Foldability(query, plan, taken, pieces).holds()
             ? fold(query, shape, taken, pieces)

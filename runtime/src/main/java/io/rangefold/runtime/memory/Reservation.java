@@ -222,8 +222,9 @@ public final class Reservation implements AutoCloseable {
   @Override
   public void close() {
     synchronized (root) {
-      List<Reservation> open = new ArrayList<>(children);
-      open.forEach(Reservation::close);
+      if (!children.isEmpty()) {
+        new ArrayList<>(children).forEach(Reservation::close);
+      }
       loans.values().forEach(loan -> loan.giveBack(threshold(Threshold.RECYCLED_LENGTH)));
       loans.clear();
       if (shared != null) {
@@ -294,6 +295,9 @@ public final class Reservation implements AutoCloseable {
   }
 
   private void count(long bytes) {
+    if (bytes == 0) {
+      return;
+    }
     synchronized (root) {
       ownBytes += bytes;
       for (Reservation holder = this; holder != null; holder = holder.parent) {

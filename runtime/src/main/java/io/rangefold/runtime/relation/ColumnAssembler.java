@@ -20,7 +20,7 @@ final class ColumnAssembler {
   private final Reservation memory;
 
   /** Keeps the stretches' own dictionaries until they have been merged. */
-  private final Reservation sources;
+  private @Nullable Reservation sources;
 
   private final long[] words;
   private final long @Nullable [] highs;
@@ -32,7 +32,7 @@ final class ColumnAssembler {
     this.layout = layout;
     this.rows = rows;
     this.memory = memory;
-    sources = layout == Layout.BYTES ? memory.child() : memory;
+
     words = memory.longs(rows);
     highs = layout == Layout.WIDE ? memory.longs(rows) : null;
   }
@@ -63,7 +63,11 @@ final class ColumnAssembler {
   }
 
   private synchronized void note(Stretch stretch) {
-    sources.share(stretch.dictionary(), stretch.dictionary().unpaidBytes());
+    long bytes = stretch.dictionary().unpaidBytes();
+    if (bytes > 0) {
+      sources = sources == null ? memory.child() : sources;
+      sources.share(stretch.dictionary(), bytes);
+    }
     uses.merge(stretch.dictionary(), (long) stretch.to() - stretch.from(), Long::sum);
     stretches.add(stretch);
   }
@@ -75,7 +79,9 @@ final class ColumnAssembler {
       common = new DictionaryMerge(query, words, nulls).merge(stretches, uses, memory);
     }
     memory.share(common, common.unpaidBytes());
-    sources.close();
+    if (sources != null) {
+      sources.close();
+    }
     return common;
   }
 }

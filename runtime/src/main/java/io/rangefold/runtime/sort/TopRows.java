@@ -9,22 +9,16 @@ import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Sink;
 import io.rangefold.runtime.exec.Source;
-import io.rangefold.runtime.exec.Stage;
-import io.rangefold.runtime.exec.StreamingSource;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.memory.Share;
 import io.rangefold.runtime.relation.Relation;
-import io.rangefold.runtime.spill.BatchStore;
-import io.rangefold.runtime.spill.Intake;
 import io.rangefold.runtime.spill.Quota;
-import io.rangefold.runtime.spill.Router;
 import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Layout;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,8 +62,7 @@ final class TopRows implements Sink {
   /** The memory of all threads. */
   private final Reservation all;
 
-  private final BatchStore overflow;
-  private boolean overflowed;
+  private final Overflow overflow;
 
   private TopRows(
       Query query,
@@ -77,7 +70,7 @@ final class TopRows implements Sink {
       List<SortKey> keys,
       int wanted,
       TopNFilter shared,
-      BatchStore overflow,
+      Overflow overflow,
       Reservation parent) {
     all = parent;
     this.overflow = overflow;
@@ -112,8 +105,7 @@ final class TopRows implements Sink {
     Reservation memory = query.memory().child();
     TopNFilter shared = new TopNFilter(keys.get(0));
     shared.offerTo(query, source, types.size());
-    List<DataType> keptTypes = Stream.concat(types.stream(), Stream.of(DataType.BIGINT)).toList();
-    BatchStore overflow = new BatchStore(query, keptTypes, 1);
+    Overflow overflow = new Overflow(query, types);
     List<TopRows> threads =
         Sink.drain(
             query,
@@ -122,12 +114,12 @@ final class TopRows implements Sink {
                 new TopRows(
                     query.serial(), types, keys, Math.max(1, wanted), shared, overflow, memory));
     TopRows first = threads.get(0);
-    if (threads.stream().anyMatch(thread -> thread.overflowed)) {
+    if (overflow.isUsed()) {
       threads.forEach(TopRows::moveToStore);
       memory.close();
-      return withoutPlaces(query, Sort.all(query, Intake.of(overflow), first.keys), types.size());
+      return overflow.sorted(first.keys);
     }
-    overflow.close();
+
     for (TopRows other : threads.subList(1, threads.size())) {
       Relation rows = other.rows();
       first.keep(rows.columns(), rows.rows());
@@ -137,15 +129,6 @@ final class TopRows implements Sink {
     Relation best = first.rows();
     return new Relation(best.rows(), Arrays.copyOf(best.columns(), types.size()))
         .scan(query, memory::close);
-  }
-
-  private static Source withoutPlaces(Query query, Source sorted, int width) {
-    return new StreamingSource(query, sorted) {
-      @Override
-      protected Stage newStage() {
-        return batch -> new Batch(batch.rows(), Arrays.copyOf(batch.columns(), width));
-      }
-    };
   }
 
   @Override
@@ -209,17 +192,8 @@ final class TopRows implements Sink {
         && (bytes > MAX_BYTES || 2 * bytes > query.grant().offer(Share.GROWING, bytes));
   }
 
-  /** Rows of one morsel stay in order, so the stable sort of the store still settles their ties. */
   private void moveToStore() {
-    Relation rows = rows();
-    BatchBuffer slices = new BatchBuffer(kept.length);
-    BatchStore.Writer writer = overflow.newWriter(Router.SINGLE);
-    for (int from = 0; from < rows.rows(); from += Batch.MAX_ROWS) {
-      writer.accept(
-          slices.slice(rows.columns(), from, Math.min(Batch.MAX_ROWS, rows.rows() - from)), 0);
-    }
-    writer.finish();
-    overflowed = true;
+    overflow.add(rows());
     clear();
     memory.resize(0);
   }
