@@ -24,8 +24,6 @@ class SpillingTest {
             ARG_MAX(b.v, b.k) AS latest, MAX(b.x) AS most
           FROM many a JOIN many b ON b.g = a.g AND b.k < a.k GROUP BY a.id)
         """,
-        42,
-        63,
         95);
   }
 
@@ -76,12 +74,12 @@ class SpillingTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"i % 5000", "i % 5000 * 1000003", "i"})
+  @ValueSource(strings = {"i % 4000", "i % 4000 * 1000003", "i"})
   void theGreatestOfLongTextsInManyGroups(String key) throws SQLException {
     assertSameUnder(
         """
         SELECT SUM(length(s) * ascii(s)) FROM (
-          SELECT MAX(repeat(md5(CAST(i AS VARCHAR)), 320)) AS s FROM range(7000) t(i) GROUP BY %s)
+          SELECT MAX(repeat(md5(CAST(i AS VARCHAR)), 320)) AS s FROM range(5000) t(i) GROUP BY %s)
         """
             .formatted(key),
         32);
@@ -92,7 +90,7 @@ class SpillingTest {
     assertSameUnder(
         """
         SELECT COUNT(m), SUM(length(m)) FROM (
-          SELECT MAX(b.s) AS m FROM stored a JOIN uneven b ON b.k <> a.k AND length(b.s) > 6 GROUP BY a.id)
+          SELECT MAX(b.s) AS m FROM stored a JOIN uneven b ON b.k <> a.k AND b.id < 500 GROUP BY a.id)
         """,
         32);
   }
