@@ -30,6 +30,22 @@ class SlowFunctionTest {
     assertTimesOut("SELECT 'a' || i || '1' AS s FROM range(1000) r(i)", expression);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "to_char(now(), repeat('YYYY ', 5000000))",
+        "strftime(now(), repeat('%Y', 5000000))",
+        "to_number(repeat('1', 5000000), repeat('9', 5000000))"
+      })
+  void aHugeFormatIsRefused(String expression) throws SQLException {
+    try (Connection connection = DriverManager.getConnection("jdbc:rangefold:");
+        Statement statement = connection.createStatement()) {
+      assertThatExceptionOfType(SQLException.class)
+          .isThrownBy(() -> statement.executeQuery("SELECT " + expression).next())
+          .withMessageContaining("A format has at most 10000 characters");
+    }
+  }
+
   private static void assertTimesOut(String rows, String expression) throws SQLException {
     try (Connection connection = DriverManager.getConnection("jdbc:rangefold:");
         Statement statement = connection.createStatement()) {

@@ -18,6 +18,7 @@ final class DateSyntax {
   private DateSyntax() {}
 
   static List<DateElement> parse(String format) {
+    Templates.checkLength(format);
     return CODE.matcher(format).results().flatMap(code -> elements(code).stream()).toList();
   }
 

@@ -5,9 +5,14 @@ import java.util.regex.Pattern;
 
 /** Rewrites SQL's patterns in the syntax of {@link Pattern}. */
 final class RegexSyntax {
-  /** An escaped character, a whole bracket expression, or a dollar sign. */
+  /**
+   * A quotation, an escaped character, a bracket expression, or a dollar sign. What is not closed
+   * runs to the end, so that no part of a pattern is searched twice.
+   */
   private static final Pattern SPECIAL =
-      Pattern.compile("\\\\.|\\[\\^?+\\]?+(?:\\[:\\w+:\\]|\\\\.|[^\\]])*+\\]|\\$", Pattern.DOTALL);
+      Pattern.compile(
+          "\\\\Q.*?(?:\\\\E|\\z)|\\\\.|\\[\\^?+\\]?+(?:\\[:\\w+:\\]|\\\\.|[^\\]])*+\\]?|\\$",
+          Pattern.DOTALL);
 
   private static final Pattern IN_BRACKETS = Pattern.compile("(?<!^)\\[(?::(\\w+):\\])?|&|\\\\.");
 

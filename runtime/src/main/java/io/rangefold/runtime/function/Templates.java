@@ -1,5 +1,7 @@
 package io.rangefold.runtime.function;
 
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.value.Scanner;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +18,17 @@ final class Templates {
     T of(String character, boolean quoted);
   }
 
+  private static final int MAX_LENGTH = 10_000;
+
   private Templates() {}
+
+  /** Bounds the work on one format, in which nothing checks for cancellation. */
+  static void checkLength(String format) {
+    if (format.length() > MAX_LENGTH) {
+      throw new RangefoldException(
+          ErrorCode.LIMIT_EXCEEDED, "A format has at most " + MAX_LENGTH + " characters");
+    }
+  }
 
   /** Cuts a template into the matches of its patterns, and single characters. */
   static <T> List<T> split(
@@ -24,6 +36,7 @@ final class Templates {
       Pattern patterns,
       Function<MatchResult, List<T>> ofPattern,
       Literal<T> ofCharacter) {
+    checkLength(template);
     List<T> pieces = new ArrayList<>();
     Matcher pattern = patterns.matcher(template);
     boolean quoted = false;
