@@ -90,6 +90,11 @@ public record Branch(
     return branch;
   }
 
+  /** Tests every conjunct on each pair. */
+  public static Branch ofResidual(List<RexNode> conjuncts) {
+    return new Branch(conjuncts, List.of(), List.of(), List.of(), List.of(), List.of(), conjuncts);
+  }
+
   /**
    * The equalities of an as-of join, and its one inequality as a bound on a key of the right side.
    */

@@ -4,12 +4,17 @@ import io.rangefold.planner.condition.Alternatives;
 import io.rangefold.planner.condition.Branch;
 import io.rangefold.planner.condition.JoinSide;
 import io.rangefold.planner.condition.Operands;
+import io.rangefold.planner.logical.Attempt;
 import io.rangefold.planner.order.RowCounts;
+import io.rangefold.planner.plan.Evaluation;
 import io.rangefold.planner.plan.Risk;
 import io.rangefold.planner.plan.UnsupportedPlanException;
 import java.util.List;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AsofJoin;
 import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
@@ -51,10 +56,33 @@ public record PairJoinRule(boolean ranges) {
           new PairJoin.Method(List.of(branch), JoinSide.RIGHT, null));
     }
     JoinSide build = smaller(join);
-    PairJoin.Method method =
-        new PairJoin.Method(branches(operands, conjuncts, build), build, whyPairs);
+    List<Branch> branches =
+        raisesDeferredError(join)
+            ? List.of(Branch.ofResidual(conjuncts))
+            : branches(operands, conjuncts, build);
+    PairJoin.Method method = new PairJoin.Method(branches, build, whyPairs);
     return new PairJoin(
         join.getLeft(), join.getRight(), join.getCondition(), join.getJoinType(), method);
+  }
+
+  /**
+   * Whether the condition uses the value of a scalar subquery that may have failed. As a key or a
+   * bound that value would be evaluated even if no row reached it, and its one row needs no index.
+   */
+  private static boolean raisesDeferredError(Join join) {
+    return join.getInputs().stream().anyMatch(PairJoinRule::isAttempt)
+        && raises(join.getCondition());
+  }
+
+  private static boolean isAttempt(RelNode input) {
+    return input instanceof Project project
+        ? isAttempt(project.getInput())
+        : input instanceof Attempt;
+  }
+
+  private static boolean raises(RexNode expression) {
+    return expression instanceof RexCall call
+        && (Evaluation.isRaise(call) || call.operands.stream().anyMatch(PairJoinRule::raises));
   }
 
   public static JoinSide smaller(Join join) {

@@ -36,6 +36,10 @@ public record Evaluation(
     return isIntrinsic(call, UNLESS_FAILS);
   }
 
+  public static boolean isRaise(RexCall call) {
+    return call.getOperator().getName().equals(RAISE);
+  }
+
   public static boolean isOnce(RexCall call) {
     return isIntrinsic(call, ONCE);
   }

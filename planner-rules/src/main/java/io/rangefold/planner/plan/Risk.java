@@ -92,7 +92,7 @@ public enum Risk {
   }
 
   private static Risk ofOperator(RexCall call) {
-    if (call.getOperator().getName().equals(Evaluation.RAISE)) {
+    if (Evaluation.isRaise(call)) {
       // A subquery seldom fails, so a condition that has its value must not wait for every join.
       return OVERFLOW;
     }

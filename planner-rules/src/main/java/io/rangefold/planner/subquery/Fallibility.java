@@ -5,6 +5,7 @@ import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Filter;
 import io.rangefold.planner.plan.Join;
 import io.rangefold.planner.plan.Plan;
+import io.rangefold.planner.plan.Planning;
 import io.rangefold.planner.plan.Positional;
 import io.rangefold.planner.plan.Reuse;
 import io.rangefold.planner.plan.Risk;
@@ -15,7 +16,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** Tells whether a plan can fail while some of its outer columns are NULL. */
@@ -24,6 +29,10 @@ final class Fallibility {
   private static final Set<String> FALLIBLE =
       Set.of("PRODUCT", "QUANTILE_CONT", "QUANTILE_DISC", "NTILE", "NTH_VALUE");
 
+  /** No table has enough rows for a sum of narrower numbers to overflow. */
+  private static final int BIGINT_DIGITS = 19;
+
+  private final Planning planning;
   private final ImmutableBitSet nulls;
   private final Map<Subplan, Outcome> subplans = new HashMap<>();
 
@@ -33,7 +42,8 @@ final class Fallibility {
     MAY_FAIL
   }
 
-  Fallibility(ImmutableBitSet nulls) {
+  Fallibility(Planning planning, ImmutableBitSet nulls) {
+    this.planning = planning;
     this.nulls = nulls;
   }
 
@@ -48,14 +58,20 @@ final class Fallibility {
       return !operation.isSetOperation();
     } else if (plan instanceof Aggregate aggregate) {
       return aggregate.calls().values().stream()
-          .anyMatch(call -> isFallible(call.getAggregation()));
+          .anyMatch(call -> isFallible(call.getAggregation(), planning.refs(call.getArgList())));
     } else if (plan instanceof Window window) {
-      return window.calls().values().stream().anyMatch(call -> isFallible(call.getOperator()));
+      return window.calls().values().stream()
+          .anyMatch(call -> isFallible(call.getOperator(), call.getOperands()));
     }
     return plan.expressions().stream().anyMatch(each -> Risk.whereNull(each, nulls) != Risk.NONE);
   }
 
-  private static boolean isFallible(SqlOperator function) {
+  private static boolean isFallible(SqlOperator function, List<RexNode> arguments) {
+    if (function.getKind() == SqlKind.SUM) {
+      RelDataType type = arguments.get(0).getType();
+      return SqlTypeUtil.isInterval(type)
+          || (SqlTypeUtil.isDecimal(type) && type.getPrecision() > BIGINT_DIGITS);
+    }
     return FALLIBLE.contains(function.getName());
   }
 
@@ -70,12 +86,15 @@ final class Fallibility {
       return outcome(reuse.subplan());
     }
     List<Outcome> inputs = plan.inputs().stream().map(this::outcome).toList();
-    boolean empty = isEmpty(plan, inputs);
-    boolean evaluates = !empty || plan instanceof Filter || plan instanceof Join;
+    boolean evaluates =
+        inputs.isEmpty()
+            || inputs.contains(Outcome.ROWS)
+            || plan instanceof Filter
+            || plan instanceof Join;
     if (inputs.contains(Outcome.MAY_FAIL) || (evaluates && mayItselfFail(plan))) {
       return Outcome.MAY_FAIL;
     }
-    return empty ? Outcome.NO_ROWS : Outcome.ROWS;
+    return isEmpty(plan, inputs) ? Outcome.NO_ROWS : Outcome.ROWS;
   }
 
   private Outcome outcome(Subplan subplan) {

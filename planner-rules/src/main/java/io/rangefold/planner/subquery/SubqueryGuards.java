@@ -42,18 +42,23 @@ import org.jspecify.annotations.Nullable;
 record SubqueryGuards(Planning planning, OuterRows rows) {
 
   /**
-   * Whether to run a subquery as an attempt. A recursion is not, since it may never end.
+   * Whether to run a subquery as an attempt.
    *
    * @param oneValue whether it has at most one row. An attempt then costs so little that it also
    *     serves outside a branch, where a WHERE may leave no row that needs the value.
    */
   boolean defersFailure(Plan query, boolean oneValue) {
     boolean guarded = rows.isInBranch() || (oneValue && !Risk.of(query).atMost(Risk.OVERFLOW));
-    return guarded && !Plans.isCorrelated(query) && canFail(query) && !isRecursive(query);
+    return guarded && canAttempt(query) && canFail(query);
   }
 
-  private static boolean canFail(Plan plan) {
-    return new Fallibility(ImmutableBitSet.of()).mayFail(plan);
+  /** A recursion is never attempted, since it may not end. */
+  static boolean canAttempt(Plan query) {
+    return !Plans.isCorrelated(query) && !isRecursive(query);
+  }
+
+  private boolean canFail(Plan plan) {
+    return new Fallibility(planning, ImmutableBitSet.of()).mayFail(plan);
   }
 
   /** The attempt of a subquery, whose last column is the error. */
@@ -84,7 +89,7 @@ record SubqueryGuards(Planning planning, OuterRows rows) {
     if (reached == null) {
       return query;
     }
-    Fallibility whenMasked = new Fallibility(Plans.outerColumns(query));
+    Fallibility whenMasked = new Fallibility(planning, Plans.outerColumns(query));
     boolean valuesMayFail = false;
     Plan body = query;
     for (; body instanceof Compute compute; body = compute.input()) {

@@ -101,11 +101,17 @@ public final class SubqueryJoins {
     calls.put(first, Calls.of(ANY_VALUE, planning.ref(first).getType(), value));
     calls.put(count, Calls.of(COUNT, planning.type(SqlTypeName.BIGINT)));
     Plan summary = new Aggregate(query.plan(), ImmutableBitSet.of(), calls);
-    return ofOneRow(
-        new Projected(summary, List.of(first, count)),
+    Function<List<RexNode>, RexNode> only =
         row ->
             planning.onlyIf(
-                planning.call(planning.evaluation().singleRow(), row.get(1)), row.get(0)));
+                planning.call(planning.evaluation().singleRow(), row.get(1)), row.get(0));
+    if (!SubqueryGuards.canAttempt(summary)) {
+      return ofOneRow(new Projected(summary, List.of(first, count)), only);
+    }
+    // Outside the attempt, the check would keep a condition from becoming a join's key or bound.
+    Map<Integer, RexNode> check = new HashMap<>();
+    int checked = planning.define("value", only.apply(planning.refs(List.of(first, count))), check);
+    return scalar(new Projected(Compute.of(summary, check), List.of(checked)));
   }
 
   /** Joins a subquery that has at most one row, and computes a value from its columns. */

@@ -81,7 +81,8 @@ record SelectTranslator(Translator translator, @Nullable Frame outer) {
     translator.frame(rows, outer, "GROUP BY").visitList(misplaceable(keys));
     List<RexNode> inputs = new ArrayList<>(keys);
     List<Aggregation> aggregations = new ArrayList<>();
-    List<RexNode> repeated = new ArrayList<>();
+    List<RexNode> filters = new ArrayList<>();
+    List<RexNode> rowValues = new ArrayList<>();
     for (RexNode aggregate : grouping.aggregates()) {
       Aggregation aggregation = Objects.requireNonNull(AggregateOperator.of(aggregate));
       if (aggregation.kind() == AggregateKind.GROUPING
@@ -89,7 +90,8 @@ record SelectTranslator(Translator translator, @Nullable Frame outer) {
         throw translator.misplaced(aggregate, "The arguments of %s must be keys of GROUP BY");
       }
       aggregations.add(withDefiniteFilter(aggregation.guarded(translator.casts())));
-      repeated.addAll(aggregation.repeatedInputs());
+      Stream.ofNullable(aggregation.filter()).forEach(filters::add);
+      rowValues.addAll(aggregation.rowValues());
     }
     // Those that the query does not use are pruned.
     determined.forEach(
@@ -101,13 +103,11 @@ record SelectTranslator(Translator translator, @Nullable Frame outer) {
         .distinct()
         .filter(input -> !keys.contains(input))
         .forEach(inputs::add);
+    Rows drawn = evaluatedOnce(evaluatedOnce(rows, filters, AGGREGATE), rowValues, AGGREGATE);
     Rows input =
         inputs.isEmpty()
             ? rows
-            : Rows.of(
-                translator.project(
-                    evaluatedOnce(rows, repeated, AGGREGATE), inputs, null, outer, AGGREGATE),
-                inputs);
+            : Rows.of(translator.project(drawn, inputs, null, outer, AGGREGATE), inputs);
     List<AggregateCall> calls =
         aggregations.stream()
             .map(aggregation -> call(aggregation, input, sets.contains(ImmutableBitSet.of())))

@@ -8,7 +8,6 @@ import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlAggFunction;
@@ -43,19 +42,19 @@ public record Aggregation(
     return inputs;
   }
 
-  /**
-   * What may occur in several inputs: the filter, and each value of a row that COUNT takes apart.
-   */
-  public List<RexNode> repeatedInputs() {
-    Stream<RexNode> tested =
-        arguments.stream()
+  /** The values of a row that COUNT has taken apart, each of which occurs in two arguments. */
+  public List<RexNode> rowValues() {
+    return kind != AggregateKind.COUNT || arguments.size() < 2
+        ? List.of()
+        : arguments.stream()
             .filter(each -> each.isA(SqlKind.IS_NULL))
-            .map(test -> ((RexCall) test).operands.get(0));
-    return Stream.concat(Stream.ofNullable(filter), tested).toList();
+            .map(test -> ((RexCall) test).operands.get(0))
+            .toList();
   }
 
   /** The same call, with no argument or sort key that could fail on a row that FILTER rejects. */
   public Aggregation guarded(Casts casts) {
+    Predicates predicates = new Predicates(casts);
     List<RexNode> safe = new ArrayList<>();
     for (RexNode argument : arguments) {
       // A separator or a fraction must stay a constant.
@@ -63,20 +62,14 @@ public record Aggregation(
           !safe.isEmpty()
               && Risk.of(argument) != Risk.VOLATILE
               && Expressions.columns(argument).isEmpty();
-      safe.add(constant ? argument : guarded(argument, casts));
+      safe.add(constant ? argument : predicates.guarded(filter, argument));
     }
     return new Aggregation(
         kind,
         distinct,
         safe,
-        order.stream().map(key -> key.with(guarded(key.value(), casts))).toList(),
+        order.stream().map(key -> key.with(predicates.guarded(filter, key.value()))).toList(),
         filter);
-  }
-
-  private RexNode guarded(RexNode value, Casts casts) {
-    return filter == null || Risk.isSafe(value)
-        ? value
-        : new Predicates(casts).onlyIf(filter, value);
   }
 
   public DataType type(Casts casts) {

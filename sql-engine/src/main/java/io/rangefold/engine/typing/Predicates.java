@@ -11,6 +11,7 @@ import io.rangefold.engine.function.Once;
 import io.rangefold.engine.type.Coercion;
 import io.rangefold.engine.type.Types;
 import io.rangefold.planner.plan.Expressions;
+import io.rangefold.planner.plan.Risk;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
@@ -155,6 +156,11 @@ public record Predicates(Casts casts) {
     DataType type = Types.of(value);
     return casts.call(
         type, SqlStdOperatorTable.CASE, List.of(condition, value, casts.constant(type, null)));
+  }
+
+  /** The value, which cannot fail on a row that an aggregate's FILTER rejects. */
+  public RexNode guarded(@Nullable RexNode filter, RexNode value) {
+    return filter == null || Risk.isSafe(value) ? value : onlyIf(filter, value);
   }
 
   RexNode nullIf(RexNode value, RexNode other) {

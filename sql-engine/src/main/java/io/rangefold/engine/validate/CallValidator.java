@@ -112,13 +112,14 @@ final class CallValidator {
             && star.isStar()
             && star.names.size() == 1;
     refuse(call.ignoreNulls(), call, "takes no IGNORE NULLS; use FILTER");
+    RexNode filter = call.filter() == null ? null : expressions.condition(call.filter(), "FILTER");
     Aggregation aggregation =
         new Aggregation(
             kind,
             call.distinct(),
-            countsRows ? List.of() : arguments(call, kind),
+            countsRows ? List.of() : arguments(call, kind, filter),
             WindowValidator.sortKeys(call.order(), expressions),
-            call.filter() == null ? null : expressions.condition(call.filter(), "FILTER"));
+            filter);
     return (call.withinGroup() ? aggregation.withinGroup(call.name()) : aggregation)
         .checked(call.name(), expressions.casts);
   }
@@ -126,7 +127,7 @@ final class CallValidator {
   /**
    * COUNT of a row counts it even where it holds NULLs, so each value becomes two that cannot be.
    */
-  private List<RexNode> arguments(FunctionCall call, AggregateKind kind) {
+  private List<RexNode> arguments(FunctionCall call, AggregateKind kind, @Nullable RexNode filter) {
     List<SqlNode> written = call.arguments();
     if (kind != AggregateKind.COUNT) {
       return expressions.validateAll(written);
@@ -136,15 +137,16 @@ final class CallValidator {
       return expressions.validateAll(written);
     }
     Casts casts = expressions.casts;
+    Predicates predicates = new Predicates(casts);
     List<RexNode> parts = new ArrayList<>();
     for (RexNode untyped : expressions.row(written.get(0))) {
-      RexNode value = casts.typed(untyped);
+      RexNode value = predicates.guarded(filter, casts.typed(untyped));
       DataType type = Types.of(value);
       Object filler = type.layout() == Layout.BYTES ? "" : Values.box(type, 0, 0);
       RexNode present =
           casts.constant(type.layout() == Layout.BYTES ? DataType.VARCHAR : type, filler);
       parts.add(casts.builder().makeCall(SqlStdOperatorTable.IS_NULL, value));
-      parts.add(new Predicates(casts).coalesce(List.of(value, present), "COUNT"));
+      parts.add(predicates.coalesce(List.of(value, present), "COUNT"));
     }
     return parts;
   }
