@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 /** The same tables in Rangefold, with its range rules on and off, and in DuckDB. */
 final class Engines implements AutoCloseable {
   /** Each query runs under this many sets of random settings, since its answer is known by then. */
-  private static final int VARIATIONS = 3;
+  private static final int VARIATIONS = Integer.getInteger("variations", 3);
 
   /** A query that ends so has an order in which only equal rows tie. */
   private static final Pattern ORDERED = Pattern.compile("ORDER BY [^()]*$");

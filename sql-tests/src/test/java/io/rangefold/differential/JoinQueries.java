@@ -162,6 +162,7 @@ record JoinQueries(Dice dice) {
           "COUNT(DISTINCT #.k)",
           "COUNT(DISTINCT #.v)",
           "COUNT(DISTINCT #.odd)",
+          "COUNT(DISTINCT 100 / (#.v - 98))",
           "SUM(#.v * @.v)",
           "SUM(#.m * @.v)",
           "AVG(#.v - @.y)",
@@ -269,7 +270,7 @@ record JoinQueries(Dice dice) {
   }
 
   String call(String side) {
-    String call = of(dice.pick(AGGREGATES), side);
+    String call = of(dice.oneIn(20) ? "COUNT(DISTINCT #.v)" : dice.pick(AGGREGATES), side);
     String test = of(dice.pick(dice.oneIn(3) ? OTHERS : RANGES), side());
     return switch (dice.below(12)) {
       // DuckDB 2.0 answers a FILTER on a long decimal differently from the same CASE.

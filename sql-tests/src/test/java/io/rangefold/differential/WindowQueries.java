@@ -101,6 +101,7 @@ record WindowQueries(Dice dice) {
         "LEAD(v, 3, -1)",
         "LAG(s, g, s || '!')",
         "LEAD(wide, 40)",
+        "LEAD(s, ABS(v))",
         "LAG(d, 2 IGNORE NULLS)");
   }
 

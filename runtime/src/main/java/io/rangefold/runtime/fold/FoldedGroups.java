@@ -65,11 +65,7 @@ final class FoldedGroups {
     fold = plan.folds().get(0);
     Relation values =
         Terms.evaluate(
-            query,
-            plan.keys().get(plan.folded()),
-            rows,
-            () -> folder.matched(fold, rows, plan.folded()),
-            memory);
+            query, plan.keys().get(plan.folded()), rows, () -> folder.matched(fold, rows), memory);
     labels = Labels.of(query, values, plan.keys().get(plan.folded()).types(), memory);
     keys = values.reorder(query, labels.members(rows.rows(), memory), labels.count(), memory);
     whole =

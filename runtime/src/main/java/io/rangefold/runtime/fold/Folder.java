@@ -128,8 +128,7 @@ final class Folder {
   }
 
   Relation arguments(Fold fold, Relation folded, Reservation target) {
-    return Terms.evaluate(
-        query, fold.arguments(), folded, () -> matched(fold, folded, plan.folded()), target);
+    return Terms.evaluate(query, fold.arguments(), folded, () -> matched(fold, folded), target);
   }
 
   /**
@@ -148,10 +147,10 @@ final class Folder {
         .onlyLayer(plan.folded());
   }
 
-  /** Flags the rows of one side that are in a pair of a fold. */
-  boolean[] matched(Fold fold, Relation folded, Side side) {
-    boolean[] matched = memory.flags(side == plan.kept() ? kept.rows() : folded.rows());
-    forEachLayer(fold, folded, layer -> layer.markMatched(side, matched));
+  /** Flags the folded rows that are in a pair of a fold. */
+  boolean[] matched(Fold fold, Relation folded) {
+    boolean[] matched = memory.flags(folded.rows());
+    forEachLayer(fold, folded, layer -> layer.markMatched(plan.folded(), matched));
     return matched;
   }
 

@@ -24,9 +24,6 @@ final class HashGrouper implements Grouper {
   /** A table takes this many times its size while it doubles, or while its text is read. */
   private static final int GROWTH = 3;
 
-  /** Less would not hold a batch, so that partitioning further could not help. */
-  private static final long MIN_TABLE_BYTES = 1 << 19;
-
   /** The text of a key is one array, which must be able to double. */
   private static final long MAX_TEXT_TABLE_BYTES = 1 << 30;
 
@@ -104,7 +101,8 @@ final class HashGrouper implements Grouper {
 
   private GroupTable newTable(long expectedGroups) {
     long bytes = query.grant().offer(Share.GROWING) / GROWTH / query.threads();
-    long affordable = Math.max(MIN_TABLE_BYTES, bytes) / (2 * layout.groupBytes());
+    long affordable =
+        Math.max(query.threshold(Threshold.GROUP_TABLE_BYTES), bytes) / (2 * layout.groupBytes());
     return new GroupTable(query, layout, (int) Math.min(expectedGroups, affordable), memory);
   }
 
@@ -127,7 +125,7 @@ final class HashGrouper implements Grouper {
     private GroupTable table;
 
     /** The size up to which the table need not ask for more. */
-    private long grantedBytes = MIN_TABLE_BYTES;
+    private long grantedBytes = query.threshold(Threshold.GROUP_TABLE_BYTES);
 
     private Partitions.@Nullable Writer writer;
 
@@ -164,7 +162,7 @@ final class HashGrouper implements Grouper {
           && (policy.isFull(addedRows, groups) || (groups > 1 && isTooLarge()))) {
         Apart.run(this::empty);
         table = Apart.get(() -> newTable(policy.emptied(groups)));
-        grantedBytes = MIN_TABLE_BYTES;
+        grantedBytes = query.threshold(Threshold.GROUP_TABLE_BYTES);
       }
     }
 

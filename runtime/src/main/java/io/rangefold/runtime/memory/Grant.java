@@ -1,5 +1,7 @@
 package io.rangefold.runtime.memory;
 
+import io.rangefold.runtime.tuning.Threshold;
+
 /**
  * The part of a {@link MemoryPool} on which one query may plan, and which its operators divide.
  * Thread-safe.
@@ -24,6 +26,8 @@ public final class Grant {
 
   /** With less, a buffer or a piece would cost more to keep track of than it holds. */
   private static final long MIN_BYTES = 1 << 16;
+
+  private static final int PAGE_BYTES = 4 << 10;
 
   private final MemoryPool pool;
   private final Reservation root;
@@ -75,6 +79,7 @@ public final class Grant {
   /** What could be planned on if so many bytes were given back. */
   private long plannable(long own) {
     long unclaimed = Math.max(0, pool.unclaimed() + own);
-    return Math.max(unclaimed - pool.leftByTables() / MARGIN, unclaimed / LAST_RESORT);
+    long bytes = Math.max(unclaimed - pool.leftByTables() / MARGIN, unclaimed / LAST_RESORT);
+    return Math.min(bytes, (long) root.threshold(Threshold.GRANT_PAGES) * PAGE_BYTES);
   }
 }

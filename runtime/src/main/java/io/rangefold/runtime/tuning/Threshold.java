@@ -16,6 +16,8 @@ public enum Threshold {
    * first, and be overwritten once they are freed.
    */
   RECYCLED_LENGTH(1 << 13, 0),
+  /** The largest grant, in pages of 4 KiB. Unless it is shrunk, only the budget limits one. */
+  GRANT_PAGES(Integer.MAX_VALUE, 1),
   /** The most batches that a thread reads ahead of a result's consumer. */
   READ_AHEAD_BATCHES(96, 1),
   /** A projection that has made this many bytes of text ends its batch. */
@@ -130,6 +132,8 @@ public enum Threshold {
 
   /** The groups that a thread's table may hold before it is asked whether that pays. */
   CACHED_GROUPS(1 << 15, 4),
+  /** A table may take this much without asking. Less would not hold a batch of groups. */
+  GROUP_TABLE_BYTES(1 << 19, 1 << 13),
   /** The most groups that such a table is let grow towards. */
   THREAD_GROUPS(1 << 19, 4),
   /** After a table that did not reduce its rows, this many rows for each group bypass the next. */
