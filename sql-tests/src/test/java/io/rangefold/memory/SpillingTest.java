@@ -24,7 +24,8 @@ class SpillingTest {
             ARG_MAX(b.v, b.k) AS latest, MAX(b.x) AS most
           FROM many a JOIN many b ON b.g = a.g AND b.k < a.k GROUP BY a.id)
         """,
-        95);
+        55,
+        70);
   }
 
   @Test
