@@ -20,11 +20,6 @@ public interface Projection {
     return inputOf(output) < 0 ? ColumnFacts.UNKNOWN : inputs.apply(inputOf(output));
   }
 
-  /** A projection with the same outputs, perhaps quicker, for inputs of which these facts hold. */
-  default Projection given(IntFunction<ColumnFacts> inputs) {
-    return this;
-  }
-
   /** One output by itself, or null if computing it twice could give two values. */
   @Nullable Part part(int output);
 

@@ -41,17 +41,9 @@ public record Project(Operator input, Projection projection) implements Operator
   @Override
   public Source open(Query query) {
     return new StreamingSource(query, input.open(query)) {
-      private @Nullable Projection specialised;
-
-      /**
-       * An input that has a cursor gives only the facts that it has, and makes no pass for more.
-       */
       @Override
-      protected synchronized Stage newStage() {
-        if (specialised == null) {
-          specialised = projection.given(input::facts);
-        }
-        return new ProjectStage(query, specialised);
+      protected Stage newStage() {
+        return new ProjectStage(query, projection);
       }
 
       @Override

@@ -1,6 +1,5 @@
 package io.rangefold.engine.codegen;
 
-import com.google.common.base.Suppliers;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
@@ -18,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,16 +31,10 @@ final class CompiledProjection implements Projection {
   private final List<List<Integer>> groups = new ArrayList<>();
   private final List<Program> programs;
   private final Map<Integer, Part> parts = new ConcurrentHashMap<>();
-  private final List<Term> testedTimes;
-  private final Supplier<Projection> overFiniteTimes;
 
   CompiledProjection(List<Term> terms, List<DataType> types) {
     this.terms = terms;
     this.types = types;
-    testedTimes = terms.stream().flatMap(FiniteTimes::tested).toList();
-    overFiniteTimes =
-        Suppliers.memoize(
-            () -> new CompiledProjection(terms.stream().map(FiniteTimes::assumed).toList(), types));
     inputs = new int[terms.size()];
     Map<Term, List<Integer>> groupOfTerm = new HashMap<>();
     for (int output = 0; output < inputs.length; output++) {
@@ -91,15 +83,6 @@ final class CompiledProjection implements Projection {
     return types.get(output).layout() == Layout.WIDE
         ? ColumnFacts.UNKNOWN
         : TermFacts.of(terms.get(output), known);
-  }
-
-  @Override
-  public Projection given(IntFunction<ColumnFacts> known) {
-    return !testedTimes.isEmpty()
-            && testedTimes.stream()
-                .allMatch(time -> FiniteTimes.isOrdinary(time, TermFacts.of(time, known)))
-        ? overFiniteTimes.get()
-        : this;
   }
 
   @Override
