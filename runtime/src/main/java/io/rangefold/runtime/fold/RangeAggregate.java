@@ -100,7 +100,8 @@ public record RangeAggregate(
     Function<Side, List<ColumnFacts>> facts =
         side -> ColumnFacts.of(sources.get(side), inputs.get(side).types().size());
     FoldPlan checked = Foldability.doubtsDates(plan, facts) ? plan : plan.withoutSplitDates();
-    return new RangeAggregate(inputs, kind, checked, smaller, unfolded).open(query, sources);
+    return new RangeAggregate(inputs, kind, checked, smaller, unfolded, demand)
+        .open(query, sources);
   }
 
   private Source open(Query query, Sides<Source> sources) {
