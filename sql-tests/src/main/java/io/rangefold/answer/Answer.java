@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -79,11 +80,12 @@ public record Answer(List<List<Object>> rows, @Nullable SQLException failure) {
   }
 
   private List<List<Object>> sorted() {
-    return rows.stream().sorted(Answer::compare).toList();
+    return rows.stream()
+        .sorted(order(Answer::rough).thenComparing(order(Number::doubleValue)))
+        .toList();
   }
 
-  /** Doubles that are nearly equal must sort alike, so they are ordered as floats. */
-  private static int compare(List<Object> one, List<Object> two) {
+  private static Comparator<List<Object>> order(ToDoubleFunction<Number> value) {
     Comparator<Object> cells =
         Comparator.nullsFirst(
             (left, right) -> {
@@ -91,16 +93,18 @@ public record Answer(List<List<Object>> rows, @Nullable SQLException failure) {
                 return x.compareTo(y);
               }
               return left instanceof Number x && right instanceof Number y
-                  ? Float.compare(rough(x), rough(y))
+                  ? Double.compare(value.applyAsDouble(x), value.applyAsDouble(y))
                   : left.toString().compareTo(right.toString());
             });
-    return IntStream.range(0, one.size())
-        .map(i -> cells.compare(one.get(i), two.get(i)))
-        .filter(order -> order != 0)
-        .findFirst()
-        .orElse(0);
+    return (one, two) ->
+        IntStream.range(0, one.size())
+            .map(i -> cells.compare(one.get(i), two.get(i)))
+            .filter(order -> order != 0)
+            .findFirst()
+            .orElse(0);
   }
 
+  /** Doubles that are nearly equal must sort alike, so they are first ordered as floats. */
   private static float rough(Number number) {
     return Math.abs(number.doubleValue()) < TOLERANCE ? 0 : number.floatValue();
   }

@@ -117,7 +117,6 @@ class ManualTest {
   }
 
   private String shell(List<String> scripts) throws IOException, InterruptedException {
-    // As the manifest of the self-contained jar does.
     List<String> arguments = new ArrayList<>(List.of("io.rangefold.shell.Main"));
     arguments.addAll(scripts);
     return java(arguments);
