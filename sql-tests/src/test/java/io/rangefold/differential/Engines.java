@@ -104,8 +104,12 @@ final class Engines implements AutoCloseable {
     return uncompared;
   }
 
-  /** Whether the rows come in the same order under both ways of taking. */
+  /**
+   * Whether the rows come in the same order under both ways of taking. Threads that share spilled
+   * or partitioned rows give another order on each run, so one thread does the work.
+   */
   boolean takesAlike(String sql) throws SQLException {
+    execute(rules, "SET threads = 1");
     execute(rules, "SET \"debug.take\" = 'runs'");
     Answer copied = Answer.of(rules, sql);
     execute(rules, "SET \"debug.take\" = 'gather'");
