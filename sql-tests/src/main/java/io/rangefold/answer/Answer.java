@@ -80,9 +80,7 @@ public record Answer(List<List<Object>> rows, @Nullable SQLException failure) {
   }
 
   private List<List<Object>> sorted() {
-    return rows.stream()
-        .sorted(order(Answer::rough).thenComparing(order(Number::doubleValue)))
-        .toList();
+    return rows.stream().sorted(order(Answer::rough).thenComparing(order(Answer::exact))).toList();
   }
 
   private static Comparator<List<Object>> order(ToDoubleFunction<Number> value) {
@@ -104,9 +102,20 @@ public record Answer(List<List<Object>> rows, @Nullable SQLException failure) {
             .orElse(0);
   }
 
-  /** Doubles that are nearly equal must sort alike, so they are first ordered as floats. */
-  private static float rough(Number number) {
-    return Math.abs(number.doubleValue()) < TOLERANCE ? 0 : number.floatValue();
+  /**
+   * Doubles that are nearly equal must sort alike, so they are first ordered at a float's
+   * precision.
+   */
+  private static double rough(Number number) {
+    double value = number.doubleValue();
+    int exponent = Math.getExponent(value);
+    double mantissa = (float) Math.scalb(value, -exponent);
+    return Math.abs(value) < TOLERANCE ? 0 : Math.scalb(mantissa, exponent);
+  }
+
+  /** Adding zero turns a negative zero into the other. */
+  private static double exact(Number number) {
+    return number.doubleValue() + 0.0;
   }
 
   private static boolean same(List<Object> one, List<Object> two) {
