@@ -38,7 +38,7 @@ record WindowQueries(Dice dice) {
           "MEDIAN(DISTINCT x)",
           "COUNT(DISTINCT s)",
           "SUM(DISTINCT g)",
-          "ARG_MAX(id, id * 7 % 10007)",
+          "ARG_MAX(id, id * 7 % 10007 * 1000 + id / 10007)",
           "BOOL_OR(v > 10)");
 
   String query() {
