@@ -1,0 +1,61 @@
+package io.rangefold.planner.logical;
+
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.apache.calcite.rex.RexNode;
+
+/**
+ * Which of its matches a left row of a join keeps: the first {@code count} in some order. Of
+ * matches that tie in that order, those later in the right input come first.
+ *
+ * @param order may be empty, and then all matches tie
+ * @param count at least one
+ * @param withTies whether the matches that tie with the last of those are kept as well
+ */
+public record TopK(List<Key> order, long count, boolean withTies) {
+  public TopK {
+    if (count < 1) {
+      throw new IllegalArgumentException("A top-k join keeps at least one match, not " + count);
+    }
+    order = List.copyOf(order);
+  }
+
+  /**
+   * One key of the order.
+   *
+   * @param value reads the columns of a pair, as the join's condition does
+   */
+  public record Key(RexNode value, boolean descending, boolean nullsFirst) {
+    public Key withValue(RexNode newValue) {
+      return new Key(newValue, descending, nullsFirst);
+    }
+
+    @Override
+    public String toString() {
+      return value + (descending ? " DESC" : "") + (nullsFirst ? " NULLS FIRST" : "");
+    }
+  }
+
+  public List<RexNode> values() {
+    return order.stream().map(Key::value).toList();
+  }
+
+  public TopK mapValues(UnaryOperator<RexNode> rewrite) {
+    return new TopK(
+        order.stream().map(key -> key.withValue(rewrite.apply(key.value))).toList(),
+        count,
+        withTies);
+  }
+
+  public boolean keepsAtMostOne() {
+    return count == 1 && !withTies;
+  }
+
+  @Override
+  public String toString() {
+    return count
+        + (withTies ? " WITH TIES" : "")
+        + order.stream().map(Key::toString).collect(Collectors.joining(", ", " BY (", ")"));
+  }
+}
