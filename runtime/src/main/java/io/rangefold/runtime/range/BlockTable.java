@@ -56,26 +56,28 @@ final class BlockTable {
     nodes = fold.newSlots(Math.toIntExact(3L * size + (long) levels * blocks));
   }
 
-  Folded forward() {
+  RangeStructure forward() {
     forBlocks(
         (from, to) -> {
           addLeaves(from, to);
           linkBlocks(from, to, new Chains(nodes, true));
         });
     linkTable(new Chains(nodes, true));
-    return () -> {
-      Accumulator results = fold.newSlots(Batch.MAX_ROWS);
-      BatchBuffer buffer = new BatchBuffer(fold.function().stateTypes().size());
-      Decomposer decomposer =
-          new Decomposer(
-              EnumSet.allOf(Part.class),
-              (ranges, parts, n) -> results.combine(ranges, nodes, parts, n));
-      return (from, count) -> {
-        results.clear(0, count);
-        decomposer.decompose(from, count);
-        return results.states(0, count, buffer);
-      };
-    };
+    return asked ->
+        () -> {
+          Accumulator results = fold.newSlots(Batch.MAX_ROWS);
+          BatchBuffer buffer = new BatchBuffer(fold.function().stateTypes().size());
+          Decomposer decomposer =
+              new Decomposer(
+                  asked,
+                  EnumSet.allOf(Part.class),
+                  (ranges, parts, n) -> results.combine(ranges, nodes, parts, n));
+          return (from, count) -> {
+            results.clear(0, count);
+            decomposer.decompose(from, count);
+            return results.states(0, count, buffer);
+          };
+        };
   }
 
   Folded reverse() {
@@ -125,6 +127,7 @@ final class BlockTable {
     Column[] batch = new Column[fold.arguments().length];
     Decomposer decomposer =
         new Decomposer(
+            fold.ranges(),
             EnumSet.of(part),
             (ranges, parts, n) -> nodes.add(parts, values.gather(batch, ranges, n).columns(), n));
     for (int from = 0; from < fold.ranges().count(); from += Batch.MAX_ROWS) {
@@ -166,13 +169,15 @@ final class BlockTable {
 
   /** Names the nodes that make up each range. */
   private final class Decomposer {
+    private final Ranges asked;
     private final Set<Part> parts;
     private final Edges edges;
     private final int[] ranges = new int[Batch.MAX_ROWS];
     private final int[] slots = new int[Batch.MAX_ROWS];
     private int pending;
 
-    Decomposer(Set<Part> parts, Edges edges) {
+    Decomposer(Ranges asked, Set<Part> parts, Edges edges) {
+      this.asked = asked;
       this.parts = parts;
       this.edges = edges;
     }
@@ -191,8 +196,8 @@ final class BlockTable {
      * Names nodes from range {@code begin} of the batch on, and returns the range that did not fit.
      */
     private int collect(int from, int begin, int count) {
-      int[] starts = fold.ranges().starts();
-      int[] ends = fold.ranges().ends();
+      int[] starts = asked.starts();
+      int[] ends = asked.ends();
       int first = fold.ranges().first();
       boolean leaves = parts.contains(Part.LEAVES);
       boolean prefixes = parts.contains(Part.PREFIX);

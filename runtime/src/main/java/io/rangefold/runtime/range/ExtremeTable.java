@@ -2,6 +2,7 @@ package io.rangefold.runtime.range;
 
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.MinMax;
 import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.Masks;
@@ -24,8 +25,7 @@ final class ExtremeTable {
   private static final int BLOCK = 1 << BLOCK_BITS;
 
   private final Query query;
-  private final int[] starts;
-  private final int[] ends;
+
   private final int first;
   private final int blocks;
   private final long[] leaves;
@@ -34,20 +34,21 @@ final class ExtremeTable {
   private final int levels;
   private final long[] table;
 
-  /** Takes the array of the leaves, which has {@link #room} for them. */
-  ExtremeTable(RangeFoldInput fold, long[] leaves) {
-    Ranges ranges = fold.ranges();
+  /**
+   * A table for ranges that lie among the ordinals of the given ones, and are no wider.
+   *
+   * @param leaves the values from the first of those ordinals on, with {@link #room} for them
+   */
+  ExtremeTable(Query query, Ranges ranges, long[] leaves, Reservation memory) {
     this.leaves = leaves;
-    query = fold.query();
-    starts = ranges.starts();
-    ends = ranges.ends();
+    this.query = query;
     first = ranges.first();
     blocks = room(ranges) >>> BLOCK_BITS;
-    prefixes = fold.memory().longs(room(ranges));
-    suffixes = fold.memory().longs(room(ranges));
-    levels = Math.max(1, MinMax.bitsOf(widthBits(ranges.count()) >>> BLOCK_BITS)) + 1;
-    table = fold.memory().longs(Math.multiplyExact(levels, blocks));
-    query.counters().touch(3L * ranges.span() + (long) levels * blocks + 4L * ranges.count());
+    prefixes = memory.longs(room(ranges));
+    suffixes = memory.longs(room(ranges));
+    levels = Math.max(1, MinMax.bitsOf(widthBits(ranges) >>> BLOCK_BITS)) + 1;
+    table = memory.longs(Math.multiplyExact(levels, blocks));
+    query.counters().touch(3L * ranges.span() + (long) levels * blocks);
   }
 
   /** The positions in whole blocks. */
@@ -67,7 +68,10 @@ final class ExtremeTable {
   }
 
   /** Writes the greatest leaf of each of the ranges {@code [from, from + count)}. */
-  void read(int from, int count, long[] greatest) {
+  void read(Ranges ranges, int from, int count, long[] greatest) {
+    query.counters().touch(4L * count);
+    int[] starts = ranges.starts();
+    int[] ends = ranges.ends();
     for (int i = 0; i < count; i++) {
       int start = starts[from + i] - first;
       int last = ends[from + i] - first - 1;
@@ -82,7 +86,9 @@ final class ExtremeTable {
   }
 
   /** Makes each leaf the greatest of the values whose ranges hold it. */
-  void spread(long[] values, int count) {
+  void spread(Ranges ranges, long[] values) {
+    int count = ranges.count();
+    query.counters().touch(4L * count);
     query.parallel(
         2,
         half -> {
@@ -93,9 +99,9 @@ final class ExtremeTable {
           for (int from = 0; from < count; from += Batch.MAX_ROWS) {
             query.checkCancelled();
             if (half == 0) {
-              offerToEdges(values, from, Math.min(count, from + Batch.MAX_ROWS));
+              offerToEdges(ranges, values, from, Math.min(count, from + Batch.MAX_ROWS));
             } else {
-              offerToTable(values, from, Math.min(count, from + Batch.MAX_ROWS));
+              offerToTable(ranges, values, from, Math.min(count, from + Batch.MAX_ROWS));
             }
           }
           for (int level = levels - 1; half == 1 && level >= 2; level--) {
@@ -106,7 +112,9 @@ final class ExtremeTable {
     forBlocks(this::spreadBlock);
   }
 
-  private void offerToEdges(long[] values, int from, int to) {
+  private void offerToEdges(Ranges ranges, long[] values, int from, int to) {
+    int[] starts = ranges.starts();
+    int[] ends = ranges.ends();
     for (int i = from; i < to; i++) {
       int start = starts[i] - first;
       int last = ends[i] - first - 1;
@@ -121,7 +129,9 @@ final class ExtremeTable {
     }
   }
 
-  private void offerToTable(long[] values, int from, int to) {
+  private void offerToTable(Ranges ranges, long[] values, int from, int to) {
+    int[] starts = ranges.starts();
+    int[] ends = ranges.ends();
     for (int i = from; i < to; i++) {
       int start = starts[i] - first;
       int last = ends[i] - first - 1;
@@ -195,9 +205,11 @@ final class ExtremeTable {
   }
 
   /** A number with as many bits as the greatest width. */
-  private int widthBits(int count) {
+  private static int widthBits(Ranges ranges) {
+    int[] starts = ranges.starts();
+    int[] ends = ranges.ends();
     int bits = 0;
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < ranges.count(); i++) {
       int width = ends[i] - starts[i];
       bits |= width & ~(width >> 31);
     }

@@ -6,7 +6,7 @@ import io.rangefold.runtime.column.Column;
 import java.util.Arrays;
 
 /** The forward fold of a count or sum: O(n) to build, and one subtraction for each range. */
-final class PrefixSums implements Folded {
+final class PrefixSums implements RangeStructure {
   private final RangeFoldInput fold;
   private final Lanes lanes;
   private final long[][] totals;
@@ -42,24 +42,28 @@ final class PrefixSums implements Folded {
   }
 
   @Override
-  public Reader newReader() {
+  public Folded over(Ranges ranges) {
+    return () -> newReader(ranges);
+  }
+
+  private Folded.Reader newReader(Ranges ranges) {
     long[][] sums = lanes.newBuffer();
     BatchBuffer buffer = new BatchBuffer(fold.function().stateTypes().size());
     return (from, count) -> {
       for (int lane = 0; lane < lanes.count(); lane++) {
-        subtract(totals[lane], from, count, sums[lane]);
+        subtract(totals[lane], ranges, from, count, sums[lane]);
       }
       if (lanes.countsByWidth()) {
-        widths(fold.ranges(), from, count, sums[sums.length - 1]);
+        widths(ranges, from, count, sums[sums.length - 1]);
       }
       fold.query().counters().touch(2L * count);
       return lanes.decode(sums, count, buffer);
     };
   }
 
-  private void subtract(long[] before, int from, int count, long[] sums) {
-    int[] starts = fold.ranges().starts();
-    int[] ends = fold.ranges().ends();
+  private void subtract(long[] before, Ranges ranges, int from, int count, long[] sums) {
+    int[] starts = ranges.starts();
+    int[] ends = ranges.ends();
     int first = fold.ranges().first();
     for (int i = 0; i < count; i++) {
       int start = starts[from + i];

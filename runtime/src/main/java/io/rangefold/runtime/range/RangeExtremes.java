@@ -21,30 +21,36 @@ record RangeExtremes(RangeFoldInput fold, Ranks ranks) {
   }
 
   /** Returns null unless the aggregate and its values suit. */
-  static @Nullable Folded fold(RangeFoldInput fold, boolean forward) {
-    if (!suits(fold.function())) {
-      return null;
-    }
-    RangeExtremes extremes = new RangeExtremes(fold, new Ranks(fold.function()));
-    return forward ? extremes.forward() : extremes.reverse();
+  static @Nullable RangeStructure forward(RangeFoldInput fold) {
+    return suits(fold.function())
+        ? new RangeExtremes(fold, new Ranks(fold.function())).forward()
+        : null;
   }
 
-  private @Nullable Folded forward() {
+  /** Returns null unless the aggregate and its values suit. */
+  static @Nullable Folded reverse(RangeFoldInput fold) {
+    return suits(fold.function())
+        ? new RangeExtremes(fold, new Ranks(fold.function())).reverse()
+        : null;
+  }
+
+  private @Nullable RangeStructure forward() {
     Ranges ranges = fold.ranges();
     long[] leaves = rank(ranges.first(), ranges.span(), ExtremeTable.room(ranges));
     if (leaves == null) {
       return null;
     }
-    ExtremeTable table = new ExtremeTable(fold, leaves);
+    ExtremeTable table = new ExtremeTable(fold.query(), ranges, leaves, fold.memory());
     table.summarize();
-    return () -> {
-      ColumnBuffer buffer = new ColumnBuffer();
-      long[] greatest = new long[Batch.MAX_ROWS];
-      return (from, count) -> {
-        table.read(from, count, greatest);
-        return states(greatest, 0, count, buffer);
-      };
-    };
+    return asked ->
+        () -> {
+          ColumnBuffer buffer = new ColumnBuffer();
+          long[] greatest = new long[Batch.MAX_ROWS];
+          return (from, count) -> {
+            table.read(asked, from, count, greatest);
+            return states(greatest, 0, count, buffer);
+          };
+        };
   }
 
   private @Nullable Folded reverse() {
@@ -54,7 +60,7 @@ record RangeExtremes(RangeFoldInput fold, Ranks ranks) {
       return null;
     }
     long[] leaves = fold.memory().longs(ExtremeTable.room(ranges));
-    new ExtremeTable(fold, leaves).spread(values, ranges.count());
+    new ExtremeTable(fold.query(), ranges, leaves, fold.memory()).spread(ranges, values);
     fold.memory().free(values);
     return () -> {
       ColumnBuffer buffer = new ColumnBuffer();

@@ -8,6 +8,8 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.tuning.Threshold;
 import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Folds an aggregate over m ranges of n ordinals in O(n + m), however wide the ranges are.
@@ -60,31 +62,53 @@ public final class RangeFold {
       Column[] arguments,
       Ranges ranges,
       Reservation memory) {
-    requireRows(arguments, ranges.end());
+    return forward(query, function, arguments, List.of(ranges), memory).get(0);
+  }
+
+  /** The forward folds of the same rows over several sets of ranges, which share one structure. */
+  public static List<Folded> forward(
+      Query query,
+      AggregateFunction function,
+      Column[] arguments,
+      List<Ranges> windows,
+      Reservation memory) {
+    Ranges enclosing = Ranges.enclosing(windows);
+    requireRows(arguments, enclosing.end());
     if (function.is(Trait.COUNTS)
         && Arrays.stream(arguments).allMatch(column -> column.nulls() == null)) {
       query.counters().note("range widths");
-      return PrefixSums.widths(ranges);
+      return windows.stream().map(PrefixSums::widths).toList();
     }
-    RangeFoldInput fold = new RangeFoldInput(query, function, arguments, ranges, memory);
-    if (!scanBeatsSums(fold)) {
-      Lanes lanes = Lanes.of(fold, ranges.first(), ranges.end(), false);
-      if (lanes != null) {
-        query.counters().note("prefix sums");
-        return new PrefixSums(fold, lanes);
-      }
-      Folded ranked = RangeExtremes.fold(fold, true);
-      if (ranked != null) {
-        query.counters().note("table of extremes");
-        return ranked;
-      }
-      if (!scanBeatsBlockTable(fold)) {
-        query.counters().note("block table");
-        return new BlockTable(fold).forward();
-      }
+    List<RangeFoldInput> folds =
+        windows.stream()
+            .map(ranges -> new RangeFoldInput(query, function, arguments, ranges, memory))
+            .toList();
+    RangeFoldInput all = new RangeFoldInput(query, function, arguments, enclosing, memory);
+    RangeStructure structure =
+        folds.stream().allMatch(RangeFold::scanBeatsSums) ? null : sumsOrExtremes(all);
+    if (structure == null && !folds.stream().allMatch(RangeFold::scanBeatsBlockTable)) {
+      query.counters().note("block table");
+      structure = new BlockTable(all).forward();
+    }
+    if (structure != null) {
+      return windows.stream().map(structure::over).toList();
     }
     query.counters().note("scanned ranges");
-    return RangeScan.forward(fold);
+    return folds.stream().map(RangeScan::forward).toList();
+  }
+
+  /** Returns null if the aggregate or its values suit neither. */
+  private static @Nullable RangeStructure sumsOrExtremes(RangeFoldInput fold) {
+    Lanes lanes = Lanes.of(fold, fold.ranges().first(), fold.ranges().end(), false);
+    if (lanes != null) {
+      fold.query().counters().note("prefix sums");
+      return new PrefixSums(fold, lanes);
+    }
+    RangeStructure extremes = RangeExtremes.forward(fold);
+    if (extremes != null) {
+      fold.query().counters().note("table of extremes");
+    }
+    return extremes;
   }
 
   /**
@@ -108,7 +132,7 @@ public final class RangeFold {
         query.counters().note("difference array");
         return new DifferenceArray(fold, lanes);
       }
-      Folded ranked = RangeExtremes.fold(fold, false);
+      Folded ranked = RangeExtremes.reverse(fold);
       if (ranked != null) {
         query.counters().note("table of extremes");
         return ranked;
@@ -128,7 +152,7 @@ public final class RangeFold {
 
   private static boolean scanBeatsBlockTable(RangeFoldInput fold) {
     int pairs = fold.query().threshold(Threshold.BLOCK_TABLE_PAIRS);
-    return scans(fold, pairs, pairs);
+    return scanBeatsSums(fold) || scans(fold, pairs, pairs);
   }
 
   private static boolean scans(RangeFoldInput fold, double pairsPerOrdinal, double pairsPerRange) {
