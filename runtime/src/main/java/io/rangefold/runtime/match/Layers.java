@@ -49,6 +49,13 @@ record Layers(Query query, Reservation memory) {
   }
 
   Layer sorted(Members members, Axis axis) {
-    return new SortedKeys(query, members, axis, memory.child()).layer(false);
+    SharedSearches shared = members.shared();
+    return new SortedKeys(
+            query,
+            members,
+            axis,
+            shared != null && shared.hasRoom(members) ? shared : null,
+            memory.child())
+        .layer(false);
   }
 }

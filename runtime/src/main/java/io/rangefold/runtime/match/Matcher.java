@@ -9,6 +9,7 @@ import io.rangefold.runtime.tuning.Threshold;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -41,14 +42,31 @@ public final class Matcher {
       Sides<Relation> inputs,
       @Nullable Clusters known,
       Reservation memory) {
+    this(query, match, inputs, known, null, memory);
+  }
+
+  /** The same, sharing what it can with other matches of the same inputs. */
+  public Matcher(
+      Query query,
+      Match match,
+      Sides<Relation> inputs,
+      @Nullable Clusters known,
+      @Nullable SharedSearches shared,
+      Reservation memory) {
     this.query = query;
     this.memory = memory;
     layers = new Layers(query, memory);
-    Members members;
-    try (Reservation scratch = memory.child()) {
-      Clusters clusters = known != null ? known : clusters(query, match, inputs, scratch);
-      members = Members.of(query, clusters, inputs, memory);
-    }
+    Function<Reservation, Members> finder =
+        target -> {
+          try (Reservation scratch = memory.child()) {
+            Clusters clusters = known != null ? known : clusters(query, match, inputs, scratch);
+            return Members.of(query, clusters, inputs, target);
+          }
+        };
+    Members members =
+        shared == null
+            ? finder.apply(memory)
+            : shared.members(match, finder).sharing(shared, memory);
     Match before = match.precondition();
     Sides<Relation> terms =
         Sides.of(

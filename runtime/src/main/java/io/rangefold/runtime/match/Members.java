@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * The rows of both sides that may still match, each with its cluster.
  *
  * @param left see {@link #clusters}
+ * @param shared the sorts and searches of other matches of the same inputs, if they are kept
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 record Members(
@@ -18,11 +19,17 @@ record Members(
     Sides<Relation> inputs,
     int clusterCount,
     int @Nullable [] left,
-    int @Nullable [] right) {
+    int @Nullable [] right,
+    @Nullable SharedSearches shared) {
   static Members of(Query query, Clusters clusters, Sides<Relation> inputs, Reservation memory) {
     int[] left = clusters.of(Side.LEFT, inputs.left(), memory);
     int[] right = clusters.of(Side.RIGHT, inputs.right(), memory);
-    return new Members(query, memory, inputs, Math.max(1, clusters.count()), left, right);
+    return new Members(query, memory, inputs, Math.max(1, clusters.count()), left, right, null);
+  }
+
+  /** The same members, whose layers share their work and whose subsets take other memory. */
+  Members sharing(SharedSearches searches, Reservation target) {
+    return new Members(query, target, inputs, clusterCount, left, right, searches);
   }
 
   /** The number of a side's rows, members or not. */
@@ -51,8 +58,8 @@ record Members(
           }
         });
     return side == Side.LEFT
-        ? new Members(query, memory, inputs, clusterCount, after, right)
-        : new Members(query, memory, inputs, clusterCount, left, after);
+        ? new Members(query, memory, inputs, clusterCount, after, right, shared)
+        : new Members(query, memory, inputs, clusterCount, left, after, shared);
   }
 
   /** Which rows of a side share a cluster with a row of the other. */

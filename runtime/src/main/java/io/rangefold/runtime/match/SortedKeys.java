@@ -8,12 +8,11 @@ import io.rangefold.runtime.range.Ranges;
 import io.rangefold.runtime.relation.MinMax;
 import io.rangefold.runtime.relation.RadixPartitioner;
 import io.rangefold.runtime.tuning.Threshold;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The members on an axis's key side in their {@link KeyOrder}, among which those of the other side
- * find their ranges. It is searched once, which frees the keys.
+ * find their ranges. It is searched once, which frees the keys unless they are shared.
  */
 final class SortedKeys {
 
@@ -26,25 +25,43 @@ final class SortedKeys {
   private final Reservation scratch;
   private final KeyOrder sorted;
   private final int probes;
-  private final KeyDirectory directory;
+  private final SearchedKeys searched;
+  private final @Nullable SharedSearches shared;
 
   SortedKeys(Query query, Members members, Axis axis, Reservation memory) {
+    this(query, members, axis, null, memory);
+  }
+
+  /** Takes the sort and the searches from those that are shared, if any are given. */
+  SortedKeys(
+      Query query,
+      Members members,
+      Axis axis,
+      @Nullable SharedSearches shared,
+      Reservation memory) {
     this.query = query;
     this.members = members;
     this.axis = axis;
+    this.shared = shared;
     this.memory = memory;
     scratch = memory.child();
+    probes = members.rows(axis.keySide().other());
+    searched =
+        shared != null
+            ? shared.sort(members, axis)
+            : new SearchedKeys(query, sort(), probes, scratch);
+    sorted = searched.order();
+  }
+
+  private KeyOrder sort() {
     Side side = axis.keySide();
-    sorted =
-        KeyOrder.of(
-            query,
-            axis.keys(),
-            members.clusters(side),
-            members.rows(side),
-            members.clusterCount(),
-            memory);
-    probes = members.rows(side.other());
-    directory = new KeyDirectory(query, sorted, 2L * probes, scratch);
+    return KeyOrder.of(
+        query,
+        axis.keys(),
+        members.clusters(side),
+        members.rows(side),
+        members.clusterCount(),
+        memory);
   }
 
   KeyOrder sorted() {
@@ -138,36 +155,20 @@ final class SortedKeys {
     return Ranges.of(query, firsts, ends, probes, sorted.size());
   }
 
-  /**
-   * Where each probe row's range starts, or ends. Without limits, that is where its cluster does.
-   */
   private int[] edges(
       int @Nullable [] clusters,
       long @Nullable [] limits,
       @Nullable RadixPartitioner scatter,
       boolean upper) {
-    int[] edges = memory.ints(probes);
-    if (limits == null) {
-      query.parallelRanges(
-          probes, (from, to) -> clusterEdges(clusters, from, to, upper ? 1 : 0, edges));
-      return edges;
+    if (scatter == null && shared != null) {
+      return shared.edges(searched, members, axis.keySide().other(), limits, upper);
     }
-    long[] bounds = scatter == null ? limits : scatter.apply(limits, scratch);
-    query.parallelRanges(
-        probes,
-        (from, to) -> directory.new Search().find(clusters, bounds, from, to, upper, edges));
-    scratch.free(bounds);
+    long[] bounds = scatter == null || limits == null ? limits : scatter.apply(limits, scratch);
+    int[] edges = searched.edges(clusters, bounds, upper, memory);
+    if (bounds != null) {
+      scratch.free(bounds);
+    }
     return edges;
-  }
-
-  private void clusterEdges(int @Nullable [] clusters, int from, int to, int next, int[] edges) {
-    if (clusters == null) {
-      Arrays.fill(edges, from, to, sorted.start(next));
-      return;
-    }
-    for (int i = from; i < to; i++) {
-      edges[i] = sorted.start((clusters[i] + next) & ~(clusters[i] >> 31));
-    }
   }
 
   /**

@@ -7,9 +7,6 @@ import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.tuning.Threshold;
-import java.util.Arrays;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Folds an aggregate over m ranges of n ordinals in O(n + m), however wide the ranges are.
@@ -62,53 +59,8 @@ public final class RangeFold {
       Column[] arguments,
       Ranges ranges,
       Reservation memory) {
-    return forward(query, function, arguments, List.of(ranges), memory).get(0);
-  }
-
-  /** The forward folds of the same rows over several sets of ranges, which share one structure. */
-  public static List<Folded> forward(
-      Query query,
-      AggregateFunction function,
-      Column[] arguments,
-      List<Ranges> windows,
-      Reservation memory) {
-    Ranges enclosing = Ranges.enclosing(windows);
-    requireRows(arguments, enclosing.end());
-    if (function.is(Trait.COUNTS)
-        && Arrays.stream(arguments).allMatch(column -> column.nulls() == null)) {
-      query.counters().note("range widths");
-      return windows.stream().map(PrefixSums::widths).toList();
-    }
-    List<RangeFoldInput> folds =
-        windows.stream()
-            .map(ranges -> new RangeFoldInput(query, function, arguments, ranges, memory))
-            .toList();
-    RangeFoldInput all = new RangeFoldInput(query, function, arguments, enclosing, memory);
-    RangeStructure structure =
-        folds.stream().allMatch(RangeFold::scanBeatsSums) ? null : sumsOrExtremes(all);
-    if (structure == null && !folds.stream().allMatch(RangeFold::scanBeatsBlockTable)) {
-      query.counters().note("block table");
-      structure = new BlockTable(all).forward();
-    }
-    if (structure != null) {
-      return windows.stream().map(structure::over).toList();
-    }
-    query.counters().note("scanned ranges");
-    return folds.stream().map(RangeScan::forward).toList();
-  }
-
-  /** Returns null if the aggregate or its values suit neither. */
-  private static @Nullable RangeStructure sumsOrExtremes(RangeFoldInput fold) {
-    Lanes lanes = Lanes.of(fold, fold.ranges().first(), fold.ranges().end(), false);
-    if (lanes != null) {
-      fold.query().counters().note("prefix sums");
-      return new PrefixSums(fold, lanes);
-    }
-    RangeStructure extremes = RangeExtremes.forward(fold);
-    if (extremes != null) {
-      fold.query().counters().note("table of extremes");
-    }
-    return extremes;
+    requireRows(arguments, ranges.end());
+    return new ForwardFold(query, function, arguments, ranges, memory).over(ranges);
   }
 
   /**
@@ -146,13 +98,13 @@ public final class RangeFold {
     return RangeScan.reverse(fold);
   }
 
-  private static boolean scanBeatsSums(RangeFoldInput fold) {
+  static boolean scanBeatsSums(RangeFoldInput fold) {
     return scans(fold, fold.query().threshold(Threshold.SUMS_PAIRS_PER_100_ORDINALS) / 100.0, 0);
   }
 
-  private static boolean scanBeatsBlockTable(RangeFoldInput fold) {
+  static boolean scanBeatsBlockTable(RangeFoldInput fold) {
     int pairs = fold.query().threshold(Threshold.BLOCK_TABLE_PAIRS);
-    return scanBeatsSums(fold) || scans(fold, pairs, pairs);
+    return scans(fold, pairs, pairs);
   }
 
   private static boolean scans(RangeFoldInput fold, double pairsPerOrdinal, double pairsPerRange) {

@@ -4,7 +4,6 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.RadixPartitioner;
 import java.util.Arrays;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
 
@@ -71,15 +70,6 @@ public final class Ranges {
   /** Ranges from the first ordinal to just before each end. */
   public static Ranges prefixes(int[] ends, int ordinals) {
     return of(new int[ends.length], ends, ordinals);
-  }
-
-  /** Ranges that take in all the ordinals of the given ones, with one as wide as any of those. */
-  static Ranges enclosing(List<Ranges> all) {
-    if (all.size() == 1) {
-      return all.get(0);
-    }
-    Extent extent = all.stream().map(each -> each.extent).reduce(Extent.NONE, Extent::join);
-    return of(new int[] {Math.min(extent.first, extent.end)}, new int[] {extent.end}, extent.end);
   }
 
   /**
