@@ -9,6 +9,7 @@ import io.rangefold.planner.plan.Expressions;
 import io.rangefold.runtime.aggregate.AggregateFunction;
 import io.rangefold.runtime.description.FoldDescription;
 import io.rangefold.runtime.exec.Projection;
+import io.rangefold.runtime.fold.DistinctFold;
 import io.rangefold.runtime.fold.FoldPlan;
 import io.rangefold.runtime.fold.RangeAggregateJoinOperator;
 import io.rangefold.runtime.join.JoinKind;
@@ -90,7 +91,9 @@ final class FoldLowering {
     for (Folding.Partial partial : fold.partials()) {
       List<RexNode> own = partial.distinct() ? grouped(partial.arguments()) : partial.arguments();
       AggregateFunction function = function(partial.function(), own, partial.type());
-      partials.add(new FoldPlan.Partial(function, placesOf(own, arguments), partial.distinct()));
+      partials.add(
+          new FoldPlan.Partial(
+              function, placesOf(own, arguments), partial.distinct() ? new DistinctFold() : null));
     }
     return new FoldPlan.Fold(
         fold.branches().stream().map(branch -> branches.match(branch, true)).toList(),

@@ -81,7 +81,7 @@ class StrategyTest {
           SUM(b.v)            | a.id, b.v | small a JOIN large b ON b.k < a.k                  |                      | GroupedFold, because
           SUM(b.v)            | a.id, b.k | small a JOIN large b ON b.k < a.k                  |                      | pairs cost less than repeated folds
           SUM(a.x * EXP(b.x / 9)) | a.id  | small a JOIN large b ON b.k < a.k                  |                      | VisitPairs, because a sum over both sides meets a double
-          COUNT(DISTINCT b.v) + COUNT(DISTINCT b.g) | a.g | small a JOIN large b ON b.k < a.k  | grant_pages=1        | VisitPairs, because several distinct counts
+          COUNT(DISTINCT b.v) + COUNT(DISTINCT b.g) | a.g | small a JOIN large b ON b.k < a.k  | grant_pages=1        | the folded side partitioned by value
           """)
   void aFoldTakesTheStrategyThatSuitsIt(
       String call, String keys, String from, String costs, String expected) throws SQLException {

@@ -1,6 +1,7 @@
 package io.rangefold.runtime.description;
 
 import io.rangefold.runtime.exec.Operator;
+import io.rangefold.runtime.fold.DistinctFold;
 import io.rangefold.runtime.fold.FoldPlan;
 import io.rangefold.runtime.fold.FoldPlan.Measure;
 import io.rangefold.runtime.group.Aggregation;
@@ -72,10 +73,11 @@ final class PairGrouping {
             part ->
                 part instanceof FoldPlan.Polynomial sum
                     && plan.folds()
-                        .get(sum.fold())
-                        .partials()
-                        .get(sum.products().get(0).partial())
-                        .distinct());
+                            .get(sum.fold())
+                            .partials()
+                            .get(sum.products().get(0).partial())
+                            .holistic()
+                        instanceof DistinctFold);
   }
 
   private static Aggregation aggregation(Measure measure) {

@@ -18,8 +18,6 @@ import java.util.List;
 
 /** What a {@link FoldPlan} allocates for each row, by the widths of its states. */
 record FoldDemand(FoldPlan plan) {
-  /** For the labels of the values, the union of the ranges, and their order. */
-  private static final WorkingSet DISTINCT = WorkingSet.DISTINCT_KEYS.plus(24);
 
   /** The part of a layer's memory that is free again by the time that structures are built. */
   private static final int FREED_BYTES = 16;
@@ -74,13 +72,14 @@ record FoldDemand(FoldPlan plan) {
           work.plus(
               plan.measures().stream().mapToLong(measure -> measure.function().slotBytes()).sum());
     }
-    return plan.hasFoldedKeys() || plan.hasDistinct() ? work.plus(ofKeys(side)) : work;
+    return plan.hasFoldedKeys() || plan.isHolistic() ? work.plus(ofKeys(side)) : work;
   }
 
   /** Whether each kept row has {@link Slots}, even if the folded side is one piece. */
   private boolean mergesLayers() {
     List<Match> matches = plan.matches();
     return matches.size() > 1
+        || plan.isHolistic()
         || !(matches.get(0).isOneLayerOrderedOn(Side.LEFT)
             || matches.get(0).isOneLayerOrderedOn(Side.RIGHT));
   }
@@ -96,11 +95,18 @@ record FoldDemand(FoldPlan plan) {
         fold.partials().stream().mapToLong(partial -> bytesPerOrdinal(fold, partial)).sum();
     WorkingSet work =
         WorkingSet.of(Math.max(0, (long) (share * (double) structures) - FREED_BYTES));
-    for (Partial partial : fold.partials()) {
-      if (partial.distinct()) {
-        work = side == plan.folded() ? work.plus(DISTINCT) : work.plus(DISTINCT.bytesPerRow());
-      }
-    }
+    // One set of holistic partials is computed at a time.
+    work =
+        work.plus(
+            fold.holisticSets().stream()
+                .map(
+                    set ->
+                        fold.partials()
+                            .get(set.get(0))
+                            .requireHolistic()
+                            .workingSet(fold, side, plan.kept()))
+                .max(Comparator.comparingLong(WorkingSet::bytesPerRow))
+                .orElse(WorkingSet.of(0)));
     return side == plan.folded() ? work.plus(JoinDemand.ofComputed(fold.arguments())) : work;
   }
 
@@ -108,7 +114,9 @@ record FoldDemand(FoldPlan plan) {
   private static long bytesPerOrdinal(Fold fold, Partial partial) {
     boolean wide =
         partial.arguments().stream().anyMatch(i -> fold.arguments().types().get(i).isWide());
-    return partial.arguments().isEmpty() ? 0 : RangeFold.bytesPerOrdinal(partial.function(), wide);
+    return partial.arguments().isEmpty() || !partial.merges()
+        ? 0
+        : RangeFold.bytesPerOrdinal(partial.function(), wide);
   }
 
   /**

@@ -36,9 +36,9 @@ record FoldFacts(
    *
    * @param obstacle why the fold cannot be used on this data, if it cannot
    * @param breakEven how many pairs cost as much as the work that the fold would repeat, for each
-   *     group of the folded side or for each piece of a distinct count
+   *     group of the folded side or for each piece of whole groups
    * @param pairs counted no further than is needed to compare them with that
-   * @param mustRegroup whether a distinct count needs other pieces than the join's own
+   * @param mustRegroup whether a holistic partial needs other pieces than the join's own
    */
   record Both(@Nullable String obstacle, long breakEven, long pairs, boolean mustRegroup) {
     static Both blocked(String obstacle) {

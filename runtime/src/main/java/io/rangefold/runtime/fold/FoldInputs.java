@@ -140,17 +140,16 @@ final class FoldInputs {
     if (obstacle != null) {
       return know(facts.build(), FoldFacts.Both.blocked(obstacle));
     }
-    DistinctPieces distinct = new DistinctPieces(this, pieces);
-    return know(facts.build(), distinct.mustRegroup() ? distinct.measure() : measurePieces());
+    WholeGroups whole = new WholeGroups(this, pieces);
+    return know(facts.build(), whole.mustRegroup() ? whole.measure() : measurePieces());
   }
 
-  /** Cuts the inputs anew for a distinct count. */
+  /** Cuts the kept side anew, by its groups. */
   FoldFacts regroup() {
-    Pieces regrouped = new DistinctPieces(this, pieces()).regroup();
+    Pieces regrouped = new WholeGroups(this, pieces()).regroup();
     if (regrouped == null) {
       return know(
-          facts.build(),
-          FoldFacts.Both.blocked("the rows of a distinct count cannot be partitioned"));
+          facts.build(), FoldFacts.Both.blocked("the kept rows cannot be partitioned by group"));
     }
     pieces = regrouped;
     return know(facts.build(), measurePieces());

@@ -10,7 +10,11 @@ import io.rangefold.runtime.match.Sides;
 import io.rangefold.runtime.type.DataType;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,6 +69,23 @@ public record FoldPlan(
       return partials.stream().map(Partial::function).toList();
     }
 
+    boolean isHolistic() {
+      return !partials.stream().allMatch(Partial::merges);
+    }
+
+    /** The numbers of the holistic partials, in the sets that are computed together. */
+    Collection<List<Integer>> holisticSets() {
+      Map<List<Object>, List<Integer>> sets = new LinkedHashMap<>();
+      for (int i = 0; i < partials.size(); i++) {
+        Partial partial = partials.get(i);
+        if (!partial.merges()) {
+          List<Object> key = List.of(partial.requireHolistic().getClass(), partial.arguments);
+          sets.computeIfAbsent(key, first -> new ArrayList<>()).add(i);
+        }
+      }
+      return sets.values();
+    }
+
     long slotBytes() {
       return functions().stream().mapToLong(AggregateFunction::slotBytes).sum();
     }
@@ -74,9 +95,22 @@ public record FoldPlan(
     }
   }
 
-  /** An aggregate of some of a fold's arguments; if distinct, a count. */
-  public record Partial(AggregateFunction function, List<Integer> arguments, boolean distinct)
-      implements Serializable {}
+  /**
+   * An aggregate of some of a fold's arguments.
+   *
+   * @param holistic computes the function's states, if they cannot be folded layer by layer
+   */
+  public record Partial(
+      AggregateFunction function, List<Integer> arguments, @Nullable HolisticFold holistic)
+      implements Serializable {
+    boolean merges() {
+      return holistic == null;
+    }
+
+    HolisticFold requireHolistic() {
+      return Objects.requireNonNull(holistic);
+    }
+  }
 
   /**
    * An aggregate of the query, whose state is the merge of its parts', which share no pair.
@@ -124,8 +158,8 @@ public record FoldPlan(
     return !keys.get(folded()).types().isEmpty();
   }
 
-  boolean hasDistinct() {
-    return folds.stream().flatMap(fold -> fold.partials.stream()).anyMatch(Partial::distinct);
+  boolean isHolistic() {
+    return folds.stream().anyMatch(Fold::isHolistic);
   }
 
   List<DataType> keyTypes() {

@@ -31,7 +31,7 @@ record Foldability(FoldPlan plan, JoinInputs inputs) {
 
   /** Whether the pairs may be needed, or be cheaper, whatever the columns' statistics say. */
   static boolean isInDoubt(FoldPlan plan) {
-    return plan.hasDistinct()
+    return plan.isHolistic()
         || plan.hasFoldedKeys()
         || !filteredRanges(plan).isEmpty()
         || !plan.splitDoubles().left().types().isEmpty()

@@ -43,12 +43,18 @@ final class FoldedGroups {
     fold = kept.plan.folds().get(0);
     rows = piece.load(memory);
     Projection projection = kept.plan.keys().get(kept.plan.folded());
-    Relation values =
-        Terms.evaluate(query, projection, rows, () -> kept.pairedRows(fold, rows), memory);
+    Relation values = keysOf(kept, rows, memory);
     labels = Labels.of(query, values, projection.types(), memory);
     keys = values.reorder(query, labels.members(rows.rows(), memory), labels.count(), memory);
     long mostRows = (long) query.threshold(Threshold.SHARED_SEARCH_ROWS) * kept.rows.rows();
     whole = rows.rows() <= mostRows ? kept.onlyForwardLayer(rows, memory) : null;
+  }
+
+  /** The group keys of some folded rows. They may be NULL for a row that is in no pair. */
+  static Relation keysOf(KeptPiece kept, Relation rows, Reservation memory) {
+    Projection keys = kept.plan.keys().get(kept.plan.folded());
+    return Terms.evaluate(
+        kept.query, keys, rows, () -> kept.pairedRows(kept.plan.folds().get(0), rows), memory);
   }
 
   int count() {
@@ -76,7 +82,7 @@ final class FoldedGroups {
     return keys;
   }
 
-  /** Does the work that all groups share. For the labels, see {@link LayerFold#compute}. */
+  /** Does the work that all groups share. For the labels, see {@link KeptPiece#fold}. */
   Kernel prepare(@Nullable Labels keptGroups) {
     Layer layer = whole;
     if (layer == null) {
@@ -93,7 +99,8 @@ final class FoldedGroups {
 
     query.counters().note("the groups share one search");
     return (group, own) ->
-        kept.fold(fold, layer.labelled(query, labels.of(), group, own), arguments, keptGroups);
+        kept.foldOnlyLayer(
+            layer.labelled(query, labels.of(), group, own), rows, arguments, keptGroups);
   }
 
   private Relation load(int[] order, int from, int size, Reservation into) {
@@ -103,7 +110,7 @@ final class FoldedGroups {
   }
 
   /** A group's keys, repeated to fill a batch. */
-  Column[] repeatedKeys(int group) {
+  static Column[] repeatedKeys(Relation keys, int group) {
     return new BatchBuffer(keys.columns().length)
         .gather(keys.columns(), RowLists.repeated(group, Batch.MAX_ROWS), Batch.MAX_ROWS)
         .columns();

@@ -1,10 +1,12 @@
 package io.rangefold.runtime.fold;
 
+import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.join.Phases;
 import io.rangefold.runtime.join.Piece;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Labels;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +25,36 @@ record GroupedFold() implements FoldStrategy {
     Labels labels = groups == null ? null : groups.labels();
     KeptGroups few = groups == null ? null : KeptGroups.of(kept, groups);
     Phases phases = new Phases(kept.query);
-    phases.addEach(kept.partners, partner -> fold(kept, partner, labels, few));
-    return phases.open(0, kept.memory::close);
+    if (!kept.plan.isHolistic() || kept.partners.size() <= 1) {
+      phases.addEach(kept.partners, partner -> fold(kept, partner, labels, few));
+      return phases.open(0, kept.memory::close);
+    }
+    // A holistic partial must see all the rows of a folded group together.
+    FoldedSplit split =
+        new FoldedSplit(
+            kept,
+            kept.partners,
+            kept.plan.keys().get(kept.plan.folded()).types(),
+            (rows, memory) -> FoldedGroups.keysOf(kept, rows, memory));
+    phases.addEach(
+        split.ranges(),
+        range ->
+            range.pieces().size() == 1
+                ? fold(kept, range.pieces().get(0), labels, few)
+                : foldOneGroup(kept, range, labels));
+    return phases.open(
+        0,
+        () -> {
+          split.close();
+          kept.memory.close();
+        });
+  }
+
+  private static Source foldOneGroup(
+      KeptPiece kept, FoldedSplit.KeyRange group, @Nullable Labels labels) {
+    Reservation own = kept.memory.child();
+    Column[] keys = FoldedGroups.repeatedKeys(group.firstKey().apply(own), 0);
+    return kept.emit(kept.fold(group.pieces(), List.of(), labels, own), keys, own);
   }
 
   private static Source fold(
@@ -42,7 +72,8 @@ record GroupedFold() implements FoldStrategy {
           IntStream.range(0, folded.count()).boxed().toList(),
           group -> {
             Reservation own = memory.child();
-            return kept.emit(kernel.fold(group, own), folded.repeatedKeys(group), own);
+            return kept.emit(
+                kernel.fold(group, own), FoldedGroups.repeatedKeys(folded.keys(), group), own);
           });
     }
     return phases.open(0, memory::close);

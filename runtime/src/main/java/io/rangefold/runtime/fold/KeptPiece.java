@@ -83,24 +83,33 @@ final class KeptPiece {
    * Folds all of the given parts of the folded side.
    *
    * @param totals one slot each, of further parts whose every row matches every kept row
-   * @param groups see {@link LayerFold#compute}
+   * @param groups the groups of the kept rows, if a holistic partial needs them and some share one
    */
   Partials fold(
       List<Piece> parts, List<Slots> totals, @Nullable Labels groups, Reservation result) {
-    if (parts.size() == 1 && totals.isEmpty() && plan.matches().size() == 1) {
-      return foldOnlyMatch(parts.get(0), groups, result);
+    if (parts.size() == 1 && totals.isEmpty() && plan.matches().size() == 1 && !plan.isHolistic()) {
+      return foldOnlyMatch(parts.get(0), result);
     }
     List<Slots> slots = plan.folds().stream().map(fold -> newSlots(fold, result)).toList();
     for (Piece part : parts) {
       try (Reservation scratch = result.child()) {
         Relation folded = part.load(scratch);
         for (int i = 0; i < slots.size(); i++) {
-          merge(plan.folds().get(i), folded, groups, slots.get(i), scratch);
+          try (Reservation own = scratch.child()) {
+            FoldPairs pairs = new FoldPairs(this, plan.folds().get(i), folded, own);
+            merge(pairs, slots.get(i));
+            if (parts.size() == 1) {
+              HolisticInput.fold(pairs, groups, slots.get(i));
+            }
+          }
         }
         if (parts.size() > 1) {
           slots.forEach(Slots::ownText);
         }
       }
+    }
+    for (int i = 0; parts.size() > 1 && i < slots.size(); i++) {
+      HolisticInput.fold(this, plan.folds().get(i), parts, groups, slots.get(i));
     }
     if (!totals.isEmpty()) {
       Slots sum = new Slots(query, plan.folds().get(0).functions(), 1, result);
@@ -111,17 +120,17 @@ final class KeptPiece {
   }
 
   /** Only the data shows how many layers a match has, and a single one needs no slots. */
-  private Partials foldOnlyMatch(Piece part, @Nullable Labels groups, Reservation result) {
+  private Partials foldOnlyMatch(Piece part, Reservation result) {
     Fold fold = plan.folds().get(0);
     Reservation own = result.child();
     Relation folded = part.load(own);
     Relation arguments = arguments(fold, folded, own);
     List<Supplier<Layer>> layers = layers(fold, inputs.match(), folded, own);
     if (layers.size() == 1) {
-      return fold(fold, layers.get(0).get(), arguments, groups);
+      return fold(fold, layers.get(0).get(), arguments);
     }
     Slots slots = newSlots(fold, result);
-    forEach(layers, layer -> slots.merge(fold(fold, layer, arguments, groups)));
+    forEach(layers, layer -> slots.merge(fold(fold, layer, arguments)));
     own.close();
     return Partials.of(rows.rows(), List.of(slots));
   }
@@ -131,17 +140,29 @@ final class KeptPiece {
     return new Slots(query, fold.functions(), rows.rows(), target);
   }
 
-  private void merge(
-      Fold fold, Relation folded, @Nullable Labels groups, Slots slots, Reservation parent) {
-    try (Reservation scratch = parent.child()) {
-      Relation arguments = arguments(fold, folded, scratch);
-      forEachLayer(fold, folded, layer -> slots.merge(fold(fold, layer, arguments, groups)));
+  private void merge(FoldPairs pairs, Slots slots) {
+    if (pairs.fold().partials().stream().anyMatch(Partial::merges)) {
+      pairs.forEachLayer(layer -> slots.merge(fold(pairs.fold(), layer, pairs.arguments())));
     }
   }
 
-  Partials fold(Fold fold, Layer layer, Relation arguments, @Nullable Labels groups) {
+  /** Folds one layer that holds all the pairs of the plan's only fold. */
+  Partials foldOnlyLayer(
+      Layer layer, Relation folded, Relation arguments, @Nullable Labels groups) {
+    Fold fold = plan.folds().get(0);
+    if (!fold.isHolistic()) {
+      return fold(fold, layer, arguments);
+    }
+    Slots slots = newSlots(fold, layer.memory());
+    FoldPairs pairs = new FoldPairs(this, fold, folded, arguments, layer, layer.memory());
+    merge(pairs, slots);
+    HolisticInput.fold(pairs, groups, slots);
+    return Partials.of(rows.rows(), List.of(slots));
+  }
+
+  private Partials fold(Fold fold, Layer layer, Relation arguments) {
     query.counters().cover(fold.equals(plan.folds().get(0)) ? layer.ranges().width() : 0);
-    return new LayerFold(query, fold, layer, plan.folded(), arguments).compute(groups);
+    return new LayerFold(query, fold, layer, plan.folded(), arguments).compute();
   }
 
   Relation arguments(Fold fold, Relation folded, Reservation target) {
@@ -183,7 +204,7 @@ final class KeptPiece {
     return pairs.sum();
   }
 
-  private void forEachLayer(Fold fold, Relation folded, Consumer<Layer> action) {
+  void forEachLayer(Fold fold, Relation folded, Consumer<Layer> action) {
     for (Match branch : fold.branches()) {
       try (Reservation scratch = memory.child()) {
         forEach(layers(fold, branch, folded, scratch), action);
@@ -192,7 +213,7 @@ final class KeptPiece {
   }
 
   /** Makes one layer at a time, and passes it on unless it has no pair. */
-  private static void forEach(List<Supplier<Layer>> layers, Consumer<Layer> action) {
+  static void forEach(List<Supplier<Layer>> layers, Consumer<Layer> action) {
     for (Supplier<Layer> next : layers) {
       Layer layer = next.get();
       if (layer.ranges().width() > 0) {
@@ -202,15 +223,13 @@ final class KeptPiece {
     }
   }
 
-  private List<Supplier<Layer>> layers(
-      Fold fold, Match branch, Relation folded, Reservation target) {
+  List<Supplier<Layer>> layers(Fold fold, Match branch, Relation folded, Reservation target) {
     Matcher matcher = matcher(branch, folded, target);
-    return fold.partials().stream().anyMatch(Partial::distinct)
-        ? List.of(() -> matcher.onlyLayer(plan.folded()))
-        : matcher.exactCover(plan.folded());
+    return matcher.exactCover(
+        plan.folded(), fold.isHolistic() ? plan.folded() : matcher.smaller(plan.folded()));
   }
 
-  private Matcher matcher(Match branch, Relation folded, Reservation target) {
+  Matcher matcher(Match branch, Relation folded, Reservation target) {
     return inputs.join.matcher(branch, Sides.of(plan.kept(), rows, folded), target);
   }
 }

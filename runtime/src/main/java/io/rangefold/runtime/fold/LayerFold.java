@@ -4,22 +4,17 @@ import io.rangefold.runtime.aggregate.AggregateFunction;
 import io.rangefold.runtime.aggregate.Trait;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.NoInline;
-import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.fold.FoldPlan.Fold;
 import io.rangefold.runtime.fold.FoldPlan.Partial;
 import io.rangefold.runtime.match.Layer;
 import io.rangefold.runtime.match.Side;
-import io.rangefold.runtime.range.DistinctCounts;
 import io.rangefold.runtime.range.Folded;
-import io.rangefold.runtime.range.Labels;
 import io.rangefold.runtime.range.RangeFold;
 import io.rangefold.runtime.relation.Relation;
-import io.rangefold.runtime.type.DataType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Computes a fold's partials over one layer: forward if the folded side is the ordered one, and
@@ -44,18 +39,17 @@ final class LayerFold {
     forward = layer.ordered() == folded;
   }
 
-  /**
-   * Folds.
-   *
-   * @param groups the groups of the kept rows, if a distinct count needs them and some share one
-   */
-  Partials compute(@Nullable Labels groups) {
+  /** Folds the partials that merge. The states of the others are null. */
+  Partials compute() {
     List<Partial> partials = fold.partials();
     int[] sources = new int[partials.size()];
     Map<Integer, Folded> computed = new HashMap<>();
     for (int i = 0; i < sources.length; i++) {
-      sources[i] = sourceOf(partials.get(i));
-      computed.computeIfAbsent(sources[i], source -> fold(partials.get(source), groups));
+      sources[i] = i;
+      if (partials.get(i).merges()) {
+        sources[i] = sourceOf(partials.get(i));
+        computed.computeIfAbsent(sources[i], source -> fold(partials.get(source)));
+      }
     }
     if (computed.values().stream().noneMatch(Folded::readsArguments)) {
       arranged.values().forEach(column -> column.free(layer.memory()));
@@ -79,7 +73,8 @@ final class LayerFold {
       }
       for (int i = 0; i < sources.length; i++) {
         Column[] source = states[sources[i]];
-        states[i] = functions.get(i).is(Trait.COUNTS) ? new Column[] {source[0]} : source;
+        states[i] =
+            source != null && functions.get(i).is(Trait.COUNTS) ? new Column[] {source[0]} : source;
       }
       return states;
     };
@@ -94,7 +89,7 @@ final class LayerFold {
     int like = -1;
     for (int i = 0; i < partials.size(); i++) {
       Partial other = partials.get(i);
-      if (partial.function().is(Trait.COUNTS) && !partial.distinct() && !other.distinct()) {
+      if (partial.function().is(Trait.COUNTS) && other.merges()) {
         boolean sameRows =
             other.function().is(Trait.LINEAR) && nullable(other).equals(nullable(partial));
         if (sameRows && !other.function().is(Trait.COUNTS)) {
@@ -102,7 +97,7 @@ final class LayerFold {
         }
         like = like < 0 && sameRows ? i : like;
       } else if (like < 0
-          && other.distinct() == partial.distinct()
+          && other.merges()
           && other.arguments().equals(partial.arguments())
           && (other.equals(partial) || other.function().sharesStateWith(partial.function()))) {
         like = i;
@@ -118,19 +113,11 @@ final class LayerFold {
         .toList();
   }
 
-  private Folded fold(Partial partial, @Nullable Labels groups) {
-    boolean counts = partial.function().is(Trait.COUNTS) && !partial.distinct();
+  private Folded fold(Partial partial) {
+    boolean counts = partial.function().is(Trait.COUNTS);
     Column[] columns =
         (counts ? nullable(partial) : partial.arguments())
             .stream().map(this::arrange).toArray(Column[]::new);
-    if (partial.distinct()) {
-      DistinctCounts distinct = new DistinctCounts(query, layer.memory());
-      DataType type = fold.arguments().types().get(partial.arguments().get(0));
-      Labels arrangedGroups = groups == null ? null : arrange(groups);
-      return forward
-          ? distinct.forward(columns[0], type, layer.ranges(), arrangedGroups)
-          : distinct.reverse(columns[0], type, layer.ranges(), arrangedGroups);
-    }
     return forward
         ? RangeFold.forward(query, partial.function(), columns, layer.ranges(), layer.memory())
         : RangeFold.reverse(query, partial.function(), columns, layer.ranges(), layer.memory());
@@ -139,17 +126,5 @@ final class LayerFold {
   private Column arrange(int argument) {
     return arranged.computeIfAbsent(
         argument, key -> layer.arrange(query, folded, arguments.column(argument)));
-  }
-
-  /** The groups of the kept rows, numbered by range or by ordinal as the layer has them. */
-  private Labels arrange(Labels groups) {
-    int[] order = layer.of(folded.other()).rows();
-    if (order == null) {
-      return groups;
-    }
-    int count = forward ? layer.ranges().count() : layer.ranges().end();
-    int[] labels = layer.memory().ints(count);
-    RowLists.gather(groups.of(), order, 0, count, labels);
-    return new Labels(labels, groups.count());
   }
 }

@@ -33,7 +33,7 @@ record LayeredFold() implements FoldStrategy {
   /** A partner that lies within every range is not folded again, but adds its known total. */
   private static Source fold(KeptPiece kept, Pieces pieces, Map<Piece, Slots> known) {
     FoldPlan plan = kept.plan;
-    boolean addsTotals = plan.folds().size() == 1 && !plan.hasDistinct() && kept.rows.rows() > 0;
+    boolean addsTotals = plan.folds().size() == 1 && !plan.isHolistic() && kept.rows.rows() > 0;
     List<Piece> parts = new ArrayList<>();
     List<Slots> totals = new ArrayList<>();
     for (Piece partner : kept.partners) {
@@ -46,7 +46,7 @@ record LayeredFold() implements FoldStrategy {
         parts.add(partner);
       }
     }
-    KeptPiece.Groups groups = plan.hasDistinct() ? kept.groups() : null;
+    KeptPiece.Groups groups = plan.isHolistic() ? kept.groups() : null;
     Partials partials =
         kept.fold(parts, totals, groups == null ? null : groups.labels(), kept.memory);
     return kept.emit(partials, new Column[0], kept.memory);

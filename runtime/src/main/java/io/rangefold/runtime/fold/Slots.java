@@ -46,6 +46,11 @@ final class Slots {
     return new Slots(query, functions, size, function -> function.newAccumulator(memory));
   }
 
+  /** The slots of one aggregate. */
+  Accumulator of(int aggregate) {
+    return states.get(aggregate);
+  }
+
   /** Merges the partials of a layer into the slots of their kept rows. */
   void merge(Partials layer) {
     int[] order = layer.kept().rows();
@@ -62,12 +67,14 @@ final class Slots {
         });
   }
 
-  /** Merges a batch of states, given for each aggregate, into some slots. */
+  /** Merges a batch of states, given for each aggregate or null, into some slots. */
   void merge(int[] slots, Column[][] batch, int count) {
     for (int i = 0; i < batch.length; i++) {
       Accumulator target = states.get(i);
       Column[] source = batch[i];
-      NoInline.run(() -> target.merge(slots, source, count));
+      if (source != null) {
+        NoInline.run(() -> target.merge(slots, source, count));
+      }
     }
   }
 

@@ -200,6 +200,11 @@ public final class JoinInputs {
     return demand.besidePieces(of, () -> other.copiedTextBytes() / Math.max(1, sharers));
   }
 
+  /** What each piece of a side that has been cut must fit. */
+  public Quota quota(Side side) {
+    return cutter.quota(side);
+  }
+
   /** See {@link PieceCutter#regroup}. */
   public @Nullable Pieces regroup(Pieces pieces, Map<Side, Projection> keys) {
     return cutter.regroup(pieces, keys);

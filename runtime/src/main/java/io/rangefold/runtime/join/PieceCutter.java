@@ -106,8 +106,12 @@ final class PieceCutter {
         : new Pieces(all, pair -> Pieces.Meeting.SOME, pieces.release());
   }
 
+  Quota quota(Side side) {
+    return Objects.requireNonNull(quotas.get(side));
+  }
+
   private List<Piece> regroup(Pieces pieces, Side side, Projection keys) {
-    Quota quota = Objects.requireNonNull(quotas.get(side));
+    Quota quota = quota(side);
     int count = (int) (1.25 * pieces.all().get(side).size()) + 1;
     List<Integer> columns = IntStream.range(0, keys.types().size()).boxed().toList();
     Supplier<Router> routers =

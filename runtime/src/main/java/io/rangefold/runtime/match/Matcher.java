@@ -127,13 +127,17 @@ public final class Matcher {
    * @param folded the side whose rows may have several ordinals in a layer
    */
   public List<Supplier<Layer>> exactCover(Side folded) {
+    return exactCover(folded, smaller(folded));
+  }
+
+  /** The same, with a side to order where the bounds leave the choice. */
+  public List<Supplier<Layer>> exactCover(Side folded, Side ordered) {
     List<Supplier<Layer>> all = new ArrayList<>();
     for (Region region : regions) {
       Members members = region.members;
       Layer tested = region.axes.isEmpty() ? null : layers.tested(members, region.axes, folded);
 
-      all.addAll(
-          tested != null ? List.of(() -> tested) : exact(members, region.axes, smaller(folded)));
+      all.addAll(tested != null ? List.of(() -> tested) : exact(members, region.axes, ordered));
     }
     return all;
   }

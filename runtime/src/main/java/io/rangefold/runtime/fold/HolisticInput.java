@@ -1,0 +1,114 @@
+package io.rangefold.runtime.fold;
+
+import io.rangefold.runtime.aggregate.Accumulator;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.fold.FoldPlan.Fold;
+import io.rangefold.runtime.fold.FoldPlan.Partial;
+import io.rangefold.runtime.join.Piece;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.range.Labels;
+import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a {@link HolisticFold} works on: kept rows that make up whole groups, and all their pairs.
+ *
+ * @param groups the groups of the kept rows, or null if each row is its own
+ * @param targets the partials to compute, which have the same arguments
+ * @param parts the folded rows: one part if they fit in memory, and otherwise parts in ascending
+ *     order of the arguments
+ * @param memory closed when the fold returns
+ */
+public record HolisticInput(
+    KeptPiece kept,
+    Fold fold,
+    @Nullable Labels groups,
+    List<Target> targets,
+    List<Part> parts,
+    Reservation memory) {
+
+  /** A partial, and its slot for each kept row. */
+  record Target(Partial partial, Accumulator slots) {}
+
+  /**
+   * Folded rows that fit in memory. No value is in two parts, unless it has too many rows for one.
+   *
+   * @param continuesValue whether this part and the one before hold only one value, the same
+   */
+  record Part(boolean continuesValue, Consumer<Consumer<FoldPairs>> visitor) {
+    /** Loads the part for as long as an action runs. It may be visited again. */
+    void visit(Consumer<FoldPairs> action) {
+      visitor.accept(action);
+    }
+  }
+
+  /** Computes a fold's holistic partials over pairs that are all in memory. */
+  static void fold(FoldPairs pairs, @Nullable Labels groups, Slots slots) {
+    List<Part> whole = List.of(new Part(false, action -> action.accept(pairs)));
+    for (List<Target> targets : targets(pairs.fold(), slots)) {
+      try (Reservation scratch = pairs.memory().child()) {
+        new HolisticInput(pairs.kept(), pairs.fold(), groups, targets, whole, scratch).run();
+      }
+    }
+  }
+
+  /** The same over several pieces of the folded side, which are partitioned anew by value. */
+  static void fold(
+      KeptPiece kept, Fold fold, List<Piece> pieces, @Nullable Labels groups, Slots slots) {
+    for (List<Target> targets : targets(fold, slots)) {
+      List<Integer> arguments = targets.get(0).partial.arguments();
+      try (Reservation scratch = kept.memory.child();
+          FoldedSplit split =
+              new FoldedSplit(
+                  kept,
+                  pieces,
+                  arguments.stream().map(fold.arguments().types()::get).toList(),
+                  (rows, memory) -> kept.arguments(fold, rows, memory).select(arguments))) {
+        List<Part> parts = new ArrayList<>();
+        for (FoldedSplit.KeyRange range : split.ranges()) {
+          for (int i = 0; i < range.pieces().size(); i++) {
+            Piece piece = range.pieces().get(i);
+            parts.add(new Part(i > 0, action -> visit(kept, fold, piece, slots, action)));
+          }
+        }
+        new HolisticInput(kept, fold, groups, targets, parts, scratch).run();
+      }
+    }
+  }
+
+  private static void visit(
+      KeptPiece kept, Fold fold, Piece piece, Slots slots, Consumer<FoldPairs> action) {
+    try (Reservation scratch = kept.memory.child()) {
+      action.accept(new FoldPairs(kept, fold, piece.load(scratch), scratch));
+      slots.ownText();
+    }
+  }
+
+  private static List<List<Target>> targets(Fold fold, Slots slots) {
+    return fold.holisticSets().stream()
+        .map(set -> set.stream().map(i -> new Target(fold.partials().get(i), slots.of(i))).toList())
+        .toList();
+  }
+
+  private void run() {
+    targets.get(0).partial.requireHolistic().fold(this);
+  }
+
+  Query query() {
+    return kept.query;
+  }
+
+  /** The type of the first argument. */
+  DataType type() {
+    return fold.arguments().types().get(targets.get(0).partial.arguments().get(0));
+  }
+
+  /** The arguments of the targets, for each folded row of a part. */
+  Relation arguments(FoldPairs pairs) {
+    return pairs.arguments().select(targets.get(0).partial.arguments());
+  }
+}
