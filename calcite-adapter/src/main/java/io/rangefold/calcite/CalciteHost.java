@@ -92,7 +92,7 @@ final class CalciteHost implements JoinHost {
           && folding.measures().stream().allMatch(measure -> canCompute(measure, folding));
     }
     return node instanceof PairJoin join
-        && !join.isAsOf()
+        && join.method().first() == null
         && join.getJoinType() != JoinRelType.LEFT_MARK
         && needsRanges(join.method().branches())
         && canMatch(join, join.method().branches());

@@ -9,6 +9,7 @@ import io.rangefold.planner.condition.KeyBound;
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Risk;
 import io.rangefold.runtime.exec.Projection;
+import io.rangefold.runtime.join.InputColumn;
 import io.rangefold.runtime.match.Bound;
 import io.rangefold.runtime.match.Bound.Comparison;
 import io.rangefold.runtime.match.Match;
@@ -50,6 +51,13 @@ final class BranchLowering {
 
   RelDataType row(Side side) {
     return (side == Side.LEFT ? join.getLeft() : join.getRight()).getRowType();
+  }
+
+  /** The column behind a field of a pair. */
+  InputColumn inputColumn(int field) {
+    return field < scope.leftWidth()
+        ? new InputColumn(Side.LEFT, field)
+        : new InputColumn(Side.RIGHT, field - scope.leftWidth());
   }
 
   /** The columns of the widened inputs. To be called once every branch has been described. */

@@ -2,6 +2,7 @@ package io.rangefold.lowering;
 
 import io.rangefold.planner.fold.RangeAggregateJoin;
 import io.rangefold.planner.join.PairJoin;
+import io.rangefold.planner.join.TopKMethod;
 import io.rangefold.runtime.description.JoinDescription;
 import java.util.List;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -24,7 +25,9 @@ public record JoinLowering(ExpressionHost host) {
 
   /** The join with only these fields of its output, which spares copying the others. */
   public JoinDescription lower(PairJoin join, List<Integer> fields) {
-    return new PairLowering(join, host).lower(fields);
+    PairLowering pairs = new PairLowering(join, host);
+    TopKMethod first = join.method().first();
+    return first == null ? pairs.lower(fields) : pairs.lower(fields, first);
   }
 
   public JoinDescription lower(RangeAggregateJoin join) {

@@ -1,7 +1,9 @@
 package io.rangefold.lowering;
 
 import io.rangefold.planner.join.PairJoin;
+import io.rangefold.planner.join.TopKMethod;
 import io.rangefold.runtime.description.PairDescription;
+import io.rangefold.runtime.description.TopKDescription;
 import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.join.Branch;
 import io.rangefold.runtime.join.InputColumn;
@@ -9,7 +11,6 @@ import io.rangefold.runtime.join.JoinKind;
 import io.rangefold.runtime.join.JoinPlan;
 import io.rangefold.runtime.join.JoinShape;
 import io.rangefold.runtime.join.Residual;
-import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Sides;
 import java.util.List;
 import org.apache.calcite.rel.core.JoinRelType;
@@ -40,6 +41,12 @@ final class PairLowering {
     };
   }
 
+  /** Describes a top-k join. */
+  TopKDescription lower(List<Integer> fields, TopKMethod first) {
+    return new TopKLowering(first, branches, host).lower(lower(fields), join.method().branches());
+  }
+
+  /** Describes all the pairs that match. */
   PairDescription lower(List<Integer> fields) {
     JoinKind kind = kind(join.getJoinType());
     List<Branch> described = join.method().branches().stream().map(this::branch).toList();
@@ -49,19 +56,25 @@ final class PairLowering {
                 field ->
                     kind == JoinKind.MARK && field == branches.scope().leftWidth()
                         ? InputColumn.MARK
-                        : column(field))
+                        : branches.inputColumn(field))
             .toList();
     Sides<Projection> columns = branches.columns();
     JoinShape shape = new JoinShape(kind, Sides.of(side -> columns.get(side).types()), outputs);
-    Side smaller = join.isAsOf() ? Side.RIGHT : BranchLowering.side(join.method().build());
-    return new PairDescription(columns, new JoinPlan(shape, described, smaller, join.isAsOf()));
+    JoinPlan plan = new JoinPlan(shape, described, BranchLowering.side(join.method().build()));
+    return new PairDescription(columns, plan);
   }
 
   private Branch branch(io.rangefold.planner.condition.Branch branch) {
-    if (join.isAsOf()) {
-      return new Branch(branches.match(branch, true), null, null);
-    }
     Residual residual = residual(branch.tests(true));
+    if (join.method().first() != null) {
+      // A walk would pass by every row that a filter refuses. The residual raises a filter's
+      // errors.
+      return new Branch(
+          branches.match(
+              branch.guardedBy(branch.filters().stream().map(host::unlessFails).toList()), false),
+          residual,
+          null);
+    }
     Residual recheck = branch.inequalities().isEmpty() ? residual : residual(branch.tests(false));
     return new Branch(branches.match(branch, false), residual, recheck);
   }
@@ -72,14 +85,7 @@ final class PairLowering {
     }
     Narrowed tested = Narrowed.of(List.of(branches.scope().and(conditions)));
     return new Residual(
-        tested.fields().stream().map(this::column).toList(),
+        tested.fields().stream().map(branches::inputColumn).toList(),
         host.condition(tested.expressions().get(0)));
-  }
-
-  private InputColumn column(int field) {
-    int leftWidth = branches.scope().leftWidth();
-    return field < leftWidth
-        ? new InputColumn(Side.LEFT, field)
-        : new InputColumn(Side.RIGHT, field - leftWidth);
   }
 }

@@ -56,7 +56,6 @@ class StrategyTest {
           small a JOIN large b ON b.k BETWEEN a.k AND a.hi     |                        | LayeredJoin, because searching 200 rows
           small a JOIN large b ON a.k = b.k OR a.id = b.id     |                        | LayeredJoin, because the condition has alternatives
           small a JOIN large b ON a.k = b.k                    | grant_pages=1          | LayeredJoin, because the build side does not fit
-          small a ASOF JOIN large b ON a.k >= b.k              |                        | AsOfJoin, because
           small a JOIN large b ON a.k / 9 = b.k AND a.v < b.v  | max_tested_cluster_rows=1 | LayeredJoin, because one key has
           few a JOIN large b ON a.id = b.id                    |                        | dynamic filter: range
           """)
@@ -96,7 +95,7 @@ class StrategyTest {
         switch (strategy) {
           case "LookupJoin", "HashJoin", "PartitionedJoin", "LayeredJoin" ->
               PAIRS + "small a FULL JOIN large b ON a.id = b.k";
-          case "AsOfJoin" -> PAIRS + "small a ASOF JOIN large b ON a.k >= b.k";
+
           case "DenseKeyFold", "EagerAggregation", "GroupJoin", "LayeredFold" ->
               SUMS + "small a LEFT JOIN large b ON a.g = b.g GROUP BY 1";
           case "NestedLoopFold" ->

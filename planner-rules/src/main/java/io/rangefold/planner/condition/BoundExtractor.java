@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Finds the ways to read an inequality as a bound on a key. {@code a.x - b.y < 5} bounds {@code
  * a.x} by {@code b.y + 5}, and just as well {@code b.y} by {@code a.x - 5}.
  */
-record BoundExtractor(JoinScope scope) {
+public record BoundExtractor(JoinScope scope) {
   private static final int MAX_WORD_DIGITS = 18;
 
   /** Dimensions of one bound each, the simplest first. */
@@ -196,7 +196,7 @@ record BoundExtractor(JoinScope scope) {
   }
 
   /** Whether the values of two exact types are the same integers when they are equal. */
-  static boolean isAlike(RelDataType one, RelDataType two) {
+  public static boolean isAlike(RelDataType one, RelDataType two) {
     return isIntegerWord(one) && isIntegerWord(two) && Addend.scale(one) == Addend.scale(two);
   }
 

@@ -2,6 +2,7 @@ package io.rangefold.planner.condition;
 
 import static io.rangefold.planner.condition.JoinScope.operand;
 
+import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Risk;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -95,33 +96,16 @@ public record Branch(
     return new Branch(conjuncts, List.of(), List.of(), List.of(), List.of(), List.of(), conjuncts);
   }
 
-  /**
-   * The equalities of an as-of join, and its one inequality as a bound on a key of the right side.
-   */
-  public static @Nullable Branch asOf(
-      JoinScope scope, List<RexNode> conjuncts, RexNode inequality) {
-    Branch branch = of(scope, conjuncts, null);
-    if (!JoinScope.isInequality(inequality)
-        || scope.needsPair(inequality)
-        || !branch.residual.isEmpty()) {
-      return null;
-    }
-    int right = scope.reads(operand(inequality, 0), JoinSide.RIGHT) ? 0 : 1;
-    SqlKind kind = right == 0 ? inequality.getKind() : inequality.getKind().reverse();
-    Dimension dimension =
-        new BoundExtractor(scope)
-            .plain(
-                JoinSide.RIGHT, operand(inequality, right), kind, operand(inequality, 1 - right));
-    return dimension == null
-        ? null
-        : new Branch(
-            conjuncts,
-            branch.equalities,
-            branch.guards,
-            branch.filters,
-            List.of(dimension),
-            List.of(inequality),
-            List.of());
+  /** The same branch with further guards, which its conjuncts imply. */
+  public Branch guardedBy(List<RexNode> more) {
+    return new Branch(
+        conjuncts,
+        equalities,
+        Expressions.concat(guards, more),
+        filters,
+        dimensions,
+        inequalities,
+        residual);
   }
 
   /**

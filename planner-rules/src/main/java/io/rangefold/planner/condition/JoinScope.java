@@ -166,11 +166,11 @@ public record JoinScope(RexBuilder rex, int leftWidth, Predicate<RexCall> hasOur
     return sources.stream().distinct().toList();
   }
 
-  static boolean isLess(SqlKind comparison) {
+  public static boolean isLess(SqlKind comparison) {
     return comparison == SqlKind.LESS_THAN || comparison == SqlKind.LESS_THAN_OR_EQUAL;
   }
 
-  static boolean isInequality(RexNode condition) {
+  public static boolean isInequality(RexNode condition) {
     return condition.isA(
         List.of(
             SqlKind.LESS_THAN,

@@ -190,7 +190,7 @@ public record TimeDifferences(JoinScope scope) {
   }
 
   /** Only a difference of times is sure to have no months, whose seconds are not their order. */
-  private static boolean isElapsedSeconds(RexNode value) {
+  public static boolean isElapsedSeconds(RexNode value) {
     return ScalarTrait.DATE_PART.holdsFor(value)
         && text(operand(value, 0)).equalsIgnoreCase("epoch")
         && Expressions.subtractsTimes(operand(value, 1))
@@ -201,7 +201,8 @@ public record TimeDifferences(JoinScope scope) {
     return number.stripTrailingZeros().scale() <= 0;
   }
 
-  private static @Nullable BigDecimal number(RexNode node) {
+  /** The value of a finite numeric literal, as a double has it. */
+  public static @Nullable BigDecimal number(RexNode node) {
     return node instanceof RexLiteral literal
             && SqlTypeUtil.isNumeric(literal.getType())
             && literal.getValue() instanceof Number value

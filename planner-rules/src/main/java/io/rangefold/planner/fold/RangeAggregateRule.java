@@ -6,6 +6,7 @@ import io.rangefold.planner.condition.JoinScope;
 import io.rangefold.planner.condition.JoinSide;
 import io.rangefold.planner.join.JoinRuleConfig;
 import io.rangefold.planner.join.PairJoinPlanner;
+import io.rangefold.planner.logical.TopKJoin;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.plan.RelOptRuleCall;
@@ -80,7 +81,7 @@ public final class RangeAggregateRule extends RelRule<JoinRuleConfig> {
 
   private static boolean givesPairs(RelNode node) {
     return node instanceof Join join
-        && !(join instanceof AsofJoin)
+        && !(join instanceof AsofJoin || join instanceof TopKJoin)
         && join.getJoinType().projectsRight()
         && PairJoinPlanner.canTake(join);
   }

@@ -3,6 +3,8 @@ package io.rangefold.planner.join;
 import com.google.common.collect.ImmutableList;
 import io.rangefold.planner.condition.Branch;
 import io.rangefold.planner.condition.JoinSide;
+import io.rangefold.planner.logical.TopK;
+import io.rangefold.planner.logical.TopKJoin;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -21,6 +23,7 @@ import org.apache.calcite.rel.logical.LogicalAsofJoin;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlExplainLevel;
 import org.apache.calcite.util.Util;
@@ -35,8 +38,13 @@ public sealed class PairJoin extends Join implements RangefoldRel {
    *
    * @param build the input that is expected to be smaller
    * @param whyPairs what keeps the aggregate above from being folded into the join, if there is one
+   * @param first which of its matches a left row keeps, if not all
    */
-  public record Method(List<Branch> branches, JoinSide build, @Nullable String whyPairs) {}
+  public record Method(
+      List<Branch> branches,
+      JoinSide build,
+      @Nullable String whyPairs,
+      @Nullable TopKMethod first) {}
 
   private PairJoin(
       RelTraitSet traits,
@@ -93,13 +101,22 @@ public sealed class PairJoin extends Join implements RangefoldRel {
   }
 
   @Override
+  public RelNode accept(RexShuttle shuttle) {
+    Join logical = toLogical();
+    RelNode changed = logical.accept(shuttle);
+    return changed == logical ? this : changed;
+  }
+
+  @Override
   public Join toLogical() {
     return logical(left, right, condition, joinType);
   }
 
   private Join logical(RelNode left, RelNode right, RexNode whole, JoinRelType type) {
-    if (!isAsOf()) {
+    if (method.first == null) {
       return LogicalJoin.create(left, right, List.of(), whole, Set.of(), type);
+    } else if (!isAsOf()) {
+      return new TopKJoin(left, right, whole, type, method.first.top());
     }
     // The condition of an as-of join ends with its inequality.
     List<RexNode> conjuncts = RelOptUtil.conjunctions(whole);
@@ -128,14 +145,23 @@ public sealed class PairJoin extends Join implements RangefoldRel {
     for (Branch branch : method.branches) {
       branch.explain(writer.item("method", describe(branch)));
     }
-    return writer
-        .itemIf("build", method.build.name().toLowerCase(Locale.ROOT), !isAsOf())
-        .itemIf("visits_pairs_for", "(" + method.whyPairs + ")", method.whyPairs != null);
+    String whyPairs = method.whyPairs;
+    if (method.first == null) {
+      writer.item("build", method.build.name().toLowerCase(Locale.ROOT));
+    } else {
+      TopK top = method.first.top();
+      writer
+          .item(top.withTies() ? "first_with_ties" : "first", top.count())
+          .itemIf("by", top.order(), !top.order().isEmpty());
+      whyPairs = method.first.whyPairs();
+    }
+    return writer.itemIf("visits_pairs_for", "(" + whyPairs + ")", whyPairs != null);
   }
 
   private String describe(Branch branch) {
-    if (isAsOf()) {
-      return "nearest";
+    String picking = method.first == null ? null : method.first.describe(branch);
+    if (picking != null) {
+      return picking;
     }
     return switch (branch.dimensions().size()) {
       case 0 -> branch.equalities().isEmpty() ? "all_pairs" : "hash";

@@ -5,6 +5,7 @@ import io.rangefold.planner.condition.DisjointForm;
 import io.rangefold.planner.condition.JoinScope;
 import io.rangefold.planner.condition.JoinSide;
 import io.rangefold.planner.logical.Attempt;
+import io.rangefold.planner.logical.TopK;
 import io.rangefold.planner.plan.Risk;
 import io.rangefold.planner.plan.ScalarTrait;
 import io.rangefold.planner.plan.UnsupportedPlanException;
@@ -61,34 +62,41 @@ public record PairJoinPlanner(
   }
 
   /**
-   * Plans any join but an as-of join.
+   * Plans a join that keeps all its matches.
    *
    * @param whyPairs see {@link PairJoin.Method}
    */
   public PairJoin plan(Join join, @Nullable String whyPairs) {
-    JoinScope scope = scope(join);
-    List<RexNode> conjuncts = DisjointForm.conjuncts(scope, join.getCondition());
     JoinSide build = smaller(join);
-    List<Branch> branches =
-        raisesDeferredError(join)
-            ? List.of(Branch.ofResidual(conjuncts))
-            : branches(scope, conjuncts, build);
-    return create(join, join.getCondition(), new PairJoin.Method(branches, build, whyPairs));
+    List<Branch> branches = branches(join, join.getCondition(), build, true);
+    return create(join, join.getCondition(), new PairJoin.Method(branches, build, whyPairs, null));
   }
 
-  /** Returns null if the join has other conditions than equalities and one bound. */
+  /** Plans a join in which each left row keeps its first matches by some condition. */
+  PairJoin plan(Join join, RexNode condition, TopK top) {
+    List<Branch> branches = branches(join, condition, JoinSide.RIGHT, false);
+    TopKMethod first =
+        ranges ? TopKMethod.of(scope(join), top, condition, branches) : TopKMethod.ofPairs(top);
+    return create(join, condition, new PairJoin.Method(branches, smaller(join), null, first));
+  }
+
+  /** Returns null unless the join's match condition is an inequality between its sides. */
   @Nullable PairJoin asOf(AsofJoin join) {
     JoinScope scope = scope(join);
-    List<RexNode> conjuncts = DisjointForm.conjuncts(scope, join.getCondition());
-    Branch branch = Branch.asOf(scope, conjuncts, join.getMatchCondition());
-    if (branch != null) {
-      RexNode whole = scope.and(List.of(join.getCondition(), join.getMatchCondition()));
-      return create(join, whole, new PairJoin.Method(List.of(branch), JoinSide.RIGHT, null));
-    } else if (host.hasOwnJoins()) {
+    RexNode match = join.getMatchCondition();
+    for (int i = 0; i < 2 && JoinScope.isInequality(match) && !scope.needsPair(match); i++) {
+      RexNode key = JoinScope.operand(match, i);
+      if (scope.isOf(key, JoinSide.RIGHT)
+          && scope.isWithin(JoinScope.operand(match, 1 - i), JoinSide.LEFT)) {
+        boolean below = JoinScope.isLess(match.getKind()) == (i == 0);
+        TopK nearest = new TopK(List.of(new TopK.Key(key, below, below)), 1, false);
+        return plan(join, scope.and(List.of(join.getCondition(), match)), nearest);
+      }
+    }
+    if (host.hasOwnJoins()) {
       return null;
     }
-    throw new UnsupportedPlanException(
-        "An ASOF join needs one inequality between its two sides, and otherwise only equalities");
+    throw new UnsupportedPlanException("An ASOF join needs an inequality between its two sides");
   }
 
   private PairJoin create(Join join, RexNode condition, PairJoin.Method method) {
@@ -137,11 +145,18 @@ public record PairJoinPlanner(
   }
 
   /**
-   * An OR is split only if that takes it out of the residual, and equalities alone do not serve.
+   * An OR is split only if that takes it out of the residual.
+   *
+   * @param hashServes whether to leave it there if the rest of the condition is equalities alone
    */
-  private List<Branch> branches(JoinScope scope, List<RexNode> conjuncts, JoinSide build) {
+  private List<Branch> branches(Join join, RexNode condition, JoinSide build, boolean hashServes) {
+    JoinScope scope = scope(join);
+    List<RexNode> conjuncts = DisjointForm.conjuncts(scope, condition);
+    if (raisesDeferredError(join)) {
+      return List.of(Branch.ofResidual(conjuncts));
+    }
     Branch whole = Branch.of(scope, conjuncts, ranges ? build : null);
-    boolean hashed = !whole.equalities().isEmpty() && whole.dimensions().isEmpty();
+    boolean hashed = hashServes && !whole.equalities().isEmpty() && whole.dimensions().isEmpty();
     if (!ranges || hashed || whole.residual().isEmpty() || Risk.of(conjuncts) == Risk.VOLATILE) {
       return List.of(whole);
     }

@@ -1,5 +1,6 @@
 package io.rangefold.planner.join;
 
+import io.rangefold.planner.logical.TopKJoin;
 import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.plan.RelRule;
 import org.apache.calcite.rel.core.AsofJoin;
@@ -15,8 +16,8 @@ import org.apache.calcite.rel.core.Join;
  * </pre>
  *
  * It does not fire if the join has a subquery or a correlation, if it is a mark join whose mark can
- * be NULL, if it is an as-of join with other conditions than equalities and one bound, or if the
- * host refuses the result.
+ * be NULL, if it is an as-of join whose match condition is no inequality between its sides, or if
+ * the host refuses the result.
  */
 public final class PairJoinRule extends RelRule<JoinRuleConfig> {
   public static final JoinRuleConfig CONFIG =
@@ -33,7 +34,12 @@ public final class PairJoinRule extends RelRule<JoinRuleConfig> {
   public void onMatch(RelOptRuleCall call) {
     PairJoinPlanner planner = PairJoinPlanner.of(config, call);
     Join join = call.rel(0);
-    PairJoin pairs = join instanceof AsofJoin asOf ? planner.asOf(asOf) : planner.plan(join, null);
+    PairJoin pairs;
+    if (join instanceof TopKJoin first) {
+      pairs = planner.plan(join, join.getCondition(), first.top());
+    } else {
+      pairs = join instanceof AsofJoin asOf ? planner.asOf(asOf) : planner.plan(join, null);
+    }
     if (pairs != null && config.host().accepts(pairs)) {
       call.transformTo(pairs);
     }

@@ -134,21 +134,19 @@ class PairJoinRuleTest {
   }
 
   @Test
-  void refusesAnAsOfJoinWithoutABoundOrWithTwoIfNothingElseCanRunIt() {
+  void refusesAnAsOfJoinWithoutABoundIfNothingElseCanRunIt() {
     RelNode plan = JoinPlans.logical("FROM a ASOF JOIN b MATCH_CONDITION a.x >= b.x ON a.k = b.k");
     AsofJoin written = (AsofJoin) plan.getInput(0);
-    for (RexNode twice : List.of(written.getCondition(), written.getMatchCondition())) {
-      RelNode join =
-          LogicalAsofJoin.create(
-              written.getLeft(),
-              written.getRight(),
-              List.of(),
-              twice,
-              twice,
-              JoinRelType.ASOF,
-              ImmutableList.of());
-      assertThatThrownBy(() -> planned(join)).isInstanceOf(UnsupportedPlanException.class);
-    }
+    RelNode join =
+        LogicalAsofJoin.create(
+            written.getLeft(),
+            written.getRight(),
+            List.of(),
+            written.getCondition(),
+            written.getCondition(),
+            JoinRelType.ASOF,
+            ImmutableList.of());
+    assertThatThrownBy(() -> planned(join)).isInstanceOf(UnsupportedPlanException.class);
   }
 
   /** A join on the equality of two fields, of a kind that Calcite's SQL cannot say. */

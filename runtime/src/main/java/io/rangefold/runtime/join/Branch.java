@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param residual what a pair must pass besides the match
  * @param recheck the match's dimensions and the residual together, for pairs that were found by
- *     their equalities alone; null if there is neither, or if the join is as-of
+ *     their equalities alone; null if there is neither, or if the join is top-k
  */
 public record Branch(Match match, @Nullable Residual residual, @Nullable Residual recheck)
     implements Serializable {}

@@ -1,6 +1,9 @@
 package io.rangefold.runtime.join;
 
+import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.match.Match;
 import io.rangefold.runtime.match.Side;
+import io.rangefold.runtime.match.Sides;
 import java.io.Serializable;
 import java.util.List;
 
@@ -8,8 +11,19 @@ import java.util.List;
  * A join that emits its pairs, or the left rows that have or lack one.
  *
  * @param smaller the input that the planner expects to be smaller
- * @param asOf whether each left row matches only the right row that is nearest to its bound. There
- *     is then one branch, with one plain bound and no residual.
  */
-public record JoinPlan(JoinShape shape, List<Branch> branches, Side smaller, boolean asOf)
-    implements Serializable {}
+public record JoinPlan(JoinShape shape, List<Branch> branches, Side smaller)
+    implements Serializable {
+  /** The same plan, with what these sources make certain. See {@link Match#given}. */
+  JoinPlan given(Sides<Source> sources) {
+    List<Branch> known =
+        branches.stream()
+            .map(each -> new Branch(each.match().given(sources), each.residual(), each.recheck()))
+            .toList();
+    return new JoinPlan(shape, known, smaller);
+  }
+
+  List<Match> matches() {
+    return branches.stream().map(Branch::match).toList();
+  }
+}

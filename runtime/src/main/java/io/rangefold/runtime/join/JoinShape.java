@@ -15,6 +15,10 @@ public record JoinShape(JoinKind kind, Sides<List<DataType>> inputs, List<InputC
         : inputs.get(column.side()).get(column.index());
   }
 
+  List<DataType> types() {
+    return outputs.stream().map(this::type).toList();
+  }
+
   /** Whether an output's rows may be padded with NULL. */
   boolean pads(Side side) {
     return kind.emitsPairs() && kind.keepsUnmatched(side.other());

@@ -14,7 +14,7 @@ import io.rangefold.runtime.join.Chooser.Choice;
 import java.util.Optional;
 
 /** A way to run a join that emits rows. All give the same rows, and only {@link #choose} picks. */
-sealed interface JoinStrategy permits LookupJoin, HashJoin, PartitionedJoin, LayeredJoin, AsOfJoin {
+sealed interface JoinStrategy permits LookupJoin, HashJoin, PartitionedJoin, LayeredJoin {
   /** Runs the join on inputs whose build side has been read. */
   Source run(JoinPlan plan, JoinInputs inputs);
 
@@ -22,9 +22,7 @@ sealed interface JoinStrategy permits LookupJoin, HashJoin, PartitionedJoin, Lay
   static Optional<Choice<JoinStrategy>> choose(JoinFacts facts, Chooser<JoinStrategy> by) {
     BuildSide.Facts build = facts.build();
 
-    if (facts.plan().asOf()) {
-      return by.choose(new AsOfJoin(), "each row has one nearest match");
-    } else if (!build.inMemory()) {
+    if (!build.inMemory()) {
       return by.choose(new LayeredJoin(), "the build side does not fit in memory");
     } else if (facts.plan().branches().size() > 1) {
       return by.choose(new LayeredJoin(), "the condition has alternatives");

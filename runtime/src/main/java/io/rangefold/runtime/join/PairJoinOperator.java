@@ -3,7 +3,6 @@ package io.rangefold.runtime.join;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
-import io.rangefold.runtime.match.Match;
 import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Sides;
 import io.rangefold.runtime.type.DataType;
@@ -21,15 +20,14 @@ public record PairJoinOperator(Sides<Operator> inputs, JoinPlan plan) implements
 
   @Override
   public List<DataType> types() {
-    return plan.shape().outputs().stream().map(plan.shape()::type).toList();
+    return plan.shape().types();
   }
 
   @Override
   public Source open(Query query) {
     Sides<Source> sources = Sides.of(side -> inputs.get(side).open(query));
-    JoinPlan given = given(sources);
-    List<Match> matches = given.branches().stream().map(Branch::match).toList();
-    JoinInputs opened = new JoinInputs(query, plan.shape(), matches, sources);
+    JoinPlan given = plan.given(sources);
+    JoinInputs opened = new JoinInputs(query, plan.shape(), given.matches(), sources);
     Chooser<JoinStrategy> by = Chooser.of(query, JoinStrategy.class);
     BuildSide build = opened.readBuildSide(opened.estimate().buildSide(plan.smaller(), by));
     JoinFacts facts = new JoinFacts(given, opened.buildFacts(), opened.hasRoomForProbeSide(), null);
@@ -38,14 +36,6 @@ public record PairJoinOperator(Sides<Operator> inputs, JoinPlan plan) implements
         .orElseThrow()
         .announce(query)
         .run(given, opened);
-  }
-
-  private JoinPlan given(Sides<Source> sources) {
-    List<Branch> branches =
-        plan.branches().stream()
-            .map(each -> new Branch(each.match().given(sources), each.residual(), each.recheck()))
-            .toList();
-    return new JoinPlan(plan.shape(), branches, plan.smaller(), plan.asOf());
   }
 
   private boolean needsKeysOnly(Side build) {

@@ -56,6 +56,6 @@ record Layers(Query query, Reservation memory) {
             axis,
             shared != null && shared.hasRoom(members) ? shared : null,
             memory.child())
-        .layer(false);
+        .layer();
   }
 }

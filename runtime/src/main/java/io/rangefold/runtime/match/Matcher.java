@@ -154,7 +154,7 @@ public final class Matcher {
   }
 
   /** Which rows of a side have a match. */
-  private boolean[] matched(Side side) {
+  public boolean[] matched(Side side) {
     boolean[] matched = memory.flags(regions.get(0).members.rows(side));
     for (Cover cover : cheapestCovers(side.other())) {
       for (Supplier<Layer> next : cover.layers()) {
@@ -181,12 +181,8 @@ public final class Matcher {
         : layers.sorted(region.members, region.axes.get(0).keyedOn(keySide(region.axes, ordered)));
   }
 
-  /** For each left row, the right row that is nearest on a dimension with one bound. */
-  public Layer nearestLayer() {
-    Region region = regions.get(0);
-    return new SortedKeys(
-            query, region.members, region.axes.get(0).keyedOn(Side.RIGHT), memory.child())
-        .layer(true);
+  List<Region> regions() {
+    return regions;
   }
 
   private List<Supplier<Layer>> exact(Members members, List<Axis> axes, Side ordered) {

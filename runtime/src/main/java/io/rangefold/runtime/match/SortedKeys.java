@@ -1,7 +1,5 @@
 package io.rangefold.runtime.match;
 
-import static java.util.Objects.requireNonNull;
-
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Ranges;
@@ -70,33 +68,43 @@ final class SortedKeys {
 
   /** The ordinals that each row of the other side matches. */
   Ranges ranges() {
-    return search(null, false);
+    Ranges ranges = search(null, null).layer().ranges();
+    freeKeys();
+    return ranges;
   }
 
   /**
    * The matches as a layer. Many probe rows are first partitioned by where their search will land,
    * so that the search, and whatever later reads their ranges, works within the cache.
-   *
-   * @param nearest whether, on a one-sided axis, each row is to match only the key nearest its
-   *     bound: of equal keys, the last
    */
-  Layer layer(boolean nearest) {
+  Layer layer() {
+    Layer layer = keyed(null).layer();
+    freeKeys();
+    return layer;
+  }
+
+  /** The same layer with its keys, and with the places among them of any pivots. */
+  KeyedLayer keyed(long @Nullable [] pivots) {
     int[] clusters = members.clusters(axis.keySide().other());
-    long[] limits = requireNonNull(axis.lows() != null ? axis.lows() : axis.highs());
-    boolean parts =
-        sorted.size() > query.threshold(Threshold.CACHED_SORTED_KEYS)
-            && probes > sorted.size() / query.threshold(Threshold.KEYS_PER_PARTITIONED_PROBE)
-            && !landTogether(clusters, limits);
+    long[] limits = pivots != null ? pivots : axis.lows() != null ? axis.lows() : axis.highs();
+    RadixPartitioner scatter =
+        limits != null
+                && sorted.size() > query.threshold(Threshold.CACHED_SORTED_KEYS)
+                && probes > sorted.size() / query.threshold(Threshold.KEYS_PER_PARTITIONED_PROBE)
+                && !landTogether(clusters, limits)
+            ? part(clusters, limits)
+            : null;
     query
         .counters()
-        .note(parts ? "ranges: sorted keys, searched by partition" : "ranges: sorted keys");
-    RadixPartitioner scatter = parts ? part(clusters, limits) : null;
-    return new Layer(
-        axis.keySide(),
-        sorted.arrangement(),
-        scatter == null ? Arrangement.NONE : Arrangement.of(scatter, memory),
-        search(scatter, nearest),
-        memory);
+        .note(
+            scatter != null ? "ranges: sorted keys, searched by partition" : "ranges: sorted keys");
+    return search(scatter, pivots);
+  }
+
+  private void freeKeys() {
+    if (!sorted.arrangement().equals(Arrangement.NONE)) {
+      memory.free(sorted.keys());
+    }
   }
 
   /** Whether most probe rows land where the row before them did, as in a time series. */
@@ -131,28 +139,21 @@ final class SortedKeys {
     }
   }
 
-  private Ranges search(@Nullable RadixPartitioner scatter, boolean nearest) {
+  private KeyedLayer search(@Nullable RadixPartitioner scatter, long @Nullable [] pivots) {
     int[] own = members.clusters(axis.keySide().other());
     int[] clusters = own == null || scatter == null ? own : scatter.apply(own, scratch);
     int[] firsts = edges(clusters, axis.lows(), scatter, false);
-    int[] ends =
-        nearest && axis.lows() != null
-            ? endsOfTies(clusters, firsts)
-            : edges(clusters, axis.highs(), scatter, true);
-    if (nearest) {
-      query.parallelRanges(
-          probes,
-          (from, to) -> {
-            for (int i = from; i < to; i++) {
-              firsts[i] = Math.max(firsts[i], ends[i] - 1);
-            }
-          });
-    }
+    int[] ends = edges(clusters, axis.highs(), scatter, true);
+    int[] splits = pivots == null ? null : edges(clusters, pivots, scatter, false);
     scratch.close();
-    if (!sorted.arrangement().equals(Arrangement.NONE)) {
-      memory.free(sorted.keys());
-    }
-    return Ranges.of(query, firsts, ends, probes, sorted.size());
+    Layer layer =
+        new Layer(
+            axis.keySide(),
+            sorted.arrangement(),
+            scatter == null ? Arrangement.NONE : Arrangement.of(scatter, memory),
+            Ranges.of(query, firsts, ends, probes, sorted.size()),
+            memory);
+    return new KeyedLayer(layer, sorted.keys(), splits);
   }
 
   private int[] edges(
@@ -169,22 +170,5 @@ final class SortedKeys {
       scratch.free(bounds);
     }
     return edges;
-  }
-
-  /**
-   * Where the keys that equal each row's first one end. Past its cluster, a row finds nothing after
-   * its start.
-   */
-  private int[] endsOfTies(int @Nullable [] clusters, int[] firsts) {
-    long[] least = scratch.longs(probes);
-    long[] keys = sorted.keys();
-    query.parallelRanges(
-        probes,
-        (from, to) -> {
-          for (int i = from; i < to; i++) {
-            least[i] = firsts[i] < sorted.size() ? keys[firsts[i]] : 0;
-          }
-        });
-    return edges(clusters, least, null, true);
   }
 }

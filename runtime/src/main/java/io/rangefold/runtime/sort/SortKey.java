@@ -1,10 +1,17 @@
 package io.rangefold.runtime.sort;
 
 import io.rangefold.runtime.type.DataType;
+import java.io.Serializable;
 
 /** One column of an ORDER BY. */
-public record SortKey(int column, DataType type, boolean descending, boolean nullsFirst) {
+public record SortKey(int column, DataType type, boolean descending, boolean nullsFirst)
+    implements Serializable {
   public static SortKey ascending(int column, DataType type) {
     return new SortKey(column, type, false, false);
+  }
+
+  /** The same order of another column. */
+  public SortKey withColumn(int other) {
+    return new SortKey(other, type, descending, nullsFirst);
   }
 }

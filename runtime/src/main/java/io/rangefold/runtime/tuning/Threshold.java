@@ -286,6 +286,8 @@ public enum Threshold {
   TOP_FILTERED_COLUMNS(6, 1),
   /** The most bytes that a thread spends on dropping rows ahead of a ranking. */
   RANK_FILTER_BYTES(4 << 20, 256),
+  /** A top-k join scans so many rows for their first, and builds a table of extremes for more. */
+  SCANNED_PEER_ROWS(16, 1),
   /** The greatest limit on a rank for which rows are dropped ahead of it. */
   RANK_FILTER_LIMIT(1 << 10, 0),
   /** The mean width of frames at which visiting them costs as much as a tree of ranks. */

@@ -9,6 +9,7 @@ import com.google.common.collect.Range;
 import io.rangefold.engine.function.Constants;
 import io.rangefold.engine.function.Once;
 import io.rangefold.engine.type.Types;
+import io.rangefold.planner.logical.TopK;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.value.TextForm;
 import java.util.ArrayList;
@@ -50,6 +51,15 @@ record ExpressionText(List<String> names) {
       return term(order.getFieldCollations());
     } else if (value instanceof RelFieldCollation key) {
       return sortKey(column(key.getFieldIndex()), key.direction, key.nullDirection);
+    } else if (value instanceof TopK.Key key) {
+      return sortKey(
+          of(key.value()),
+          key.descending()
+              ? RelFieldCollation.Direction.DESCENDING
+              : RelFieldCollation.Direction.ASCENDING,
+          key.nullsFirst()
+              ? RelFieldCollation.NullDirection.FIRST
+              : RelFieldCollation.NullDirection.LAST);
     } else if (value instanceof ImmutableBitSet columns) {
       return "(" + columns(columns.asList()) + ")";
     } else if (value instanceof Collection<?> items) {

@@ -1,0 +1,124 @@
+package io.rangefold.lowering;
+
+import io.rangefold.planner.condition.Branch;
+import io.rangefold.planner.condition.JoinScope;
+import io.rangefold.planner.join.Difference;
+import io.rangefold.planner.join.TopKMethod;
+import io.rangefold.planner.logical.TopK;
+import io.rangefold.planner.plan.Expressions;
+import io.rangefold.runtime.description.PairDescription;
+import io.rangefold.runtime.description.TopKDescription;
+import io.rangefold.runtime.exec.Projection;
+import io.rangefold.runtime.join.JoinPlan;
+import io.rangefold.runtime.join.JoinShape;
+import io.rangefold.runtime.join.TopKPlan;
+import io.rangefold.runtime.match.Sides;
+import io.rangefold.runtime.sort.SortKey;
+import io.rangefold.runtime.topk.Cutoff;
+import io.rangefold.runtime.topk.Distance;
+import io.rangefold.runtime.type.DataType;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.type.SqlTypeName;
+
+/** Describes the order of a top-k join. */
+record TopKLowering(TopKMethod method, BranchLowering branches, ExpressionHost host) {
+  /**
+   * Adds the order to a join whose branches have been described.
+   *
+   * @param planned those branches
+   */
+  TopKDescription lower(PairDescription pairs, List<Branch> planned) {
+    JoinPlan join = pairs.plan();
+    Sides<Projection> columns = pairs.columns();
+    List<DataType> right = columns.right().types();
+    List<TopK.Key> position =
+        needsPosition(planned) ? List.of(position(right.size())) : List.<TopK.Key>of();
+    JoinShape shape =
+        new JoinShape(
+            join.shape().kind(),
+            new Sides<>(columns.left().types(), Expressions.concat(right, types(values(position)))),
+            join.shape().outputs());
+    TopK top = method.top();
+    Cutoff cutoff = new Cutoff((int) Math.min(top.count(), Integer.MAX_VALUE), top.withTies());
+    TopKPlan plan =
+        new TopKPlan(
+            new JoinPlan(shape, join.branches(), join.smaller()),
+            cutoff,
+            order(Expressions.concat(top.order(), position)),
+            prefix(method.isWhole() ? position : List.of(), planned));
+    return new TopKDescription(columns, !position.isEmpty(), plan);
+  }
+
+  /**
+   * Whether matches that tie could lose the order of the input. They keep it if the right side is
+   * sorted by nothing, or only by a key on which they are equal.
+   */
+  private boolean needsPosition(List<Branch> planned) {
+    Branch first = planned.get(0);
+    boolean stable =
+        planned.size() == 1
+            && method.difference() == null
+            && (first.dimensions().isEmpty() || method.leadingDimension(first) >= 0);
+    return !stable && !method.top().withTies();
+  }
+
+  private TopK.Key position(int rightColumn) {
+    JoinScope scope = branches.scope();
+    RelDataType type = scope.rex().getTypeFactory().createSqlType(SqlTypeName.BIGINT);
+    return new TopK.Key(new RexInputRef(scope.leftWidth() + rightColumn, type), true, false);
+  }
+
+  private TopKPlan.Order order(List<TopK.Key> keys) {
+    Narrowed read = Narrowed.of(values(keys));
+    return new TopKPlan.Order(
+        read.fields().stream().map(branches::inputColumn).toList(),
+        host.projection(read.expressions()),
+        sortKeys(keys));
+  }
+
+  private TopKPlan.Prefix prefix(List<TopK.Key> position, List<Branch> planned) {
+    List<TopK.Key> keys = Expressions.concat(method.rightKeys(), position);
+    Difference difference = method.difference();
+    List<RexNode> left = difference == null ? List.of() : List.of(difference.pivot());
+    List<RexNode> right =
+        Expressions.concat(
+            values(keys), difference == null ? List.of() : List.of(difference.key()));
+    int leftWidth = branches.scope().leftWidth();
+    return new TopKPlan.Prefix(
+        new Sides<>(
+            host.projection(left),
+            host.projection(Expressions.renumber(right, field -> field - leftWidth))),
+        difference == null ? null : distance(difference),
+        sortKeys(keys),
+        planned.stream().map(method::leadingDimension).toList(),
+        method.isWhole());
+  }
+
+  private static Distance distance(Difference difference) {
+    return new Distance(
+        Distance.Arithmetic.valueOf(difference.arithmetic().name()),
+        difference.divisors(),
+        difference.absolute(),
+        difference.descending());
+  }
+
+  private List<SortKey> sortKeys(List<TopK.Key> keys) {
+    List<DataType> types = types(values(keys));
+    return IntStream.range(0, keys.size())
+        .mapToObj(
+            i -> new SortKey(i, types.get(i), keys.get(i).descending(), keys.get(i).nullsFirst()))
+        .toList();
+  }
+
+  private List<RexNode> values(List<TopK.Key> keys) {
+    return keys.stream().map(key -> host.compared(key.value())).toList();
+  }
+
+  private List<DataType> types(List<RexNode> values) {
+    return values.stream().map(value -> host.type(value.getType())).toList();
+  }
+}

@@ -1,0 +1,216 @@
+package io.rangefold.runtime.join;
+
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.match.Cover;
+import io.rangefold.runtime.match.KeyedLayer;
+import io.rangefold.runtime.match.KeyedLayers;
+import io.rangefold.runtime.match.Layer;
+import io.rangefold.runtime.match.Matcher;
+import io.rangefold.runtime.match.Side;
+import io.rangefold.runtime.match.Sides;
+import io.rangefold.runtime.match.Terms;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.range.Ranges;
+import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.sort.SortKey;
+import io.rangefold.runtime.topk.Cutoff;
+import io.rangefold.runtime.topk.Distance;
+import io.rangefold.runtime.topk.Lead;
+import io.rangefold.runtime.topk.PaintedRanges;
+import io.rangefold.runtime.topk.Ranking;
+import io.rangefold.runtime.topk.Selection;
+import io.rangefold.runtime.topk.WalkedRanges;
+import io.rangefold.runtime.type.DoubleOrder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses the layers and kernels for one branch of a top-k join, between two relations.
+ *
+ * <table>
+ *   <caption>The method for each prefix of the order</caption>
+ *   <tr><td>A distance<td>{@link KeyedLayers}, walked from each row's pivot
+ *   <tr><td>The only range key<td>{@link KeyedLayers}, walked from one end of each range
+ *   <tr><td>Other keys of the right side<td>any layers, walked by a {@link Ranking} or painted
+ *   <tr><td>None<td>any layers, in which all matches tie
+ * </table>
+ *
+ * If the order goes on after its prefix, all that tie with a row's last pick are picked too.
+ */
+final class BranchPicks {
+  private final Query query;
+  private final TopKPlan plan;
+  private final Sides<Relation> rows;
+  private final Reservation memory;
+  private final Matcher matcher;
+  private final PairTest test;
+  private final List<Supplier<Part>> parts = new ArrayList<>();
+  private boolean followsWholeOrder;
+
+  private record Part(Layer layer, Supplier<Selection> selection, PairTest test) {}
+
+  /** Takes over the reservation, which the source of the picks closes. */
+  BranchPicks(
+      TopKPlan plan, int branch, JoinInputs inputs, Sides<Relation> rows, Reservation memory) {
+    this.plan = plan;
+    this.rows = rows;
+    this.memory = memory;
+    query = inputs.query();
+    matcher = inputs.matcher(inputs.matches().get(branch), rows, memory);
+    test = new PairTest(rows, plan.join().branches().get(branch).residual());
+    Sides<Relation> terms = RangefoldException.<Sides<Relation>>unlessDataError(this::terms);
+    followsWholeOrder = plan.prefix().whole();
+    if (terms == null || !follow(terms, plan.prefix().dimensions().get(branch))) {
+      followsWholeOrder = false;
+      query.counters().note("top-k: pairs visited");
+      addRanked(new Relation(0), List.of());
+    }
+  }
+
+  /** Where this fails, it is left to the pairs to say whether the query does. */
+  private Sides<Relation> terms() {
+    return Sides.of(
+        side ->
+            Terms.evaluate(
+                query,
+                plan.prefix().terms().get(side),
+                rows.get(side),
+                () -> matcher.matched(side),
+                memory));
+  }
+
+  private boolean follow(Sides<Relation> terms, int dimension) {
+    Distance distance = plan.prefix().distance();
+    List<SortKey> keys = plan.prefix().keys();
+    if (distance != null) {
+      return addByDistance(terms, distance, dimension);
+    } else if (dimension < 0) {
+      addRanked(terms.right(), keys);
+      return true;
+    }
+    addKeyed(
+        KeyedLayers.ofDimension(query, matcher, memory),
+        Distance.ofKey(keys.get(0).descending()),
+        null,
+        terms.right(),
+        keys.subList(1, keys.size()));
+    return true;
+  }
+
+  private boolean addByDistance(Sides<Relation> terms, Distance distance, int dimension) {
+    boolean floating = plan.prefix().terms().left().types().get(0).kind().isFloating();
+    Sides<Column> operands = Sides.of(side -> operand(terms.get(side), floating));
+    List<Supplier<KeyedLayer>> layers =
+        KeyedLayers.of(
+            query,
+            matcher,
+            new KeyedLayers.Key(operands.right(), floating, dimension),
+            distance.absolute() ? operands.left().words() : null,
+            memory);
+    if (layers != null) {
+      addKeyed(layers, distance, operands.left(), terms.right(), plan.prefix().keys());
+    }
+    return layers != null;
+  }
+
+  /** The last of some terms, as integers in their order. */
+  private Column operand(Relation terms, boolean floating) {
+    Column column = terms.column(terms.columns().length - 1);
+    if (!floating) {
+      return column;
+    }
+    long[] keys = memory.longs(terms.rows());
+    query.parallelRanges(
+        terms.rows(), (from, to) -> DoubleOrder.keys(column.words(), from, to, keys));
+    return Column.ofWords(keys, column.nulls());
+  }
+
+  private void addKeyed(
+      List<Supplier<KeyedLayer>> layers,
+      Distance distance,
+      @Nullable Column pivots,
+      Relation terms,
+      List<SortKey> tieBreaks) {
+    for (Supplier<KeyedLayer> next : layers) {
+      parts.add(
+          () -> {
+            KeyedLayer keyed = next.get();
+            Supplier<Selection> selection =
+                () -> select(keyed.layer(), lead(keyed, distance, pivots), terms, tieBreaks);
+            return new Part(keyed.layer(), selection, test);
+          });
+    }
+  }
+
+  private @Nullable Lead lead(KeyedLayer keyed, Distance distance, @Nullable Column pivots) {
+    long[] keys = keyed.keys();
+    Column byRange = pivots == null ? null : keyed.layer().arrange(query, Side.LEFT, pivots);
+    return keys == null ? null : new Lead(distance, keys, byRange, keyed.splits());
+  }
+
+  private void addRanked(Relation terms, List<SortKey> keys) {
+    for (Cover cover : matcher.cheapestCovers(Side.RIGHT)) {
+      PairTest rest = test.after(cover.untested());
+      for (Supplier<Layer> next : cover.layers()) {
+        parts.add(
+            () -> {
+              Layer layer = next.get();
+              return new Part(layer, () -> select(layer, null, terms, keys), rest);
+            });
+      }
+    }
+  }
+
+  private Selection select(Layer layer, @Nullable Lead lead, Relation terms, List<SortKey> keys) {
+    Ranges ranges = layer.ranges();
+    Column[] columns = new Column[keys.size()];
+    List<SortKey> renumbered = new ArrayList<>();
+    for (int i = 0; i < columns.length; i++) {
+      columns[i] = layer.arrange(query, Side.RIGHT, terms.column(keys.get(i).column()));
+      renumbered.add(keys.get(i).withColumn(i));
+    }
+    Cutoff cutoff = followsWholeOrder ? plan.cutoff() : new Cutoff(plan.cutoff().count(), true);
+    if (layer.ordered() == Side.LEFT) {
+      Relation values = new Relation(ranges.count(), columns);
+      return new PaintedRanges(query, ranges, values, renumbered, cutoff, layer.memory());
+    }
+    Ranking ranking =
+        new Ranking(query, new Relation(ranges.end(), columns), renumbered, layer.memory());
+    return new WalkedRanges(query, ranges, lead, ranking, cutoff);
+  }
+
+  Sides<Relation> rows() {
+    return rows;
+  }
+
+  /** Whether each layer gives a left row only its first matches there. */
+  boolean followsWholeOrder() {
+    return followsWholeOrder;
+  }
+
+  /** Whether the picks are just the first matches of each left row in this branch. */
+  boolean areFinal() {
+    return followsWholeOrder && parts.size() == 1;
+  }
+
+  /** The picks of one layer after another. */
+  Source open(List<LayerPicks.Output> outputs, List<LayerPicks.Marks> marks) {
+    Phases phases = new Phases(query);
+    phases.addEach(
+        parts,
+        next -> {
+          Part part = next.get();
+          Layer layer = part.layer;
+          return layer.ranges().width() == 0
+              ? new Relation(0).scan(query, layer.memory()::close)
+              : new LayerPicks(
+                  query, layer, part.selection.get(), plan.cutoff(), part.test, outputs, marks);
+        });
+    return phases.open(0, memory::close);
+  }
+}

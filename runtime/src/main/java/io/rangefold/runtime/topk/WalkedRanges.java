@@ -1,0 +1,206 @@
+package io.rangefold.runtime.topk;
+
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.NoInline;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.range.Ranges;
+import io.rangefold.runtime.tuning.Threshold;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The selection in a layer where each left row has a range: it {@linkplain Walk walks} that range
+ * in order, and stops at the cutoff. O(k log k) for each row, and more only for what a filter
+ * refuses.
+ *
+ * <p>A filter tests batches, so the rows of a batch go in rounds. In each, a row that still lacks
+ * matches walks twice as far as before. It thus tests at most twice the pairs that it had to.
+ */
+public final class WalkedRanges implements Selection {
+  private final Query query;
+  private final Ranges ranges;
+  private final Cutoff cutoff;
+  private final Supplier<Walk> walks;
+  private final int morselRanges;
+
+  /** Selects by a lead, if there is one, and then by a ranking. */
+  public WalkedRanges(
+      Query query, Ranges ranges, @Nullable Lead lead, Ranking ranking, Cutoff cutoff) {
+    this.query = query;
+    this.ranges = ranges;
+    this.cutoff = cutoff;
+    boolean followsOrdinals =
+        lead == null
+            || (lead.pivots() == null && lead.distance().descending() && !cutoff.withTies());
+    walks =
+        followsOrdinals && !ranking.hasKeys()
+            ? () -> new Walk.Backward(ranges, lead == null)
+            : () -> new MergingWalk(ranges, lead, ranking);
+    long width = ranges.width() / Math.max(1, ranges.count());
+    if (lead == null) {
+      ranking.expect(width);
+    }
+    // Few rows with wide ranges may still be work for all threads.
+    int share = ranges.count() / query.threads() / query.threshold(Threshold.MORSELS_PER_THREAD);
+    int usual = query.morselRows(ranges.count());
+    morselRanges = (int) Math.min(usual, Math.max(share, usual / (width + 1)) + 1);
+  }
+
+  @Override
+  public int morsels() {
+    return Math.floorDiv(ranges.count() - 1, morselRanges) + 1;
+  }
+
+  @Override
+  public Picker newPicker(@Nullable PairFilter filter) {
+    return filter == null ? new Unfiltered() : new Filtered(filter);
+  }
+
+  private int endOf(int morsel) {
+    return (int) Math.min(ranges.count(), (morsel + 1L) * morselRanges);
+  }
+
+  private final class Unfiltered implements Picker {
+    private final Walk walk = walks.get();
+    private int range;
+    private int end;
+    private int missing;
+
+    @Override
+    public void begin(int morsel) {
+      range = morsel * morselRanges;
+      end = endOf(morsel);
+      missing = cutoff.count();
+      walk.begin(range);
+    }
+
+    @Override
+    public int next(int[] lefts, int[] rights) {
+      int capacity = query.batchRows();
+      boolean withTies = cutoff.withTies();
+      int count = 0;
+      while (count < capacity && range < end) {
+        int ordinal = missing > 0 || (withTies && walk.mayHavePeer()) ? walk.next() : Walk.END;
+        if (ordinal != Walk.END && (missing > 0 || walk.isPeer())) {
+          lefts[count] = range;
+          rights[count++] = ordinal;
+          missing--;
+        } else if (++range < end) {
+          missing = cutoff.count();
+          walk.begin(range);
+        }
+      }
+      query.counters().touch(count);
+      return count;
+    }
+  }
+
+  private final class Filtered implements Picker {
+    private final PairFilter filter;
+    private final Walk walk = walks.get();
+    private final Tally tally = new Tally(cutoff, new int[Batch.MAX_ROWS], new int[Batch.MAX_ROWS]);
+    private final int[] groups = new int[Batch.MAX_ROWS];
+    private final int[] passed = new int[Batch.MAX_ROWS];
+
+    /** The batch of rows is the ranges {@code [first, next)}, and the morsel goes up to end. */
+    private int first;
+
+    private int next;
+    private int end;
+
+    /** How far each row has walked, or END. */
+    private final int[] walked = new int[Batch.MAX_ROWS];
+
+    /** The rows of this round, and the place of the one that is walking. */
+    private final int[] open = new int[Batch.MAX_ROWS];
+
+    private int openCount;
+    private int place;
+
+    /** How far that row is to walk, peers aside; 0 if it has not begun. */
+    private long goal;
+
+    private int group;
+
+    Filtered(PairFilter filter) {
+      this.filter = filter;
+    }
+
+    @Override
+    public void begin(int morsel) {
+      next = morsel * morselRanges;
+      end = endOf(morsel);
+    }
+
+    @Override
+    public int next(int[] lefts, int[] rights) {
+      int kept = 0;
+      while (kept == 0 && (place < openCount || nextRound())) {
+        query.checkCancelled();
+        int count = NoInline.count(() -> list(lefts, rights));
+        query.counters().touch(count);
+        int passing = count == 0 ? 0 : filter.select(lefts, rights, count, passed);
+        kept = tally.admit(passed, passing, first, lefts, rights, groups);
+      }
+      return kept;
+    }
+
+    /** Lists the rows that still lack matches or, if there are none, the next batch of rows. */
+    private boolean nextRound() {
+      int count = 0;
+      for (int i = 0; i < openCount; i++) {
+        int row = open[i];
+        open[count] = row;
+        count += walked[row] != Walk.END && tally.missing(row) > 0 ? 1 : 0;
+      }
+      if (count == 0) {
+        first = next;
+        count = Math.min(query.batchRows(), end - first);
+        next += count;
+        for (int row = 0; row < count; row++) {
+          open[row] = row;
+          walked[row] = 0;
+          tally.reset(row);
+        }
+      }
+      openCount = count;
+      place = 0;
+      return count > 0;
+    }
+
+    /** With ties, a round never ends among peers, so a row that has enough matches is done. */
+    private int list(int[] lefts, int[] rights) {
+      int count = 0;
+      while (count < query.batchRows() && place < openCount) {
+        int row = open[place];
+        if (goal == 0) {
+          resume(row);
+        }
+        boolean within = walked[row] < goal;
+        int ordinal = within || (cutoff.withTies() && walk.mayHavePeer()) ? walk.next() : Walk.END;
+        boolean peer = cutoff.withTies() && ordinal != Walk.END && walk.isPeer();
+        if (ordinal != Walk.END && (within || peer)) {
+          group += peer ? 0 : 1;
+          groups[count] = group;
+          lefts[count] = first + row;
+          rights[count++] = ordinal;
+          walked[row]++;
+        } else {
+          walked[row] = within ? Walk.END : walked[row];
+          goal = 0;
+          place++;
+        }
+      }
+      return count;
+    }
+
+    /** Walking the same way again costs less than keeping each row's heap. */
+    private void resume(int row) {
+      walk.begin(first + row);
+      for (int i = walked[row]; i > 0; i--) {
+        walk.next();
+      }
+      goal = (long) walked[row] + Math.max(walked[row], tally.missing(row));
+    }
+  }
+}
