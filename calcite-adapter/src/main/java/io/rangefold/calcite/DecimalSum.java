@@ -6,7 +6,6 @@ import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.column.ColumnBuilder;
-import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.type.DataType;
 import java.math.BigDecimal;
@@ -104,11 +103,6 @@ record DecimalSum(boolean orZero) implements AggregateFunction {
       for (int i = 0; i < count; i++) {
         sums[slots[i]] = plus(sums[slots[i]], read(arguments[0], i));
       }
-    }
-
-    @Override
-    public void addAll(int slot, Column[] arguments, int count) {
-      add(RowLists.repeated(slot, count), arguments, count);
     }
 
     @Override

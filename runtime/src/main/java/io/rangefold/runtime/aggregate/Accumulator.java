@@ -2,6 +2,7 @@ package io.rangefold.runtime.aggregate;
 
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.RowLists;
 
 /**
  * The states of one aggregate in numbered slots: the groups of a GROUP BY, or the nodes of a range
@@ -18,7 +19,9 @@ public interface Accumulator {
   void add(int[] slots, Column[] arguments, int count);
 
   /** Adds the first {@code count} rows of the arguments to one slot. */
-  void addAll(int slot, Column[] arguments, int count);
+  default void addAll(int slot, Column[] arguments, int count) {
+    add(RowLists.repeated(slot, count), arguments, count);
+  }
 
   /** Merges row {@code i} of the states into slot {@code slots[i]}, for {@code i < count}. */
   void merge(int[] slots, Column[] states, int count);

@@ -16,11 +16,6 @@ abstract class WordSlots extends WordArray implements Accumulator {
   abstract void fold(int[] slots, long[] source, int[] sourceSlots, int count);
 
   @Override
-  public void addAll(int slot, Column[] arguments, int count) {
-    add(RowLists.repeated(slot, count), arguments, count);
-  }
-
-  @Override
   public final void combine(int[] slots, Accumulator source, int[] sourceSlots, int count) {
     fold(slots, ((WordSlots) source).words(), sourceSlots, count);
   }

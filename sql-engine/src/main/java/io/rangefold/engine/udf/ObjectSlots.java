@@ -4,7 +4,6 @@ import io.rangefold.engine.udf.Reducer.Failure;
 import io.rangefold.runtime.aggregate.Accumulator;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
-import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.memory.Reservation;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -56,11 +55,6 @@ final class ObjectSlots implements Accumulator {
   @Override
   public void add(int[] slots, Column[] arguments, int count) {
     update(slots, count, (state, i) -> function.add(state, arguments, i));
-  }
-
-  @Override
-  public void addAll(int slot, Column[] arguments, int count) {
-    add(RowLists.repeated(slot, count), arguments, count);
   }
 
   @Override
