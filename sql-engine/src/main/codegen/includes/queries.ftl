@@ -40,11 +40,11 @@ boolean ByName() :
 }
 
 void AddWithItem(List<SqlWithItem> items, SqlLiteral recursive) :
-{ SqlIdentifier name; SqlNodeList columns; SqlNode query; }
+{ SqlIdentifier name; SqlNodeList columns; SqlNode query; boolean materialized = false; }
 {
-    name = SimpleIdentifier() columns = NamesOpt() <AS> [ [ <NOT> ] <MATERIALIZED> ]
+    name = SimpleIdentifier() columns = NamesOpt() <AS> [ <NOT> <MATERIALIZED> | <MATERIALIZED> { materialized = true; } ]
     Open() query = WholeQuery() Close()
-    { items.add(new SqlWithItem(name.getParserPosition(), name, columns, query, recursive)); }
+    { items.add(Queries.withItem(name, columns, query, recursive, materialized)); }
 }
 
 SqlSelect SqlSelect() :

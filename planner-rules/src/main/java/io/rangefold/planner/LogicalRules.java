@@ -2,8 +2,10 @@ package io.rangefold.planner;
 
 import io.rangefold.planner.convert.Exporter;
 import io.rangefold.planner.convert.Importer;
+import io.rangefold.planner.order.FanOuts;
 import io.rangefold.planner.order.JoinOrder;
 import io.rangefold.planner.order.NeededGroups;
+import io.rangefold.planner.order.SharedPairs;
 import io.rangefold.planner.order.WholePartitions;
 import io.rangefold.planner.plan.Evaluation;
 import io.rangefold.planner.plan.Plan;
@@ -12,6 +14,7 @@ import io.rangefold.planner.plan.Plans;
 import io.rangefold.planner.plan.Projected;
 import io.rangefold.planner.rewrite.FilterPushdown;
 import io.rangefold.planner.rewrite.Pruning;
+import io.rangefold.planner.rewrite.SharedFilters;
 import io.rangefold.planner.subquery.SharedAggregates;
 import io.rangefold.planner.subquery.Unnesting;
 import java.util.function.UnaryOperator;
@@ -34,7 +37,7 @@ public final class LogicalRules {
    */
   public static RelNode apply(RelNode query, Evaluation evaluation, Runnable cancellationCheck) {
     Planning planning = new Planning(query.getCluster(), evaluation, cancellationCheck);
-    Projected imported = new Importer(planning).convert(query);
+    Projected imported = Importer.convert(query, planning);
     ImmutableBitSet results = ImmutableBitSet.of(imported.columns());
     UnaryOperator<Plan> tidy =
         plan -> Pruning.apply(Plans.rewriteAll(plan, new FilterPushdown(planning)::apply), results);
@@ -43,6 +46,9 @@ public final class LogicalRules {
     plan = tidy.apply(plan);
     plan = tidy.apply(Plans.rewriteAll(plan, new Unnesting(planning)::apply));
     plan = Plans.rewriteAll(plan, new WholePartitions(planning)::apply);
+    plan = new SharedPairs(planning).apply(plan, tidy);
+    plan = Plans.rewriteAll(plan, new FanOuts(planning)::apply);
+    new SharedFilters(planning).apply(plan);
     plan = Plans.rewriteAll(plan, new JoinOrder(planning)::apply);
     plan = Pruning.apply(Plans.rewriteAll(plan, new NeededGroups(planning)::apply), results);
     return Exporter.export(new Projected(plan, imported.columns()), planning);

@@ -82,7 +82,7 @@ public final class Rewrites {
     RelNode query = withoutSpools(Queries.logical(sql));
     Planning planning = new Planning(query.getCluster(), NEVER_RUN, () -> {});
     try {
-      Projected imported = new Importer(planning).convert(query);
+      Projected imported = Importer.convert(query, planning);
       Plan plan = imported.plan();
       for (Rewrite rewrite : rewrites) {
         plan = rewrite.apply(planning, plan, ImmutableBitSet.of(imported.columns()));

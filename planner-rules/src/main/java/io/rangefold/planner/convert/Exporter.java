@@ -78,7 +78,9 @@ public final class Exporter {
     readers.forEach(reader -> read.addAll(reader.sources().values()));
     Exported rows = trimmed(subplan.plan(), read.build());
     boolean repeated =
-        readers.size() == 1 || subplan.plan() instanceof Table || WorkTables.areRead(rows.node());
+        readers.size() == 1
+            || Table.isRepeatable(subplan.plan())
+            || WorkTables.areRead(rows.node());
     RelNode node = repeated ? rows.node() : new Shared(rows.node(), subplans.size());
     subplans.put(subplan, new Exported(node, rows.columns()));
   }

@@ -11,6 +11,7 @@ import io.rangefold.planner.plan.Planning;
 import io.rangefold.planner.plan.Plans;
 import io.rangefold.planner.plan.Positional;
 import io.rangefold.planner.plan.Projected;
+import io.rangefold.planner.plan.Risk;
 import io.rangefold.planner.plan.Sort;
 import io.rangefold.planner.plan.Subplan;
 import io.rangefold.planner.plan.Table;
@@ -42,17 +43,23 @@ import org.apache.calcite.util.ImmutableBitSet;
 /** Makes a plan from a tree of Calcite's logical operators. */
 public final class Importer {
   private final Planning planning;
+  private final SharedUses uses;
   private final Map<CorrelationId, List<Integer>> correlations = new HashMap<>();
   private final Map<Integer, Cte> ctes = new HashMap<>();
 
   private record Cte(Subplan subplan, List<Integer> columns) {}
 
-  public Importer(Planning planning) {
+  private Importer(Planning planning, SharedUses uses) {
     this.planning = planning;
+    this.uses = uses;
+  }
+
+  public static Projected convert(RelNode query, Planning planning) {
+    return new Importer(planning, new SharedUses(query)).convert(query);
   }
 
   /** Each call gives the plan new columns. */
-  public Projected convert(RelNode node) {
+  Projected convert(RelNode node) {
     planning.checkCancelled();
     if (node instanceof TableScan || node instanceof Values) {
       int first = planning.nextColumn();
@@ -128,10 +135,15 @@ public final class Importer {
     Cte cte = ctes.get(shared.sharedId());
     if (cte == null) {
       Projected rows = convert(shared.getInput());
-      if (rows.plan() instanceof Table || Plans.isCorrelated(rows.plan())) {
+      // Unnesting could move a volatile function to where it is called for each outer row.
+      boolean inlines =
+          uses.isOnlyReader(shared)
+              && !shared.isMaterialized()
+              && Risk.of(rows.plan()) != Risk.VOLATILE;
+      if (inlines || Table.isRepeatable(rows.plan()) || Plans.isCorrelated(rows.plan())) {
         return rows;
       }
-      cte = new Cte(new Subplan(rows.plan()), rows.columns());
+      cte = new Cte(new Subplan(rows.plan(), shared.isMaterialized()), rows.columns());
       ctes.put(shared.sharedId(), cte);
     }
     return cte.subplan().readAgain(cte.columns(), planning);

@@ -27,6 +27,23 @@ public final class Estimator {
   private static final double UNKNOWN_TABLE_ROWS = 1000;
 
   private final IdentityHashMap<Plan, Estimate> known = new IdentityHashMap<>();
+  private final boolean pessimistic;
+
+  public Estimator() {
+    this(false);
+  }
+
+  private Estimator(boolean pessimistic) {
+    this.pessimistic = pessimistic;
+  }
+
+  /**
+   * An estimator for choices that a wrong guess would make quadratic. It takes filters and bounds
+   * to keep every row; see also {@link JoinSize#pessimistic}.
+   */
+  public static Estimator pessimistic() {
+    return new Estimator(true);
+  }
 
   public Estimate of(Plan plan) {
     Estimate estimate = known.get(plan);
@@ -48,10 +65,12 @@ public final class Estimator {
     }
     Estimate input = of(plan.inputs().get(0));
     if (plan instanceof Join join) {
-      return JoinSize.of(
-          join.type(), input, join.left().columns(), of(join.right()), join.conditions());
+      ImmutableBitSet left = join.left().columns();
+      return pessimistic
+          ? JoinSize.pessimistic(join.type(), input, left, of(join.right()), join.conditions())
+          : JoinSize.of(join.type(), input, left, of(join.right()), join.conditions());
     } else if (plan instanceof Filter filter) {
-      return filtered(input, filter.conditions());
+      return pessimistic ? input : filtered(input, filter.conditions());
     } else if (plan instanceof Compute compute) {
       return new Estimate(
           input.rows(),

@@ -1,6 +1,7 @@
 package io.rangefold.planner.estimate;
 
 import io.rangefold.planner.plan.Comparison;
+import io.rangefold.planner.plan.Expressions;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.core.JoinRelType;
@@ -12,7 +13,54 @@ public final class JoinSize {
   /** Anti joins are written to find something, however complete the other side looks. */
   private static final double LEAST_UNMATCHED = 0.2;
 
+  /** With this share of distinct keys on a side, each row of the other has about one match. */
+  public static final double NEARLY_UNIQUE = 0.9;
+
   private JoinSize() {}
+
+  /**
+   * The estimate of a join in which only the equalities reject pairs. If there are other conditions
+   * on both sides too, they were written to choose among many rows with one key. So unless
+   * statistics show a side's keys to be unique, the keys are taken to be skewed.
+   */
+  public static Estimate pessimistic(
+      JoinRelType type,
+      Estimate left,
+      ImmutableBitSet leftColumns,
+      Estimate right,
+      List<RexNode> conditions) {
+    List<RexNode> equalities = new ArrayList<>();
+    List<ColumnEstimate> leftKeys = new ArrayList<>();
+    List<ColumnEstimate> rightKeys = new ArrayList<>();
+    boolean bounded = false;
+    for (RexNode condition : conditions) {
+      Comparison key = Comparison.of(condition, leftColumns);
+      if (key != null && key.isEquality() && !Expressions.columns(key.outside()).isEmpty()) {
+        equalities.add(condition);
+        leftKeys.add(left.of(key.inside()));
+        rightKeys.add(right.of(key.outside()));
+      } else {
+        bounded |= Expressions.straddles(condition, leftColumns);
+      }
+    }
+    Estimate even = of(type, left, leftColumns, right, equalities);
+    if (!bounded
+        || !type.projectsRight()
+        || type == JoinRelType.ASOF
+        || type == JoinRelType.LEFT_ASOF
+        || areUnique(leftKeys, left)
+        || areUnique(rightKeys, right)) {
+      return even;
+    }
+    // The pairs that the square root of the number of keys would give.
+    return new Estimate(
+        Math.sqrt(even.rows() * Math.max(even.rows(), left.rows() * right.rows())), even.columns());
+  }
+
+  private static boolean areUnique(List<ColumnEstimate> keys, Estimate input) {
+    return keys.stream()
+        .anyMatch(key -> key.counted() && key.distinct() >= NEARLY_UNIQUE * input.rows());
+  }
 
   /** The estimate of a join whose left input has the given columns. */
   public static Estimate of(

@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import io.rangefold.planner.condition.Branch;
 import io.rangefold.planner.condition.JoinScope;
 import io.rangefold.planner.condition.JoinSide;
+import io.rangefold.planner.estimate.JoinSize;
 import io.rangefold.planner.join.JoinRuleConfig;
 import io.rangefold.planner.join.PairJoinPlanner;
 import io.rangefold.planner.logical.TopKJoin;
@@ -46,9 +47,6 @@ public final class RangeAggregateRule extends RelRule<JoinRuleConfig> {
    * those that its pattern reaches, such as the join into which a filter has been moved.
    */
   public static final List<JoinRuleConfig> CONFIGS = List.of(CONFIG, config(2), config(3));
-
-  /** With this share of distinct keys on a side, each row of the other has about one match. */
-  private static final double NEARLY_UNIQUE = 0.9;
 
   private static final double MIN_PAIRS_PER_GROUP = 4;
 
@@ -173,7 +171,7 @@ public final class RangeAggregateRule extends RelRule<JoinRuleConfig> {
       List<RexNode> keys = branch.equalities().stream().map(equality -> equality.of(side)).toList();
       if (query.isGroupedBy(side, keys)
           || (branch.dimensions().isEmpty()
-              && query.groups(side, keys) >= NEARLY_UNIQUE * query.rows(side)
+              && query.groups(side, keys) >= JoinSize.NEARLY_UNIQUE * query.rows(side)
               && (keys.isEmpty() || query.hasStatistics(side, keys)))) {
         return true;
       }

@@ -12,10 +12,21 @@ import org.apache.calcite.rel.SingleRel;
  */
 public final class Shared extends SingleRel {
   private final int sharedId;
+  private final boolean materialized;
 
   public Shared(RelNode input, int sharedId) {
+    this(input, sharedId, false);
+  }
+
+  public Shared(RelNode input, int sharedId, boolean materialized) {
     super(input.getCluster(), input.getCluster().traitSet(), input);
     this.sharedId = sharedId;
+    this.materialized = materialized;
+  }
+
+  /** Whether the query asks that the rows be computed as they are written, whoever reads them. */
+  public boolean isMaterialized() {
+    return materialized;
   }
 
   public int sharedId() {
@@ -24,7 +35,7 @@ public final class Shared extends SingleRel {
 
   @Override
   public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
-    return new Shared(sole(inputs), sharedId);
+    return new Shared(sole(inputs), sharedId, materialized);
   }
 
   @Override

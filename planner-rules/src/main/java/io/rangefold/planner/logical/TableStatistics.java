@@ -14,4 +14,9 @@ public interface TableStatistics {
 
   /** The sets of NOT NULL columns that an enforced constraint makes unique. */
   List<ImmutableBitSet> keys();
+
+  /** Whether a query may scan the table more than once, as it may not a stream. */
+  default boolean isRepeatable() {
+    return true;
+  }
 }

@@ -59,7 +59,12 @@ final class JoinGraph {
     } else if (plan instanceof Filter filter) {
       return isJoinTree(filter.input());
     }
-    return plan instanceof Join join && !join.isAsof() && join.type() != JoinRelType.FULL;
+    return plan instanceof Join join && isPlain(join) && join.type() != JoinRelType.FULL;
+  }
+
+  /** Whether each pair alone decides, in the same way every time, if it is a match. */
+  static boolean isPlain(Join join) {
+    return !join.isAsof() && Risk.of(join.conditions()) != Risk.VOLATILE;
   }
 
   List<Relation> relations() {
@@ -68,6 +73,15 @@ final class JoinGraph {
 
   List<Condition> conditions() {
     return conditions;
+  }
+
+  /** The conditions of all the joins, except the equalities between columns. */
+  List<RexNode> tests() {
+    List<RexNode> tests = new ArrayList<>(conditions.stream().map(Condition::test).toList());
+    for (Relation relation : relations) {
+      tests.addAll(relation.join() == null ? List.of() : relation.join().conditions());
+    }
+    return tests;
   }
 
   /** Sets of columns, each from another relation, that inner joins make equal. */

@@ -17,6 +17,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +35,8 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  *
  * The results of the top join cost the same in every order. So a range join, which has many, rises
- * to the top, where an aggregate above can fold it.
+ * to the top, where an aggregate above can fold it. That is not left to the estimates, though:
+ * under an aggregate, {@link TopJoins} may overrule the choice of the top join.
  */
 public final class JoinOrder {
   /** The search tries three to the power of this many splits. */
@@ -41,16 +44,25 @@ public final class JoinOrder {
 
   private final Planning planning;
   private final Estimator estimator = new Estimator();
+  private final Growth growth = new Growth();
 
   public JoinOrder(Planning planning) {
     this.planning = planning;
   }
 
   public Plan apply(Plan plan) {
-    return order(new OuterLookups(estimator).apply(plan));
+    return order(new OuterLookups(estimator, growth).apply(plan));
   }
 
   private Plan order(Plan plan) {
+    AggregatedPairs query = AggregatedPairs.of(plan, growth);
+    if (query != null) {
+      return query.over(order(query.joins(), query));
+    }
+    return order(plan, null);
+  }
+
+  private Plan order(Plan plan, @Nullable AggregatedPairs above) {
     if (!JoinGraph.isJoinTree(plan)) {
       return plan.mapInputs(this::order);
     }
@@ -59,11 +71,23 @@ public final class JoinOrder {
     for (Relation relation : graph.relations()) {
       ImmutableBitSet alone = ImmutableBitSet.of(leaves.size());
       Plan leaf = order(screened(relation, alone, graph));
-      leaves.add(new Tree(alone, leaf, relation.columns(), estimator.of(leaf), 0));
+      leaves.add(
+          new Tree(alone, leaf, relation.columns(), estimator.of(leaf), 0, ImmutableBitSet.of()));
     }
     JoinTrees trees = new JoinTrees(graph, planning);
+    Function<Tree, Tree> reorder =
+        input -> best(input.relations().asList().stream().map(leaves::get).toList(), trees);
+    Tree likely = best(leaves, trees);
+    return Optional.ofNullable(above)
+        .flatMap(query -> new TopJoins(query, graph, growth, planning).betterThan(likely.left()))
+        .map(split -> trees.join(reorder.apply(split.left()), reorder.apply(split.right())))
+        .orElse(likely)
+        .plan();
+  }
+
+  private static Tree best(List<Tree> leaves, JoinTrees trees) {
     Tree best = leaves.size() <= MAX_EXHAUSTIVE ? cheapest(leaves, trees) : null;
-    return (best != null ? best : greedy(leaves, trees)).plan();
+    return best != null ? best : greedy(leaves, trees);
   }
 
   /**
@@ -90,7 +114,9 @@ public final class JoinOrder {
   /** Dynamic programming over the linked sets. Returns null if a cross product is needed. */
   private static @Nullable Tree cheapest(List<Tree> leaves, JoinTrees trees) {
     @Nullable Tree[] best = new Tree[1 << leaves.size()];
-    leaves.forEach(leaf -> best[1 << leaf.relations().nth(0)] = leaf);
+    for (int i = 0; i < leaves.size(); i++) {
+      best[1 << i] = leaves.get(i);
+    }
     for (int set = 1; set < best.length; set++) {
       Pair cheapest = null;
       // The left side keeps the relation that was written first.

@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
@@ -23,13 +24,19 @@ final class JoinTrees {
   /** What indexing a row of the smaller input costs, beside one for a probe or a result. */
   private static final double BUILD_COST = 3;
 
-  /** A way to join a set of relations, and the rows that all its joins handle. */
+  /**
+   * A way to join a set of relations.
+   *
+   * @param cost the rows that all its joins handle
+   * @param left the relations of its top join's left input
+   */
   record Tree(
       ImmutableBitSet relations,
       Plan plan,
       ImmutableBitSet columns,
       Estimate estimate,
-      double cost) {}
+      double cost,
+      ImmutableBitSet left) {}
 
   private final JoinGraph graph;
   private final Planning planning;
@@ -85,12 +92,13 @@ final class JoinTrees {
   }
 
   Tree join(Tree left, Tree right) {
-    List<RexNode> conditions = equalities(left, right);
-    for (Condition condition : graph.conditions()) {
-      if (isNew(condition, left.relations(), right.relations())) {
-        conditions.add(condition.test());
-      }
-    }
+    List<Condition> own =
+        graph.conditions().stream()
+            .filter(each -> isNew(each, left.relations(), right.relations()))
+            .toList();
+    List<RexNode> conditions =
+        equalities(left, right, ImmutableBitSet.union(own.stream().map(Condition::reads).toList()));
+    own.forEach(condition -> conditions.add(condition.test()));
     Relation attached = attached(right);
     Join written = attached == null ? null : attached.join();
     Join join =
@@ -106,7 +114,26 @@ final class JoinTrees {
         Filter.of(join, after),
         left.columns().union(right.columns()),
         after.isEmpty() ? joined : Estimator.filtered(joined, after),
-        inputCost(left, right) + joined.rows());
+        inputCost(left, right) + joined.rows(),
+        left.relations());
+  }
+
+  /**
+   * Joins trees whose estimates are pessimistic. A bound counts even if it needs a third relation.
+   */
+  Tree joinPessimistically(Tree left, Tree right) {
+    Tree tree = join(left, right);
+    Join join = (Join) (tree.plan() instanceof Filter filter ? filter.input() : tree.plan());
+    List<RexNode> conditions = new ArrayList<>(join.conditions());
+    for (Condition condition : graph.conditions()) {
+      if (spans(condition.reads(), left, right) && !condition.test().isA(SqlKind.EQUALS)) {
+        conditions.add(condition.test());
+      }
+    }
+    Estimate estimate =
+        JoinSize.pessimistic(
+            join.type(), left.estimate(), left.columns(), right.estimate(), conditions);
+    return new Tree(tree.relations(), tree.plan(), tree.columns(), estimate, 0, tree.left());
   }
 
   /** Whether a condition can be tested once two sets are joined, and was not before. */
@@ -125,25 +152,34 @@ final class JoinTrees {
     return relations.intersects(left.relations()) && relations.intersects(right.relations());
   }
 
-  private List<RexNode> equalities(Tree left, Tree right) {
+  private List<RexNode> equalities(Tree left, Tree right, ImmutableBitSet read) {
     List<RexNode> equalities = new ArrayList<>();
     for (int i = 0; i < links.size(); i++) {
       if (spans(links.get(i), left, right)) {
         List<Integer> columns = graph.equalColumns().get(i);
         equalities.add(
             planning.call(
-                SqlStdOperatorTable.EQUALS, narrowest(columns, left), narrowest(columns, right)));
+                SqlStdOperatorTable.EQUALS,
+                narrowest(columns, left, read),
+                narrowest(columns, right, read)));
       }
     }
     return equalities;
   }
 
-  /** Of columns that a tree has made equal, the one with the fewest values describes them best. */
-  private RexNode narrowest(List<Integer> columns, Tree tree) {
+  /**
+   * Of columns that a tree has made equal, the one with the fewest values describes them best. But
+   * one of a relation that the join reads anyway comes first, and leaves the join free of the
+   * others.
+   */
+  private RexNode narrowest(List<Integer> columns, Tree tree, ImmutableBitSet read) {
     return planning.ref(
         columns.stream()
             .filter(tree.columns()::get)
-            .min(Comparator.comparingDouble(c -> tree.estimate().columns().apply(c).distinct()))
+            .min(
+                Comparator.<Integer, Boolean>comparing(
+                        c -> !read.intersects(graph.relationsOf(List.of(c))))
+                    .thenComparingDouble(c -> tree.estimate().columns().apply(c).distinct()))
             .orElseThrow());
   }
 }

@@ -21,9 +21,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class OuterLookups {
   private final Estimator estimator;
+  private final Growth growth;
 
-  OuterLookups(Estimator estimator) {
+  OuterLookups(Estimator estimator, Growth growth) {
     this.estimator = estimator;
+    this.growth = growth;
   }
 
   Plan apply(Plan plan) {
@@ -46,12 +48,13 @@ final class OuterLookups {
       Plan left = sink(lookup, keys, join.left());
       return left == null ? null : join.with(left, join.right(), join.conditions());
     }
+    Join early = lookup.with(join.right(), lookup.right(), lookup.conditions());
     boolean pays =
         join.type() == JoinRelType.LEFT
             && padded.contains(keys)
             && Expressions.rejectNulls(lookup.conditions(), padded)
-            && estimator.of(join).rows() > estimator.of(join.right()).rows();
-    Join early = lookup.with(join.right(), lookup.right(), lookup.conditions());
+            && (estimator.of(join).rows() > estimator.of(join.right()).rows()
+                || (growth.multiplies(join) && !growth.multiplies(early)));
     return pays ? join.with(join.left(), early, join.conditions()) : null;
   }
 }

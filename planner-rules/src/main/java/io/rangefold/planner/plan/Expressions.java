@@ -53,6 +53,12 @@ public final class Expressions {
     return columns.contains(columns(expression));
   }
 
+  /** Whether an expression reads both some of these columns and some others. */
+  public static boolean straddles(RexNode expression, ImmutableBitSet columns) {
+    ImmutableBitSet read = columns(expression);
+    return read.intersects(columns) && !columns.contains(read);
+  }
+
   /** Whether some condition cannot be true while all the columns are NULL. */
   public static boolean rejectNulls(List<RexNode> conditions, ImmutableBitSet columns) {
     return conditions.stream().anyMatch(condition -> Strong.isNotTrue(condition, columns));

@@ -8,10 +8,21 @@ import java.util.function.UnaryOperator;
 
 /** An uncorrelated plan that is computed once and read in several places. */
 public final class Subplan {
+  private final boolean materialized;
   private Plan plan;
 
   public Subplan(Plan plan) {
+    this(plan, false);
+  }
+
+  public Subplan(Plan plan, boolean materialized) {
     this.plan = plan;
+    this.materialized = materialized;
+  }
+
+  /** Whether nothing of its readers may be moved into it, nor it into them. */
+  public boolean isMaterialized() {
+    return materialized;
   }
 
   public Plan plan() {

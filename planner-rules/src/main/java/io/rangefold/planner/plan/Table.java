@@ -20,6 +20,15 @@ public record Table(RelNode source, int firstColumn) implements Plan {
     return table == null ? null : table.unwrap(TableStatistics.class);
   }
 
+  /** Whether a plan is a scan that can be made again in place of storing its rows. */
+  public static boolean isRepeatable(Plan plan) {
+    if (!(plan instanceof Table table)) {
+      return false;
+    }
+    TableStatistics statistics = table.statistics();
+    return statistics == null || statistics.isRepeatable();
+  }
+
   boolean isOneRow() {
     return source instanceof Values values && values.getTuples().size() == 1;
   }

@@ -1,5 +1,6 @@
 package io.rangefold.planner.order;
 
+
 import io.rangefold.harness.Cases;
 import io.rangefold.harness.Rewrites;
 import io.rangefold.planner.estimate.Estimator;
@@ -10,7 +11,7 @@ import org.junit.jupiter.api.TestFactory;
 class OuterLookupsTest {
   private static final Cases CASES =
       Rewrites.afterPushdown(
-          (planning, plan, results) -> new OuterLookups(new Estimator()).apply(plan));
+          (planning, plan, results) -> new OuterLookups(new Estimator(), new Growth()).apply(plan));
 
   @TestFactory
   Stream<DynamicTest> looksUpRowsBeforeTheyAreMultiplied() {

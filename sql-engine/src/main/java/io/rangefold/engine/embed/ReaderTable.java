@@ -38,6 +38,11 @@ public final class ReaderTable extends ApplicationTable {
   }
 
   @Override
+  public boolean isRepeatable() {
+    return false;
+  }
+
+  @Override
   public double rowCount() {
     return ASSUMED_ROWS;
   }

@@ -15,6 +15,7 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWith;
+import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.util.SqlShuttle;
@@ -227,5 +228,27 @@ public final class Queries {
     select.setOffset(offset);
     select.setFetch(fetch);
     return select;
+  }
+
+  public static SqlWithItem withItem(
+      SqlIdentifier name,
+      SqlNodeList columns,
+      SqlNode query,
+      SqlLiteral recursive,
+      boolean materialized) {
+    return materialized
+        ? new MaterializedItem(name, columns, query, recursive)
+        : new SqlWithItem(name.getParserPosition(), name, columns, query, recursive);
+  }
+
+  /** Whether an item was written with {@code AS MATERIALIZED}. */
+  public static boolean isMaterialized(SqlWithItem item) {
+    return item instanceof MaterializedItem;
+  }
+
+  private static final class MaterializedItem extends SqlWithItem {
+    MaterializedItem(SqlIdentifier name, SqlNodeList columns, SqlNode query, SqlLiteral recursive) {
+      super(name.getParserPosition(), name, columns, query, recursive);
+    }
   }
 }

@@ -22,7 +22,8 @@ public sealed interface BoundQuery {
   record Planned(RelNode plan) implements BoundQuery {}
 
   /** One use of a WITH item. */
-  record Reused(BoundQuery query, List<DataType> types, int id) implements BoundQuery {}
+  record Reused(BoundQuery query, List<DataType> types, int id, boolean materialized)
+      implements BoundQuery {}
 
   record Values(List<List<RexNode>> rows) implements BoundQuery {}
 

@@ -136,7 +136,7 @@ public final class Translator {
       }
       uncorrelatedWithItems.put(item.id(), plan);
     }
-    return new Shared(plan, item.id());
+    return new Shared(plan, item.id(), item.materialized());
   }
 
   private static boolean isCorrelated(RelNode plan) {

@@ -55,7 +55,7 @@ final class QueryValidator {
     return item.withinRecursion
         ? rows
         : new Validated(
-            new BoundQuery.Reused(rows.query(), rows.types(), item.number),
+            new BoundQuery.Reused(rows.query(), rows.types(), item.number, item.materialized),
             rows.labels(),
             rows.samples());
   }

@@ -60,6 +60,8 @@ final class TableResolver extends SqlShuttle {
     /** Whether it may read a recursion's work table, and so must be computed anew each round. */
     final boolean withinRecursion;
 
+    final boolean materialized;
+
     SqlNode query;
     boolean open;
     boolean recursive;
@@ -69,6 +71,7 @@ final class TableResolver extends SqlShuttle {
       this.uniqueName = name + "#" + number;
       this.number = number;
       this.withinRecursion = withinRecursion;
+      this.materialized = Queries.isMaterialized(item);
       this.query = item.query;
     }
   }

@@ -1,0 +1,166 @@
+package io.rangefold.planner.order;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rangefold.planner.order.TopJoins.Split;
+import io.rangefold.planner.plan.Aggregate;
+import io.rangefold.planner.plan.AggregateTrait;
+import io.rangefold.planner.plan.Join;
+import io.rangefold.planner.plan.Plan;
+import io.rangefold.planner.plan.Planning;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.calcite.util.Util;
+import org.apache.calcite.util.mapping.Mappings;
+
+/**
+ * Leaves each aggregate that repeated rows cannot change with one join that multiplies rows, which
+ * can then be folded. Calls that read different tables are computed apart, and a join whose columns
+ * a call does not read only filters: an inner join becomes a semi join, and a left join goes.
+ *
+ * <pre>
+ * Aggregate(by a.id, MAX(b.v), MAX(c.v))       Join(a.id IS NOT DISTINCT FROM a'.id)
+ *   Join(a.x &lt; c.x)                       =>     Aggregate(by a.id, MAX(b.v)) Join(SemiJoin(a, c), b)
+ *     Join(a.x &lt; b.x) a, b                       Aggregate(by a'.id, MAX(c.v)) Join(SemiJoin(a', b), c)
+ *     c
+ * </pre>
+ */
+public final class FanOuts {
+  private final Planning planning;
+  private final Growth growth = new Growth();
+
+  public FanOuts(Planning planning) {
+    this.planning = planning;
+  }
+
+  public Plan apply(Plan plan) {
+    Plan rewritten = plan.mapInputs(this::apply);
+    return rewritten instanceof Aggregate aggregate && ignoresRepeats(aggregate)
+        ? rewrite(aggregate, true)
+        : rewritten;
+  }
+
+  private static boolean ignoresRepeats(Aggregate aggregate) {
+    return aggregate.sets().size() == 1
+        && aggregate.calls().values().stream()
+            .allMatch(call -> call.isDistinct() || AggregateTrait.IDEMPOTENT.holdsFor(call));
+  }
+
+  private Plan rewrite(Aggregate aggregate, boolean divides) {
+    AggregatedPairs query = AggregatedPairs.of(aggregate, growth);
+    if (query == null || !JoinGraph.isJoinTree(query.joins())) {
+      return aggregate;
+    }
+    JoinGraph graph = new JoinGraph(query.joins());
+    TopJoins tops = new TopJoins(query, graph, growth, planning);
+    if (tops.all().isEmpty() || !tops.all().stream().allMatch(this::visitsPairs)) {
+      return aggregate;
+    }
+    List<Map<Integer, AggregateCall>> parts = divides ? independentCalls(query, graph) : List.of();
+    if (parts.size() > 1) {
+      return apart(query, parts);
+    }
+    ImmutableBitSet read = query.sources(aggregate.uses());
+    return tops.all().stream()
+        .flatMap(split -> filtering(split, tops.plan(split), read).stream())
+        .min(Comparator.comparingDouble(Filtering::unreadRows))
+        .map(best -> rewrite((Aggregate) query.over(best.plan()), false))
+        .orElse(aggregate);
+  }
+
+  private boolean visitsPairs(Split split) {
+    return growth.multiplies(split.left().plan()) || growth.multiplies(split.right().plan());
+  }
+
+  /** A tree of joins in which one has ceased to multiply rows. */
+  private record Filtering(Plan plan, double unreadRows) {}
+
+  private Optional<Filtering> filtering(Split split, Plan top, ImmutableBitSet read) {
+    if (!(top instanceof Join join)) {
+      return Optional.empty();
+    }
+    boolean inner = join.type() == JoinRelType.INNER;
+    if ((inner || join.type() == JoinRelType.LEFT) && !split.right().columns().intersects(read)) {
+      Plan left =
+          inner
+              ? new Join(JoinRelType.SEMI, join.left(), join.right(), join.conditions())
+              : join.left();
+      return Optional.of(new Filtering(left, split.right().estimate().rows()));
+    } else if (inner && !split.left().columns().intersects(read)) {
+      Plan right =
+          new Join(
+              JoinRelType.SEMI,
+              /* left= */ join.right(),
+              /* right= */ join.left(),
+              join.conditions());
+      return Optional.of(new Filtering(right, split.left().estimate().rows()));
+    }
+    return Optional.empty();
+  }
+
+  /** The calls, divided by the relations that they read and the keys do not. */
+  private static List<Map<Integer, AggregateCall>> independentCalls(
+      AggregatedPairs query, JoinGraph graph) {
+    Aggregate aggregate = query.aggregate();
+    ImmutableBitSet keyed = graph.relationsOf(query.sources(aggregate.keys()));
+    Map<ImmutableBitSet, Map<Integer, AggregateCall>> parts = new LinkedHashMap<>();
+    aggregate
+        .calls()
+        .forEach(
+            (column, call) -> {
+              ImmutableBitSet read =
+                  query.sources(aggregate.withCalls(Map.of(column, call)).uses());
+              parts
+                  .computeIfAbsent(graph.relationsOf(read).except(keyed), own -> new TreeMap<>())
+                  .put(column, call);
+            });
+    return List.copyOf(parts.values());
+  }
+
+  /** Every part has the same groups, since it has the same rows but for repeats. */
+  private Plan apart(AggregatedPairs query, List<Map<Integer, AggregateCall>> parts) {
+    Aggregate whole = query.aggregate();
+    JoinCopies copies = new JoinCopies(query.project(query.joins()), planning);
+    Map<Integer, Integer> same = new HashMap<>();
+    whole.uses().forEach(column -> same.put(column, column));
+    Plan joined =
+        rewrite(
+            new Aggregate(copies.copy(same), whole.sets(), whole.carried(), parts.get(0)), false);
+    for (Map<Integer, AggregateCall> part : Util.skip(parts)) {
+      Map<Integer, Integer> numbers = new HashMap<>();
+      Plan rows = copies.copy(numbers);
+      Map<Integer, AggregateCall> calls = new TreeMap<>(part);
+      calls.replaceAll(
+          (column, call) ->
+              call.transform(
+                  Mappings.target(numbers, planning.nextColumn(), planning.nextColumn())));
+      ImmutableBitSet keys = whole.sets().get(0);
+      List<RexNode> equal = new ArrayList<>();
+      for (int key : keys) {
+        equal.add(
+            planning.call(
+                SqlStdOperatorTable.IS_NOT_DISTINCT_FROM,
+                planning.ref(key),
+                planning.ref(requireNonNull(numbers.get(key)))));
+      }
+      joined =
+          new Join(
+              JoinRelType.INNER,
+              joined,
+              rewrite(new Aggregate(rows, keys.permute(numbers), calls), false),
+              equal);
+    }
+    return joined;
+  }
+}
