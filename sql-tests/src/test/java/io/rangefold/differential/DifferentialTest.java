@@ -50,6 +50,13 @@ class DifferentialTest {
   }
 
   @Test
+  void argumentsOfBothSidesAgree() throws SQLException {
+    run(
+        Integer.getInteger("queries", 300),
+        (engines, dice) -> fault(engines, dice, new ArgumentQueries(dice).query()));
+  }
+
+  @Test
   void joinsThatEmitRowsAgree() throws SQLException {
     run(
         Integer.getInteger("queries", 600),

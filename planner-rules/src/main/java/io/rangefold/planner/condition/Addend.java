@@ -62,6 +62,13 @@ public record Addend(RexNode value, boolean negated) {
         && (SqlTypeUtil.isDecimal(to) || to.getPrecision() >= from.getPrecision());
   }
 
+  /** Whether this is a cast of an exact number to the nearest DOUBLE. */
+  public static boolean isExactAsDouble(RexNode expression) {
+    return expression.isA(SqlKind.CAST)
+        && expression.getType().getSqlTypeName() == SqlTypeName.DOUBLE
+        && SqlTypeUtil.isExactNumeric(operand(expression, 0).getType());
+  }
+
   private static boolean isExactSum(RexNode expression) {
     if (!expression.isA(List.of(SqlKind.PLUS, SqlKind.MINUS, SqlKind.MINUS_PREFIX))) {
       return false;

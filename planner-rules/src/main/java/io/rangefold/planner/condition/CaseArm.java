@@ -1,4 +1,5 @@
 package io.rangefold.planner.condition;
+import java.util.function.Function;
 
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NOT_NULL;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NOT_TRUE;
@@ -33,14 +34,15 @@ public record CaseArm(List<RexNode> conditions, RexNode value) {
       return ofCase(scope, call, asCase(scope, call.getOperands()));
     }
     return call.isA(ARITHMETIC) || call.isA(SqlKind.BINARY_COMPARISON)
-        ? ofOperand(scope, call)
+        ? ofOperand(call, operand -> of(scope, operand))
         : List.of();
   }
 
-  private static List<CaseArm> ofOperand(JoinScope scope, RexCall call) {
+  /** The arms of the first operand that has any, each with the call applied to its value. */
+ static List<CaseArm> ofOperand(RexCall call, Function<RexNode, List<CaseArm>> split) {
     for (int i = 0; i < call.getOperands().size(); i++) {
       List<CaseArm> arms = new ArrayList<>();
-      for (CaseArm inner : of(scope, call.getOperands().get(i))) {
+      for (CaseArm inner : split.apply(call.getOperands().get(i))) {
         List<RexNode> parts = new ArrayList<>(call.getOperands());
         parts.set(i, inner.value);
         arms.add(new CaseArm(inner.conditions, call.clone(call.getType(), parts)));

@@ -38,12 +38,11 @@ record ConditionRewriter(JoinScope scope) {
   @Nullable List<RexNode> conjunction(RexNode condition) {
     TimeDifferences times = new TimeDifferences(scope);
     RexNode differences = times.asDifferences(condition);
-    RexNode intervals = times.asIntervals(condition);
+    RexNode bound = times.asBound(condition);
     List<RexNode> edges = edgesOfAbs(condition);
     if (condition.isA(SqlKind.SEARCH)) {
       return List.of(RexUtil.expandSearch(scope.rex(), null, condition));
-    } else if (intervals != null) {
-      return List.of(intervals);
+    } else if (bound != null) { return List.of(bound);
     } else if (!differences.equals(condition)) {
       return List.of(differences);
     } else if (edges != null && JoinScope.isLess(edges.get(0).getKind())) {

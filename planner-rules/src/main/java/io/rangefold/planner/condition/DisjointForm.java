@@ -130,7 +130,7 @@ public final class DisjointForm {
         .anyMatch(one -> conjuncts.stream().anyMatch(two -> contradict(one, two)));
   }
 
-  private static boolean contradict(RexNode one, RexNode two) {
+  static boolean contradict(RexNode one, RexNode two) {
     if (outcomes(one.getKind()) == 0 || outcomes(two.getKind()) == 0) {
       return false;
     }

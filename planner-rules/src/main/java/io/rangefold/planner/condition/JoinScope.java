@@ -1,4 +1,5 @@
 package io.rangefold.planner.condition;
+import org.apache.calcite.rex.RexLiteral;
 
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.ScalarTrait;
@@ -111,6 +112,43 @@ public record JoinScope(RexBuilder rex, int leftWidth, Predicate<RexCall> hasOur
     return rex.makeCall(operator, operands);
   }
 
+  /** One of {@code + - * / %} with a result of the given type, which may be NULL. */
+  public RexNode arithmetic(RelDataType type, SqlKind kind, RexNode left, RexNode right) {
+    SqlOperator operator =
+        switch (kind) {
+          case PLUS -> SqlStdOperatorTable.PLUS;
+          case MINUS -> SqlStdOperatorTable.MINUS;
+          case TIMES -> SqlStdOperatorTable.MULTIPLY;
+          case DIVIDE -> SqlStdOperatorTable.DIVIDE;
+          case MOD -> SqlStdOperatorTable.MOD;
+          default -> throw new IllegalArgumentException("Not arithmetic: " + kind);
+        };
+    return rex.makeCall(nullable(type), operator, List.of(left, right));
+  }
+
+  public RelDataType nullable(RelDataType type) {
+    return rex.getTypeFactory().createTypeWithNullability(type, true);
+  }
+
+  public RelDataType type(SqlTypeName name) {
+    return rex.getTypeFactory().createSqlType(name);
+  }
+
+  public RelDataType decimal(int digits, int scale) {
+    return rex.getTypeFactory().createSqlType(SqlTypeName.DECIMAL, digits, scale);
+  }
+
+  public boolean haveOneType(RexNode one, RexNode two) {
+    return SqlTypeUtil.equalSansNullability(rex.getTypeFactory(), one.getType(), two.getType());
+  }
+
+  /** Whether this is a literal number or interval of zero. */
+  public static boolean isZero(RexNode node) {
+    return node instanceof RexLiteral literal
+        && literal.getValue() instanceof Number value
+        && value.doubleValue() == 0;
+  }
+
   public RexNode and(List<RexNode> conditions) {
     return conditions.size() <= 1
         ? RexUtil.composeConjunction(rex, conditions)
@@ -148,7 +186,7 @@ public record JoinScope(RexBuilder rex, int leftWidth, Predicate<RexCall> hasOur
   public static List<RexNode> nullSources(RexNode expression) {
     boolean strict =
         switch (expression.getKind()) {
-          case PLUS, MINUS, TIMES, MINUS_PREFIX, CAST -> true;
+          case PLUS, MINUS, TIMES, DIVIDE, MOD, MINUS_PREFIX, CAST -> true;
           case EQUALS,
               NOT_EQUALS,
               LESS_THAN,
@@ -156,7 +194,7 @@ public record JoinScope(RexBuilder rex, int leftWidth, Predicate<RexCall> hasOur
               GREATER_THAN,
               GREATER_THAN_OR_EQUAL ->
               true;
-          default -> ScalarTrait.ABSOLUTE_VALUE.holdsFor(expression);
+          default -> ScalarTrait.isStrict(expression);
         };
     if (!strict) {
       return expression.getType().isNullable() ? List.of(expression) : List.of();

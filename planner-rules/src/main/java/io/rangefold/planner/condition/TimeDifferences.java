@@ -1,4 +1,8 @@
 package io.rangefold.planner.condition;
+import org.apache.calcite.util.TimeString;
+import org.apache.calcite.util.DateString;
+import org.apache.calcite.rex.RexBuilder;
+import java.util.concurrent.TimeUnit;
 
 import static io.rangefold.planner.condition.JoinScope.operand;
 
@@ -38,16 +42,22 @@ public record TimeDifferences(JoinScope scope) {
 
   private static final int MICROSECOND_DIGITS = 6;
 
-  /** The units in which date_diff counts boundaries. Weeks are whole spans of seven days. */
+  /** The units whose boundaries date_diff counts, the same whatever the start's time zone offset. */
   private static final Pattern COUNTED_UNIT =
-      Pattern.compile("(?i)((micro|milli)?second|minute|hour|day|month|quarter|year)s?");
+      Pattern.compile(
+          "(?i)((micro|milli|m|u)?sec(ond)?|day|mon(th)?|quarter|year|yr|decade)s?|[mu]?s|d|y|qtr|"
+              + "centur(y|ies)|millenni(um|a)");
 
+  private static final Pattern MINUTE = Pattern.compile("(?i)min(ute)?s?|m");
+  private static final Pattern HOUR = Pattern.compile("(?i)(hour|hr)s?|h");
+  private static final Pattern WEEK = Pattern.compile("(?i)weeks?|w");
   private static final Pattern NANOSECOND = Pattern.compile("(?i)nanoseconds?|ns");
 
   /** Below this, a microsecond more changes a double by more than the divisions' roundings. */
   private static final BigDecimal MAX_SECONDS = BigDecimal.valueOf(1 << 29);
 
   private static final long MAX_NANOS = 1L << 62;
+  private static final int DAYS_PER_WEEK = 7;
   private static final int MAX_DIVISIONS = 3;
 
   /**
@@ -82,33 +92,141 @@ public record TimeDifferences(JoinScope scope) {
     }
     String unit = text(operand(call, 0));
     List<RexNode> times = Util.skip(call.getOperands());
-    if (NANOSECOND.matcher(unit).matches()) {
+    if (Expressions.columns(times.get(0)).isEmpty()) {
+      // It counts from a constant already.
+      return false;
+    } else if (NANOSECOND.matcher(unit).matches()) {
       // The nanoseconds since 1970 of any other time might overflow.
       return times.stream().allMatch(TimeDifferences::hasNanos)
           && times.get(0).getType().getSqlTypeName() == times.get(1).getType().getSqlTypeName();
     }
-    return COUNTED_UNIT.matcher(unit).matches()
-        && times.stream()
-            .map(time -> time.getType().getSqlTypeName())
-            .allMatch(type -> type == SqlTypeName.DATE || type == SqlTypeName.TIMESTAMP);
+    return times.stream().noneMatch(time -> time.getType().getSqlTypeName() == SqlTypeName.TIME)
+        && (COUNTED_UNIT.matcher(unit).matches()
+            || (offsetDependentUnit(unit) > 0 && times.stream().noneMatch(TimeDifferences::isZoned)));
+  }
+
+  /** The microseconds of a unit of which a zone's offset need not be a multiple; else 0. */
+  private static long offsetDependentUnit(String unit) {
+    if (HOUR.matcher(unit).matches()) {
+      return TimeUnit.HOURS.toMicros(1);
+    }
+    return MINUTE.matcher(unit).matches() ? TimeUnit.MINUTES.toMicros(1) : 0;
+  }
+
+  private static boolean isZoned(RexNode time) {
+    return time.getType().getSqlTypeName() == SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE;
   }
 
   private RexNode difference(RexCall call) {
+    RexNode unit = operand(call, 0);
+    return scope
+        .rex()
+        .makeCall(
+            call.getType(),
+            SqlStdOperatorTable.MINUS,
+            List.of(sinceEpoch(call, unit, operand(call, 2)), sinceEpoch(call, unit, operand(call, 1))));
+  }
+
+  private RexNode sinceEpoch(RexCall dateDiff, RexNode unit, RexNode time) {
+    return dateDiff.clone(dateDiff.getType(), List.of(unit, epoch(operand(dateDiff, 1)), time));
+  }
+
+  /** The start of 1970, with a zone if the model has one. */
+  private RexNode epoch(RexNode model) {
     TimestampString start = TimestampString.fromMillisSinceEpoch(0);
-    RexNode epoch =
-        operand(call, 1).getType().getSqlTypeName() == SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE
-            ? scope.rex().makeTimestampWithLocalTimeZoneLiteral(start, 0)
-            : scope.rex().makeTimestampLiteral(start, 0);
-    List<RexNode> counts =
-        List.of(operand(call, 2), operand(call, 1)).stream()
-            .<RexNode>map(
-                time -> call.clone(call.getType(), List.of(operand(call, 0), epoch, time)))
-            .toList();
-    return scope.rex().makeCall(call.getType(), SqlStdOperatorTable.MINUS, counts);
+    return isZoned(model)
+        ? scope.rex().makeTimestampWithLocalTimeZoneLiteral(start, 0)
+        : scope.rex().makeTimestampLiteral(start, 0);
+  }
+
+  /**
+   * A date_diff that is no plain difference, or null. Its weeks are whole spans of seven days, and
+   * in a time zone its hours and minutes begin where they do at the start's offset.
+   */
+  @Nullable Quotient asQuotient(RexNode expression) {
+    if (!ScalarTrait.DATE_DIFFERENCE.holdsFor(expression)) {
+      return null;
+    }
+    RexCall call = (RexCall) expression;
+    RexNode start = operand(call, 1);
+    RexNode end = operand(call, 2);
+    long micros = offsetDependentUnit(text(operand(call, 0)));
+    if (WEEK.matcher(text(operand(call, 0))).matches()) {
+      RexNode day = scope.rex().makeLiteral("day", operand(call, 0).getType(), true);
+      RexNode first = sinceEpoch(call, day, start);
+      RexNode last = sinceEpoch(call, day, end);
+      RexNode ascends =
+          isZoned(start) || !scope.haveOneType(start, end)
+              ? scope.call(SqlStdOperatorTable.GREATER_THAN_OR_EQUAL, last, first)
+              : scope.call(SqlStdOperatorTable.GREATER_THAN_OR_EQUAL, end, start);
+      return new Quotient(scope, last, first, DAYS_PER_WEEK, ascends);
+    } else if (micros == 0 || !isZoned(start) || !isZoned(end)) {
+      return null;
+    }
+    RexBuilder rex = scope.rex();
+    RexNode tick = rex.makeLiteral("microsecond", operand(call, 0).getType(), true);
+    RelDataType local =
+        rex.getTypeFactory().createSqlType(SqlTypeName.TIMESTAMP, MICROSECOND_DIGITS);
+    RexNode past =
+        scope.arithmetic(
+            call.getType(),
+            SqlKind.MOD,
+            rex.makeAbstractCast(scope.nullable(local), start, false),
+            rex.makeBigintLiteral(BigDecimal.valueOf(micros)));
+    RexNode boundary =
+        scope.arithmetic(call.getType(), SqlKind.MINUS, sinceEpoch(call, tick, start), past);
+    return new Quotient(scope, sinceEpoch(call, tick, end), boundary, micros, null);
+  }
+
+  /**
+   * A date as days and a time as microseconds, of which only differences will count. An infinite
+   * one fails. A number stays as it is.
+   */
+  public RexNode asNumber(RexNode value) {
+    RexBuilder rex = scope.rex();
+    if (!SqlTypeUtil.isDatetime(value.getType())) {
+      return value;
+    } else if (SqlTypeUtil.isDate(value.getType())) {
+      RexNode epoch = rex.makeDateLiteral(DateString.fromDaysSinceEpoch(0));
+      return scope.arithmetic(scope.type(SqlTypeName.INTEGER), SqlKind.MINUS, value, epoch);
+    }
+    boolean dated = value.getType().getSqlTypeName() != SqlTypeName.TIME;
+    return micros(value, dated ? epoch(value) : rex.makeTimeLiteral(new TimeString(0, 0, 0), 0));
+  }
+
+  /** The exact microseconds of a number of seconds between two times; null for anything else. */
+  public @Nullable RexNode microsOfSeconds(RexNode seconds) {
+    if (ScalarTrait.SECONDS_BETWEEN.holdsFor(seconds)) {
+      return micros(operand(seconds, 0), operand(seconds, 1));
+    }
+    return isElapsedSeconds(seconds) ? microsOfInterval(operand(seconds, 1)) : null;
+  }
+
+  /** The microseconds of an interval that is exactly the time between two others; else null. */
+  public @Nullable RexNode microsOfInterval(RexNode interval) {
+    boolean negated = interval.isA(SqlKind.MINUS_PREFIX);
+    RexNode difference = negated ? operand(interval, 0) : interval;
+    return Expressions.subtractsTimes(difference) && !isRounded(difference)
+        ? micros(operand(difference, negated ? 1 : 0), operand(difference, negated ? 0 : 1))
+        : null;
+  }
+
+  private RexNode micros(RexNode end, RexNode start) {
+    RelDataType type =
+        hasNanos(end) || hasNanos(start)
+            ? scope.decimal(EXACT_DIGITS, EXACT_SCALE)
+            : scope.type(SqlTypeName.BIGINT);
+    return scope.arithmetic(type, SqlKind.MINUS, end, start);
+  }
+
+  /** A comparison of seconds or of a {@link Quotient} as one of a difference; else null. */
+  @Nullable RexNode asBound(RexNode comparison) {
+    RexNode intervals = asIntervals(comparison);
+    return intervals != null ? intervals : Quotient.asBound(scope, comparison);
   }
 
   /** A comparison of seconds with a constant as one of intervals, or null if it is not that. */
-  @Nullable RexNode asIntervals(RexNode comparison) {
+  private @Nullable RexNode asIntervals(RexNode comparison) {
     for (int i = 0; i < 2 && JoinScope.isInequality(comparison); i++) {
       BigDecimal limit = number(operand(comparison, 1 - i));
       if (limit != null) {

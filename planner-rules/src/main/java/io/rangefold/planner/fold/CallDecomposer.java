@@ -1,4 +1,5 @@
 package io.rangefold.planner.fold;
+import io.rangefold.planner.condition.Piecewise;
 
 import static io.rangefold.planner.condition.JoinScope.operand;
 import static io.rangefold.planner.plan.AggregateTrait.COUNTS;
@@ -89,7 +90,7 @@ final class CallDecomposer {
     RexNode only = arguments.size() == 1 ? arguments.get(0) : null;
     if (only != null && scope.isMixed(only) && addCases(conditions, only)) {
       return;
-    } else if (only != null && RexUtil.isNullLiteral(only, true)) {
+    } else if (only != null && JoinScope.nullSources(only).stream().anyMatch(source -> RexUtil.isNullLiteral(source, true))) {
       return;
     }
     List<RexNode> conjuncts = DisjointForm.conjuncts(scope, conditions);
@@ -141,7 +142,9 @@ final class CallDecomposer {
   /** Each arm of a CASE is an aggregate of its own, over the pairs that reach it. */
   private boolean addCases(List<RexNode> conditions, RexNode argument) throws NotFoldable {
     RexNode inner = argument.isA(SqlKind.CAST) ? operand(argument, 0) : argument;
-    List<CaseArm> arms = CaseArm.of(scope, argument);
+    Piecewise pieces = new Piecewise(scope, kept, List.of()).given(List.of(partials.condition())).given(conditions);
+    List<CaseArm> arms = pieces.cases(argument);
+    arms = arms.isEmpty() ? pieces.pieces(argument) : arms;
     if (arms.isEmpty() && inner.isA(SqlKind.BINARY_COMPARISON)) {
       arms = List.of(outcome(argument, inner, true), outcome(argument, inner, false));
     }

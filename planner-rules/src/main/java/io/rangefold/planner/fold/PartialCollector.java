@@ -34,6 +34,11 @@ final class PartialCollector {
     count(where(List.of()), List.of());
   }
 
+  /** The join's own condition, which every pair satisfies. */
+  RexNode condition() {
+    return join.getCondition();
+  }
+
   List<PairSet> all() {
     return pairSets;
   }

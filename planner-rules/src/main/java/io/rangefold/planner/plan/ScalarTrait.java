@@ -1,4 +1,5 @@
 package io.rangefold.planner.plan;
+import java.util.stream.Stream;
 
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -12,7 +13,11 @@ import org.jspecify.annotations.Nullable;
  */
 public enum ScalarTrait {
   ABSOLUTE_VALUE,
-  /** The greatest operand that is not NULL. */
+  /** {@code e} to the power of a DOUBLE. */
+ EXPONENTIAL,
+ /** {@code (base, exponent)}, both DOUBLE. */
+ POWER,
+ /** The greatest operand that is not NULL. */
   GREATEST,
   /** The least operand that is not NULL. */
   LEAST,
@@ -43,6 +48,12 @@ public enum ScalarTrait {
   /** Whether an expression is a call of a function with this trait. */
   public boolean holdsFor(RexNode expression) {
     return expression instanceof RexCall call && of(call.getOperator()) == this;
+  }
+
+  /** Whether an expression is a call that is NULL if and only if an operand is. */
+  public static boolean isStrict(RexNode expression) {
+    return Stream.of(ABSOLUTE_VALUE, EXPONENTIAL, POWER, DATE_PART, SECONDS_BETWEEN)
+        .anyMatch(trait -> trait.holdsFor(expression));
   }
 
   private static @Nullable ScalarTrait of(SqlOperator function) {

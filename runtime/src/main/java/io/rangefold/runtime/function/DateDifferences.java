@@ -69,6 +69,18 @@ public final class DateDifferences {
     return new Interval(0, 0, end - start);
   }
 
+  /** The difference of two timestamps without nanoseconds, or of two times of day. */
+  public static long microsBetween(long end, long start) {
+    requireFinite(end, start);
+    return DateArithmetic.minus(end, start);
+  }
+
+  /** The days or microseconds by which a time is past a multiple of some, counted from 1970. */
+  @Total
+  public static long pastMultiple(long time, long unit) {
+    return Math.floorMod(time, unit);
+  }
+
   /** The exact difference, which is the digits of a DECIMAL of microseconds with three places. */
   public static Int128 nanosBetween(
       @Sql(TIMESTAMP) long end,

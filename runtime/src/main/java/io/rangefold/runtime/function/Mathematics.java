@@ -24,7 +24,8 @@ public final class Mathematics {
   }
 
   @Scalar({"power", "pow"})
-  public static double power(double base, double exponent) {
+  @Computes(Computes.Known.POWER)
+ public static double power(double base, double exponent) {
     if ((base == 0 && exponent < 0) || (base < 0 && Math.floor(exponent) < exponent)) {
       throw undefined("power", base + " and " + exponent);
     }
@@ -34,7 +35,8 @@ public final class Mathematics {
 
   @Total
   @Scalar
-  public static double exp(double x) {
+  @Computes(Computes.Known.EXPONENTIAL)
+ public static double exp(double x) {
     return Math.exp(x);
   }
 

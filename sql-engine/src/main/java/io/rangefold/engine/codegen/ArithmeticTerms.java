@@ -74,6 +74,10 @@ final class ArithmeticTerms {
   private static Term temporal(RexCall call, List<Term> operands, DataType result) {
     if (result.kind() == TypeKind.DECIMAL) {
       return Lowering.invoke(Routine.of(DateDifferences.class, "nanosBetween"), operands, result);
+    } else if (result.kind() == TypeKind.BIGINT) {
+      // Only the planner writes these, when it takes a difference of times apart.
+      String method = call.isA(SqlKind.MOD) ? "pastMultiple" : "microsBetween";
+      return TermFactory.call(DateDifferences.class, method, result, operands.get(0), operands.get(1));
     }
     String name = call.op.getName();
     Routine routine = Overloads.best(name, call.operands);
