@@ -92,12 +92,16 @@ record ArgumentQueries(Dice dice) {
     String filter = dice.oneIn(6) ? dice.pick("#.flag", "#.v > 0", "#.y < @.y") : null;
     String argument =
         switch (dice.below(10)) {
-          case 0, 1, 2, 3 -> dice.pick("%s", "%s", "#.tiny * (%s)", "(%s) * @.m - #.v").formatted(dice.pick(EXACT));
+          case 0, 1, 2, 3 ->
+              dice.pick("%s", "%s", "#.tiny * (%s)", "(%s) * @.m - #.v")
+                  .formatted(dice.pick(EXACT));
           case 4, 5, 6 -> weighted(dice.pick(DOUBLES));
           case 7 -> dice.pick(INTERVALS);
           default -> weighted(dice.pick(DECAYS));
         };
-    String call = "%s(%s)%s".formatted(function, argument, filter == null ? "" : " FILTER (WHERE " + filter + ")");
+    String call =
+        "%s(%s)%s"
+            .formatted(function, argument, filter == null ? "" : " FILTER (WHERE " + filter + ")");
     // DuckDB prints intervals in its own way, and loses some microseconds of their mean.
     return INTERVALS.contains(argument) && !function.equals("COUNT")
         ? "EXTRACT(DAY FROM %s), 1e6 + ABS(EXTRACT(EPOCH FROM %<s))".formatted(call)

@@ -1,5 +1,4 @@
 package io.rangefold.planner.condition;
-import java.util.function.Function;
 
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NOT_NULL;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NOT_TRUE;
@@ -7,6 +6,7 @@ import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NOT_TRUE;
 import io.rangefold.planner.plan.Expressions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
@@ -39,7 +39,7 @@ public record CaseArm(List<RexNode> conditions, RexNode value) {
   }
 
   /** The arms of the first operand that has any, each with the call applied to its value. */
- static List<CaseArm> ofOperand(RexCall call, Function<RexNode, List<CaseArm>> split) {
+  static List<CaseArm> ofOperand(RexCall call, Function<RexNode, List<CaseArm>> split) {
     for (int i = 0; i < call.getOperands().size(); i++) {
       List<CaseArm> arms = new ArrayList<>();
       for (CaseArm inner : split.apply(call.getOperands().get(i))) {

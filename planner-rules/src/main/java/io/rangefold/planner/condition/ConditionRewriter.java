@@ -42,7 +42,8 @@ record ConditionRewriter(JoinScope scope) {
     List<RexNode> edges = edgesOfAbs(condition);
     if (condition.isA(SqlKind.SEARCH)) {
       return List.of(RexUtil.expandSearch(scope.rex(), null, condition));
-    } else if (bound != null) { return List.of(bound);
+    } else if (bound != null) {
+      return List.of(bound);
     } else if (!differences.equals(condition)) {
       return List.of(differences);
     } else if (edges != null && JoinScope.isLess(edges.get(0).getKind())) {

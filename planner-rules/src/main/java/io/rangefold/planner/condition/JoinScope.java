@@ -1,5 +1,4 @@
 package io.rangefold.planner.condition;
-import org.apache.calcite.rex.RexLiteral;
 
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.ScalarTrait;
@@ -11,6 +10,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;

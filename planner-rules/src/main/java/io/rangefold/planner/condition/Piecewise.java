@@ -1,7 +1,6 @@
 package io.rangefold.planner.condition;
 
 import static io.rangefold.planner.condition.JoinScope.operand;
-import static org.apache.calcite.sql.fun.SqlStdOperatorTable.GREATER_THAN;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NOT_NULL;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NULL;
 
@@ -139,7 +138,8 @@ public record Piecewise(JoinScope scope, JoinSide kept, List<RexNode> known) {
     } else if (holds(rest)) {
       return List.of(new CaseArm(presence(value), negated(value)));
     }
-    return List.of(new CaseArm(List.of(positive), value), new CaseArm(List.of(rest), negated(value)));
+    return List.of(
+        new CaseArm(List.of(positive), value), new CaseArm(List.of(rest), negated(value)));
   }
 
   /** The negation of a number or an interval. It is never -0.0, which no magnitude is. */
@@ -206,7 +206,8 @@ public record Piecewise(JoinScope scope, JoinSide kept, List<RexNode> known) {
     } else if (TimeDifferences.isElapsedSeconds(value)) {
       return operand(value, 1);
     }
-    BigDecimal divisor = value.isA(SqlKind.DIVIDE) ? TimeDifferences.number(operand(value, 1)) : null;
+    BigDecimal divisor =
+        value.isA(SqlKind.DIVIDE) ? TimeDifferences.number(operand(value, 1)) : null;
     RexNode dividend = divisor != null && divisor.signum() > 0 ? operand(value, 0) : value;
     return isFloating(value) && !dividend.equals(value) && !withoutScale(dividend).equals(dividend)
         ? dividend

@@ -3,7 +3,6 @@ package io.rangefold.planner.condition;
 import static io.rangefold.planner.condition.JoinScope.operand;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.AND;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.CASE;
-import static org.apache.calcite.sql.fun.SqlStdOperatorTable.EQUALS;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.GREATER_THAN;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.GREATER_THAN_OR_EQUAL;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NOT_NULL;
@@ -18,7 +17,6 @@ import java.util.function.Predicate;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -83,7 +81,8 @@ record Quotient(JoinScope scope, RexNode end, RexNode start, long unit, @Nullabl
   List<CaseArm> arms(Predicate<RexNode> holds) {
     if (ascends == null || holds.test(ascends)) {
       return borrowing(List.of(), end, start, SqlKind.MINUS);
-    } else if (holds.test(scope.call(LESS_THAN_OR_EQUAL, operand(ascends, 0), operand(ascends, 1)))) {
+    } else if (holds.test(
+        scope.call(LESS_THAN_OR_EQUAL, operand(ascends, 0), operand(ascends, 1)))) {
       return borrowing(List.of(), start, end, SqlKind.PLUS);
     }
     return Expressions.concat(
@@ -146,8 +145,12 @@ record Quotient(JoinScope scope, RexNode end, RexNode start, long unit, @Nullabl
     if (ascends == null) {
       return multiple;
     }
-    RexNode positive = scope.call(GREATER_THAN, multiple, scope.like(multiple, literal(0)));
     RexNode earlier = wide(SqlKind.MINUS, multiple, literal(unit - 1));
+    BigDecimal constant = constant(multiple);
+    if (constant != null) {
+      return constant.signum() > 0 ? multiple : earlier;
+    }
+    RexNode positive = scope.call(GREATER_THAN, multiple, scope.like(multiple, literal(0)));
     return scope.rex().makeCall(multiple.getType(), CASE, List.of(positive, multiple, earlier));
   }
 
@@ -182,7 +185,23 @@ record Quotient(JoinScope scope, RexNode end, RexNode start, long unit, @Nullabl
   }
 
   private RexNode wide(SqlKind operator, RexNode left, RexNode right) {
-    return scope.arithmetic(scope.decimal(PRODUCT_DIGITS, 0), operator, left, right);
+    RelDataType type = scope.decimal(PRODUCT_DIGITS, 0);
+    BigDecimal one = constant(left);
+    BigDecimal two = constant(right);
+    if (one == null || two == null) {
+      return scope.arithmetic(type, operator, left, right);
+    }
+    BigDecimal result =
+        switch (operator) {
+          case PLUS -> one.add(two);
+          case MINUS -> one.subtract(two);
+          default -> one.multiply(two);
+        };
+    return scope.rex().makeExactLiteral(result, type);
+  }
+
+  private static @Nullable BigDecimal constant(RexNode value) {
+    return value instanceof RexLiteral literal ? literal.getValueAs(BigDecimal.class) : null;
   }
 
   private RexNode literal(long value) {

@@ -1,8 +1,4 @@
 package io.rangefold.planner.condition;
-import org.apache.calcite.util.TimeString;
-import org.apache.calcite.util.DateString;
-import org.apache.calcite.rex.RexBuilder;
-import java.util.concurrent.TimeUnit;
 
 import static io.rangefold.planner.condition.JoinScope.operand;
 
@@ -10,9 +6,11 @@ import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.ScalarTrait;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
@@ -22,6 +20,8 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.util.DateString;
+import org.apache.calcite.util.TimeString;
 import org.apache.calcite.util.TimestampString;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +42,9 @@ public record TimeDifferences(JoinScope scope) {
 
   private static final int MICROSECOND_DIGITS = 6;
 
-  /** The units whose boundaries date_diff counts, the same whatever the start's time zone offset. */
+  /**
+   * The units whose boundaries date_diff counts, the same whatever the start's time zone offset.
+   */
   private static final Pattern COUNTED_UNIT =
       Pattern.compile(
           "(?i)((micro|milli|m|u)?sec(ond)?|day|mon(th)?|quarter|year|yr|decade)s?|[mu]?s|d|y|qtr|"
@@ -102,7 +104,8 @@ public record TimeDifferences(JoinScope scope) {
     }
     return times.stream().noneMatch(time -> time.getType().getSqlTypeName() == SqlTypeName.TIME)
         && (COUNTED_UNIT.matcher(unit).matches()
-            || (offsetDependentUnit(unit) > 0 && times.stream().noneMatch(TimeDifferences::isZoned)));
+            || (offsetDependentUnit(unit) > 0
+                && times.stream().noneMatch(TimeDifferences::isZoned)));
   }
 
   /** The microseconds of a unit of which a zone's offset need not be a multiple; else 0. */
@@ -124,7 +127,9 @@ public record TimeDifferences(JoinScope scope) {
         .makeCall(
             call.getType(),
             SqlStdOperatorTable.MINUS,
-            List.of(sinceEpoch(call, unit, operand(call, 2)), sinceEpoch(call, unit, operand(call, 1))));
+            List.of(
+                sinceEpoch(call, unit, operand(call, 2)),
+                sinceEpoch(call, unit, operand(call, 1))));
   }
 
   private RexNode sinceEpoch(RexCall dateDiff, RexNode unit, RexNode time) {

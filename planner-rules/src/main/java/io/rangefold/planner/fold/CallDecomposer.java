@@ -1,5 +1,4 @@
 package io.rangefold.planner.fold;
-import io.rangefold.planner.condition.Piecewise;
 
 import static io.rangefold.planner.condition.JoinScope.operand;
 import static io.rangefold.planner.plan.AggregateTrait.COUNTS;
@@ -16,6 +15,7 @@ import io.rangefold.planner.condition.Dimension;
 import io.rangefold.planner.condition.DisjointForm;
 import io.rangefold.planner.condition.JoinScope;
 import io.rangefold.planner.condition.JoinSide;
+import io.rangefold.planner.condition.Piecewise;
 import io.rangefold.planner.fold.Folding.Part;
 import io.rangefold.planner.fold.Folding.Partial;
 import io.rangefold.planner.fold.Folding.Polynomial;
@@ -90,7 +90,9 @@ final class CallDecomposer {
     RexNode only = arguments.size() == 1 ? arguments.get(0) : null;
     if (only != null && scope.isMixed(only) && addCases(conditions, only)) {
       return;
-    } else if (only != null && JoinScope.nullSources(only).stream().anyMatch(source -> RexUtil.isNullLiteral(source, true))) {
+    } else if (only != null
+        && JoinScope.nullSources(only).stream()
+            .anyMatch(source -> RexUtil.isNullLiteral(source, true))) {
       return;
     }
     List<RexNode> conjuncts = DisjointForm.conjuncts(scope, conditions);
@@ -142,7 +144,10 @@ final class CallDecomposer {
   /** Each arm of a CASE is an aggregate of its own, over the pairs that reach it. */
   private boolean addCases(List<RexNode> conditions, RexNode argument) throws NotFoldable {
     RexNode inner = argument.isA(SqlKind.CAST) ? operand(argument, 0) : argument;
-    Piecewise pieces = new Piecewise(scope, kept, List.of()).given(List.of(partials.condition())).given(conditions);
+    Piecewise pieces =
+        new Piecewise(scope, kept, List.of())
+            .given(List.of(partials.condition()))
+            .given(conditions);
     List<CaseArm> arms = pieces.cases(argument);
     arms = arms.isEmpty() ? pieces.pieces(argument) : arms;
     if (arms.isEmpty() && inner.isA(SqlKind.BINARY_COMPARISON)) {

@@ -1,6 +1,6 @@
 package io.rangefold.planner.plan;
-import java.util.stream.Stream;
 
+import java.util.stream.Stream;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlOperator;
@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
 public enum ScalarTrait {
   ABSOLUTE_VALUE,
   /** {@code e} to the power of a DOUBLE. */
- EXPONENTIAL,
- /** {@code (base, exponent)}, both DOUBLE. */
- POWER,
- /** The greatest operand that is not NULL. */
+  EXPONENTIAL,
+  /** {@code (base, exponent)}, both DOUBLE. */
+  POWER,
+  /** The greatest operand that is not NULL. */
   GREATEST,
   /** The least operand that is not NULL. */
   LEAST,

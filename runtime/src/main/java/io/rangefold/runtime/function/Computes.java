@@ -13,7 +13,9 @@ public @interface Computes {
 
   /** Each is defined by the planner's {@code ScalarTrait} of the same name. */
   enum Known {
-    ABSOLUTE_VALUE, EXPONENTIAL, POWER,
+    ABSOLUTE_VALUE,
+    EXPONENTIAL,
+    POWER,
     DATE_DIFFERENCE,
     DATE_PART,
     SECONDS_BETWEEN,

@@ -25,7 +25,7 @@ public final class Mathematics {
 
   @Scalar({"power", "pow"})
   @Computes(Computes.Known.POWER)
- public static double power(double base, double exponent) {
+  public static double power(double base, double exponent) {
     if ((base == 0 && exponent < 0) || (base < 0 && Math.floor(exponent) < exponent)) {
       throw undefined("power", base + " and " + exponent);
     }
@@ -36,7 +36,7 @@ public final class Mathematics {
   @Total
   @Scalar
   @Computes(Computes.Known.EXPONENTIAL)
- public static double exp(double x) {
+  public static double exp(double x) {
     return Math.exp(x);
   }
 

@@ -77,7 +77,8 @@ final class ArithmeticTerms {
     } else if (result.kind() == TypeKind.BIGINT) {
       // Only the planner writes these, when it takes a difference of times apart.
       String method = call.isA(SqlKind.MOD) ? "pastMultiple" : "microsBetween";
-      return TermFactory.call(DateDifferences.class, method, result, operands.get(0), operands.get(1));
+      return TermFactory.call(
+          DateDifferences.class, method, result, operands.get(0), operands.get(1));
     }
     String name = call.op.getName();
     Routine routine = Overloads.best(name, call.operands);
