@@ -70,11 +70,14 @@ class DifferentialTest {
   }
 
   @Test
-void topKJoinsAgree() throws SQLException {
-run(Integer.getInteger("queries", 300), (engines, dice) -> fault(engines, dice, new TopKQueries(dice).query()));
-}
+  void topKJoinsAgree() throws SQLException {
+    run(
+        Integer.getInteger("queries", 300),
+        (engines, dice) -> fault(engines, dice, new TopKQueries(dice).query()));
+  }
 
-@Test void expressionsInEveryClauseAgree() throws SQLException {
+  @Test
+  void expressionsInEveryClauseAgree() throws SQLException {
     run(
         Integer.getInteger("queries", 400),
         (engines, dice) -> fault(engines, dice, new ClauseQueries(dice).query()));

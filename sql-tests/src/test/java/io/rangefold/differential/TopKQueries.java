@@ -82,7 +82,9 @@ final class TopKQueries {
             .map(value -> value + dice.pick("", "", " DESC", " DESC NULLS LAST", " NULLS FIRST"))
             .collect(Collectors.joining(", "));
     int count = dice.pick(List.of(1, 1, 1, 2, 3, 7, 40, 1_000_000));
-    return dice.oneIn(3) ? ranked(condition, order, count) : limited(condition, values, order, count);
+    return dice.oneIn(3)
+        ? ranked(condition, order, count)
+        : limited(condition, values, order, count);
   }
 
   private String condition(String key) {

@@ -32,6 +32,7 @@ final class Candidates {
   static final int LEFT_ROW = 0;
   static final int RIGHT_ROW = 1;
   static final int FIRST_OUTPUT = 2;
+  static final List<SortKey> BY_LEFT_ROW = List.of(SortKey.ascending(LEFT_ROW, DataType.BIGINT));
 
   /** A join in pieces leaves room for so many prefixes for each left row. */
   private static final int EXPECTED_PREFIXES = 8;

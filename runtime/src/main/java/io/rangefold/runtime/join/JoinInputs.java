@@ -205,6 +205,11 @@ public final class JoinInputs {
     return cutter.quota(side);
   }
 
+  /** See {@link PieceCutter#orderBy}. */
+  void orderPiecesBy(Sides<Integer> columns) {
+    cutter.orderBy(columns);
+  }
+
   /** See {@link PieceCutter#regroup}. */
   public @Nullable Pieces regroup(Pieces pieces, Map<Side, Projection> keys) {
     return cutter.regroup(pieces, keys);

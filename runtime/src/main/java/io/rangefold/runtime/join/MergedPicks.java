@@ -8,17 +8,17 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.exec.Stage;
 import io.rangefold.runtime.exec.StreamingSource;
+import io.rangefold.runtime.join.RightPieces.Numbered;
 import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Sides;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
-import io.rangefold.runtime.sort.SortKey;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.window.Ranking;
 import io.rangefold.runtime.window.Window;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,55 +35,44 @@ final class MergedPicks {
   private final JoinShape shape;
   private final Piece piece;
   private final Relation left;
-  private final List<Piece> partners;
+  private final RightPieces right;
   private final Reservation memory;
   private final List<InputColumn> rightOutputs;
-
-  /** The rows of all partners are numbered in turn. This has the first number of each. */
-  private final long[] firstRows;
 
   MergedPicks(
       TopKPlan plan,
       JoinInputs inputs,
       Piece piece,
       Relation left,
-      List<Piece> partners,
+      RightPieces right,
       Reservation memory) {
     this.plan = plan;
     this.inputs = inputs;
     this.piece = piece;
     this.left = left;
-    this.partners = partners.stream().filter(partner -> partner.rows() > 0).toList();
+    this.right = right;
     this.memory = memory;
     query = inputs.query();
     shape = inputs.shape();
     rightOutputs = shape.outputs().stream().filter(each -> each.side() == Side.RIGHT).toList();
-    firstRows = new long[this.partners.size() + 1];
-    for (int i = 0; i < this.partners.size(); i++) {
-      firstRows[i + 1] = firstRows[i] + this.partners.get(i).rows();
-    }
   }
 
   /** Merges the picks of the only branch in the only partner. */
-  Source of(BranchPicks picks) {
+  Source of(BranchPicks picks, Piece partner) {
     Reservation scratch = memory.child();
     Candidates candidates = candidates(scratch);
+    Column rightRows = right.number(partner, picks.rows().right(), scratch).numbers();
     Phases phases = new Phases(query);
-    phases.add(() -> open(picks, numbers(0, picks.rows().right(), scratch), candidates, scratch));
+    phases.add(() -> open(picks, rightRows, candidates, scratch));
     return rank(candidates, phases.open(0, scratch::close));
   }
 
-  Source ofAll() {
+  /** Merges the picks of all branches in some partners, which are loaded one at a time. */
+  Source of(List<Function<Reservation, Numbered>> partners) {
     Reservation scratch = memory.child();
     Candidates candidates = candidates(scratch);
-    List<SortKey> keys = candidates.keys();
-    // Pieces that are cut by the first key rise with it, and the best should come first.
-    boolean backwards = !keys.isEmpty() && keys.get(0).descending();
     Phases phases = new Phases(query);
-    for (int i = 0; i < partners.size(); i++) {
-      int partner = backwards ? partners.size() - 1 - i : i;
-      phases.add(() -> open(partner, candidates, scratch.child()));
-    }
+    phases.addEach(partners, partner -> open(partner, candidates, scratch.child()));
     return rank(candidates, phases.open(0, scratch::close));
   }
 
@@ -93,9 +82,10 @@ final class MergedPicks {
     return new Candidates(query, plan, outputs, left.rows(), target);
   }
 
-  private Source open(int partner, Candidates candidates, Reservation own) {
-    Sides<Relation> rows = new Sides<>(left, partners.get(partner).load(own));
-    Column rightRows = numbers(firstRows[partner], rows.right(), own);
+  private Source open(
+      Function<Reservation, Numbered> partner, Candidates candidates, Reservation own) {
+    Numbered loaded = partner.apply(own);
+    Sides<Relation> rows = new Sides<>(left, loaded.rows());
     Phases phases = new Phases(query);
     for (int i = 0; i < inputs.matches().size(); i++) {
       int branch = i;
@@ -103,7 +93,7 @@ final class MergedPicks {
           () -> {
             Reservation scratch = own.child();
             BranchPicks picks = new BranchPicks(plan, branch, inputs, rows, scratch);
-            return open(picks, rightRows, candidates, scratch);
+            return open(picks, loaded.numbers(), candidates, scratch);
           });
     }
     return phases.open(0, own::close);
@@ -111,19 +101,11 @@ final class MergedPicks {
 
   private Source open(BranchPicks picks, Column rightRows, Candidates candidates, Reservation own) {
     List<LayerPicks.Output> outputs = new ArrayList<>();
-    outputs.add(new LayerPicks.Output(Side.LEFT, numbers(0, left, own)));
+    outputs.add(new LayerPicks.Output(Side.LEFT, RightPieces.numbers(0, left.rows(), own)));
     outputs.add(new LayerPicks.Output(Side.RIGHT, rightRows));
     Stream.concat(rightOutputs.stream(), plan.order().columns().stream())
         .forEach(column -> outputs.add(LayerPicks.Output.of(column, picks.rows())));
     return candidates.of(picks.open(outputs, List.of()), picks.followsWholeOrder());
-  }
-
-  private Column numbers(long first, Relation rows, Reservation target) {
-    long[] numbers = target.longs(rows.rows());
-    for (int row = 0; row < rows.rows(); row++) {
-      numbers[row] = first + row;
-    }
-    return Column.ofWords(numbers, null);
   }
 
   private Source rank(Candidates candidates, Source source) {
@@ -131,7 +113,7 @@ final class MergedPicks {
         new Window(
             new OpenedOperator(candidates.types(), source),
             IntStream.range(0, Candidates.FIRST_OUTPUT + rightOutputs.size()).boxed().toList(),
-            List.of(SortKey.ascending(Candidates.LEFT_ROW, DataType.BIGINT)),
+            Candidates.BY_LEFT_ROW,
             candidates.keys(),
             List.of(new Ranking(Ranking.Kind.RANK)));
     return new StreamingSource(query, window.open(query)) {
@@ -189,10 +171,7 @@ final class MergedPicks {
 
     private void markRight(long[] rows, int count) {
       for (int i = 0; i < count; i++) {
-        long row = rows[kept[i]];
-        int found = Arrays.binarySearch(firstRows, row);
-        int partner = found >= 0 ? found : ~found - 1;
-        partners.get(partner).matched()[(int) (row - firstRows[partner])] = true;
+        right.markMatched(rows[kept[i]]);
       }
     }
   }

@@ -44,6 +44,10 @@ final class PieceCutter {
   private final List<Match> matches;
   private final Reservation memory;
   private final @Nullable Dimension dimension;
+
+  /** The column by which each side is cut, or -1. */
+  private Sides<Integer> sortedBy;
+
   private final List<BatchStore> stores = new ArrayList<>();
   private final Map<Piece, Integer> partitions = new HashMap<>();
   private final Map<Piece, RangeSummary> summaries = new HashMap<>();
@@ -57,6 +61,12 @@ final class PieceCutter {
     List<Dimension> dimensions = matches.size() == 1 ? matches.get(0).dimensions() : List.of();
     dimension =
         dimensions.stream().max(Comparator.comparingInt(each -> each.bounds().size())).orElse(null);
+    sortedBy = dimension == null ? new Sides<>(-1, -1) : dimension.sortedBy();
+  }
+
+  /** Has the sides cut by these columns, if the condition has no bound to cut them by. */
+  void orderBy(Sides<Integer> columns) {
+    sortedBy = dimension == null ? columns : sortedBy;
   }
 
   /** One input is in memory, and meets every piece of the other. */
@@ -71,10 +81,7 @@ final class PieceCutter {
 
   /** Whether {@link #split} writes both inputs anew, and so frees the memory that they are in. */
   boolean movesRows() {
-    return !Match.sharedKeys(matches).isEmpty()
-        || (dimension != null
-            && dimension.sortedBy().left() >= 0
-            && dimension.sortedBy().right() >= 0);
+    return !Match.sharedKeys(matches).isEmpty() || (sortedBy.left() >= 0 && sortedBy.right() >= 0);
   }
 
   Pieces split(Sides<MeasuredInput> inputs, Sides<Quota> quota) {
@@ -153,8 +160,8 @@ final class PieceCutter {
   }
 
   private List<Piece> cut(Side side, StoredRows rows, Quota quota) {
-    int column = dimension == null ? -1 : dimension.sortedBy().get(side);
-    if (dimension == null || column < 0 || quota.fits(rows)) {
+    int column = sortedBy.get(side);
+    if (column < 0 || quota.fits(rows)) {
       return slices(rows, quota);
     }
     BatchStore ranges =
@@ -171,16 +178,19 @@ final class PieceCutter {
       pieces.addAll(
           slices(ranges.partitions(range, Math.min(range + 2, ranges.partitions())), quota));
     }
-    for (Piece piece : pieces) {
-      try (Reservation scratch = memory.child()) {
-        RangeSummary summary =
-            RangeSummary.of(query, matches.get(0), dimension, side, piece.load(scratch));
-        if (summary != null) {
-          summaries.put(piece, summary);
-        }
-      }
+    if (dimension != null) {
+      pieces.forEach(piece -> summarize(dimension, side, piece));
     }
     return pieces;
+  }
+
+  private void summarize(Dimension by, Side side, Piece piece) {
+    try (Reservation scratch = memory.child()) {
+      RangeSummary summary = RangeSummary.of(query, matches.get(0), by, side, piece.load(scratch));
+      if (summary != null) {
+        summaries.put(piece, summary);
+      }
+    }
   }
 
   private Pieces pieces(Sides<List<Piece>> all) {
@@ -195,12 +205,12 @@ final class PieceCutter {
     RangeSummary bounds =
         dimension == null ? null : summaries.get(pair.get(dimension.keySide().other()));
     if (keys == null || bounds == null) {
-      return Pieces.Meeting.SOME;
-    } else if (matches.get(0).hasOnlyDimensions()
-        && matches.get(0).dimensions().size() == 1
+      boolean unbounded = matches.size() == 1 && dimension == null;
+      return unbounded ? Pieces.Meeting.WITHIN_BOUNDS : Pieces.Meeting.SOME;
+    } else if (matches.get(0).dimensions().size() == 1
         && keys.isWhole()
         && bounds.inner().holds(keys.outer())) {
-      return Pieces.Meeting.ALL;
+      return matches.get(0).hasOnlyDimensions() ? Pieces.Meeting.ALL : Pieces.Meeting.WITHIN_BOUNDS;
     }
     return bounds.outer().meets(keys.outer()) ? Pieces.Meeting.SOME : Pieces.Meeting.NONE;
   }

@@ -25,7 +25,13 @@ public record Pieces(
   public enum Meeting {
     NONE,
     SOME,
-    ALL
+    /** There is one match, and no pair fails its dimensions. */
+    WITHIN_BOUNDS,
+    ALL;
+
+    boolean isWithinBounds() {
+      return this == WITHIN_BOUNDS || this == ALL;
+    }
   }
 
   /** Inputs that are in memory, each as one piece. */

@@ -13,11 +13,10 @@ import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.memory.Share;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.sort.SortKey;
-import io.rangefold.runtime.sort.SortOrder;
 import io.rangefold.runtime.spill.Quota;
 import io.rangefold.runtime.topk.Cutoff;
+import io.rangefold.runtime.topk.FirstRows;
 import io.rangefold.runtime.type.DataType;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Shortlists extends StreamingSource {
   private final List<DataType> types;
-  private final List<SortKey> keys = new ArrayList<>();
+  private final List<SortKey> order;
   private final Cutoff cutoff;
   private final Reservation memory;
 
@@ -44,8 +43,7 @@ final class Shortlists extends StreamingSource {
     this.types = types;
     this.cutoff = cutoff;
     this.memory = memory.child();
-    keys.add(SortKey.ascending(Candidates.LEFT_ROW, DataType.BIGINT));
-    keys.addAll(order);
+    this.order = order;
   }
 
   @Override
@@ -124,20 +122,11 @@ final class Shortlists extends StreamingSource {
 
     private void cut() {
       Relation all = release();
-      try (Reservation scratch = memory.child()) {
-        SortOrder sorted = SortOrder.withBreaks(query.serial(), all, keys, 1, scratch);
-        int kept = 0;
-        for (int i = 0, first = 0, firstPeer = 0; i < all.rows(); i++) {
-          byte difference = sorted.breaks()[i];
-          first = (difference >> SortOrder.LEADING_KEY_BIT & 1) != 0 ? i : first;
-          firstPeer = difference != 0 ? i : firstPeer;
-          sorted.order()[kept] = sorted.order()[i];
-          kept += firstPeer - first < cutoff.count() ? 1 : 0;
-        }
-        for (int column = 0; column < held.length; column++) {
-          for (int i = 0; i < kept; i++) {
-            held[column].add(all.column(column), sorted.order()[i]);
-          }
+      int[] kept =
+          FirstRows.of(query.serial(), all, Candidates.BY_LEFT_ROW, order, cutoff.count(), memory);
+      for (int column = 0; column < held.length; column++) {
+        for (int row : kept) {
+          held[column].add(all.column(column), row);
         }
       }
     }

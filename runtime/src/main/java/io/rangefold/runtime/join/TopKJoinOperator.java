@@ -37,11 +37,20 @@ public record TopKJoinOperator(Sides<Operator> inputs, TopKPlan plan) implements
     JoinInputs opened = new JoinInputs(query, join.shape(), join.matches(), sources);
     Chooser<JoinStrategy> by = Chooser.of(query, JoinStrategy.class);
     opened.readBuildSide(opened.estimate().buildSide(join.smaller(), by));
+    if (plan.prefix().distance() != null) {
+      opened.orderPiecesBy(Sides.of(side -> operandColumn(plan.prefix().terms().get(side))));
+    }
     Pieces pieces = opened.pieces(demand());
+    RightPieces right = new RightPieces(pieces.all().right());
+    PieceLeaders leaders = new PieceLeaders(plan, opened, pieces, right);
     Phases phases = new Phases(query);
-    phases.addEach(pieces.all().left(), left -> join(opened, pieces, left));
+    phases.addEach(pieces.all().left(), left -> join(opened, pieces, left, right, leaders));
     boolean single = plan.cutoff().equals(new Cutoff(1, false));
     return pieces.finish(opened, phases, side -> side == Side.LEFT && single);
+  }
+
+  private static int operandColumn(Projection terms) {
+    return terms.inputOf(terms.types().size() - 1);
   }
 
   private JoinDemand demand() {
@@ -57,20 +66,25 @@ public record TopKJoinOperator(Sides<Operator> inputs, TopKPlan plan) implements
     return JoinDemand.ofComputed(terms).plus(BYTES_PER_ROW + Quota.rowBytes(terms.types()) + sort);
   }
 
-  private Source join(JoinInputs inputs, Pieces pieces, Piece piece) {
+  private Source join(
+      JoinInputs inputs, Pieces pieces, Piece piece, RightPieces right, PieceLeaders leaders) {
     Reservation memory = inputs.memory().child();
     Relation left = piece.load(memory);
     List<Piece> partners = pieces.partners(Side.LEFT, piece);
-    MergedPicks merged = new MergedPicks(plan, inputs, piece, left, partners, memory);
+    MergedPicks merged = new MergedPicks(plan, inputs, piece, left, right, memory);
     Phases phases = new Phases(inputs.query());
     if (partners.size() == 1 && inputs.matches().size() == 1) {
       Sides<Piece> both = new Sides<>(piece, partners.get(0));
       Reservation own = memory.child();
       Sides<Relation> rows = new Sides<>(left, both.right().load(own));
       BranchPicks picks = new BranchPicks(plan, 0, inputs, rows, own);
-      phases.add(() -> picks.areFinal() ? direct(inputs, picks, both, rows) : merged.of(picks));
+      phases.add(
+          () ->
+              picks.areFinal()
+                  ? direct(inputs, picks, both, rows)
+                  : merged.of(picks, both.right()));
     } else if (!partners.isEmpty()) {
-      phases.add(merged::ofAll);
+      phases.add(() -> merged.of(leaders.partners(piece, left)));
     }
     return phases.open(0, memory::close);
   }

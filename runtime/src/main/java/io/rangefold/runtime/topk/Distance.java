@@ -1,5 +1,6 @@
 package io.rangefold.runtime.topk;
 
+import io.rangefold.runtime.match.KeyRange;
 import io.rangefold.runtime.type.DoubleOrder;
 import io.rangefold.runtime.type.Interval;
 import io.rangefold.runtime.type.Masks;
@@ -20,6 +21,9 @@ public record Distance(
   private static final long MICROS_PER_SECOND = 1_000_000;
   private static final long NANOS_PER_MICRO = 1_000;
 
+  /** Below this, a microsecond more changes a double by more than four roundings do. */
+  private static final long DISTINCT_MICROS = 1L << 49;
+
   /** What the operands count, and how their difference is rounded. */
   public enum Arithmetic {
     EXACT,
@@ -35,6 +39,21 @@ public record Distance(
   /** The order of the keys themselves. */
   public static Distance ofKey(boolean descending) {
     return new Distance(Arithmetic.EXACT, List.of(), false, descending);
+  }
+
+  /**
+   * Whether, from any of some pivots, some keys are in the order of their values or in its reverse,
+   * and tie only if they are equal. False where rounding leaves that in doubt.
+   */
+  public boolean followsKeys(KeyRange keys, KeyRange pivots) {
+    long span = Math.max(keys.max(), pivots.max()) - Math.min(keys.min(), pivots.min());
+    boolean distinct =
+        arithmetic == Arithmetic.SECONDS_OF_MICROS
+            && Long.compareUnsigned(span, DISTINCT_MICROS) < 0
+            && divisors.size() <= 2
+            && divisors.stream()
+                .allMatch(divisor -> Math.abs(Math.getExponent(divisor)) < Long.SIZE);
+    return (arithmetic == Arithmetic.EXACT || distinct) && !(absolute && keys.meets(pivots));
   }
 
   /**

@@ -21,6 +21,7 @@ public final class WalkedRanges implements Selection {
   private final Ranges ranges;
   private final Cutoff cutoff;
   private final Supplier<Walk> walks;
+  private final boolean takesTails;
   private final int morselRanges;
 
   /** Selects by a lead, if there is one, and then by a ranking. */
@@ -36,6 +37,7 @@ public final class WalkedRanges implements Selection {
         followsOrdinals && !ranking.hasKeys()
             ? () -> new Walk.Backward(ranges, lead == null)
             : () -> new MergingWalk(ranges, lead, ranking);
+    takesTails = followsOrdinals && !ranking.hasKeys() && !cutoff.withTies() && cutoff.count() == 1;
     long width = ranges.width() / Math.max(1, ranges.count());
     if (lead == null) {
       ranking.expect(width);
@@ -53,11 +55,48 @@ public final class WalkedRanges implements Selection {
 
   @Override
   public Picker newPicker(@Nullable PairFilter filter) {
-    return filter == null ? new Unfiltered() : new Filtered(filter);
+    if (filter != null) {
+      return new Filtered(filter);
+    }
+    return takesTails ? new Tails() : new Unfiltered();
   }
 
   private int endOf(int morsel) {
     return (int) Math.min(ranges.count(), (morsel + 1L) * morselRanges);
+  }
+
+  /** The last ordinal of each range, without a branch. */
+  private final class Tails implements Picker {
+    private int range;
+    private int end;
+
+    @Override
+    public void begin(int morsel) {
+      range = morsel * morselRanges;
+      end = endOf(morsel);
+    }
+
+    @Override
+    public int next(int[] lefts, int[] rights) {
+      int count = 0;
+      while (count == 0 && range < end) {
+        int stop = Math.min(end, range + query.batchRows());
+        count = list(ranges.starts(), ranges.ends(), range, stop, lefts, rights);
+        range = stop;
+      }
+      query.counters().touch(count);
+      return count;
+    }
+
+    private static int list(int[] starts, int[] ends, int from, int to, int[] lefts, int[] rights) {
+      int count = 0;
+      for (int i = from; i < to; i++) {
+        lefts[count] = i;
+        rights[count] = ends[i] - 1;
+        count += (starts[i] - ends[i]) >>> 31;
+      }
+      return count;
+    }
   }
 
   private final class Unfiltered implements Picker {
