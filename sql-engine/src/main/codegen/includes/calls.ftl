@@ -40,7 +40,10 @@ SqlNode Call(String name, SqlParserPos pos) :
     [
         <STAR> { arguments.add(SqlIdentifier.star(getPos())); }
     |   [ <ALL> | <DISTINCT> { distinct = true; } ] AddArguments(arguments)
-        [ order = OrderBy(true) ] [ ignoreNulls = IgnoreNulls() ]
+        [
+            order = OrderBy(true) [ ignoreNulls = IgnoreNulls() ]
+        |   ignoreNulls = IgnoreNulls() [ order = OrderBy(true) ]
+        ]
     ]
     <RPAREN>
     [ LOOKAHEAD(2) <WITHIN> <GROUP> <LPAREN> order = OrderBy(true) <RPAREN> { withinGroup = true; } ]

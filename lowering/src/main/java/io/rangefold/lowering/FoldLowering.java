@@ -145,7 +145,9 @@ final class FoldLowering {
         width,
         read.stream().filter(column -> column < width).toList(),
         folding.exposed().stream()
-            .map(exposed -> new FoldPlan.Exposed(exposed.pairSet(), exposed.partial()))
+            .map(
+                exposed ->
+                    new FoldPlan.Exposed(exposed.pairSet(), exposed.partial(), exposed.column()))
             .toList());
   }
 

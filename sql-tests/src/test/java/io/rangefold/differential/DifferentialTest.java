@@ -84,6 +84,13 @@ class DifferentialTest {
   }
 
   @Test
+  void chosenRowsAgree() throws SQLException {
+    run(
+        Integer.getInteger("queries", 300),
+        (engines, dice) -> fault(engines, dice, new ChoiceQueries(dice).query()));
+  }
+
+  @Test
   void groupingsAgree() throws SQLException {
     run(
         Integer.getInteger("queries", 600),

@@ -102,6 +102,8 @@ class TouchedElementsTest {
         COUNT(DISTINCT b.v)
         VAR_SAMP(b.x), STDDEV_POP(b.v), BOOL_AND(b.v > 0), BOOL_OR(b.v > 0), PRODUCT(b.v % 2)
         ARG_MIN(b.s, b.id), ARG_MAX(b.id, b.x), MIN(b.s), MAX(b.s)
+        FIRST(b.s ORDER BY b.k), LAST(b.v ORDER BY b.y DESC, b.id), ANY_VALUE(b.until ORDER BY b.s), ARG_MAX(b.s, (b.d, b.x))
+        FIRST(b.v - a.v ORDER BY a.g, a.ts - b.ts, b.id), ARG_MIN(b.x / a.id, b.y - a.y), SUM(b.v ORDER BY b.y)
         SUM(120 % (b.k - 99999))
         """
         .lines()

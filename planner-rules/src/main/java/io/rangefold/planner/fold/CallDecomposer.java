@@ -23,6 +23,7 @@ import io.rangefold.planner.fold.Folding.Product;
 import io.rangefold.planner.fold.Folding.Repetition;
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Risk;
+import io.rangefold.planner.plan.RowChoice;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.core.AggregateCall;
@@ -88,7 +89,9 @@ final class CallDecomposer {
 
   private void add(List<RexNode> conditions, List<RexNode> arguments) throws NotFoldable {
     RexNode only = arguments.size() == 1 ? arguments.get(0) : null;
-    if (only != null && scope.isMixed(only) && addCases(conditions, only)) {
+    if (function instanceof RowChoice choice && addArms(conditions, arguments, choice)) {
+      return;
+    } else if (only != null && scope.isMixed(only) && addCases(conditions, only)) {
       return;
     } else if (only != null
         && JoinScope.nullSources(only).stream()
@@ -122,6 +125,10 @@ final class CallDecomposer {
               selection,
               partials.add(
                   selection.pairSet, partial(selection, function, arguments, call.getType()))));
+    } else if (function instanceof RowChoice choice) {
+      parts.add(
+          new ChoiceDecomposer(scope, kept, partials, choice)
+              .part(selection.pairSet, tests, arguments));
     } else if (only != null && (MINIMUM.holdsFor(call) || MAXIMUM.holdsFor(call))) {
       parts.add(extremeOfSum(selection, only));
     } else if (only != null && LINEAR.holdsFor(call)) {
@@ -153,14 +160,29 @@ final class CallDecomposer {
     if (arms.isEmpty() && inner.isA(SqlKind.BINARY_COMPARISON)) {
       arms = List.of(outcome(argument, inner, true), outcome(argument, inner, false));
     }
-    armsLeft -= arms.size();
-    if (armsLeft < 0) {
-      throw new NotFoldable("an argument of " + function + " with over " + MAX_ARMS + " cases");
-    }
+    countArms(arms.size());
     for (CaseArm arm : arms) {
       add(Expressions.concat(conditions, arm.conditions()), List.of(arm.value()));
     }
     return !arms.isEmpty();
+  }
+
+  private boolean addArms(List<RexNode> conditions, List<RexNode> arguments, RowChoice choice)
+      throws NotFoldable {
+    List<ChoiceDecomposer.Arm> arms =
+        new ChoiceDecomposer(scope, kept, partials, choice).arms(conditions, arguments);
+    countArms(arms.size());
+    for (ChoiceDecomposer.Arm arm : arms) {
+      add(arm.conditions(), arm.arguments());
+    }
+    return !arms.isEmpty();
+  }
+
+  private void countArms(int arms) throws NotFoldable {
+    armsLeft -= arms;
+    if (armsLeft < 0) {
+      throw new NotFoldable("an argument of " + function + " with over " + MAX_ARMS + " cases");
+    }
   }
 
   private CaseArm outcome(RexNode argument, RexNode comparison, boolean holds) {

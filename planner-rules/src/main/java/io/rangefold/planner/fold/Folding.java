@@ -14,7 +14,7 @@ import org.apache.calcite.sql.SqlAggFunction;
  *
  * @param kept the side whose rows each collect the partials of the rows that they match
  * @param pairSets the first has the join's own condition; the others add that of a FILTER or CASE
- * @param exposed the counts and extremes that terms of the kept side read
+ * @param exposed the counts, extremes and values of chosen rows that terms of the kept side read
  * @param needsFoldedRow whether every measure has arguments, all NULL without a folded row
  */
 public record Folding(
@@ -42,7 +42,7 @@ public record Folding(
   public record Partial(
       SqlAggFunction function, List<RexNode> arguments, RelDataType type, boolean distinct) {}
 
-  public record Exposed(int pairSet, int partial, RelDataType type) {}
+  public record Exposed(int pairSet, int partial, int column, RelDataType type) {}
 
   /**
    * An aggregate of the query, which is the merge of parts that share no pair.

@@ -83,12 +83,17 @@ final class PartialCollector {
 
   /** Lets terms of the kept side read the value of a count or an extreme. */
   RexNode expose(int pairSet, int partial) {
-    RelDataType type = pairSets.get(pairSet).partials().get(partial).type();
-    int inputs = scope.leftWidth() + join.getRight().getRowType().getFieldCount();
-    return new RexInputRef(inputs + placeOf(new Exposed(pairSet, partial, type), exposed), type);
+    return expose(pairSet, partial, 0, pairSets.get(pairSet).partials().get(partial).type());
   }
 
-  private static <T> int placeOf(T item, List<T> items) {
+  /** Lets them read a column of a partial's state. */
+  RexNode expose(int pairSet, int partial, int column, RelDataType type) {
+    int inputs = scope.leftWidth() + join.getRight().getRowType().getFieldCount();
+    return new RexInputRef(
+        inputs + placeOf(new Exposed(pairSet, partial, column, type), exposed), type);
+  }
+
+  static <T> int placeOf(T item, List<T> items) {
     if (!items.contains(item)) {
       items.add(item);
     }

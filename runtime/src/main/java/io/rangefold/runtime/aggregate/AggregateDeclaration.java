@@ -100,8 +100,7 @@ public final class AggregateDeclaration {
 
   /** The function of a call whose partial results merge, or else null. */
   public @Nullable AggregateFunction merging(Call call) {
-    boolean needsOrder = holistic != null && call.order != Order.NONE;
-    return merging == null || needsOrder ? null : merging.apply(call);
+    return merging == null ? null : merging.apply(call);
   }
 
   /** The function of a call for which {@link #merging} has none. */
@@ -155,12 +154,6 @@ public final class AggregateDeclaration {
       return this;
     }
 
-    /** Gives a merging aggregate another function for the calls that have an ORDER BY. */
-    public Builder ifOrdered(Function<Call, RunFunction> factory) {
-      holistic = factory;
-      return this;
-    }
-
     /** Declares an aggregate whose partial results merge. */
     public AggregateDeclaration merging(Function<Call, AggregateFunction> factory) {
       return new AggregateDeclaration(this, factory);
@@ -168,7 +161,8 @@ public final class AggregateDeclaration {
 
     /** Declares an aggregate that needs all the rows of a group at once. */
     public AggregateDeclaration holistic(Function<Call, RunFunction> factory) {
-      return new AggregateDeclaration(ifOrdered(factory), null);
+      holistic = factory;
+      return new AggregateDeclaration(this, null);
     }
 
     /** Declares a name that is written as an aggregate, and is rewritten before it runs. */

@@ -3,34 +3,68 @@ package io.rangefold.runtime.aggregate;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.sort.SortKey;
 import io.rangefold.runtime.type.DataType;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The first argument of one chosen row in which no argument is NULL: ARG_MIN, ARG_MAX and
- * ANY_VALUE. The state is that row.
+ * One argument of the row that comes first or last in an order: ARG_MIN, ARG_MAX, ANY_VALUE, and
+ * FIRST and LAST with ORDER BY. The keys are among the arguments, and the state is the chosen row.
  *
- * @param direction 1 to choose the greatest last argument, -1 the least, and 0 any
+ * @param required a row is skipped if one of this many leading arguments, at least one, is NULL
+ * @param result the argument that is returned
  */
-public record Choice(List<DataType> stateTypes, int direction) implements AggregateFunction {
-  public static final AggregateDeclaration ARG_MIN = byRank(-1, "ARG_MIN", "MIN_BY", "ARGMIN");
-  public static final AggregateDeclaration ARG_MAX = byRank(1, "ARG_MAX", "MAX_BY", "ARGMAX");
+public record Choice(
+    List<DataType> stateTypes, int required, int result, List<SortKey> keys, Pick pick)
+    implements AggregateFunction {
+  public static final AggregateDeclaration ARG_MIN = byRank(false, "ARG_MIN", "MIN_BY", "ARGMIN");
+  public static final AggregateDeclaration ARG_MAX = byRank(true, "ARG_MAX", "MAX_BY", "ARGMAX");
   public static final AggregateDeclaration ANY_VALUE =
       AggregateDeclaration.named("ANY_VALUE")
           .is(Trait.IDEMPOTENT)
-          .ifOrdered(call -> new EndOfRun(call.result(), false, true))
           .merging(call -> anyValue(call.result()));
+
   static final List<AggregateDeclaration> DECLARATIONS = List.of(ARG_MIN, ARG_MAX, ANY_VALUE);
 
-  public static Choice anyValue(DataType type) {
-    return new Choice(List.of(type), 0);
+  /** Which row is chosen, if the rows are sorted by the keys and ties stay in order of arrival. */
+  public enum Pick {
+    FIRST,
+    LAST,
+    /** The first, or any that ties with it. */
+    ANY_FIRST
   }
 
-  private static AggregateDeclaration byRank(int direction, String... names) {
+  public static Choice anyValue(DataType type) {
+    return new Choice(List.of(type), 1, 0, List.of(), Pick.ANY_FIRST);
+  }
+
+  /** The least or greatest value of one argument, among the rows in which none is NULL. */
+  static Choice extreme(List<DataType> types, int argument, boolean greatest) {
+    SortKey key = new SortKey(argument, types.get(argument), greatest, false);
+    return new Choice(types, types.size(), 0, List.of(key), Pick.ANY_FIRST);
+  }
+
+  private static AggregateDeclaration byRank(boolean greatest, String... names) {
     return AggregateDeclaration.named(names)
         .takes(Argument.ANY, Argument.ANY)
         .is(Trait.IDEMPOTENT)
-        .merging(call -> new Choice(call.arguments(), direction));
+        .merging(call -> extreme(call.arguments(), 1, greatest));
+  }
+
+  /**
+   * The same choice among rows that arrive in any order, each with its position in the input as one
+   * more argument.
+   */
+  public Choice withPosition() {
+    List<DataType> types = new ArrayList<>(stateTypes);
+    types.add(DataType.BIGINT);
+    List<SortKey> order = new ArrayList<>(keys);
+    order.add(SortKey.ascending(stateTypes.size(), DataType.BIGINT));
+    if (pick == Pick.LAST) {
+      order.replaceAll(SortKey::reversed);
+    }
+    return new Choice(types, required, result, order, Pick.ANY_FIRST);
   }
 
   @Override
@@ -40,17 +74,17 @@ public record Choice(List<DataType> stateTypes, int direction) implements Aggreg
 
   @Override
   public DataType resultType() {
-    return stateTypes.get(0);
+    return stateTypes.get(result);
   }
 
   @Override
   public Accumulator newAccumulator(Reservation memory) {
-    return new ChoiceSlots(stateTypes, direction, false, memory);
+    return new ChoiceSlots(this, false, memory);
   }
 
   @Override
   public Accumulator newBorrowingAccumulator(Reservation memory) {
-    return new ChoiceSlots(stateTypes, direction, true, memory);
+    return new ChoiceSlots(this, true, memory);
   }
 
   @Override
@@ -60,6 +94,6 @@ public record Choice(List<DataType> stateTypes, int direction) implements Aggreg
 
   @Override
   public Column finish(Column[] states, int count, ColumnBuffer buffer) {
-    return states[0];
+    return states[result];
   }
 }

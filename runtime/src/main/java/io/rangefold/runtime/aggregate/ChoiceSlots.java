@@ -1,35 +1,40 @@
 package io.rangefold.runtime.aggregate;
 
+import io.rangefold.runtime.aggregate.Choice.Pick;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.memory.Reservation;
-import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.sort.SortKey;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Slots that each keep one of their rows, chosen by the last column. Rows with a NULL are passed
- * over. A state is the kept row, so merging states is adding them.
+ * Slots that each keep the row that a {@link Choice} prefers. A slot is empty while its required
+ * columns are NULL. A state is the kept row, so merging states is adding them.
  */
 final class ChoiceSlots implements Accumulator {
   private final ValueSlots[] columns;
-  private final ValueSlots rank;
-  private final int direction;
+  private final int required;
+  private final Pick pick;
+
+  /** The order in which the preferred row is the least. */
+  private final SortKey[] keys;
+
   private final Reservation memory;
 
-  /**
-   * Makes no slots yet.
-   *
-   * @param direction 1 to keep the greatest row, -1 the least, and 0 the first
-   */
-  ChoiceSlots(List<DataType> types, int direction, boolean borrows, Reservation memory) {
-    this.direction = direction;
+  ChoiceSlots(Choice choice, boolean borrows, Reservation memory) {
     this.memory = memory;
+    required = choice.required();
+    pick = choice.pick();
+    keys =
+        choice.keys().stream()
+            .map(key -> pick == Pick.LAST ? key.reversed() : key)
+            .toArray(SortKey[]::new);
     columns =
-        types.stream().map(type -> ValueSlots.of(type, borrows, memory)).toArray(ValueSlots[]::new);
-    rank = columns[columns.length - 1];
+        choice.stateTypes().stream()
+            .map(type -> ValueSlots.of(type, borrows, memory))
+            .toArray(ValueSlots[]::new);
   }
 
   @Override
@@ -50,43 +55,61 @@ final class ChoiceSlots implements Accumulator {
 
   @Override
   public void add(int[] slots, Column[] arguments, int count) {
-    rank.prefetch(slots, count);
     int[] rows = new int[count];
-    Column ranks = arguments[columns.length - 1];
     int listed =
-        direction == 0
-            ? listVacant(slots, count, rows)
-            : rank.listContenders(slots, ranks, direction, count, rows);
+        keys.length == 0
+            ? listUnordered(slots, count, rows)
+            : listContenders(slots, arguments, count, rows);
     if (listed > 0) {
-      account(addListed(slots, arguments, Count.anyNull(arguments, count), rows, listed));
+      boolean[] skipped = Count.anyNull(Arrays.copyOf(arguments, required), count);
+      account(addListed(slots, arguments, skipped, rows, listed));
     }
   }
 
-  private int listVacant(int[] slots, int count, int[] rows) {
+  private int listUnordered(int[] slots, int count, int[] rows) {
+    columns[0].prefetch(slots, count);
     int listed = 0;
     for (int row = 0; row < count; row++) {
-      if (rank.isNull(slots[row])) {
+      if (pick == Pick.LAST || columns[0].isNull(slots[row])) {
         rows[listed++] = row;
       }
     }
     return listed;
   }
 
+  /** Lists the rows that their first key does not rule out. */
+  private int listContenders(int[] slots, Column[] arguments, int count, int[] rows) {
+    SortKey key = keys[0];
+    Column values = arguments[key.column()];
+    columns[key.column()].prefetch(slots, count);
+    if (key.nullsFirst() && key.column() >= required && values.nulls() != null) {
+      RowLists.ascending(0, count, rows);
+      return count;
+    }
+    boolean ties = keys.length > 1 || pick == Pick.LAST;
+    return columns[key.column()].listContenders(
+        slots, values, key.descending() ? 1 : -1, ties, count, rows);
+  }
+
   /**
-   * Adds rows that each beat what their slots held before. They are taken from the last, so that
-   * rising values are not all copied, and an earlier row wins a tie.
+   * Where any of some tied rows will do, they are taken from the last, so that rising values are
+   * not all copied.
    */
   private long addListed(
-      int[] slots, Column[] arguments, boolean @Nullable [] nulls, int[] rows, int count) {
-    Column ranks = arguments[columns.length - 1];
+      int[] slots, Column[] arguments, boolean @Nullable [] skipped, int[] rows, int count) {
+    boolean backwards = pick == Pick.ANY_FIRST && keys.length > 0;
+    int least = backwards || pick == Pick.LAST ? 0 : 1;
     long bytes = 0;
     for (int i = 0; i < count; i++) {
-      int row = rows[direction == 0 ? i : count - 1 - i];
+      int row = rows[backwards ? count - 1 - i : i];
       int slot = slots[row];
-      if ((nulls == null || !nulls[row])
-          && (rank.isNull(slot) || (direction != 0 && !wins(-rank.compare(ranks, row, slot))))) {
+      if ((skipped == null || !skipped[row])
+          && (isEmpty(slot) || lead(arguments, row, slot) >= least)) {
         for (int column = 0; column < columns.length; column++) {
-          bytes += columns[column].set(slot, arguments[column], row);
+          bytes +=
+              arguments[column].isNull(row)
+                  ? columns[column].release(slot, slot + 1)
+                  : columns[column].set(slot, arguments[column], row);
         }
       }
     }
@@ -106,15 +129,17 @@ final class ChoiceSlots implements Accumulator {
   @Override
   public void combine(int[] slots, Accumulator source, int[] sourceSlots, int count) {
     ChoiceSlots other = (ChoiceSlots) source;
+    int least = pick == Pick.LAST ? 0 : 1;
     long bytes = 0;
     for (int i = 0; i < count; i++) {
       int slot = slots[i];
       int from = sourceSlots[i];
-      if (!other.rank.isNull(from)
-          && (rank.isNull(slot)
-              || (direction != 0 && wins(rank.compare(other.rank, from, slot))))) {
+      if (!other.isEmpty(from) && (isEmpty(slot) || lead(other, from, slot) >= least)) {
         for (int column = 0; column < columns.length; column++) {
-          bytes += columns[column].set(slot, other.columns[column], from);
+          bytes +=
+              other.columns[column].isNull(from)
+                  ? columns[column].release(slot, slot + 1)
+                  : columns[column].set(slot, other.columns[column], from);
         }
       }
     }
@@ -133,8 +158,48 @@ final class ChoiceSlots implements Accumulator {
     return states;
   }
 
-  private boolean wins(int comparison) {
-    return Integer.signum(comparison) == direction;
+  /** Any required column tells, and the last of them is the key of ARG_MAX, which is in cache. */
+  private boolean isEmpty(int slot) {
+    return columns[required - 1].isNull(slot);
+  }
+
+  /** Positive if a row is preferred to the one in a slot, and 0 if they tie. */
+  private int lead(Column[] arguments, int row, int slot) {
+    for (SortKey key : keys) {
+      Column offered = arguments[key.column()];
+      ValueSlots held = columns[key.column()];
+      int lead =
+          offered.isNull(row) || held.isNull(slot)
+              ? leadByNulls(key, offered.isNull(row), held.isNull(slot))
+              : leadByValues(key, held.compare(offered, row, slot));
+      if (lead != 0) {
+        return lead;
+      }
+    }
+    return 0;
+  }
+
+  private int lead(ChoiceSlots other, int from, int slot) {
+    for (SortKey key : keys) {
+      ValueSlots offered = other.columns[key.column()];
+      ValueSlots held = columns[key.column()];
+      int lead =
+          offered.isNull(from) || held.isNull(slot)
+              ? leadByNulls(key, offered.isNull(from), held.isNull(slot))
+              : leadByValues(key, held.compare(offered, from, slot));
+      if (lead != 0) {
+        return lead;
+      }
+    }
+    return 0;
+  }
+
+  private static int leadByNulls(SortKey key, boolean offeredIsNull, boolean heldIsNull) {
+    return offeredIsNull == heldIsNull ? 0 : offeredIsNull == key.nullsFirst() ? 1 : -1;
+  }
+
+  private static int leadByValues(SortKey key, int comparison) {
+    return key.descending() ? comparison : -comparison;
   }
 
   private void account(long bytes) {

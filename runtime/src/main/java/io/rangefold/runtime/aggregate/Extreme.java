@@ -41,13 +41,13 @@ public record Extreme(DataType resultType, boolean isMax) implements AggregateFu
   public Accumulator newAccumulator(Reservation memory) {
     return resultType.isOneWord()
         ? new ExtremeSlots(new Ranks(this), memory)
-        : new ChoiceSlots(stateTypes(), isMax ? 1 : -1, false, memory);
+        : Choice.extreme(stateTypes(), 0, isMax).newAccumulator(memory);
   }
 
   @Override
   public Accumulator newBorrowingAccumulator(Reservation memory) {
     return holdsText()
-        ? new ChoiceSlots(stateTypes(), isMax ? 1 : -1, true, memory)
+        ? Choice.extreme(stateTypes(), 0, isMax).newBorrowingAccumulator(memory)
         : newAccumulator(memory);
   }
 

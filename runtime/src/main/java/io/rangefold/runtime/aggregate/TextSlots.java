@@ -83,7 +83,9 @@ final class TextSlots extends WordArray implements ValueSlots {
   }
 
   @Override
-  public int listContenders(int[] slots, Column source, int direction, int count, int[] rows) {
+  public int listContenders(
+      int[] slots, Column source, int direction, boolean ties, int count, int[] rows) {
+    int least = ties ? 0 : 1;
     Dictionary text = source.dictionary();
     byte[] bytes = text.bytes();
     long[] codes = source.words();
@@ -91,7 +93,8 @@ final class TextSlots extends WordArray implements ValueSlots {
     for (int row = 0; row < count; row++) {
       int code = (int) codes[row];
       int slot = slots[row];
-      if (isNull(slot) || compare(bytes, text.start(code), text.end(code), slot) * direction > 0) {
+      if (isNull(slot)
+          || compare(bytes, text.start(code), text.end(code), slot) * direction >= least) {
         rows[listed++] = row;
       }
     }

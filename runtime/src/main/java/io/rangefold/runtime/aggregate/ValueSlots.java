@@ -48,12 +48,15 @@ sealed interface ValueSlots permits NumberSlots, TextSlots, BorrowedTextSlots {
    * is taken as the value of its words.
    *
    * @param direction 1 if greater values are better, and -1 if lesser ones are
+   * @param ties whether to list the rows whose slots hold an equal value too
    */
-  default int listContenders(int[] slots, Column source, int direction, int count, int[] rows) {
+  default int listContenders(
+      int[] slots, Column source, int direction, boolean ties, int count, int[] rows) {
+    int least = ties ? 0 : 1;
     int listed = 0;
     for (int row = 0; row < count; row++) {
       int slot = slots[row];
-      if (isNull(slot) || compare(source, row, slot) * direction > 0) {
+      if (isNull(slot) || compare(source, row, slot) * direction >= least) {
         rows[listed++] = row;
       }
     }

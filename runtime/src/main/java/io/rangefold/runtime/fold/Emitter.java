@@ -70,7 +70,7 @@ final class Emitter {
     }
     for (int i = 0; i < terms.exposed().size(); i++) {
       FoldPlan.Exposed exposed = terms.exposed().get(i);
-      columns[terms.width() + i] = states.get(exposed.fold())[exposed.partial()][0];
+      columns[terms.width() + i] = states.get(exposed.fold())[exposed.partial()][exposed.column()];
     }
     Batch row = new Batch(count, columns);
     Batch values = keptTerms.evaluate(row);

@@ -54,8 +54,8 @@ public record FoldPlan(
       Projection projection, int width, List<Integer> columns, List<Exposed> exposed)
       implements Serializable {}
 
-  /** A partial whose state is its value: a count or an extreme. */
-  public record Exposed(int fold, int partial) implements Serializable {}
+  /** A column of a partial's state: a count, an extreme, or a value of a chosen row. */
+  public record Exposed(int fold, int partial, int column) implements Serializable {}
 
   /**
    * Partials over the pairs that satisfy one of some disjoint matches.

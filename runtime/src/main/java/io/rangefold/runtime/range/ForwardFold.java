@@ -1,6 +1,7 @@
 package io.rangefold.runtime.range;
 
 import io.rangefold.runtime.aggregate.AggregateFunction;
+import io.rangefold.runtime.aggregate.Choice;
 import io.rangefold.runtime.aggregate.Trait;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.Query;
@@ -47,6 +48,9 @@ public final class ForwardFold {
 
   /** Returns null if only a block table would do, and the fold's ranges do not repay it. */
   private @Nullable RangeStructure build(RangeFoldInput fold) {
+    if (all.function() instanceof Choice choice) {
+      return new RangeChoices(all, choice);
+    }
     Lanes lanes = Lanes.of(all, all.ranges().first(), all.ranges().end(), false);
     if (lanes != null) {
       note("prefix sums");

@@ -1,6 +1,7 @@
 package io.rangefold.runtime.range;
 
 import io.rangefold.runtime.aggregate.AggregateFunction;
+import io.rangefold.runtime.aggregate.Choice;
 import io.rangefold.runtime.aggregate.Linear;
 import io.rangefold.runtime.aggregate.Trait;
 import io.rangefold.runtime.column.Column;
@@ -12,10 +13,11 @@ import io.rangefold.runtime.tuning.Threshold;
  * Folds an aggregate over m ranges of n ordinals in O(n + m), however wide the ranges are.
  *
  * <p>Counts and sums use {@link PrefixSums} forward and a {@link DifferenceArray} in reverse. MIN
- * and MAX of one word use an {@link ExtremeTable}. Every other aggregate, and sums of doubles that
- * fixed point cannot hold, use a {@link BlockTable}, which never subtracts. Where the ranges are so
- * few or narrow that a structure would cost more than it saves, {@link RangeScan} visits them. All
- * work is confined to the ordinals from {@link Ranges#first} to {@link Ranges#end}.
+ * and MAX of one word use an {@link ExtremeTable}, and aggregates that choose a row {@link
+ * RangeChoices}. Every other aggregate, and sums of doubles that fixed point cannot hold, use a
+ * {@link BlockTable}, which never subtracts. Where the ranges are so few or narrow that a structure
+ * would cost more than it saves, {@link RangeScan} visits them. All work is confined to the
+ * ordinals from {@link Ranges#first} to {@link Ranges#end}.
  *
  * <p>A NULL argument adds nothing. To learn which ordinals were touched at all, fold a count
  * without arguments.
@@ -29,7 +31,10 @@ public final class RangeFold {
   /** The leaves, prefixes and suffixes of an {@link ExtremeTable}, and its sparse table. */
   private static final double WORDS_OF_EXTREME = 4.5;
 
-  /** The same for a {@link BlockTable}. */
+  /** The same, or the sort that precedes it, and the lists of rows of {@link RangeChoices}. */
+  private static final double WORDS_OF_CHOICE = 8;
+
+  /** The nodes of a {@link BlockTable}. */
   private static final double NODES_PER_ORDINAL = 3.7;
 
   private RangeFold() {}
@@ -43,6 +48,9 @@ public final class RangeFold {
       return (long) Long.BYTES * (wideArguments ? WORDS_OF_WIDE_SUM : WORDS_OF_NARROW_SUM);
     } else if (RangeExtremes.suits(function)) {
       return (long) (Long.BYTES * WORDS_OF_EXTREME);
+    } else if (function instanceof Choice choice) {
+      return (long) (Long.BYTES * WORDS_OF_CHOICE)
+          + choice.keys().stream().mapToLong(key -> key.type().layout().rowBytes()).sum();
     }
     return (long) (NODES_PER_ORDINAL * (double) function.slotBytes());
   }
@@ -79,6 +87,9 @@ public final class RangeFold {
     requireRows(arguments, ranges.count());
     RangeFoldInput fold = new RangeFoldInput(query, function, arguments, ranges, memory);
     if (!scanBeatsSums(fold)) {
+      if (function instanceof Choice choice) {
+        return RangeChoices.reverse(fold, choice);
+      }
       Lanes lanes = Lanes.of(fold, 0, ranges.count(), true);
       if (lanes != null) {
         query.counters().note("difference array");

@@ -14,4 +14,9 @@ public record SortKey(int column, DataType type, boolean descending, boolean nul
   public SortKey withColumn(int other) {
     return new SortKey(other, type, descending, nullsFirst);
   }
+
+  /** The opposite order, with NULLs at the other end too. */
+  public SortKey reversed() {
+    return new SortKey(column, type, !descending, !nullsFirst);
+  }
 }

@@ -7,9 +7,11 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.BoundType;
 import com.google.common.collect.Range;
 import io.rangefold.engine.function.Constants;
+import io.rangefold.engine.function.DeclaredAggregate;
 import io.rangefold.engine.function.Once;
 import io.rangefold.engine.type.Types;
 import io.rangefold.planner.logical.TopK;
+import io.rangefold.planner.plan.RowChoice;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.value.TextForm;
 import java.util.ArrayList;
@@ -32,6 +34,7 @@ import org.apache.calcite.rex.RexUnknownAs;
 import org.apache.calcite.rex.RexWindow;
 import org.apache.calcite.rex.RexWindowBound;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSyntax;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Sarg;
@@ -122,7 +125,27 @@ record ExpressionText(List<String> names) {
   }
 
   private String function(RexCall call) {
-    return call.op.getName().toLowerCase(Locale.ROOT) + "(" + list(call.getOperands()) + ")";
+    List<String> operands = call.getOperands().stream().map(this::of).toList();
+    return call.op.getName().toLowerCase(Locale.ROOT) + "(" + operands(call.op, operands) + ")";
+  }
+
+  /** Spells the keys that follow the arguments of some aggregates as their ORDER BY. */
+  private static String operands(SqlOperator function, List<String> operands) {
+    int first = 0;
+    List<RelFieldCollation> keys = List.of();
+    if (function instanceof RowChoice choice) {
+      first = choice.result();
+      keys =
+          choice.keys().stream().filter(key -> key.getFieldIndex() >= choice.required()).toList();
+    } else if (function instanceof DeclaredAggregate declared) {
+      keys = declared.keys();
+    }
+    // The operand before the result of FIRST or LAST is TRUE, unless a filter makes it NULL.
+    return String.join(", ", operands.subList(first, operands.size() - keys.size()))
+        + keys.stream()
+            .map(
+                key -> sortKey(operands.get(key.getFieldIndex()), key.direction, key.nullDirection))
+            .collect(joining(", ", keys.isEmpty() ? "" : " ORDER BY ", ""));
   }
 
   private String choice(List<RexNode> operands) {
@@ -197,7 +220,11 @@ record ExpressionText(List<String> names) {
   }
 
   private String aggregate(AggregateCall call) {
-    String arguments = call.getArgList().isEmpty() ? "*" : columns(call.getArgList());
+    String arguments =
+        call.getArgList().isEmpty()
+            ? "*"
+            : operands(
+                call.getAggregation(), call.getArgList().stream().map(this::column).toList());
     List<RelFieldCollation> order = call.getCollation().getFieldCollations();
     return "%s(%s%s%s)%s"
         .formatted(

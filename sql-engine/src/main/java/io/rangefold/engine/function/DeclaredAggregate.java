@@ -2,20 +2,27 @@ package io.rangefold.engine.function;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rangefold.engine.type.SortKeys;
 import io.rangefold.engine.type.Types;
 import io.rangefold.planner.plan.AggregateTrait;
+import io.rangefold.planner.plan.RowChoice;
 import io.rangefold.runtime.aggregate.AggregateDeclaration;
 import io.rangefold.runtime.aggregate.AggregateDeclaration.Call;
 import io.rangefold.runtime.aggregate.AggregateDeclaration.Order;
 import io.rangefold.runtime.aggregate.AggregateFunction;
 import io.rangefold.runtime.aggregate.Aggregates;
+import io.rangefold.runtime.aggregate.Choice;
 import io.rangefold.runtime.aggregate.Count;
 import io.rangefold.runtime.aggregate.Sums;
 import io.rangefold.runtime.type.DataType;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlKind;
@@ -38,15 +45,21 @@ public final class DeclaredAggregate extends SqlAggFunction implements Aggregate
 
   private final AggregateDeclaration declaration;
   private final Set<AggregateTrait> traits;
+  private final Order order;
+  private final List<RelFieldCollation> keys;
 
-  private DeclaredAggregate(AggregateDeclaration declaration) {
+  private DeclaredAggregate(
+      AggregateDeclaration declaration, Order order, List<RelFieldCollation> keys) {
     super(
         declaration.name(),
         null,
         SqlKind.OTHER_FUNCTION,
         call -> {
           List<DataType> types =
-              call.collectOperandTypes().stream().map(Types::toDataType).toList();
+              call.collectOperandTypes().stream()
+                  .limit((long) call.getOperandCount() - keys.size())
+                  .map(Types::toDataType)
+                  .toList();
           return Types.toRelType(call.getTypeFactory(), declaration.resultType(types), true);
         },
         null,
@@ -56,14 +69,26 @@ public final class DeclaredAggregate extends SqlAggFunction implements Aggregate
         /* requiresOver= */ false,
         Optionality.OPTIONAL);
     this.declaration = declaration;
-    traits = traitsOf(declaration);
+    this.order = order;
+    this.keys = keys;
+    traits = EnumSet.noneOf(AggregateTrait.class);
+    traits.addAll(traitsOf(declaration));
+    if (!keys.isEmpty()) {
+      traits.add(AggregateTrait.POSITIONAL);
+    }
+  }
+
+  /** The window function of an aggregate that sorts each frame by its last operands. */
+  public static SqlAggFunction sorting(
+      AggregateDeclaration declaration, Order order, List<RelFieldCollation> keys) {
+    return new DeclaredAggregate(declaration, order, keys);
   }
 
   public static SqlAggFunction operatorOf(AggregateDeclaration declaration) {
     return STANDARD.stream()
         .filter(operator -> declarationOf(operator) == declaration)
         .findAny()
-        .orElseGet(() -> new DeclaredAggregate(declaration));
+        .orElseGet(() -> new DeclaredAggregate(declaration, Order.NONE, List.of()));
   }
 
   /**
@@ -93,9 +118,21 @@ public final class DeclaredAggregate extends SqlAggFunction implements Aggregate
    */
   public static AggregateFunction merging(
       SqlOperator operator, List<DataType> arguments, DataType result) {
+    if (operator instanceof RowChoice choice) {
+      return choice(choice, arguments);
+    }
     AggregateDeclaration declaration = requireNonNull(declarationOf(operator), operator.getName());
     return requireNonNull(
         declaration.merging(new Call(arguments, result, Order.NONE)), operator.getName());
+  }
+
+  public static Choice choice(RowChoice operator, List<DataType> arguments) {
+    return new Choice(
+        arguments,
+        operator.required(),
+        operator.result(),
+        operator.keys().stream().map(key -> SortKeys.of(key, arguments)).toList(),
+        Choice.Pick.valueOf(operator.pick().name()));
   }
 
   /** The planner and the runtime share no class, so their traits correspond by name. */
@@ -108,6 +145,29 @@ public final class DeclaredAggregate extends SqlAggFunction implements Aggregate
 
   @Override
   public Set<AggregateTrait> traits() {
-    return traits;
+    return Collections.unmodifiableSet(traits);
+  }
+
+  /** How the {@link #keys} relate to the first argument. */
+  public Order order() {
+    return order;
+  }
+
+  /** The operands by which it sorts a frame. */
+  public List<RelFieldCollation> keys() {
+    return keys;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof DeclaredAggregate declared
+        && super.equals(declared)
+        && order == declared.order
+        && keys.equals(declared.keys);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(getName(), keys);
   }
 }

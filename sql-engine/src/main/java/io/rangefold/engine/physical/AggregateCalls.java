@@ -1,13 +1,16 @@
 package io.rangefold.engine.physical;
 
 import io.rangefold.engine.function.DeclaredAggregate;
+import io.rangefold.engine.type.SortKeys;
 import io.rangefold.engine.type.Types;
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Risk;
+import io.rangefold.planner.plan.RowChoice;
 import io.rangefold.runtime.aggregate.AggregateDeclaration;
 import io.rangefold.runtime.aggregate.AggregateDeclaration.Call;
 import io.rangefold.runtime.aggregate.AggregateDeclaration.Order;
 import io.rangefold.runtime.aggregate.AggregateFunction;
+import io.rangefold.runtime.aggregate.Choice;
 import io.rangefold.runtime.aggregate.Filtered;
 import io.rangefold.runtime.aggregate.RunFunction;
 import io.rangefold.runtime.group.Aggregation;
@@ -32,7 +35,8 @@ final class AggregateCalls {
   private AggregateCalls() {}
 
   /**
-   * Aggregates that merge pass over NULLs, so one whose argument is guarded needs no filter too.
+   * Aggregates that merge pass over NULLs, so one whose required argument is guarded needs no
+   * filter too.
    */
   static AggregateCall withoutIdleFilter(AggregateCall call, RelNode input) {
     if (!call.hasFilter() || !(input instanceof Project project)) {
@@ -40,24 +44,49 @@ final class AggregateCalls {
     }
     RexNode filter = project.getProjects().get(call.filterArg);
     RexNode test = filter.isA(SqlKind.IS_TRUE) ? ((RexCall) filter).operands.get(0) : filter;
+    List<Integer> arguments = call.getArgList();
     boolean idle =
-        call.getArgList().stream()
+        arguments.stream()
+            .limit(
+                call.getAggregation() instanceof RowChoice choice
+                    ? choice.required()
+                    : arguments.size())
             .anyMatch(
                 column -> test.equals(Expressions.guardOf(project.getProjects().get(column))));
     return idle && Risk.of(test) != Risk.VOLATILE ? call.withFilter(-1) : call;
   }
 
-  /** The call without its DISTINCT, or null if its states do not merge. */
+  /** Whether a call breaks ties by the order of the input. */
+  static boolean needsPositions(AggregateCall call) {
+    return call.getAggregation() instanceof RowChoice choice
+        && choice.pick() != RowChoice.Pick.ANY_FIRST;
+  }
+
+  /**
+   * The call without its DISTINCT, or null if its states do not merge.
+   *
+   * @param input ends with the rows' positions, if the call {@link #needsPositions}
+   */
   static @Nullable Aggregation merging(AggregateCall call, List<DataType> input) {
-    AggregateFunction function = declarationOf(call.getAggregation()).merging(typed(call, input));
+    AggregateFunction function = merging(call.getAggregation(), typed(call, input));
     if (function == null) {
       return null;
     }
     List<Integer> columns = new ArrayList<>(call.getArgList());
+    if (needsPositions(call)) {
+      function = ((Choice) function).withPosition();
+      columns.add(input.size() - 1);
+    }
     if (call.hasFilter()) {
       columns.add(call.filterArg);
     }
     return Aggregation.ofArguments(call.hasFilter() ? new Filtered(function) : function, columns);
+  }
+
+  static @Nullable AggregateFunction merging(SqlOperator operator, Call call) {
+    return operator instanceof RowChoice choice
+        ? DeclaredAggregate.choice(choice, call.arguments())
+        : declarationOf(operator).merging(call);
   }
 
   static HolisticAggregation holistic(AggregateCall call, List<DataType> input) {

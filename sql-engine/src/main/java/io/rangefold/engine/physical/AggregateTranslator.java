@@ -5,6 +5,7 @@ import io.rangefold.planner.plan.AggregateTrait;
 import io.rangefold.runtime.aggregate.AggregateFunction;
 import io.rangefold.runtime.aggregate.Choice;
 import io.rangefold.runtime.exec.Operator;
+import io.rangefold.runtime.flow.InputPositions;
 import io.rangefold.runtime.group.Aggregation;
 import io.rangefold.runtime.group.GroupBy;
 import io.rangefold.runtime.group.Grouping;
@@ -81,6 +82,9 @@ final class AggregateTranslator {
 
   static Operator translate(Aggregate aggregate, PlanBuilder plans) {
     Operator input = plans.build(aggregate.getInput());
+    if (aggregate.getAggCallList().stream().anyMatch(AggregateCalls::needsPositions)) {
+      input = new InputPositions(input);
+    }
     return new AggregateTranslator(aggregate, input.types()).translate(input, plans);
   }
 

@@ -1,6 +1,7 @@
 package io.rangefold.engine.physical;
 
 import com.google.common.math.LongMath;
+import io.rangefold.engine.type.SortKeys;
 import io.rangefold.engine.type.Types;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;

@@ -1,14 +1,17 @@
 package io.rangefold.engine.physical;
 
 import io.rangefold.engine.function.Constants;
+import io.rangefold.engine.function.DeclaredAggregate;
+import io.rangefold.engine.type.SortKeys;
 import io.rangefold.engine.type.Types;
 import io.rangefold.planner.logical.WindowCalls;
+import io.rangefold.planner.plan.AggregateTrait;
 import io.rangefold.planner.plan.Expressions;
-import io.rangefold.runtime.aggregate.AggregateDeclaration;
 import io.rangefold.runtime.aggregate.AggregateDeclaration.Call;
 import io.rangefold.runtime.aggregate.AggregateDeclaration.Order;
 import io.rangefold.runtime.aggregate.AggregateFunction;
-import io.rangefold.runtime.aggregate.Trait;
+import io.rangefold.runtime.aggregate.RunFunction;
+import io.rangefold.runtime.aggregate.SortingFunction;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.sort.SortKey;
 import io.rangefold.runtime.type.DataType;
@@ -140,17 +143,32 @@ final class WindowTranslator {
   private WindowFunction aggregate(RexOver call) {
     List<Integer> arguments = call.getOperands().stream().map(this::column).toList();
     List<DataType> types = call.getOperands().stream().map(Types::of).toList();
-    AggregateDeclaration declaration = AggregateCalls.declarationOf(call.getOperator());
-    Call typed = new Call(types, Types.of(call), Order.NONE);
-    AggregateFunction merging = declaration.merging(typed);
-    boolean distinct = call.isDistinct() && !declaration.is(Trait.IDEMPOTENT);
+    AggregateFunction merging =
+        AggregateCalls.merging(call.getOperator(), new Call(types, Types.of(call), Order.NONE));
+    boolean distinct = call.isDistinct() && !AggregateTrait.IDEMPOTENT.holdsFor(call.getOperator());
     if (merging == null) {
-      return new HolisticAggregate(
-          declaration.holistic(typed), arguments, types, distinct, frame(call));
+      return holistic(call, arguments, types, distinct);
     }
     return distinct
         ? new DistinctAggregate(merging, arguments, types, frame(call))
         : new FrameAggregate(merging, arguments, frame(call));
+  }
+
+  private WindowFunction holistic(
+      RexOver call, List<Integer> operands, List<DataType> types, boolean distinct) {
+    DeclaredAggregate operator = (DeclaredAggregate) call.getOperator();
+    List<SortKey> keys = operator.keys().stream().map(key -> SortKeys.of(key, types)).toList();
+    List<DataType> arguments = types.subList(0, types.size() - keys.size());
+    RunFunction function =
+        AggregateCalls.declarationOf(operator)
+            .holistic(new Call(arguments, Types.of(call), operator.order()));
+    boolean sorts = !keys.isEmpty() && function.dependsOnOrder();
+    return new HolisticAggregate(
+        sorts ? new SortingFunction(function, keys) : function,
+        sorts ? operands : operands.subList(0, arguments.size()),
+        arguments,
+        distinct,
+        frame(call));
   }
 
   private Picked picked(RexOver call) {

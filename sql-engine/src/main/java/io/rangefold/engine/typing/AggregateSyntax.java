@@ -1,11 +1,9 @@
 package io.rangefold.engine.typing;
 
-import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Risk;
 import io.rangefold.runtime.aggregate.AggregateDeclaration;
 import io.rangefold.runtime.aggregate.Aggregates;
 import io.rangefold.runtime.aggregate.Argument;
-import io.rangefold.runtime.aggregate.Choice;
 import io.rangefold.runtime.aggregate.Count;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,22 +55,7 @@ public final class AggregateSyntax {
     } else if (function == APPROX_COUNT_DISTINCT) {
       return new Aggregation(Count.COUNT, true, call.arguments(), call.order(), call.filter());
     }
-    boolean ranks = function == Choice.ARG_MIN || function == Choice.ARG_MAX;
-    return ranks && !call.order().isEmpty() ? asFirst(call, casts) : call;
-  }
-
-  /** With ORDER BY, the row that is chosen among ties is the first in that order. */
-  private static Aggregation asFirst(Aggregation call, Casts casts) {
-    RexNode rank = call.arguments().get(1);
-    SortKey best = new SortKey(rank, call.function() == Choice.ARG_MAX, false);
-    RexNode present = casts.builder().makeCall(SqlStdOperatorTable.IS_NOT_NULL, rank);
-    RexNode filter = call.filter();
-    return new Aggregation(
-        Choice.ANY_VALUE,
-        false,
-        call.arguments().subList(0, 1),
-        Expressions.concat(List.of(best), call.order()),
-        filter == null ? present : new Predicates(casts).onlyIf(filter, present));
+    return call;
   }
 
   /** The planner knows that COUNT of no rows is 0, and folds it over ranges. */

@@ -4,7 +4,10 @@ import io.rangefold.engine.function.DeclaredAggregate;
 import io.rangefold.engine.type.Types;
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Risk;
+import io.rangefold.planner.plan.RowChoice;
 import io.rangefold.runtime.aggregate.AggregateDeclaration;
+import io.rangefold.runtime.aggregate.AggregateDeclaration.Call;
+import io.rangefold.runtime.aggregate.AggregateDeclaration.Order;
 import io.rangefold.runtime.aggregate.Argument;
 import io.rangefold.runtime.aggregate.Trait;
 import io.rangefold.runtime.error.RangefoldException;
@@ -12,6 +15,8 @@ import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlAggFunction;
@@ -33,15 +38,58 @@ public record Aggregation(
     @Nullable RexNode filter) {
 
   public SqlAggFunction operator() {
+    RowChoice choice = RowChoices.operatorOf(this);
+    if (choice != null) {
+      return choice;
+    }
     return function == AggregateSyntax.GROUPING
         ? SqlStdOperatorTable.GROUPING
         : DeclaredAggregate.operatorOf(function);
   }
 
+  /** The operands of the {@link #operator}. */
+  public List<RexNode> operands() {
+    return RowChoices.operatorOf(this) == null ? arguments : argumentsAndKeys();
+  }
+
+  /** The order in which the {@link #operator} must be given its rows, if it can tell. */
+  public List<SortKey> collation() {
+    if (order.isEmpty()
+        || function.is(Trait.MERGES)
+        || function == AggregateSyntax.GROUPING
+        || RowChoices.operatorOf(this) != null) {
+      return List.of();
+    }
+    List<DataType> types = arguments.stream().map(Types::of).toList();
+    Call call = new Call(types, function.resultType(types), orderKind());
+    return call.order() == Order.DESCENDING || function.holistic(call).dependsOnOrder()
+        ? order
+        : List.of();
+  }
+
+  Order orderKind() {
+    if (order.isEmpty()) {
+      return Order.NONE;
+    } else if (!order.get(0).value().equals(arguments.get(0))) {
+      return Order.OTHER;
+    }
+    return order.get(0).descending() ? Order.DESCENDING : Order.ASCENDING;
+  }
+
+  List<RexNode> argumentsAndKeys() {
+    return Expressions.concat(arguments, order.stream().map(SortKey::value).toList());
+  }
+
+  /** The order, over the places of {@link #argumentsAndKeys}. */
+  List<RelFieldCollation> keysAmongOperands() {
+    return IntStream.range(0, order.size())
+        .mapToObj(i -> order.get(i).on(arguments.size() + i))
+        .toList();
+  }
+
   /** Every expression that is computed from the aggregated rows. */
   public List<RexNode> inputs() {
-    List<RexNode> inputs = new ArrayList<>(arguments);
-    order.forEach(key -> inputs.add(key.value()));
+    List<RexNode> inputs = new ArrayList<>(argumentsAndKeys());
     if (filter != null) {
       inputs.add(filter);
     }
@@ -79,7 +127,7 @@ public record Aggregation(
   }
 
   public DataType type(Casts casts) {
-    return Types.toDataType(casts.builder().deriveReturnType(operator(), arguments));
+    return Types.toDataType(casts.builder().deriveReturnType(operator(), operands()));
   }
 
   /** Turns {@code f(p) WITHIN GROUP (ORDER BY x)} into {@code f(x, p)}, where f has that form. */

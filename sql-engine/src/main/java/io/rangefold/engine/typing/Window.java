@@ -1,6 +1,7 @@
 package io.rangefold.engine.typing;
 
 import com.google.common.collect.ImmutableList;
+import io.rangefold.engine.function.DeclaredAggregate;
 import io.rangefold.engine.type.Types;
 import io.rangefold.runtime.aggregate.EndOfRun;
 import io.rangefold.runtime.aggregate.Trait;
@@ -49,37 +50,49 @@ public record Window(
   }
 
   public RexNode call(Aggregation call, Casts casts) {
-    if (!call.order().isEmpty() || call.function() == AggregateSyntax.GROUPING) {
-      throw unsupported(call.order().isEmpty() ? "GROUPING" : "An aggregate's own ORDER BY");
-    } else if (call.function() == EndOfRun.FIRST || call.function() == EndOfRun.LAST) {
-      if (call.filter() != null) {
-        throw unsupported("FILTER on " + call.function());
-      }
-      WindowFunction end =
-          call.function() == EndOfRun.FIRST
-              ? WindowFunction.FIRST_VALUE
-              : WindowFunction.LAST_VALUE;
-      return call(end, call.arguments(), false, casts);
+    if (call.function() == AggregateSyntax.GROUPING) {
+      throw new RangefoldException(ErrorCode.UNSUPPORTED, "GROUPING is not supported with OVER");
+    } else if (!RowChoices.isEnd(call.function()) || !call.order().isEmpty()) {
+      return aggregate(call, casts);
+    } else if (call.filter() != null) {
+      return aggregate(RowChoices.keepingNulls(call, casts), casts);
     }
+    WindowFunction end =
+        call.function() == EndOfRun.FIRST ? WindowFunction.FIRST_VALUE : WindowFunction.LAST_VALUE;
+    return call(end, call.arguments(), false, casts);
+  }
+
+  /** A window call has no collation, so the keys of the aggregate's own order are operands. */
+  private RexNode aggregate(Aggregation call, Casts casts) {
     RelDataType type =
         Types.toRelType(
             casts.builder().getTypeFactory(), call.type(casts), !call.function().is(Trait.COUNTS));
-    return over(type, call.operator(), filtered(call, casts), call.distinct(), false, casts);
+    boolean sorts = !call.collation().isEmpty();
+    Aggregation safe = call.guarded(casts);
+    return over(
+        type,
+        sorts
+            ? DeclaredAggregate.sorting(call.function(), call.orderKind(), call.keysAmongOperands())
+            : call.operator(),
+        filtered(call, sorts ? safe.argumentsAndKeys() : safe.operands(), casts),
+        call.distinct(),
+        false,
+        casts);
   }
 
-  /** Applies FILTER by making the first argument NULL, so that the function skips the row. */
-  private static List<RexNode> filtered(Aggregation call, Casts casts) {
+  /** Applies FILTER by making the first operand NULL, so that the function skips the row. */
+  private static List<RexNode> filtered(Aggregation call, List<RexNode> guarded, Casts casts) {
     RexNode filter = call.filter();
     if (filter == null) {
-      return call.arguments();
+      return guarded;
     }
-    List<RexNode> arguments = new ArrayList<>(call.guarded(casts).arguments());
-    if (arguments.isEmpty()) {
-      arguments.add(casts.constant(DataType.INTEGER, 1));
+    List<RexNode> operands = new ArrayList<>(guarded);
+    if (operands.isEmpty()) {
+      operands.add(casts.constant(DataType.INTEGER, 1));
     }
-    RexNode value = call.arguments().isEmpty() ? arguments.get(0) : call.arguments().get(0);
-    arguments.set(0, new Predicates(casts).onlyIf(filter, value));
-    return arguments;
+    RexNode value = call.arguments().isEmpty() ? operands.get(0) : call.arguments().get(0);
+    operands.set(0, new Predicates(casts).onlyIf(filter, value));
+    return operands;
   }
 
   private RexNode over(
@@ -107,9 +120,5 @@ public record Window(
             nullWhenCountZero,
             distinct,
             ignoreNulls);
-  }
-
-  private static RangefoldException unsupported(String feature) {
-    return new RangefoldException(ErrorCode.UNSUPPORTED, feature + " is not supported with OVER");
   }
 }

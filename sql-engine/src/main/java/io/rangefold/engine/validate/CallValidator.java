@@ -9,6 +9,7 @@ import io.rangefold.engine.typing.Aggregation;
 import io.rangefold.engine.typing.Casts;
 import io.rangefold.engine.typing.Functions;
 import io.rangefold.engine.typing.Predicates;
+import io.rangefold.engine.typing.RowChoices;
 import io.rangefold.engine.typing.Window;
 import io.rangefold.engine.typing.WindowFunction;
 import io.rangefold.runtime.aggregate.AggregateDeclaration;
@@ -120,16 +121,24 @@ final class CallValidator {
 
   private Aggregation aggregation(FunctionCall call) {
     AggregateDeclaration builtIn = builtIn(call);
-    refuse(call.ignoreNulls(), call, "takes no IGNORE NULLS; use FILTER");
+    refuse(
+        call.ignoreNulls() && !RowChoices.takesIgnoreNulls(builtIn),
+        call,
+        "takes no IGNORE NULLS; use FILTER");
     refuse(
         builtIn == null && !call.order().isEmpty(),
         call,
         "sees its rows in any order, so it takes no ORDER BY");
     RexNode filter = call.filter() == null ? null : expressions.condition(call.filter(), "FILTER");
+    List<SqlNode> written = call.arguments();
+    boolean byRow =
+        RowChoices.isRanked(builtIn)
+            && written.size() == 2
+            && written.get(1).getKind() == SqlKind.ROW;
     List<RexNode> arguments =
         builtIn != null && builtIn.is(Trait.COUNTS)
             ? counted(call, filter)
-            : expressions.validateAll(call.arguments());
+            : expressions.validateAll(byRow ? written.subList(0, 1) : written);
     Aggregation aggregation =
         new Aggregation(
             builtIn != null ? builtIn : functions(call).userAggregate(call.name(), arguments),
@@ -137,8 +146,14 @@ final class CallValidator {
             arguments,
             WindowValidator.sortKeys(call.order(), expressions),
             filter);
-    return (call.withinGroup() ? aggregation.withinGroup(call.name()) : aggregation)
-        .checked(call.name(), expressions.casts);
+    Casts casts = expressions.casts;
+    if (byRow) {
+      aggregation = RowChoices.byRow(aggregation, expressions.row(written.get(1)), casts);
+    } else if (call.withinGroup()) {
+      aggregation = aggregation.withinGroup(call.name());
+    }
+    return RowChoices.treatingNulls(
+        aggregation.checked(call.name(), casts), call.ignoreNulls(), casts);
   }
 
   /**

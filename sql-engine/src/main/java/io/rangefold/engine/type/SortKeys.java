@@ -1,4 +1,4 @@
-package io.rangefold.engine.physical;
+package io.rangefold.engine.type;
 
 import io.rangefold.runtime.sort.SortKey;
 import io.rangefold.runtime.type.DataType;
@@ -8,14 +8,14 @@ import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelFieldCollation.NullDirection;
 
 /** Translates Calcite's collations. */
-final class SortKeys {
+public final class SortKeys {
   private SortKeys() {}
 
-  static List<SortKey> of(RelCollation collation, List<DataType> input) {
+  public static List<SortKey> of(RelCollation collation, List<DataType> input) {
     return collation.getFieldCollations().stream().map(field -> of(field, input)).toList();
   }
 
-  static SortKey of(RelFieldCollation field, List<DataType> input) {
+  public static SortKey of(RelFieldCollation field, List<DataType> input) {
     boolean descending = field.direction.isDescending();
     boolean nullsFirst =
         field.nullDirection == NullDirection.UNSPECIFIED
