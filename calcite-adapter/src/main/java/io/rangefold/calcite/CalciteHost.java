@@ -103,7 +103,9 @@ final class CalciteHost implements JoinHost {
     return branches.size() > 1 || !branches.get(0).dimensions().isEmpty();
   }
 
-  private boolean canMatch(PairJoin join, List<Branch> branches) {
+  private boolean canMatch(PairJoin join, List<Branch> wholes) {
+    List<Branch> branches =
+        Expressions.concat(wholes, wholes.stream().flatMap(each -> each.cases().stream()).toList());
     JoinScope scope = JoinScope.of(join, this::hasOurMeaning);
     List<RexNode> required = RelOptUtil.conjunctions(join.getCondition());
     // A bound drops the rows that have NaN. That is right only if the join itself drops them, and

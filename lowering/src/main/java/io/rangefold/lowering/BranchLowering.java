@@ -93,19 +93,10 @@ final class BranchLowering {
   Match match(Branch branch, boolean withFilters) {
     Sides<List<RexNode>> guards = bySide(branch.guards());
     Sides<List<RexNode>> filters = bySide(branch.filters());
-    List<Match.Equality> equalities = new ArrayList<>();
-    for (Branch.Equality equality : branch.equalities()) {
-      Sides<Integer> keys =
-          Sides.of(
-              side ->
-                  column(
-                      side,
-                      guarded(
-                          Expressions.concat(guards.get(side), filters.get(side)),
-                          host.compared(equality.of(JoinSide.valueOf(side.name()))))));
-      DataType type = host.type(host.compared(equality.left()).getType());
-      equalities.add(new Match.Equality(keys, type, equality.isNullSafe()));
-    }
+    Sides<List<RexNode>> tests =
+        Sides.of(side -> Expressions.concat(guards.get(side), filters.get(side)));
+    List<Match.Equality> equalities =
+        branch.equalities().stream().map(each -> equality(each, tests)).toList();
     Sides<List<RexNode>> terms = Sides.of(side -> new ArrayList<>());
     List<Match.Dimension> dimensions = new ArrayList<>();
     for (Dimension dimension : branch.dimensions()) {
@@ -120,6 +111,7 @@ final class BranchLowering {
                     : List.of());
     return new Match(
         equalities,
+        branch.exclusions().stream().map(each -> equality(each, tests)).toList(),
         Sides.of(
             side ->
                 guards.get(side).isEmpty()
@@ -129,6 +121,20 @@ final class BranchLowering {
         filterTerms,
         dimensions,
         before == null ? null : match(before, withFilters));
+  }
+
+  /** Adds the keys to the columns of their sides, under the tests that may guard them. */
+  private Match.Equality equality(Branch.Equality equality, Sides<List<RexNode>> tests) {
+    Sides<Integer> keys =
+        Sides.of(
+            side ->
+                column(
+                    side,
+                    guarded(
+                        tests.get(side),
+                        host.compared(equality.of(JoinSide.valueOf(side.name()))))));
+    DataType type = host.type(host.compared(equality.left()).getType());
+    return new Match.Equality(keys, type, equality.isNullSafe());
   }
 
   /** Adds the key and the bounds to the terms of their sides. */

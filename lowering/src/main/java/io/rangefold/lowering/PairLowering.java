@@ -73,10 +73,24 @@ final class PairLowering {
           branches.match(
               branch.guardedBy(branch.filters().stream().map(host::unlessFails).toList()), false),
           residual,
-          null);
+          null,
+          List.of());
     }
     Residual recheck = branch.inequalities().isEmpty() ? residual : residual(branch.tests(false));
-    return new Branch(branches.match(branch, false), residual, recheck);
+    return new Branch(branches.match(branch, false), residual, recheck, cases(branch.cases()));
+  }
+
+  private List<Branch> cases(List<io.rangefold.planner.condition.Branch> cases) {
+    boolean exact =
+        !join.getJoinType().projectsRight()
+            && cases.stream().allMatch(each -> each.residual().isEmpty());
+    return cases.stream()
+        .map(
+            each ->
+                exact
+                    ? new Branch(branches.match(each, true), null, null, List.of())
+                    : branch(each))
+        .toList();
   }
 
   private @Nullable Residual residual(List<RexNode> conditions) {

@@ -35,8 +35,7 @@ public final class Rewrites {
           (rex, constants, reduced) -> reduced.addAll(constants),
           check("single_row").withDeterministic(false),
           check("reached").withDeterministic(false),
-          new Intrinsic(ScalarTrait.RAISE),
-          new Intrinsic(ScalarTrait.UNLESS_FAILS));
+          new Intrinsic(ScalarTrait.RAISE));
 
   private static final Rewrite PUSH_DOWN =
       (planning, plan, results) -> Pruning.apply(new FilterPushdown(planning).apply(plan), results);

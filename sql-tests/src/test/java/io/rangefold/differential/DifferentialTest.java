@@ -77,6 +77,13 @@ class DifferentialTest {
   }
 
   @Test
+  void manyBoundsAndLongOverlapsAgree() throws SQLException {
+    run(
+        Integer.getInteger("queries", 400),
+        (engines, dice) -> fault(engines, dice, new ConditionQueries(dice).query()));
+  }
+
+  @Test
   void expressionsInEveryClauseAgree() throws SQLException {
     run(
         Integer.getInteger("queries", 400),

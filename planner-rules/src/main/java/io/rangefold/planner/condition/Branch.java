@@ -4,12 +4,14 @@ import static io.rangefold.planner.condition.JoinScope.operand;
 
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Risk;
+import io.rangefold.planner.plan.UnlessFails;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
@@ -19,28 +21,33 @@ import org.jspecify.annotations.Nullable;
  * A conjunction in normal form.
  *
  * @param conjuncts all the conditions, in the order in which one may guard another
+ * @param exclusions conditions that the two sides differ, which only an {@link ExactForm} has
  * @param guards conditions of one side that cannot fail
  * @param filters conditions of one side that can
  * @param inequalities the conditions that the dimensions stand for
  * @param residual what can only be tested on each pair
+ * @param cases disjoint branches with the same pairs and a smaller residual, to be searched in
+ *     place of this one unless its equalities leave few pairs; or none
  */
 public record Branch(
     List<RexNode> conjuncts,
     List<Equality> equalities,
+    List<Equality> exclusions,
     List<RexNode> guards,
     List<RexNode> filters,
     List<Dimension> dimensions,
     List<RexNode> inequalities,
-    List<RexNode> residual) {
+    List<RexNode> residual,
+    List<Branch> cases) {
 
-  /** A condition that equates an expression of each side. */
+  /** A condition that equates an expression of each side or, as an exclusion, its negation. */
   public record Equality(RexNode condition, RexNode left, RexNode right) {
     public RexNode of(JoinSide side) {
       return side == JoinSide.LEFT ? left : right;
     }
 
     public boolean isNullSafe() {
-      return condition.isA(SqlKind.IS_NOT_DISTINCT_FROM);
+      return condition.isA(List.of(SqlKind.IS_NOT_DISTINCT_FROM, SqlKind.IS_DISTINCT_FROM));
     }
   }
 
@@ -55,18 +62,20 @@ public record Branch(
         new Branch(
             conjuncts,
             new ArrayList<>(),
+            List.of(),
             new ArrayList<>(),
             new ArrayList<>(),
             new ArrayList<>(),
             new ArrayList<>(),
-            new ArrayList<>());
+            new ArrayList<>(),
+            List.of());
     List<List<Dimension>> candidates = new ArrayList<>();
     for (RexNode conjunct : conjuncts) {
       Risk risk = Risk.of(conjunct);
       Equality equality = equality(scope, conjunct);
       List<Dimension> ways =
-          keySide != null && JoinScope.isInequality(conjunct)
-              ? new BoundExtractor(scope).of(conjunct)
+          keySide != null && JoinScope.isInequality(UnlessFails.unwrap(conjunct))
+              ? new BoundExtractor(scope).of(UnlessFails.unwrap(conjunct))
               : List.of();
       if (risk == Risk.VOLATILE || scope.needsPair(conjunct)) {
         branch.residual.add(conjunct);
@@ -93,7 +102,9 @@ public record Branch(
 
   /** Tests every conjunct on each pair. */
   public static Branch ofResidual(List<RexNode> conjuncts) {
-    return new Branch(conjuncts, List.of(), List.of(), List.of(), List.of(), List.of(), conjuncts);
+    return new Branch(
+        conjuncts, List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), conjuncts,
+        List.of());
   }
 
   /** The same branch with further guards, which its conjuncts imply. */
@@ -101,11 +112,40 @@ public record Branch(
     return new Branch(
         conjuncts,
         equalities,
+        exclusions,
         Expressions.concat(guards, more),
         filters,
         dimensions,
         inequalities,
-        residual);
+        residual,
+        cases);
+  }
+
+  /** The same branch, with what can be an exclusion taken out of its residual. */
+  Branch excluding(JoinScope scope) {
+    List<Equality> unequal =
+        residual.stream().map(test -> exclusion(scope, test)).filter(Objects::nonNull).toList();
+    List<RexNode> rest = residual.stream().filter(test -> exclusion(scope, test) == null).toList();
+    return new Branch(
+        conjuncts, equalities, unequal, guards, filters, dimensions, inequalities, rest, cases);
+  }
+
+  public Branch withCases(List<Branch> finer) {
+    return new Branch(
+        conjuncts,
+        equalities,
+        exclusions,
+        guards,
+        filters,
+        dimensions,
+        inequalities,
+        residual,
+        finer);
+  }
+
+  /** The branches that run where the equalities leave many pairs. */
+  public List<Branch> searched() {
+    return cases.isEmpty() ? List.of(this) : cases;
   }
 
   /**
@@ -129,12 +169,12 @@ public record Branch(
    * values can make fail. Null if that leaves no bound to guard it.
    */
   public @Nullable Branch precondition(JoinScope scope) {
-    for (int last = inequalities.size() - 1; last > 0; last--) {
+    for (int last = inequalities.size() - 1; last >= (exclusions.isEmpty() ? 1 : 0); last--) {
       if (Risk.of(inequalities.get(last)) == Risk.ERROR) {
         List<RexNode> earlier = new ArrayList<>(conjuncts);
         earlier.removeAll(residual);
         earlier.removeAll(inequalities.subList(last, inequalities.size()));
-        return of(scope, earlier, dimensions.get(0).side());
+        return of(scope, earlier, dimensions.get(0).side()).excluding(scope);
       }
     }
     return null;
@@ -148,6 +188,8 @@ public record Branch(
         .itemIf(
             "keys", equalities.stream().map(Equality::condition).toList(), !equalities.isEmpty())
         .itemIf("bounds", inequalities, !inequalities.isEmpty())
+        .itemIf(
+            "unequal", exclusions.stream().map(Equality::condition).toList(), !exclusions.isEmpty())
         .itemIf("filters", oneSided, !oneSided.isEmpty())
         .itemIf("residual", residual, !residual.isEmpty());
   }
@@ -165,14 +207,27 @@ public record Branch(
     }
     Comparator<Dimension> worth =
         Comparator.<Dimension>comparingInt(dimension -> dimension.bounds().size())
+            .thenComparing(Dimension::isTwoSided)
             .thenComparing(dimension -> dimension.side() == preferred);
     return Collections.max(byKey.values(), worth);
   }
 
   private static @Nullable Equality equality(JoinScope scope, RexNode condition) {
-    if (!condition.isA(List.of(SqlKind.EQUALS, SqlKind.IS_NOT_DISTINCT_FROM))) {
-      return null;
-    }
+    return condition.isA(List.of(SqlKind.EQUALS, SqlKind.IS_NOT_DISTINCT_FROM))
+        ? acrossSides(scope, condition)
+        : null;
+  }
+
+  /** The values of an exclusion are computed for every row, so they must not be able to fail. */
+  static @Nullable Equality exclusion(JoinScope scope, RexNode condition) {
+    return condition.isA(List.of(SqlKind.NOT_EQUALS, SqlKind.IS_DISTINCT_FROM))
+            && Risk.isSafe(condition)
+            && !scope.needsPair(condition)
+        ? acrossSides(scope, condition)
+        : null;
+  }
+
+  private static @Nullable Equality acrossSides(JoinScope scope, RexNode condition) {
     int first = scope.reads(operand(condition, 0), JoinSide.LEFT) ? 0 : 1;
     RexNode left = operand(condition, first);
     RexNode right = operand(condition, 1 - first);

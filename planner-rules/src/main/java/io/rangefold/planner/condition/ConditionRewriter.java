@@ -80,7 +80,11 @@ record ConditionRewriter(JoinScope scope) {
           List.of(scope.call(IS_NULL, pair[0]), scope.call(IS_NOT_NULL, pair[1])),
           List.of(scope.call(IS_NOT_NULL, pair[0]), scope.call(IS_NULL, pair[1])));
     }
-    return JoinScope.isInequality(condition) ? ofExtreme(condition) : null;
+    if (!JoinScope.isInequality(condition)) {
+      return null;
+    }
+    List<List<RexNode>> bare = ofExtreme(condition);
+    return bare != null ? bare : new ExtremeSums(scope).alternatives(condition);
   }
 
   /** An equality that is no hash key may yet be a range of one value. */

@@ -1,11 +1,9 @@
 package io.rangefold.planner.condition;
 
 import static io.rangefold.planner.condition.JoinScope.operand;
-import static org.apache.calcite.sql.fun.SqlStdOperatorTable.GREATER_THAN;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NOT_NULL;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NOT_TRUE;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NULL;
-import static org.apache.calcite.sql.fun.SqlStdOperatorTable.LESS_THAN;
 
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Risk;
@@ -19,6 +17,7 @@ import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Restates a condition as alternatives of which at most one is TRUE for any pair, each a list of
@@ -30,29 +29,34 @@ import org.apache.calcite.sql.SqlKind;
  * </pre>
  */
 public final class DisjointForm {
-  private static final int MAX_ALTERNATIVES = 16;
+  private static final int MAX_DISJUNCTS = 16;
+  private static final int MAX_ALTERNATIVES = 32;
 
   /** Nested conditions could take exponential time to turn out to have too many alternatives. */
   private static final int MAX_SPLITS = 1000;
 
   private final JoinScope scope;
-  private final boolean thorough;
+  private final Depth depth;
   private final Set<RexNode> notNull = new HashSet<>();
   private int splitsLeft = MAX_SPLITS;
 
-  private DisjointForm(JoinScope scope, boolean thorough) {
-    this.scope = scope;
-    this.thorough = thorough;
+  /** How much is split. */
+  public enum Depth {
+    /** Not what a residual could test as cheaply, such as {@code <>} and negations. */
+    FOR_PAIRS,
+    /** All that can be, except for a {@code <>} that may become an exclusion of its branch. */
+    ALL_BUT_EXCLUSIONS,
+    ALL
   }
 
-  /**
-   * The alternatives of a conjunction. What would make too many is left as it is.
-   *
-   * @param thorough whether to split also what a residual could test as cheaply, such as {@code <>}
-   */
-  public static List<List<RexNode>> of(
-      JoinScope scope, List<RexNode> conditions, boolean thorough) {
-    DisjointForm splitter = new DisjointForm(scope, thorough);
+  private DisjointForm(JoinScope scope, Depth depth) {
+    this.scope = scope;
+    this.depth = depth;
+  }
+
+  /** The alternatives of a conjunction. What would make too many is left as it is. */
+  public static List<List<RexNode>> of(JoinScope scope, List<RexNode> conditions, Depth depth) {
+    DisjointForm splitter = new DisjointForm(scope, depth);
     List<RexNode> conjuncts = conjuncts(scope, conditions).stream().distinct().toList();
     conjuncts.forEach(conjunct -> splitter.notNull.addAll(JoinScope.nullSources(conjunct)));
     return splitter.splitAll(conjuncts);
@@ -82,25 +86,54 @@ public final class DisjointForm {
           scope.isSeparable(conjunct) && splitsLeft-- > 0
               ? split(conjunct)
               : List.of(List.of(conjunct));
+      List<List<RexNode>> finer = cross(product, own);
       product =
-          cross(
-              product,
-              product.size() * own.size() > MAX_ALTERNATIVES ? List.of(List.of(conjunct)) : own);
+          finer.size() > MAX_ALTERNATIVES ? cross(product, List.of(List.of(conjunct))) : finer;
     }
     return product;
   }
 
   private List<List<RexNode>> split(RexNode condition) {
-    if (condition.isA(SqlKind.OR)
-        && RelOptUtil.disjunctions(condition).size() <= MAX_ALTERNATIVES) {
-      return splitOr(RelOptUtil.disjunctions(condition));
+    boolean thorough = depth != Depth.FOR_PAIRS;
+    if (condition.isA(SqlKind.OR) && RelOptUtil.disjunctions(condition).size() <= MAX_DISJUNCTS) {
+      List<List<RexNode>> overlap = splitOverlap(condition);
+      return overlap != null ? overlap : splitOr(RelOptUtil.disjunctions(condition));
     } else if (thorough && condition.isA(SqlKind.IS_NOT_TRUE)) {
       return notTrue(operand(condition, 0));
+    } else if (depth == Depth.ALL_BUT_EXCLUSIONS && Branch.exclusion(scope, condition) != null) {
+      return List.of(List.of(condition));
     }
     List<List<RexNode>> plainer = new ConditionRewriter(scope).alternatives(condition, thorough);
     return plainer == null
         ? List.of(List.of(condition))
         : plainer.stream().flatMap(parts -> splitAll(conjuncts(scope, parts)).stream()).toList();
+  }
+
+  /**
+   * The plain overlap where both intervals are proper, and elsewhere the disjuncts that can hold
+   * there. Null if the OR is not an overlap.
+   */
+  private @Nullable List<List<RexNode>> splitOverlap(RexNode or) {
+    IntervalPredicate predicate = IntervalPredicate.of(scope, or);
+    IntervalPredicate.Overlap overlap = predicate == null ? null : predicate.asOverlap(or);
+    if (predicate == null || overlap == null) {
+      return null;
+    }
+    RexNode left = overlap.leftProper();
+    RexNode right = overlap.rightProper();
+    List<List<RexNode>> alternatives = new ArrayList<>();
+    alternatives.add(Expressions.concat(List.of(left, right), overlap.bounds()));
+    for (List<RexNode> improper :
+        List.of(
+            List.of(scope.call(IS_NOT_TRUE, left)),
+            List.of(left, scope.call(IS_NOT_TRUE, right)))) {
+      List<RexNode> possible =
+          RelOptUtil.disjunctions(or).stream()
+              .filter(part -> predicate.isSatisfiable(Expressions.concat(improper, List.of(part))))
+              .toList();
+      alternatives.addAll(cross(List.of(improper), splitOr(possible)));
+    }
+    return alternatives;
   }
 
   /**
@@ -127,34 +160,7 @@ public final class DisjointForm {
 
   private boolean excludes(List<RexNode> conjuncts, RexNode other) {
     return conjuncts(scope, other).stream()
-        .anyMatch(one -> conjuncts.stream().anyMatch(two -> contradict(one, two)));
-  }
-
-  static boolean contradict(RexNode one, RexNode two) {
-    if (outcomes(one.getKind()) == 0 || outcomes(two.getKind()) == 0) {
-      return false;
-    }
-    boolean same = ((RexCall) one).getOperands().equals(((RexCall) two).getOperands());
-    boolean swapped =
-        operand(one, 0).equals(operand(two, 1)) && operand(one, 1).equals(operand(two, 0));
-    return (same || swapped)
-        && (outcomes(one.getKind()) & outcomes(same ? two.getKind() : two.getKind().reverse()))
-            == 0;
-  }
-
-  /**
-   * A bit for each of less, equal and greater under which a comparison holds; 0 for anything else.
-   */
-  private static int outcomes(SqlKind kind) {
-    return switch (kind) {
-      case LESS_THAN -> 0b100;
-      case LESS_THAN_OR_EQUAL -> 0b110;
-      case EQUALS -> 0b010;
-      case NOT_EQUALS -> 0b101;
-      case GREATER_THAN_OR_EQUAL -> 0b011;
-      case GREATER_THAN -> 0b001;
-      default -> 0;
-    };
+        .anyMatch(one -> conjuncts.stream().anyMatch(two -> Outcomes.contradict(one, two)));
   }
 
   /** A comparison is not TRUE if its opposite is, or if something in it is NULL. */
@@ -173,7 +179,7 @@ public final class DisjointForm {
         alternatives.addAll(splitAll(firstToFail));
       }
       return alternatives;
-    } else if (outcomes(condition.getKind()) == 0) {
+    } else if (Outcomes.of(condition.getKind()) == 0) {
       return List.of(List.of(scope.call(IS_NOT_TRUE, condition)));
     }
     List<List<RexNode>> alternatives =
@@ -189,6 +195,7 @@ public final class DisjointForm {
     return alternatives;
   }
 
+  /** The combinations that are not plainly impossible, or else one that is. */
   private static List<List<RexNode>> cross(
       List<List<RexNode>> firsts, List<List<RexNode>> seconds) {
     List<List<RexNode>> product = new ArrayList<>();
@@ -197,6 +204,8 @@ public final class DisjointForm {
           second ->
               product.add(Stream.concat(first.stream(), second.stream()).distinct().toList()));
     }
-    return product;
+    List<List<RexNode>> possible =
+        product.stream().filter(conjuncts -> !Outcomes.isImpossible(conjuncts)).toList();
+    return possible.isEmpty() ? product.stream().limit(1).toList() : possible;
   }
 }

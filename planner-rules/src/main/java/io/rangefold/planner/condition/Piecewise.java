@@ -217,12 +217,12 @@ public record Piecewise(JoinScope scope, JoinSide kept, List<RexNode> known) {
   /** Whether a comparison is TRUE wherever it is not NULL. */
   private boolean holds(RexNode comparison) {
     RexNode opposite = scope.complement(comparison);
-    return known.stream().anyMatch(test -> DisjointForm.contradict(test, opposite));
+    return known.stream().anyMatch(test -> Outcomes.contradict(test, opposite));
   }
 
   private boolean isSearchable(CaseArm arm) {
-    return DisjointForm.of(scope, Expressions.concat(known, arm.conditions()), true).stream()
-        .allMatch(conjuncts -> Branch.of(scope, conjuncts, kept.other()).residual().isEmpty());
+    return ExactForm.of(scope, Expressions.concat(known, arm.conditions()), kept.other()).stream()
+        .allMatch(branch -> branch.residual().isEmpty());
   }
 
   private List<RexNode> presence(RexNode value) {

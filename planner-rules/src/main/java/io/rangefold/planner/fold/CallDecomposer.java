@@ -199,6 +199,7 @@ final class CallDecomposer {
       throw new NotFoldable(function + "(DISTINCT) other than a count of one side's values");
     } else if (branches.size() > 1
         || dimensions.size() > 1
+        || !branches.get(0).exclusions().isEmpty()
         || dimensions.stream().anyMatch(Dimension::isRounded)) {
       throw new NotFoldable("COUNT(DISTINCT) over more than one range");
     }

@@ -1,8 +1,7 @@
 package io.rangefold.planner.fold;
 
 import io.rangefold.planner.condition.Branch;
-import io.rangefold.planner.condition.Dimension;
-import io.rangefold.planner.condition.DisjointForm;
+import io.rangefold.planner.condition.ExactForm;
 import io.rangefold.planner.condition.JoinScope;
 import io.rangefold.planner.condition.JoinSide;
 import io.rangefold.planner.fold.Folding.Exposed;
@@ -50,13 +49,12 @@ final class PartialCollector {
   /** The set of the pairs that also satisfy some further conditions. */
   int where(List<RexNode> further) throws NotFoldable {
     if (!conditions.contains(further)) {
-      List<Branch> branches = new ArrayList<>();
-      for (List<RexNode> conjuncts :
-          DisjointForm.of(scope, Expressions.concat(List.of(join.getCondition()), further), true)) {
-        branches.add(
-            checked(
-                Branch.of(scope, conjuncts, folded),
-                further.isEmpty() ? "the join" : "a FILTER or CASE"));
+      List<Branch> branches =
+          ExactForm.of(scope, Expressions.concat(List.of(join.getCondition()), further), folded);
+      if (!branches.stream().allMatch(branch -> branch.residual().isEmpty())) {
+        String place = further.isEmpty() ? "the join" : "a FILTER or CASE";
+        throw new NotFoldable(
+            "a condition of " + place + " that is neither an equality nor a bound");
       }
       conditions.add(further);
       pairSets.add(new PairSet(branches, new ArrayList<>()));
@@ -98,22 +96,5 @@ final class PartialCollector {
       items.add(item);
     }
     return items.indexOf(item);
-  }
-
-  private static Branch checked(Branch branch, String place) throws NotFoldable {
-    List<Dimension> dimensions = branch.dimensions();
-    if (!branch.residual().isEmpty()) {
-      throw new NotFoldable("a condition of " + place + " that is neither an equality nor a bound");
-    } else if (dimensions.size() > 2) {
-      throw new NotFoldable("bounds of " + place + " on more than two keys");
-    } else if (dimensions.stream()
-            .filter(Dimension::isTwoSided)
-            .map(Dimension::side)
-            .distinct()
-            .count()
-        > 1) {
-      throw new NotFoldable("bands of " + place + " around a key of each side");
-    }
-    return branch;
   }
 }

@@ -134,7 +134,11 @@ public final class RangeAggregateJoin extends BiRel implements RangefoldRel {
 
   private static String describe(Branch branch, JoinSide kept) {
     if (branch.dimensions().size() != 1) {
-      return branch.dimensions().isEmpty() ? "clusters" : "two_ranges";
+      return switch (branch.dimensions().size()) {
+        case 0 -> "clusters";
+        case 2 -> "two_ranges";
+        default -> "many_ranges";
+      };
     }
     Dimension dimension = branch.dimensions().get(0);
     if (!dimension.isTwoSided()) {

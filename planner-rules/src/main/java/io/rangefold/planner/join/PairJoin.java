@@ -142,8 +142,8 @@ public sealed class PairJoin extends Join implements RangefoldRel {
     if (writer.getDetailLevel() == SqlExplainLevel.DIGEST_ATTRIBUTES) {
       return writer.item("condition", condition).item("method", method);
     }
-    for (Branch branch : method.branches) {
-      branch.explain(writer.item("method", describe(branch)));
+    for (Branch whole : method.branches) {
+      whole.searched().forEach(branch -> branch.explain(writer.item("method", describe(branch))));
     }
     String whyPairs = method.whyPairs;
     if (method.first == null) {

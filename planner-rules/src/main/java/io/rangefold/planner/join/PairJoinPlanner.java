@@ -4,12 +4,13 @@ import io.rangefold.planner.condition.Branch;
 import io.rangefold.planner.condition.DisjointForm;
 import io.rangefold.planner.condition.JoinScope;
 import io.rangefold.planner.condition.JoinSide;
+import io.rangefold.planner.condition.PairForm;
 import io.rangefold.planner.logical.Attempt;
 import io.rangefold.planner.logical.TopK;
-import io.rangefold.planner.plan.Risk;
 import io.rangefold.planner.plan.ScalarTrait;
 import io.rangefold.planner.plan.UnsupportedPlanException;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelOptPlanner;
 import org.apache.calcite.plan.RelOptRule;
@@ -68,13 +69,20 @@ public record PairJoinPlanner(
    */
   public PairJoin plan(Join join, @Nullable String whyPairs) {
     JoinSide build = smaller(join);
-    List<Branch> branches = branches(join, join.getCondition(), build, true);
-    return create(join, join.getCondition(), new PairJoin.Method(branches, build, whyPairs, null));
+    boolean emits = join.getJoinType().projectsRight();
+    Function<Function<PairForm, List<Branch>>, PairJoin> creator =
+        form -> {
+          List<Branch> branches = branches(join, join.getCondition(), build, form);
+          return create(
+              join, join.getCondition(), new PairJoin.Method(branches, build, whyPairs, null));
+        };
+    PairJoin best = creator.apply(emits ? PairForm::withCases : PairForm::ofExistence);
+    return host.accepts(best) ? best : creator.apply(PairForm::withoutCases);
   }
 
   /** Plans a join in which each left row keeps its first matches by some condition. */
   PairJoin plan(Join join, RexNode condition, TopK top) {
-    List<Branch> branches = branches(join, condition, JoinSide.RIGHT, false);
+    List<Branch> branches = branches(join, condition, JoinSide.RIGHT, PairForm::split);
     TopKMethod first =
         ranges ? TopKMethod.of(scope(join), top, condition, branches) : TopKMethod.ofPairs(top);
     return create(join, condition, new PairJoin.Method(branches, smaller(join), null, first));
@@ -144,37 +152,15 @@ public record PairJoinPlanner(
         : JoinSide.RIGHT;
   }
 
-  /**
-   * An OR is split only if that takes it out of the residual.
-   *
-   * @param hashServes whether to leave it there if the rest of the condition is equalities alone
-   */
-  private List<Branch> branches(Join join, RexNode condition, JoinSide build, boolean hashServes) {
+  private List<Branch> branches(
+      Join join, RexNode condition, JoinSide build, Function<PairForm, List<Branch>> form) {
     JoinScope scope = scope(join);
     List<RexNode> conjuncts = DisjointForm.conjuncts(scope, condition);
     if (raisesDeferredError(join)) {
       return List.of(Branch.ofResidual(conjuncts));
     }
-    Branch whole = Branch.of(scope, conjuncts, ranges ? build : null);
-    boolean hashed = hashServes && !whole.equalities().isEmpty() && whole.dimensions().isEmpty();
-    if (!ranges || hashed || whole.residual().isEmpty() || Risk.of(conjuncts) == Risk.VOLATILE) {
-      return List.of(whole);
-    }
-    List<Branch> split =
-        DisjointForm.of(scope, conjuncts, false).stream()
-            .map(parts -> Branch.of(scope, parts, build))
-            .toList();
-    boolean narrower = split.stream().anyMatch(branch -> indexed(branch) > indexed(whole));
-    boolean covered =
-        split.stream()
-            .allMatch(
-                branch ->
-                    indexed(branch) > indexed(whole)
-                        || branch.residual().size() < whole.residual().size());
-    return narrower && covered ? split : List.of(whole);
-  }
-
-  private static int indexed(Branch branch) {
-    return branch.equalities().size() + branch.inequalities().size();
+    return ranges
+        ? form.apply(new PairForm(scope, conjuncts, build))
+        : List.of(Branch.of(scope, conjuncts, null));
   }
 }

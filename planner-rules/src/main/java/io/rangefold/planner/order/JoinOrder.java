@@ -10,6 +10,7 @@ import io.rangefold.planner.plan.Join;
 import io.rangefold.planner.plan.Plan;
 import io.rangefold.planner.plan.Planning;
 import io.rangefold.planner.plan.Risk;
+import io.rangefold.planner.plan.UnlessFails;
 import io.rangefold.planner.rewrite.FilterPushdown;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -103,7 +104,7 @@ public final class JoinOrder {
     List<RexNode> screens = new ArrayList<>();
     for (RexNode test : waiting) {
       if (graph.relationsOf(Expressions.columns(test)).equals(alone) && !Risk.isSafe(test)) {
-        screens.add(planning.call(planning.evaluation().unlessFails(), test));
+        screens.add(UnlessFails.of(planning.rex(), test));
       }
     }
     return screens.isEmpty()

@@ -12,11 +12,6 @@ import org.apache.calcite.sql.SqlOperator;
  * @param reached gives its operand, the guard of a subquery; it too must claim not to be
  *     deterministic
  * @param raise has the trait {@link ScalarTrait#RAISE}
- * @param unlessFails a safe operator with the trait {@link ScalarTrait#UNLESS_FAILS}
  */
 public record Evaluation(
-    RexExecutor constants,
-    SqlOperator singleRow,
-    SqlOperator reached,
-    SqlOperator raise,
-    SqlOperator unlessFails) {}
+    RexExecutor constants, SqlOperator singleRow, SqlOperator reached, SqlOperator raise) {}

@@ -109,10 +109,6 @@ class RangeAggregateRuleTest {
           a condition of the join that is neither an equality nor a bound
         a residual in a FILTER | SELECT COUNT(*) FILTER (WHERE a.y * b.y < 5) FROM a JOIN b ON a.x < b.x
           a condition of a FILTER or CASE that is neither an equality nor a bound
-        three keys | SELECT COUNT(*) FROM a JOIN b ON a.x < b.x AND a.y < b.y AND a.t < b.t
-          bounds of the join on more than two keys
-        a band of each side | SELECT COUNT(*) FROM a JOIN b ON b.x BETWEEN a.x AND a.y AND a.k BETWEEN b.k AND b.y
-          bands of the join around a key of each side
         a key of both sides | SELECT COUNT(*) FROM a JOIN b ON a.x < b.x GROUP BY a.k + b.k
           a GROUP BY key that needs both sides
         a volatile key | SELECT COUNT(*) FROM a JOIN b ON a.x < b.x GROUP BY RAND()

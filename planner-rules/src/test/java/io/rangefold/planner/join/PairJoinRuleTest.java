@@ -62,7 +62,7 @@ class PairJoinRuleTest {
           method=[all_pairs], residual=
         an OR with a volatile part | FROM a JOIN b ON a.x < b.x OR (a.y < b.y AND a.f < RAND())
           method=[all_pairs], residual=[[OR(
-        an OR beside equalities | FROM a JOIN b ON a.k = b.k AND (a.x < b.x OR b.x IS NULL)
+        an OR that may fail beside equalities | FROM a JOIN b ON a.k = b.k AND (b.x = 0 OR a.x < 9 / b.x)
           residual=[[OR(
         an OR with a part that nothing indexes | FROM a JOIN b ON a.x < b.x OR a.y * b.y > 5
           method=[all_pairs], residual=[[OR(

@@ -1,12 +1,11 @@
 package io.rangefold.runtime.fold;
 
 import io.rangefold.runtime.fold.FoldPlan.Fold;
+import io.rangefold.runtime.match.Cover;
 import io.rangefold.runtime.match.Layer;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
-import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,16 +68,18 @@ final class FoldPairs {
       return;
     } else if (only == null) {
       Reservation own = memory.child();
-      List<Supplier<Layer>> layers = kept.layers(fold, fold.branches().get(0), folded, own);
-      if (layers.size() != 1) {
-        KeptPiece.forEach(layers, action);
+      Cover layers = kept.layers(fold, fold.branches().get(0), folded, own);
+      only = layers.only();
+      if (only == null) {
+        layers.forEach(action);
         own.close();
         return;
       }
-      only = layers.get(0).get();
     }
-    Layer view =
-        new Layer(only.ordered(), only.order(), only.probes(), only.ranges(), memory.child());
-    KeptPiece.forEach(List.of(() -> view), action);
+    try (Reservation own = memory.child()) {
+      if (only.ranges().width() > 0) {
+        action.accept(only.with(only.ranges(), own));
+      }
+    }
   }
 }

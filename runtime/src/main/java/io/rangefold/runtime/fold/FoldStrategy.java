@@ -87,6 +87,7 @@ sealed interface FoldStrategy
     boolean manyLayers =
         matches.size() > 1
             || dimensions > 1
+            || !matches.get(0).exclusions().isEmpty()
             || plan.hasFoldedKeys()
             || plan.kind().keepsUnmatched(plan.folded());
     return dimensions > 0

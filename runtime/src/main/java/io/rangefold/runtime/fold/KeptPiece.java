@@ -9,6 +9,7 @@ import io.rangefold.runtime.fold.FoldPlan.Fold;
 import io.rangefold.runtime.fold.FoldPlan.Partial;
 import io.rangefold.runtime.join.Piece;
 import io.rangefold.runtime.join.Pieces;
+import io.rangefold.runtime.match.Cover;
 import io.rangefold.runtime.match.Layer;
 import io.rangefold.runtime.match.Match;
 import io.rangefold.runtime.match.Matcher;
@@ -125,12 +126,13 @@ final class KeptPiece {
     Reservation own = result.child();
     Relation folded = part.load(own);
     Relation arguments = arguments(fold, folded, own);
-    List<Supplier<Layer>> layers = layers(fold, inputs.match(), folded, own);
-    if (layers.size() == 1) {
-      return fold(fold, layers.get(0).get(), arguments);
+    Cover layers = layers(fold, inputs.match(), folded, own);
+    Layer only = layers.only();
+    if (only != null) {
+      return fold(fold, only, arguments);
     }
     Slots slots = newSlots(fold, result);
-    forEach(layers, layer -> slots.merge(fold(fold, layer, arguments)));
+    layers.forEach(layer -> slots.merge(fold(fold, layer, arguments)));
     own.close();
     return Partials.of(rows.rows(), List.of(slots));
   }
@@ -207,23 +209,15 @@ final class KeptPiece {
   void forEachLayer(Fold fold, Relation folded, Consumer<Layer> action) {
     for (Match branch : fold.branches()) {
       try (Reservation scratch = memory.child()) {
-        forEach(layers(fold, branch, folded, scratch), action);
+        layers(fold, branch, folded, scratch).forEach(action);
       }
     }
   }
 
-  /** Makes one layer at a time, and passes it on unless it has no pair. */
-  static void forEach(List<Supplier<Layer>> layers, Consumer<Layer> action) {
-    for (Supplier<Layer> next : layers) {
-      Layer layer = next.get();
-      if (layer.ranges().width() > 0) {
-        action.accept(layer);
-      }
-      layer.memory().close();
+  Cover layers(Fold fold, Match branch, Relation folded, Reservation target) {
+    if (!branch.mayHavePairs(Sides.of(plan.kept(), rows, folded))) {
+      return new Cover();
     }
-  }
-
-  List<Supplier<Layer>> layers(Fold fold, Match branch, Relation folded, Reservation target) {
     Matcher matcher = matcher(branch, folded, target);
     return matcher.exactCover(
         plan.folded(), fold.isHolistic() ? plan.folded() : matcher.smaller(plan.folded()));

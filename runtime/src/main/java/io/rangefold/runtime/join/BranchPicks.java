@@ -26,6 +26,7 @@ import io.rangefold.runtime.topk.WalkedRanges;
 import io.rangefold.runtime.type.DoubleOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -50,9 +51,13 @@ final class BranchPicks {
   private final Matcher matcher;
   private final PairTest test;
   private final List<Supplier<Part>> parts = new ArrayList<>();
+  private @Nullable Ranked ranked;
   private boolean followsWholeOrder;
 
   private record Part(Layer layer, Supplier<Selection> selection, PairTest test) {}
+
+  /** In place of the list of parts, a part for each layer of a cover. */
+  private record Ranked(Cover cover, Function<Layer, Part> part) {}
 
   /** Takes over the reservation, which the source of the picks closes. */
   BranchPicks(
@@ -154,16 +159,13 @@ final class BranchPicks {
   }
 
   private void addRanked(Relation terms, List<SortKey> keys) {
-    for (Cover cover : matcher.cheapestCovers(Side.RIGHT)) {
-      PairTest rest = test.after(cover.untested());
-      for (Supplier<Layer> next : cover.layers()) {
-        parts.add(
-            () -> {
-              Layer layer = next.get();
-              return new Part(layer, () -> select(layer, null, terms, keys), rest);
-            });
-      }
-    }
+    Cover cover = matcher.cheapestCover(Side.RIGHT);
+    ranked =
+        new Ranked(
+            cover,
+            layer ->
+                new Part(
+                    layer, () -> select(layer, null, terms, keys), test.after(cover.untested())));
   }
 
   private Selection select(Layer layer, @Nullable Lead lead, Relation terms, List<SortKey> keys) {
@@ -195,22 +197,29 @@ final class BranchPicks {
 
   /** Whether the picks are just the first matches of each left row in this branch. */
   boolean areFinal() {
-    return followsWholeOrder && parts.size() == 1;
+    return followsWholeOrder
+        && (ranked == null ? parts.size() == 1 : ranked.cover.hasOneLayerAtMost());
   }
 
   /** The picks of one layer after another. */
   Source open(List<LayerPicks.Output> outputs, List<LayerPicks.Marks> marks) {
+    Function<Part, Source> picks =
+        part ->
+            part.layer.ranges().width() == 0
+                ? new Relation(0).scan(query, part.layer.memory()::close)
+                : new LayerPicks(
+                    query,
+                    part.layer,
+                    part.selection.get(),
+                    plan.cutoff(),
+                    part.test,
+                    outputs,
+                    marks);
+    if (ranked != null) {
+      return Phases.ofLayers(query, ranked.cover, ranked.part.andThen(picks), memory::close);
+    }
     Phases phases = new Phases(query);
-    phases.addEach(
-        parts,
-        next -> {
-          Part part = next.get();
-          Layer layer = part.layer;
-          return layer.ranges().width() == 0
-              ? new Relation(0).scan(query, layer.memory()::close)
-              : new LayerPicks(
-                  query, layer, part.selection.get(), plan.cutoff(), part.test, outputs, marks);
-        });
+    phases.addEach(parts, next -> picks.apply(next.get()));
     return phases.open(0, memory::close);
   }
 }

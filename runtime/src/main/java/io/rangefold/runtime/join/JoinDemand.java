@@ -21,7 +21,7 @@ public record JoinDemand(Sides<WorkingSet> work, @Nullable Gatherer gatherer) {
   /** For clusters, sorted keys and ranges. */
   private static final int LAYER_BYTES = 32;
 
-  /** For a second order, and the walks of a range tree. */
+  /** For each further order, and the walks of its range tree. */
   private static final int TREE_BYTES = 48;
 
   /** For ranking keys and bounds that are longer than a word. */
@@ -65,7 +65,8 @@ public record JoinDemand(Sides<WorkingSet> work, @Nullable Gatherer gatherer) {
 
   private static WorkingSet ofMatch(Match match, Side side) {
     Projection terms = match.terms().get(side);
-    WorkingSet work = ofComputed(terms).plus(match.dimensions().size() > 1 ? TREE_BYTES : 0);
+    long trees = (long) Math.max(0, match.dimensions().size() - 1) + match.exclusions().size();
+    WorkingSet work = ofComputed(terms).plus(trees * TREE_BYTES);
     return terms.types().stream().allMatch(DataType::isOneWord) ? work : work.plus(RANKS);
   }
 

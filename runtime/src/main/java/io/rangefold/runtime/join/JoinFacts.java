@@ -24,7 +24,7 @@ record JoinFacts(
   }
 
   boolean hasBounds() {
-    return !plan.branches().get(0).match().dimensions().isEmpty();
+    return plan.branches().get(0).hasBounds();
   }
 
   /** Whether every pair with equal keys is a row of the output. */

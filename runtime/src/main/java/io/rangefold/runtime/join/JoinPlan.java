@@ -18,7 +18,10 @@ public record JoinPlan(JoinShape shape, List<Branch> branches, Side smaller)
   JoinPlan given(Sides<Source> sources) {
     List<Branch> known =
         branches.stream()
-            .map(each -> new Branch(each.match().given(sources), each.residual(), each.recheck()))
+            .map(
+                each ->
+                    new Branch(
+                        each.match().given(sources), each.residual(), each.recheck(), each.cases()))
             .toList();
     return new JoinPlan(shape, known, smaller);
   }

@@ -1,13 +1,16 @@
 package io.rangefold.runtime.join;
 
+import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.match.Cover;
 import io.rangefold.runtime.match.Layer;
+import io.rangefold.runtime.match.Match;
 import io.rangefold.runtime.match.Matcher;
 import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Sides;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
+import java.util.List;
 import java.util.function.UnaryOperator;
 
 /**
@@ -23,7 +26,8 @@ record LayeredJoin() implements JoinStrategy {
 
   /** Runs the join, and passes each layer through a function that keeps its pairs. */
   static Source run(JoinPlan plan, JoinInputs inputs, UnaryOperator<Layer> reorder) {
-    Pieces pieces = inputs.pieces(JoinDemand.of(plan.shape().inputs(), inputs.matches()));
+    List<Match> matches = plan.branches().stream().flatMap(Branch::matches).toList();
+    Pieces pieces = inputs.pieces(JoinDemand.of(plan.shape().inputs(), matches));
     Phases phases = new Phases(inputs.query());
     for (Piece left : pieces.all().left()) {
       for (Piece right : pieces.partners(Side.LEFT, left)) {
@@ -49,14 +53,44 @@ record LayeredJoin() implements JoinStrategy {
     }
 
     private Source join(Sides<Relation> rows, Branch branch, Reservation memory) {
-      Matcher matcher = inputs.matcher(branch.match(), rows, memory);
-      Side ordered = seeksFirstMatch(plan, branch) ? Side.RIGHT : matcher.smaller(plan.smaller());
       Phases phases = new Phases(inputs.query());
-      for (Cover cover : matcher.cheapestCovers(ordered)) {
-        PairTest test = new PairTest(rows, branch.residual()).after(cover.untested());
-        phases.addEach(cover.layers(), layer -> pairs(reorder.apply(layer.get()), test));
+      List<Branch> searched = branch.cases().isEmpty() ? List.of(branch) : branch.cases();
+      if (plan.shape().kind().emitsPairs()
+          || searched.stream().anyMatch(each -> each.residual() != null)) {
+        phases.addEach(searched, each -> pairs(rows, each, memory.child()));
+      } else if (RangefoldException.unlessDataError(() -> flagMatches(rows, searched)) == null) {
+        // Only the pairs can tell whether the row at fault is one that the query would reach.
+        phases.add(() -> pairs(rows, branch, memory.child()));
       }
       return phases.open(0, memory::close);
+    }
+
+    /** Flags the left rows that have a match in some branches without residuals. */
+    private boolean[] flagMatches(Sides<Relation> rows, List<Branch> branches) {
+      boolean[] matched = pieces.left().matched();
+      for (Branch branch : branches) {
+        try (Reservation scratch = inputs.memory().child()) {
+          if (branch.match().mayHavePairs(rows)) {
+            inputs.matcher(branch.match(), rows, scratch).markMatched(Side.LEFT, matched);
+          }
+        }
+      }
+      return matched;
+    }
+
+    private Source pairs(Sides<Relation> rows, Branch branch, Reservation memory) {
+      if (!branch.match().mayHavePairs(rows)) {
+        return new Phases(inputs.query()).open(0, memory::close);
+      }
+      Matcher matcher = inputs.matcher(branch.match(), rows, memory);
+      Side ordered = seeksFirstMatch(plan, branch) ? Side.RIGHT : matcher.smaller(plan.smaller());
+      Cover cover = matcher.cheapestCover(ordered);
+      PairTest test = new PairTest(rows, branch.residual());
+      return Phases.ofLayers(
+          inputs.query(),
+          cover,
+          layer -> pairs(reorder.apply(layer), test.after(cover.untested())),
+          memory::close);
     }
 
     private Source pairs(Layer layer, PairTest test) {

@@ -82,6 +82,26 @@ public final class Arrangement {
     return listed != null ? listed : RadixSort.identity(query, count, memory);
   }
 
+  /** Writes the rows at so many positions to the start of an array. */
+  void list(int from, int count, int[] target) {
+    int[] listed = rows();
+    if (listed == null) {
+      RowLists.ascending(from, count, target);
+    } else {
+      System.arraycopy(listed, from, target, 0, count);
+    }
+  }
+
+  /** An arrangement that starts with the rows at so many positions of this one. */
+  Arrangement slice(int from, int count, Reservation memory) {
+    if (from == 0) {
+      return this;
+    }
+    int[] own = memory.ints(count);
+    list(from, count, own);
+    return of(own);
+  }
+
   /** A column by position, for at least the first {@code count}. It may be the column itself. */
   public Column apply(Query query, Column column, int count, Reservation memory) {
     return mover.move(query, column, count, memory);

@@ -1,5 +1,6 @@
 package io.rangefold.runtime.match;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +11,13 @@ import org.jspecify.annotations.Nullable;
 public record Axis(Side keySide, long[] keys, long @Nullable [] lows, long @Nullable [] highs) {
   boolean isOneSided() {
     return lows == null || highs == null;
+  }
+
+  /** An axis for each of the bounds. */
+  List<Axis> halves() {
+    return isOneSided()
+        ? List.of(this)
+        : List.of(new Axis(keySide, keys, lows, null), new Axis(keySide, keys, null, highs));
   }
 
   /** The same condition with its key on the given side, which must be possible. */

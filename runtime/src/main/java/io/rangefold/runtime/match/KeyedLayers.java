@@ -81,13 +81,9 @@ public final class KeyedLayers {
   }
 
   private static Stream<Axis> keyedOnRight(Axis axis) {
-    if (axis.keySide() == Side.RIGHT || axis.isOneSided()) {
-      return Stream.of(axis.keyedOn(Side.RIGHT));
-    }
-    return Stream.of(
-            new Axis(Side.LEFT, axis.keys(), axis.lows(), null),
-            new Axis(Side.LEFT, axis.keys(), null, axis.highs()))
-        .map(half -> half.keyedOn(Side.RIGHT));
+    return axis.keySide() == Side.RIGHT
+        ? Stream.of(axis)
+        : axis.halves().stream().map(half -> half.keyedOn(Side.RIGHT));
   }
 
   private Members only(Members members, IntPredicate wanted) {
@@ -107,10 +103,9 @@ public final class KeyedLayers {
     List<Supplier<KeyedLayer>> own =
         apart.isEmpty()
             ? List.of(() -> sorted(members, x))
-            : new RangeTree(query, members, x, apart.get(0), memory)
-                .layers().stream()
-                    .<Supplier<KeyedLayer>>map(level -> () -> keyed(level.get(), x))
-                    .toList();
+            : RangeTree.layers(members, x, apart.get(0), memory).stream()
+                .<Supplier<KeyedLayer>>map(level -> () -> keyed(level.get(), x))
+                .toList();
     for (Supplier<KeyedLayer> next : own) {
       layers.add(
           () -> {

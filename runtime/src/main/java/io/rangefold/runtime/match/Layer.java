@@ -1,6 +1,7 @@
 package io.rangefold.runtime.match;
 
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Ranges;
@@ -23,6 +24,33 @@ public record Layer(
   /** A column of either side, numbered by ordinal or by range. */
   public Column arrange(Query query, Side side, Column column) {
     return of(side).apply(query, column, side == ordered ? ranges.end() : ranges.count(), memory);
+  }
+
+  /** The same for integers, which are not copied if they are in order already. */
+  int[] arrange(Query query, Side side, int[] values, Reservation target) {
+    int[] rows = of(side).rows();
+    if (rows == null) {
+      return values;
+    }
+    int count = side == ordered ? ranges.end() : ranges.count();
+    int[] arranged = target.ints(count);
+    query.parallelRanges(count, (from, to) -> RowLists.gather(values, rows, from, to, arranged));
+    return arranged;
+  }
+
+  /** The ordinals and ranges that a pass over the layer reads. */
+  long rows() {
+    return (long) ranges.span() + ranges.count();
+  }
+
+  /** A part of each of the ranges. */
+  Ranges subranges(Query query, int[] starts, int[] ends) {
+    return Ranges.of(query, starts, ends, ranges.count(), Integer.MAX_VALUE);
+  }
+
+  /** The same rows in the same orders, with other ranges. */
+  public Layer with(Ranges others, Reservation own) {
+    return new Layer(ordered, order, probes, others, own);
   }
 
   public Arrangement of(Side side) {

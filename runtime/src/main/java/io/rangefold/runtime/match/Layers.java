@@ -4,12 +4,10 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Ranges;
 import io.rangefold.runtime.tuning.Threshold;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the layers that need no tree. */
 record Layers(Query query, Reservation memory) {
-  private static final int MAX_TESTED_PAIRS = 1 << 30;
 
   /** Each row matches its whole cluster. */
   Layer clustered(Members members, Side ordered) {
@@ -31,18 +29,17 @@ record Layers(Query query, Reservation memory) {
         own);
   }
 
-  /** Returns null unless the equalities leave hardly more pairs than rows. */
-  @Nullable Layer tested(Members members, List<Axis> axes, Side ordered) {
+  /** The same, or null unless the equalities leave hardly more pairs than rows. */
+  @Nullable Layer clusteredIfFew(Members members, Side ordered) {
     long rows = (long) members.rows(Side.LEFT) + members.rows(Side.RIGHT);
     if (!Matcher.leavesFewPairs(
         query.costs(), members.clusterCount(), members.rows(Side.LEFT), members.rows(Side.RIGHT))) {
       return null;
     }
     Layer all = clustered(members, ordered);
-    if (all.ranges().width()
-        <= Math.min(MAX_TESTED_PAIRS, query.threshold(Threshold.TESTED_PAIRS_PER_ROW) * rows)) {
+    if (all.ranges().width() <= query.threshold(Threshold.TESTED_PAIRS_PER_ROW) * rows) {
       query.counters().note("ranges: few pairs, each tested");
-      return TestedPairs.of(query, all, axes);
+      return all;
     }
     all.memory().close();
     return null;

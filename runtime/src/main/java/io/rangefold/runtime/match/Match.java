@@ -2,9 +2,11 @@ package io.rangefold.runtime.match;
 
 import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.type.DataType;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A conjunction that can be answered from an index.
  *
+ * @param exclusions equalities that must be FALSE
  * @param guards the BOOLEAN columns of each input that must be TRUE
  * @param terms the keys and bounds of the dimensions. An error in one counts only on a row that has
  *     a partner by the precondition or, without one, by the equalities.
@@ -20,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Match(
     List<Equality> equalities,
+    List<Equality> exclusions,
     Sides<List<Integer>> guards,
     Sides<Projection> terms,
     Sides<List<Integer>> filters,
@@ -53,12 +57,14 @@ public record Match(
    */
   public boolean isOneLayerOrderedOn(Side side) {
     return dimensions.size() <= 1
+        && exclusions.isEmpty()
         && dimensions.stream().allMatch(each -> each.keySide == side && !each.isRounded());
   }
 
   /** Whether the dimensions are all that there is to the match. */
   public boolean hasOnlyDimensions() {
     return equalities.isEmpty()
+        && exclusions.isEmpty()
         && Stream.of(guards, filters)
             .allMatch(tests -> tests.left().isEmpty() && tests.right().isEmpty());
   }
@@ -73,7 +79,26 @@ public record Match(
               && sources.right().facts(each.columns.right()).nullable();
       plain.add(new Equality(each.columns, each.type, nullSafe));
     }
-    return new Match(plain, guards, terms, filters, dimensions, precondition);
+    return new Match(plain, exclusions, guards, terms, filters, dimensions, precondition);
+  }
+
+  /** False if some guard holds for no row of its side, as one that asks for a NULL often does. */
+  public boolean mayHavePairs(Sides<Relation> inputs) {
+    for (Side side : Side.values()) {
+      Relation rows = inputs.get(side);
+      for (int guard : guards.get(side)) {
+        if (Arrays.stream(rows.column(guard).words(), 0, rows.rows()).allMatch(word -> word == 0)) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  /** A match whose clusters are those of some equalities alone. */
+  Match clusteredBy(List<Equality> keys) {
+    Sides<List<Integer>> none = Sides.of(side -> List.of());
+    return new Match(keys, List.of(), none, terms, none, dimensions, null);
   }
 
   /** The equalities that all of some matches have. */

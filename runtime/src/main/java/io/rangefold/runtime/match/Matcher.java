@@ -6,11 +6,8 @@ import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.tuning.Costs;
 import io.rangefold.runtime.tuning.Threshold;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +19,9 @@ import org.jspecify.annotations.Nullable;
  *   <tr><td>A row or two in each cluster<td>{@link TestedPairs}<td>O(n + m)
  *   <tr><td>One dimension<td>{@link SortedKeys}<td>O(n + m) for even keys, else O((n + m) log n)
  *   <tr><td>Intervals that overlap<td>{@link Overlap}<td>twice that
- *   <tr><td>Two dimensions<td>{@link RangeTree}<td>O((n + m) log n)
+ *   <tr><td>A further bound whose key follows the sorted one<td>{@link Envelope}<td>a search more
+ *   <tr><td>A further {@code <>} that few pairs fail<td>{@link Cuts}<td>O(n + m) more
+ *   <tr><td>Any other further bound or {@code <>}<td>{@link RangeTree}<td>log n times as much
  * </table>
  */
 public final class Matcher {
@@ -31,6 +30,7 @@ public final class Matcher {
   private final Reservation memory;
   private final Layers layers;
   private final List<Region> regions;
+  private final List<Exclusion> exclusions;
 
   /** One of the disjoint parts of a match, with an axis for each dimension. */
   record Region(Members members, List<Axis> axes) {}
@@ -86,6 +86,10 @@ public final class Matcher {
       parts = parts.stream().flatMap(part -> builder.refine(part).stream()).toList();
     }
     regions = parts;
+    exclusions =
+        match.exclusions().stream()
+            .map(each -> Exclusion.of(query, match.clusteredBy(List.of(each)), inputs, memory))
+            .toList();
   }
 
   static Clusters clusters(Query query, Match match, Sides<Relation> inputs, Reservation memory) {
@@ -116,145 +120,106 @@ public final class Matcher {
         }
         members = members.without(side, failed);
       }
+      for (Match.Equality each : match.exclusions()) {
+        boolean[] nulls = all.inputs().get(side).column(each.columns().get(side)).nulls();
+        members = members.without(side, each.nullSafe() ? null : nulls);
+      }
     }
     return members;
   }
 
   /**
-   * Exactly the matching pairs, for a fold. There may be two dimensions at most, and if both have
-   * two bounds their keys must be on one side.
+   * Exactly the matching pairs, for a fold.
    *
    * @param folded the side whose rows may have several ordinals in a layer
+   * @param ordered the side to order where the bounds leave the choice
    */
-  public List<Supplier<Layer>> exactCover(Side folded) {
-    return exactCover(folded, smaller(folded));
+  public Cover exactCover(Side folded, Side ordered) {
+    Cover cover = new Cover();
+    Refiner.Goal goal =
+        (layer, tests) -> {
+          if (tests.isEmpty()) {
+            cover.offer(layer, List.of());
+          } else {
+            cover.then(
+                new TestedPairs(query, layer, tests).layers(folded),
+                passed -> cover.offer(passed.get(), List.of()));
+          }
+        };
+    cover.then(regions, region -> add(region, folded, ordered, cover, goal));
+    return cover;
   }
 
-  /** The same, with a side to order where the bounds leave the choice. */
-  public List<Supplier<Layer>> exactCover(Side folded, Side ordered) {
-    List<Supplier<Layer>> all = new ArrayList<>();
+  /**
+   * The matching pairs, with others where testing them is cheaper than avoiding them. The match
+   * must have no exclusion.
+   */
+  public Cover cheapestCover(Side ordered) {
+    Cover cover = new Cover();
+    Refiner.Goal goal = (layer, tests) -> cover.offer(layer, tests.axes());
+    cover.then(
+        regions, region -> CoverBuilder.add(region.members, tests(region), ordered, cover, goal));
+    return cover;
+  }
+
+  /** Flags the rows of a side that have a match. */
+  public void markMatched(Side side, boolean[] matched) {
     for (Region region : regions) {
-      Members members = region.members;
-      Layer tested = region.axes.isEmpty() ? null : layers.tested(members, region.axes, folded);
-
-      all.addAll(tested != null ? List.of(() -> tested) : exact(members, region.axes, ordered));
+      Members members = region.members.without(side, matched);
+      if (exclusions.isEmpty() && region.axes.size() == 1 && region.axes.get(0).isOneSided()) {
+        boolean[] unmatched = Reach.unmatched(members, region.axes.get(0), side, memory);
+        for (int row = 0; row < members.rows(side); row++) {
+          matched[row] |= !unmatched[row];
+        }
+      } else {
+        Cover cover = new Cover();
+        Refiner.Goal goal = new MatchedRowFinder(query, side, matched);
+        add(new Region(members, region.axes), side.other(), smaller(side.other()), cover, goal);
+        cover.forEach(layer -> {});
+      }
     }
-    return all;
-  }
-
-  /** Disjoint parts of the match, with further pairs where testing is cheaper than avoiding. */
-  public List<Cover> cheapestCovers(Side ordered) {
-    return regions.stream()
-        .map(
-            region ->
-                region.axes.size() <= 1
-                    ? new Cover(exact(region.members, region.axes, ordered), List.of())
-                    : cheapest(region.members, region.axes, ordered))
-        .toList();
   }
 
   /** Which rows of a side have a match. */
   public boolean[] matched(Side side) {
     boolean[] matched = memory.flags(regions.get(0).members.rows(side));
-    for (Cover cover : cheapestCovers(side.other())) {
-      for (Supplier<Layer> next : cover.layers()) {
-        Layer layer = next.get();
-        if (cover.untested().isEmpty()) {
-          layer.markMatched(side, matched);
-        } else {
-          TestedPairs.markMatched(query, layer, cover.untested(), side, matched);
-        }
-        layer.memory().close();
-      }
-    }
+    markMatched(side, matched);
     return matched;
   }
 
   /**
+   * Adds the steps for a region.
+   *
+   * @param listed the side to order if the equalities alone leave few pairs
+   */
+  private void add(Region region, Side listed, Side ordered, Cover cover, Refiner.Goal goal) {
+    Tests tests = tests(region);
+    Layer few = tests.isEmpty() ? null : layers.clusteredIfFew(region.members, listed);
+    if (few != null) {
+      goal.finish(few, tests);
+    } else {
+      CoverBuilder.add(region.members, tests, ordered, cover, goal);
+    }
+  }
+
+  private Tests tests(Region region) {
+    return new Tests(region.axes, exclusions);
+  }
+
+  /**
    * The one layer of a match that has one dimension at most, ordered on the given side if the
-   * dimension allows. The match must have no {@link Bound.Rounded}.
+   * dimension allows. The match must have no {@link Bound.Rounded} and no exclusion.
    */
   public Layer onlyLayer(Side ordered) {
     Region region = regions.get(0);
-    return region.axes.isEmpty()
-        ? layers.clustered(region.members, ordered)
-        : layers.sorted(region.members, region.axes.get(0).keyedOn(keySide(region.axes, ordered)));
+    if (region.axes.isEmpty()) {
+      return layers.clustered(region.members, ordered);
+    }
+    Axis axis = region.axes.get(0);
+    return layers.sorted(region.members, axis.isOneSided() ? axis.keyedOn(ordered) : axis);
   }
 
   List<Region> regions() {
     return regions;
-  }
-
-  private List<Supplier<Layer>> exact(Members members, List<Axis> axes, Side ordered) {
-    if (axes.isEmpty()) {
-      return List.of(() -> layers.clustered(members, ordered));
-    }
-    List<Axis> keyed = keyedOn(axes, keySide(axes, ordered));
-    if (keyed.size() == 1) {
-      return List.of(() -> layers.sorted(members, keyed.get(0)));
-    }
-    List<Supplier<Layer>> overlap =
-        Overlap.cover(query, members, keyed.get(0), keyed.get(1), memory);
-    return overlap != null ? overlap : tree(members, keyed.get(0), keyed.get(1));
-  }
-
-  private Cover cheapest(Members members, List<Axis> axes, Side ordered) {
-    List<Axis> oneSided = keyedOn(axes.stream().filter(Axis::isOneSided).toList(), ordered);
-    if (oneSided.size() == axes.size()) {
-      for (int i = 0; i < axes.size(); i++) {
-        for (int j = i + 1; j < axes.size(); j++) {
-          List<Supplier<Layer>> overlap =
-              Overlap.cover(query, members, oneSided.get(i), oneSided.get(j), memory);
-          if (overlap != null) {
-            return new Cover(overlap, except(axes, axes.get(i), axes.get(j)));
-          }
-        }
-      }
-    }
-    List<Candidate> candidates = new ArrayList<>();
-    for (Axis axis : axes) {
-      candidates.add(
-          new Candidate(
-              axis, layers.sorted(members, axis.isOneSided() ? axis.keyedOn(ordered) : axis)));
-    }
-    candidates.sort(Comparator.comparingLong(candidate -> candidate.layer.ranges().width()));
-    candidates.stream().skip(1).forEach(candidate -> candidate.layer.memory().close());
-    Candidate narrowest = candidates.get(0);
-    long rows = (long) members.rows(Side.LEFT) + members.rows(Side.RIGHT);
-    if (narrowest.layer.ranges().width() <= query.threshold(Threshold.TREE_PAIRS_PER_ROW) * rows) {
-      return new Cover(List.of(narrowest::layer), except(axes, narrowest.axis));
-    }
-    narrowest.layer.memory().close();
-    Axis x = narrowest.axis;
-    Axis y = candidates.get(1).axis;
-    boolean opposed = !x.isOneSided() && !y.isOneSided() && x.keySide() != y.keySide();
-    List<Axis> pair = List.of(x, opposed ? new Axis(y.keySide(), y.keys(), y.lows(), null) : y);
-    List<Axis> keyed = keyedOn(pair, keySide(pair, ordered));
-    return new Cover(
-        tree(members, keyed.get(0), keyed.get(1)), opposed ? except(axes, x) : except(axes, x, y));
-  }
-
-  private static List<Axis> except(List<Axis> axes, Axis... covered) {
-    return axes.stream().filter(axis -> !List.of(covered).contains(axis)).toList();
-  }
-
-  private record Candidate(Axis axis, Layer layer) {}
-
-  private List<Supplier<Layer>> tree(Members members, Axis one, Axis two) {
-    boolean swap = one.isOneSided();
-    return new RangeTree(query, members, swap ? two : one, swap ? one : two, memory).layers();
-  }
-
-  /** The side that an axis with two bounds dictates, or else the preferred one. */
-  private static Side keySide(List<Axis> axes, Side preferred) {
-    return axes.stream()
-        .filter(axis -> !axis.isOneSided())
-        .map(Axis::keySide)
-        .findFirst()
-        .orElse(preferred);
-  }
-
-  private static List<Axis> keyedOn(List<Axis> axes, Side side) {
-    return axes.stream().map(axis -> axis.keyedOn(side)).toList();
   }
 }

@@ -4,6 +4,8 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
 import java.util.Arrays;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,6 +78,23 @@ record Members(
       partnered[row] = clusterOf(side, row) != Clusters.NONE && occupied[clusterOf(side, row)];
     }
     return partnered;
+  }
+
+  /** Whether a side has no member. */
+  boolean lackPairs() {
+    return Stream.of(Side.values())
+        .anyMatch(
+            side ->
+                IntStream.range(0, rows(side))
+                    .allMatch(row -> clusterOf(side, row) == Clusters.NONE));
+  }
+
+  /** The cluster of each ordinal of a layer of these members. */
+  int[] arrangedClusters(Layer layer, Reservation target) {
+    int[] clusters = clusters(layer.ordered());
+    return clusters == null
+        ? target.zeroedInts(layer.ranges().end())
+        : layer.arrange(query, layer.ordered(), clusters, target);
   }
 
   int clusterOf(Side side, int row) {

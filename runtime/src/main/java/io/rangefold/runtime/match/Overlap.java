@@ -5,17 +5,15 @@ import static java.util.Objects.requireNonNull;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.tuning.Threshold;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntBinaryOperator;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Covers {@code a.start <= b.end AND b.start <= a.end} with two layers: either b starts within a,
  * or a starts within b and after b's start. That holds only of intervals that are not inverted, so
- * those that are go to a {@link RangeTree}.
+ * those that are must be matched in another way.
  */
 final class Overlap {
 
@@ -23,72 +21,117 @@ final class Overlap {
   private final Members members;
   private final Reservation memory;
 
-  /** {@code b.start <= a.end} and {@code b.end >= a.start}, with their keys on b. */
-  private final Axis starts;
-
-  private final Axis ends;
   private final Side a;
   private final Side b;
-  private final boolean[] invertedA;
-  private final boolean[] invertedB;
+  private final long[] aStarts;
+  private final long[] aEnds;
+  private final long[] bStarts;
+  private final long[] bEnds;
   private final long[] afterStarts;
+  private final Sides<boolean[]> inverted;
+  private final Sides<Integer> counts;
 
-  private Overlap(Query query, Members members, Axis starts, Axis ends, Reservation memory) {
-    this.query = query;
+  /** Takes {@code b.start <= a.end} and {@code b.end >= a.start}, with their keys on b. */
+  private Overlap(Members members, Axis starts, Axis ends, Reservation memory) {
     this.members = members;
-    this.starts = starts;
-    this.ends = ends;
     this.memory = memory;
+    query = members.query();
     b = ends.keySide();
     a = b.other();
-    invertedA = memory.flags(members.rows(a));
-    invertedB = memory.flags(members.rows(b));
+    aStarts = requireNonNull(ends.lows());
+    aEnds = requireNonNull(starts.highs());
+    bStarts = starts.keys();
+    bEnds = ends.keys();
     afterStarts = memory.longs(members.rows(b));
+    inverted = Sides.of(side -> memory.flags(members.rows(side)));
+    counts = Sides.of(a, count(a, this::flagA), count(b, this::flagB));
   }
 
-  /** Returns null unless the axes, which have their keys on one side, look like an overlap. */
-  static @Nullable List<Supplier<Layer>> cover(
-      Query query, Members members, Axis one, Axis two, Reservation memory) {
-    if (!one.isOneSided() || !two.isOneSided() || (one.lows() == null) == (two.lows() == null)) {
+  /** Returns null unless two axes, with one bound each, look like an overlap. */
+  static @Nullable Overlap of(Members members, Axis one, Axis two, Reservation memory) {
+    Axis other = two.keyedOn(one.keySide());
+    if ((one.lows() == null) == (other.lows() == null)) {
       return null;
     }
-    boolean swap = one.lows() != null;
-    return new Overlap(query, members, swap ? two : one, swap ? one : two, memory).layers();
-  }
-
-  private @Nullable List<Supplier<Layer>> layers() {
-    long[] aStarts = requireNonNull(ends.lows());
-    long[] aEnds = requireNonNull(starts.highs());
-    int countA = count(a, (from, to) -> flagA(aStarts, aEnds, from, to));
-    int countB = count(b, (from, to) -> flagB(starts.keys(), ends.keys(), from, to));
-    if ((long) query.threshold(Threshold.ROWS_PER_INVERTED_INTERVAL) * (countA + countB)
-        > (long) members.rows(a) + members.rows(b)) {
+    Axis starts = one.lows() == null ? one : other;
+    Axis ends = one.lows() == null ? other : one;
+    Overlap best = new Overlap(members, starts, ends, memory.child());
+    Overlap shifted = best.invertedRows() == 0 ? null : best.shifted(starts, memory.child());
+    if (shifted != null) {
+      boolean better = shifted.invertedRows() < best.invertedRows();
+      (better ? best : shifted).memory.close();
+      best = better ? shifted : best;
+    }
+    long rows = (long) members.rows(Side.LEFT) + members.rows(Side.RIGHT);
+    if (best.invertedRows() * members.query().threshold(Threshold.ROWS_PER_INVERTED_INTERVAL)
+        > rows) {
+      best.memory.close();
       return null;
     }
-    query.counters().note("ranges: an overlap in two layers");
-    Members properA = members.without(a, invertedA);
-    Members proper = properA.without(b, invertedB);
-    Layers maker = new Layers(query, memory);
-    List<Supplier<Layer>> layers = new ArrayList<>();
-    layers.add(() -> maker.sorted(proper, new Axis(b, starts.keys(), aStarts, aEnds)));
-    layers.add(() -> maker.sorted(proper, new Axis(a, aStarts, afterStarts, ends.keys())));
-    if (countA > 0) {
-      layers.addAll(tree(members, a, invertedA));
-    }
-    if (countB > 0) {
-      layers.addAll(tree(properA, b, invertedB));
-    }
-    return layers;
+    members.query().counters().note("ranges: an overlap in two layers");
+    return best;
   }
 
-  /** The layers for the flagged rows of one side. */
-  private List<Supplier<Layer>> tree(Members among, Side side, boolean[] flags) {
+  /** The members that are not inverted. */
+  Members proper() {
+    return members.without(a, inverted.get(a)).without(b, inverted.get(b));
+  }
+
+  /** Each pair of {@link #proper} that overlaps passes exactly one of these. */
+  List<Axis> axes() {
+    return List.of(new Axis(b, bStarts, aStarts, aEnds), new Axis(a, aStarts, afterStarts, bEnds));
+  }
+
+  /**
+   * The inverted rows of one side with the rows of the other, or null if there are none. The pairs
+   * in which both are inverted go with a.
+   */
+  @Nullable Members inverted(Side side) {
+    if (counts.get(side) == 0) {
+      return null;
+    }
     boolean[] others = memory.flags(members.rows(side));
     for (int i = 0; i < members.rows(side); i++) {
-      others[i] = !flags[i];
+      others[i] = !inverted.get(side)[i];
     }
-    Members rest = among.without(side, others);
-    return new RangeTree(query, rest, starts.keyedOn(side), ends.keyedOn(side), memory).layers();
+    return (side == a ? members : members.without(a, inverted.get(a))).without(side, others);
+  }
+
+  private long invertedRows() {
+    return (long) counts.left() + counts.right();
+  }
+
+  /**
+   * The same condition with the least length of b taken from both sides of {@code b.end >=
+   * a.start}, or null if that overflows. An overlap of at least some length shortens the intervals
+   * of one side by twice that length, which inverts many, and this gives half of it back.
+   */
+  private @Nullable Overlap shifted(Axis starts, Reservation target) {
+    try {
+      long least = Long.MAX_VALUE;
+      for (int i = 0; i < members.rows(b); i++) {
+        if (isMember(b, i) && (bEnds[i] < Long.MAX_VALUE && bStarts[i] > Long.MIN_VALUE)) {
+          least = Math.min(least, Math.subtractExact(bEnds[i], bStarts[i]));
+        }
+      }
+      Axis ends = new Axis(b, less(b, bEnds, least, target), less(a, aStarts, least, target), null);
+      return new Overlap(members, starts, ends, target);
+    } catch (ArithmeticException overflow) {
+      target.close();
+      return null;
+    }
+  }
+
+  private long[] less(Side side, long[] values, long shift, Reservation target) {
+    long[] shifted = target.longs(members.rows(side));
+    for (int i = 0; i < members.rows(side); i++) {
+      shifted[i] = isMember(side, i) ? Math.subtractExact(values[i], shift) : 0;
+    }
+    return shifted;
+  }
+
+  private boolean isMember(Side side, int row) {
+    return members.clusterOf(side, row) != Clusters.NONE;
   }
 
   private int count(Side side, IntBinaryOperator flagger) {
@@ -99,23 +142,23 @@ final class Overlap {
   }
 
   /** Strict bounds make [x + 1, x] of an a that is one unit long, and the two cases still hold. */
-  private int flagA(long[] firsts, long[] lasts, int from, int to) {
+  private int flagA(int from, int to) {
     int count = 0;
     for (int i = from; i < to; i++) {
-      if (firsts[i] > lasts[i] && firsts[i] - 1 != lasts[i]) {
-        invertedA[i] = true;
+      if (aStarts[i] > aEnds[i] && aStarts[i] - 1 != aEnds[i] && isMember(a, i)) {
+        inverted.get(a)[i] = true;
         count++;
       }
     }
     return count;
   }
 
-  private int flagB(long[] firsts, long[] lasts, int from, int to) {
+  private int flagB(int from, int to) {
     int count = 0;
     for (int i = from; i < to; i++) {
-      afterStarts[i] = firsts[i] + 1;
-      if (firsts[i] > lasts[i] || firsts[i] == Long.MAX_VALUE) {
-        invertedB[i] = true;
+      afterStarts[i] = bStarts[i] + 1;
+      if ((bStarts[i] > bEnds[i] || bStarts[i] == Long.MAX_VALUE) && isMember(b, i)) {
+        inverted.get(b)[i] = true;
         count++;
       }
     }

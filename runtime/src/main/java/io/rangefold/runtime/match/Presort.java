@@ -24,10 +24,7 @@ public record Presort(Match guide) {
   public static Presort of(List<Match> matches) {
     Match bounded =
         matches.stream().filter(match -> !match.dimensions().isEmpty()).findFirst().orElseThrow();
-    Sides<List<Integer>> none = Sides.of(side -> List.of());
-    return new Presort(
-        new Match(
-            Match.sharedKeys(matches), none, bounded.terms(), none, bounded.dimensions(), null));
+    return new Presort(bounded.clusteredBy(Match.sharedKeys(matches)));
   }
 
   /**

@@ -33,13 +33,17 @@ public final class RangeSelector {
   }
 
   /**
-   * Returns null unless there are dimensions, and each bounds a one-word column of the other side.
+   * Returns null unless there are dimensions, each bounds a one-word column of the other side, and
+   * there is no exclusion.
    *
    * @param match has no filters
    * @param clusters those of the probe rows
    */
   public static @Nullable RangeSelector of(
       Query query, Match match, Clusters clusters, Relation probes, Reservation memory) {
+    if (!match.exclusions().isEmpty()) {
+      return null;
+    }
     Side side = clusters.side();
     Projection terms = match.terms().get(side.other());
     List<Key> keys = new ArrayList<>();

@@ -1,112 +1,108 @@
 package io.rangefold.runtime.match;
 
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.match.Ranks.Limit;
 import io.rangefold.runtime.memory.Reservation;
-import io.rangefold.runtime.range.Ranges;
-import io.rangefold.runtime.relation.MinMax;
-import io.rangefold.runtime.sort.RadixSort;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * Covers two axes with O(log n) layers of O(n + m) each: a range tree, laid out as a wavelet matrix
- * and made one level at a time.
+ * Applies one more condition to a layer, with O(log n) layers of O(n + m) each: a range tree, laid
+ * out as a wavelet matrix and made one level at a time.
  *
- * <p>Points start in order of x, where each probe row has a range. Each level splits the points,
- * keeping their order, by the next bit of their rank in y, and so splits each range in two. One
- * half agrees with the row's bound on y so far, and goes on to the next level. The other lies
- * wholly on one side of the bound: if that is the inside, it is part of this level's layer.
+ * <p>Points start in the layer's order, where each probe row has a range. Each level splits the
+ * points, keeping their order, by the next bit of their {@link Ranks}, and so splits each range in
+ * two. One half agrees with the row's limit so far, and goes on to the next level. The other lies
+ * wholly on one side of the limit: if that is the inside, it is part of this level's layer.
  *
- * <p>Because a layer is a problem in one dimension, every kernel serves two as it is.
+ * <p>Because a level is again a layer, every kernel serves it as it is, and so does another tree.
  */
 final class RangeTree {
+
   private final Query query;
-  private final Reservation memory;
   private final Side side;
+  private final Ranks limits;
   private final int size;
-  private final int levels;
   private final int[] onesBefore;
-  private final List<Walk> walks = new ArrayList<>();
+  private final List<Walk> walks;
 
-  /** Each point's rank in y within its cluster, from 1. */
+  /** The bit on which the points were last split. */
+  private int bit;
+
   private int[] ranks;
-
   private int[] order;
   private int[] spareRanks;
   private int[] spareOrder;
 
-  /** The ranks that each probe row matches lie strictly between these. */
-  private final int[] below;
-
-  private final int[] above;
-
-  /** The keys of both axes are on one side. It is cheaper if y is the one with a single bound. */
-  RangeTree(Query query, Members members, Axis x, Axis y, Reservation memory) {
+  RangeTree(Query query, Layer layer, Ranks limits, Reservation memory) {
     this.query = query;
-    this.memory = memory;
-    side = x.keySide();
+    this.limits = limits;
     query.counters().note("ranges: range tree");
-    SortedKeys byX = new SortedKeys(query, members, x, memory);
-    SortedKeys byY = new SortedKeys(query, members, y, memory);
-    Ranges xRanges = byX.ranges();
-    Ranges yRanges = byY.ranges();
-    KeyOrder yOrder = byY.sorted();
-    size = byX.sorted().size();
-    order = byX.sorted().arrangement().list(query, size, memory);
-    spareOrder = yOrder.arrangement().list(query, yOrder.size(), memory);
+    side = layer.ordered();
+    size = layer.ranges().span();
+    bit = limits.bits();
+    order = memory.ints(size);
     ranks = memory.ints(size);
-    spareRanks = memory.ints(members.rows(side));
+    spareOrder = memory.ints(size);
+    spareRanks = memory.ints(size);
     onesBefore = memory.ints(size + 1);
-    int longest = 0;
-    for (int cluster = 0; cluster < members.clusterCount(); cluster++) {
-      int start = yOrder.start(cluster);
-      longest = Math.max(longest, yOrder.start(cluster + 1) - start);
-      for (int ordinal = start; ordinal < yOrder.start(cluster + 1); ordinal++) {
-        spareRanks[spareOrder[ordinal]] = ordinal - start + 1;
+    int first = layer.ranges().first();
+    layer.order().list(first, size, order);
+    query.parallelRanges(
+        size, (from, to) -> RowLists.gather(limits.ofRow(), order, from, to, ranks));
+    walks =
+        limits.limits().stream()
+            .map(limit -> new Walk(ActiveRanges.of(query, layer, first, memory), limit))
+            .toList();
+  }
+
+  /** The pairs that no level has decided yet. After the last level they all fail. */
+  long undecidedPairs() {
+    return bit == 0 ? 0 : walks.stream().mapToLong(walk -> walk.active.width()).sum();
+  }
+
+  /** The points and ranges that the next level would move. */
+  long rows() {
+    return size + walks.stream().mapToLong(walk -> walk.active.count()).sum();
+  }
+
+  /** The layers of the next level, which must all be taken before anything else is asked. */
+  List<Supplier<Layer>> nextLevel() {
+    return walks.stream().<Supplier<Layer>>map(walk -> () -> descend(walk)).toList();
+  }
+
+  private Layer descend(Walk walk) {
+    if (walk.equals(walks.get(0))) {
+      bit--;
+      if (walks.stream().anyMatch(any -> any.active.count() > 0)) {
+        split();
       }
     }
-    for (int ordinal = 0; ordinal < size; ordinal++) {
-      ranks[ordinal] = spareRanks[order[ordinal]];
-    }
-    levels = MinMax.bitsOf(longest + 1);
-    below = yRanges.starts();
-    above = yRanges.ends();
-    for (int row = 0; row < xRanges.count(); row++) {
-      int start = yOrder.start(Math.max(0, members.clusterOf(side.other(), row)));
-      if (below[row] >= above[row]) {
-        xRanges.ends()[row] = 0;
-      }
-      below[row] -= start;
-      above[row] += 1 - start;
-    }
-    if (y.lows() != null) {
-      walks.add(new Walk(xRanges, true, !y.isOneSided()));
-    }
-    if (y.highs() != null) {
-      walks.add(new Walk(xRanges, false, !y.isOneSided()));
+    return walk.peel(walk::descend);
+  }
+
+  /** All the levels for two axes with their keys on one side. Each keeps the order of the first. */
+  static List<Supplier<Layer>> layers(Members members, Axis x, Axis y, Reservation memory) {
+    Query query = members.query();
+    try (Reservation scratch = memory.child()) {
+      Layers layers = new Layers(query, scratch);
+      Ranks ranks = Ranks.of(members, layers.sorted(members, y), y, memory);
+      RangeTree tree = new RangeTree(query, layers.sorted(members, x), ranks, memory);
+      return Collections.nCopies(ranks.bits(), tree.nextLevel()).stream()
+          .flatMap(List::stream)
+          .toList();
     }
   }
 
-  List<Supplier<Layer>> layers() {
-    List<Supplier<Layer>> layers = new ArrayList<>();
-    for (int level = levels - 1; level >= 0; level--) {
-      int bit = level;
-      for (Walk walk : walks) {
-        layers.add(
-            () -> {
-              if (walk.equals(walks.get(0)) && walks.stream().anyMatch(any -> any.count > 0)) {
-                split(bit);
-              }
-              return walk.descend(bit);
-            });
-      }
-    }
-    return layers;
+  /** The undecided pairs, after which the tree is of no more use. */
+  List<Supplier<Layer>> undecided() {
+    return walks.stream().<Supplier<Layer>>map(walk -> () -> walk.peel(walk::stop)).toList();
   }
 
   /** Moves the points whose rank lacks the bit before those that have it. */
-  private void split(int bit) {
+  private void split() {
     int step = 2 * query.morselRows(size);
     int[] onesBeforeTask = new int[(size + step - 1) / step + 1];
     int tasks = onesBeforeTask.length - 1;
@@ -157,74 +153,60 @@ final class RangeTree {
     return ((zeros + onesBefore) & -one) | ((position - onesBefore) & (one - 1));
   }
 
-  /** The probe rows that are still following one of their bounds on y down the tree. */
+  /** The probe rows that are still following one of their limits down the tree. */
   private final class Walk {
-    private final boolean lower;
-    private final boolean hasTwin;
-    private final int[] probes;
-    private final int[] starts;
-    private final int[] ends;
-    private int count;
+    private final ActiveRanges active;
+    private final Limit limit;
+    private final boolean hasTwin = limits.limits().size() > 1;
+    private final int[] below = limits.below();
+    private final int[] above = limits.above();
 
-    Walk(Ranges ranges, boolean lower, boolean hasTwin) {
-      this.lower = lower;
-      this.hasTwin = hasTwin;
-      count = ranges.count();
-      probes = RadixSort.identity(query, count, memory);
-      starts = memory.ints(count);
-      ends = memory.ints(count);
-      System.arraycopy(ranges.starts(), 0, starts, 0, count);
-      System.arraycopy(ranges.ends(), 0, ends, 0, count);
+    Walk(ActiveRanges active, Limit limit) {
+      this.active = active;
+      this.limit = limit;
+      if (limit != Limit.UNEQUAL) {
+        for (int i = 0; i < active.count(); i++) {
+          active.ends[i] &= -above[active.rows[i]] >> 31;
+        }
+        active.dropEmpty();
+      }
     }
 
-    Layer descend(int bit) {
-      Reservation own = memory.child();
-      int[] insideStarts = own.ints(count);
-      int[] insideEnds = own.ints(count);
-      int[] insideProbes = own.ints(count);
-      query.parallelRanges(count, (from, to) -> descend(bit, from, to, insideStarts, insideEnds));
-      query.counters().touch(count);
-      int inside = keepFilled(insideStarts, insideEnds, insideProbes);
-      count = keepFilled(starts, ends, probes);
-      return new Layer(
-          side,
-          Arrangement.of(order),
-          Arrangement.of(insideProbes),
-          Ranges.of(query, insideStarts, insideEnds, inside, size),
-          own);
+    Layer peel(ActiveRanges.Peeler peeler) {
+      return active.peel(side, Arrangement.of(order), size, peeler);
     }
 
-    private void descend(int bit, int from, int to, int[] insideStarts, int[] insideEnds) {
-      int[] bounds = lower ? below : above;
-      int insideBit = lower ? 1 : 0;
+    void descend(int from, int to, int[] insideStarts, int[] insideEnds) {
+      int[] bounds = limit == Limit.UPPER ? above : below;
+      int[] starts = active.starts;
+      int[] ends = active.ends;
+      int zeroIsInside = limit == Limit.LOWER ? 0 : 1;
+      int oneIsInside = limit == Limit.UPPER ? 0 : 1;
       int zeros = size - onesBefore[size];
       for (int i = from; i < to; i++) {
-        int probe = probes[i];
+        int probe = active.rows[i];
         int start = starts[i];
-        int end = Math.max(start, ends[i]);
+        int end = ends[i];
         int one = bounds[probe] >>> bit & 1;
         // Until two bounds part ways, the half that one passes by is outside the other.
         int parted = hasTwin ? -((below[probe] ^ above[probe]) >>> bit >>> 1) >>> 31 : 1;
-        insideStarts[i] = half(start, onesBefore[start], zeros, insideBit);
-        insideEnds[i] =
-            half(end, onesBefore[end], zeros, insideBit) & -((one ^ insideBit) & parted);
+        int inside = ((one & zeroIsInside) | (~one & oneIsInside)) & parted;
+        insideStarts[i] = half(start, onesBefore[start], zeros, one ^ 1);
+        insideEnds[i] = half(end, onesBefore[end], zeros, one ^ 1) & -inside;
         starts[i] = half(start, onesBefore[start], zeros, one);
         ends[i] = half(end, onesBefore[end], zeros, one);
       }
     }
 
-    /** Moves the ranges that are not empty to the front, and writes their rows. */
-    private int keepFilled(int[] rangeStarts, int[] rangeEnds, int[] rows) {
-      int kept = 0;
-      for (int i = 0; i < count; i++) {
-        int start = rangeStarts[i];
-        int end = rangeEnds[i];
-        rangeStarts[kept] = start;
-        rangeEnds[kept] = end;
-        rows[kept] = probes[i];
-        kept += (start - end) >>> 31;
+    /** Two bounds that have not parted ways have the same range, which the lower one gives. */
+    void stop(int from, int to, int[] starts, int[] ends) {
+      for (int i = from; i < to; i++) {
+        int probe = active.rows[i];
+        boolean twice =
+            hasTwin && limit == Limit.UPPER && (below[probe] ^ above[probe]) >>> bit == 0;
+        starts[i] = active.starts[i];
+        ends[i] = twice ? 0 : active.ends[i];
       }
-      return kept;
     }
   }
 }

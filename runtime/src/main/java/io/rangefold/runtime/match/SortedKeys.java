@@ -62,17 +62,6 @@ final class SortedKeys {
         memory);
   }
 
-  KeyOrder sorted() {
-    return sorted;
-  }
-
-  /** The ordinals that each row of the other side matches. */
-  Ranges ranges() {
-    Ranges ranges = search(null, null).layer().ranges();
-    freeKeys();
-    return ranges;
-  }
-
   /**
    * The matches as a layer. Many probe rows are first partitioned by where their search will land,
    * so that the search, and whatever later reads their ranges, works within the cache.

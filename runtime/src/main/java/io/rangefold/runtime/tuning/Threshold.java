@@ -147,6 +147,16 @@ public enum Threshold {
   TESTED_PAIRS_PER_ROW(2, 0),
   /** A range tree costs about as much as testing this many pairs for each row. */
   TREE_PAIRS_PER_ROW(32, 0),
+  /** One more level of that tree, or one more sort, spares more than it costs from this many. */
+  TREE_LEVEL_PAIRS_PER_ROW(8, 0),
+  /** A bound is applied by its envelope if that leaves in doubt at most one pair in so many. */
+  PAIRS_PER_DOUBTFUL_PAIR(16, 1),
+  /**
+   * A range is cut at no more than so many rows whose key must differ from its own, but does not.
+   */
+  CUT_RANGE_HOLES(12, 0),
+  /** A row that needs only one match tests so many pairs before it searches for one. */
+  FIRST_TESTED_PAIRS(4, 0),
   /** From this cluster size, a few morsels of the probe side may hold most of the pairs. */
   HOT_CLUSTER_ROWS(4096, 2),
   /** The most probe rows that are held so that threads can share a hot cluster. */

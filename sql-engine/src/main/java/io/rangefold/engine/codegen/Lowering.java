@@ -13,6 +13,7 @@ import io.rangefold.engine.function.ScalarOperator;
 import io.rangefold.engine.function.UserFunction;
 import io.rangefold.engine.type.Coercion;
 import io.rangefold.engine.type.Types;
+import io.rangefold.planner.plan.ScalarTrait;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
@@ -57,6 +58,8 @@ final class Lowering {
       return standIns.get(Once.placeOf(call));
     } else if (call.op instanceof ScalarOperator operator && operator.body() == Intrinsic.ONCE) {
       return once(call, standIns);
+    } else if (ScalarTrait.UNLESS_FAILS.holdsFor(call)) {
+      return Term.of(Control.TRY, type, lower(call.operands.get(0), standIns), TermFactory.TRUE);
     }
     List<Term> operands = new ArrayList<>();
     for (RexNode operand : call.operands) {
@@ -101,8 +104,6 @@ final class Lowering {
     } else if (operator.body() instanceof UserFunction user) {
       return Term.of(
           new Operation.Apply(user), type, castAll(operands, user.signature().parameters()::get));
-    } else if (operator.body() == Intrinsic.UNLESS_FAILS) {
-      return Term.of(Control.TRY, type, operands.get(0), TermFactory.TRUE);
     }
     boolean greatest = operator.body() == Intrinsic.GREATEST;
     return ComparisonTerms.extreme(greatest, type, castAll(operands, i -> type));

@@ -9,8 +9,7 @@ public enum Intrinsic implements Body {
   CONSTANT,
   GREATEST,
   LEAST,
-  /** A condition's value, or TRUE where it raises a data error. */
-  UNLESS_FAILS,
+
   /** The last operand, for which the others are evaluated first. See {@link Once}. */
   ONCE,
   /** The value of an operand of {@link #ONCE}, by its place. */
@@ -27,7 +26,7 @@ public enum Intrinsic implements Body {
       case CONSTANT -> null;
       case GREATEST -> ScalarTrait.GREATEST;
       case LEAST -> ScalarTrait.LEAST;
-      case UNLESS_FAILS -> ScalarTrait.UNLESS_FAILS;
+
       case ONCE -> ScalarTrait.ONCE;
       case STAND_IN -> ScalarTrait.STAND_IN;
     };

@@ -1,7 +1,6 @@
 package io.rangefold.engine.optimize;
 
 import io.rangefold.engine.codegen.ConstantFolder;
-import io.rangefold.engine.function.Intrinsic;
 import io.rangefold.engine.function.Routine;
 import io.rangefold.engine.function.ScalarOperator;
 import io.rangefold.planner.JoinRules;
@@ -17,10 +16,6 @@ import org.apache.calcite.rel.RelNode;
 
 /** Turns a validated query into the tree that is executed. */
 public record Optimizer(boolean rangeRules, Cancellation cancellation) {
-  /** A condition's value, or TRUE where it raises a data error. */
-  public static final ScalarOperator UNLESS_FAILS =
-      new ScalarOperator(
-          "unless_fails", Intrinsic.UNLESS_FAILS, DataType.BOOLEAN, /* safe= */ true);
 
   private static final ScalarOperator SINGLE_ROW =
       new ScalarOperator(
@@ -42,7 +37,7 @@ public record Optimizer(boolean rangeRules, Cancellation cancellation) {
 
   public RelNode optimize(RelNode query) {
     Evaluation evaluation =
-        new Evaluation(new ConstantFolder(cancellation), SINGLE_ROW, REACHED, RAISE, UNLESS_FAILS);
+        new Evaluation(new ConstantFolder(cancellation), SINGLE_ROW, REACHED, RAISE);
     try {
       return JoinRules.apply(
           LogicalRules.apply(query, evaluation, cancellation::check), rangeRules);

@@ -2,13 +2,13 @@ package io.rangefold.engine.physical;
 
 import io.rangefold.engine.function.Constants;
 import io.rangefold.engine.function.DeclaredAggregate;
-import io.rangefold.engine.optimize.Optimizer;
 import io.rangefold.engine.type.Types;
 import io.rangefold.lowering.ExpressionHost;
 import io.rangefold.lowering.JoinLowering;
 import io.rangefold.lowering.Narrowed;
 import io.rangefold.planner.fold.RangeAggregateJoin;
 import io.rangefold.planner.join.PairJoin;
+import io.rangefold.planner.plan.UnlessFails;
 import io.rangefold.runtime.aggregate.AggregateFunction;
 import io.rangefold.runtime.exec.Condition;
 import io.rangefold.runtime.exec.Operator;
@@ -99,7 +99,7 @@ record JoinTranslator(PlanBuilder plans, RexBuilder rex) implements ExpressionHo
 
   @Override
   public RexNode unlessFails(RexNode test) {
-    return rex.makeCall(Optimizer.UNLESS_FAILS, test);
+    return UnlessFails.of(rex, test);
   }
 
   @Override
