@@ -40,7 +40,12 @@ record WindowQueries(Dice dice) {
           "COUNT(DISTINCT (s, g))",
           "SUM(DISTINCT g)",
           "ARG_MAX(id, id * 7 % 10007 * 1000 + id / 10007)",
-          "BOOL_OR(v > 10)");
+          "BOOL_OR(v > 10)",
+          "FIRST(s ORDER BY y DESC NULLS LAST, id)",
+          "LAST(v ORDER BY k, id)",
+          "ANY_VALUE(x ORDER BY s, id DESC)",
+          "STRING_AGG(s, '-' ORDER BY y, id)",
+          "MEDIAN(v ORDER BY y)");
 
   /** Its value is unknown until the query runs, so the planner cannot refuse it as an offset. */
   private static final String LATE_MINUS_ONE =
@@ -147,7 +152,10 @@ record WindowQueries(Dice dice) {
   }
 
   private String aggregate() {
-    return dice.pick(AGGREGATES) + dice.pick("", "", " FILTER (WHERE y > 0)");
+    String call = dice.pick(AGGREGATES);
+    // DuckDB has no FILTER on FIRST and LAST in a window.
+    return call
+        + (call.matches("(FIRST|LAST).*") ? "" : dice.pick("", "", " FILTER (WHERE y > 0)"));
   }
 
   private String partition() {
@@ -182,7 +190,11 @@ record WindowQueries(Dice dice) {
     } else if (unit.equals("RANGE") && (column.equals("d") || column.contains("ts"))) {
       offset = "INTERVAL '" + dice.pick("1 month", "3 days", "36 hours", "0 days") + "'";
     }
-    if (dice.oneIn(60)) {
+    if (dice.oneIn(4)) {
+      offset =
+          "(%s * %s)"
+              .formatted(dice.pick("COALESCE(g, 1)", "(id * 7 % 5)", "(id % 2 * 9)"), offset);
+    } else if (dice.oneIn(60)) {
       offset =
           offset.startsWith("INTERVAL")
               ? dice.pick("INTERVAL '-1 day'", "INTERVAL '900000 years'")

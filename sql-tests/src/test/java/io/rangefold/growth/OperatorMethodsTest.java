@@ -55,6 +55,8 @@ class OperatorMethodsTest {
           each frame visited; SELECT MEDIAN(k) OVER (ORDER BY id ROWS 2 PRECEDING) FROM t
           prefix sums; SELECT SUM(k) OVER (ORDER BY id ROWS 50 PRECEDING) FROM t
           table of extremes; SELECT MAX(k) OVER (ORDER BY id ROWS 50 PRECEDING) FROM t
+          end of each range; SELECT LAST(s ORDER BY run DESC) OVER (ORDER BY id ROWS 50 PRECEDING) FROM t
+          table of ranked rows; SELECT ARG_MAX(s, sparse) OVER (ORDER BY id ROWS k PRECEDING) FROM t
           block table; SELECT VAR_POP(k) OVER (ORDER BY id ROWS 50 PRECEDING) FROM t
           scanned ranges; SELECT VAR_POP(k) OVER (ORDER BY id ROWS 1 PRECEDING) FROM t
           """)

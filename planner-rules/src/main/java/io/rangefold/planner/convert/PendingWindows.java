@@ -17,6 +17,8 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexWindow;
+import org.apache.calcite.rex.RexWindowBound;
+import org.apache.calcite.rex.RexWindowBounds;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** Gathers window calls, so that those with the same keys share one operator. */
@@ -56,8 +58,8 @@ final class PendingWindows {
                 call.getOperands().stream().map(operand -> operand(operand, available)).toList(),
                 keys.partition(),
                 ImmutableList.copyOf(keys.order()),
-                window.getLowerBound(),
-                window.getUpperBound(),
+                bound(window.getLowerBound(), available),
+                bound(window.getUpperBound(), available),
                 window.getExclude(),
                 window.isRows(),
                 /* allowPartial= */ true,
@@ -71,6 +73,17 @@ final class PendingWindows {
     int column = planning.newColumn(call.getOperator().getName(), call.getType());
     calls.computeIfAbsent(keys, unused -> new TreeMap<>()).put(column, call);
     return column;
+  }
+
+  private RexWindowBound bound(RexWindowBound bound, ImmutableBitSet available) {
+    RexNode offset = bound.getOffset();
+    if (offset == null) {
+      return bound;
+    }
+    RexNode value = operand(offset, available);
+    return bound.isPreceding()
+        ? RexWindowBounds.preceding(value)
+        : RexWindowBounds.following(value);
   }
 
   private RexNode operand(RexNode value, ImmutableBitSet available) {

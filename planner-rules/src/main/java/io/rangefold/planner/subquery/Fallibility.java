@@ -15,9 +15,12 @@ import io.rangefold.planner.plan.Window;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -57,9 +60,16 @@ final class Fallibility {
           .anyMatch(call -> isFallible(call.getAggregation(), planning.refs(call.getArgList())));
     } else if (plan instanceof Window window) {
       return window.calls().values().stream()
-          .anyMatch(call -> isFallible(call.getOperator(), call.getOperands()));
+          .anyMatch(
+              call -> isFallible(call.getOperator(), call.getOperands()) || hasVaryingOffset(call));
     }
     return plan.expressions().stream().anyMatch(each -> Risk.whereNull(each, nulls) != Risk.NONE);
+  }
+
+  /** Such an offset may turn out to be NULL or negative. */
+  private static boolean hasVaryingOffset(RexOver call) {
+    return Stream.of(call.getWindow().getLowerBound(), call.getWindow().getUpperBound())
+        .anyMatch(bound -> bound.getOffset() instanceof RexInputRef);
   }
 
   private static boolean isFallible(SqlOperator function, List<RexNode> arguments) {

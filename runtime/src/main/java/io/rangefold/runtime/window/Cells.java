@@ -22,6 +22,10 @@ record Cells(Column column, int first, int step) {
     return page -> constant;
   }
 
+  boolean varies() {
+    return step != 0;
+  }
+
   /** Where in the column the value for a row of the page lies. */
   int index(int row) {
     return first + step * row;

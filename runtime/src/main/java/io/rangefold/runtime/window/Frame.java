@@ -26,4 +26,9 @@ public record Frame(Unit unit, Edge start, Edge end, Exclusion exclusion) {
    * @param offset null for CURRENT ROW and UNBOUNDED
    */
   public record Edge(int direction, @Nullable Operand offset) {}
+
+  /** Whether an offset differs from row to row, so that frames may jump back and forth. */
+  boolean varies() {
+    return start.offset instanceof Operand.OfColumn || end.offset instanceof Operand.OfColumn;
+  }
 }

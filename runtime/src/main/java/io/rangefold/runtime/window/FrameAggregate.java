@@ -4,6 +4,7 @@ import io.rangefold.runtime.aggregate.AggregateFunction;
 import io.rangefold.runtime.range.Folded;
 import io.rangefold.runtime.range.RangeFold;
 import java.util.List;
+import java.util.function.BiFunction;
 
 /** An aggregate whose states merge, over a frame. A wide frame costs no more than a narrow one. */
 public final class FrameAggregate extends WindowFunction {
@@ -20,7 +21,8 @@ public final class FrameAggregate extends WindowFunction {
 
   @Override
   long workBytesPerRow() {
-    return 2L * Long.BYTES * arguments.size();
+    return 2L * Long.BYTES * arguments.size()
+        + (frame.varies() ? new VaryingFrames(function, arguments, frame).workBytesPerRow() : 0);
   }
 
   @Override
@@ -32,15 +34,27 @@ public final class FrameAggregate extends WindowFunction {
 
   @Override
   Evaluator bind(Scope scope) {
+    if (frame.varies() && !scope.rows().areOnDisk()) {
+      return new VaryingFrames(function, arguments, frame).bind(scope);
+    }
     FrameFinder finder = new FrameFinder(frame, scope);
-    Totals totals = new Totals(scope, function, scope.rows().fetcher(arguments));
+    BiFunction<Page, DistinctFrames, Folded> fold = folder(scope);
     return page -> {
       DistinctFrames frames =
           new DistinctFrames(page, finder.find(page), page.memory().ints(page.count()));
-      Folded.Reader states =
-          new PageFold(page, totals, frames.count()).fold(frames.parts()).newReader();
+      Folded.Reader states = fold.apply(page, frames).newReader();
       return frames.spread(
           (from, count, buffer) -> function.finish(states.states(from, count), count, buffer));
     };
+  }
+
+  private BiFunction<Page, DistinctFrames, Folded> folder(Scope scope) {
+    Fetcher fetcher = scope.rows().fetcher(arguments);
+    if (frame.varies()) {
+      BlockFold blocks = new BlockFold(scope, function, fetcher);
+      return (page, frames) -> blocks.fold(page, frames.parts(), frames.count());
+    }
+    Totals totals = new Totals(scope, function, fetcher);
+    return (page, frames) -> new PageFold(page, totals, frames.count()).fold(frames.parts());
   }
 }

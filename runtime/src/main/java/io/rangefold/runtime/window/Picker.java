@@ -3,7 +3,10 @@ package io.rangefold.runtime.window;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.column.ColumnBuilder;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.sort.RadixSort;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.window.WindowFunction.Results;
 import java.util.List;
@@ -19,10 +22,12 @@ final class Picker {
 
   private final Fetcher fetcher;
   private final DataType type;
+  private final boolean onDisk;
   private final @Nullable Marks counted;
 
   Picker(Scope scope, int column, DataType type, boolean ignoreNulls) {
     this.type = type;
+    onDisk = scope.rows().areOnDisk();
     fetcher = scope.rows().fetcher(List.of(column));
     counted = ignoreNulls ? notNull(scope) : null;
   }
@@ -45,12 +50,14 @@ final class Picker {
       greatest = Math.max(greatest, positions[i]);
     }
     int first = greatest == NONE ? page.from() : least;
-    int span = Math.min(page.reach(), Math.max(first, greatest) - first + 1);
-    Stretch stretch = fetcher.fetch(page.query(), first, first + span, page.memory());
-    if (greatest != NONE && !stretch.holds(greatest)) {
-      Column values = pickFarApart(page, positions, stretch, greatest + 1);
-      return (from, count, buffer) -> buffer.slice(values, from, count);
-    }
+    int span = Math.max(first, greatest) - first + 1;
+    return onDisk && span > page.reach()
+        ? pickFarApart(page, positions)
+        : gathering(
+            page, fetcher.fetch(page.query(), first, first + span, page.memory()), positions);
+  }
+
+  private static Results gathering(Page page, Stretch stretch, int[] positions) {
     int[] rows = new int[Math.min(page.count(), page.query().batchRows())];
     return (from, count, buffer) -> gather(stretch, positions, from, count, rows, buffer);
   }
@@ -67,25 +74,43 @@ final class Picker {
         : buffer.gather(stretch.column(), rows, count);
   }
 
-  private Column pickFarApart(Page page, int[] positions, Stretch first, int end) {
-    ColumnBuilder values = new ColumnBuilder(type.layout(), page.count());
-    Stretch stretch = first;
-    Reservation memory = page.memory().child();
-    for (int i = 0; i < page.count(); i++) {
-      int position = positions[i];
-      if (position == NONE) {
-        values.addNull();
-        continue;
-      }
-      if (!stretch.holds(position)) {
-        memory.close();
-        memory = page.memory().child();
-        int to = position + Math.min(page.reach(), end - position);
-        stretch = fetcher.fetch(page.query(), position, to, memory);
-      }
-      values.add(stretch.column(), position - stretch.from());
+  /** Fetches the positions in ascending order, and those that lie close together at once. */
+  private Results pickFarApart(Page page, int[] positions) {
+    int count = page.count();
+    long[] keys = page.memory().longs(count);
+    RowLists.widen(-NONE, positions, count, keys);
+    int[] order = RadixSort.sort(page.query(), keys, count, page.memory()).order();
+    int[] places = page.memory().ints(count);
+    ColumnBuilder picked = new ColumnBuilder(type.layout(), count);
+    int next = 0;
+    for (; positions[order[next]] == NONE; next++) {
+      places[order[next]] = next;
+      picked.addNull();
     }
-    return values.build();
+    while (next < count) {
+      int end = endOfCluster(page, positions, order, next);
+      try (Reservation scratch = page.memory().child()) {
+        page.query().checkCancelled();
+        Stretch stretch =
+            fetcher.fetch(
+                page.query(), positions[order[next]], positions[order[end - 1]] + 1, scratch);
+        for (; next < end; next++) {
+          places[order[next]] = next;
+          picked.add(stretch.column(), positions[order[next]] - stretch.from());
+        }
+      }
+    }
+    return gathering(page, new Stretch(new Relation(count, picked.build()), 0), places);
+  }
+
+  private static int endOfCluster(Page page, int[] positions, int[] order, int first) {
+    int end = first + 1;
+    while (end < page.count()
+        && positions[order[end]] - positions[order[first]] < page.reach()
+        && positions[order[end]] - positions[order[end - 1]] <= page.query().batchRows()) {
+      end++;
+    }
+    return end;
   }
 
   private Marks notNull(Scope scope) {

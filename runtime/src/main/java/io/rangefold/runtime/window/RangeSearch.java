@@ -3,12 +3,16 @@ package io.rangefold.runtime.window;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.sort.SortKey;
+import io.rangefold.runtime.sort.SortOrder;
+import io.rangefold.runtime.type.DataType;
 import java.util.List;
 
 /**
  * Finds one edge of RANGE frames with an offset. Each search gallops from the previous row's
- * answer, so it costs O(1) on average, however wide the frames are. Thread-safe.
+ * answer, so it costs O(1) on average, however wide the frames are, and O(log n) if the offset
+ * differs from row to row. Thread-safe.
  */
 final class RangeSearch {
   private static final int FETCH_BATCHES = 4;
@@ -18,6 +22,7 @@ final class RangeSearch {
   private final int rows;
   private final int direction;
   private final boolean isEnd;
+  private final boolean onDisk;
 
   RangeSearch(Scope scope, int direction, boolean isEnd) {
     key = scope.orderKeys().get(0);
@@ -25,6 +30,7 @@ final class RangeSearch {
     rows = scope.rows().rows();
     this.direction = direction;
     this.isEnd = isEnd;
+    onDisk = scope.rows().areOnDisk();
   }
 
   /** For each row, the first position of its partition that is not before the edge. */
@@ -35,10 +41,12 @@ final class RangeSearch {
     int[] least = page.partitionStarts();
     int[] greatest = page.partitionEnds();
     int[] edges = page.memory().ints(page.count());
-    for (int i = 0, edge = page.from(); i < page.count(); i++) {
-      if (i % Batch.MAX_ROWS == 0) {
+    int[] order = onDisk && offsets.varies() ? byTarget(page, own, offsets, seeker.target) : null;
+    for (int step = 0, edge = page.from(); step < page.count(); step++) {
+      if (step % Batch.MAX_ROWS == 0) {
         page.query().checkCancelled();
       }
+      int i = order == null ? step : order[step];
       int row = page.from() + i - own.from();
       if (column.isNull(row)) {
         edge = (isEnd ? page.peerEnds() : page.peerStarts())[i];
@@ -49,6 +57,25 @@ final class RangeSearch {
       edges[i] = edge;
     }
     return edges;
+  }
+
+  /** The page's rows in the order of their targets, in which their searches sweep the file once. */
+  private static int[] byTarget(Page page, Stretch own, Cells offsets, RangeTarget target) {
+    long[] highs = page.memory().zeroedLongs(page.count());
+    long[] lows = page.memory().zeroedLongs(page.count());
+    for (int i = 0; i < page.count(); i++) {
+      int row = page.from() + i - own.from();
+      if (!own.column().isNull(row)) {
+        target.aim(own.column(), row, offsets.column(), offsets.index(i));
+        highs[i] = target.high();
+        lows[i] = target.low() ^ Long.MIN_VALUE;
+      }
+    }
+    Relation targets =
+        new Relation(page.count(), Column.ofWords(highs, null), Column.ofWords(lows, null));
+    List<SortKey> words =
+        List.of(SortKey.ascending(0, DataType.BIGINT), SortKey.ascending(1, DataType.BIGINT));
+    return SortOrder.of(page.query(), targets, words, page.memory()).order();
   }
 
   private final class Seeker {

@@ -71,6 +71,14 @@ final class RangeTarget {
     }
   }
 
+  long high() {
+    return high;
+  }
+
+  long low() {
+    return low;
+  }
+
   /** The sign of a key, which is not NULL, less the target. */
   int compare(Column keys, int row) {
     long word = keys.words()[row];

@@ -51,6 +51,11 @@ final class RowsInMemory implements SortedRows {
   }
 
   @Override
+  public boolean areOnDisk() {
+    return false;
+  }
+
+  @Override
   public Marks partitions() {
     return partitions;
   }

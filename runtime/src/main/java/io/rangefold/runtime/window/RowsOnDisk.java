@@ -51,6 +51,11 @@ final class RowsOnDisk implements SortedRows {
   }
 
   @Override
+  public boolean areOnDisk() {
+    return true;
+  }
+
+  @Override
   public Marks partitions() {
     return partitions;
   }

@@ -8,6 +8,9 @@ import java.util.function.Supplier;
 interface SortedRows {
   int rows();
 
+  /** Whether each fetch reads a file, so that the order of fetches matters. */
+  boolean areOnDisk();
+
   /** The first row of each partition. */
   Marks partitions();
 

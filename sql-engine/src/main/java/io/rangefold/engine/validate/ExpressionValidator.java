@@ -13,6 +13,8 @@ import io.rangefold.engine.syntax.Construct;
 import io.rangefold.engine.syntax.FunctionCall;
 import io.rangefold.engine.syntax.SqlErrors;
 import io.rangefold.engine.syntax.StatementLimits;
+import io.rangefold.engine.translate.AggregateOperator;
+import io.rangefold.engine.translate.SubqueryOperator;
 import io.rangefold.engine.typing.Arithmetic;
 import io.rangefold.engine.typing.Casts;
 import io.rangefold.engine.typing.Predicates;
@@ -101,28 +103,41 @@ final class ExpressionValidator {
     }
   }
 
-  /** A BIGINT that is the same for all rows. */
+  /** A BIGINT that is the same for all rows and is not negative. */
   RexNode rowCount(SqlNode node, String place) {
-    return distance(node, place, value -> casts.toCount(value, place));
-  }
-
-  /** A value that is the same for all rows and is not negative. */
-  RexNode distance(SqlNode node, String place, UnaryOperator<RexNode> cast) {
     try {
-      RexNode value = cast.apply(validate(node));
+      RexNode value = casts.toCount(validate(node), place);
       if (!RelOptUtil.InputFinder.bits(value).isEmpty()) {
         throw new RangefoldException(ErrorCode.SYNTAX, place + " cannot depend on a column");
       }
-      RexNode constant = validator.analysis.translator.constant(value, place);
-      if (Constants.isConstant(constant)
-          && Constants.value(constant) instanceof Number number
-          && number.doubleValue() < 0) {
-        throw new RangefoldException(ErrorCode.INVALID_ARGUMENT, place + " must not be negative");
-      }
-      return constant;
+      return notNegative(value, place);
     } catch (RangefoldException e) {
       throw SqlErrors.locate(e, node.getParserPosition());
     }
+  }
+
+  /** A value that must not be negative. One that depends on the row is checked when it is used. */
+  RexNode distance(SqlNode node, String place, UnaryOperator<RexNode> cast) {
+    try {
+      RexNode value = cast.apply(validate(node));
+      boolean varies =
+          !RelOptUtil.InputFinder.bits(value).isEmpty()
+              || AggregateOperator.occursIn(value)
+              || SubqueryOperator.occursIn(value);
+      return varies ? value : notNegative(value, place);
+    } catch (RangefoldException e) {
+      throw SqlErrors.locate(e, node.getParserPosition());
+    }
+  }
+
+  private RexNode notNegative(RexNode value, String place) {
+    RexNode constant = validator.analysis.translator.constant(value, place);
+    if (Constants.isConstant(constant)
+        && Constants.value(constant) instanceof Number number
+        && number.doubleValue() < 0) {
+      throw new RangefoldException(ErrorCode.INVALID_ARGUMENT, place + " must not be negative");
+    }
+    return constant;
   }
 
   /** The values of a row, or the one value of anything else. */

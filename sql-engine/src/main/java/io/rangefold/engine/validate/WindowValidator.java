@@ -21,7 +21,6 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.rex.RexWindowBound;
 import org.apache.calcite.rex.RexWindowBounds;
 import org.apache.calcite.rex.RexWindowExclusion;
@@ -150,13 +149,15 @@ record WindowValidator(ExpressionValidator expressions) {
       return RexWindowBounds.create(bound, null);
     }
     RexNode offset =
-        spec.unit() == WindowSpec.Unit.RANGE
-            ? expressions.distance(
-                call.operand(0), OFFSET, value -> along(Types.of(order.get(0).value()), value))
-            : expressions.rowCount(call.operand(0), OFFSET);
-    if (RexLiteral.isNullLiteral(offset) || RexUtil.SubQueryFinder.find(offset) != null) {
-      throw SqlErrors.at(
-          call, ErrorCode.INVALID_ARGUMENT, OFFSET + " must be a constant, not NULL");
+        expressions.distance(
+            call.operand(0),
+            OFFSET,
+            value ->
+                spec.unit() == WindowSpec.Unit.RANGE
+                    ? along(Types.of(order.get(0).value()), value)
+                    : expressions.casts.toCount(value, OFFSET));
+    if (RexLiteral.isNullLiteral(offset)) {
+      throw SqlErrors.at(call, ErrorCode.INVALID_ARGUMENT, OFFSET + " must not be NULL");
     }
     return bound.getKind() == SqlKind.PRECEDING
         ? RexWindowBounds.preceding(offset)
