@@ -2,6 +2,7 @@ package io.rangefold.lowering;
 
 import io.rangefold.planner.join.PairJoin;
 import io.rangefold.planner.join.TopKMethod;
+import io.rangefold.planner.plan.Expressions;
 import io.rangefold.runtime.description.PairDescription;
 import io.rangefold.runtime.description.TopKDescription;
 import io.rangefold.runtime.exec.Projection;
@@ -49,7 +50,10 @@ final class PairLowering {
   /** Describes all the pairs that match. */
   PairDescription lower(List<Integer> fields) {
     JoinKind kind = kind(join.getJoinType());
-    List<Branch> described = join.method().branches().stream().map(this::branch).toList();
+    List<Branch> described =
+        join.method().branches().stream()
+            .map(join.method().first() == null ? this::branch : this::walked)
+            .toList();
     List<InputColumn> outputs =
         fields.stream()
             .map(
@@ -64,18 +68,22 @@ final class PairLowering {
     return new PairDescription(columns, plan);
   }
 
+  /**
+   * A walk would pass by every row that a filter refuses, so filters are guards as well. They stay
+   * in the residual, which raises their errors.
+   */
+  private Branch walked(io.rangefold.planner.condition.Branch branch) {
+    List<RexNode> guards = branch.filters().stream().map(host::unlessFails).toList();
+    List<RexNode> unequal = branch.exclusions().stream().map(each -> each.condition()).toList();
+    return new Branch(
+        branches.match(branch.guardedBy(guards), false),
+        residual(Expressions.concat(unequal, branch.tests(true))),
+        null,
+        List.of());
+  }
+
   private Branch branch(io.rangefold.planner.condition.Branch branch) {
     Residual residual = residual(branch.tests(true));
-    if (join.method().first() != null) {
-      // A walk would pass by every row that a filter refuses. The residual raises a filter's
-      // errors.
-      return new Branch(
-          branches.match(
-              branch.guardedBy(branch.filters().stream().map(host::unlessFails).toList()), false),
-          residual,
-          null,
-          List.of());
-    }
     Residual recheck = branch.inequalities().isEmpty() ? residual : residual(branch.tests(false));
     return new Branch(branches.match(branch, false), residual, recheck, cases(branch.cases()));
   }

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * A conjunction in normal form.
  *
  * @param conjuncts all the conditions, in the order in which one may guard another
- * @param exclusions conditions that the two sides differ, which only an {@link ExactForm} has
+ * @param exclusions conditions that the two sides differ, which only an {@link ExactForm} and a
+ *     top-k join have
  * @param guards conditions of one side that cannot fail
  * @param filters conditions of one side that can
  * @param inequalities the conditions that the dimensions stand for

@@ -24,7 +24,23 @@ public record PairForm(JoinScope scope, List<RexNode> conjuncts, JoinSide build)
     return isBetter(split, whole) ? split : List.of(whole);
   }
 
-  /** The same, unless the rest of the condition is equalities alone, which may leave few pairs. */
+  /** The same for a top-k join, which also has exclusions. */
+  public List<Branch> ofFirstMatches() {
+    Branch whole = whole().excluding(scope);
+    if (whole.residual().isEmpty() || Risk.of(conjuncts) == Risk.VOLATILE) {
+      return List.of(whole);
+    }
+    List<Branch> split =
+        DisjointForm.of(scope, conjuncts, DisjointForm.Depth.ALL_BUT_EXCLUSIONS).stream()
+            .map(parts -> Branch.of(scope, parts, build).excluding(scope))
+            .toList();
+    return isBetter(split, whole) ? split : List.of(whole);
+  }
+
+  /**
+   * As {@link #split}, unless the rest of the condition is equalities alone, which may leave few
+   * pairs.
+   */
   public List<Branch> withoutCases() {
     Branch whole = whole();
     return isHashed(whole) ? List.of(whole) : split();

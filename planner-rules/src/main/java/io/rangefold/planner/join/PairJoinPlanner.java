@@ -82,9 +82,9 @@ public record PairJoinPlanner(
 
   /** Plans a join in which each left row keeps its first matches by some condition. */
   PairJoin plan(Join join, RexNode condition, TopK top) {
-    List<Branch> branches = branches(join, condition, JoinSide.RIGHT, PairForm::split);
+    List<Branch> branches = branches(join, condition, JoinSide.RIGHT, PairForm::ofFirstMatches);
     TopKMethod first =
-        ranges ? TopKMethod.of(scope(join), top, condition, branches) : TopKMethod.ofPairs(top);
+        ranges ? TopKMethod.of(scope(join), top, condition) : TopKMethod.ofPairs(top);
     return create(join, condition, new PairJoin.Method(branches, smaller(join), null, first));
   }
 

@@ -1,16 +1,12 @@
 package io.rangefold.planner.join;
 
-import io.rangefold.planner.condition.Addend;
 import io.rangefold.planner.condition.Branch;
 import io.rangefold.planner.condition.Dimension;
 import io.rangefold.planner.condition.JoinScope;
 import io.rangefold.planner.condition.JoinSide;
-import io.rangefold.planner.condition.KeyBound;
 import io.rangefold.planner.logical.TopK;
-import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Risk;
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.calcite.plan.Strong;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -32,21 +28,21 @@ public record TopKMethod(TopK top, @Nullable Difference difference, List<TopK.Ke
     return new TopKMethod(top, null, List.of());
   }
 
-  static TopKMethod of(JoinScope scope, TopK written, RexNode condition, List<Branch> branches) {
+  static TopKMethod of(JoinScope scope, TopK written, RexNode condition) {
     List<TopK.Key> order =
         written.order().stream()
             .filter(key -> scope.reads(key.value(), JoinSide.RIGHT) || isVolatile(key))
             .map(key -> withoutPivot(scope, key, condition))
             .toList();
     Difference first = order.isEmpty() ? null : difference(scope, order.get(0));
-    boolean usable = first != null && branches.stream().allMatch(each -> canSort(each, first));
+
     List<TopK.Key> rightKeys =
         order.stream()
-            .skip(usable ? 1 : 0)
+            .skip(first == null ? 0 : 1)
             .takeWhile(key -> scope.isOf(key.value(), JoinSide.RIGHT) && !isVolatile(key))
             .toList();
     TopK top = new TopK(order, written.count(), written.withTies());
-    return new TopKMethod(top, usable ? first : null, rightKeys);
+    return new TopKMethod(top, first, rightKeys);
   }
 
   private static boolean isVolatile(TopK.Key key) {
@@ -75,36 +71,6 @@ public record TopKMethod(TopK top, @Nullable Difference difference, List<TopK.Ke
     return difference != null && follows
         ? new TopK.Key(difference.key(), difference.descending(), key.nullsFirst())
         : key;
-  }
-
-  /**
-   * Whether a branch's ranges can be sorted by a difference's key: a range tree takes one more
-   * bounded value. One that is computed from the key's own columns is presumed to rise with it.
-   */
-  private static boolean canSort(Branch branch, Difference difference) {
-    ImmutableBitSet own = Expressions.columns(difference.key());
-    return branch.dimensions().stream()
-            .flatMap(TopKMethod::rightValues)
-            .filter(columns -> !own.contains(columns))
-            .count()
-        <= 1;
-  }
-
-  /** The columns of each value of the right side that a dimension compares. */
-  private static Stream<ImmutableBitSet> rightValues(Dimension dimension) {
-    if (dimension.side() == JoinSide.RIGHT) {
-      return Stream.of(Expressions.columns(dimension.key()));
-    }
-    return dimension.bounds().stream().map(bound -> Expressions.columns(limits(bound)));
-  }
-
-  private static List<RexNode> limits(KeyBound bound) {
-    if (bound instanceof KeyBound.Exact exact) {
-      return exact.sum().stream().map(Addend::value).toList();
-    } else if (bound instanceof KeyBound.Rounded rounded) {
-      return List.of(rounded.offset().value(), rounded.limit());
-    }
-    return List.of(((KeyBound.Plain) bound).value());
   }
 
   /** Whether kernels follow every key of the order. */

@@ -5,8 +5,8 @@ import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.match.Cover;
+import io.rangefold.runtime.match.KeyedCover;
 import io.rangefold.runtime.match.KeyedLayer;
-import io.rangefold.runtime.match.KeyedLayers;
 import io.rangefold.runtime.match.Layer;
 import io.rangefold.runtime.match.Matcher;
 import io.rangefold.runtime.match.Side;
@@ -27,7 +27,6 @@ import io.rangefold.runtime.type.DoubleOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,10 +34,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <table>
  *   <caption>The method for each prefix of the order</caption>
- *   <tr><td>A distance<td>{@link KeyedLayers}, walked from each row's pivot
- *   <tr><td>The only range key<td>{@link KeyedLayers}, walked from one end of each range
- *   <tr><td>Other keys of the right side<td>any layers, walked by a {@link Ranking} or painted
- *   <tr><td>None<td>any layers, in which all matches tie
+ *   <tr><td>A distance<td>a {@link KeyedCover}, walked from each row's pivot
+ *   <tr><td>The only range key<td>a {@link KeyedCover}, walked from one end of each range
+ *   <tr><td>Other keys of the right side<td>any cover, walked by a {@link Ranking} or painted
+ *   <tr><td>None<td>any cover, in which all matches tie
  * </table>
  *
  * If the order goes on after its prefix, all that tie with a row's last pick are picked too.
@@ -50,14 +49,11 @@ final class BranchPicks {
   private final Reservation memory;
   private final Matcher matcher;
   private final PairTest test;
-  private final List<Supplier<Part>> parts = new ArrayList<>();
-  private @Nullable Ranked ranked;
-  private boolean followsWholeOrder;
+  private final boolean followsWholeOrder;
+  private final Method method;
 
-  private record Part(Layer layer, Supplier<Selection> selection, PairTest test) {}
-
-  /** In place of the list of parts, a part for each layer of a cover. */
-  private record Ranked(Cover cover, Function<Layer, Part> part) {}
+  /** Some layers, and the kernel for each. */
+  private record Method(Cover cover, Function<Layer, Selection> kernel) {}
 
   /** Takes over the reservation, which the source of the picks closes. */
   BranchPicks(
@@ -69,15 +65,16 @@ final class BranchPicks {
     matcher = inputs.matcher(inputs.matches().get(branch), rows, memory);
     test = new PairTest(rows, plan.join().branches().get(branch).residual());
     Sides<Relation> terms = RangefoldException.<Sides<Relation>>unlessDataError(this::terms);
-    followsWholeOrder = plan.prefix().whole();
-    if (terms == null || !follow(terms, plan.prefix().dimensions().get(branch))) {
-      followsWholeOrder = false;
+    followsWholeOrder = terms != null && plan.prefix().whole();
+    if (terms == null) {
+      // Only the pairs can tell whether the query itself fails.
       query.counters().note("top-k: pairs visited");
-      addRanked(new Relation(0), List.of());
+      method = ranked(new Relation(0), List.of());
+    } else {
+      method = choose(terms, plan.prefix().dimensions().get(branch));
     }
   }
 
-  /** Where this fails, it is left to the pairs to say whether the query does. */
   private Sides<Relation> terms() {
     return Sides.of(
         side ->
@@ -89,38 +86,25 @@ final class BranchPicks {
                 memory));
   }
 
-  private boolean follow(Sides<Relation> terms, int dimension) {
+  private Method choose(Sides<Relation> terms, int dimension) {
     Distance distance = plan.prefix().distance();
     List<SortKey> keys = plan.prefix().keys();
-    if (distance != null) {
-      return addByDistance(terms, distance, dimension);
-    } else if (dimension < 0) {
-      addRanked(terms.right(), keys);
-      return true;
+    if (distance == null && dimension < 0) {
+      return ranked(terms.right(), keys);
+    } else if (distance == null) {
+      return keyed(
+          KeyedCover.ofDimension(query, matcher),
+          Distance.ofKey(keys.get(0).descending()),
+          null,
+          terms.right(),
+          keys.subList(1, keys.size()));
     }
-    addKeyed(
-        KeyedLayers.ofDimension(query, matcher, memory),
-        Distance.ofKey(keys.get(0).descending()),
-        null,
-        terms.right(),
-        keys.subList(1, keys.size()));
-    return true;
-  }
-
-  private boolean addByDistance(Sides<Relation> terms, Distance distance, int dimension) {
     boolean floating = plan.prefix().terms().left().types().get(0).kind().isFloating();
-    Sides<Column> operands = Sides.of(side -> operand(terms.get(side), floating));
-    List<Supplier<KeyedLayer>> layers =
-        KeyedLayers.of(
-            query,
-            matcher,
-            new KeyedLayers.Key(operands.right(), floating, dimension),
-            distance.absolute() ? operands.left().words() : null,
-            memory);
-    if (layers != null) {
-      addKeyed(layers, distance, operands.left(), terms.right(), plan.prefix().keys());
-    }
-    return layers != null;
+    Column pivots = operand(terms.left(), floating);
+    KeyedCover.Key key = new KeyedCover.Key(operand(terms.right(), floating), floating, dimension);
+    KeyedCover cover =
+        KeyedCover.of(query, matcher, key, distance.absolute() ? pivots.words() : null);
+    return keyed(cover, distance, pivots, terms.right(), keys);
   }
 
   /** The last of some terms, as integers in their order. */
@@ -135,21 +119,15 @@ final class BranchPicks {
     return Column.ofWords(keys, column.nulls());
   }
 
-  private void addKeyed(
-      List<Supplier<KeyedLayer>> layers,
+  private Method keyed(
+      KeyedCover cover,
       Distance distance,
       @Nullable Column pivots,
       Relation terms,
       List<SortKey> tieBreaks) {
-    for (Supplier<KeyedLayer> next : layers) {
-      parts.add(
-          () -> {
-            KeyedLayer keyed = next.get();
-            Supplier<Selection> selection =
-                () -> select(keyed.layer(), lead(keyed, distance, pivots), terms, tieBreaks);
-            return new Part(keyed.layer(), selection, test);
-          });
-    }
+    return new Method(
+        cover.cover(),
+        layer -> select(layer, lead(cover.keyed(layer), distance, pivots), terms, tieBreaks));
   }
 
   private @Nullable Lead lead(KeyedLayer keyed, Distance distance, @Nullable Column pivots) {
@@ -158,14 +136,8 @@ final class BranchPicks {
     return keys == null ? null : new Lead(distance, keys, byRange, keyed.splits());
   }
 
-  private void addRanked(Relation terms, List<SortKey> keys) {
-    Cover cover = matcher.cheapestCover(Side.RIGHT);
-    ranked =
-        new Ranked(
-            cover,
-            layer ->
-                new Part(
-                    layer, () -> select(layer, null, terms, keys), test.after(cover.untested())));
+  private Method ranked(Relation terms, List<SortKey> keys) {
+    return new Method(matcher.cheapestCover(Side.RIGHT), layer -> select(layer, null, terms, keys));
   }
 
   private Selection select(Layer layer, @Nullable Lead lead, Relation terms, List<SortKey> keys) {
@@ -197,29 +169,21 @@ final class BranchPicks {
 
   /** Whether the picks are just the first matches of each left row in this branch. */
   boolean areFinal() {
-    return followsWholeOrder
-        && (ranked == null ? parts.size() == 1 : ranked.cover.hasOneLayerAtMost());
+    return followsWholeOrder && method.cover.hasOneLayerAtMost();
   }
 
   /** The picks of one layer after another. */
   Source open(List<LayerPicks.Output> outputs, List<LayerPicks.Marks> marks) {
-    Function<Part, Source> picks =
-        part ->
-            part.layer.ranges().width() == 0
-                ? new Relation(0).scan(query, part.layer.memory()::close)
-                : new LayerPicks(
-                    query,
-                    part.layer,
-                    part.selection.get(),
-                    plan.cutoff(),
-                    part.test,
-                    outputs,
-                    marks);
-    if (ranked != null) {
-      return Phases.ofLayers(query, ranked.cover, ranked.part.andThen(picks), memory::close);
-    }
-    Phases phases = new Phases(query);
-    phases.addEach(parts, next -> picks.apply(next.get()));
-    return phases.open(0, memory::close);
+    Function<Layer, Source> picks =
+        layer ->
+            new LayerPicks(
+                query,
+                layer,
+                method.kernel.apply(layer),
+                plan.cutoff(),
+                test.after(method.cover.untested()),
+                outputs,
+                marks);
+    return Phases.ofLayers(query, method.cover, picks, memory::close);
   }
 }

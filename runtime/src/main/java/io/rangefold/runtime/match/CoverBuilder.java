@@ -74,6 +74,12 @@ final class CoverBuilder {
     }
   }
 
+  /** Adds the steps for the pairs of a sorted layer of some members that pass some tests. */
+  static void add(Members members, Layer sorted, Tests tests, Cover cover, Refiner.Goal goal) {
+    CoverBuilder builder = new CoverBuilder(members, tests, cover, goal);
+    builder.refine(sorted, builder.parts(members, sorted, tests.axes()));
+  }
+
   /** Ahead of trees of trees, it pays to drop the rows that a single bound rules out. */
   private static Members withinReach(Members all, List<Axis> axes) {
     Members members = all;

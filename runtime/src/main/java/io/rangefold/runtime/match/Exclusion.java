@@ -31,6 +31,19 @@ record Exclusion(Sides<int[]> labels, int count) {
     }
   }
 
+  /** The most rows of one side that are equal to any one row of the other. */
+  int mostFrequent(Side side, int rows, Reservation memory) {
+    int[] counts = memory.zeroedInts(count);
+    int[] own = labels.get(side);
+    int most = 0;
+    for (int row = 0; row < rows; row++) {
+      // The last label is that of the keys which the other side lacks.
+      most = own[row] < 0 || own[row] == count - 1 ? most : Math.max(most, ++counts[own[row]]);
+    }
+    memory.free(counts);
+    return most;
+  }
+
   /** The labels of a layer's rows of one side, by ordinal or by range. */
   int[] arranged(Query query, Layer layer, Side side, Reservation memory) {
     return layer.arrange(query, side, labels.get(side), memory);

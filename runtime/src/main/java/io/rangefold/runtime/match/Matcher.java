@@ -151,15 +151,27 @@ public final class Matcher {
   }
 
   /**
-   * The matching pairs, with others where testing them is cheaper than avoiding them. The match
-   * must have no exclusion.
+   * The matching pairs, with others where testing them is cheaper than avoiding them. The caller
+   * must test the exclusions on every pair.
    */
   public Cover cheapestCover(Side ordered) {
     Cover cover = new Cover();
     Refiner.Goal goal = (layer, tests) -> cover.offer(layer, tests.axes());
     cover.then(
-        regions, region -> CoverBuilder.add(region.members, tests(region), ordered, cover, goal));
+        regions,
+        region ->
+            CoverBuilder.add(
+                region.members, new Tests(region.axes, costlyExclusions()), ordered, cover, goal));
     return cover;
+  }
+
+  /** The exclusions that may refuse a left row too many pairs for testing them to be cheap. */
+  List<Exclusion> costlyExclusions() {
+    int rows = regions.get(0).members.rows(Side.RIGHT);
+    int limit = query.threshold(Threshold.TESTED_EQUAL_ROWS);
+    return exclusions.stream()
+        .filter(each -> each.mostFrequent(Side.RIGHT, rows, memory) > limit)
+        .toList();
   }
 
   /** Flags the rows of a side that have a match. */

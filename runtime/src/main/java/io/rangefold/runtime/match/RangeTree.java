@@ -4,7 +4,6 @@ import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.match.Ranks.Limit;
 import io.rangefold.runtime.memory.Reservation;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -81,19 +80,6 @@ final class RangeTree {
       }
     }
     return walk.peel(walk::descend);
-  }
-
-  /** All the levels for two axes with their keys on one side. Each keeps the order of the first. */
-  static List<Supplier<Layer>> layers(Members members, Axis x, Axis y, Reservation memory) {
-    Query query = members.query();
-    try (Reservation scratch = memory.child()) {
-      Layers layers = new Layers(query, scratch);
-      Ranks ranks = Ranks.of(members, layers.sorted(members, y), y, memory);
-      RangeTree tree = new RangeTree(query, layers.sorted(members, x), ranks, memory);
-      return Collections.nCopies(ranks.bits(), tree.nextLevel()).stream()
-          .flatMap(List::stream)
-          .toList();
-    }
   }
 
   /** The undecided pairs, after which the tree is of no more use. */
