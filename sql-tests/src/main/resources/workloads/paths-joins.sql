@@ -173,3 +173,13 @@ SELECT COUNT(*), SUM(s) FROM (
 CREATE OR REPLACE TABLE a AS SELECT id, a % ${n} AS lo, a % ${n} + b % 50000 - 10 AS hi FROM noise WHERE id <= ${n} / 5;
 CREATE OR REPLACE TABLE t AS SELECT c % ${n} AS k, c % ${n} + a % 100 AS hi FROM noise WHERE id <= ${n} / 5;
 -- without debug.costs=rows_per_inverted_interval=2000000000
+
+-- case fold_shared_windows
+SELECT COUNT(*), SUM((x + y + z + top) % 7) FROM (
+  SELECT a.id, SUM(t.v) FILTER (WHERE t.k > a.k - 1000) AS x, SUM(t.v) FILTER (WHERE t.k > a.k - 100000) AS y, SUM(t.v) AS z,
+    MAX(t.v) FILTER (WHERE t.k > a.k - 100000) + MAX(t.v) AS top
+  FROM a JOIN t ON t.g = a.g AND t.k <= a.k AND t.k > a.k - 500000 GROUP BY a.id) q;
+-- given
+CREATE OR REPLACE TABLE a AS SELECT id, a % 100 AS g, b % 1000000 AS k FROM noise;
+CREATE OR REPLACE TABLE t AS SELECT c % 100 AS g, d % 1000000 AS k, b % 1000 AS v FROM noise;
+-- without debug.costs=sharing_matches=1000

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.type.Layout;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -176,6 +178,17 @@ public final class Column {
       excess |= highs[row] ^ (words[row] >> 63);
     }
     return excess == 0;
+  }
+
+  /** Whether the first so many rows are stored just as those of another column are. */
+  public boolean hasSameWords(Column other, int rows) {
+    return layout() == other.layout()
+        && Objects.equals(dictionary, other.dictionary)
+        && IntStream.range(0, layout().wordsPerRow())
+            .allMatch(word -> Arrays.equals(words(word), 0, rows, other.words(word), 0, rows))
+        && ((nulls == null || other.nulls == null)
+            ? nulls == other.nulls
+            : Arrays.equals(nulls, 0, rows, other.nulls, 0, rows));
   }
 
   /** A column of this layout and dictionary over other arrays. */

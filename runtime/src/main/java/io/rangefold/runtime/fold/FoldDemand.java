@@ -10,9 +10,11 @@ import io.rangefold.runtime.match.Match.Dimension;
 import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Sides;
 import io.rangefold.runtime.range.RangeFold;
+import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.spill.Quota;
 import io.rangefold.runtime.spill.WorkingSet;
 import io.rangefold.runtime.type.DataType;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 
@@ -41,6 +43,18 @@ record FoldDemand(FoldPlan plan) {
   /** What folding all kept rows with one group of the folded side takes for each of them. */
   long bytesPerKeptRow() {
     return of(plan.kept()).bytesPerRow() + of(plan.folded()).bytesPerRow();
+  }
+
+  /** What one fold of some rows holds while its states are read from its structures. */
+  long bytes(Fold fold, Relation kept, Relation folded) {
+    Sides<List<DataType>> arranged = Sides.of(plan.kept(), List.of(), fold.arguments().types());
+    Sides<WorkingSet> matching = JoinDemand.of(arranged, fold.branches()).work();
+    Sides<Relation> rows = Sides.of(plan.kept(), kept, folded);
+    return Arrays.stream(Side.values())
+        .mapToLong(
+            side ->
+                rows.get(side).rows() * matching.get(side).plus(ofFold(fold, side)).bytesPerRow())
+        .sum();
   }
 
   /** The columns that are copied into the order of a layer, or of the folded side's groups. */

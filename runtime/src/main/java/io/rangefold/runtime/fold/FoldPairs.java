@@ -19,6 +19,10 @@ final class FoldPairs {
   private final Relation arguments;
   private final Reservation memory;
   private @Nullable Layer only;
+  private @Nullable Unread unread;
+
+  /** Several layers, none of which has been passed on yet. */
+  private record Unread(Cover cover, Reservation memory) {}
 
   FoldPairs(KeptPiece kept, Fold fold, Relation folded, Reservation memory) {
     this(kept, fold, folded, kept.arguments(fold, folded, memory), null, memory);
@@ -61,24 +65,30 @@ final class FoldPairs {
     return memory;
   }
 
+  /** The layer that holds all the pairs, or null if the data shows that there is not just one. */
+  @Nullable Layer onlyLayer() {
+    if (only == null && unread == null && fold.branches().size() == 1) {
+      Reservation own = memory.child();
+      Cover cover = kept.layers(fold, fold.branches().get(0), folded, own);
+      only = cover.only();
+      unread = only == null ? new Unread(cover, own) : null;
+    }
+    return only;
+  }
+
   /** Passes on each layer that has a pair. A layer and its memory last until the action returns. */
   void forEachLayer(Consumer<Layer> action) {
-    if (only == null && fold.branches().size() > 1) {
+    Layer layer = onlyLayer();
+    Unread layers = unread;
+    if (layers != null) {
+      unread = null;
+      layers.cover.forEach(action);
+      layers.memory.close();
+    } else if (layer == null) {
       kept.forEachLayer(fold, folded, action);
-      return;
-    } else if (only == null) {
-      Reservation own = memory.child();
-      Cover layers = kept.layers(fold, fold.branches().get(0), folded, own);
-      only = layers.only();
-      if (only == null) {
-        layers.forEach(action);
-        own.close();
-        return;
-      }
-    }
-    try (Reservation own = memory.child()) {
-      if (only.ranges().width() > 0) {
-        action.accept(only.with(only.ranges(), own));
+    } else if (layer.ranges().width() > 0) {
+      try (Reservation own = memory.child()) {
+        action.accept(layer.with(layer.ranges(), own));
       }
     }
   }

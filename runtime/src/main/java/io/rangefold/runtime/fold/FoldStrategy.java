@@ -13,6 +13,7 @@ import io.rangefold.runtime.match.Matcher;
 import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Sides;
 import io.rangefold.runtime.tuning.Costs;
+import io.rangefold.runtime.tuning.Threshold;
 import java.util.List;
 import java.util.Optional;
 
@@ -94,6 +95,11 @@ sealed interface FoldStrategy
         && manyLayers
         && Math.min(rows.left(), rows.right()) >= costs.get(FOLD_CACHED_ROWS)
         && !Matcher.leavesFewPairs(costs, keys, rows.left(), rows.right());
+  }
+
+  /** Whether the plan's matches should share their sorts, searches and structures. */
+  static boolean sharesSearches(FoldPlan plan, Costs costs) {
+    return plan.matches().size() >= costs.get(Threshold.SHARING_MATCHES);
   }
 
   private static boolean keptRowsAreFew(FoldFacts facts, Chooser<FoldStrategy> by) {

@@ -13,6 +13,7 @@ import io.rangefold.runtime.match.Cover;
 import io.rangefold.runtime.match.Layer;
 import io.rangefold.runtime.match.Match;
 import io.rangefold.runtime.match.Matcher;
+import io.rangefold.runtime.match.SharedSearches;
 import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Sides;
 import io.rangefold.runtime.match.Terms;
@@ -27,9 +28,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A piece of the kept side in memory, which computes the partials of its rows. If one layer holds
- * every pair, they are read straight from its structures. Otherwise those of each layer are merged
- * into a slot for each kept row.
+ * A piece of the kept side in memory, which computes the partials of its rows. With one part of the
+ * folded side, that is a {@link OnePassFold}. With more, the partials of each are merged into a
+ * slot for each kept row.
  */
 final class KeptPiece {
   final FoldInputs inputs;
@@ -39,6 +40,7 @@ final class KeptPiece {
   final Relation rows;
   final List<Piece> partners;
   final Reservation memory;
+  private @Nullable SharedSearches shared;
 
   /** The group keys of each row, and a label that the rows of a group share. */
   record Groups(Relation keys, Labels labels) {}
@@ -88,25 +90,21 @@ final class KeptPiece {
    */
   Partials fold(
       List<Piece> parts, List<Slots> totals, @Nullable Labels groups, Reservation result) {
-    if (parts.size() == 1 && totals.isEmpty() && plan.matches().size() == 1 && !plan.isHolistic()) {
-      return foldOnlyMatch(parts.get(0), result);
+    if (parts.size() == 1 && totals.isEmpty()) {
+      return new OnePassFold(this, parts.get(0), groups, result).compute();
     }
     List<Slots> slots = plan.folds().stream().map(fold -> newSlots(fold, result)).toList();
     for (Piece part : parts) {
       try (Reservation scratch = result.child()) {
         Relation folded = part.load(scratch);
+        share(folded, scratch.child());
         for (int i = 0; i < slots.size(); i++) {
           try (Reservation own = scratch.child()) {
-            FoldPairs pairs = new FoldPairs(this, plan.folds().get(i), folded, own);
-            merge(pairs, slots.get(i));
-            if (parts.size() == 1) {
-              HolisticInput.fold(pairs, groups, slots.get(i));
-            }
+            merge(new FoldPairs(this, plan.folds().get(i), folded, own), slots.get(i));
           }
         }
-        if (parts.size() > 1) {
-          slots.forEach(Slots::ownText);
-        }
+        stopSharing();
+        slots.forEach(Slots::ownText);
       }
     }
     for (int i = 0; parts.size() > 1 && i < slots.size(); i++) {
@@ -120,31 +118,29 @@ final class KeptPiece {
     return Partials.of(rows.rows(), slots);
   }
 
-  /** Only the data shows how many layers a match has, and a single one needs no slots. */
-  private Partials foldOnlyMatch(Piece part, Reservation result) {
-    Fold fold = plan.folds().get(0);
-    Reservation own = result.child();
-    Relation folded = part.load(own);
-    Relation arguments = arguments(fold, folded, own);
-    Cover layers = layers(fold, inputs.match(), folded, own);
-    Layer only = layers.only();
-    if (only != null) {
-      return fold(fold, only, arguments);
-    }
-    Slots slots = newSlots(fold, result);
-    layers.forEach(layer -> slots.merge(fold(fold, layer, arguments)));
-    own.close();
-    return Partials.of(rows.rows(), List.of(slots));
+  /**
+   * Lets the matches with a relation share their work, if there are several, until told to stop.
+   */
+  @Nullable SharedSearches share(Relation folded, Reservation target) {
+    shared =
+        FoldStrategy.sharesSearches(plan, query.costs())
+            ? new SharedSearches(query, Sides.of(plan.kept(), rows, folded), target)
+            : null;
+    return shared;
   }
 
-  private Slots newSlots(Fold fold, Reservation target) {
+  void stopSharing() {
+    shared = null;
+  }
+
+  Slots newSlots(Fold fold, Reservation target) {
     query.counters().note("layers merged for each kept row");
     return new Slots(query, fold.functions(), rows.rows(), target);
   }
 
-  private void merge(FoldPairs pairs, Slots slots) {
+  void merge(FoldPairs pairs, Slots slots) {
     if (pairs.fold().partials().stream().anyMatch(Partial::merges)) {
-      pairs.forEachLayer(layer -> slots.merge(fold(pairs.fold(), layer, pairs.arguments())));
+      pairs.forEachLayer(layer -> slots.merge(fold(pairs.fold(), layer, pairs.arguments(), null)));
     }
   }
 
@@ -153,7 +149,7 @@ final class KeptPiece {
       Layer layer, Relation folded, Relation arguments, @Nullable Labels groups) {
     Fold fold = plan.folds().get(0);
     if (!fold.isHolistic()) {
-      return fold(fold, layer, arguments);
+      return fold(fold, layer, arguments, null);
     }
     Slots slots = newSlots(fold, layer.memory());
     FoldPairs pairs = new FoldPairs(this, fold, folded, arguments, layer, layer.memory());
@@ -162,9 +158,9 @@ final class KeptPiece {
     return Partials.of(rows.rows(), List.of(slots));
   }
 
-  private Partials fold(Fold fold, Layer layer, Relation arguments) {
+  Partials fold(Fold fold, Layer layer, Relation arguments, @Nullable SharedStructures structures) {
     query.counters().cover(fold.equals(plan.folds().get(0)) ? layer.ranges().width() : 0);
-    return new LayerFold(query, fold, layer, plan.folded(), arguments).compute();
+    return new LayerFold(query, fold, layer, plan.folded(), arguments, structures).compute();
   }
 
   Relation arguments(Fold fold, Relation folded, Reservation target) {
@@ -224,6 +220,8 @@ final class KeptPiece {
   }
 
   Matcher matcher(Match branch, Relation folded, Reservation target) {
-    return inputs.join.matcher(branch, Sides.of(plan.kept(), rows, folded), target);
+    Sides<Relation> both = Sides.of(plan.kept(), rows, folded);
+    SharedSearches searches = shared != null && shared.areOf(both) ? shared : null;
+    return new Matcher(query, branch, both, inputs.join.clustersOf(branch), searches, target);
   }
 }

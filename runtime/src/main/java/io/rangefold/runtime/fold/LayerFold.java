@@ -15,6 +15,7 @@ import io.rangefold.runtime.relation.Relation;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Computes a fold's partials over one layer: forward if the folded side is the ordered one, and
@@ -28,9 +29,20 @@ final class LayerFold {
   private final Side folded;
   private final Relation arguments;
   private final boolean forward;
+  private final @Nullable SharedStructures shared;
   private final Map<Integer, Column> arranged = new HashMap<>();
 
-  LayerFold(Query query, Fold fold, Layer layer, Side folded, Relation arguments) {
+  /**
+   * Takes its structures from those that are shared, if any are given. The layer is then forward.
+   */
+  LayerFold(
+      Query query,
+      Fold fold,
+      Layer layer,
+      Side folded,
+      Relation arguments,
+      @Nullable SharedStructures shared) {
+    this.shared = shared;
     this.query = query;
     this.fold = fold;
     this.layer = layer;
@@ -115,9 +127,11 @@ final class LayerFold {
 
   private Folded fold(Partial partial) {
     boolean counts = partial.function().is(Trait.COUNTS);
-    Column[] columns =
-        (counts ? nullable(partial) : partial.arguments())
-            .stream().map(this::arrange).toArray(Column[]::new);
+    List<Integer> read = counts ? nullable(partial) : partial.arguments();
+    if (shared != null) {
+      return shared.fold(layer, partial.function(), read.stream().map(arguments::column).toList());
+    }
+    Column[] columns = read.stream().map(this::arrange).toArray(Column[]::new);
     return forward
         ? RangeFold.forward(query, partial.function(), columns, layer.ranges(), layer.memory())
         : RangeFold.reverse(query, partial.function(), columns, layer.ranges(), layer.memory());

@@ -46,6 +46,13 @@ final class Slots {
     return new Slots(query, functions, size, function -> function.newAccumulator(memory));
   }
 
+  /** Slots for only those partials of a fold that do not merge. */
+  static Slots holistic(Query query, Fold fold, int size, Reservation memory) {
+    Slots slots = new Slots(query, fold.functions(), 0, memory);
+    fold.holisticSets().forEach(set -> set.forEach(partial -> slots.of(partial).reserve(size)));
+    return slots;
+  }
+
   /** The slots of one aggregate. */
   Accumulator of(int aggregate) {
     return states.get(aggregate);
@@ -105,11 +112,17 @@ final class Slots {
     states.forEach(Accumulator::ownText);
   }
 
+  /** One thread's reader of each aggregate. */
+  List<Folded.Reader> newReaders() {
+    return IntStream.range(0, states.size())
+        .mapToObj(i -> Folded.of(functions.get(i), states.get(i), 0).newReader())
+        .toList();
+  }
+
   Partials.Reader newReader() {
-    Folded.Reader[] readers = new Folded.Reader[states.size()];
-    Arrays.setAll(readers, i -> Folded.of(functions.get(i), states.get(i), 0).newReader());
+    List<Folded.Reader> readers = newReaders();
     return (from, count) ->
-        Arrays.stream(readers).map(reader -> reader.states(from, count)).toArray(Column[][]::new);
+        readers.stream().map(reader -> reader.states(from, count)).toArray(Column[][]::new);
   }
 
   /** A row for each slot, with the states of all the aggregates side by side. */

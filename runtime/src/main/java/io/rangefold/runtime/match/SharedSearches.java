@@ -3,6 +3,7 @@ package io.rangefold.runtime.match;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.memory.Share;
+import io.rangefold.runtime.relation.Relation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -25,6 +26,7 @@ public final class SharedSearches {
   private static final int BYTES_PER_ROW = 40;
 
   private final Query query;
+  private final Sides<Relation> inputs;
   private final Reservation memory;
   private final Map<List<?>, Members> members = new HashMap<>();
   private final Map<Sort, SearchedKeys> sorts = new HashMap<>();
@@ -40,7 +42,8 @@ public final class SharedSearches {
       SearchedKeys keys, int @Nullable [] clusters, long @Nullable [] limits, boolean upper) {}
 
   /** Holds all that it is given until the memory is closed. */
-  public SharedSearches(Query query, Reservation memory) {
+  public SharedSearches(Query query, Sides<Relation> inputs, Reservation memory) {
+    this.inputs = inputs;
     this.query = query;
     this.memory = memory;
   }
@@ -57,7 +60,17 @@ public final class SharedSearches {
   /** Whether memory can be spared for keeping one more sort and its searches. */
   boolean hasRoom(Members among) {
     long rows = (long) among.rows(Side.LEFT) + among.rows(Side.RIGHT);
-    return BYTES_PER_ROW * rows <= query.grant().offer(Share.OPTIONAL);
+    return hasRoom(BYTES_PER_ROW * rows);
+  }
+
+  /** Whether so much more may be held in the same memory, just to save time. */
+  public boolean hasRoom(long bytes) {
+    return memory.bytes() + bytes <= query.grant().offer(Share.OPTIONAL);
+  }
+
+  /** Whether these are the searches of the very relations given. */
+  public boolean areOf(Sides<Relation> relations) {
+    return inputs.equals(relations);
   }
 
   /** The rows that the equalities and guards of a match leave. */

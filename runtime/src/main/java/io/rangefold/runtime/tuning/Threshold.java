@@ -190,6 +190,10 @@ public enum Threshold {
 
   /** A side of fewer rows is held, sorted and given slots within the cache, by any method. */
   FOLD_CACHED_ROWS(onePer(128), 1),
+  /**
+   * A plan with this many matches keeps the sorts, searches and structures of each for the rest.
+   */
+  SHARING_MATCHES(2, 1),
   /** Up to this many rows on one side, a pass over the other for each costs less than a sort. */
   FEW_BUILD_ROWS(4, 0),
   /** Each thread has a state for each key, which pays if a key has this many folded rows. */
