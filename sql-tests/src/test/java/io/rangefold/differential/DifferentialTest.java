@@ -50,6 +50,13 @@ class DifferentialTest {
   }
 
   @Test
+  void manyWindowsOfOneJoinAgree() throws SQLException {
+    run(
+        Integer.getInteger("queries", 200),
+        (engines, dice) -> fault(engines, dice, new FeatureQueries(dice).query()));
+  }
+
+  @Test
   void argumentsOfBothSidesAgree() throws SQLException {
     run(
         Integer.getInteger("queries", 300),

@@ -71,7 +71,12 @@ final class FoldPairs {
       Reservation own = memory.child();
       Cover cover = kept.layers(fold, fold.branches().get(0), folded, own);
       only = cover.only();
-      unread = only == null ? new Unread(cover, own) : null;
+      if (only == null) {
+        unread = new Unread(cover, own);
+      } else if (kept.shares(only)) {
+        only = only.with(only.ranges(), memory.child());
+        own.close();
+      }
     }
     return only;
   }

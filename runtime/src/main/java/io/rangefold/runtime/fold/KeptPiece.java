@@ -129,6 +129,11 @@ final class KeptPiece {
     return shared;
   }
 
+  /** Whether a layer has no array of its own, and so outlasts its match. */
+  boolean shares(Layer layer) {
+    return shared != null && shared.holds(layer);
+  }
+
   void stopSharing() {
     shared = null;
   }

@@ -57,6 +57,12 @@ public final class SharedSearches {
         .reduce(layer.ranges().end(), Math::max);
   }
 
+  /** Whether a layer consists of a shared order and two shared searches. */
+  public boolean holds(Layer layer) {
+    return searches.containsValue(layer.ranges().starts())
+        && searches.containsValue(layer.ranges().ends());
+  }
+
   /** Whether memory can be spared for keeping one more sort and its searches. */
   boolean hasRoom(Members among) {
     long rows = (long) among.rows(Side.LEFT) + among.rows(Side.RIGHT);
