@@ -1,11 +1,13 @@
 package io.rangefold.lowering;
 
 import io.rangefold.runtime.aggregate.AggregateFunction;
+import io.rangefold.runtime.aggregate.Quantile;
 import io.rangefold.runtime.exec.Condition;
 import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.type.DataType;
 import java.math.BigDecimal;
 import java.util.List;
+import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlAggFunction;
@@ -29,6 +31,11 @@ public interface ExpressionHost {
 
   /** The function of an aggregate whose partial results merge. */
   AggregateFunction aggregate(SqlAggFunction function, List<DataType> arguments, RelDataType type);
+
+  /** The function of a quantile. Only a host that claims our meaning for quantiles is asked. */
+  default Quantile quantile(AggregateCall call, DataType argument) {
+    throw new UnsupportedOperationException(call.getAggregation() + " cannot be folded");
+  }
 
   /** A test that is TRUE where this one raises a data error, and otherwise the same. */
   RexNode unlessFails(RexNode test);

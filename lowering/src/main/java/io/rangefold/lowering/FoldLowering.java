@@ -7,6 +7,8 @@ import io.rangefold.planner.fold.RangeAggregateJoin;
 import io.rangefold.planner.plan.AggregateTrait;
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.runtime.aggregate.AggregateFunction;
+import io.rangefold.runtime.aggregate.Choice;
+import io.rangefold.runtime.aggregate.Quantile;
 import io.rangefold.runtime.description.FoldDescription;
 import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.fold.DistinctFold;
@@ -63,6 +65,7 @@ final class FoldLowering {
             keptTerms(),
             measures,
             folding.needsFoldedRow(),
+            folding.countedAlone().stream().map(BranchLowering::side).toList(),
             Sides.of(
                 side ->
                     branches.projection(side, kind.keepsUnmatched(side) ? aloneTerms : List.of())),
@@ -90,6 +93,12 @@ final class FoldLowering {
     List<FoldPlan.Partial> partials = new ArrayList<>();
     for (Folding.Partial partial : fold.partials()) {
       List<RexNode> own = partial.distinct() ? grouped(partial.arguments()) : partial.arguments();
+      if (partial.quantile() != null) {
+        partials.add(
+            new QuantileLowering(host, branches, kept)
+                .partial(partial.quantile(), own, placesOf(own, arguments)));
+        continue;
+      }
       AggregateFunction function = function(partial.function(), own, partial.type());
       partials.add(
           new FoldPlan.Partial(
@@ -125,8 +134,15 @@ final class FoldLowering {
     AggregateCall call = measure.call();
     boolean distinct = call.isDistinct() && !AggregateTrait.IDEMPOTENT.holdsFor(call);
     List<RexNode> arguments = distinct ? grouped(measure.arguments()) : measure.arguments();
-    AggregateFunction function = function(call.getAggregation(), arguments, call.getType());
-    return new FoldPlan.Measure(function, parts, placesOf(arguments, aloneTerms));
+    Quantile quantile =
+        AggregateTrait.QUANTILE.holdsFor(call)
+            ? host.quantile(call, host.type(arguments.get(0).getType()))
+            : null;
+    AggregateFunction function =
+        quantile != null
+            ? Choice.anyValue(quantile.resultType())
+            : function(call.getAggregation(), arguments, call.getType());
+    return new FoldPlan.Measure(function, parts, placesOf(arguments, aloneTerms), quantile);
   }
 
   /** The terms run over the kept row's own fields, followed by the exposed partials. */

@@ -64,6 +64,13 @@ class DifferentialTest {
   }
 
   @Test
+  void quantilesOverJoinsAgree() throws SQLException {
+    run(
+        Integer.getInteger("queries", 300),
+        (engines, dice) -> fault(engines, dice, new QuantileQueries(dice).query()));
+  }
+
+  @Test
   void joinsThatEmitRowsAgree() throws SQLException {
     run(
         Integer.getInteger("queries", 600),

@@ -51,8 +51,9 @@ class OperatorMethodsTest {
           radix sort; SELECT id FROM t ORDER BY sparse
           rank filter; SELECT id FROM t QUALIFY RANK() OVER (PARTITION BY k ORDER BY sparse) = 1
           hashed partition keys; SELECT RANK() OVER (PARTITION BY s || id ORDER BY k) FROM t
-          sliding ranks; SELECT MEDIAN(k) OVER (ORDER BY id ROWS 50 PRECEDING) FROM t
-          each frame visited; SELECT MEDIAN(k) OVER (ORDER BY id ROWS 2 PRECEDING) FROM t
+          wavelet matrix; SELECT MEDIAN(k) OVER (ORDER BY id ROWS 50 PRECEDING) FROM t
+          quickselect in each range; SELECT MEDIAN(k) OVER (ORDER BY id ROWS 2 PRECEDING) FROM t
+          each frame visited; SELECT MODE(k) OVER (ORDER BY id ROWS 2 PRECEDING) FROM t
           prefix sums; SELECT SUM(k) OVER (ORDER BY id ROWS 50 PRECEDING) FROM t
           table of extremes; SELECT MAX(k) OVER (ORDER BY id ROWS 50 PRECEDING) FROM t
           end of each range; SELECT LAST(s ORDER BY run DESC) OVER (ORDER BY id ROWS 50 PRECEDING) FROM t

@@ -105,6 +105,8 @@ class TouchedElementsTest {
         FIRST(b.s ORDER BY b.k), LAST(b.v ORDER BY b.y DESC, b.id), ANY_VALUE(b.until ORDER BY b.s), ARG_MAX(b.s, (b.d, b.x))
         FIRST(b.v - a.v ORDER BY a.g, a.ts - b.ts, b.id), ARG_MIN(b.x / a.id, b.y - a.y), SUM(b.v ORDER BY b.y)
         SUM(120 % (b.k - 99999))
+        MEDIAN(b.x), PERCENTILE_DISC(0.9) WITHIN GROUP (ORDER BY b.s DESC), MEDIAN(b.v) FILTER (WHERE b.g = 1)
+        MEDIAN(b.ts - a.ts), QUANTILE_CONT(a.x - b.x, 0.9), MEDIAN(EXTRACT(EPOCH FROM a.ts - b.ts) / 60)
         """
         .lines()
         .flatMap(
@@ -135,6 +137,12 @@ class TouchedElementsTest {
         SELECT a.g, b.g, SUM(a.v * b.v) FROM a JOIN b ON b.k < a.k GROUP BY a.g, b.g
         SELECT a.g, SUM(b.v), COUNT(DISTINCT b.v) FROM a JOIN b ON b.k < a.k GROUP BY a.g
         SELECT COUNT(*), SUM(b.v) FROM a JOIN b ON b.k < a.k
+        SELECT a.id, MEDIAN(b.v) FROM a JOIN b ON a.lo <= b.hi AND b.lo <= a.hi GROUP BY a.id
+        SELECT a.id, MEDIAN(b.v) FROM a FULL JOIN b ON b.k BETWEEN a.lo AND a.hi GROUP BY a.id
+        SELECT a.id, MEDIAN(b.v) FROM a JOIN b ON b.k > a.k AND b.y <= a.y GROUP BY a.id
+        SELECT a.g, MEDIAN(b.v), MEDIAN(a.x) FROM a JOIN b ON b.k NOT BETWEEN a.lo AND a.hi GROUP BY a.g
+        SELECT a.g, b.g, MEDIAN(b.v) FILTER (WHERE b.k > a.lo) FROM a JOIN b ON b.k < a.hi GROUP BY a.g, b.g
+        SELECT id, (SELECT QUANTILE_CONT(v, 0.9) FROM b WHERE b.k < a.k), (SELECT MEDIAN(a.k - b.k) FROM b WHERE b.y < a.y) FROM a
         SELECT a.id, SUM(b.v) FROM a JOIN b ON a.g = b.g GROUP BY a.id
         SELECT x.name, SUM(b.v * y.rate) FROM a JOIN b ON b.k < a.k JOIN rates x ON x.g = a.g JOIN rates y ON y.g = b.g GROUP BY x.name
         SELECT r.name, SUM(b.v) FROM rates r JOIN a ON a.g = r.g JOIN b ON b.k < a.k GROUP BY r.name

@@ -7,6 +7,7 @@ import static io.rangefold.planner.plan.AggregateTrait.LINEAR;
 import static io.rangefold.planner.plan.AggregateTrait.MAXIMUM;
 import static io.rangefold.planner.plan.AggregateTrait.MERGES;
 import static io.rangefold.planner.plan.AggregateTrait.MINIMUM;
+import static io.rangefold.planner.plan.AggregateTrait.QUANTILE;
 
 import io.rangefold.planner.condition.Addend;
 import io.rangefold.planner.condition.Branch;
@@ -37,6 +38,7 @@ import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
 
 /** Takes one aggregate call apart into parts that each need only one side at a time. */
 final class CallDecomposer {
@@ -50,6 +52,7 @@ final class CallDecomposer {
   private final Folding.Split split;
   private final List<Part> parts = new ArrayList<>();
   private int armsLeft = MAX_ARMS;
+  private @Nullable QuantileDecomposer quantile;
 
   /** The pairs of a fold whose folded rows pass some tests. */
   private record Selection(int pairSet, List<RexNode> tests) {}
@@ -74,15 +77,19 @@ final class CallDecomposer {
 
   /** The parts of the call over the pairs that pass its filter. */
   List<Part> of(List<RexNode> filter, List<RexNode> arguments) throws NotFoldable {
-    if (!MERGES.holdsFor(call)) {
+    if (QUANTILE.holdsFor(call)) {
+      quantile = QuantileDecomposer.of(scope, kept, call, arguments);
+    } else if (!MERGES.holdsFor(call)) {
       throw new NotFoldable(function + ", whose partial results do not merge");
     } else if (!call.getCollation().getFieldCollations().isEmpty()) {
       throw new NotFoldable(function + " with ORDER BY");
     }
     NotFoldable.ifVolatile(Expressions.concat(filter, arguments), "an argument of " + function);
-    add(filter, arguments);
+    add(filter, quantile == null ? arguments : arguments.subList(0, 1));
     if (countsDistinct(call) && parts.size() > 1) {
       throw new NotFoldable(function + "(DISTINCT) of a CASE over both sides");
+    } else if (quantile != null && parts.size() > 1) {
+      throw mixed();
     }
     return parts;
   }
@@ -113,7 +120,10 @@ final class CallDecomposer {
     boolean readsKept = arguments.stream().anyMatch(argument -> scope.reads(argument, kept));
     boolean readsFolded =
         arguments.stream().anyMatch(argument -> scope.reads(argument, kept.other()));
-    if (countsDistinct(call)) {
+    if (quantile != null) {
+      Partial partial = quantile.partial(partials.pairWidth(), tests, arguments.get(0), split);
+      parts.add(whole(selection, partials.add(selection.pairSet, partial)));
+    } else if (countsDistinct(call)) {
       parts.add(distinct(selection, arguments, readsKept));
     } else if (arguments.isEmpty()) {
       parts.add(whole(selection, partials.count(selection.pairSet, tests)));

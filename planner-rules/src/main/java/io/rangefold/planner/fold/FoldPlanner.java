@@ -1,5 +1,7 @@
 package io.rangefold.planner.fold;
 
+import static io.rangefold.planner.plan.AggregateTrait.QUANTILE;
+
 import io.rangefold.planner.condition.DisjointForm;
 import io.rangefold.planner.condition.JoinScope;
 import io.rangefold.planner.condition.JoinSide;
@@ -8,12 +10,15 @@ import io.rangefold.planner.fold.Folding.Repetition;
 import io.rangefold.planner.join.PairJoin;
 import io.rangefold.planner.plan.Expressions;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.calcite.plan.Strong;
+import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
@@ -81,7 +86,8 @@ final class FoldPlanner {
           !preserves(kept.other())
               && folding.split().doubles().isEmpty()
               && folding.pairSets().size() == 1
-              && folding.pairSets().get(0).partials().stream().noneMatch(Folding.Partial::distinct);
+              && folding.pairSets().get(0).partials().stream()
+                  .noneMatch(Folding.Partial::isHolistic);
       return streams ? assemble(folding, query.planner().plan(join, null)) : null;
     } catch (NotFoldable reason) {
       return null;
@@ -104,29 +110,67 @@ final class FoldPlanner {
       checkMeaning(call, Expressions.concat(filter, arguments));
       List<Folding.Part> parts =
           new CallDecomposer(scope, kept, partials, call, split).of(filter, arguments);
-      List<RexNode> given =
-          arguments.isEmpty() && call.hasFilter()
-              ? List.of(scope.rex().makeLiteral(true))
-              : arguments;
-      Measure measure =
-          new Measure(
-              call, given.stream().map(argument -> scope.onlyIf(filter, argument)).toList(), parts);
-      if (CallDecomposer.countsDistinct(call)
-          && (preserves(kept.other())
-              || (preserves(kept) && !isNullWithout(kept.other(), arguments.get(0))))) {
-        throw new NotFoldable("COUNT(DISTINCT) that counts unmatched rows");
-      }
-      measures.add(measure);
+      measures.add(new Measure(call, filtered(call, filter, arguments), parts));
+    }
+    List<RexNode> keptKeys = keys.stream().filter(key -> scope.isWithin(key, kept)).toList();
+    List<JoinSide> countedAlone =
+        Arrays.stream(JoinSide.values())
+            .filter(side -> measures.stream().anyMatch(measure -> countsAlone(side, measure)))
+            .toList();
+    if (keptKeys.isEmpty()) {
+      checkOneGroup(partials, countedAlone);
     }
     return new Folding(
         kept,
-        keys.stream().filter(key -> scope.isWithin(key, kept)).toList(),
+        keptKeys,
         keys.stream().filter(key -> !scope.isWithin(key, kept)).toList(),
         partials.all(),
         partials.exposed(),
         measures,
-        measures.stream().allMatch(measure -> isNullWithout(kept.other(), measure.arguments())),
+        measures.stream().allMatch(measure -> isNullWithout(kept.other(), values(measure))),
+        countedAlone,
         split);
+  }
+
+  /** The arguments of a call, whose values are NULL where its filter is not TRUE. */
+  private List<RexNode> filtered(
+      AggregateCall call, List<RexNode> filter, List<RexNode> arguments) {
+    if (arguments.isEmpty() && call.hasFilter()) {
+      return List.of(scope.onlyIf(filter, scope.rex().makeLiteral(true)));
+    }
+    return IntStream.range(0, arguments.size())
+        .mapToObj(
+            i ->
+                i > 0 && QUANTILE.holdsFor(call)
+                    ? arguments.get(i)
+                    : scope.onlyIf(filter, arguments.get(i)))
+        .toList();
+  }
+
+  /** The arguments without the fraction of a quantile. */
+  private static List<RexNode> values(Measure measure) {
+    return QUANTILE.holdsFor(measure.call())
+        ? measure.arguments().subList(0, 1)
+        : measure.arguments();
+  }
+
+  private boolean countsAlone(JoinSide side, Measure measure) {
+    return preserves(side)
+        && (QUANTILE.holdsFor(measure.call()) || CallDecomposer.countsDistinct(measure.call()))
+        && !isNullWithout(side.other(), values(measure));
+  }
+
+  /** Refuses what needs groups of single rows, where all the kept rows are one group. */
+  private static void checkOneGroup(PartialCollector partials, List<JoinSide> countedAlone)
+      throws NotFoldable {
+    if (!countedAlone.isEmpty()) {
+      throw new NotFoldable("a quantile or DISTINCT of both matched and unmatched rows");
+    } else if (partials.all().stream()
+        .flatMap(set -> set.partials().stream())
+        .map(Folding.Partial::quantile)
+        .anyMatch(quantile -> quantile != null && quantile.value() instanceof Folding.Shift)) {
+      throw new NotFoldable("a quantile over both sides, in groups of many rows of each");
+    }
   }
 
   private void checkMeaning(AggregateCall call, List<RexNode> values) throws NotFoldable {
@@ -174,8 +218,18 @@ final class FoldPlanner {
     for (AggregateCall call : aggregate.getAggCallList()) {
       List<Integer> arguments =
           call.getArgList().stream().map(column -> append(columns.get(column), projected)).toList();
+      List<RelFieldCollation> order = new ArrayList<>();
+      for (RelFieldCollation key : call.getCollation().getFieldCollations()) {
+        int argument = call.getArgList().indexOf(key.getFieldIndex());
+        order.add(
+            key.withFieldIndex(
+                argument >= 0
+                    ? arguments.get(argument)
+                    : append(columns.get(key.getFieldIndex()), projected)));
+      }
       calls.add(
           call.withArgList(arguments)
+              .withCollation(RelCollations.of(order))
               .withFilter(call.hasFilter() ? append(columns.get(call.filterArg), projected) : -1));
     }
     List<String> names = aggregate.getRowType().getFieldNames();

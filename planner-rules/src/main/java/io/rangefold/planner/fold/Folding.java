@@ -7,6 +7,7 @@ import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlAggFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An aggregate over a join, taken apart by side. Expressions are over the fields of both inputs,
@@ -16,6 +17,7 @@ import org.apache.calcite.sql.SqlAggFunction;
  * @param pairSets the first has the join's own condition; the others add that of a FILTER or CASE
  * @param exposed the counts, extremes and values of chosen rows that terms of the kept side read
  * @param needsFoldedRow whether every measure has arguments, all NULL without a folded row
+ * @param countedAlone the preserved sides whose unmatched rows give a holistic measure a value
  */
 public record Folding(
     JoinSide kept,
@@ -25,6 +27,7 @@ public record Folding(
     List<Exposed> exposed,
     List<Measure> measures,
     boolean needsFoldedRow,
+    List<JoinSide> countedAlone,
     Split split) {
 
   /**
@@ -40,7 +43,41 @@ public record Folding(
 
   /** An aggregate of the folded side. */
   public record Partial(
-      SqlAggFunction function, List<RexNode> arguments, RelDataType type, boolean distinct) {}
+      SqlAggFunction function,
+      List<RexNode> arguments,
+      RelDataType type,
+      boolean distinct,
+      @Nullable Quantile quantile) {
+    public Partial(
+        SqlAggFunction function, List<RexNode> arguments, RelDataType type, boolean distinct) {
+      this(function, arguments, type, distinct, null);
+    }
+
+    /** Whether it needs all the pairs of a group at once. */
+    public boolean isHolistic() {
+      return distinct || quantile != null;
+    }
+  }
+
+  /**
+   * The rest of a partial that is a quantile.
+   *
+   * @param fraction over the kept side; null for the median
+   * @param value null if the quantile is of the partial's own argument
+   */
+  public record Quantile(
+      AggregateCall call, @Nullable RexNode fraction, @Nullable QuantileValue value) {}
+
+  public sealed interface QuantileValue {}
+
+  /**
+   * A value of the kept side, which counts for the pairs in which the partial's argument is not
+   * NULL.
+   */
+  public record KeptValue(RexNode value) implements QuantileValue {}
+
+  /** An argument that rises or falls with the partial's, which is the field after both inputs'. */
+  public record Shift(RexNode argument, boolean falls) implements QuantileValue {}
 
   public record Exposed(int pairSet, int partial, int column, RelDataType type) {}
 

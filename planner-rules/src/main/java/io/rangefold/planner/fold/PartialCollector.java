@@ -86,9 +86,13 @@ final class PartialCollector {
 
   /** Lets them read a column of a partial's state. */
   RexNode expose(int pairSet, int partial, int column, RelDataType type) {
-    int inputs = scope.leftWidth() + join.getRight().getRowType().getFieldCount();
     return new RexInputRef(
-        inputs + placeOf(new Exposed(pairSet, partial, column, type), exposed), type);
+        pairWidth() + placeOf(new Exposed(pairSet, partial, column, type), exposed), type);
+  }
+
+  /** The number of fields of both inputs. */
+  int pairWidth() {
+    return scope.leftWidth() + join.getRight().getRowType().getFieldCount();
   }
 
   static <T> int placeOf(T item, List<T> items) {

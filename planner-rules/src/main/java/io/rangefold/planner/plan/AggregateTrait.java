@@ -24,6 +24,8 @@ public enum AggregateTrait {
   MINIMUM,
   /** The result is the greatest value of the only argument. */
   MAXIMUM,
+  /** The result lies at a fraction, the second argument if any, of the first's sorted values. */
+  QUANTILE,
   /** Without an ORDER BY of its own, it sees rows in the order of a sorted input. */
   ORDER_SENSITIVE,
   /** Ordinary values can make it fail. */

@@ -126,7 +126,7 @@ class RangeAggregateRuleTest {
         a distinct count over two ranges | SELECT COUNT(DISTINCT b.k) FROM a JOIN b ON a.x <> b.x
           COUNT(DISTINCT) over more than one range
         a distinct count of unmatched rows | SELECT COUNT(DISTINCT b.k) FROM a RIGHT JOIN b ON a.x < b.x
-          COUNT(DISTINCT) that counts unmatched rows
+          a quantile or DISTINCT of both matched and unmatched rows
         a distinct count of a CASE | SELECT COUNT(DISTINCT CASE WHEN b.id < a.id THEN b.k ELSE b.y END) FROM a JOIN b ON a.k = b.k
           COUNT(DISTINCT) of a CASE over both sides
         """);

@@ -25,9 +25,15 @@ final class Interpolation {
 
   /** Adds the value that lies a share of the way from one row's to another's, which is no less. */
   static void add(
-      DataType type, Column values, int lower, int upper, double share, ColumnBuilder results) {
-    long low = values.words()[lower];
-    long high = values.words()[upper];
+      DataType type,
+      Column lows,
+      int lower,
+      Column highs,
+      int upper,
+      double share,
+      ColumnBuilder results) {
+    long low = lows.words()[lower];
+    long high = highs.words()[upper];
     switch (type.kind()) {
       case DATE ->
           results.addWord(betweenTimes(Timestamps.ofDate(low), Timestamps.ofDate(high), share));
@@ -35,13 +41,13 @@ final class Interpolation {
           results.addWord(betweenTimes(low, high, share));
       case INTERVAL ->
           addInterval(
-              Interval.ofWords(values.highs()[lower], low),
-              Interval.ofWords(values.highs()[upper], high),
+              Interval.ofWords(lows.highs()[lower], low),
+              Interval.ofWords(highs.highs()[upper], high),
               share,
               results);
       case TINYINT, SMALLINT, INTEGER, BIGINT, REAL, DOUBLE, DECIMAL -> {
-        double from = AsDoubles.get(type, values, lower);
-        double to = AsDoubles.get(type, values, upper);
+        double from = AsDoubles.get(type, lows, lower);
+        double to = AsDoubles.get(type, highs, upper);
         results.addWord(Double.doubleToRawLongBits(between(from, to, share)));
       }
       default -> throw new IllegalStateException("Cannot interpolate " + type);

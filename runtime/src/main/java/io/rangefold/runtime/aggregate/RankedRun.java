@@ -19,7 +19,7 @@ import java.util.function.Supplier;
  * One thread's copy of the values of a run, less the NULLs. It holds them as ranks: integers that
  * are equal and ordered as the values are, whatever their type.
  */
-final class RankedRun {
+public final class RankedRun {
 
   private final Query query;
   private final Column values;
@@ -37,12 +37,14 @@ final class RankedRun {
   }
 
   /** Ranks a relation's first column once, for the runs of all threads. */
-  static Supplier<RankedRun> over(Query query, Relation rows, DataType type, Reservation memory) {
+  public static Supplier<RankedRun> over(
+      Query query, Relation rows, DataType type, Reservation memory) {
     long[] rankOfRow = ranks(query, rows, type, memory);
     return () -> new RankedRun(query, rows.column(0), rankOfRow, memory);
   }
 
-  private static long[] ranks(Query query, Relation rows, DataType type, Reservation memory) {
+  /** The rank of each row of a relation's first column. */
+  public static long[] ranks(Query query, Relation rows, DataType type, Reservation memory) {
     long[] words = rows.column(0).words();
     if (type.isIntegerWord()) {
       return words;
@@ -55,7 +57,7 @@ final class RankedRun {
   }
 
   /** Takes up a run, and returns the number of its values. */
-  int load(int[] rows, int from, int to) {
+  public int load(int[] rows, int from, int to) {
     if (ranks.length < to - from) {
       memory.free(ranks);
       ranks = memory.longs(Math.max(to - from, ranks.length + ranks.length / 2));
@@ -70,7 +72,7 @@ final class RankedRun {
   }
 
   /** The first row from {@code rows[from]} on that has a rank of the run. */
-  int rowOf(long rank, int[] rows, int from) {
+  public int rowOf(long rank, int[] rows, int from) {
     int i = from;
     while (rankOfRow[rows[i]] != rank || values.isNull(rows[i])) {
       i++;
@@ -79,7 +81,7 @@ final class RankedRun {
   }
 
   /** The rank at an index of the sorted run, by quickselect: in linear time, on average. */
-  long select(int index) {
+  public long select(int index) {
     int from = 0;
     int to = size;
     while (to - from > 1) {
@@ -98,7 +100,7 @@ final class RankedRun {
   }
 
   /** The rank after that at an index which was just selected. */
-  long next(int index) {
+  public long next(int index) {
     long least = Long.MAX_VALUE;
     for (int i = index + 1; i < size; i++) {
       least = Math.min(least, ranks[i]);

@@ -22,6 +22,8 @@ public enum Trait {
   MINIMUM,
   /** The result is the greatest value of the only argument. */
   MAXIMUM,
+  /** The result lies at a fraction, the second argument if any, of the first's sorted values. */
+  QUANTILE,
   /** Without an ORDER BY of its own, it sees rows in the order of a sorted input. */
   ORDER_SENSITIVE,
   /** {@code f(p) WITHIN GROUP (ORDER BY x)} is another way to write {@code f(x, p)}. */

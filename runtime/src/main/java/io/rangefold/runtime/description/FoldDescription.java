@@ -4,6 +4,7 @@ import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.filter.Project;
 import io.rangefold.runtime.fold.FoldPlan;
+import io.rangefold.runtime.fold.PairGrouping;
 import io.rangefold.runtime.fold.RangeAggregateJoinOperator;
 import io.rangefold.runtime.match.Sides;
 import java.io.Serializable;

@@ -183,6 +183,10 @@ final class FoldInputs {
   }
 
   private FoldFacts.Both measurePieces() {
+    String obstacle = new WholeGroups(this, pieces()).obstacle();
+    if (obstacle != null) {
+      return FoldFacts.Both.blocked(obstacle);
+    }
     presort();
     Piece first = pieces().all().get(plan.kept()).get(0);
     List<Piece> partners = pieces().partners(plan.kept(), first);

@@ -1,6 +1,7 @@
 package io.rangefold.runtime.fold;
 
 import io.rangefold.runtime.aggregate.AggregateFunction;
+import io.rangefold.runtime.aggregate.Quantile;
 import io.rangefold.runtime.aggregate.Trait;
 import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.join.JoinKind;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param folds the first has the join's own condition; the others add that of a FILTER or CASE
  * @param keys the group keys over a row of each side
  * @param needsFoldedRow whether an unmatched kept row adds nothing to any measure
+ * @param countedAlone the preserved sides whose unmatched rows give a holistic measure a value
  * @param alone over an unmatched row of a preserved side: the kept keys, the folded keys, and the
  *     measures' arguments
  * @param splitDoubles over each side: the doubles that must be moderate for the plan to be right
@@ -39,6 +41,7 @@ public record FoldPlan(
     KeptTerms keptTerms,
     List<Measure> measures,
     boolean needsFoldedRow,
+    List<Side> countedAlone,
     Sides<Projection> alone,
     Sides<Projection> splitDoubles,
     @Nullable Sides<Projection> splitDates)
@@ -116,8 +119,13 @@ public record FoldPlan(
    * An aggregate of the query, whose state is the merge of its parts', which share no pair.
    *
    * @param aloneArguments outputs of {@link FoldPlan#alone}
+   * @param quantile what the arguments are for, if the function merely picks a group's result
    */
-  public record Measure(AggregateFunction function, List<Part> parts, List<Integer> aloneArguments)
+  public record Measure(
+      AggregateFunction function,
+      List<Part> parts,
+      List<Integer> aloneArguments,
+      @Nullable Quantile quantile)
       implements Serializable {
     /** Whether this is the very first partial, which counts all pairs. */
     boolean countsPairs() {

@@ -64,7 +64,7 @@ final class FoldedSplit implements AutoCloseable {
           Relation rows = piece.load(own);
           return beside(rows, keysOf.apply(rows, own)).scan(query, own::close);
         });
-    query.counters().note("the folded side partitioned by value");
+
     try (BatchStore all =
         BatchStore.split(query, keyed.open(0, () -> {}), types, 1, () -> Router.SINGLE)) {
       split(all.rows());
@@ -87,6 +87,7 @@ final class FoldedSplit implements AutoCloseable {
     if (rows.rows() == 0) {
       return;
     }
+    query.counters().note("the folded side partitioned by value");
     BatchStore store = RangeSplit.split(query, keys, quota, rows);
     stores.add(store);
     for (int first = 0, end = 1; first < store.partitions(); first = end++) {

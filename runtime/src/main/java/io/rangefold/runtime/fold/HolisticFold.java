@@ -3,6 +3,7 @@ package io.rangefold.runtime.fold;
 import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.spill.WorkingSet;
 import java.io.Serializable;
+import java.util.List;
 
 /**
  * Computes partials whose results over two sets of pairs do not give the result over both, such as
@@ -20,4 +21,9 @@ public interface HolisticFold extends Serializable {
 
   /** What {@link #fold} allocates for each row of a side, beyond the layers and the slots. */
   WorkingSet workingSet(FoldPlan.Fold fold, Side side, Side kept);
+
+  /** The columns of the kept side on which the rows of a group must agree for this to be right. */
+  default List<Integer> sharedColumns() {
+    return List.of();
+  }
 }

@@ -95,7 +95,18 @@ public record HolisticInput(
   }
 
   private void run() {
-    targets.get(0).partial.requireHolistic().fold(this);
+    if (kept.rows.rows() > 0) {
+      targets.get(0).partial.requireHolistic().fold(this);
+    }
+  }
+
+  /** The same input, with other memory to work in. */
+  HolisticInput within(Reservation scratch) {
+    return new HolisticInput(kept, fold, groups, targets, parts, scratch);
+  }
+
+  int groupCount() {
+    return groups == null ? kept.rows.rows() : groups.count();
   }
 
   Query query() {

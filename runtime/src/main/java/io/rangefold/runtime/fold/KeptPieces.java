@@ -1,7 +1,10 @@
 package io.rangefold.runtime.fold;
 
 import io.rangefold.runtime.exec.ColumnFacts;
+import io.rangefold.runtime.exec.OpenedOperator;
+import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.filter.Project;
 import io.rangefold.runtime.join.InputColumn;
 import io.rangefold.runtime.join.JoinShape;
 import io.rangefold.runtime.join.Phases;
@@ -36,8 +39,12 @@ final class KeptPieces {
           return fold.apply(kept);
         });
     for (Side side : Side.values()) {
-      if (plan.kind().keepsUnmatched(side)) {
-        phases.addEach(pieces.all().get(side), piece -> unmatched(inputs, side, piece));
+      if (plan.countedAlone().contains(side)) {
+        phases.add(() -> groupUnmatched(inputs, side, pieces.all().get(side)));
+      } else if (plan.kind().keepsUnmatched(side)) {
+        phases.addEach(
+            pieces.all().get(side),
+            piece -> new UnmatchedRows(inputs.query, unmatched(inputs, side, piece), plan, side));
       }
     }
     List<ColumnFacts> facts =
@@ -45,6 +52,17 @@ final class KeptPieces {
             .map(key -> plan.hasFoldedKeys() ? key.repeated() : key)
             .toList();
     return pieces.open(phases, pieces.rows(plan.kept()), facts, inputs.join);
+  }
+
+  /** {@link WholeGroups} has made sure that these rows share no group with others. */
+  private static Source groupUnmatched(FoldInputs inputs, Side side, List<Piece> pieces) {
+    Phases rows = new Phases(inputs.query);
+    rows.addEach(pieces, piece -> unmatched(inputs, side, piece));
+    Operator opened =
+        new OpenedOperator(inputs.join.shape().inputs().get(side), rows.open(0, () -> {}));
+    return new PairGrouping(inputs.plan)
+        .states(Project.of(opened, inputs.plan.alone().get(side)))
+        .open(inputs.query);
   }
 
   private static Source unmatched(FoldInputs inputs, Side side, Piece piece) {
@@ -58,9 +76,7 @@ final class KeptPieces {
         IntStream.range(0, join.inputs().get(side).size())
             .mapToObj(i -> new InputColumn(side, i))
             .toList();
-    Source alone =
-        Pieces.singleRows(
-            inputs.join, new JoinShape(join.kind(), join.inputs(), columns), side, piece);
-    return new UnmatchedRows(inputs.query, alone, inputs.plan, side);
+    return Pieces.singleRows(
+        inputs.join, new JoinShape(join.kind(), join.inputs(), columns), side, piece);
   }
 }

@@ -45,11 +45,14 @@ final class UnmatchedRows extends StreamingSource {
       Batch terms = evaluator.evaluate(batch);
       List<Column> output = new ArrayList<>(Arrays.asList(terms.columns()).subList(0, keys));
       for (int i = 0; i < states.size(); i++) {
-        Collections.addAll(
-            output,
-            states
-                .get(i)
-                .of(terms.select(plan.measures().get(i).aloneArguments()).columns(), batch.rows()));
+        FoldPlan.Measure measure = plan.measures().get(i);
+        if (measure.quantile() != null) {
+          // These rows have no value for it, or they would be counted alone.
+          output.add(Column.ofNulls(measure.function().resultType().layout(), batch.rows()));
+        } else {
+          Column[] arguments = terms.select(measure.aloneArguments()).columns();
+          Collections.addAll(output, states.get(i).of(arguments, batch.rows()));
+        }
       }
       return new Batch(batch.rows(), output.toArray(Column[]::new));
     };

@@ -3,15 +3,20 @@ package io.rangefold.runtime.fold;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.ColumnFacts;
+import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.join.Piece;
 import io.rangefold.runtime.join.Pieces;
 import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.range.Labels;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.tuning.Threshold;
+import io.rangefold.runtime.type.DataType;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +31,56 @@ record WholeGroups(FoldInputs inputs, Pieces pieces) {
     return inputs.plan.isHolistic()
         && !pieces.isWhole(inputs.plan.kept())
         && inputs.keptKeyFacts().stream().noneMatch(ColumnFacts::unique);
+  }
+
+  /** Why the holistic partials would be wrong on these groups, or null if they are right. */
+  @Nullable String obstacle() {
+    FoldPlan plan = inputs.plan;
+    if (plan.countedAlone().contains(plan.folded()) && !hasKeyThatIsNeverNull()) {
+      return "unmatched rows may share their group with matched ones";
+    }
+    boolean single = plan.countedAlone().contains(plan.kept());
+    List<Integer> shared =
+        plan.folds().stream()
+            .flatMap(fold -> fold.partials().stream())
+            .filter(partial -> !partial.merges())
+            .flatMap(partial -> partial.requireHolistic().sharedColumns().stream())
+            .distinct()
+            .toList();
+    if ((!single && shared.isEmpty())
+        || inputs.keptKeyFacts().stream().anyMatch(ColumnFacts::unique)) {
+      return null;
+    }
+    for (Piece piece : pieces.all().get(plan.kept())) {
+      try (Reservation memory = inputs.join.memory().child()) {
+        KeptPiece kept = new KeptPiece(inputs, pieces, piece, memory);
+        KeptPiece.Groups groups = kept.groups();
+        if (groups != null && single) {
+          return "unmatched rows may share their group with matched ones";
+        } else if (groups != null && !agree(kept, groups.labels(), shared)) {
+          return "the kept rows of a group differ in the argument of a quantile";
+        }
+      }
+    }
+    return null;
+  }
+
+  /** Such a key is NULL only in the group of the folded side's unmatched rows. */
+  private boolean hasKeyThatIsNeverNull() {
+    Side kept = inputs.plan.kept();
+    Projection keys = inputs.plan.keys().get(kept);
+    return IntStream.range(0, keys.types().size())
+        .map(keys::inputOf)
+        .anyMatch(column -> column >= 0 && !inputs.join.facts(kept).get(column).nullable());
+  }
+
+  private boolean agree(KeptPiece kept, Labels groups, List<Integer> columns) {
+    List<DataType> types =
+        columns.stream().map(inputs.join.shape().inputs().get(inputs.plan.kept())::get).toList();
+    int[] values = Labels.of(inputs.query, kept.rows.select(columns), types, kept.memory).of();
+    int[] members = groups.members(kept.rows.rows(), kept.memory);
+    return IntStream.range(0, kept.rows.rows())
+        .allMatch(row -> values[row] == values[members[groups.of()[row]]]);
   }
 
   /** Counts pairs until they cost more than the rows that regrouping would fold. */

@@ -12,6 +12,7 @@ import io.rangefold.runtime.aggregate.AggregateDeclaration.Order;
 import io.rangefold.runtime.aggregate.AggregateFunction;
 import io.rangefold.runtime.aggregate.Choice;
 import io.rangefold.runtime.aggregate.Filtered;
+import io.rangefold.runtime.aggregate.Quantile;
 import io.rangefold.runtime.aggregate.RunFunction;
 import io.rangefold.runtime.group.Aggregation;
 import io.rangefold.runtime.group.HolisticAggregation;
@@ -99,6 +100,12 @@ final class AggregateCalls {
             call.filterArg,
             call.isDistinct() ? List.copyOf(call.getArgList()) : List.of(),
             function.dependsOnOrder() ? order : List.of()));
+  }
+
+  /** The function of a call that has the trait {@code QUANTILE}, given the type of its values. */
+  static Quantile quantile(AggregateCall call, DataType values) {
+    Call typed = new Call(List.of(values), Types.toDataType(call.getType()), orderOf(call));
+    return (Quantile) declarationOf(call.getAggregation()).holistic(typed);
   }
 
   static AggregateDeclaration declarationOf(SqlOperator operator) {

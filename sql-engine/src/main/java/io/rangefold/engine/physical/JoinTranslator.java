@@ -10,6 +10,7 @@ import io.rangefold.planner.fold.RangeAggregateJoin;
 import io.rangefold.planner.join.PairJoin;
 import io.rangefold.planner.plan.UnlessFails;
 import io.rangefold.runtime.aggregate.AggregateFunction;
+import io.rangefold.runtime.aggregate.Quantile;
 import io.rangefold.runtime.exec.Condition;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Projection;
@@ -22,6 +23,7 @@ import io.rangefold.runtime.type.Interval;
 import java.math.BigDecimal;
 import java.util.List;
 import org.apache.calcite.rel.BiRel;
+import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.type.RelDataType;
@@ -95,6 +97,11 @@ record JoinTranslator(PlanBuilder plans, RexBuilder rex) implements ExpressionHo
   public AggregateFunction aggregate(
       SqlAggFunction function, List<DataType> arguments, RelDataType type) {
     return DeclaredAggregate.merging(function, arguments, type(type));
+  }
+
+  @Override
+  public Quantile quantile(AggregateCall call, DataType argument) {
+    return AggregateCalls.quantile(call, argument);
   }
 
   @Override

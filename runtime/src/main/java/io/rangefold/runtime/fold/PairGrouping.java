@@ -1,46 +1,64 @@
-package io.rangefold.runtime.description;
+package io.rangefold.runtime.fold;
 
 import io.rangefold.runtime.exec.Operator;
-import io.rangefold.runtime.fold.DistinctFold;
-import io.rangefold.runtime.fold.FoldPlan;
 import io.rangefold.runtime.fold.FoldPlan.Measure;
 import io.rangefold.runtime.group.Aggregation;
 import io.rangefold.runtime.group.GroupBy;
 import io.rangefold.runtime.group.GroupingUnion;
+import io.rangefold.runtime.group.HolisticAggregation;
+import io.rangefold.runtime.group.HolisticGrouping;
 import io.rangefold.runtime.group.MergingGrouping;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Computes the measures of a fold the ordinary way, by grouping one row for each pair. */
-final class PairGrouping {
+public final class PairGrouping {
   private final FoldPlan plan;
   private final List<Integer> keys;
 
-  PairGrouping(FoldPlan plan) {
+  public PairGrouping(FoldPlan plan) {
     this.plan = plan;
     keys = range(0, plan.keys().left().types().size() + plan.keys().right().types().size());
   }
 
   /** Groups rows that have the columns of {@link FoldPlan#alone}, whose first are the keys. */
-  Operator over(Operator pairs) {
-    return plan.measures().stream().anyMatch(this::isDistinct)
-        ? groupTwice(pairs)
+  public Operator over(Operator pairs) {
+    if (plan.measures().stream().allMatch(measure -> measure.quantile() != null)
+        && !plan.measures().isEmpty()) {
+      return new GroupBy(
+          pairs,
+          new HolisticGrouping(
+              keys, plan.measures().stream().map(PairGrouping::quantile).toList()));
+    }
+    return plan.measures().stream()
+            .anyMatch(measure -> isDistinct(measure) || measure.quantile() != null)
+        ? groupTwice(pairs, UnaryOperator.identity())
         : new GroupBy(
             pairs, keys, plan.measures().stream().map(PairGrouping::aggregation).toList());
   }
 
+  /** The same groups with the states of their measures, for a plan that is holistic. */
+  Operator states(Operator pairs) {
+    return groupTwice(pairs, Aggregation::unfinished);
+  }
+
   /**
-   * The first grouping gives each DISTINCT argument's values, and the states of the other measures,
-   * in rows and columns of their own. The second passes over the NULLs of the other rows.
+   * The first grouping gives each DISTINCT argument's values, the quantiles, and the states of the
+   * other measures, in rows and columns of their own. The second passes over the NULLs of the other
+   * rows.
    */
-  private Operator groupTwice(Operator pairs) {
+  private Operator groupTwice(Operator pairs, UnaryOperator<Aggregation> output) {
     List<DataType> types = new ArrayList<>(pairs.types().subList(0, keys.size()));
     List<GroupingUnion.Branch> branches = new ArrayList<>();
     List<Aggregation> merging = new ArrayList<>();
     List<Integer> states = new ArrayList<>();
+    List<HolisticAggregation> quantiles = new ArrayList<>();
+    List<Integer> results = new ArrayList<>();
     List<Aggregation> finishing = new ArrayList<>();
     for (Measure measure : plan.measures()) {
       if (isDistinct(measure)) {
@@ -50,15 +68,26 @@ final class PairGrouping {
         finishing.add(Aggregation.ofArguments(measure.function(), places));
       } else {
         List<Integer> places = append(measure.function().stateTypes(), types);
-        merging.add(aggregation(measure).unfinished());
-        states.addAll(places);
+        if (measure.quantile() == null) {
+          merging.add(aggregation(measure).unfinished());
+          states.addAll(places);
+        } else {
+          quantiles.add(quantile(measure));
+          results.addAll(places);
+        }
         finishing.add(Aggregation.ofStates(measure.function(), places));
       }
     }
     if (!merging.isEmpty()) {
       branches.add(branch(keys, merging, states));
     }
-    return new GroupBy(new GroupingUnion(pairs, branches, types), keys, finishing);
+    if (!quantiles.isEmpty()) {
+      branches.add(
+          new GroupingUnion.Branch(
+              new HolisticGrouping(keys, quantiles), concat(keys, results), List.of()));
+    }
+    return new GroupBy(
+        new GroupingUnion(pairs, branches, types), keys, finishing.stream().map(output).toList());
   }
 
   private GroupingUnion.Branch branch(
@@ -78,6 +107,13 @@ final class PairGrouping {
                             .get(sum.products().get(0).partial())
                             .holistic()
                         instanceof DistinctFold);
+  }
+
+  private static HolisticAggregation quantile(Measure measure) {
+    return new HolisticAggregation(
+        Objects.requireNonNull(measure.quantile()),
+        measure.aloneArguments(),
+        new HolisticAggregation.Choice(-1, List.of(), List.of()));
   }
 
   private static Aggregation aggregation(Measure measure) {
