@@ -18,6 +18,7 @@ record ChoiceQueries(Dice dice) {
           "a.lo <= b.hi AND b.lo <= a.hi",
           "b.k > a.k AND b.y <= a.y",
           "b.k <> a.k",
+          "b.k <= a.k AND a.id <> b.id",
           "ABS(a.k - b.k) <= 7",
           "b.g = a.g");
 
@@ -41,6 +42,9 @@ record ChoiceQueries(Dice dice) {
           "ABS(a.k - b.k)",
           "ABS(b.y - a.y)",
           "GREATEST(a.lo, b.lo)",
+          "ABS(a.x - b.x)",
+          "a.odd - b.odd",
+          "ABS(EXTRACT(EPOCH FROM a.ts - b.ts))",
           "CASE WHEN b.y < a.y THEN b.v ELSE a.v END",
           "a.v * b.v");
 
@@ -78,7 +82,7 @@ record ChoiceQueries(Dice dice) {
     String value = dice.pick(VALUES);
     List<String> keys = new ArrayList<>(dice.several(1, 2, () -> dice.pick(KEYS)));
     String last = keys.get(keys.size() - 1);
-    if (dice.oneIn(4) && last.contains("b.") && !last.equals("b.odd")) {
+    if (dice.oneIn(4) && last.contains("b.") && !last.contains("odd")) {
       value = last.equals("a.ts - b.ts") ? "EXTRACT(EPOCH FROM a.ts - b.ts)" : last;
     } else {
       keys.addAll(dice.oneIn(2) ? List.of("b.id", "a.id") : List.of("a.id", "b.id"));

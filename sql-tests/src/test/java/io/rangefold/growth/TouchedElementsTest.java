@@ -104,6 +104,7 @@ class TouchedElementsTest {
         ARG_MIN(b.s, b.id), ARG_MAX(b.id, b.x), MIN(b.s), MAX(b.s)
         FIRST(b.s ORDER BY b.k), LAST(b.v ORDER BY b.y DESC, b.id), ANY_VALUE(b.until ORDER BY b.s), ARG_MAX(b.s, (b.d, b.x))
         FIRST(b.v - a.v ORDER BY a.g, a.ts - b.ts, b.id), ARG_MIN(b.x / a.id, b.y - a.y), SUM(b.v ORDER BY b.y)
+        ARG_MIN(b.v, ABS(a.k - b.k)), FIRST(b.s ORDER BY ABS(a.y - b.y), b.id)
         SUM(120 % (b.k - 99999))
         MEDIAN(b.x), PERCENTILE_DISC(0.9) WITHIN GROUP (ORDER BY b.s DESC), MEDIAN(b.v) FILTER (WHERE b.g = 1)
         MEDIAN(b.ts - a.ts), QUANTILE_CONT(a.x - b.x, 0.9), MEDIAN(EXTRACT(EPOCH FROM a.ts - b.ts) / 60)

@@ -8,6 +8,7 @@ import io.rangefold.planner.condition.Addend;
 import io.rangefold.planner.condition.CaseArm;
 import io.rangefold.planner.condition.JoinScope;
 import io.rangefold.planner.condition.JoinSide;
+import io.rangefold.planner.condition.Piecewise;
 import io.rangefold.planner.fold.Folding.Partial;
 import io.rangefold.planner.fold.Folding.Repetition;
 import io.rangefold.planner.plan.Expressions;
@@ -44,9 +45,13 @@ record ChoiceDecomposer(
 
   /** The cases into which the pairs that satisfy some conditions must be divided, if any. */
   List<Arm> arms(List<RexNode> conditions, List<RexNode> arguments) {
+    Piecewise pairs =
+        new Piecewise(scope, kept, List.of())
+            .given(List.of(partials.condition()))
+            .given(conditions);
     for (int i = 0; i < arguments.size(); i++) {
       List<Arm> arms = new ArrayList<>();
-      for (CaseArm arm : armsOf(i, conditions, arguments)) {
+      for (CaseArm arm : armsOf(i, pairs, arguments)) {
         List<RexNode> changed = new ArrayList<>(arguments);
         changed.set(i, scope.like(arguments.get(i), arm.value()));
         arms.add(new Arm(Expressions.concat(conditions, arm.conditions()), changed));
@@ -92,30 +97,27 @@ record ChoiceDecomposer(
             .toList());
   }
 
-  private List<CaseArm> armsOf(int place, List<RexNode> conditions, List<RexNode> arguments) {
+  private List<CaseArm> armsOf(int place, Piecewise pairs, List<RexNode> arguments) {
     RexNode argument = arguments.get(place);
     RelFieldCollation key =
         choice.keys().stream().filter(each -> each.getFieldIndex() == place).findAny().orElse(null);
     boolean required = place < choice.required();
-    boolean opaqueNulls = required && nullSources(argument).stream().anyMatch(scope::isMixed);
-    List<CaseArm> arms = key != null || opaqueNulls ? CaseArm.of(scope, argument) : List.of();
+    if (key == null && !(required && nullSources(argument).stream().anyMatch(scope::isMixed))) {
+      return List.of();
+    }
+    List<CaseArm> arms = pairs.cases(argument);
+    arms = arms.isEmpty() ? pairs.pieces(argument) : arms;
     return arms.isEmpty() && key != null && !required && isTieBroken(key, arguments)
-        ? byKeptNull(argument, conditions)
+        ? byKeptNull(argument, pairs)
         : arms;
   }
 
   /** Where the kept term of a key is NULL, all pairs tie, and the later keys decide. */
-  private List<CaseArm> byKeptNull(RexNode key, List<RexNode> conditions) {
-    List<RexNode> known = Expressions.concat(List.of(partials.condition()), conditions);
+  private List<CaseArm> byKeptNull(RexNode key, Piecewise pairs) {
     for (RexNode source : scope.isMixed(key) ? nullSources(key) : List.<RexNode>of()) {
-      RexNode present = scope.call(IS_NOT_NULL, source);
-      boolean excluded =
-          known.contains(present)
-              || (source instanceof RexInputRef
-                  && Expressions.rejectNulls(known, Expressions.columns(source)));
-      if (scope.isWithin(source, kept) && !excluded) {
+      if (scope.isWithin(source, kept) && !pairs.isPresent(source)) {
         return List.of(
-            new CaseArm(List.of(present), key),
+            new CaseArm(List.of(scope.call(IS_NOT_NULL, source)), key),
             new CaseArm(
                 List.of(scope.call(IS_NULL, source)),
                 scope.rex().makeNullLiteral(nullable(key.getType()))));
@@ -176,7 +178,7 @@ record ChoiceDecomposer(
   /** Whether a call is NULL if an operand is, and only then. */
   private boolean isStrict(RexCall call) {
     if (!call.isA(SqlKind.OTHER_FUNCTION)) {
-      return call.isA(List.of(SqlKind.DIVIDE, SqlKind.MOD));
+      return false;
     }
     List<RexInputRef> present =
         call.getOperands().stream()

@@ -89,7 +89,10 @@ public record Choice(
 
   @Override
   public long slotBytes() {
-    return stateTypes.stream().mapToLong(ValueSlots::bytes).sum();
+    // The numbers share their word of NULL flags.
+    long numbers = stateTypes.stream().filter(type -> !type.isVariableSize()).count();
+    return stateTypes.stream().mapToLong(ValueSlots::bytes).sum()
+        - Math.max(0, numbers - 1) * Long.BYTES;
   }
 
   @Override

@@ -31,10 +31,7 @@ final class ChoiceSlots implements Accumulator {
         choice.keys().stream()
             .map(key -> pick == Pick.LAST ? key.reversed() : key)
             .toArray(SortKey[]::new);
-    columns =
-        choice.stateTypes().stream()
-            .map(type -> ValueSlots.of(type, borrows, memory))
-            .toArray(ValueSlots[]::new);
+    columns = ValueSlots.of(choice.stateTypes(), borrows, memory);
   }
 
   @Override

@@ -2,30 +2,52 @@ package io.rangefold.runtime.aggregate;
 
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
-import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.DoubleOrder;
 import io.rangefold.runtime.type.WideOrder;
 
-/** Values of one or two words, after a word that says whether there is one. */
-final class NumberSlots extends WordArray implements ValueSlots {
-  private static final int LOW = 1;
-  private static final int HIGH = 2;
-
+/**
+ * Values of one or two words, as a field of rows that several such fields share, so that a row
+ * costs one cache miss. A row begins with a bit for each field that says whether it has a value.
+ */
+final class NumberSlots implements ValueSlots {
+  private final WordArray rows;
+  private final int width;
+  private final int flagWord;
+  private final long flag;
+  private final int low;
   private final DataType type;
   private final boolean wide;
   private final boolean integral;
 
-  NumberSlots(DataType type, Reservation memory) {
-    super(1 + (type.isWide() ? HIGH : LOW), memory);
+  /** The field with the given number, whose words begin at an offset in the row. */
+  NumberSlots(DataType type, WordArray rows, int field, int offset) {
     this.type = type;
+    this.rows = rows;
+    width = rows.width();
+    flagWord = field / Long.SIZE;
+    flag = 1L << field;
+    low = offset;
     wide = type.isWide();
     integral = type.isIntegerWord();
   }
 
   @Override
+  public void reserve(int slots) {
+    rows.reserve(slots);
+  }
+
+  @Override
+  public void prefetch(int[] slots, int count) {
+    rows.prefetch(slots, count);
+  }
+
+  @Override
   public long release(int from, int to) {
-    clear(from, to);
+    for (int slot = from; slot < to; slot++) {
+      put(slot, 0, 0);
+      rows.words()[slot * width + flagWord] ^= flag;
+    }
     return 0;
   }
 
@@ -42,7 +64,7 @@ final class NumberSlots extends WordArray implements ValueSlots {
 
   @Override
   public boolean isNull(int slot) {
-    return words()[slot * width()] == 0;
+    return (rows.words()[slot * width + flagWord] & flag) == 0;
   }
 
   @Override
@@ -62,9 +84,9 @@ final class NumberSlots extends WordArray implements ValueSlots {
     for (int i = 0; i < count; i++) {
       nulls[i] = isNull(from + i);
     }
-    long[] lows = read(LOW, from, count, buffer.words());
+    long[] lows = rows.read(low, from, count, buffer.words());
     return wide
-        ? Column.ofWide(lows, read(HIGH, from, count, buffer.highs()), nulls)
+        ? Column.ofWide(lows, rows.read(low + 1, from, count, buffer.highs()), nulls)
         : Column.ofWords(lows, nulls);
   }
 
@@ -73,26 +95,26 @@ final class NumberSlots extends WordArray implements ValueSlots {
   }
 
   private long low(int slot) {
-    return words()[slot * width() + LOW];
+    return rows.words()[slot * width + low];
   }
 
   private long high(int slot) {
-    return wide ? words()[slot * width() + HIGH] : 0;
+    return wide ? rows.words()[slot * width + low + 1] : 0;
   }
 
-  private int compare(long high, long low, int slot) {
+  private int compare(long highWord, long lowWord, int slot) {
     return wide
-        ? WideOrder.compare(type.kind(), high, low, high(slot), low(slot))
-        : Long.compare(key(low), key(low(slot)));
+        ? WideOrder.compare(type.kind(), highWord, lowWord, high(slot), low(slot))
+        : Long.compare(key(lowWord), key(low(slot)));
   }
 
-  private long put(int slot, long high, long low) {
-    long[] words = words();
-    int at = slot * width();
-    words[at] = 1;
-    words[at + LOW] = low;
+  private long put(int slot, long highWord, long lowWord) {
+    long[] words = rows.words();
+    int at = slot * width;
+    words[at + flagWord] |= flag;
+    words[at + low] = lowWord;
     if (wide) {
-      words[at + HIGH] = high;
+      words[at + low + 1] = highWord;
     }
     return 0;
   }

@@ -4,17 +4,30 @@ import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.type.DataType;
+import java.util.List;
 
 /** One value of any type in each slot, at first NULL. */
 sealed interface ValueSlots permits NumberSlots, TextSlots, BorrowedTextSlots {
-  static ValueSlots of(DataType type, boolean borrows, Reservation memory) {
-    return switch (type.layout()) {
-      case WORD, WIDE -> new NumberSlots(type, memory);
-      case BYTES -> borrows ? new BorrowedTextSlots(memory) : new TextSlots(memory);
-    };
+  /** Slots for each of some columns, of which the numbers lie side by side. */
+  static ValueSlots[] of(List<DataType> types, boolean borrows, Reservation memory) {
+    List<DataType> numbers = types.stream().filter(type -> !type.isVariableSize()).toList();
+    int offset = (types.size() + Long.SIZE - 1) / Long.SIZE;
+    int words = numbers.stream().mapToInt(type -> type.layout().wordsPerRow()).sum();
+    WordArray rows = new WordArray(offset + words, memory);
+    ValueSlots[] columns = new ValueSlots[types.size()];
+    for (int field = 0; field < columns.length; field++) {
+      DataType type = types.get(field);
+      columns[field] =
+          switch (type.layout()) {
+            case WORD, WIDE -> new NumberSlots(type, rows, field, offset);
+            case BYTES -> borrows ? new BorrowedTextSlots(memory) : new TextSlots(memory);
+          };
+      offset += type.isVariableSize() ? 0 : type.layout().wordsPerRow();
+    }
+    return columns;
   }
 
-  /** What a slot takes, without its text. */
+  /** The most that a slot takes, without its text. */
   static long bytes(DataType type) {
     return (type.isOneWord() ? 2L : 3L) * Long.BYTES;
   }

@@ -2,6 +2,7 @@ package io.rangefold.runtime.window;
 
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.exec.Query.RangeTask;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.sort.SortKey;
@@ -37,30 +38,45 @@ final class RangeSearch {
   int[] find(Page page, Cells offsets) {
     Stretch own = keys.fetch(page.query(), page.from(), page.from() + page.count(), page.memory());
     Column column = own.column();
-    Seeker seeker = new Seeker(page, own);
     int[] least = page.partitionStarts();
     int[] greatest = page.partitionEnds();
     int[] edges = page.memory().ints(page.count());
-    int[] order = onDisk && offsets.varies() ? byTarget(page, own, offsets, seeker.target) : null;
-    for (int step = 0, edge = page.from(); step < page.count(); step++) {
-      if (step % Batch.MAX_ROWS == 0) {
-        page.query().checkCancelled();
-      }
-      int i = order == null ? step : order[step];
-      int row = page.from() + i - own.from();
-      if (column.isNull(row)) {
-        edge = (isEnd ? page.peerEnds() : page.peerStarts())[i];
-      } else {
-        seeker.target.aim(column, row, offsets.column(), offsets.index(i));
-        edge = seeker.seek(least[i], greatest[i], Math.max(least[i], edge));
-      }
-      edges[i] = edge;
+    if (column.nulls() != null) {
+      System.arraycopy(isEnd ? page.peerEnds() : page.peerStarts(), 0, edges, 0, page.count());
+    }
+    int[] order = onDisk && offsets.varies() ? byTarget(page, own, offsets) : null;
+    RangeTask search =
+        (from, to) -> {
+          Seeker seeker = new Seeker(page, own);
+          for (int step = from, edge = page.from() + from; step < to; step++) {
+            if (step % Batch.MAX_ROWS == 0) {
+              page.query().checkCancelled();
+            }
+            int i = order == null ? step : order[step];
+            int row = page.from() + i - own.from();
+            if (!column.isNull(row)) {
+              seeker.target.aim(column, row, offsets.column(), offsets.index(i));
+              edges[i] = seeker.seek(least[i], greatest[i], Math.max(least[i], edge));
+            }
+            edge = edges[i];
+          }
+        };
+    if (onDisk) {
+      search.run(0, page.count());
+    } else {
+      page.query().parallelRanges(page.count(), search);
     }
     return edges;
   }
 
+  private RangeTarget newTarget(Page page) {
+    int sign = key.descending() ? -direction : direction;
+    return new RangeTarget(key.type(), sign, page.query().options().timeZone());
+  }
+
   /** The page's rows in the order of their targets, in which their searches sweep the file once. */
-  private static int[] byTarget(Page page, Stretch own, Cells offsets, RangeTarget target) {
+  private int[] byTarget(Page page, Stretch own, Cells offsets) {
+    RangeTarget target = newTarget(page);
     long[] highs = page.memory().zeroedLongs(page.count());
     long[] lows = page.memory().zeroedLongs(page.count());
     for (int i = 0; i < page.count(); i++) {
@@ -90,7 +106,7 @@ final class RangeSearch {
       this.page = page;
       this.stretch = stretch;
       memory = page.memory().child();
-      target = new RangeTarget(key.type(), direction * ascent, page.query().options().timeZone());
+      target = newTarget(page);
     }
 
     int seek(int from, int to, int near) {
