@@ -1,5 +1,7 @@
 package io.rangefold.runtime.match;
 
+import static java.util.Objects.requireNonNull;
+
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.memory.Share;
@@ -35,7 +37,7 @@ public final class SharedSearches {
   private final Sides<List<int[]>> clusterCopies = Sides.of(side -> new ArrayList<>());
 
   @SuppressWarnings("ArrayRecordComponent") // Equal contents have one copy.
-  private record Sort(long[] keys, int @Nullable [] clusters, int clusterCount) {}
+  private record Sort(Side side, long[] keys, int @Nullable [] clusters, int clusterCount) {}
 
   @SuppressWarnings("ArrayRecordComponent") // Likewise.
   private record Search(
@@ -50,8 +52,9 @@ public final class SharedSearches {
 
   /** The number of ordinals in a layer's order, if it is shared, and else those in its ranges. */
   public int ordinals(Layer layer) {
-    return sorts.values().stream()
-        .map(SearchedKeys::order)
+    return sorts.keySet().stream()
+        .filter(sort -> sort.side == layer.ordered())
+        .map(sort -> requireNonNull(sorts.get(sort)).order())
         .filter(order -> order.arrangement().equals(layer.order()))
         .mapToInt(KeyOrder::size)
         .reduce(layer.ranges().end(), Math::max);
@@ -88,7 +91,11 @@ public final class SharedSearches {
   SearchedKeys sort(Members members, Axis axis) {
     Side side = axis.keySide();
     Sort sort =
-        new Sort(copy(members, side, axis.keys()), clusters(members, side), members.clusterCount());
+        new Sort(
+            side,
+            copy(members, side, axis.keys()),
+            clusters(members, side),
+            members.clusterCount());
     if (sorts.containsKey(sort)) {
       query.counters().note("shared sort");
     }
