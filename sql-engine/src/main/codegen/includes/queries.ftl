@@ -138,26 +138,32 @@ SqlNode JoinedTables() :
 }
 
 SqlNode Join(SqlNode left) :
-{ boolean natural = false; JoinType type = JoinType.INNER; SqlParserPos pos; SqlNode right, condition = null; }
+{ boolean natural = false, asof = false; JoinType type = JoinType.INNER; SqlParserPos pos; SqlNode right, condition = null; }
 {
     [ <NATURAL> { natural = true; } ]
     [
-        <INNER>
-    |   <LEFT> { type = JoinType.LEFT; } [ <OUTER> | <ASOF> { type = JoinType.LEFT_ASOF; } ]
-    |   <RIGHT> [ <OUTER> ] { type = JoinType.RIGHT; }
-    |   <FULL> [ <OUTER> ] { type = JoinType.FULL; }
-    |   <CROSS> { type = JoinType.CROSS; }
-    |   <SEMI> { type = JoinType.LEFT_SEMI_JOIN; }
-    |   <ANTI> { type = JoinType.LEFT_ANTI_JOIN; }
-    |   <ASOF> { type = JoinType.ASOF; } [ <INNER> | <LEFT> [ <OUTER> ] { type = JoinType.LEFT_ASOF; } ]
+        <CROSS> { type = JoinType.CROSS; }
     |   <POSITIONAL> { unsupported("POSITIONAL JOIN"); }
+    |   <ASOF> { asof = true; } [ type = JoinKind() ]
+    |   type = JoinKind() [ <ASOF> { asof = true; } ]
     ]
     <JOIN> { pos = getPos(); } right = FromItem()
     [
         LOOKAHEAD({ !natural && (getToken(1).kind == ON || getToken(1).kind == USING) })
         ( <ON> condition = Value() | <USING> condition = ParenthesizedSimpleIdentifierList() )
     ]
-    { return Queries.join(pos, left, natural, type, right, condition); }
+    { return Queries.join(pos, left, natural, asof, type, right, condition); }
+}
+
+JoinType JoinKind() :
+{}
+{
+    <INNER> { return JoinType.INNER; }
+|   <LEFT> [ <OUTER> ] { return JoinType.LEFT; }
+|   <RIGHT> [ <OUTER> ] { return JoinType.RIGHT; }
+|   <FULL> [ <OUTER> ] { return JoinType.FULL; }
+|   <SEMI> { return JoinType.LEFT_SEMI_JOIN; }
+|   <ANTI> { return JoinType.LEFT_ANTI_JOIN; }
 }
 
 SqlNode FromItem() :
@@ -269,7 +275,7 @@ SqlNode Limit() :
 {
     <LIMIT> ( <ALL> { return SqlLiteral.createNull(getPos()); } | rows = Value() { return rows; } )
 |   <FETCH> ( <FIRST> | <NEXT> ) ( LOOKAHEAD(1) ( <ROW> | <ROWS> ) | rows = Value() ( <ROW> | <ROWS> ) )
-    ( <ONLY> | <WITH> { unsupported("FETCH WITH TIES"); } )
+    ( <ONLY> | <WITH> <TIES> { rows = Construct.WITH_TIES.call(getPos(), rows); } )
     { return rows; }
 }
 

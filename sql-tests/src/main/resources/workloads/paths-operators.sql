@@ -131,6 +131,10 @@ SELECT SUM(x) FROM (SELECT x FROM facts ORDER BY a % (${n} / 3) / 7e0, x OFFSET 
 SELECT SUM(a) FROM (SELECT a FROM facts QUALIFY RANK() OVER (PARTITION BY k ORDER BY a) <= 3);
 -- without debug.costs=rank_filter_limit=0
 
+-- case window_unique_key
+SELECT SUM(a) FROM (SELECT a FROM facts QUALIFY RANK() OVER (PARTITION BY id ORDER BY a) <= 3);
+-- without debug.costs=streamed_rank_rows=1000000000
+
 -- case window_hashed_partitions
 SELECT SUM(n) FROM (SELECT COUNT(*) OVER (PARTITION BY word || ' is a long text ' || url ORDER BY a) AS n FROM facts);
 -- without debug.costs=hashed_partition_rows=1000000000

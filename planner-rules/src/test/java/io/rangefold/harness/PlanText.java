@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.rangefold.planner.plan.Aggregate;
 import io.rangefold.planner.plan.Compute;
+import io.rangefold.planner.plan.FirstMatches;
 import io.rangefold.planner.plan.Join;
 import io.rangefold.planner.plan.Plan;
 import io.rangefold.planner.plan.Planning;
@@ -60,6 +61,12 @@ final class PlanText {
   private static String operator(Plan plan) {
     if (plan instanceof Join join) {
       return join.type().name();
+    } else if (plan instanceof FirstMatches first) {
+      return "First"
+          + first.top().count()
+          + (first.top().withTies() ? "Tied" : "")
+          + "_"
+          + first.pairs().type();
     } else if (plan instanceof Positional operation) {
       return operation.operator().getRelTypeName().replace("Logical", "");
     }
@@ -77,6 +84,11 @@ final class PlanText {
       return Stream.concat(
           window.partitionKeys().asList().stream().map(this::column),
           window.calls().values().stream().map(call -> call.getOperator().getName()));
+    } else if (plan instanceof FirstMatches first) {
+      return Stream.concat(
+          terms(first.pairs()),
+          first.top().order().stream()
+              .map(key -> "by " + expression(key.value()) + (key.descending() ? " DESC" : "")));
     } else if (plan instanceof Compute compute) {
       return compute.definitions().values().stream().map(this::expression);
     }

@@ -69,12 +69,12 @@ public final class Rewrites {
     return afterPushdown(
         (planning, plan, results) ->
             PUSH_DOWN.apply(
-                planning, Plans.rewriteAll(plan, new Unnesting(planning)::apply), results));
+                planning, Plans.rewriteAll(plan, new Unnesting(planning, true)::apply), results));
   }
 
   /** A query after all logical phases. */
   public static RelNode optimized(String sql) {
-    return LogicalRules.apply(Queries.logical(sql), NEVER_RUN, () -> {});
+    return LogicalRules.apply(Queries.logical(sql), NEVER_RUN, true, () -> {});
   }
 
   private static String describe(String sql, List<Rewrite> rewrites) {

@@ -98,6 +98,25 @@ class DifferentialTest {
   }
 
   @Test
+  void spellingsOfTheFirstMatchesAgree() throws SQLException {
+    run(
+        Integer.getInteger("queries", 400),
+        (engines, dice) -> fault(engines, dice, new FirstMatchQueries(dice).query()));
+  }
+
+  @Test
+  void asOfJoinsAgreeWithTheirRankedPairs() throws SQLException {
+    run(
+        Integer.getInteger("queries", 200),
+        (engines, dice) -> {
+          List<String> sql = new FirstMatchQueries(dice).asOf();
+          engines.set(Engines.randomSettings(dice));
+          String difference = engines.disagreementWithDuckDb(sql.get(0), sql.get(1));
+          return difference == null ? null : sql.get(0) + "\n  " + difference;
+        });
+  }
+
+  @Test
   void expressionsInEveryClauseAgree() throws SQLException {
     run(
         Integer.getInteger("queries", 400),

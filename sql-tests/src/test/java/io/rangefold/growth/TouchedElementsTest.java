@@ -167,6 +167,37 @@ class TouchedElementsTest {
     assertThat(growth(sql, false)).isBetween(60.0, 140.0);
   }
 
+  static Stream<String> firstMatches() {
+    return """
+        SELECT a.id, b.v FROM a JOIN b ON b.k < a.k QUALIFY ROW_NUMBER() OVER (PARTITION BY a.id ORDER BY b.k DESC) = 1
+        SELECT a.id, b.v FROM a JOIN b ON b.k < a.k JOIN rates r ON r.g = a.g QUALIFY RANK() OVER (PARTITION BY b.s ORDER BY a.x) BETWEEN 2 AND 3
+        SELECT a.id, b.v FROM a LEFT JOIN b ON b.k < a.k WHERE b.v > 0 OR b.v IS NULL QUALIFY DENSE_RANK() OVER (PARTITION BY a.id ORDER BY b.y) = 1
+        SELECT DISTINCT ON (id) id, w FROM pairs ORDER BY id, w
+        SELECT a.id, l.v FROM a, LATERAL (SELECT v FROM b WHERE b.k < a.k ORDER BY k DESC LIMIT 3) l
+        SELECT a.id, l.v FROM a LEFT JOIN LATERAL (SELECT v FROM b WHERE b.k < a.k ORDER BY y LIMIT 2 OFFSET 1) l ON TRUE
+        SELECT a.id, l.v FROM a, LATERAL (SELECT v FROM b WHERE b.k < a.k ORDER BY y FETCH FIRST 2 ROWS WITH TIES) l
+        SELECT (SELECT p.v + q.v FROM (SELECT v FROM b WHERE b.k < a.k ORDER BY k DESC LIMIT 1) p, (SELECT v FROM b WHERE b.k > a.k ORDER BY k LIMIT 1) q) FROM a
+        SELECT a.id, b.v FROM a LEFT JOIN b ON b.g = a.g AND b.k = (SELECT MAX(k) FROM b x WHERE x.g = b.g AND x.k < a.k)
+        SELECT a.id, b.v FROM a JOIN b ON b.g = a.g WHERE b.k = (SELECT MAX(k) FROM b x WHERE x.g = b.g AND x.k < a.k AND x.v > 0) AND b.v <> 9
+        SELECT a.id, b.v FROM a JOIN b ON b.g = a.g AND b.id = (SELECT id FROM b x WHERE x.g = a.g AND x.k < a.k ORDER BY k DESC LIMIT 1)
+        WITH p AS (SELECT a.id, b.k, b.v FROM a JOIN b ON b.k < a.k) SELECT * FROM p JOIN (SELECT id, MAX(k) AS k FROM p GROUP BY id) n USING (id, k)
+        SELECT a.id, b.v FROM a JOIN b ON b.k < a.k QUALIFY b.y = MIN(b.y) OVER (PARTITION BY a.id)
+        SELECT a.id, b.v FROM a JOIN b ON b.g = a.g AND b.k < a.k WHERE NOT EXISTS (SELECT 1 FROM b x WHERE x.g = b.g AND x.k < a.k AND x.k > b.k)
+        SELECT a.id, b.v FROM a JOIN b ON b.k < a.k WHERE NOT EXISTS (SELECT 1 FROM b x WHERE x.k < a.k AND x.y > b.y)
+        SELECT a.id, b.v FROM a LEFT JOIN b ON b.k < a.k WHERE NOT EXISTS (SELECT 1 FROM b x WHERE x.k < a.k AND (x.k, x.id) > (b.k, b.id))
+        SELECT a.id, b.v FROM a LEFT JOIN b ON b.k < a.k LEFT JOIN b x ON x.k < a.k AND x.k > b.k WHERE x.id IS NULL
+        SELECT a.id, b.v FROM a ASOF FULL JOIN b ON b.k < a.k AND b.v > 0 AND a.k - b.k < 30000
+        """
+        .lines();
+  }
+
+  /** With the rules off, some of these try each pair against each row, so only one side is run. */
+  @ParameterizedTest
+  @MethodSource("firstMatches")
+  void findingTheFirstMatchesTakesWorkThatGrowsWithTheRows(String sql) throws SQLException {
+    assertThat(growth(sql, true)).isLessThanOrEqualTo(25);
+  }
+
   private static double growth(String sql, boolean rules) throws SQLException {
     return (double) touched(large, sql, rules) / (double) touched(small, sql, rules);
   }

@@ -50,7 +50,9 @@ final class AggregateImporter {
     }
     List<ImmutableBitSet> sets =
         aggregate.getGroupSets().stream().map(set -> set.permute(keys)).toList();
-    Plan rows = Compute.of(input.plan(), definitions);
+    // A total is one row, and a call that depends on the input's order now states it.
+    Plan source = keys.isEmpty() ? Sort.unordered(input.plan()) : input.plan();
+    Plan rows = Compute.of(source, definitions);
     return new Projected(new Aggregate(rows, sets, ImmutableBitSet.of(), calls), columns);
   }
 

@@ -4,12 +4,15 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import io.rangefold.planner.logical.RowId;
 import io.rangefold.planner.logical.Shared;
+import io.rangefold.planner.logical.TopK;
+import io.rangefold.planner.logical.TopKJoin;
 import io.rangefold.planner.logical.WindowCalls;
 import io.rangefold.planner.logical.WorkTables;
 import io.rangefold.planner.plan.Aggregate;
 import io.rangefold.planner.plan.Compute;
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Filter;
+import io.rangefold.planner.plan.FirstMatches;
 import io.rangefold.planner.plan.Join;
 import io.rangefold.planner.plan.Plan;
 import io.rangefold.planner.plan.Planning;
@@ -34,7 +37,6 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.logical.LogicalAggregate;
-import org.apache.calcite.rel.logical.LogicalAsofJoin;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.logical.LogicalSort;
@@ -152,6 +154,8 @@ public final class Exporter {
     if (plan instanceof Join join) {
       boolean showsRight = join.type().projectsRight();
       return join(join, input, trimmed(join.right(), showsRight ? needed : join.uses()));
+    } else if (plan instanceof FirstMatches first) {
+      return firstMatches(first, input, trimmed(first.pairs().right(), needed));
     }
     return new Exported(over(input, plan), input.followedBy(plan.defines().asList()));
   }
@@ -177,19 +181,6 @@ public final class Exporter {
     List<Integer> both = left.followedBy(right.columns());
     Binding pair = new Binding(List.of(left.node(), right.node()), both);
     List<RexNode> conditions = join.conditions().stream().map(pair::bind).toList();
-    if (join.isAsof()) {
-      int last = conditions.size() - 1;
-      RelNode asof =
-          LogicalAsofJoin.create(
-              left.node(),
-              right.node(),
-              List.of(),
-              planning.and(conditions.subList(0, last)),
-              conditions.get(last),
-              join.type(),
-              ImmutableList.of());
-      return new Exported(asof, both);
-    }
     RexNode condition = planning.and(conditions);
     if (join.type() == JoinRelType.LEFT_MARK && !conditions.isEmpty()) {
       condition = planning.call(SqlStdOperatorTable.IS_TRUE, condition);
@@ -197,6 +188,15 @@ public final class Exporter {
     return new Exported(
         LogicalJoin.create(left.node(), right.node(), List.of(), condition, Set.of(), join.type()),
         join.type().projectsRight() ? both : left.followedBy(join.defines().asList()));
+  }
+
+  private Exported firstMatches(FirstMatches first, Exported left, Exported right) {
+    List<Integer> both = left.followedBy(right.columns());
+    Binding pair = new Binding(List.of(left.node(), right.node()), both);
+    RexNode condition = pair.bind(planning.and(first.pairs().conditions()));
+    TopK top = first.top().mapValues(pair::bind);
+    return new Exported(
+        new TopKJoin(left.node(), right.node(), condition, first.pairs().type(), top), both);
   }
 
   private Exported aggregate(Aggregate aggregate) {

@@ -2,8 +2,13 @@ package io.rangefold.planner.convert;
 
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.EQUALS;
 
+import io.rangefold.planner.logical.TopK;
+import io.rangefold.planner.logical.TopKJoin;
+import io.rangefold.planner.plan.Comparison;
+import io.rangefold.planner.plan.Equalities;
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Filter;
+import io.rangefold.planner.plan.FirstMatches;
 import io.rangefold.planner.plan.Join;
 import io.rangefold.planner.plan.Numbered;
 import io.rangefold.planner.plan.Plan;
@@ -15,6 +20,8 @@ import io.rangefold.planner.plan.Subplan;
 import io.rangefold.planner.plan.UnsupportedPlanException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.apache.calcite.rel.core.AsofJoin;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
@@ -38,9 +45,14 @@ final class JoinImporter {
     List<Integer> both = Importer.concat(left, right.columns());
     ExpressionImporter expressions = importer.expressionsOf(join, new Projected(pairs, both));
     JoinRelType type = join.getJoinType();
-    List<RexNode> conditions = new ArrayList<>(expressions.conjuncts(join.getCondition()));
-    if (join instanceof AsofJoin asof) {
-      conditions.add(expressions.convert(asof.getMatchCondition()));
+    List<RexNode> conditions = expressions.conjuncts(join.getCondition());
+    if (join instanceof TopKJoin first) {
+      TopK top = first.top().mapValues(expressions::convert);
+      Join written = new Join(type, left.plan(), right.plan(), conditions);
+      return new Projected(firstMatches(place(expressions.rows(), pairs, written), top), both);
+    } else if (join instanceof AsofJoin asof) {
+      return new Projected(
+          asOf(type, pairs, conditions, expressions.convert(asof.getMatchCondition())), both);
     }
     if (type == JoinRelType.INNER && expressions.rows() != pairs) {
       return new Projected(Filter.of(expressions.rows(), conditions), both);
@@ -64,6 +76,23 @@ final class JoinImporter {
         placed, type.projectsRight() ? both : Importer.concat(left, placed.defines().asList()));
   }
 
+  private static Plan firstMatches(Join pairs, TopK top) {
+    if (pairs.isDependent()) {
+      throw new UnsupportedPlanException(
+          "A subquery in the condition of an ASOF join cannot refer to both its sides");
+    }
+    return new FirstMatches(pairs, top);
+  }
+
+  /** Calcite's own as-of join, which keeps its inequality apart. */
+  private static Plan asOf(JoinRelType type, Join pairs, List<RexNode> keys, RexNode inequality) {
+    Comparison bound = Objects.requireNonNull(Comparison.of(inequality, pairs.right().columns()));
+    JoinRelType plain = type == JoinRelType.ASOF ? JoinRelType.INNER : JoinRelType.LEFT;
+    List<RexNode> conditions = Expressions.concat(keys, List.of(inequality));
+    return new FirstMatches(
+        new Join(plain, pairs.left(), pairs.right(), conditions), bound.nearest());
+  }
+
   private ImmutableBitSet markOf(JoinRelType type) {
     return type == JoinRelType.LEFT_MARK
         ? ImmutableBitSet.of(planning.newColumn("exists", SqlTypeName.BOOLEAN))
@@ -79,10 +108,23 @@ final class JoinImporter {
       return join;
     }
     Join below = place(operator.inputs().get(0), pairs, join);
-    Plan overLeft = over(below.left(), operator);
+    Plan overLeft = over(below.left(), leftward(operator, below));
     return Plans.outerColumns(overLeft).intersects(below.right().columns())
         ? below.with(below.left(), over(below.right(), operator), below.conditions())
         : below.with(overLeft, below.right(), below.conditions());
+  }
+
+  /** A subquery of both sides reads left columns for the right ones that the join makes equal. */
+  private static Plan leftward(Plan operator, Join join) {
+    if (!(operator instanceof Join subquery)
+        || !Plans.outerColumns(subquery.right()).intersects(join.left().columns())
+        || !Risk.of(subquery.right()).atMost(Risk.OVERFLOW)) {
+      return operator;
+    }
+    Map<Integer, RexNode> equal = Equalities.determining(join.conditions(), join.right().columns());
+    equal.values().removeIf(value -> !Expressions.readsOnly(value, join.left().columns()));
+    return subquery.with(
+        subquery.left(), Plans.replaceOuter(subquery.right(), equal), subquery.conditions());
   }
 
   /**

@@ -5,6 +5,7 @@ import io.rangefold.planner.plan.Aggregate;
 import io.rangefold.planner.plan.Compute;
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Filter;
+import io.rangefold.planner.plan.FirstMatches;
 import io.rangefold.planner.plan.Join;
 import io.rangefold.planner.plan.Plan;
 import io.rangefold.planner.plan.Positional;
@@ -69,6 +70,10 @@ public final class Estimator {
       return pessimistic
           ? JoinSize.pessimistic(join.type(), input, left, of(join.right()), join.conditions())
           : JoinSize.of(join.type(), input, left, of(join.right()), join.conditions());
+    } else if (plan instanceof FirstMatches first) {
+      Join pairs = first.pairs();
+      return JoinSize.ofFirst(
+          first.top().count(), pairs.type(), of(pairs), input, of(pairs.right()));
     } else if (plan instanceof Filter filter) {
       return pessimistic ? input : filtered(input, filter.conditions());
     } else if (plan instanceof Compute compute) {

@@ -96,6 +96,14 @@ public final class JoinSize {
         type == JoinRelType.FULL ? Math.max(rows, right.rows()) : rows, both.columns());
   }
 
+  /** The estimate of a join whose left rows keep only so many of their pairs. */
+  public static Estimate ofFirst(
+      long count, JoinRelType type, Estimate pairs, Estimate left, Estimate right) {
+    double rows = Math.min(pairs.rows(), count * left.rows());
+    return new Estimate(
+        type.generatesNullsOnLeft() ? Math.max(rows, right.rows()) : rows, pairs.columns());
+  }
+
   /** A key of several columns has no more values than the table that it identifies has rows. */
   private static double keyDomain(List<Comparison> keys, Estimate both) {
     double product = 1;

@@ -2,6 +2,7 @@ package io.rangefold.planner.estimate;
 
 import io.rangefold.planner.logical.RowId;
 import io.rangefold.planner.logical.Shared;
+import io.rangefold.planner.logical.TopKJoin;
 import io.rangefold.planner.logical.WindowCalls;
 import io.rangefold.planner.plan.Sort;
 import java.util.List;
@@ -69,6 +70,13 @@ record RelEstimator(RelMetadataQuery metadata) {
       return of(node.stripped());
     } else if (node instanceof TableScan || node instanceof Values) {
       return Estimator.ofTable(node);
+    } else if (node instanceof TopKJoin join) {
+      return JoinSize.ofFirst(
+          join.top().count(),
+          join.getJoinType(),
+          ofJoin(join),
+          of(join.getLeft()),
+          of(join.getRight()));
     } else if (node instanceof Join join) {
       return ofJoin(join);
     } else if (node instanceof Filter filter) {

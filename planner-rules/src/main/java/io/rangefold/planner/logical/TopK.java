@@ -42,10 +42,11 @@ public record TopK(List<Key> order, long count, boolean withTies) {
   }
 
   public TopK mapValues(UnaryOperator<RexNode> rewrite) {
-    return new TopK(
-        order.stream().map(key -> key.withValue(rewrite.apply(key.value))).toList(),
-        count,
-        withTies);
+    return withOrder(order.stream().map(key -> key.withValue(rewrite.apply(key.value))).toList());
+  }
+
+  public TopK withOrder(List<Key> newOrder) {
+    return new TopK(newOrder, count, withTies);
   }
 
   public boolean keepsAtMostOne() {

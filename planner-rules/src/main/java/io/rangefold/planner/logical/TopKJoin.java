@@ -5,6 +5,7 @@ import java.util.Set;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
@@ -21,6 +22,17 @@ public final class TopKJoin extends Join {
   private final TopK top;
 
   public TopKJoin(RelNode left, RelNode right, RexNode condition, JoinRelType type, TopK top) {
+    this(left, right, condition, Set.of(), type, top);
+  }
+
+  /** A join whose condition has subqueries, which read a pair through the given variables. */
+  public TopKJoin(
+      RelNode left,
+      RelNode right,
+      RexNode condition,
+      Set<CorrelationId> variables,
+      JoinRelType type,
+      TopK top) {
     super(
         left.getCluster(),
         left.getCluster().traitSet(),
@@ -28,7 +40,7 @@ public final class TopKJoin extends Join {
         left,
         right,
         condition,
-        Set.of(),
+        variables,
         type);
     this.top = top;
   }
@@ -45,7 +57,7 @@ public final class TopKJoin extends Join {
       RelNode right,
       JoinRelType type,
       boolean semiJoinDone) {
-    return new TopKJoin(left, right, condition, type, top);
+    return new TopKJoin(left, right, condition, variablesSet, type, top);
   }
 
   @Override
@@ -54,7 +66,7 @@ public final class TopKJoin extends Join {
     TopK newTop = top.mapValues(shuttle::apply);
     return newCondition.equals(condition) && newTop.equals(top)
         ? this
-        : new TopKJoin(left, right, newCondition, joinType, newTop);
+        : new TopKJoin(left, right, newCondition, variablesSet, joinType, newTop);
   }
 
   @Override

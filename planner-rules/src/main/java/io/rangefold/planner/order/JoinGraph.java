@@ -64,7 +64,7 @@ final class JoinGraph {
 
   /** Whether each pair alone decides, in the same way every time, if it is a match. */
   static boolean isPlain(Join join) {
-    return !join.isAsof() && Risk.of(join.conditions()) != Risk.VOLATILE;
+    return Risk.of(join.conditions()) != Risk.VOLATILE;
   }
 
   List<Relation> relations() {

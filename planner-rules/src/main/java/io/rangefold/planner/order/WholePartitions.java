@@ -2,7 +2,6 @@ package io.rangefold.planner.order;
 
 import io.rangefold.planner.estimate.Estimator;
 import io.rangefold.planner.plan.Aggregate;
-import io.rangefold.planner.plan.AggregateTrait;
 import io.rangefold.planner.plan.Calls;
 import io.rangefold.planner.plan.Compute;
 import io.rangefold.planner.plan.Expressions;
@@ -21,9 +20,6 @@ import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
-import org.apache.calcite.rex.RexWindow;
-import org.apache.calcite.rex.RexWindowBound;
-import org.apache.calcite.rex.RexWindowExclusion;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /**
@@ -51,24 +47,10 @@ public final class WholePartitions {
   public Plan apply(Plan plan) {
     Plan rewritten = plan.mapInputs(this::apply);
     return rewritten instanceof Window window
-            && window.calls().values().stream().allMatch(WholePartitions::coversPartition)
+            && window.coversPartitions()
             && estimator.of(window.input()).rows() >= MIN_ROWS
         ? asJoin(window)
         : rewritten;
-  }
-
-  private static boolean coversPartition(RexOver call) {
-    RexWindow frame = call.getWindow();
-    return !AggregateTrait.POSITIONAL.holdsFor(call.getOperator())
-        && frame.orderKeys.isEmpty()
-        && frame.getExclude() == RexWindowExclusion.EXCLUDE_NO_OTHER
-        && isEndOfPartition(frame.getLowerBound(), frame)
-        && isEndOfPartition(frame.getUpperBound(), frame);
-  }
-
-  /** With no order, every row is a peer of the current one. */
-  private static boolean isEndOfPartition(RexWindowBound bound, RexWindow frame) {
-    return bound.isUnbounded() || (bound.isCurrentRow() && !frame.isRows());
   }
 
   private Plan asJoin(Window window) {

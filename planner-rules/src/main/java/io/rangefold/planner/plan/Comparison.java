@@ -1,5 +1,7 @@
 package io.rangefold.planner.plan;
 
+import io.rangefold.planner.logical.TopK;
+import java.util.List;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
@@ -46,5 +48,14 @@ public record Comparison(RexNode inside, SqlKind kind, RexNode outside) {
 
   public boolean isLowerBound() {
     return kind == SqlKind.GREATER_THAN || kind == SqlKind.GREATER_THAN_OR_EQUAL;
+  }
+
+  /** The one row whose inside is nearest to the outside, among those that meet this bound. */
+  public TopK nearest() {
+    return new TopK(List.of(new TopK.Key(inside, isUpperBound(), isUpperBound())), 1, false);
+  }
+
+  public boolean isBound() {
+    return isUpperBound() || isLowerBound();
   }
 }

@@ -119,6 +119,20 @@ public final class Expressions {
     return inlined.nodeCount() - expression.nodeCount() <= MAX_GROWTH ? inlined : null;
   }
 
+  /** Returns null unless each of the expressions can be inlined. */
+  public static @Nullable List<RexNode> inline(
+      List<RexNode> expressions, Map<Integer, RexNode> definitions) {
+    List<RexNode> all = new ArrayList<>();
+    for (RexNode expression : expressions) {
+      RexNode inlined = inline(expression, definitions);
+      if (inlined == null) {
+        return null;
+      }
+      all.add(inlined);
+    }
+    return all;
+  }
+
   public static List<RexNode> renumber(List<RexNode> expressions, IntUnaryOperator newIndex) {
     return expressions.stream().map(each -> renumber(each, newIndex)).toList();
   }

@@ -7,7 +7,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
- * A join of any type but RIGHT. The last condition of an as-of join is its inequality.
+ * An inner, left, full, semi, anti or mark join. Only that of a {@link FirstMatches} may be RIGHT.
  *
  * @param defines the column of a mark join, which says whether a left row has a match; else empty
  */
@@ -29,8 +29,18 @@ public record Join(
     return !outer.isEmpty() && outer.intersects(left.columns());
   }
 
-  public boolean isAsof() {
-    return type == JoinRelType.ASOF || type == JoinRelType.LEFT_ASOF;
+  /** The same inner join, with its sides exchanged. */
+  public Join swapped() {
+    return with(right, left, conditions);
+  }
+
+  /** Whether an expression reads both sides, and is no equality that could be a key. */
+  public boolean needsPair(RexNode expression) {
+    ImmutableBitSet read = Expressions.columns(expression);
+    Comparison comparison = Comparison.of(expression, right.columns());
+    return read.intersects(left.columns())
+        && read.intersects(right.columns())
+        && (comparison == null || !comparison.isEquality());
   }
 
   @Override

@@ -11,10 +11,20 @@ import org.apache.calcite.util.ImmutableBitSet;
  * Calcite's operators.
  *
  * <p>A correlated subquery is a plan that uses columns which it does not define. Only {@link
- * Filter}, {@link Compute} and {@link Join} use such outer columns.
+ * Filter}, {@link Compute}, {@link Join} and {@link FirstMatches} use such outer columns.
  */
 public sealed interface Plan
-    permits Aggregate, Compute, Filter, Join, Numbered, Positional, Reuse, Sort, Table, Window {
+    permits Aggregate,
+        Compute,
+        Filter,
+        FirstMatches,
+        Join,
+        Numbered,
+        Positional,
+        Reuse,
+        Sort,
+        Table,
+        Window {
   List<Plan> inputs();
 
   /** This operator over rewritten inputs. */

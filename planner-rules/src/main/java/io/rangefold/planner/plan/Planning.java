@@ -4,8 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.Strong;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
@@ -113,6 +115,25 @@ public final class Planning {
 
   public RexNode call(SqlOperator operator, RexNode... operands) {
     return rex().makeCall(operator, operands);
+  }
+
+  /**
+   * An expression typed as if no column were declared NOT NULL. It then equals the same expression
+   * from another place, where an outer join may have made its operands nullable.
+   */
+  public RexNode canonical(RexNode expression) {
+    if (!(expression instanceof RexCall call)) {
+      return expression;
+    }
+    List<RexNode> operands = canonical(call.getOperands());
+    boolean passesNull =
+        Strong.policy(call) != Strong.Policy.NOT_NULL
+            && operands.stream().anyMatch(operand -> operand.getType().isNullable());
+    return call.clone(passesNull ? nullable(call.getType()) : call.getType(), operands);
+  }
+
+  public List<RexNode> canonical(List<RexNode> expressions) {
+    return expressions.stream().map(this::canonical).toList();
   }
 
   public RexNode and(List<RexNode> conditions) {

@@ -61,6 +61,9 @@ public final class Plans {
       return Filter.of(filter.input(), filter.conditions().stream().map(rewrite).toList());
     } else if (plan instanceof Join join) {
       return join.with(join.left(), join.right(), join.conditions().stream().map(rewrite).toList());
+    } else if (plan instanceof FirstMatches first) {
+      return new FirstMatches(
+          (Join) mapOwn(first.pairs(), rewrite), first.top().mapValues(rewrite));
     } else if (plan instanceof Compute compute) {
       Map<Integer, RexNode> definitions = new HashMap<>(compute.definitions());
       definitions.replaceAll((column, value) -> rewrite.apply(value));

@@ -114,6 +114,9 @@ public enum Risk {
       // A subquery seldom fails, so a condition that has its value must not wait for every join.
       return OVERFLOW;
     }
+    if (ScalarTrait.ABSOLUTE_VALUE.holdsFor(call)) {
+      return holdsAnyResult(call.getType()) ? NONE : OVERFLOW;
+    }
     return switch (call.getKind()) {
       case AND, OR, NOT, CASE, COALESCE, SEARCH, SAFE_CAST -> NONE;
       case EQUALS, NOT_EQUALS, IS_DISTINCT_FROM, IS_NOT_DISTINCT_FROM -> NONE;

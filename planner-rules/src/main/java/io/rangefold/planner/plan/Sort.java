@@ -1,5 +1,6 @@
 package io.rangefold.planner.plan;
 
+import io.rangefold.planner.logical.TopK;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -20,6 +21,28 @@ public record Sort(
     }
     boolean keepsOrder = plan instanceof Sort || plan instanceof Compute || plan instanceof Filter;
     return keepsOrder ? orderOf(plan.inputs().get(0)) : List.of();
+  }
+
+  /** The same rows, without an ORDER BY that only puts them in order. */
+  public static Plan unordered(Plan plan) {
+    if (plan instanceof Sort sort && !sort.dropsRows()) {
+      return unordered(sort.input);
+    }
+    return plan instanceof Compute || plan instanceof Filter
+        ? plan.mapInputs(Sort::unordered)
+        : plan;
+  }
+
+  /** The order of the rows that the limits count. */
+  public List<TopK.Key> order(Planning planning) {
+    return orderOf(this).stream()
+        .map(
+            key ->
+                new TopK.Key(
+                    planning.ref(key.getFieldIndex()),
+                    key.direction.isDescending(),
+                    key.nullDirection == RelFieldCollation.NullDirection.FIRST))
+        .toList();
   }
 
   public boolean dropsRows() {

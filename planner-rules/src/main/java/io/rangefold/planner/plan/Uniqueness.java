@@ -23,7 +23,7 @@ public final class Uniqueness {
 
   /** Whether a left row of a join has at most one match. */
   public static boolean matchesAtMostOnce(Join join) {
-    return join.isAsof() || isUnique(join.right(), fixed(join.conditions(), join.right()));
+    return isUnique(join.right(), fixed(join.conditions(), join.right()));
   }
 
   /**
@@ -45,6 +45,10 @@ public final class Uniqueness {
       return join.type() != JoinRelType.FULL
           && (!join.type().projectsRight() || matchesAtMostOnce(join))
           && isUnique(join.left(), columns);
+    } else if (plan instanceof FirstMatches first) {
+      return !first.padsLeft()
+          && first.matchesAtMostOnce()
+          && isUnique(first.pairs().left(), columns);
     } else if (plan instanceof Sort sort && sort.maxRows() <= 1) {
       return true;
     } else if (plan instanceof Positional operation && operation.isAttempt()) {

@@ -9,12 +9,33 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexWindow;
+import org.apache.calcite.rex.RexWindowBound;
+import org.apache.calcite.rex.RexWindowExclusion;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** Adds the columns of window calls that have the same PARTITION BY and ORDER BY. */
 public record Window(Plan input, Map<Integer, RexOver> calls) implements Plan {
   public ImmutableBitSet partitionKeys() {
     return Expressions.columns(calls.values().iterator().next().getWindow().partitionKeys);
+  }
+
+  /** Whether every call is an aggregate of all the rows of a partition. */
+  public boolean coversPartitions() {
+    return calls.values().stream().allMatch(Window::coversPartition);
+  }
+
+  private static boolean coversPartition(RexOver call) {
+    RexWindow frame = call.getWindow();
+    return !AggregateTrait.POSITIONAL.holdsFor(call.getOperator())
+        && frame.orderKeys.isEmpty()
+        && frame.getExclude() == RexWindowExclusion.EXCLUDE_NO_OTHER
+        && isEndOfPartition(frame.getLowerBound(), frame)
+        && isEndOfPartition(frame.getUpperBound(), frame);
+  }
+
+  /** With no order, every row is a peer of the current one. */
+  private static boolean isEndOfPartition(RexWindowBound bound, RexWindow frame) {
+    return bound.isUnbounded() || (bound.isCurrentRow() && !frame.isRows());
   }
 
   /** The same calls over another input, with each partition divided by further keys. */

@@ -8,6 +8,7 @@ import io.rangefold.planner.plan.Aggregate;
 import io.rangefold.planner.plan.Compute;
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Filter;
+import io.rangefold.planner.plan.FirstMatches;
 import io.rangefold.planner.plan.Join;
 import io.rangefold.planner.plan.Numbered;
 import io.rangefold.planner.plan.Plan;
@@ -60,6 +61,8 @@ public final class FilterPushdown {
       return push(filter.input(), concat(filter.conditions(), conditions));
     } else if (plan instanceof Join join) {
       return pushIntoJoin(join, conditions);
+    } else if (plan instanceof FirstMatches first && !first.padsLeft()) {
+      return pushIntoFirstMatches(first, conditions);
     } else if (conditions.isEmpty()) {
       return plan.mapInputs(this::apply);
     } else if (plan instanceof Positional operation && operation.isSetOperation()) {
@@ -159,11 +162,20 @@ public final class FilterPushdown {
     ImmutableBitSet left = join.left().columns();
     Split split = split(conditions, riskAllowed(join), within(left));
     List<RexNode> toLeft = concat(split.below(), implied.byDisjunctions(split.above(), left));
-    Plan pushed =
-        join.isAsof()
-            ? join.with(push(join.left(), toLeft), apply(join.right()), join.conditions())
-            : pushOwn(join, join.conditions(), toLeft);
-    return Filter.of(pushed, split.above());
+    return Filter.of(pushOwn(join, join.conditions(), toLeft), split.above());
+  }
+
+  /**
+   * A condition from above may drop whole left rows, but must not change which matches are first.
+   */
+  private Plan pushIntoFirstMatches(FirstMatches first, List<RexNode> conditions) {
+    Join written = first.pairs();
+    Join join =
+        rejectNulls(conditions, written.right().columns())
+            ? as(JoinRelType.INNER, written)
+            : written;
+    Split split = split(conditions, riskAllowed(join), within(join.left().columns()));
+    return Filter.of(first.of(pushOwn(join, join.conditions(), split.below())), split.above());
   }
 
   private Split splitAtVolatile(List<RexNode> conditions) {
@@ -171,7 +183,7 @@ public final class FilterPushdown {
   }
 
   /** Moves a join's own conditions, and those that follow from them, into its inputs. */
-  private Plan pushOwn(Join join, List<RexNode> conditions, List<RexNode> fromAbove) {
+  private Join pushOwn(Join join, List<RexNode> conditions, List<RexNode> fromAbove) {
     ImmutableBitSet leftColumns = join.left().columns();
     ImmutableBitSet rightColumns = join.right().columns();
     Split right = split(conditions, Risk.NONE, within(rightColumns));
@@ -194,7 +206,7 @@ public final class FilterPushdown {
   private @Nullable Plan narrow(Join join, List<RexNode> conditions) {
     if (join.type() == JoinRelType.LEFT_MARK) {
       return markAsFilter(join, conditions);
-    } else if (join.isAsof() || !join.type().isOuterJoin()) {
+    } else if (!join.type().isOuterJoin()) {
       return null;
     }
     boolean full = join.type() == JoinRelType.FULL;

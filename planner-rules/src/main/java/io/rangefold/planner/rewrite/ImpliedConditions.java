@@ -4,6 +4,7 @@ import io.rangefold.planner.plan.Aggregate;
 import io.rangefold.planner.plan.Comparison;
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Filter;
+import io.rangefold.planner.plan.FirstMatches;
 import io.rangefold.planner.plan.Join;
 import io.rangefold.planner.plan.Plan;
 import io.rangefold.planner.plan.Planning;
@@ -90,8 +91,10 @@ final class ImpliedConditions {
   }
 
   private static List<Plan> unpaddedInputs(Plan plan) {
-    if (plan instanceof Join join && join.type() != JoinRelType.INNER) {
-      return join.type() == JoinRelType.FULL ? List.of() : List.of(join.left());
+    if (plan instanceof FirstMatches first) {
+      return unpaddedInputs(first.pairs());
+    } else if (plan instanceof Join join && join.type() != JoinRelType.INNER) {
+      return join.type().generatesNullsOnLeft() ? List.of() : List.of(join.left());
     }
     boolean hides =
         plan instanceof Positional

@@ -2,6 +2,7 @@ package io.rangefold.planner.rewrite;
 
 import io.rangefold.planner.plan.Aggregate;
 import io.rangefold.planner.plan.Compute;
+import io.rangefold.planner.plan.FirstMatches;
 import io.rangefold.planner.plan.Join;
 import io.rangefold.planner.plan.Numbered;
 import io.rangefold.planner.plan.Plan;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
@@ -57,6 +59,8 @@ public final class Pruning {
   private Plan prune(Plan plan, ImmutableBitSet required) {
     if (plan instanceof Join join) {
       return pruneJoin(join, required);
+    } else if (plan instanceof FirstMatches first && changesNothing(first, required)) {
+      return prune(first.pairs().left(), required);
     }
     Plan trimmed = trim(plan, required);
     if (isIdle(trimmed, required)) {
@@ -123,7 +127,7 @@ public final class Pruning {
   private static boolean changesNothing(Join join, ImmutableBitSet required) {
     return switch (join.type()) {
       case LEFT_MARK -> !required.intersects(join.defines());
-      case LEFT, LEFT_ASOF ->
+      case LEFT ->
           !required.intersects(join.right().columns()) && Uniqueness.matchesAtMostOnce(join);
       case INNER ->
           join.conditions().isEmpty()
@@ -131,6 +135,12 @@ public final class Pruning {
               && !required.intersects(join.right().columns());
       default -> false;
     };
+  }
+
+  private static boolean changesNothing(FirstMatches first, ImmutableBitSet required) {
+    return first.pairs().type() == JoinRelType.LEFT
+        && !required.intersects(first.pairs().right().columns())
+        && first.matchesAtMostOnce();
   }
 
   /** Drops the ORDER BY and DISTINCT of a plan in which a join only looks for a match. */

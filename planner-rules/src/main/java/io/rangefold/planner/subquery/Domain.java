@@ -12,6 +12,7 @@ import io.rangefold.planner.plan.Calls;
 import io.rangefold.planner.plan.Compute;
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Filter;
+import io.rangefold.planner.plan.FirstMatches;
 import io.rangefold.planner.plan.Join;
 import io.rangefold.planner.plan.Plan;
 import io.rangefold.planner.plan.Planning;
@@ -28,7 +29,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Predicate;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.JoinRelType;
@@ -54,34 +55,25 @@ final class Domain {
   private final Planning planning;
   private final Subplan outer;
   private final List<Integer> outerColumns;
-  private final Predicate<Sort> hasDirectJoin;
 
-  private Domain(
-      Planning planning, Subplan outer, List<Integer> outerColumns, Predicate<Sort> hasDirectJoin) {
-    this.hasDirectJoin = hasDirectJoin;
+  private Domain(Planning planning, Subplan outer, List<Integer> outerColumns) {
+
     this.planning = planning;
     this.outer = outer;
     this.outerColumns = outerColumns;
   }
 
   /** The domain of some columns of the outer rows. */
-  private static Domain of(
-      Plan rows, ImmutableBitSet read, Predicate<Sort> hasDirectJoin, Planning planning) {
+  private static Domain of(Plan rows, ImmutableBitSet read, Planning planning) {
     Plan spelled = Compute.of(rows, spellings(read, planning));
     return new Domain(
         planning,
         new Subplan(spelled),
-        read.union(spelled.columns().except(rows.columns())).asList(),
-        hasDirectJoin);
+        read.union(spelled.columns().except(rows.columns())).asList());
   }
 
-  /**
-   * Unnests a join.
-   *
-   * @param hasDirectJoin says which limits to leave correlated with the values, for a better method
-   */
-  static Plan join(Join join, Predicate<Sort> hasDirectJoin, Planning planning) {
-    Domain domain = of(join.left(), Plans.outerColumns(join.right()), hasDirectJoin, planning);
+  static Plan join(Join join, Planning planning) {
+    Domain domain = of(join.left(), Plans.outerColumns(join.right()), planning);
     List<Integer> values = domain.newColumns();
     return domain.joinBack(join, domain.push(join.right(), values), values, join.conditions());
   }
@@ -92,8 +84,7 @@ final class Domain {
    */
   static Plan guarded(Join join, RexNode guard, Planning planning) {
     ImmutableBitSet read = Plans.outerColumns(Filter.of(join.right(), join.conditions()));
-    Domain domain =
-        of(join.left(), read.union(Expressions.columns(guard)), sort -> false, planning);
+    Domain domain = of(join.left(), read.union(Expressions.columns(guard)), planning);
     List<Integer> values = domain.newColumns();
     Map<Integer, RexNode> renaming = domain.renaming(values);
     Plan matches =
@@ -147,6 +138,8 @@ final class Domain {
       return new Join(JoinRelType.INNER, distinct(values), plan, List.of());
     } else if (plan instanceof Join join) {
       return pushIntoJoin(join, values);
+    } else if (plan instanceof FirstMatches first) {
+      return pushIntoFirstMatches(first, values);
     } else if (plan instanceof Positional operation) {
       return pushIntoBranches(
           operation.operator() instanceof RepeatUnion union
@@ -159,16 +152,16 @@ final class Domain {
           : aggregate.within(push(aggregate.input(), values), keys);
     } else if (plan instanceof Window window) {
       return window.within(push(window.input(), values), keys, planning);
-    } else if (plan instanceof Sort sort && sort.dropsRows()) {
-      return hasDirectJoin.test(sort)
-          ? new Join(
-              JoinRelType.INNER,
-              distinct(values),
-              Plans.replaceOuter(sort, renaming(values)),
-              List.of())
-          : Limits.within(sort, push(sort.input(), values), keys, planning);
+    } else if (plan instanceof Sort sort) {
+      return sort.dropsRows() ? pushIntoLimit(sort, values) : push(sort.input(), values);
     }
     return Plans.replaceOwn(plan.mapInputs(input -> push(input, values)), renaming(values));
+  }
+
+  private Plan pushIntoLimit(Sort sort, List<Integer> values) {
+    return Limits.beforeValues(sort) instanceof Compute late
+        ? push(late, values)
+        : Limits.within(sort, push(sort.input(), values), ImmutableBitSet.of(values), planning);
   }
 
   /** An aggregate that has a row even for outer values that match nothing. */
@@ -200,8 +193,8 @@ final class Domain {
   private Plan pushIntoJoin(Join join, List<Integer> values) {
     Map<Integer, RexNode> renaming = renaming(values);
     List<RexNode> conditions = Expressions.replace(join.conditions(), renaming);
-    if (join.type() == JoinRelType.FULL || join.isAsof()) {
-      return pushIntoBoth(join, values);
+    if (join.type() == JoinRelType.FULL) {
+      return pushIntoBoth(join, values, (pairs, renamed) -> pairs);
     } else if (join.type() == JoinRelType.INNER
         && !join.isDependent()
         && !Plans.isCorrelated(join.left())) {
@@ -212,7 +205,23 @@ final class Domain {
         push(join.left(), values), Plans.replaceOuter(join.right(), renaming), conditions);
   }
 
-  private Plan pushIntoBoth(Join join, List<Integer> values) {
+  private Plan pushIntoFirstMatches(FirstMatches first, List<Integer> values) {
+    Join join = first.pairs();
+    if (first.padsLeft() || Plans.isCorrelated(join.right())) {
+      return pushIntoBoth(
+          join, values, (pairs, renamed) -> Plans.replaceOwn(first.of(pairs), renamed));
+    }
+    Join pairs = join.with(push(join.left(), values), join.right(), join.conditions());
+    return Plans.replaceOwn(first.of(pairs), renaming(values));
+  }
+
+  /**
+   * Gives each side of a join its own copy of the values.
+   *
+   * @param operator makes the join from its pairs, and from the columns that replace the outer ones
+   */
+  private Plan pushIntoBoth(
+      Join join, List<Integer> values, BiFunction<Join, Map<Integer, RexNode>, Plan> operator) {
     List<Integer> left = newColumns();
     List<Integer> right = newColumns();
     List<RexNode> conditions =
@@ -223,8 +232,8 @@ final class Domain {
       merged.put(
           values.get(i), planning.coalesce(planning.ref(left.get(i)), planning.ref(right.get(i))));
     }
-    return Compute.of(
-        join.with(push(join.left(), left), push(join.right(), right), conditions), merged);
+    Join pairs = join.with(push(join.left(), left), push(join.right(), right), conditions);
+    return Compute.of(operator.apply(pairs, renaming(left)), merged);
   }
 
   private static Positional checkKnown(Positional operation) {

@@ -4,6 +4,7 @@ import io.rangefold.planner.plan.Aggregate;
 import io.rangefold.planner.plan.AggregateTrait;
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Filter;
+import io.rangefold.planner.plan.FirstMatches;
 import io.rangefold.planner.plan.Join;
 import io.rangefold.planner.plan.Plan;
 import io.rangefold.planner.plan.Planning;
@@ -96,7 +97,8 @@ final class Fallibility {
         inputs.isEmpty()
             || inputs.contains(Outcome.ROWS)
             || plan instanceof Filter
-            || plan instanceof Join;
+            || plan instanceof Join
+            || plan instanceof FirstMatches;
     if (inputs.contains(Outcome.MAY_FAIL) || (evaluates && mayItselfFail(plan))) {
       return Outcome.MAY_FAIL;
     }
@@ -113,7 +115,9 @@ final class Fallibility {
   }
 
   private boolean isEmpty(Plan plan, List<Outcome> inputs) {
-    if (plan instanceof Filter filter) {
+    if (plan instanceof FirstMatches first && !first.padsLeft()) {
+      return isEmpty(first.pairs(), inputs);
+    } else if (plan instanceof Filter filter) {
       return inputs.contains(Outcome.NO_ROWS)
           || Expressions.rejectNulls(filter.conditions(), nulls);
     } else if (plan instanceof Join join && join.type() == JoinRelType.INNER) {

@@ -6,23 +6,21 @@ import static org.apache.calcite.sql.fun.SqlStdOperatorTable.LESS_THAN_OR_EQUAL;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.MINUS;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.ROW_NUMBER;
 
-import com.google.common.collect.ImmutableList;
+import io.rangefold.planner.plan.Compute;
 import io.rangefold.planner.plan.Filter;
 import io.rangefold.planner.plan.Plan;
 import io.rangefold.planner.plan.Planning;
+import io.rangefold.planner.plan.Ranks;
 import io.rangefold.planner.plan.Sort;
 import io.rangefold.planner.plan.Window;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import org.apache.calcite.rel.RelFieldCollation;
-import org.apache.calcite.rex.RexFieldCollation;
+import java.util.Objects;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
-import org.apache.calcite.rex.RexWindowBounds;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.util.ImmutableBitSet;
 
@@ -37,52 +35,44 @@ import org.apache.calcite.util.ImmutableBitSet;
 final class Limits {
   private Limits() {}
 
+  /**
+   * Moves above a limit the values that its order does not read. They are then computed only for
+   * the rows that it keeps, and are out of the way of its conditions.
+   */
+  static Plan beforeValues(Sort sort) {
+    if (!(sort.input() instanceof Compute compute)) {
+      return sort;
+    }
+    Map<Integer, RexNode> early = new HashMap<>(compute.definitions());
+    Map<Integer, RexNode> late = new HashMap<>(early);
+    Sort.orderOf(sort).forEach(key -> late.remove(key.getFieldIndex()));
+    early.keySet().removeAll(late.keySet());
+    return Compute.of(sort.mapInputs(unused -> Compute.of(compute.input(), early)), late);
+  }
+
   /** Applies a sort's limits to each set of rows that agree on the keys. */
   static Plan within(Sort sort, Plan rows, ImmutableBitSet keys, Planning planning) {
     int column = planning.newColumn("row_number", SqlTypeName.BIGINT);
     RexNode position = planning.ref(column);
     List<RexNode> conditions = new ArrayList<>();
+    RexNode zero = planning.rex().makeBigintLiteral(BigDecimal.ZERO);
+    RexNode offset = Objects.requireNonNullElse(sort.offset(), zero);
+    RexNode skipped =
+        Double.isFinite(Sort.maxRows(offset)) ? offset : planning.coalesce(offset, zero);
     if (sort.offset() != null) {
-      RexNode skipped =
-          planning.coalesce(sort.offset(), planning.rex().makeBigintLiteral(BigDecimal.ZERO));
       conditions.add(planning.call(GREATER_THAN, position, skipped));
-      position = planning.rex().makeCall(position.getType(), MINUS, List.of(position, skipped));
     }
-    if (sort.fetch() != null) {
-      RexNode within = planning.call(LESS_THAN_OR_EQUAL, position, sort.fetch());
+    double last = Sort.maxRows(offset) + sort.maxRows();
+    if (last <= Integer.MAX_VALUE) {
+      RexNode limit = planning.rex().makeBigintLiteral(BigDecimal.valueOf((long) last));
+      conditions.add(planning.call(LESS_THAN_OR_EQUAL, position, limit));
+    } else if (sort.fetch() != null) {
+      RexNode taken =
+          planning.rex().makeCall(position.getType(), MINUS, List.of(position, skipped));
       conditions.add(
-          Double.isFinite(sort.maxRows()) ? within : planning.call(IS_NOT_FALSE, within));
+          planning.call(IS_NOT_FALSE, planning.call(LESS_THAN_OR_EQUAL, taken, sort.fetch())));
     }
-    RexOver number = rowNumber(keys, Sort.orderOf(sort), planning);
+    RexOver number = Ranks.over(ROW_NUMBER, keys, sort.order(planning), planning);
     return Filter.of(new Window(rows, Map.of(column, number)), conditions);
-  }
-
-  static RexOver rowNumber(ImmutableBitSet keys, List<RelFieldCollation> order, Planning planning) {
-    return (RexOver)
-        planning
-            .rex()
-            .makeOver(
-                planning.type(SqlTypeName.BIGINT),
-                ROW_NUMBER,
-                List.of(),
-                planning.refs(keys),
-                ImmutableList.copyOf(order.stream().map(key -> windowKey(key, planning)).toList()),
-                RexWindowBounds.UNBOUNDED_PRECEDING,
-                RexWindowBounds.CURRENT_ROW,
-                /* rows= */ true,
-                /* allowPartial= */ true,
-                /* nullWhenCountZero= */ false,
-                /* distinct= */ false,
-                /* ignoreNulls= */ false);
-  }
-
-  private static RexFieldCollation windowKey(RelFieldCollation key, Planning planning) {
-    SqlKind nulls =
-        key.nullDirection == RelFieldCollation.NullDirection.FIRST
-            ? SqlKind.NULLS_FIRST
-            : SqlKind.NULLS_LAST;
-    return new RexFieldCollation(
-        planning.ref(key.getFieldIndex()),
-        key.direction.isDescending() ? Set.of(SqlKind.DESCENDING, nulls) : Set.of(nulls));
   }
 }

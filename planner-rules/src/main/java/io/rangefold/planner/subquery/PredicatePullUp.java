@@ -63,19 +63,11 @@ final class PredicatePullUp {
     return null;
   }
 
-  /** What a sort does not read is computed after its limit, out of the way of the pull-up. */
   private @Nullable PulledUp limit(Sort sort) {
-    Plan rows = sort.input();
-    if (rows instanceof Compute compute) {
-      Map<Integer, RexNode> early = new HashMap<>(compute.definitions());
-      Map<Integer, RexNode> late = new HashMap<>(early);
-      Sort.orderOf(sort).forEach(key -> late.remove(key.getFieldIndex()));
-      early.keySet().removeAll(late.keySet());
-      if (!late.isEmpty()) {
-        return compute(pullUp(sort.mapInputs(unused -> Compute.of(compute.input(), early))), late);
-      }
+    if (Limits.beforeValues(sort) instanceof Compute late) {
+      return compute(pullUp(late.input()), late.definitions());
     }
-    return divided(rows, (keyed, keys) -> Limits.within(sort, keyed, keys, planning));
+    return divided(sort.input(), (keyed, keys) -> Limits.within(sort, keyed, keys, planning));
   }
 
   private @Nullable PulledUp filter(PulledUp input, List<RexNode> conditions) {

@@ -2,17 +2,13 @@ package io.rangefold.planner.subquery;
 
 import io.rangefold.planner.plan.Aggregate;
 import io.rangefold.planner.plan.Compute;
-import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Filter;
 import io.rangefold.planner.plan.Join;
 import io.rangefold.planner.plan.Plan;
 import io.rangefold.planner.plan.Planning;
 import io.rangefold.planner.plan.Plans;
-import io.rangefold.planner.plan.Reuse;
 import io.rangefold.planner.plan.Risk;
-import io.rangefold.planner.plan.Table;
-import java.util.HashMap;
-import java.util.Iterator;
+import io.rangefold.planner.plan.SameRows;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -82,12 +78,11 @@ public final class SharedAggregates {
   private @Nullable Plan merge(Plan first, Plan second) {
     Aggregate kept = (Aggregate) computedFrom(first);
     Aggregate added = (Aggregate) computedFrom(second);
-    Map<Integer, RexNode> twins = new HashMap<>();
     Plan addedRows = computedFrom(added.input());
-    if (!matches(computedFrom(kept.input()), addedRows, twins)) {
+    Map<Integer, RexNode> twins = SameRows.twins(computedFrom(kept.input()), addedRows, planning);
+    if (twins == null || twins.size() < addedRows.columns().cardinality()) {
       return null;
     }
-    twins.keySet().retainAll(addedRows.columns().asSet());
     Plan arguments = recompute(added.input(), Compute.of(kept.input(), twins));
     Map<Integer, AggregateCall> calls = new TreeMap<>(kept.calls());
     calls.putAll(added.calls());
@@ -102,38 +97,5 @@ public final class SharedAggregates {
   /** The computations at the top of a plan, over other rows. */
   private static Plan recompute(Plan plan, Plan rows) {
     return plan instanceof Compute ? plan.mapInputs(input -> recompute(input, rows)) : rows;
-  }
-
-  /**
-   * Whether two plans have the same rows; if so, twins maps the second's columns to the first's.
-   */
-  private boolean matches(Plan first, Plan second, Map<Integer, RexNode> twins) {
-    if (!sameOperator(first, second)) {
-      return false;
-    }
-    for (int i = 0; i < first.inputs().size(); i++) {
-      if (!matches(first.inputs().get(i), second.inputs().get(i), twins)) {
-        return false;
-      }
-    }
-    Iterator<Integer> own = first.defines().iterator();
-    second.defines().forEach(column -> twins.put(column, planning.ref(own.next())));
-    return Risk.of(first.expressions()) != Risk.VOLATILE
-        && first.expressions().equals(Expressions.replace(second.expressions(), twins));
-  }
-
-  private static boolean sameOperator(Plan first, Plan second) {
-    if (first.getClass() != second.getClass()
-        || first.defines().cardinality() != second.defines().cardinality()) {
-      return false;
-    } else if (first instanceof Table table) {
-      return table.statistics() != null && table.statistics().equals(((Table) second).statistics());
-    } else if (first instanceof Reuse reuse && second instanceof Reuse other) {
-      return reuse.subplan().equals(other.subplan())
-          && List.copyOf(reuse.sources().values()).equals(List.copyOf(other.sources().values()));
-    } else if (first instanceof Join join) {
-      return join.type() == ((Join) second).type();
-    }
-    return first instanceof Filter || first instanceof Compute;
   }
 }

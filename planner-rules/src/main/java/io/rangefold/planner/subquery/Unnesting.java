@@ -1,6 +1,5 @@
 package io.rangefold.planner.subquery;
 
-import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NOT_NULL;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NOT_TRUE;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_TRUE;
 
@@ -14,14 +13,11 @@ import io.rangefold.planner.plan.Planning;
 import io.rangefold.planner.plan.Plans;
 import io.rangefold.planner.plan.Reuse;
 import io.rangefold.planner.plan.Risk;
-import io.rangefold.planner.plan.Sort;
 import io.rangefold.planner.plan.Subplan;
-import io.rangefold.planner.plan.UnsupportedPlanException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.apache.calcite.plan.Strong;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -38,7 +34,8 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * nothing correlated            one join, with the pulled up conditions
  * an aggregate without keys     {@link AggregateSubqueries}
- * ORDER BY k LIMIT 1            {@link NearestRows} where that is exact, else {@link FirstRows}
+ * ORDER BY and LIMIT            {@link LimitedRows}
+ * a join of those with one row  each of them in turn
  * anything else                 {@link Domain}
  * </pre>
  */
@@ -46,15 +43,18 @@ public final class Unnesting {
   private final Planning planning;
   private final PredicatePullUp predicates;
   private final AggregateSubqueries aggregates;
-  private final NearestRows nearestRows;
-  private final FirstRows firstRows;
+  private final boolean topK;
 
-  public Unnesting(Planning planning) {
+  /**
+   * Prepares for one query.
+   *
+   * @param topK false to make no top-k joins, and so to rank all the pairs of a limit
+   */
+  public Unnesting(Planning planning, boolean topK) {
     this.planning = planning;
     this.predicates = new PredicatePullUp(planning);
     this.aggregates = new AggregateSubqueries(planning, predicates);
-    this.nearestRows = new NearestRows(planning);
-    this.firstRows = new FirstRows(planning, aggregates);
+    this.topK = topK;
   }
 
   public Plan apply(Plan plan) {
@@ -65,9 +65,6 @@ public final class Unnesting {
   }
 
   private Plan unnest(Join join) {
-    if (join.isAsof()) {
-      throw new UnsupportedPlanException("The right side of an ASOF JOIN cannot be LATERAL");
-    }
     RexCall marker = SubqueryGuards.markerOf(join.right(), planning);
     if (marker != null) {
       return guarded(join, (Filter) join.right(), marker);
@@ -76,10 +73,12 @@ public final class Unnesting {
     if (pulled.isComplete()) {
       return plainJoin(join, pulled);
     }
-    Candidates candidates = candidates(join.left(), pulled.body());
-    return candidates == null
-        ? Domain.join(withOuterChoices(join), this::hasDirectJoin, planning)
-        : fromOneRow(join, candidates, pulled);
+    Plan firstMatches = topKJoin(join, pulled);
+    if (firstMatches != null) {
+      return firstMatches;
+    }
+    PulledUp row = withOnlyRow(join.left(), pulled);
+    return row == null ? Domain.join(withOuterChoices(join), planning) : fromOneRow(join, row);
   }
 
   private Plan guarded(Join join, Filter marked, RexCall marker) {
@@ -118,90 +117,102 @@ public final class Unnesting {
     return join.with(Compute.of(join.left(), definitions), subquery, join.conditions());
   }
 
-  /** Returns null unless the subquery is of a kind that has at most one row. */
-  private @Nullable Candidates candidates(Plan outer, Plan subquery) {
-    if (subquery instanceof Aggregate aggregate && aggregate.isGlobal()) {
-      return new Candidates(aggregates.extend(outer, aggregate), List.of());
-    }
-    PulledUp rows = firstRowOf(subquery);
-    if (rows == null) {
-      return null;
-    }
-    Sort sort = (Sort) subquery;
-    Candidates nearest = nearestRows.extend(outer, sort, rows);
-    return nearest != null ? nearest : firstRows.extend(outer, sort, rows);
-  }
-
-  /**
-   * The rows of which a subquery takes the first, if it is such and its conditions can be pulled
-   * up.
-   */
-  private @Nullable PulledUp firstRowOf(Plan subquery) {
-    if (!(subquery instanceof Sort sort) || sort.maxRows() != 1 || sort.offset() != null) {
-      return null;
-    }
-    PulledUp rows = predicates.pullUp(sort.input());
-    return rows.isComplete() && rows.definitions().isEmpty() ? rows : null;
-  }
-
-  /** Whether the row of an ORDER BY and LIMIT within a subquery can be found without its pairs. */
-  private boolean hasDirectJoin(Sort sort) {
-    return firstRowOf(predicates.pullUp(sort).body()) != null;
-  }
-
   private Plan plainJoin(Join join, PulledUp pulled) {
     if (join.type() != JoinRelType.LEFT) {
       Plan joined = join.with(join.left(), pulled.body(), pulled.conditions());
       return join.type().projectsRight() ? Compute.of(joined, pulled.definitions()) : joined;
     }
-    Map<Integer, RexNode> marker = new HashMap<>();
-    RexNode matched =
-        planning.call(
-            IS_NOT_NULL,
-            planning.ref(planning.define("marker", planning.rex().makeLiteral(true), marker)));
-    ImmutableBitSet padded = pulled.body().columns();
-    Map<Integer, RexNode> definitions = new HashMap<>(pulled.definitions());
-    definitions.replaceAll(
-        (column, value) -> padsItself(value, padded) ? value : planning.onlyIf(matched, value));
-    Plan right = Compute.of(pulled.body(), marker);
-    return Compute.of(join.with(join.left(), right, pulled.conditions()), definitions);
+    Marked right = Marked.of(pulled, planning);
+    Plan joined = join.with(join.left(), right.rows(), pulled.conditions());
+    return right.compute(joined, pulled.definitions(), planning);
   }
 
-  /** Whether an expression gives NULL, and no error, on a row whose padded columns are NULL. */
-  private static boolean padsItself(RexNode value, ImmutableBitSet padded) {
-    return Strong.isNull(value, padded) && toleratesPadding(value, padded);
+  private @Nullable LimitedRows limited(Plan subquery) {
+    return topK ? LimitedRows.of(subquery, predicates, planning) : null;
   }
 
-  private static boolean toleratesPadding(RexNode value, ImmutableBitSet padded) {
-    return Risk.of(value).atMost(Risk.OVERFLOW)
-        || (Strong.isNull(value, padded)
-            && ((RexCall) value).getOperands().stream().allMatch(o -> toleratesPadding(o, padded)));
+  /** Returns null unless the subquery has a limit, after which no row of a left join is dropped. */
+  private @Nullable Plan topKJoin(Join join, PulledUp pulled) {
+    boolean inner = join.type() == JoinRelType.INNER;
+    boolean left = join.type() == JoinRelType.LEFT && pulled.conditions().isEmpty();
+    LimitedRows limited = inner || left ? limited(pulled.body()) : null;
+    if (limited == null) {
+      return null;
+    }
+    Marked right = Marked.of(limited.rows(), planning);
+    PulledUp joined =
+        limited
+            .joinedTo(join.left(), join.type(), right.rows())
+            .then(pulled.conditions(), pulled.definitions());
+    if (joined == null) {
+      return null;
+    }
+    return inner ? joined.toPlan() : right.compute(joined.body(), joined.definitions(), planning);
+  }
+
+  /**
+   * The outer rows, each once, with the columns of the only row that a subquery might give for it.
+   * The conditions say whether it does. Returns null unless the subquery is of such a kind.
+   */
+  private @Nullable PulledUp withOnlyRow(Plan outer, PulledUp subquery) {
+    PulledUp row = withOnlyRow(outer, subquery.body());
+    return row == null ? null : row.then(subquery.conditions(), subquery.definitions());
+  }
+
+  private @Nullable PulledUp withOnlyRow(Plan outer, Plan body) {
+    if (body instanceof Aggregate aggregate && aggregate.isGlobal()) {
+      return new PulledUp(aggregates.extend(outer, aggregate));
+    } else if (body instanceof Join join
+        && join.type() == JoinRelType.INNER
+        && !join.isDependent()) {
+      return withBothRows(outer, join);
+    }
+    LimitedRows limited = limited(body);
+    if (limited == null || !limited.top().keepsAtMostOne()) {
+      return null;
+    }
+    Marked right = Marked.of(limited.rows(), planning);
+    return limited
+        .joinedTo(outer, JoinRelType.LEFT, right.rows())
+        .then(List.of(right.matched()), Map.of());
+  }
+
+  private @Nullable PulledUp withBothRows(Plan outer, Join join) {
+    PulledUp left = withOnlyRow(outer, predicates.pullUp(join.left()));
+    PulledUp right =
+        left == null ? null : withOnlyRow(left.body(), predicates.pullUp(join.right()));
+    if (left == null || right == null) {
+      return null;
+    }
+    PulledUp both =
+        new PulledUp(right.body(), left.conditions(), left.definitions())
+            .then(right.conditions(), right.definitions());
+    return both == null ? null : both.then(join.conditions(), Map.of());
   }
 
   /** Finishes a join whose left rows already carry their one candidate for a match. */
-  private Plan fromOneRow(Join join, Candidates candidates, PulledUp pulled) {
-    Plan rows = candidates.rows();
-    List<RexNode> conditions = Expressions.concat(candidates.conditions(), pulled.conditions());
-    RexNode matched = planning.and(conditions);
+  private Plan fromOneRow(Join join, PulledUp row) {
+    RexNode matched = planning.and(row.conditions());
     if (join.type() == JoinRelType.ANTI) {
-      return Filter.of(rows, List.of(planning.call(IS_NOT_TRUE, matched)));
+      return Filter.of(row.body(), List.of(planning.call(IS_NOT_TRUE, matched)));
     } else if (join.type() == JoinRelType.LEFT_MARK) {
-      return Compute.of(rows, Map.of(join.defines().nth(0), planning.call(IS_TRUE, matched)));
-    } else if (join.type() != JoinRelType.LEFT || conditions.isEmpty()) {
-      return Compute.of(Filter.of(rows, conditions), pulled.definitions());
+      return Compute.of(row.body(), Map.of(join.defines().nth(0), planning.call(IS_TRUE, matched)));
+    } else if (join.type() != JoinRelType.LEFT || row.conditions().isEmpty()) {
+      return row.toPlan();
     }
-    return padded(join.left().columns(), rows, pulled, matched);
+    return padded(join.left().columns(), row, matched);
   }
 
   /** Sets the subquery's columns to NULL where its row is no match. */
-  private Plan padded(ImmutableBitSet outer, Plan rows, PulledUp pulled, RexNode matched) {
+  private Plan padded(ImmutableBitSet outer, PulledUp pulled, RexNode matched) {
+    Plan rows = pulled.body();
     Map<Integer, RexNode> flag = new HashMap<>();
     int isMatch = planning.define("matched", matched, flag);
     // Reading the rows as a subplan frees the subquery's column numbers for their padded values.
     Map<Integer, Integer> sources = new TreeMap<>();
     outer.set(isMatch).forEach(column -> sources.put(column, column));
     Map<Integer, RexNode> values = new HashMap<>();
-    for (int column : pulled.body().columns().intersect(rows.columns())) {
+    for (int column : rows.columns().except(outer)) {
       int unpadded = planning.copyOf(column);
       sources.put(unpadded, column);
       values.put(column, planning.ref(unpadded));

@@ -15,8 +15,8 @@ class DomainTest {
         """
         through a grouping | FROM a, LATERAL (SELECT MAX(y) FROM b WHERE b.x < a.x GROUP BY k)
           INNER[a.x IS NOT DISTINCT FROM x](Reuse(a), Aggregate[b.k, x, MAX](INNER[b.x < x](Aggregate[x](Reuse(a)), b)))
-        through a limit | FROM a, LATERAL (SELECT y FROM b WHERE b.x < a.x ORDER BY y LIMIT 2)
-          Filter[row_number <= 2](Window[x, ROW_NUMBER](
+        through a limit | FROM a, LATERAL (SELECT y FROM b WHERE b.x < a.x ORDER BY y LIMIT 1 OFFSET 1)
+          row_number <= 2](Window[x, ROW_NUMBER](
         through a set operation | FROM a, LATERAL (SELECT y FROM b WHERE b.x < a.x UNION SELECT y FROM c)
           INNER(Aggregate[x](Reuse(a)), c)
         keeping 0.0 and -0.0 apart | FROM a, LATERAL (SELECT MAX(y) FROM b WHERE b.f < a.f GROUP BY k)
@@ -36,8 +36,6 @@ class DomainTest {
         """
         where the conditions can be pulled up | FROM a, LATERAL (SELECT y FROM b WHERE b.x < a.x)
           not Reuse
-        to number the pairs of a first row | FROM a, LATERAL ((SELECT y FROM b WHERE b.x < a.x ORDER BY x DESC LIMIT 1) UNION SELECT y FROM c)
-          LEFT_ASOF[
         on an operator that it does not know | FROM a, LATERAL (SELECT * FROM (SELECT y FROM b WHERE b.x < a.x) TABLESAMPLE BERNOULLI (5))
           Unsupported: Sample cannot refer to the columns of an outer query
         """);

@@ -38,13 +38,15 @@ public record RankFilter(
 
   @Override
   public Source open(Query query) {
-    if (limit > query.threshold(Threshold.RANK_FILTER_LIMIT)) {
-      return input.open(query);
+    Source rows = input.open(query);
+    if (limit > query.threshold(Threshold.RANK_FILTER_LIMIT)
+        || SingleRowPartitions.suit(query, rows, partitionKeys)) {
+      return rows;
     }
     query.counters().note("rank filter");
     Reservation memory = query.memory().child();
     long bytes = Math.min(query.threshold(Threshold.RANK_FILTER_BYTES), 2 * query.bufferBytes());
-    return new StreamingSource(query, input.open(query)) {
+    return new StreamingSource(query, rows) {
       @Override
       protected Stage newStage() {
         return new Leaders(bytes, memory.child());

@@ -49,6 +49,12 @@ public record Window(
 
   @Override
   public Source open(Query query) {
+    Source source = input.open(query);
+    if (functions.stream().allMatch(each -> each instanceof Ranking rank && rank.startsAtOne())
+        && SingleRowPartitions.suit(query, source, partitionKeys)) {
+      query.counters().note("unique key");
+      return new SingleRowPartitions(query, source, keptColumns, functions.size());
+    }
     boolean numbered = partitionKeys.stream().anyMatch(key -> key.type().hasDictionary());
     long work =
         SortOrder.WORK_BYTES_PER_ROW
@@ -56,7 +62,7 @@ public record Window(
             + functions.stream().mapToLong(WindowFunction::workBytesPerRow).sum();
     return RangeSplit.open(
         query,
-        MeasuredInput.of(query, input.open(query), input.types()),
+        MeasuredInput.of(query, source, input.types()),
         partitionKeys,
         WorkingSet.of(work),
         (rows, memory) -> inMemory(query, rows, memory),

@@ -40,7 +40,7 @@ public record Optimizer(boolean rangeRules, Cancellation cancellation) {
         new Evaluation(new ConstantFolder(cancellation), SINGLE_ROW, REACHED, RAISE);
     try {
       return JoinRules.apply(
-          LogicalRules.apply(query, evaluation, cancellation::check), rangeRules);
+          LogicalRules.apply(query, evaluation, rangeRules, cancellation::check), rangeRules);
     } catch (UnsupportedPlanException e) {
       throw new RangefoldException(ErrorCode.UNSUPPORTED, String.valueOf(e.getMessage()), e);
     }

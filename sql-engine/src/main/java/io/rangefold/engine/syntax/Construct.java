@@ -33,6 +33,8 @@ public enum Construct {
   RENAME,
   /** Before a SELECT's first item: the list after DISTINCT ON, empty for plain DISTINCT. */
   DISTINCT,
+  /** In place of a LIMIT: the count of {@code FETCH FIRST count ROWS WITH TIES}. */
+  WITH_TIES,
   /** The word in GROUP BY ALL and ORDER BY ALL. */
   ALL;
 

@@ -69,6 +69,7 @@ public final class Queries {
       SqlParserPos place,
       SqlNode left,
       boolean natural,
+      boolean asof,
       JoinType type,
       SqlNode right,
       @Nullable SqlNode condition) {
@@ -82,7 +83,7 @@ public final class Queries {
     SqlLiteral isNatural = SqlLiteral.createBoolean(natural, place);
     SqlLiteral kind = type.symbol(place);
     SqlLiteral how = conditionType.symbol(place);
-    if (type != JoinType.ASOF && type != JoinType.LEFT_ASOF) {
+    if (!asof) {
       return new SqlJoin(place, left, isNatural, kind, right, how, condition);
     }
     // Calcite keeps the inequality apart. Ours stays in the condition until it is validated.
@@ -103,7 +104,7 @@ public final class Queries {
       first.setLeft(comma(left, first.getLeft()));
       return top;
     }
-    return join(right.getParserPosition(), left, false, JoinType.CROSS, right, null);
+    return join(right.getParserPosition(), left, false, false, JoinType.CROSS, right, null);
   }
 
   private static boolean needsNeighbours(SqlNode joins) {

@@ -36,14 +36,15 @@ public sealed interface BoundQuery {
   /**
    * SELECT.
    *
-   * @param windowFilters QUALIFY, and then DISTINCT ON
+   * @param distinctOn the ROW_NUMBER that is 1 in the rows that DISTINCT ON keeps
    * @param items those that are untyped take the types that the reader of the rows wants
    */
   record Select(
       @Nullable From from,
       @Nullable RexNode where,
       @Nullable Grouping grouping,
-      List<RexNode> windowFilters,
+      @Nullable RexNode qualify,
+      @Nullable RexNode distinctOn,
       List<RexNode> items,
       List<String> labels,
       boolean distinct,
@@ -52,11 +53,20 @@ public sealed interface BoundQuery {
     /** One with no clause but FROM. */
     public static Select of(From from, List<RexNode> items, List<String> labels) {
       return new Select(
-          from, null, null, List.of(), items, labels, false, new Ordering(List.of(), null, null));
+          from,
+          null,
+          null,
+          null,
+          null,
+          items,
+          labels,
+          false,
+          new Ordering(List.of(), null, null, false));
     }
 
     public Select withItems(List<RexNode> others) {
-      return new Select(from, where, grouping, windowFilters, others, labels, distinct, ordering);
+      return new Select(
+          from, where, grouping, qualify, distinctOn, others, labels, distinct, ordering);
     }
   }
 
@@ -67,7 +77,14 @@ public sealed interface BoundQuery {
       List<RexNode> aggregates,
       @Nullable RexNode having) {}
 
-  record Ordering(List<SortKey> keys, @Nullable RexNode offset, @Nullable RexNode fetch) {}
+  /**
+   * ORDER BY, OFFSET and LIMIT.
+   *
+   * @param withTies whether the rows that tie with the last are kept too; the counts are then
+   *     constants
+   */
+  record Ordering(
+      List<SortKey> keys, @Nullable RexNode offset, @Nullable RexNode fetch, boolean withTies) {}
 
   /** A FROM clause, or a part of one. */
   sealed interface From {}
@@ -80,6 +97,7 @@ public sealed interface BoundQuery {
       From left,
       From right,
       boolean lateral,
+      boolean asof,
       RexNode condition,
       SqlParserPos place)
       implements From {}

@@ -1,10 +1,8 @@
 package io.rangefold.engine.translate;
 
-import com.google.common.collect.ImmutableList;
 import io.rangefold.engine.syntax.SqlErrors;
-import io.rangefold.engine.typing.MixedPrecision;
 import io.rangefold.engine.typing.Predicates;
-import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.planner.logical.TopKJoin;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,19 +11,14 @@ import java.util.stream.Collectors;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
-import org.apache.calcite.rel.logical.LogicalAsofJoin;
 import org.apache.calcite.rel.logical.LogicalCorrelate;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
-import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
-import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /** Plans the tables and joins of a FROM clause. */
@@ -59,7 +52,7 @@ record FromTranslator(Translator translator) {
 
   private RelNode correlate(
       BoundQuery.Join join, PlanColumns left, PlanColumns right, InputScope leftScope) {
-    if (join.type().generatesNullsOnLeft() || isAsof(join)) {
+    if (join.type().generatesNullsOnLeft() || join.asof()) {
       throw SqlErrors.unsupported(join.place(), "LATERAL in a RIGHT, FULL or ASOF join");
     }
     return LogicalCorrelate.create(
@@ -78,7 +71,10 @@ record FromTranslator(Translator translator) {
         RelOptUtil.conjunctions(join.condition()).stream()
             .collect(
                 Collectors.partitioningBy(
-                    term -> join.type() == JoinRelType.INNER && SubqueryOperator.occursIn(term)));
+                    term ->
+                        join.type() == JoinRelType.INNER
+                            && !join.asof()
+                            && SubqueryOperator.occursIn(term)));
     RelDataType pair =
         SqlValidatorUtil.deriveJoinRowType(
             left.plan().getRowType(),
@@ -89,8 +85,19 @@ record FromTranslator(Translator translator) {
             List.of());
     InputScope scope = new InputScope(translator, pair, left.beside(right), outer, CLAUSE);
     List<RexNode> terms = scope.visitList(deferred.getOrDefault(false, List.of()));
-    if (isAsof(join)) {
-      return asof(join, left, right, terms);
+    if (join.asof()) {
+      AsOfOrder order =
+          AsOfOrder.of(terms, left.width(), right.width(), join.place(), translator.casts());
+      // A semi or anti join asks only whether there is a match.
+      if (join.type().projectsRight()) {
+        return new TopKJoin(
+            left.plan(),
+            right.plan(),
+            and(order.conditions()),
+            scope.variables(),
+            join.type(),
+            order.nearest());
+      }
     }
     RelNode plan =
         LogicalJoin.create(
@@ -99,50 +106,6 @@ record FromTranslator(Translator translator) {
     return translator
         .filter(joined, and(deferred.getOrDefault(true, List.of())), outer, CLAUSE)
         .plan();
-  }
-
-  private RelNode asof(
-      BoundQuery.Join join, PlanColumns left, PlanColumns right, List<RexNode> terms) {
-    List<RexNode> equalities = new ArrayList<>(terms);
-    equalities.removeIf(term -> term.isA(SqlKind.ORDER_COMPARISON));
-    List<RexNode> inequalities = new ArrayList<>(terms);
-    inequalities.removeAll(equalities);
-    if (inequalities.size() != 1 || !terms.stream().allMatch(t -> comparesSides(t, left.width()))) {
-      throw SqlErrors.at(
-          join.place(),
-          ErrorCode.SYNTAX,
-          "An ASOF join needs one inequality between its two sides, and otherwise only equalities");
-    }
-    RexCall inequality = (RexCall) inequalities.get(0);
-    int key = RelOptUtil.InputFinder.bits(inequality.operands.get(0)).nth(0) < left.width() ? 1 : 0;
-    return LogicalAsofJoin.create(
-        left.plan(),
-        right.plan(),
-        List.of(),
-        and(equalities),
-        new MixedPrecision(translator.casts()).withExactKey(inequality, key),
-        join.type(),
-        ImmutableList.of());
-  }
-
-  private static boolean comparesSides(RexNode term, int leftWidth) {
-    if (!term.isA(SqlKind.ORDER_COMPARISON)
-        && !term.isA(SqlKind.EQUALS)
-        && !term.isA(SqlKind.IS_NOT_DISTINCT_FROM)) {
-      return false;
-    }
-    ImmutableBitSet one = RelOptUtil.InputFinder.bits(((RexCall) term).operands.get(0));
-    ImmutableBitSet other = RelOptUtil.InputFinder.bits(((RexCall) term).operands.get(1));
-    return RexUtil.SubQueryFinder.find(term) == null
-        && (isSplit(one, other, leftWidth) || isSplit(other, one, leftWidth));
-  }
-
-  private static boolean isSplit(ImmutableBitSet left, ImmutableBitSet right, int leftWidth) {
-    return !left.isEmpty() && left.length() <= leftWidth && right.nextSetBit(0) >= leftWidth;
-  }
-
-  private static boolean isAsof(BoundQuery.Join join) {
-    return join.type() == JoinRelType.ASOF || join.type() == JoinRelType.LEFT_ASOF;
   }
 
   private RexNode and(List<RexNode> terms) {

@@ -64,15 +64,30 @@ record SelectTranslator(Translator translator, @Nullable InputScope outer) {
           Casts.isUntyped(item) ? translator.casts().to(item, types.get(items.size())) : item);
     }
     List<RexNode> windowed = new ArrayList<>(items);
-    windowed.addAll(select.windowFilters());
+    Stream.ofNullable(select.qualify()).forEach(windowed::add);
     select.ordering().keys().forEach(key -> windowed.add(key.value()));
     rows = addWindows(rows, windowed);
-    for (RexNode filter : select.windowFilters()) {
-      rows = translator.filter(rows, filter, outer, "QUALIFY");
+    rows = translator.filter(rows, select.qualify(), outer, "QUALIFY");
+    RexNode place = select.distinctOn();
+    if (place != null) {
+      rows = firstRows(rows, place);
     }
     return select.distinct()
         ? finish(distinct(rows, items), items, select, ORDER_BY_DISTINCT)
         : finish(rows, items, select, SELECT_LIST);
+  }
+
+  /** DISTINCT ON numbers the rows that QUALIFY has left, even if that has the same window. */
+  private PlanColumns firstRows(PlanColumns rows, RexNode place) {
+    Map<RexNode, Integer> others = new HashMap<>(rows.columns());
+    others.remove(place);
+    PlanColumns numbered = addWindows(new PlanColumns(rows.plan(), others), List.of(place));
+    Casts casts = translator.casts();
+    RexNode first =
+        casts
+            .builder()
+            .makeCall(SqlStdOperatorTable.EQUALS, place, casts.constant(DataType.BIGINT, 1L));
+    return rows.with(translator.filter(numbered, first, outer, "DISTINCT ON").plan());
   }
 
   private PlanColumns group(
@@ -289,8 +304,11 @@ record SelectTranslator(Translator translator, @Nullable InputScope outer) {
       return plan;
     }
     RelCollation collation = collation(ordering.keys(), PlanColumns.of(plan, columns));
-    RelNode sorted = LogicalSort.create(plan, collation, ordering.offset(), ordering.fetch());
-    if (columns.size() == items.size()) {
+    RelNode sorted =
+        ordering.withTies()
+            ? new LimitWithTies(translator).apply(plan, collation, ordering)
+            : LogicalSort.create(plan, collation, ordering.offset(), ordering.fetch());
+    if (sorted.getRowType().getFieldCount() == items.size()) {
       return sorted;
     }
     List<RexNode> kept = translator.columnsOf(sorted).subList(0, items.size());

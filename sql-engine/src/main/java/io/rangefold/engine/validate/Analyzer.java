@@ -133,7 +133,7 @@ public final class Analyzer {
             items,
             others == null
                 ? table
-                : Queries.join(place, table, false, JoinType.CROSS, others, null));
+                : Queries.join(place, table, false, false, JoinType.CROSS, others, null));
     select.setWhere(target.where());
     Validated validated = validator.validateStatement(Queries.with(target.with(), select));
     if (validated.query() instanceof BoundQuery.Select bound && bound.grouping() != null) {

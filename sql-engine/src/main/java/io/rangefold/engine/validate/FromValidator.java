@@ -19,6 +19,7 @@ import java.util.TreeMap;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.JoinType;
+import org.apache.calcite.sql.SqlAsofJoin;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
@@ -99,7 +100,13 @@ final class FromValidator {
     boolean lateral = SqlUtil.stripAs(join.getRight()).getKind() == SqlKind.LATERAL;
     return new Part(
         new BoundQuery.Join(
-            type, left.from, right.from, lateral, condition, join.getParserPosition()),
+            type,
+            left.from,
+            right.from,
+            lateral,
+            join instanceof SqlAsofJoin,
+            condition,
+            join.getParserPosition()),
         columns);
   }
 
@@ -107,7 +114,7 @@ final class FromValidator {
   private RexNode using(
       SqlJoin join, JoinRelType type, Part left, Part right, List<Column> columns) {
     List<SqlIdentifier> names = commonNames(join, left, right);
-    boolean asof = type == JoinRelType.ASOF || type == JoinRelType.LEFT_ASOF;
+    boolean asof = join instanceof SqlAsofJoin;
     List<RexNode> terms = new ArrayList<>();
     for (SqlIdentifier name : names) {
       Column one = named(name, left);

@@ -1,5 +1,6 @@
 package io.rangefold.engine.validate;
 
+import io.rangefold.engine.function.Constants;
 import io.rangefold.engine.function.ScalarOperator;
 import io.rangefold.engine.syntax.Construct;
 import io.rangefold.engine.syntax.OrderItem;
@@ -13,13 +14,13 @@ import io.rangefold.engine.typing.WindowFunction;
 import io.rangefold.engine.validate.Columns.Column;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.NearMatch;
-import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
@@ -32,7 +33,6 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -85,10 +85,12 @@ final class SelectValidator {
     pastGrouping = isGrouped();
     list.items.replaceAll(this::overGroups);
     RexNode having = condition(select.getHaving(), "HAVING");
-    BoundQuery.Ordering ordering =
-        new BoundQuery.Ordering(
-            orderBy(), count(select.getOffset(), "OFFSET"), count(select.getFetch(), "LIMIT"));
-    List<RexNode> windowFilters = windowFilters(distinctOn, ordering.keys());
+    BoundQuery.Ordering ordering = ordering();
+    RexNode qualify = condition(select.getQualify(), "QUALIFY");
+    RexNode place =
+        distinctOn == null || distinctOn.isEmpty()
+            ? null
+            : placeAmongEqual(distinctOn, ordering.keys());
     BoundQuery query =
         new BoundQuery.Select(
             from == null ? null : from.from(),
@@ -96,7 +98,8 @@ final class SelectValidator {
             isGrouped()
                 ? new BoundQuery.Grouping(groupingSets.keys, sets, List.copyOf(aggregates), having)
                 : null,
-            windowFilters,
+            qualify,
+            place,
             list.items,
             list.labels,
             distinctOn != null && distinctOn.isEmpty(),
@@ -195,6 +198,24 @@ final class SelectValidator {
         item != null ? item : Draws.among(groupingSets.keys, expressions.validate(key)));
   }
 
+  private BoundQuery.Ordering ordering() {
+    SqlNode limit = select.getFetch();
+    boolean withTies = limit != null && Construct.WITH_TIES.matches(limit);
+    List<SortKey> keys = orderBy();
+    RexNode offset = count(select.getOffset(), "OFFSET");
+    RexNode fetch =
+        count(limit instanceof SqlCall call && withTies ? call.operand(0) : limit, "LIMIT");
+    if (limit != null && withTies) {
+      if (!select.hasOrderBy()) {
+        throw SqlErrors.at(limit, ErrorCode.SYNTAX, "WITH TIES needs an ORDER BY");
+      } else if (!Stream.of(offset, fetch).allMatch(n -> n == null || Constants.isConstant(n))) {
+        throw SqlErrors.unsupported(
+            limit.getParserPosition(), "WITH TIES with a count that is not constant");
+      }
+    }
+    return new BoundQuery.Ordering(keys, offset, fetch, withTies);
+  }
+
   private List<SortKey> orderBy() {
     List<SortKey> keys = new ArrayList<>();
     for (SqlNode node : Objects.requireNonNullElse(select.getOrderList(), SqlNodeList.EMPTY)) {
@@ -215,22 +236,10 @@ final class SelectValidator {
   }
 
   /** DISTINCT ON keeps the first row, in the query's order, for each value of its keys. */
-  private List<RexNode> windowFilters(@Nullable SqlNodeList distinctOn, List<SortKey> order) {
-    List<RexNode> filters = new ArrayList<>();
-    if (select.getQualify() != null) {
-      filters.add(expressions.condition(select.getQualify(), "QUALIFY"));
-    }
-    if (distinctOn != null && !distinctOn.isEmpty()) {
-      List<RexNode> keys = distinctOn.stream().map(key -> casts.typed(orderKey(key))).toList();
-      List<SortKey> rest = order.stream().filter(key -> !keys.contains(key.value())).toList();
-      RexNode rank =
-          new Window(keys, rest).call(WindowFunction.ROW_NUMBER, List.of(), false, casts);
-      filters.add(
-          casts
-              .builder()
-              .makeCall(SqlStdOperatorTable.EQUALS, rank, casts.constant(DataType.BIGINT, 1L)));
-    }
-    return filters;
+  private RexNode placeAmongEqual(SqlNodeList distinctOn, List<SortKey> order) {
+    List<RexNode> keys = distinctOn.stream().map(key -> casts.typed(orderKey(key))).toList();
+    List<SortKey> rest = order.stream().filter(key -> !keys.contains(key.value())).toList();
+    return new Window(keys, rest).call(WindowFunction.ROW_NUMBER, List.of(), false, casts);
   }
 
   private @Nullable RexNode count(@Nullable SqlNode written, String clause) {

@@ -26,6 +26,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.schema.Table;
 import org.apache.calcite.schema.impl.AbstractTable;
+import org.apache.calcite.sql.SqlAsofJoin;
 import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -160,7 +161,13 @@ final class TableResolver extends SqlShuttle {
       SqlNode condition = join.getCondition() == null ? null : resolve(join.getCondition());
       depth--;
       return Queries.join(
-          join.getParserPosition(), left, join.isNatural(), join.getJoinType(), right, condition);
+          join.getParserPosition(),
+          left,
+          join.isNatural(),
+          join instanceof SqlAsofJoin,
+          join.getJoinType(),
+          right,
+          condition);
     }
     SqlNode source = SqlUtil.stripAs(item);
     String alias = SqlValidatorUtil.alias(item);

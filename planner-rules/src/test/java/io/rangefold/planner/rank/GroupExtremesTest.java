@@ -1,0 +1,36 @@
+package io.rangefold.planner.rank;
+
+import io.rangefold.harness.Cases;
+import io.rangefold.harness.Rewrites;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+
+class GroupExtremesTest {
+  private static final Cases CASES =
+      Rewrites.afterPushdown((planning, plan, results) -> new GroupExtremes(planning).apply(plan));
+
+  @TestFactory
+  Stream<DynamicTest> fires() {
+    return CASES.of(
+        """
+        on a maximum joined back to its pairs | FROM a JOIN b ON b.t <= a.t JOIN (SELECT a.id, MAX(b.t) AS t FROM a JOIN b ON b.t <= a.t GROUP BY a.id) n ON n.id = a.id AND n.t = b.t
+          Window[a.id, RANK](INNER[b.t <= a.t](a, b))
+          not Aggregate
+        on a minimum over a window | SELECT id FROM (SELECT a.id, b.t, MIN(b.t) OVER (PARTITION BY a.id) AS least FROM a JOIN b ON b.t <= a.t) WHERE t = least
+          Window[a.id, RANK]
+        """);
+  }
+
+  @TestFactory
+  Stream<DynamicTest> doesNotFire() {
+    return CASES.of(
+        """
+        on other pairs | FROM a JOIN b ON b.t <= a.t JOIN (SELECT a.id, MAX(b.t) AS t FROM a JOIN b ON b.t < a.t GROUP BY a.id) n ON n.id = a.id AND n.t = b.t
+        on another column | FROM a JOIN b ON b.t <= a.t JOIN (SELECT a.id, MAX(b.t) AS t FROM a JOIN b ON b.t <= a.t GROUP BY a.id) n ON n.id = a.id AND n.t = a.t
+        without the group's key | FROM a JOIN b ON b.t <= a.t JOIN (SELECT a.id, MAX(b.t) AS t FROM a JOIN b ON b.t <= a.t GROUP BY a.id) n ON n.t = b.t
+        beside another aggregate | FROM a JOIN b ON b.t <= a.t JOIN (SELECT a.id, MAX(b.t) AS t, COUNT(*) FROM a JOIN b ON b.t <= a.t GROUP BY a.id) n ON n.id = a.id AND n.t = b.t
+        on one table | FROM b JOIN (SELECT k, MAX(t) AS t FROM b GROUP BY k) n ON n.k = b.k AND n.t = b.t
+        """);
+  }
+}
