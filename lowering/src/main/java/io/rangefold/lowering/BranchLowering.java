@@ -20,12 +20,14 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToIntFunction;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.BiRel;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.sql.SqlKind;
+import org.jspecify.annotations.Nullable;
 
 /** Describes the branches of one join, and collects the keys and guards that widen its inputs. */
 final class BranchLowering {
@@ -91,6 +93,19 @@ final class BranchLowering {
    * @param withFilters false if the branch's filters are tested with the residual
    */
   Match match(Branch branch, boolean withFilters) {
+    boolean screened = withFilters && !branch.filters().isEmpty() && !branch.dimensions().isEmpty();
+    return match(
+        branch, withFilters ? test -> test : null, screened ? branch : branch.precondition(scope));
+  }
+
+  /**
+   * A filter is evaluated before the bounds are searched, but its failure counts only on a row that
+   * has a match. So the precondition lets such rows pass, and finds out which of them have one.
+   *
+   * @param asTerm makes a side's term of its filters; null if they are no terms
+   */
+  private Match match(
+      Branch branch, @Nullable UnaryOperator<RexNode> asTerm, @Nullable Branch before) {
     Sides<List<RexNode>> guards = bySide(branch.guards());
     Sides<List<RexNode>> filters = bySide(branch.filters());
     Sides<List<RexNode>> tests =
@@ -102,12 +117,11 @@ final class BranchLowering {
     for (Dimension dimension : branch.dimensions()) {
       dimensions.add(dimension(dimension, filters, terms));
     }
-    Branch before = branch.precondition(scope);
     Sides<List<Integer>> filterTerms =
         Sides.of(
             side ->
-                withFilters && !filters.get(side).isEmpty()
-                    ? List.of(placeOf(scope.and(filters.get(side)), terms.get(side)))
+                asTerm != null && !filters.get(side).isEmpty()
+                    ? List.of(placeOf(asTerm.apply(scope.and(filters.get(side))), terms.get(side)))
                     : List.of());
     return new Match(
         equalities,
@@ -120,7 +134,9 @@ final class BranchLowering {
         Sides.of(side -> projection(side, terms.get(side))),
         filterTerms,
         dimensions,
-        before == null ? null : match(before, withFilters));
+        before == null
+            ? null
+            : match(before, asTerm == null ? null : host::unlessFails, before.precondition(scope)));
   }
 
   /** Adds the keys to the columns of their sides, under the tests that may guard them. */

@@ -2,10 +2,12 @@ package io.rangefold.lowering;
 
 import static io.rangefold.lowering.BranchLowering.placeOf;
 
+import io.rangefold.planner.condition.JoinScope;
 import io.rangefold.planner.fold.Folding;
 import io.rangefold.planner.fold.RangeAggregateJoin;
 import io.rangefold.planner.plan.AggregateTrait;
 import io.rangefold.planner.plan.Expressions;
+import io.rangefold.planner.plan.Risk;
 import io.rangefold.runtime.aggregate.AggregateFunction;
 import io.rangefold.runtime.aggregate.Choice;
 import io.rangefold.runtime.aggregate.Quantile;
@@ -23,8 +25,11 @@ import java.util.function.IntUnaryOperator;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.jspecify.annotations.Nullable;
 
 /** Describes an aggregate that is folded into its join. */
 final class FoldLowering {
@@ -69,13 +74,39 @@ final class FoldLowering {
             Sides.of(
                 side ->
                     branches.projection(side, kind.keepsUnmatched(side) ? aloneTerms : List.of())),
-            bySide(folding.split().doubles()),
+            bySide(folding.split().doubles().stream().map(this::orNull).toList()),
             folding.split().dates().isEmpty() ? null : bySide(folding.split().dates()));
     RelMetadataQuery metadata = node.getCluster().getMetadataQuery();
     double smaller =
         Math.min(metadata.getRowCount(node.getLeft()), metadata.getRowCount(node.getRight()));
     boolean needsPairs = RangeAggregateJoinOperator.needsAlternative(plan, smaller);
-    return new FoldDescription(branches.columns(), plan, needsPairs ? pairs() : null);
+    return new FoldDescription(branches.columns(), plan, needsPairs ? pairs() : null, swapped());
+  }
+
+  /** A value, or NULL where it fails. The fold itself raises that error, if the row has a match. */
+  private RexNode orNull(RexNode value) {
+    JoinScope scope = branches.scope();
+    RexNode missing = host.unlessFails(scope.call(SqlStdOperatorTable.IS_NULL, value));
+    return Risk.isSafe(value)
+        ? value
+        : scope.onlyIf(List.of(scope.call(SqlStdOperatorTable.NOT, missing)), value);
+  }
+
+  private FoldDescription.@Nullable Swapped swapped() {
+    RangeAggregateJoin other = node.swapped();
+    if (other == null) {
+      return null;
+    }
+    List<RexNode> keys = folding.keys();
+    List<RexNode> outputs = new ArrayList<>();
+    for (int i = 0; i < node.getRowType().getFieldCount(); i++) {
+      outputs.add(
+          RexInputRef.of(
+              i < keys.size() ? other.folding().keys().indexOf(keys.get(i)) : i,
+              other.getRowType()));
+    }
+    return new FoldDescription.Swapped(
+        new FoldLowering(other, host).lower(), host.projection(outputs));
   }
 
   private Sides<Projection> bySide(List<RexNode> terms) {

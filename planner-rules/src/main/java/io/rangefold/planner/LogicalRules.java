@@ -6,6 +6,7 @@ import io.rangefold.planner.order.FanOuts;
 import io.rangefold.planner.order.JoinOrder;
 import io.rangefold.planner.order.NeededGroups;
 import io.rangefold.planner.order.SharedPairs;
+import io.rangefold.planner.order.UnionBranches;
 import io.rangefold.planner.order.WholePartitions;
 import io.rangefold.planner.plan.Evaluation;
 import io.rangefold.planner.plan.Plan;
@@ -59,6 +60,7 @@ public final class LogicalRules {
     }
     plan = Plans.rewriteAll(plan, new WholePartitions(planning)::apply);
     plan = new SharedPairs(planning).apply(plan, tidy);
+    plan = Plans.rewriteAll(plan, new UnionBranches(planning)::apply);
     plan = Plans.rewriteAll(plan, new FanOuts(planning)::apply);
     new SharedFilters(planning).apply(plan);
     plan = Plans.rewriteAll(plan, new JoinOrder(planning)::apply);

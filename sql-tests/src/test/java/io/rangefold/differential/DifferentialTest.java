@@ -71,6 +71,13 @@ class DifferentialTest {
   }
 
   @Test
+  void foldsThatThePlannerMustFindAgree() throws SQLException {
+    run(
+        Integer.getInteger("queries", 200),
+        (engines, dice) -> fault(engines, dice, new PlannedFoldQueries(dice).query()));
+  }
+
+  @Test
   void joinsThatEmitRowsAgree() throws SQLException {
     run(
         Integer.getInteger("queries", 600),

@@ -79,7 +79,9 @@ class StrategyTest {
           SUM(b.v)            | a.id, b.v | small a JOIN large b ON b.k < a.k                  | fold_cached_rows=100 | both sides sorted once
           SUM(b.v)            | a.id, b.v | small a JOIN large b ON b.k < a.k                  |                      | GroupedFold, because
           SUM(b.v)            | a.id, b.k | small a JOIN large b ON b.k < a.k                  |                      | pairs cost less than repeated folds
-          SUM(a.x * EXP(b.x / 9)) | a.id  | small a JOIN large b ON b.k < a.k                  |                      | VisitPairs, because a sum over both sides meets a double
+          SUM(a.x * EXP(b.x / 14)) | a.id | small a JOIN large b ON b.k < a.k                  |                      | pairs visited for 50 rows with extreme values
+          SUM(b.v)            | a.id / 1000, b.k | small a JOIN large b ON b.k < a.k           |                      | SwappedFold, because the other side emits
+          SUM(b.v)            | a.v       | small a JOIN large b ON a.id / 50 = b.id / 50      |                      | folded after all, because one key has 50 rows
           COUNT(DISTINCT b.v) + COUNT(DISTINCT b.g) | a.g | small a JOIN large b ON b.k < a.k  | grant_pages=1        | the folded side partitioned by value
           """)
   void aFoldTakesTheStrategyThatSuitsIt(

@@ -44,17 +44,21 @@ public final class JoinSize {
       }
     }
     Estimate even = of(type, left, leftColumns, right, equalities);
-    if (!bounded
-        || !type.projectsRight()
-        || type == JoinRelType.ASOF
-        || type == JoinRelType.LEFT_ASOF
-        || areUnique(leftKeys, left)
-        || areUnique(rightKeys, right)) {
+    if (!type.projectsRight() || type == JoinRelType.ASOF || type == JoinRelType.LEFT_ASOF) {
       return even;
     }
-    // The pairs that the square root of the number of keys would give.
+    double pairs = left.rows() * right.rows();
+    if (bounded && !areUnique(leftKeys, left) && !areUnique(rightKeys, right)) {
+      // The pairs that the square root of the number of keys would give.
+      return new Estimate(Math.sqrt(even.rows() * Math.max(even.rows(), pairs)), even.columns());
+    }
+    // The keys may come from different tables of a cross product, and are then independent.
+    for (int i = 0; i < equalities.size(); i++) {
+      pairs /= leftKeys.get(i).sharedDomain(rightKeys.get(i));
+    }
     return new Estimate(
-        Math.sqrt(even.rows() * Math.max(even.rows(), left.rows() * right.rows())), even.columns());
+        Math.min(even.rows(), Math.max(pairs, Math.max(left.rows(), right.rows()))),
+        even.columns());
   }
 
   private static boolean areUnique(List<ColumnEstimate> keys, Estimate input) {

@@ -4,17 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import io.rangefold.planner.condition.JoinScope;
-import io.rangefold.planner.condition.JoinSide;
 import io.rangefold.planner.condition.TimeDifferences;
 import io.rangefold.planner.join.PairJoinPlanner;
 import io.rangefold.planner.plan.Expressions;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.plan.volcano.RelSubset;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -23,7 +20,6 @@ import org.apache.calcite.rel.core.Calc;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexInputRef;
@@ -105,61 +101,12 @@ record AggregateOverJoin(
     return planner.scope(join);
   }
 
-  /** The estimated rows of the join. */
-  double pairs() {
-    return planner.metadata().getRowCount(join);
+  JoinSides sides() {
+    return new JoinSides(planner, join);
   }
 
   List<RexNode> keys() {
     return aggregate.getGroupSet().asList().stream().map(columns::get).toList();
-  }
-
-  double rows(JoinSide side) {
-    return planner.metadata().getRowCount(input(side));
-  }
-
-  /** The estimated number of different values that some keys of one side have. */
-  double groups(JoinSide side, List<RexNode> keys) {
-    if (keys.isEmpty()) {
-      return 1;
-    }
-    RelNode values = values(side, keys);
-    return planner
-        .metadata()
-        .getRowCount(LogicalAggregate.create(values, List.of(), allOf(values), null, List.of()));
-  }
-
-  /** Whether {@link #groups} rests on statistics. */
-  boolean hasStatistics(JoinSide side, List<RexNode> keys) {
-    RelNode values = values(side, keys);
-    return planner.metadata().getDistinctRowCount(values, allOf(values), null) != null;
-  }
-
-  private RelNode values(JoinSide side, List<RexNode> keys) {
-    return project(input(side), overInput(side, keys.stream().distinct().toList()), null);
-  }
-
-  private List<RexNode> overInput(JoinSide side, List<RexNode> keys) {
-    return RexUtil.shift(keys, side == JoinSide.LEFT ? 0 : -scope().leftWidth());
-  }
-
-  private static ImmutableBitSet allOf(RelNode values) {
-    return ImmutableBitSet.range(values.getRowType().getFieldCount());
-  }
-
-  /** Whether a side is an aggregate whose keys are all among these, so that none occurs twice. */
-  boolean isGroupedBy(JoinSide side, List<RexNode> keys) {
-    List<RexNode> values = overInput(side, keys);
-    RelNode rows = logical(input(side));
-    Set<RelNode> seen = new HashSet<>();
-    for (; rows instanceof Project project && seen.add(rows); rows = logical(project.getInput())) {
-      values = RelOptUtil.pushPastProject(values, project);
-    }
-    ImmutableBitSet columns =
-        Expressions.columns(values.stream().filter(RexInputRef.class::isInstance).toList());
-    return rows instanceof Aggregate groups
-        && groups.getGroupType() == Aggregate.Group.SIMPLE
-        && columns.contains(ImmutableBitSet.range(groups.getGroupCount()));
   }
 
   /** The operator that an input stands for, as it was before any rule implemented it. */
@@ -176,10 +123,6 @@ record AggregateOverJoin(
         input,
         RexUtil.generateCastExpressions(join.getCluster().getRexBuilder(), row, outputs),
         row.getFieldNames());
-  }
-
-  private RelNode input(JoinSide side) {
-    return side == JoinSide.LEFT ? join.getLeft() : join.getRight();
   }
 
   /** The call with its type inferred anew, since a filter or a lack of keys makes it nullable. */

@@ -53,8 +53,12 @@ final class FoldPlanner {
     scope = query.scope();
   }
 
-  /** The folded plan, over the join's logical inputs. */
-  RelNode apply() throws NotFoldable {
+  /**
+   * The folded plan, over the join's logical inputs.
+   *
+   * @param byEstimates whether to give up if the pairs are expected to be cheaper
+   */
+  RelNode apply(boolean byEstimates) throws NotFoldable {
     List<Folding> candidates = new ArrayList<>();
     List<NotFoldable> reasons = new ArrayList<>();
     for (JoinSide kept : JoinSide.values()) {
@@ -69,13 +73,23 @@ final class FoldPlanner {
     }
     Folding best = Collections.min(candidates, Comparator.comparingDouble(this::cost));
     PairJoin pairs = query.planner().plan(join, null);
-    if (pairs.method().branches().stream()
+    if (byEstimates
+        && pairs.method().branches().stream()
             .allMatch(branch -> branch.dimensions().isEmpty() && branch.residual().isEmpty())
         && !best.foldedKeys().isEmpty()
-        && cost(best) > query.pairs()) {
+        && cost(best) > query.sides().pairs()) {
       throw new NotFoldable("GROUP BY keys that have many values on both sides");
     }
-    return assemble(best, pairs);
+    candidates.remove(best);
+    RangeAggregateJoin swapped =
+        candidates.isEmpty() || best.foldedKeys().isEmpty()
+            ? null
+            : node(candidates.get(0), pairs, null);
+    return inKeyOrder(
+        node(
+            best,
+            pairs,
+            swapped != null && query.planner().host().accepts(swapped) ? swapped : null));
   }
 
   /** The folded plan that keeps a side, or null if the other side could not stream past it. */
@@ -88,7 +102,7 @@ final class FoldPlanner {
               && folding.pairSets().size() == 1
               && folding.pairSets().get(0).partials().stream()
                   .noneMatch(Folding.Partial::isHolistic);
-      return streams ? assemble(folding, query.planner().plan(join, null)) : null;
+      return streams ? inKeyOrder(node(folding, query.planner().plan(join, null), null)) : null;
     } catch (NotFoldable reason) {
       return null;
     }
@@ -205,14 +219,15 @@ final class FoldPlanner {
             .flatMap(measure -> measure.parts().stream())
             .filter(Repetition.class::isInstance)
             .count();
-    return query.rows(folding.kept())
-        * query.groups(folding.kept().other(), folding.foldedKeys())
+    return query.sides().rows(folding.kept())
+        * query.sides().groups(folding.kept().other(), folding.foldedKeys())
         * (folding.foldedKeys().isEmpty() ? 1 : 2)
         * (1 + repeated / (1.0 + folding.measures().size()));
   }
 
-  private RelNode assemble(Folding folding, PairJoin pairs) throws NotFoldable {
-    List<RexNode> keys = Expressions.concat(folding.keptKeys(), folding.foldedKeys());
+  private RangeAggregateJoin node(
+      Folding folding, PairJoin pairs, @Nullable RangeAggregateJoin swapped) {
+    List<RexNode> keys = folding.keys();
     List<RexNode> projected = new ArrayList<>(keys);
     List<AggregateCall> calls = new ArrayList<>();
     for (AggregateCall call : aggregate.getAggCallList()) {
@@ -240,9 +255,13 @@ final class FoldPlanner {
     RelNode input = LogicalProject.create(pairs, List.of(), projected, projectedNames, Set.of());
     Aggregate unfolded =
         LogicalAggregate.create(input, List.of(), ImmutableBitSet.range(keys.size()), null, calls);
-    RangeAggregateJoin folded =
-        new RangeAggregateJoin(
-            pairs.getTraitSet(), pairs.getLeft(), pairs.getRight(), folding, unfolded);
+    return new RangeAggregateJoin(
+        pairs.getTraitSet(), pairs.getLeft(), pairs.getRight(), folding, unfolded, swapped);
+  }
+
+  private RelNode inKeyOrder(RangeAggregateJoin folded) throws NotFoldable {
+    List<RexNode> keys = folded.folding().keys();
+    List<String> names = aggregate.getRowType().getFieldNames();
     if (!query.planner().host().accepts(folded)) {
       throw new NotFoldable("a fold that the host cannot run");
     } else if (keys.equals(query.keys())) {

@@ -2,6 +2,7 @@ package io.rangefold.planner.fold;
 
 import io.rangefold.planner.condition.Branch;
 import io.rangefold.planner.condition.JoinSide;
+import io.rangefold.planner.plan.Expressions;
 import java.util.List;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.type.RelDataType;
@@ -29,6 +30,11 @@ public record Folding(
     boolean needsFoldedRow,
     List<JoinSide> countedAlone,
     Split split) {
+
+  /** The keys in the order of the output. */
+  public List<RexNode> keys() {
+    return Expressions.concat(keptKeys, foldedKeys);
+  }
 
   /**
    * The values of one side in sums that were taken apart, where that is right only for some data.

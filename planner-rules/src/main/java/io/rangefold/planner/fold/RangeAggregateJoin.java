@@ -9,7 +9,6 @@ import io.rangefold.planner.join.RangefoldRel;
 import io.rangefold.planner.join.ToLogicalRule;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptCost;
 import org.apache.calcite.plan.RelOptPlanner;
 import org.apache.calcite.plan.RelTraitSet;
@@ -21,6 +20,7 @@ import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlExplainLevel;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A GROUP BY and the join beneath it as one operator, which never visits the pairs. Its output has
@@ -29,6 +29,7 @@ import org.apache.calcite.sql.SqlExplainLevel;
 public final class RangeAggregateJoin extends BiRel implements RangefoldRel {
   private final Folding folding;
   private final Aggregate unfolded;
+  private final @Nullable RangeAggregateJoin swapped;
 
   /**
    * Makes the operator.
@@ -36,14 +37,25 @@ public final class RangeAggregateJoin extends BiRel implements RangefoldRel {
    * @param unfolded the same result as an aggregate over a projection of a {@link PairJoin}
    */
   RangeAggregateJoin(
-      RelTraitSet traits, RelNode left, RelNode right, Folding folding, Aggregate unfolded) {
+      RelTraitSet traits,
+      RelNode left,
+      RelNode right,
+      Folding folding,
+      Aggregate unfolded,
+      @Nullable RangeAggregateJoin swapped) {
     super(left.getCluster(), traits, left, right);
     this.folding = folding;
     this.unfolded = unfolded;
+    this.swapped = swapped;
   }
 
   public Folding folding() {
     return folding;
+  }
+
+  /** The fold that keeps the other side, if only estimates of the groups speak against it. */
+  public @Nullable RangeAggregateJoin swapped() {
+    return swapped;
   }
 
   /** The join, whose inputs stand for this operator's. */
@@ -95,7 +107,7 @@ public final class RangeAggregateJoin extends BiRel implements RangefoldRel {
 
   @Override
   public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
-    return new RangeAggregateJoin(traits, inputs.get(0), inputs.get(1), folding, unfolded);
+    return new RangeAggregateJoin(traits, inputs.get(0), inputs.get(1), folding, unfolded, swapped);
   }
 
   @Override
@@ -111,9 +123,7 @@ public final class RangeAggregateJoin extends BiRel implements RangefoldRel {
     }
     List<RexNode> distinct = calls(true);
     return writer
-        .item(
-            "by",
-            Stream.concat(folding.keptKeys().stream(), folding.foldedKeys().stream()).toList())
+        .item("by", folding.keys())
         .item("calls", calls(false))
         .itemIf("distinct_calls", distinct, !distinct.isEmpty());
   }

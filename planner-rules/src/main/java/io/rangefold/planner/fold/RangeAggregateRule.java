@@ -4,7 +4,6 @@ import com.google.common.collect.Lists;
 import io.rangefold.planner.condition.Branch;
 import io.rangefold.planner.condition.JoinScope;
 import io.rangefold.planner.condition.JoinSide;
-import io.rangefold.planner.estimate.JoinSize;
 import io.rangefold.planner.join.JoinRuleConfig;
 import io.rangefold.planner.join.PairJoinPlanner;
 import io.rangefold.planner.logical.TopKJoin;
@@ -20,7 +19,6 @@ import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.logical.LogicalUnion;
-import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
@@ -77,7 +75,7 @@ public final class RangeAggregateRule extends RelRule<JoinRuleConfig> {
         && PairJoinPlanner.isLogical(node);
   }
 
-  private static boolean givesPairs(RelNode node) {
+  static boolean givesPairs(RelNode node) {
     return node instanceof Join join
         && !(join instanceof AsofJoin || join instanceof TopKJoin)
         && join.getJoinType().projectsRight()
@@ -107,11 +105,11 @@ public final class RangeAggregateRule extends RelRule<JoinRuleConfig> {
 
   private @Nullable RelNode rewrite(AggregateOverJoin query, List<RelNode> between) {
     List<Branch> branches = query.planner().plan(query.join(), null).method().branches();
-    if (branches.stream().allMatch(branch -> hasFewPairs(query, branch))) {
+    if (branches.stream().allMatch(query.sides()::haveFewPairs)) {
       return branches.size() == 1 ? foldPerRow(query, branches.get(0)) : null;
     }
     try {
-      return fold(query);
+      return fold(query, /* byEstimates= */ true);
     } catch (NotFoldable reason) {
       return config.host().hasOwnJoins() ? null : overPairs(query, between, reason);
     }
@@ -127,19 +125,19 @@ public final class RangeAggregateRule extends RelRule<JoinRuleConfig> {
     return query.aggregate().copy(query.aggregate().getTraitSet(), List.of(rows));
   }
 
-  private static RelNode fold(AggregateOverJoin query) throws NotFoldable {
+  static RelNode fold(AggregateOverJoin query, boolean byEstimates) throws NotFoldable {
     if (query.aggregate().getGroupType() != Aggregate.Group.SIMPLE) {
       GroupingSets sets = new GroupingSets(query);
       List<RelNode> parts = new ArrayList<>();
       for (ImmutableBitSet set : query.aggregate().getGroupSets()) {
-        parts.add(sets.finish(set, fold(sets.of(set))));
+        parts.add(sets.finish(set, fold(sets.of(set), byEstimates)));
       }
       return LogicalUnion.create(parts, true);
     } else if (!query.conditions().isEmpty()) {
       FilteredPairs filtered = new FilteredPairs(query);
-      return filtered.finish(fold(filtered.unfiltered()));
+      return filtered.finish(fold(filtered.unfiltered(), byEstimates));
     }
-    return new FoldPlanner(query).apply();
+    return new FoldPlanner(query).apply(byEstimates);
   }
 
   /**
@@ -157,25 +155,11 @@ public final class RangeAggregateRule extends RelRule<JoinRuleConfig> {
     JoinScope scope = query.scope();
     for (JoinSide side : JoinSide.values()) {
       if (query.keys().stream().allMatch(key -> scope.isWithin(key, side))
-          && query.groups(side, query.keys()) >= query.rows(side) / 2
-          && query.pairs() >= MIN_PAIRS_PER_GROUP * query.rows(side)) {
+          && query.sides().groups(side, query.keys()) >= query.sides().rows(side) / 2
+          && query.sides().pairs() >= MIN_PAIRS_PER_GROUP * query.sides().rows(side)) {
         return new FoldPlanner(query).applyIfStreamed(side);
       }
     }
     return null;
-  }
-
-  /** Bounds, and keys without statistics, are never guessed at: a wrong guess would cost n * m. */
-  private static boolean hasFewPairs(AggregateOverJoin query, Branch branch) {
-    for (JoinSide side : JoinSide.values()) {
-      List<RexNode> keys = branch.equalities().stream().map(equality -> equality.of(side)).toList();
-      if (query.isGroupedBy(side, keys)
-          || (branch.dimensions().isEmpty()
-              && query.groups(side, keys) >= JoinSize.NEARLY_UNIQUE * query.rows(side)
-              && (keys.isEmpty() || query.hasStatistics(side, keys)))) {
-        return true;
-      }
-    }
-    return false;
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.rangefold.planner.order.TopJoins.Split;
 import io.rangefold.planner.plan.Aggregate;
 import io.rangefold.planner.plan.AggregateTrait;
+import io.rangefold.planner.plan.Calls;
 import io.rangefold.planner.plan.Join;
 import io.rangefold.planner.plan.Plan;
 import io.rangefold.planner.plan.Planning;
@@ -22,7 +23,6 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
-import org.apache.calcite.util.mapping.Mappings;
 
 /**
  * Leaves each aggregate that repeated rows cannot change with one join that multiplies rows, which
@@ -141,10 +141,7 @@ public final class FanOuts {
       Map<Integer, Integer> numbers = new HashMap<>();
       Plan rows = copies.copy(numbers);
       Map<Integer, AggregateCall> calls = new TreeMap<>(part);
-      calls.replaceAll(
-          (column, call) ->
-              call.transform(
-                  Mappings.target(numbers, planning.nextColumn(), planning.nextColumn())));
+      calls.replaceAll((column, call) -> Calls.renumber(call, numbers));
       ImmutableBitSet keys = whole.sets().get(0);
       List<RexNode> equal = new ArrayList<>();
       for (int key : keys) {

@@ -1,8 +1,11 @@
 package io.rangefold.runtime.description;
 
+import static java.util.Objects.requireNonNull;
+
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.filter.Project;
+import io.rangefold.runtime.fold.Alternatives;
 import io.rangefold.runtime.fold.FoldPlan;
 import io.rangefold.runtime.fold.PairGrouping;
 import io.rangefold.runtime.fold.RangeAggregateJoinOperator;
@@ -16,8 +19,10 @@ import org.jspecify.annotations.Nullable;
  * @param columns over each input: its own columns, and then the computed keys and guards
  * @param pairs the way to the same result for data that cannot be folded, or is not worth it; null
  *     unless the plan {@linkplain RangeAggregateJoinOperator#needsAlternative needs one}
+ * @param swapped the fold that keeps the other side, if the data may favour it
  */
-public record FoldDescription(Sides<Projection> columns, FoldPlan plan, @Nullable Pairs pairs)
+public record FoldDescription(
+    Sides<Projection> columns, FoldPlan plan, @Nullable Pairs pairs, @Nullable Swapped swapped)
     implements JoinDescription {
 
   /**
@@ -27,13 +32,41 @@ public record FoldDescription(Sides<Projection> columns, FoldPlan plan, @Nullabl
    */
   public record Pairs(PairDescription join, Projection terms) implements Serializable {}
 
+  /**
+   * A fold of the same aggregate that keeps the other side.
+   *
+   * @param outputs puts its columns into the order of the plan's
+   */
+  public record Swapped(FoldDescription fold, Projection outputs) implements Serializable {}
+
   @Override
   public Operator over(Sides<Operator> inputs) {
     return new RangeAggregateJoinOperator(
         Sides.of(side -> Project.of(inputs.get(side), columns.get(side))),
         plan,
-        pairs == null
-            ? null
-            : held -> new PairGrouping(plan).over(Project.of(pairs.join.over(held), pairs.terms)));
+        pairs == null ? null : new Ways(new PairGrouping(plan), pairs, swapped));
+  }
+
+  private record Ways(PairGrouping grouping, Pairs way, @Nullable Swapped other)
+      implements Alternatives {
+    @Override
+    public Operator pairs(Sides<Operator> inputs) {
+      return grouping.over(Project.of(way.join.over(inputs), way.terms));
+    }
+
+    @Override
+    public Operator pairStates(Sides<Operator> inputs) {
+      return grouping.states(Project.of(way.join.inner().over(inputs), way.terms));
+    }
+
+    @Override
+    public boolean canSwapSides() {
+      return other != null;
+    }
+
+    @Override
+    public Operator swapped(Sides<Operator> inputs) {
+      return Project.of(requireNonNull(other).fold.over(inputs), other.outputs);
+    }
   }
 }

@@ -31,6 +31,9 @@ record FoldFacts(
    */
   record Build(BuildSide.Facts read, boolean reducible, boolean selectable, boolean hasPairPlan) {}
 
+  /** The kept rows times the folded side's groups: as planned, and if the sides changed places. */
+  record Emitted(long planned, long swapped) {}
+
   /**
    * What both sides together show.
    *
@@ -39,8 +42,18 @@ record FoldFacts(
    *     group of the folded side or for each piece of whole groups
    * @param pairs counted no further than is needed to compare them with that
    * @param mustRegroup whether a holistic partial needs other pieces than the join's own
+   * @param emitted null unless the other side could be kept, and that is worth considering
    */
-  record Both(@Nullable String obstacle, long breakEven, long pairs, boolean mustRegroup) {
+  record Both(
+      @Nullable String obstacle,
+      long breakEven,
+      long pairs,
+      boolean mustRegroup,
+      @Nullable Emitted emitted) {
+    Both(@Nullable String obstacle, long breakEven, long pairs, boolean mustRegroup) {
+      this(obstacle, breakEven, pairs, mustRegroup, null);
+    }
+
     static Both blocked(String obstacle) {
       return new Both(obstacle, 0, 0, false);
     }

@@ -52,6 +52,7 @@ final class FoldInputs {
   private @Nullable RangeSelector selector;
   private @Nullable Pieces pieces;
   private @Nullable FoldedGroups groups;
+  private @Nullable OddRows odd;
 
   FoldInputs(Query query, RangeAggregateJoinOperator operator) {
     this.query = query;
@@ -107,7 +108,7 @@ final class FoldInputs {
     if (few && foldability.needsOneSideOnly()) {
       selector = RangeSelector.of(query, match(), build.clusters(), build.rows(), join.memory());
     }
-    boolean hasPairPlan = operator.unfolded() != null;
+    boolean hasPairPlan = operator.alternatives() != null;
     return know(
         new FoldFacts.Build(join.buildFacts(), reducible, selector != null, hasPairPlan), null);
   }
@@ -136,9 +137,13 @@ final class FoldInputs {
 
   FoldFacts readProbeSide() {
     pieces = join.pieces(operator.demand());
-    String obstacle = foldability.obstacle(pieces);
-    if (obstacle != null) {
-      return know(facts.build(), FoldFacts.Both.blocked(obstacle));
+    odd = OddRows.of(this, pieces, foldability.doubtfulDates());
+    if (odd != null && plan.isHolistic()) {
+      return know(
+          facts.build(),
+          FoldFacts.Both.blocked("extreme values cannot be set apart from a quantile or DISTINCT"));
+    } else if (odd != null) {
+      pieces = odd.toFold();
     }
     WholeGroups whole = new WholeGroups(this, pieces);
     return know(facts.build(), whole.mustRegroup() ? whole.measure() : measurePieces());
@@ -199,10 +204,13 @@ final class FoldInputs {
         new FoldedGroups(new KeptPiece(this, pieces(), first, memory), partners.get(0), memory);
     long breakEven = groups.breakEven();
     long pairs = breakEven == 0 ? 0 : groups.pairs();
+    Alternatives others = operator.alternatives();
+    FoldFacts.Emitted emitted =
+        breakEven > 0 && others != null && others.canSwapSides() ? groups.emitted() : null;
     if (!pieces().areWhole()) {
       dropGroups();
     }
-    return new FoldFacts.Both(null, breakEven, pairs, false);
+    return new FoldFacts.Both(null, breakEven, pairs, false, emitted);
   }
 
   RangeSelector selector() {
@@ -223,6 +231,11 @@ final class FoldInputs {
       groups.memory().close();
       groups = null;
     }
+  }
+
+  /** The rows that are set apart from {@link #pieces}, if any. */
+  @Nullable OddRows odd() {
+    return odd;
   }
 
   /** What is certain of the kept side's group keys, if each kept row is emitted once. */

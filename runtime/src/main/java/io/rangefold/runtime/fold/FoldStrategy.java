@@ -25,6 +25,7 @@ sealed interface FoldStrategy
         NestedLoopFold,
         LayeredFold,
         GroupedFold,
+        SwappedFold,
         VisitPairs {
   /** Gives the finished groups. */
   Source run(FoldInputs inputs);
@@ -57,9 +58,17 @@ sealed interface FoldStrategy
       return Optional.empty();
     }
     FoldFacts.Both both = facts.both();
+    FoldFacts.Emitted emitted = both.emitted();
 
     if (both.obstacle() != null) {
       return by.choose(new VisitPairs(), both.obstacle());
+    } else if (emitted != null
+        && by.takes(SwappedFold.class, swappingPays(emitted, both.pairs(), by))) {
+      return by.choose(
+          new SwappedFold(),
+          "the other side emits %d states, not %d",
+          emitted.swapped(),
+          emitted.planned());
     } else if (build.hasPairPlan() && by.takes(VisitPairs.class, both.pairs() < both.breakEven())) {
       return by.choose(new VisitPairs(), "%d pairs cost less than repeated folds", both.pairs());
     } else if (both.mustRegroup()) {
@@ -100,6 +109,12 @@ sealed interface FoldStrategy
   /** Whether the plan's matches should share their sorts, searches and structures. */
   static boolean sharesSearches(FoldPlan plan, Costs costs) {
     return plan.matches().size() >= costs.get(Threshold.SHARING_MATCHES);
+  }
+
+  private static boolean swappingPays(
+      FoldFacts.Emitted emitted, long pairs, Chooser<FoldStrategy> by) {
+    return by.cost(Threshold.SWAPPED_FOLD_GAIN) * emitted.swapped() < emitted.planned()
+        && by.cost(Threshold.PAIRS_PER_FOLDED_GROUP) * emitted.swapped() <= pairs;
   }
 
   private static boolean keptRowsAreFew(FoldFacts facts, Chooser<FoldStrategy> by) {

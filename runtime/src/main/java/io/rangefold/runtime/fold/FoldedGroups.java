@@ -67,10 +67,20 @@ final class FoldedGroups {
 
   /** How many pairs cost as much as folding every kept row with every group. */
   long breakEven() {
-    long work = (long) count() * (kept.rows.rows() + query.batchRows());
+
     return count() <= query.threshold(Threshold.ALWAYS_FOLDED_GROUPS)
         ? 0
-        : query.threshold(Threshold.PAIRS_PER_FOLDED_GROUP) * work;
+        : query.threshold(Threshold.PAIRS_PER_FOLDED_GROUP) * work(count(), kept.rows);
+  }
+
+  FoldFacts.Emitted emitted() {
+    KeptPiece.Groups own = kept.groups();
+    long keptGroups = own == null ? kept.rows.rows() : own.labels().count();
+    return new FoldFacts.Emitted(work(count(), kept.rows), work(keptGroups, rows));
+  }
+
+  private long work(long groups, Relation emitted) {
+    return groups * (emitted.rows() + query.batchRows());
   }
 
   long pairs() {

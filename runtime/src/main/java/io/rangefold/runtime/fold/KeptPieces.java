@@ -29,6 +29,10 @@ final class KeptPieces {
   static Source fold(FoldInputs inputs, Pieces pieces, Function<KeptPiece, Source> fold) {
     FoldPlan plan = inputs.plan;
     Phases phases = new Phases(inputs.query);
+    OddRows odd = inputs.odd();
+    if (odd != null) {
+      odd.addPairs(phases);
+    }
     phases.addEach(
         pieces.all().get(plan.kept()),
         piece -> {
@@ -49,7 +53,7 @@ final class KeptPieces {
     }
     List<ColumnFacts> facts =
         inputs.keptKeyFacts().stream()
-            .map(key -> plan.hasFoldedKeys() ? key.repeated() : key)
+            .map(key -> plan.hasFoldedKeys() || odd != null ? key.repeated() : key)
             .toList();
     return pieces.open(phases, pieces.rows(plan.kept()), facts, inputs.join);
   }

@@ -42,9 +42,14 @@ public final class PairGrouping {
             pairs, keys, plan.measures().stream().map(PairGrouping::aggregation).toList());
   }
 
-  /** The same groups with the states of their measures, for a plan that is holistic. */
-  Operator states(Operator pairs) {
-    return groupTwice(pairs, Aggregation::unfinished);
+  /** The same groups with the states of their measures. */
+  public Operator states(Operator pairs) {
+    return plan.isHolistic()
+        ? groupTwice(pairs, Aggregation::unfinished)
+        : new GroupBy(
+            pairs,
+            keys,
+            plan.measures().stream().map(measure -> aggregation(measure).unfinished()).toList());
   }
 
   /**

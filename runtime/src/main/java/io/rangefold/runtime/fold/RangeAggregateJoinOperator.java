@@ -10,7 +10,6 @@ import io.rangefold.runtime.tuning.Costs;
 import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.DataType;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,25 +21,19 @@ import org.jspecify.annotations.Nullable;
  * whose sum is the difference of two prefix sums. Each row of {@code a} then leaves once, with that
  * state, and an ordinary GROUP BY merges the rows that share an id: at no cost, if ids are unique.
  *
- * @param unfolded makes an operator with the same output that visits the pairs; required if {@link
- *     #needsAlternative}
+ * @param alternatives required if {@link #needsAlternative}
  */
 public record RangeAggregateJoinOperator(
-    Sides<Operator> inputs,
-    FoldPlan plan,
-    @Nullable Function<Sides<Operator>, Operator> unfolded,
-    JoinDemand demand)
+    Sides<Operator> inputs, FoldPlan plan, @Nullable Alternatives alternatives, JoinDemand demand)
     implements Operator {
 
   /** Works out the demand once, for all executions. */
   public RangeAggregateJoinOperator(
-      Sides<Operator> inputs,
-      FoldPlan plan,
-      @Nullable Function<Sides<Operator>, Operator> unfolded) {
+      Sides<Operator> inputs, FoldPlan plan, @Nullable Alternatives alternatives) {
     this(
         inputs,
         plan,
-        unfolded,
+        alternatives,
         new FoldDemand(plan).total(Sides.of(side -> inputs.get(side).types())));
   }
 

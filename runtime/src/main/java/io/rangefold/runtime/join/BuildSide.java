@@ -81,6 +81,11 @@ public final class BuildSide {
     return ordered;
   }
 
+  /** The most rows that have one key. */
+  int longestCluster() {
+    return (ordered != null ? ordered : order(false)).longest();
+  }
+
   ClusteredRows ordered() {
     return requireNonNull(ordered);
   }

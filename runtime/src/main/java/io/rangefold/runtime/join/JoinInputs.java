@@ -77,7 +77,7 @@ public final class JoinInputs {
         Sides.of(side -> source(side).estimatedRows()), Sides.of(this::hasUniqueKeys));
   }
 
-  private boolean hasUniqueKeys(Side side) {
+  boolean hasUniqueKeys(Side side) {
     return shape.kind().emitsPairs()
         && matches.size() == 1
         && matches.get(0).keyColumns(side).stream()
@@ -104,6 +104,14 @@ public final class JoinInputs {
   /** Reads the rows of a build side that is in memory again. */
   public Source rescanBuildSide() {
     return new WithFacts(query, build().rows().scan(query, () -> {}), facts(build().side()));
+  }
+
+  /** All the rows of an input, if no more than the build side has been read. */
+  Source unread(Side side) {
+    if (side != build().side()) {
+      return probe();
+    }
+    return build().isInMemory() ? rescanBuildSide() : build().input().scan();
   }
 
   public Source probe() {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An operator's input, measured so that memory can be claimed for it. It is consumed by one call of
- * {@link #collect}, {@link #split} or {@link #store}.
+ * {@link #collect}, {@link #scan}, {@link #split} or {@link #store}.
  *
  * <pre>{@code
  * MeasuredInput input = MeasuredInput.of(query, source, types);
@@ -127,6 +127,11 @@ public final class MeasuredInput {
     Relation relation = Relation.collect(query, source, types, memory);
     release();
     return relation;
+  }
+
+  /** The rows once more, for a reader that will measure them itself. */
+  public Source scan() {
+    return new SourceSequence(List.of(() -> source), rows, this::release);
   }
 
   /** The input in partitions. The caller closes the store. */

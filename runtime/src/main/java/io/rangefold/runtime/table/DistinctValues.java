@@ -1,6 +1,7 @@
 package io.rangefold.runtime.table;
 
 import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.key.HyperLogLog;
 import java.util.List;
@@ -14,9 +15,14 @@ final class DistinctValues {
   static HyperLogLog sketch(Segment segment, int rows) {
     HyperLogLog sketch = new HyperLogLog();
     ColumnBuffer buffer = new ColumnBuffer();
+    long[] hashes = new long[Batch.MAX_ROWS];
     for (int from = 0; from < rows; from += Batch.MAX_ROWS) {
       int count = Math.min(Batch.MAX_ROWS, rows - from);
-      sketch.add(segment.read(from, count, buffer).words(), count);
+      Column values = segment.read(from, count, buffer);
+      sketch.add(
+          (segment.dictionary() == null ? values : Fingerprinter.hashed(values, count, hashes))
+              .words(),
+          count);
     }
     return sketch;
   }

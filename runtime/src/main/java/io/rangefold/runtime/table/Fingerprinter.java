@@ -61,7 +61,7 @@ final class Fingerprinter {
     };
   }
 
-  private static Column hashed(Column text, int count, long[] hashes) {
+  static Column hashed(Column text, int count, long[] hashes) {
     for (int row = 0; row < count; row++) {
       hashes[row] = KeyHasher.hashString(text.dictionary(), (int) text.words()[row]);
     }

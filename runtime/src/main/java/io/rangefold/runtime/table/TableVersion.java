@@ -157,7 +157,11 @@ public final class TableVersion implements Ledger.Item {
     if (zoneMap.ascending()) {
       return most;
     } else if (types.get(column).hasDictionary()) {
-      return Math.min(most, dictionaries(column).stream().mapToDouble(Dictionary::size).sum());
+      List<Dictionary> used = dictionaries(column);
+      // A string may be in several dictionaries, and many times in one that is not distinct.
+      boolean counted = used.size() == 1 && used.get(0).isDistinct();
+      return Math.min(
+          most, counted ? used.get(0).size() : Math.rint(DistinctValues.estimate(chunks, column)));
     }
 
     double span = zoneMap.hasRange() ? (double) zoneMap.max() - zoneMap.min() + 1 : most;

@@ -161,6 +161,8 @@ public enum Threshold {
   FIRST_TESTED_PAIRS(4, 0),
   /** From this cluster size, a few morsels of the probe side may hold most of the pairs. */
   HOT_CLUSTER_ROWS(4096, 2),
+  /** From this cluster size, a join that was planned for unique keys gives way to a fold. */
+  STANDBY_CLUSTER_ROWS(32, 2),
   /** The most probe rows that are held so that threads can share a hot cluster. */
   BALANCED_PROBE_ROWS(1 << 21, 0),
   /** A build side of more words than this misses the cache. */
@@ -208,6 +210,8 @@ public enum Threshold {
   KEPT_GROUP_ROWS(8, 1),
   /** Folding a kept row with one more group costs about as much as visiting this many pairs. */
   PAIRS_PER_FOLDED_GROUP(2, 0),
+  /** A fold keeps the other side if that emits this many times fewer states. */
+  SWAPPED_FOLD_GAIN(4, 0),
   /** Counting distinct values for a row and one more piece costs as much as so many pairs. */
   PAIRS_PER_REGROUPED_ROW(1, 0),
 

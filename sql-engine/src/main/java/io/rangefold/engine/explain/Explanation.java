@@ -1,5 +1,7 @@
 package io.rangefold.engine.explain;
 
+import io.rangefold.planner.fold.VisitedPairs;
+import io.rangefold.planner.join.PairJoin;
 import io.rangefold.planner.logical.Shared;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
@@ -29,7 +31,7 @@ public final class Explanation {
   private record Line(String text, Query.Key<Measurement> key) {}
 
   public Explanation(RelNode plan) {
-    add(plan, "");
+    add(plan, "", VisitedPairs.ANSWER);
   }
 
   /** Gives the lines. */
@@ -51,10 +53,12 @@ public final class Explanation {
         lines);
   }
 
-  private void add(RelNode node, String indent) {
-    lines.add(new Line(indent + text.describe(node), key(node)));
+  private void add(RelNode node, String indent, VisitedPairs place) {
+    String reason = node instanceof PairJoin join ? place.reason(join) : null;
+    String why = reason == null ? "" : " visits_pairs_for=(" + reason + ")";
+    lines.add(new Line(indent + text.describe(node) + why, key(node)));
     if (!(node instanceof Shared shared) || printedShared.add(shared.sharedId())) {
-      node.getInputs().forEach(input -> add(input, indent + "  "));
+      node.getInputs().forEach(input -> add(input, indent + "  ", place.beneath(node)));
     }
   }
 

@@ -53,7 +53,9 @@ record JoinTranslator(PlanBuilder plans, RexBuilder rex) implements ExpressionHo
   private Operator translate(PairJoin join, List<Integer> fields) {
     return join.getJoinType() == JoinRelType.SEMI && join.getCondition().isAlwaysTrue()
         ? ifAnyRow(join, fields)
-        : new JoinLowering(this).lower(join, fields).over(inputs(join));
+        : plans
+            .standbys()
+            .watch(join, new JoinLowering(this).lower(join, fields).over(inputs(join)));
   }
 
   /** The left input is not started if the right is empty. The guards of subqueries rely on that. */

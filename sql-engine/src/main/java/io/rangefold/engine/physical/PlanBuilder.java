@@ -46,24 +46,33 @@ public final class PlanBuilder {
   private final Cancellation cancellation;
   private final BiFunction<RelNode, Operator, Operator> instrument;
   private final FlowTranslator flow = new FlowTranslator(this);
+  private final Standbys standbys = new Standbys(this);
+  private final boolean folds;
 
   /**
    * Makes a builder.
    *
    * @param tables every table that the plan scans
+   * @param folds whether a fold may stand by for an aggregate over a join
    * @param instrument may wrap each node's operator, in order to measure it
    */
   public PlanBuilder(
       List<ScannableTable> tables,
+      boolean folds,
       Cancellation cancellation,
       BiFunction<RelNode, Operator, Operator> instrument) {
     this.tables = tables;
+    this.folds = folds;
     this.cancellation = cancellation;
     this.instrument = instrument;
   }
 
   public Operator build(RelNode node) {
     cancellation.check();
+    Operator held = standbys.input(node);
+    if (held != null) {
+      return held;
+    }
     ScanPlan scan = ScanPlan.of(node);
     return measured(node, scan != null ? scan.translate(this) : translate(node));
   }
@@ -113,7 +122,7 @@ public final class PlanBuilder {
     if (simple != null) {
       return simple;
     } else if (node instanceof Aggregate aggregate) {
-      return AggregateTranslator.translate(aggregate, this);
+      return folds ? standbys.translate(aggregate) : AggregateTranslator.translate(aggregate, this);
     } else if (node instanceof LogicalSort sort) {
       return SortTranslator.translate(sort, this);
     } else if (node instanceof SetOp operation) {
@@ -155,6 +164,10 @@ public final class PlanBuilder {
     Projection projection = projection(List.of(expression));
     return query ->
         Values.get(type, projection.newEvaluator(query).evaluate(new Batch(1)).column(0), 0);
+  }
+
+  Standbys standbys() {
+    return standbys;
   }
 
   /** OFFSET and LIMIT, for the translator of sorts. */

@@ -211,6 +211,6 @@ public final class Compilation {
   }
 
   private PlanBuilder builder(BiFunction<RelNode, Operator, Operator> instrument) {
-    return new PlanBuilder(binder.tables(), cancellation, instrument);
+    return new PlanBuilder(binder.tables(), options.rangeRules(), cancellation, instrument);
   }
 }
