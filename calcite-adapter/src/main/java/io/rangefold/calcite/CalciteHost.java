@@ -89,6 +89,7 @@ final class CalciteHost implements JoinHost {
           && canMatch(fold.join(), Expressions.concat(branches, fold.join().method().branches()))
           && Expressions.concat(folding.keptKeys(), folding.foldedKeys()).stream()
               .allMatch(CalciteHost::canGroup)
+          && folding.exposed().stream().allMatch(exposed -> isCount(exposed, folding))
           && folding.measures().stream().allMatch(measure -> canCompute(measure, folding));
     }
     return node instanceof PairJoin join
@@ -138,6 +139,13 @@ final class CalciteHost implements JoinHost {
         .allMatch(KeyBound.Plain.class::isInstance);
   }
 
+  /** A product that wraps round is not at its extreme where its factor is. */
+  private static boolean isCount(Folding.Exposed exposed, Folding folding) {
+    Folding.Partial partial =
+        folding.pairSets().get(exposed.pairSet()).partials().get(exposed.partial());
+    return partial.function().getKind() == SqlKind.COUNT;
+  }
+
   private static boolean canCompute(Folding.Measure measure, Folding folding) {
     AggregateCall call = measure.call();
     if (call.getAggregation().getKind() == SqlKind.COUNT) {
@@ -146,8 +154,9 @@ final class CalciteHost implements JoinHost {
     Encoding result = Encoding.of(call.getType());
     Encoding argument = encoding(measure.arguments().get(0));
     for (Folding.Part part : measure.parts()) {
-      if (part instanceof Folding.Polynomial sum
-          && !isPlainProduct(sum, folding, argument, result)) {
+      if (part instanceof Folding.Product product
+          ? !isPlainProduct(product, folding, argument, result)
+          : !(part instanceof Folding.Repetition)) {
         return false;
       }
     }
@@ -159,10 +168,15 @@ final class CalciteHost implements JoinHost {
    * the sum, or it would wrap round sooner. With more factors, so could a part of it.
    */
   private static boolean isPlainProduct(
-      Folding.Polynomial sum, Folding folding, Encoding argument, Encoding result) {
-    Folding.Product product = sum.products().get(0);
+      Folding.Product product, Folding folding, Encoding argument, Encoding result) {
     RexNode value =
-        folding.pairSets().get(sum.pairSet()).partials().get(product.partial()).arguments().get(0);
+        folding
+            .pairSets()
+            .get(product.pairSet())
+            .partials()
+            .get(product.partial())
+            .arguments()
+            .get(0);
     return product.factors().isEmpty()
         || (product.factors().size() == 1
             && argument == result

@@ -4,6 +4,7 @@ import static io.rangefold.lowering.BranchLowering.placeOf;
 
 import io.rangefold.planner.condition.JoinScope;
 import io.rangefold.planner.fold.Folding;
+import io.rangefold.planner.fold.PartialFunction;
 import io.rangefold.planner.fold.RangeAggregateJoin;
 import io.rangefold.planner.plan.AggregateTrait;
 import io.rangefold.planner.plan.Expressions;
@@ -11,6 +12,8 @@ import io.rangefold.planner.plan.Risk;
 import io.rangefold.runtime.aggregate.AggregateFunction;
 import io.rangefold.runtime.aggregate.Choice;
 import io.rangefold.runtime.aggregate.Quantile;
+import io.rangefold.runtime.aggregate.SumOfPowers;
+import io.rangefold.runtime.aggregate.SumOfProducts;
 import io.rangefold.runtime.description.FoldDescription;
 import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.fold.DistinctFold;
@@ -19,6 +22,7 @@ import io.rangefold.runtime.fold.RangeAggregateJoinOperator;
 import io.rangefold.runtime.join.JoinKind;
 import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Sides;
+import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
@@ -142,26 +146,7 @@ final class FoldLowering {
   }
 
   private FoldPlan.Measure measure(Folding.Measure measure) {
-    List<FoldPlan.Part> parts = new ArrayList<>();
-    for (Folding.Part part : measure.parts()) {
-      if (part instanceof Folding.Repetition repetition) {
-        parts.add(
-            new FoldPlan.Repetition(
-                repetition.pairSet(),
-                repetition.count(),
-                placesOf(repetition.arguments(), keptTerms)));
-      } else if (part instanceof Folding.Polynomial sum) {
-        parts.add(
-            new FoldPlan.Polynomial(
-                sum.pairSet(),
-                sum.products().stream()
-                    .map(
-                        product ->
-                            new FoldPlan.Product(
-                                product.partial(), placesOf(product.factors(), keptTerms)))
-                    .toList()));
-      }
-    }
+    List<FoldPlan.Part> parts = measure.parts().stream().map(this::part).toList();
     AggregateCall call = measure.call();
     boolean distinct = call.isDistinct() && !AggregateTrait.IDEMPOTENT.holdsFor(call);
     List<RexNode> arguments = distinct ? grouped(measure.arguments()) : measure.arguments();
@@ -174,6 +159,35 @@ final class FoldLowering {
             ? Choice.anyValue(quantile.resultType())
             : function(call.getAggregation(), arguments, call.getType());
     return new FoldPlan.Measure(function, parts, placesOf(arguments, aloneTerms), quantile);
+  }
+
+  private FoldPlan.Part part(Folding.Part part) {
+    if (part instanceof Folding.Product product) {
+      return product(product);
+    } else if (part instanceof Folding.Polynomial sum) {
+      return polynomial(sum);
+    } else if (part instanceof Folding.Duration duration) {
+      return new FoldPlan.Duration(polynomial(duration.days()), polynomial(duration.micros()));
+    } else if (part instanceof Folding.Decayed decayed) {
+      return new FoldPlan.Decayed(
+          decayed.pairSet(), decayed.partial(), placesOf(decayed.power(), keptTerms));
+    }
+    Folding.Repetition repetition = (Folding.Repetition) part;
+    return new FoldPlan.Repetition(
+        repetition.pairSet(), repetition.count(), placesOf(repetition.arguments(), keptTerms));
+  }
+
+  private FoldPlan.Polynomial polynomial(Folding.Polynomial sum) {
+    return new FoldPlan.Polynomial(
+        sum.pairSet(),
+        sum.count(),
+        sum.products().stream().map(this::product).toList(),
+        placesOf(sum.factors(), keptTerms));
+  }
+
+  private FoldPlan.Product product(Folding.Product product) {
+    return new FoldPlan.Product(
+        product.pairSet(), product.partial(), placesOf(product.factors(), keptTerms));
   }
 
   /** The terms run over the kept row's own fields, followed by the exposed partials. */
@@ -215,7 +229,13 @@ final class FoldLowering {
 
   private AggregateFunction function(
       SqlAggFunction operator, List<RexNode> arguments, RelDataType type) {
-    return host.aggregate(
-        operator, arguments.stream().map(argument -> host.type(argument.getType())).toList(), type);
+    List<DataType> types =
+        arguments.stream().map(argument -> host.type(argument.getType())).toList();
+    if (operator.equals(PartialFunction.SUM_OF_PRODUCTS)) {
+      return new SumOfProducts(types.get(1));
+    } else if (operator.equals(PartialFunction.SUM_OF_POWERS)) {
+      return new SumOfPowers(types.get(1));
+    }
+    return host.aggregate(operator, types, type);
   }
 }

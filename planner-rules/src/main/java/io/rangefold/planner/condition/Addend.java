@@ -69,7 +69,8 @@ public record Addend(RexNode value, boolean negated) {
         && SqlTypeUtil.isExactNumeric(operand(expression, 0).getType());
   }
 
-  private static boolean isExactSum(RexNode expression) {
+  /** Whether this is a sum, difference or negation that {@link #ofRounded} takes apart. */
+  public static boolean isExactSum(RexNode expression) {
     if (!expression.isA(List.of(SqlKind.PLUS, SqlKind.MINUS, SqlKind.MINUS_PREFIX))) {
       return false;
     }

@@ -126,6 +126,22 @@ public record JoinScope(RexBuilder rex, int leftWidth, Predicate<RexCall> hasOur
     return rex.makeCall(nullable(type), operator, List.of(left, right));
   }
 
+  /** {@code CASE WHEN test THEN value ELSE otherwise END}, for two values of one type. */
+  public RexNode choice(RexNode test, RexNode value, RexNode otherwise) {
+    return rex.makeCall(
+        nullable(value.getType()), SqlStdOperatorTable.CASE, List.of(test, value, otherwise));
+  }
+
+  /** A test for each value, that it is not NULL. */
+  public List<RexNode> notNull(List<RexNode> values) {
+    return values.stream().map(value -> call(SqlStdOperatorTable.IS_NOT_NULL, value)).toList();
+  }
+
+  /** A finite DOUBLE. */
+  public RexNode literal(double value) {
+    return rex.makeApproxLiteral(value, type(SqlTypeName.DOUBLE));
+  }
+
   public RelDataType nullable(RelDataType type) {
     return rex.getTypeFactory().createTypeWithNullability(type, true);
   }
@@ -140,6 +156,11 @@ public record JoinScope(RexBuilder rex, int leftWidth, Predicate<RexCall> hasOur
 
   public boolean haveOneType(RexNode one, RexNode two) {
     return SqlTypeUtil.equalSansNullability(rex.getTypeFactory(), one.getType(), two.getType());
+  }
+
+  /** Whether a NULL literal makes an expression NULL for every row. */
+  public static boolean isAlwaysNull(RexNode expression) {
+    return nullSources(expression).stream().anyMatch(part -> RexUtil.isNullLiteral(part, true));
   }
 
   /** Whether this is a literal number or interval of zero. */

@@ -113,7 +113,8 @@ public record Piecewise(JoinScope scope, JoinSide kept, List<RexNode> known) {
     }
     Quotient quotient = Quotient.of(scope, expression);
     if (quotient != null) {
-      return orNull(expression, quotient.operands(), quotient.arms(this::holds));
+      return orNull(
+          expression, quotient.operands(), quotient.arms(expression.getType(), this::holds));
     } else if (ScalarTrait.ABSOLUTE_VALUE.holdsFor(expression)) {
       return orNull(expression, List.of(expression), ofMagnitude(operand(expression, 0)));
     }
@@ -143,7 +144,7 @@ public record Piecewise(JoinScope scope, JoinSide kept, List<RexNode> known) {
   }
 
   /** The negation of a number or an interval. It is never -0.0, which no magnitude is. */
-  public RexNode negated(RexNode value) {
+  private RexNode negated(RexNode value) {
     if (isFloating(value)) {
       return withZero(SqlKind.MINUS, value);
     } else if (value.isA(SqlKind.MINUS)) {
@@ -221,12 +222,12 @@ public record Piecewise(JoinScope scope, JoinSide kept, List<RexNode> known) {
   }
 
   private boolean isSearchable(CaseArm arm) {
-    return ExactForm.of(scope, Expressions.concat(known, arm.conditions()), kept.other()).stream()
+    return ExactForm.of(scope, arm.conditions(), kept.other()).stream()
         .allMatch(branch -> branch.residual().isEmpty());
   }
 
   private List<RexNode> presence(RexNode value) {
-    return doubtful(List.of(value)).map(source -> scope.call(IS_NOT_NULL, source)).toList();
+    return scope.notNull(doubtful(List.of(value)).toList());
   }
 
   /** The disjoint ways in which one of some values is NULL. */

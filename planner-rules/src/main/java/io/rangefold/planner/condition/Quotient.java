@@ -2,7 +2,6 @@ package io.rangefold.planner.condition;
 
 import static io.rangefold.planner.condition.JoinScope.operand;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.AND;
-import static org.apache.calcite.sql.fun.SqlStdOperatorTable.CASE;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.GREATER_THAN;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.GREATER_THAN_OR_EQUAL;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NOT_NULL;
@@ -78,22 +77,23 @@ record Quotient(JoinScope scope, RexNode end, RexNode start, long unit, @Nullabl
    *
    * @param holds says whether a comparison is known
    */
-  List<CaseArm> arms(Predicate<RexNode> holds) {
+  List<CaseArm> arms(RelDataType type, Predicate<RexNode> holds) {
+    RexNode whole = scope.arithmetic(type, SqlKind.MINUS, floor(end), floor(start));
     if (ascends == null || holds.test(ascends)) {
-      return borrowing(List.of(), end, start, SqlKind.MINUS);
+      return borrowing(whole, List.of(), end, start, SqlKind.MINUS);
     } else if (holds.test(
         scope.call(LESS_THAN_OR_EQUAL, operand(ascends, 0), operand(ascends, 1)))) {
-      return borrowing(List.of(), start, end, SqlKind.PLUS);
+      return borrowing(whole, List.of(), start, end, SqlKind.PLUS);
     }
     return Expressions.concat(
-        borrowing(List.of(scope.complement(ascends)), start, end, SqlKind.PLUS),
-        borrowing(List.of(ascends), end, start, SqlKind.MINUS));
+        borrowing(whole, List.of(scope.complement(ascends)), start, end, SqlKind.PLUS),
+        borrowing(whole, List.of(ascends), end, start, SqlKind.MINUS));
   }
 
   /** Where no subtrahend has a remainder, as with the hours of most zones, none is searched. */
   private List<CaseArm> borrowing(
-      List<RexNode> sign, RexNode minuend, RexNode subtrahend, SqlKind correction) {
-    RexNode whole = integer(SqlKind.MINUS, floor(end), floor(start));
+      RexNode whole, List<RexNode> sign, RexNode minuend, RexNode subtrahend, SqlKind correction) {
+
     RexNode uneven = scope.call(GREATER_THAN, remainder(subtrahend), literal(0));
     RexNode borrows = scope.call(LESS_THAN, remainder(minuend), remainder(subtrahend));
     List<CaseArm> arms = new ArrayList<>();
@@ -102,7 +102,8 @@ record Quotient(JoinScope scope, RexNode end, RexNode start, long unit, @Nullabl
             List.of(uneven, borrows),
             List.of(uneven, scope.complement(borrows)),
             List.of(scope.complement(uneven), scope.call(IS_NOT_NULL, minuend)))) {
-      RexNode value = arms.isEmpty() ? integer(correction, whole, literal(1)) : whole;
+      RexNode value =
+          arms.isEmpty() ? scope.arithmetic(whole.getType(), correction, whole, literal(1)) : whole;
       arms.add(new CaseArm(Expressions.concat(sign, tests), value));
     }
     return arms;
@@ -151,21 +152,16 @@ record Quotient(JoinScope scope, RexNode end, RexNode start, long unit, @Nullabl
       return constant.signum() > 0 ? multiple : earlier;
     }
     RexNode positive = scope.call(GREATER_THAN, multiple, scope.like(multiple, literal(0)));
-    return scope.rex().makeCall(multiple.getType(), CASE, List.of(positive, multiple, earlier));
+    return scope.choice(positive, multiple, earlier);
   }
 
   private RexNode floor(RexNode value) {
     RexNode rest = integer(SqlKind.MOD, number(value), literal(unit));
     RexNode truncated = integer(SqlKind.DIVIDE, number(value), literal(unit));
-    return scope
-        .rex()
-        .makeCall(
-            truncated.getType(),
-            CASE,
-            List.of(
-                scope.call(LESS_THAN, rest, literal(0)),
-                integer(SqlKind.MINUS, truncated, literal(1)),
-                truncated));
+    return scope.choice(
+        scope.call(LESS_THAN, rest, literal(0)),
+        integer(SqlKind.MINUS, truncated, literal(1)),
+        truncated);
   }
 
   /** It is a key of a search, and so must not fail on an infinite time. */

@@ -9,35 +9,22 @@ import static io.rangefold.planner.plan.AggregateTrait.MERGES;
 import static io.rangefold.planner.plan.AggregateTrait.MINIMUM;
 import static io.rangefold.planner.plan.AggregateTrait.QUANTILE;
 
-import io.rangefold.planner.condition.Addend;
 import io.rangefold.planner.condition.Branch;
 import io.rangefold.planner.condition.CaseArm;
 import io.rangefold.planner.condition.Dimension;
-import io.rangefold.planner.condition.DisjointForm;
 import io.rangefold.planner.condition.JoinScope;
 import io.rangefold.planner.condition.JoinSide;
-import io.rangefold.planner.condition.Piecewise;
 import io.rangefold.planner.fold.Folding.Part;
 import io.rangefold.planner.fold.Folding.Partial;
-import io.rangefold.planner.fold.Folding.Polynomial;
 import io.rangefold.planner.fold.Folding.Product;
-import io.rangefold.planner.fold.Folding.Repetition;
 import io.rangefold.planner.plan.Expressions;
-import io.rangefold.planner.plan.Risk;
 import io.rangefold.planner.plan.RowChoice;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.core.AggregateCall;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexShuttle;
-import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one aggregate call apart into parts that each need only one side at a time. */
@@ -53,9 +40,6 @@ final class CallDecomposer {
   private final List<Part> parts = new ArrayList<>();
   private int armsLeft = MAX_ARMS;
   private @Nullable QuantileDecomposer quantile;
-
-  /** The pairs of a fold whose folded rows pass some tests. */
-  private record Selection(int pairSet, List<RexNode> tests) {}
 
   CallDecomposer(
       JoinScope scope,
@@ -95,84 +79,65 @@ final class CallDecomposer {
   }
 
   private void add(List<RexNode> conditions, List<RexNode> arguments) throws NotFoldable {
+    CallScope pairs = new CallScope(scope, kept, partials, split, call, conditions);
     RexNode only = arguments.size() == 1 ? arguments.get(0) : null;
     if (function instanceof RowChoice choice && addArms(conditions, arguments, choice)) {
       return;
-    } else if (only != null && scope.isMixed(only) && addCases(conditions, only)) {
+    } else if (only != null && JoinScope.isAlwaysNull(only)) {
       return;
-    } else if (only != null
-        && JoinScope.nullSources(only).stream()
-            .anyMatch(source -> RexUtil.isNullLiteral(source, true))) {
+    } else if (only != null && scope.isMixed(only) && addMixed(pairs, only)) {
       return;
     }
-    List<RexNode> conjuncts = DisjointForm.conjuncts(scope, conditions);
-    // A test that can fail may rely on one of the fold's, so it must be evaluated with the
-    // arguments.
-    List<RexNode> tests =
-        conjuncts.stream().filter(conjunct -> scope.isWithin(conjunct, kept.other())).toList();
-    List<RexNode> further =
-        conjuncts.stream().filter(conjunct -> !tests.contains(conjunct)).toList();
-    // Likewise a key or a bound that can fail may rely on a test, which the fold then needs too.
-    Selection selection =
-        new Selection(
-            partials.where(further.stream().anyMatch(this::needsGuard) ? conjuncts : further),
-            tests);
+    Selection selection = pairs.select();
     boolean readsKept = arguments.stream().anyMatch(argument -> scope.reads(argument, kept));
-    boolean readsFolded =
-        arguments.stream().anyMatch(argument -> scope.reads(argument, kept.other()));
+
     if (quantile != null) {
-      Partial partial = quantile.partial(partials.pairWidth(), tests, arguments.get(0), split);
-      parts.add(whole(selection, partials.add(selection.pairSet, partial)));
+      Partial partial =
+          quantile.partial(partials.pairWidth(), selection.tests(), arguments.get(0), split);
+      parts.add(whole(selection, partials.add(selection.pairSet(), partial)));
     } else if (countsDistinct(call)) {
       parts.add(distinct(selection, arguments, readsKept));
     } else if (arguments.isEmpty()) {
-      parts.add(whole(selection, partials.count(selection.pairSet, tests)));
-    } else if (!readsFolded) {
-      parts.add(repetition(selection, arguments));
+      parts.add(whole(selection, selection.count()));
+    } else if (arguments.stream().noneMatch(pairs::readsFolded)) {
+      parts.add(selection.repeat(arguments));
     } else if (!readsKept) {
-      parts.add(
-          whole(
-              selection,
-              partials.add(
-                  selection.pairSet, partial(selection, function, arguments, call.getType()))));
+      parts.add(whole(selection, selection.add(function, arguments, call.getType())));
     } else if (function instanceof RowChoice choice) {
       parts.add(
           new ChoiceDecomposer(scope, kept, partials, choice)
-              .part(selection.pairSet, tests, arguments));
-    } else if (only != null && (MINIMUM.holdsFor(call) || MAXIMUM.holdsFor(call))) {
-      parts.add(extremeOfSum(selection, only));
-    } else if (only != null && LINEAR.holdsFor(call)) {
-      parts.add(polynomial(selection, only));
-      noteDates(conjuncts, only);
+              .part(selection.pairSet(), selection.tests(), arguments));
     } else {
       throw mixed();
     }
   }
 
-  /** Arithmetic of the kept side, as in {@code a.ts - 5}, is not worth a fold for each test. */
-  private boolean needsGuard(RexNode expression) {
-    if (scope.isMixed(expression)) {
-      return ((RexCall) expression).getOperands().stream().anyMatch(this::needsGuard);
+  /**
+   * Adds an argument that reads both sides, and says whether it could. A CASE goes first, since it
+   * may guard its values. Other arms cost a fold each, and are the last resort.
+   */
+  private boolean addMixed(CallScope pairs, RexNode argument) throws NotFoldable {
+    if (addCases(pairs, pairs.pieces().cases(argument)) || addCases(pairs, outcomes(argument))) {
+      return true;
     }
-    return !Risk.of(expression)
-        .atMost(scope.isWithin(expression, kept) ? Risk.OVERFLOW : Risk.NONE);
+    List<Part> own = null;
+    if (MINIMUM.holdsFor(call) || MAXIMUM.holdsFor(call)) {
+      own = new Extremes(pairs).of(argument);
+    } else if (LINEAR.holdsFor(call) && !call.isDistinct()) {
+      own = Sums.of(pairs, argument);
+    }
+    if (own == null) {
+      return addCases(pairs, pairs.pieces().pieces(argument));
+    }
+    parts.addAll(own);
+    return true;
   }
 
-  /** Each arm of a CASE is an aggregate of its own, over the pairs that reach it. */
-  private boolean addCases(List<RexNode> conditions, RexNode argument) throws NotFoldable {
-    RexNode inner = argument.isA(SqlKind.CAST) ? operand(argument, 0) : argument;
-    Piecewise pieces =
-        new Piecewise(scope, kept, List.of())
-            .given(List.of(partials.condition()))
-            .given(conditions);
-    List<CaseArm> arms = pieces.cases(argument);
-    arms = arms.isEmpty() ? pieces.pieces(argument) : arms;
-    if (arms.isEmpty() && inner.isA(SqlKind.BINARY_COMPARISON)) {
-      arms = List.of(outcome(argument, inner, true), outcome(argument, inner, false));
-    }
+  /** Each arm is an aggregate of its own, over the pairs that reach it. */
+  private boolean addCases(CallScope pairs, List<CaseArm> arms) throws NotFoldable {
     countArms(arms.size());
     for (CaseArm arm : arms) {
-      add(Expressions.concat(conditions, arm.conditions()), List.of(arm.value()));
+      add(Expressions.concat(pairs.conditions(), arm.conditions()), List.of(arm.value()));
     }
     return !arms.isEmpty();
   }
@@ -195,6 +160,14 @@ final class CallDecomposer {
     }
   }
 
+  /** The arms of a comparison, which may have been cast to a number; else none. */
+  private List<CaseArm> outcomes(RexNode argument) {
+    RexNode inner = argument.isA(SqlKind.CAST) ? operand(argument, 0) : argument;
+    return inner.isA(SqlKind.BINARY_COMPARISON)
+        ? List.of(outcome(argument, inner, true), outcome(argument, inner, false))
+        : List.of();
+  }
+
   private CaseArm outcome(RexNode argument, RexNode comparison, boolean holds) {
     return new CaseArm(
         List.of(holds ? comparison : scope.complement(comparison)),
@@ -203,7 +176,7 @@ final class CallDecomposer {
 
   private Part distinct(Selection selection, List<RexNode> arguments, boolean readsKept)
       throws NotFoldable {
-    List<Branch> branches = partials.all().get(selection.pairSet).branches();
+    List<Branch> branches = partials.all().get(selection.pairSet()).branches();
     List<Dimension> dimensions = branches.get(0).dimensions();
     if (!COUNTS.holdsFor(call) || arguments.size() != 1 || readsKept) {
       throw new NotFoldable(function + "(DISTINCT) other than a count of one side's values");
@@ -213,122 +186,18 @@ final class CallDecomposer {
         || dimensions.stream().anyMatch(Dimension::isRounded)) {
       throw new NotFoldable("COUNT(DISTINCT) over more than one range");
     }
-    Partial partial = partial(selection, function, arguments, call.getType());
+    Partial partial = selection.partial(function, arguments, call.getType());
     return whole(
         selection,
         partials.add(
-            selection.pairSet, new Partial(function, partial.arguments(), partial.type(), true)));
-  }
-
-  private Repetition repetition(Selection selection, List<RexNode> arguments) {
-    return new Repetition(
-        selection.pairSet,
-        partials.count(selection.pairSet, selection.tests),
-        arguments.stream().map(argument -> guarded(selection, argument)).toList());
-  }
-
-  /** The least of {@code t.ts - a.ts} is the least {@code t.ts}, less {@code a.ts}. */
-  private Part extremeOfSum(Selection selection, RexNode argument) throws NotFoldable {
-    List<Addend> moving =
-        Addend.ofRounded(scope, argument, node -> !scope.isMixed(node)).stream()
-            .filter(addend -> scope.reads(addend.value(), kept.other()))
-            .toList();
-    if (moving.size() != 1 || scope.isMixed(moving.get(0).value())) {
-      throw mixed();
-    }
-    RexNode value = moving.get(0).value();
-    SqlAggFunction extreme =
-        MAXIMUM.holdsFor(call) != moving.get(0).negated()
-            ? SqlStdOperatorTable.MAX
-            : SqlStdOperatorTable.MIN;
-    RexNode best =
-        partials.expose(
-            selection.pairSet,
-            partials.add(
-                selection.pairSet,
-                partial(selection, extreme, List.of(value), nullable(value.getType()))));
-    RexNode shifted =
-        argument.accept(
-            new RexShuttle() {
-              @Override
-              public RexNode visitInputRef(RexInputRef ref) {
-                return ref.equals(value) ? best : ref;
-              }
-
-              @Override
-              public RexNode visitCall(RexCall node) {
-                return node.equals(value)
-                    ? best
-                    : node.clone(nullable(node.getType()), visitList(node.getOperands()));
-              }
-            });
-    return repetition(selection, List.of(shifted));
-  }
-
-  private Part polynomial(Selection selection, RexNode argument) throws NotFoldable {
-    List<Monomials.Term> terms = new Monomials(scope, kept).of(argument, COUNTS.holdsFor(call));
-    if (terms == null) {
-      throw mixed();
-    }
-    List<Product> products = new ArrayList<>();
-    for (Monomials.Term term : terms) {
-      int partial =
-          partials.add(
-              selection.pairSet,
-              partial(selection, function, List.of(term.value()), call.getType()));
-      products.add(
-          new Product(
-              partial, term.factors().stream().map(factor -> guarded(selection, factor)).toList()));
-      if (SqlTypeUtil.isApproximateNumeric(term.value().getType())) {
-        split.doubles().add(term.value());
-        split.doubles().addAll(term.factors());
-      }
-    }
-    return new Polynomial(selection.pairSet, products);
-  }
-
-  private void noteDates(List<RexNode> conjuncts, RexNode argument) {
-    if (COUNTS.holdsFor(call)) {
-      return;
-    }
-    for (RexNode days : new Monomials(scope, kept).dates(argument)) {
-      JoinSide side = scope.isWithin(days, kept) ? kept : kept.other();
-      List<RexNode> tests = conjuncts.stream().filter(test -> scope.isWithin(test, side)).toList();
-      split.dates().add(scope.onlyIf(tests, days));
-    }
-  }
-
-  /** A kept row may have matches and yet none in this selection, and must not fail then. */
-  private RexNode guarded(Selection selection, RexNode term) {
-    if (Risk.isSafe(term) || (selection.pairSet == 0 && selection.tests.isEmpty())) {
-      return term;
-    }
-    RexNode pairs =
-        partials.expose(selection.pairSet, partials.count(selection.pairSet, selection.tests));
-    RexNode any =
-        scope.call(
-            SqlStdOperatorTable.GREATER_THAN, pairs, scope.rex().makeZeroLiteral(pairs.getType()));
-    return scope.onlyIf(List.of(any), term);
-  }
-
-  private Partial partial(
-      Selection selection, SqlAggFunction aggregate, List<RexNode> arguments, RelDataType type) {
-    return new Partial(
-        aggregate,
-        arguments.stream().map(argument -> scope.onlyIf(selection.tests, argument)).toList(),
-        type,
-        false);
-  }
-
-  private static Part whole(Selection selection, int partial) {
-    return new Polynomial(selection.pairSet, List.of(new Product(partial, List.of())));
-  }
-
-  private RelDataType nullable(RelDataType type) {
-    return scope.rex().getTypeFactory().createTypeWithNullability(type, true);
+            selection.pairSet(), new Partial(function, partial.arguments(), partial.type(), true)));
   }
 
   private NotFoldable mixed() {
     return new NotFoldable("an argument of " + function + " that mixes both sides");
+  }
+
+  private static Part whole(Selection selection, int partial) {
+    return new Product(selection.pairSet(), partial, List.of());
   }
 }

@@ -96,11 +96,27 @@ public record Folding(
 
   public sealed interface Part {}
 
-  /** The argument is a sum of products. */
-  public record Polynomial(int pairSet, List<Product> products) implements Part {}
-
   /** A partial, times some terms of the kept side. */
-  public record Product(int partial, List<RexNode> factors) {}
+  public record Product(int pairSet, int partial, List<RexNode> factors) implements Part {}
+
+  /**
+   * The argument is a sum of products, times some terms of the kept side.
+   *
+   * @param count the partial that counts the values
+   * @param products of counts and sums, and of exact factors without their points
+   */
+  public record Polynomial(int pairSet, int count, List<Product> products, List<RexNode> factors)
+      implements Part {}
+
+  /** The argument is an interval of so many days and microseconds. */
+  public record Duration(Polynomial days, Polynomial micros) implements Part {}
+
+  /**
+   * A partial of {@link PartialFunction#SUM_OF_POWERS}, times one more such power.
+   *
+   * @param power the weight, key and rate of the kept side
+   */
+  public record Decayed(int pairSet, int partial, List<RexNode> power) implements Part {}
 
   /** The arguments are of the kept side, and count as often as the given partial says. */
   public record Repetition(int pairSet, int count, List<RexNode> arguments) implements Part {}

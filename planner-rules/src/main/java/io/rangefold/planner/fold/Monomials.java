@@ -3,246 +3,192 @@ package io.rangefold.planner.fold;
 import static io.rangefold.planner.condition.JoinScope.operand;
 
 import io.rangefold.planner.condition.Addend;
+import io.rangefold.planner.condition.CaseArm;
 import io.rangefold.planner.condition.JoinScope;
-import io.rangefold.planner.condition.JoinSide;
+import io.rangefold.planner.condition.Piecewise;
+import io.rangefold.planner.condition.TimeDifferences;
+import io.rangefold.planner.fold.Monomial.Subset;
 import io.rangefold.planner.plan.Expressions;
-import java.math.BigDecimal;
+import io.rangefold.planner.plan.Risk;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelDataTypeFactory;
-import org.apache.calcite.rex.RexCall;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import org.apache.calcite.util.DateString;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Multiplies out an argument that reads both sides: {@code a.w * (t.x - a.x)} is {@code a.w} times
- * {@code t.x}, plus {@code -a.w * a.x} times 1. A sum over the folded rows then leaves each kept
- * factor outside.
+ * Multiplies out an expression that reads both sides, for the pairs in which it is not NULL. A sum
+ * over the folded rows then leaves each kept factor outside. Each addend is split into its own
+ * arms, of which the last is all pairs less the others, so that few sets of pairs are needed:
  *
- * <p>Doubles are taken apart only if they are one product, or one sum of two values. In anything
- * longer, the rounding of one step may be large beside what is left after the next.
+ * <pre>
+ * a.w * (b.x - a.x)     a.w times b.x, less a.w * a.x times 1
+ * LEAST(a.e, b.e)       b.e where b.e &lt; a.e, plus a.e for all pairs, less a.e where b.e &lt; a.e
+ * </pre>
+ *
+ * <p>Doubles are taken apart only if a pair rounds one sum at most. In anything longer, the
+ * rounding of one step may be large beside what is left after the next.
+ *
+ * <p>Each method returns null if the expression does not come apart.
  */
-record Monomials(JoinScope scope, JoinSide kept) {
-  private static final int MAX_MONOMIALS = 8;
+record Monomials(Piecewise pieces) {
+  private static final int MAX_MONOMIALS = 12;
+  private static final int MAX_SUBSETS = 4;
+  private static final double SECONDS_PER_MICRO = 1e-6;
 
-  /** With more, the roundings of the two orders of multiplication could differ by too much. */
-  private static final int MAX_DOUBLE_FACTORS = 4;
-
-  /** A value of the folded side and its factors. One of them is NULL wherever the argument is. */
-  record Term(RexNode value, List<RexNode> factors) {}
-
-  private record Monomial(boolean negated, List<RexNode> factors) {
-    Monomial negate() {
-      return new Monomial(!negated, factors);
-    }
+  @Nullable List<Monomial> ofExact(RexNode expression) {
+    int scale = Addend.scale(expression.getType());
+    List<Monomial> sum = map(exact(expression), monomial -> monomial.withScale(scale));
+    return sum != null && sum.stream().allMatch(monomial -> monomial.missingScale() >= 0)
+        ? sum
+        : null;
   }
 
-  /**
-   * The terms whose sum is the argument, or null if it does not come apart.
-   *
-   * @param counted whether all that matters is where the argument is NULL
-   */
-  @Nullable List<Term> of(RexNode argument, boolean counted) {
-    List<RexNode> sources = JoinScope.nullSources(argument);
-    if (sources.stream().anyMatch(scope::isMixed)) {
-      return null;
-    } else if (counted) {
-      RexNode present = scope.rex().makeLiteral(true);
-      return List.of(
-          new Term(
-              scope.onlyIf(presence(sources, kept.other()), present),
-              List.of(scope.onlyIf(presence(sources, kept), present))));
-    }
-    boolean floating = SqlTypeUtil.isApproximateNumeric(argument.getType());
-    List<Monomial> monomials = floating ? expandDouble(argument) : expand(argument);
-    if (monomials == null || monomials.size() > MAX_MONOMIALS) {
-      return null;
-    }
-    List<Term> terms = new ArrayList<>();
-    for (Monomial monomial : monomials) {
-      Term term = term(monomial, argument.getType(), monomials.size() > 1 ? sources : List.of());
-      if (term == null) {
-        return null;
-      }
-      terms.add(term);
-    }
-    return terms;
+  @Nullable List<Monomial> ofDouble(RexNode expression) {
+    return floating(expression, true);
   }
 
-  private @Nullable Term term(Monomial monomial, RelDataType type, List<RexNode> nullSources) {
-    boolean floating = SqlTypeUtil.isApproximateNumeric(type);
-    List<RexNode> factors =
-        new ArrayList<>(
-            monomial.factors.stream().filter(factor -> scope.isWithin(factor, kept)).toList());
-    RexNode value = null;
-    for (RexNode factor : monomial.factors) {
-      if (!scope.isWithin(factor, kept)) {
-        value = value == null ? factor : multiply(value, factor);
-        if (value == null) {
-          return null;
-        }
-      }
-    }
-    // Sums are of unscaled integers, so each term is brought to the argument's scale.
-    int missingScale =
-        Addend.scale(type)
-            - monomial.factors.stream().mapToInt(factor -> Addend.scale(factor.getType())).sum();
-    BigDecimal coefficient =
-        BigDecimal.valueOf(monomial.negated ? -1 : 1).movePointRight(missingScale);
-    List<RexNode> keptPresent = presence(nullSources, kept);
-    if (missingScale < 0) {
-      return null;
-    } else if (monomial.negated || missingScale > 0 || !keptPresent.isEmpty()) {
-      factors.add(scope.onlyIf(keptPresent, constant(coefficient, floating)));
-    }
-    return new Term(
-        scope.onlyIf(
-            presence(nullSources, kept.other()),
-            value != null ? value : constant(BigDecimal.ONE, floating)),
-        factors);
-  }
-
-  private @Nullable List<Monomial> expand(RexNode expression) {
-    if (!SqlTypeUtil.isExactNumeric(expression.getType())) {
-      return null;
-    }
-    List<Monomial> sum = new ArrayList<>();
-    for (Addend addend : Addend.of(scope, expression, node -> !scope.isMixed(node))) {
-      List<Monomial> own = expandProduct(addend.value());
-      if (own == null) {
-        return null;
-      }
-      own.forEach(monomial -> sum.add(addend.negated() ? monomial.negate() : monomial));
+  private @Nullable List<Monomial> exact(RexNode expression) {
+    List<Monomial> sum = List.of();
+    for (Addend addend : Addend.of(scope(), expression, node -> !scope().isMixed(node))) {
+      sum = plus(sum, exactAddend(addend.value()), addend.negated());
     }
     return sum;
   }
 
-  private @Nullable List<Monomial> expandProduct(RexNode expression) {
-    if (!scope.isMixed(expression)) {
-      boolean counts =
-          SqlTypeUtil.isExactNumeric(expression.getType())
-              || SqlTypeUtil.isDate(expression.getType());
-      return counts ? List.of(new Monomial(false, List.of(days(expression)))) : null;
-    } else if (!expression.isA(SqlKind.TIMES)) {
+  private @Nullable List<Monomial> exactAddend(RexNode value) {
+    if (!SqlTypeUtil.isExactNumeric(value.getType()) && !SqlTypeUtil.isDatetime(value.getType())) {
+      return null;
+    } else if (!scope().isMixed(value)) {
+      return single(new TimeDifferences(scope()).asNumber(value));
+    } else if (!value.isA(SqlKind.TIMES)) {
+      return ofArms(value, Monomials::exact);
+    }
+    List<Monomial> lefts = exact(operand(value, 0));
+    List<Monomial> rights = exact(operand(value, 1));
+    if (lefts == null || rights == null) {
       return null;
     }
-    List<Monomial> lefts = expand(operand(expression, 0));
-    List<Monomial> rights = expand(operand(expression, 1));
-    if (lefts == null || rights == null || lefts.size() * rights.size() > MAX_MONOMIALS) {
+    return limited(lefts.stream().flatMap(left -> rights.stream().map(left::times)).toList());
+  }
+
+  /** Expands a DOUBLE. One that must not have been rounded is an operand of a sum. */
+  private @Nullable List<Monomial> floating(RexNode value, boolean mayBeRounded) {
+    if (!Factors.isDouble(value)) {
       return null;
-    }
-    List<Monomial> product = new ArrayList<>();
-    for (Monomial left : lefts) {
-      rights.forEach(
-          right ->
-              product.add(
-                  new Monomial(
-                      left.negated != right.negated,
-                      Expressions.concat(left.factors, right.factors))));
-    }
-    return product;
-  }
-
-  /** The dates that {@link #of} turns into numbers, as those numbers. An infinite one fails. */
-  List<RexNode> dates(RexNode argument) {
-    if (!scope.isMixed(argument)) {
-      return SqlTypeUtil.isDate(argument.getType()) ? List.of(days(argument)) : List.of();
-    }
-    return ((RexCall) argument).operands.stream().flatMap(part -> dates(part).stream()).toList();
-  }
-
-  /** A date as a number, of which only differences will count. */
-  private RexNode days(RexNode value) {
-    if (!SqlTypeUtil.isDate(value.getType())) {
-      return value;
-    }
-    RexNode epoch = scope.rex().makeDateLiteral(DateString.fromDaysSinceEpoch(0));
-    return scope
-        .rex()
-        .makeCall(
-            nullable(types().createSqlType(SqlTypeName.INTEGER)),
-            SqlStdOperatorTable.MINUS,
-            List.of(value, epoch));
-  }
-
-  private @Nullable List<Monomial> expandDouble(RexNode expression) {
-    List<RexNode> factors = new ArrayList<>();
-    if (expression.isA(List.of(SqlKind.PLUS, SqlKind.MINUS))) {
-      List<RexNode> pair = List.of(operand(expression, 0), operand(expression, 1));
-      return isDouble(expression)
-              && pair.stream().allMatch(part -> isDouble(part) && !scope.isMixed(part))
-          ? List.of(
-              new Monomial(false, pair.subList(0, 1)),
-              new Monomial(expression.isA(SqlKind.MINUS), pair.subList(1, 2)))
+    } else if (!scope().isMixed(value)) {
+      return single(value);
+    } else if (value.isA(SqlKind.MINUS_PREFIX)) {
+      return plus(List.of(), floating(operand(value, 0), mayBeRounded), true);
+    } else if (value.isA(List.of(SqlKind.PLUS, SqlKind.MINUS))) {
+      boolean exact = JoinScope.isZero(operand(value, 0));
+      return exact || mayBeRounded
+          ? plus(
+              floating(operand(value, 0), false),
+              floating(operand(value, 1), exact && mayBeRounded),
+              value.isA(SqlKind.MINUS))
           : null;
     }
-    return collectFactors(expression, factors) && factors.size() <= MAX_DOUBLE_FACTORS
-        ? List.of(new Monomial(false, factors))
+    List<Monomial> rounded = mayBeRounded ? rounded(value) : null;
+    return rounded != null ? rounded : ofArms(value, (own, arm) -> own.floating(arm, mayBeRounded));
+  }
+
+  /** An exact number that has become a double, in any constant unit. */
+  private @Nullable List<Monomial> rounded(RexNode value) {
+    RexNode micros = new TimeDifferences(scope()).microsOfSeconds(value);
+    if (micros != null) {
+      return map(ofExact(micros), monomial -> monomial.times(SECONDS_PER_MICRO));
+    } else if (value.isA(SqlKind.DIVIDE) && Factors.isSmallLiteral(operand(value, 1))) {
+      double inverse = 1 / Factors.valueOf(operand(value, 1));
+      return map(rounded(operand(value, 0)), monomial -> monomial.times(inverse));
+    }
+    return Addend.isExactAsDouble(value) ? ofExact(operand(value, 0)) : null;
+  }
+
+  private @Nullable List<Monomial> ofArms(
+      RexNode value, BiFunction<Monomials, RexNode, @Nullable List<Monomial>> expand) {
+    List<CaseArm> arms =
+        pieces.pieces(value).stream().filter(arm -> !JoinScope.isAlwaysNull(arm.value())).toList();
+    RexNode usual = arms.isEmpty() ? null : Util.last(arms).value();
+    List<Monomial> remainder = usual == null ? null : expand.apply(this, usual);
+    List<List<Monomial>> expanded = new ArrayList<>();
+    for (CaseArm arm : arms) {
+      List<Monomial> own =
+          arm.value().equals(usual)
+              ? remainder
+              : expand.apply(new Monomials(pieces.given(arm.conditions())), arm.value());
+      if (own == null) {
+        return null;
+      }
+      expanded.add(own);
+    }
+    return remainder == null ? null : limited(combine(arms, expanded));
+  }
+
+  /** What all arms have in common needs no condition. */
+  private List<Monomial> combine(List<CaseArm> arms, List<List<Monomial>> expanded) {
+    List<Monomial> common =
+        Util.last(expanded).stream()
+            .distinct()
+            .filter(monomial -> expanded.stream().allMatch(own -> own.contains(monomial)))
+            .toList();
+    List<Monomial> remainder = without(Util.last(expanded), common);
+    boolean subtracts = remainder.stream().allMatch(this::suitsAllPairs);
+    List<Monomial> sum = new ArrayList<>(common);
+    List<Subset> rest = new ArrayList<>(Monomial.ALL);
+    for (int i = 0; i < arms.size(); i++) {
+      List<RexNode> conditions = arms.get(i).conditions();
+      if (!subtracts || !arms.get(i).value().equals(Util.last(arms).value())) {
+        rest.add(new Subset(true, conditions));
+        without(expanded.get(i), common)
+            .forEach(own -> sum.add(own.within(List.of(new Subset(false, conditions)))));
+      }
+    }
+    if (subtracts) {
+      remainder.forEach(own -> sum.add(own.within(rest)));
+    }
+    return sum;
+  }
+
+  /** A folded value that can fail, as an infinite time does, must be read only in its own arm. */
+  private boolean suitsAllPairs(Monomial monomial) {
+    return monomial.factors().stream()
+        .allMatch(factor -> scope().isWithin(factor, pieces.kept()) || Risk.isSafe(factor));
+  }
+
+  private static List<Monomial> without(List<Monomial> sum, List<Monomial> common) {
+    List<Monomial> rest = new ArrayList<>(sum);
+    common.forEach(rest::remove);
+    return rest;
+  }
+
+  private static List<Monomial> single(RexNode value) {
+    return JoinScope.isZero(value) ? List.of() : List.of(Monomial.of(value));
+  }
+
+  private static @Nullable List<Monomial> plus(
+      @Nullable List<Monomial> left, @Nullable List<Monomial> right, boolean negated) {
+    List<Monomial> added = negated ? map(right, Monomial::negate) : right;
+    return left == null || added == null ? null : limited(Expressions.concat(left, added));
+  }
+
+  private static @Nullable List<Monomial> map(
+      @Nullable List<Monomial> sum, UnaryOperator<Monomial> change) {
+    return sum == null ? null : sum.stream().map(change).toList();
+  }
+
+  private static @Nullable List<Monomial> limited(List<Monomial> sum) {
+    return sum.size() <= MAX_MONOMIALS
+            && sum.stream().allMatch(monomial -> monomial.region().size() <= MAX_SUBSETS)
+        ? sum
         : null;
   }
 
-  private boolean collectFactors(RexNode expression, List<RexNode> factors) {
-    if (!scope.isMixed(expression)) {
-      factors.add(expression);
-      return isDouble(expression);
-    }
-    return isDouble(expression)
-        && expression.isA(SqlKind.TIMES)
-        && collectFactors(operand(expression, 0), factors)
-        && collectFactors(operand(expression, 1), factors);
-  }
-
-  /** A product in a type that holds every result, or null if there is none. */
-  private @Nullable RexNode multiply(RexNode left, RexNode right) {
-    RelDataType type = left.getType();
-    if (!isDouble(left)) {
-      int digits = left.getType().getPrecision() + right.getType().getPrecision();
-      if (digits > scope.maxDigits()) {
-        return null;
-      }
-      type =
-          types()
-              .createSqlType(
-                  SqlTypeName.DECIMAL,
-                  digits,
-                  Addend.scale(left.getType()) + Addend.scale(right.getType()));
-    }
-    return scope.rex().makeCall(nullable(type), SqlStdOperatorTable.MULTIPLY, List.of(left, right));
-  }
-
-  private List<RexNode> presence(List<RexNode> sources, JoinSide side) {
-    return sources.stream()
-        .filter(source -> side == kept ? scope.isWithin(source, kept) : scope.reads(source, side))
-        .map(source -> scope.call(SqlStdOperatorTable.IS_NOT_NULL, source))
-        .toList();
-  }
-
-  private RexNode constant(BigDecimal value, boolean floating) {
-    return floating
-        ? scope
-            .rex()
-            .makeApproxLiteral(value.doubleValue(), types().createSqlType(SqlTypeName.DOUBLE))
-        : scope
-            .rex()
-            .makeExactLiteral(
-                value, types().createSqlType(SqlTypeName.DECIMAL, value.precision(), 0));
-  }
-
-  private static boolean isDouble(RexNode expression) {
-    return expression.getType().getSqlTypeName() == SqlTypeName.DOUBLE;
-  }
-
-  private RelDataType nullable(RelDataType type) {
-    return types().createTypeWithNullability(type, true);
-  }
-
-  private RelDataTypeFactory types() {
-    return scope.rex().getTypeFactory();
+  private JoinScope scope() {
+    return pieces.scope();
   }
 }

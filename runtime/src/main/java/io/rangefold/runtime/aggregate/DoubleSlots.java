@@ -165,7 +165,7 @@ final class DoubleSlots extends WordSlots {
   }
 
   /** Exactly what was lost in rounding {@code left + right} (Knuth's TwoSum). */
-  private static double roundingError(double left, double right, double rounded) {
+  static double roundingError(double left, double right, double rounded) {
     double rightPart = rounded - left;
     return (left - (rounded - rightPart)) + (right - rightPart);
   }

@@ -155,8 +155,13 @@ public record DoubleSum(boolean average) implements Linear {
       errors[row] = slot[ERROR];
       excesses[row] = slot[EXCESS];
     }
+    return states(Column.ofWords(counts, null), buffer);
+  }
+
+  /** Some counts and a buffer's other arrays, seen as states. */
+  static Column[] states(Column counts, BatchBuffer buffer) {
     Column[] states = new Column[WIDTH];
-    Arrays.setAll(states, i -> Column.ofWords(buffer.column(i).words(), null));
+    Arrays.setAll(states, i -> i == 0 ? counts : Column.ofWords(buffer.column(i).words(), null));
     return states;
   }
 

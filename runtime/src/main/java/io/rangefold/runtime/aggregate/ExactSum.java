@@ -1,5 +1,6 @@
 package io.rangefold.runtime.aggregate;
 
+import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
@@ -24,6 +25,7 @@ public record ExactSum(int scale, DataType resultType) implements Linear {
   private static final List<DataType> STATE_TYPES =
       List.of(DataType.BIGINT, DataType.decimal(DataType.MAX_DIGITS, 0), DataType.BIGINT);
   private static final int STATE_BITS = 190;
+  private static final long[] ZEROS = new long[Batch.MAX_ROWS];
 
   @Override
   public List<DataType> stateTypes() {
@@ -154,6 +156,18 @@ public record ExactSum(int scale, DataType resultType) implements Linear {
       }
     }
     return shifted;
+  }
+
+  /** The states of so many inputs that are all 1. */
+  public static Column[] ofOnes(Column counts) {
+    return new Column[] {
+      counts, Column.ofWide(counts.words(), ZEROS, null), Column.ofWords(ZEROS, null)
+    };
+  }
+
+  /** The states of so many inputs that are all 0. */
+  public static Column[] ofZeros(Column counts) {
+    return new Column[] {counts, Column.ofWide(ZEROS, ZEROS, null), Column.ofWords(ZEROS, null)};
   }
 
   /** A buffer's arrays, seen as states. */

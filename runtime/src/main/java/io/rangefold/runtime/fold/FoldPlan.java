@@ -2,6 +2,7 @@ package io.rangefold.runtime.fold;
 
 import io.rangefold.runtime.aggregate.AggregateFunction;
 import io.rangefold.runtime.aggregate.Quantile;
+import io.rangefold.runtime.aggregate.SumOfPowers;
 import io.rangefold.runtime.aggregate.Trait;
 import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.join.JoinKind;
@@ -129,21 +130,30 @@ public record FoldPlan(
       implements Serializable {
     /** Whether this is the very first partial, which counts all pairs. */
     boolean countsPairs() {
-      return function.is(Trait.COUNTS)
-          && parts.equals(List.of(new Polynomial(0, List.of(new Product(0, List.of())))));
+      return function.is(Trait.COUNTS) && parts.equals(List.of(new Product(0, 0, List.of())));
     }
   }
 
-  /** A measure's state over the pairs of one fold. */
-  public sealed interface Part extends Serializable {
-    int fold();
-  }
+  /** A measure's state over some of the pairs. Factors and arguments are kept terms. */
+  public sealed interface Part extends Serializable {}
 
-  /** The argument is a sum of products, each of one folded value and any number of kept ones. */
-  public record Polynomial(int fold, List<Product> products) implements Part {}
+  /** A partial, times some factors. */
+  public record Product(int fold, int partial, List<Integer> factors) implements Part {}
 
-  /** A partial, times some of the kept terms. */
-  public record Product(int partial, List<Integer> factors) implements Serializable {}
+  /**
+   * The argument is a sum of products, times some factors.
+   *
+   * @param count the partial that counts the values
+   * @param products of counts and sums, and of exact factors without their points
+   */
+  public record Polynomial(int fold, int count, List<Product> products, List<Integer> factors)
+      implements Part {}
+
+  /** The argument is an interval of so many days and microseconds. */
+  public record Duration(Polynomial days, Polynomial micros) implements Part {}
+
+  /** A partial of {@link SumOfPowers}, times the power that has this weight, key and rate. */
+  public record Decayed(int fold, int partial, List<Integer> power) implements Part {}
 
   /** The arguments are kept terms, and count as many times as a partial says. */
   public record Repetition(int fold, int count, List<Integer> arguments) implements Part {}

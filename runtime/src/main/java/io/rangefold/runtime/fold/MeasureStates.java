@@ -2,46 +2,62 @@ package io.rangefold.runtime.fold;
 
 import io.rangefold.runtime.aggregate.Accumulator;
 import io.rangefold.runtime.aggregate.AggregateFunction;
+import io.rangefold.runtime.aggregate.ExactSum;
+import io.rangefold.runtime.aggregate.Linear;
 import io.rangefold.runtime.aggregate.RowStates;
+import io.rangefold.runtime.aggregate.SumOfPowers;
 import io.rangefold.runtime.aggregate.Trait;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
-import io.rangefold.runtime.column.NoInline;
 import io.rangefold.runtime.column.RowLists;
+import io.rangefold.runtime.fold.FoldPlan.Decayed;
+import io.rangefold.runtime.fold.FoldPlan.Duration;
 import io.rangefold.runtime.fold.FoldPlan.Measure;
 import io.rangefold.runtime.fold.FoldPlan.Part;
 import io.rangefold.runtime.fold.FoldPlan.Polynomial;
 import io.rangefold.runtime.fold.FoldPlan.Product;
 import io.rangefold.runtime.fold.FoldPlan.Repetition;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.type.DataType;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** One thread's way of putting a measure's states together from partials and kept terms. */
 final class MeasureStates {
 
+  private static final ExactSum FIELD_SUM = new ExactSum(0, DataType.BIGINT);
+
+  private final FoldPlan plan;
   private final Measure measure;
   private final AggregateFunction function;
-  private final Merger parts;
-  private final Merger products;
+  private final Reservation memory;
+  private final Accumulator slots;
+  private final BatchBuffer merged;
   private final RowStates rowStates;
   private final Accumulator powers;
-  private final BatchBuffer[] scaled;
+  private final BatchBuffer scaled;
 
-  private MeasureStates(Measure measure, Reservation memory) {
+  /** One for a number, and one for each field of an interval. They are made when first needed. */
+  private final List<PolynomialStates> polynomials = new ArrayList<>();
+
+  private MeasureStates(FoldPlan plan, Measure measure, Reservation memory) {
+    this.plan = plan;
     this.measure = measure;
+    this.memory = memory;
     function = measure.function();
-    parts = new Merger(memory);
-    products = new Merger(memory);
+    slots = function.newBorrowingAccumulator(memory);
+    merged = new BatchBuffer(function.stateTypes().size());
     rowStates = new RowStates(function, memory);
     powers = function.newBorrowingAccumulator(memory);
-    scaled = new BatchBuffer[] {newBuffer(), newBuffer()};
+    scaled = new BatchBuffer(function.stateTypes().size());
   }
 
   static List<MeasureStates> of(FoldPlan plan, Reservation memory) {
-    return plan.measures().stream().map(measure -> new MeasureStates(measure, memory)).toList();
+    return plan.measures().stream().map(each -> new MeasureStates(plan, each, memory)).toList();
   }
 
   /**
@@ -50,43 +66,58 @@ final class MeasureStates {
    * @param partials by fold and then by partial
    */
   Column[] of(List<Column[][]> partials, Batch terms) {
-    return parts.merge(
-        measure.parts(), terms.rows(), part -> of(part, partials.get(part.fold()), terms));
-  }
-
-  private Column[] of(Part part, Column[][] partials, Batch terms) {
+    if (measure.parts().size() == 1) {
+      return of(measure.parts().get(0), partials, terms);
+    }
     int count = terms.rows();
-    if (part instanceof Repetition repetition) {
-      return repeat(
-          terms.select(repetition.arguments()).columns(),
-          partials[repetition.count()][0].words(),
-          count);
-    }
-    List<Product> sum = ((Polynomial) part).products();
-    Column[] states = products.merge(sum, count, product -> multiply(product, partials, terms));
-    if (sum.size() > 1) {
-      // Each product has counted the same pairs.
-      states = states.clone();
-      states[0] = multiply(sum.get(0), partials, terms)[0];
-    }
-    return states;
+    slots.reserve(count);
+    slots.clear(0, count);
+    measure
+        .parts()
+        .forEach(part -> slots.merge(RowLists.ASCENDING, of(part, partials, terms), count));
+    return slots.states(0, count, merged);
   }
 
-  private Column[] multiply(Product product, Column[][] partials, Batch terms) {
-    Column[] states = partials[product.partial()];
-    for (int i = 0; i < product.factors().size(); i++) {
-      Column[] given = states;
-      Column factors = terms.column(product.factors().get(i));
-      BatchBuffer target = scaled[i % 2];
-      states = NoInline.get(() -> function.linear().multiply(given, factors, terms.rows(), target));
+  private Column[] of(Part part, List<Column[][]> partials, Batch terms) {
+    if (part instanceof Product product) {
+      Column[] states = partials.get(product.fold())[product.partial()];
+      return product.factors().isEmpty()
+          ? states
+          : polynomial(0, function.linear()).multiply(states, product.factors(), terms);
+    } else if (part instanceof Polynomial sum) {
+      return polynomial(0, function.linear()).of(sum, partials, terms);
+    } else if (part instanceof Duration duration) {
+      Column[] days = polynomial(0, FIELD_SUM).of(duration.days(), partials, terms);
+      Column[] micros = polynomial(1, FIELD_SUM).of(duration.micros(), partials, terms);
+      return Stream.of(ExactSum.ofZeros(days[0]), days, micros)
+          .flatMap(Arrays::stream)
+          .toArray(Column[]::new);
+    } else if (part instanceof Decayed decayed) {
+      return SumOfPowers.times(
+          partials.get(decayed.fold())[decayed.partial()],
+          plan.keptTerms().projection().types().get(decayed.power().get(1)),
+          terms.select(decayed.power()).columns(),
+          terms.rows(),
+          scaled);
     }
-    return states;
+    Repetition repetition = (Repetition) part;
+    return repeat(
+        terms.select(repetition.arguments()).columns(),
+        partials.get(repetition.fold())[repetition.count()][0].words(),
+        terms.rows());
+  }
+
+  private PolynomialStates polynomial(int field, Linear sum) {
+    if (field == polynomials.size()) {
+      polynomials.add(new PolynomialStates(plan, sum, memory));
+    }
+    return polynomials.get(field);
   }
 
   /** An aggregate that cannot be scaled is doubled and added, once for each bit of the count. */
   private Column[] repeat(Column[] arguments, long[] times, int count) {
     if (function.is(Trait.LINEAR)) {
-      return function.linear().repeat(rowStates.of(arguments, count), times, count, scaled[0]);
+      return function.linear().repeat(rowStates.of(arguments, count), times, count, scaled);
     }
     long most = function.is(Trait.IDEMPOTENT) ? 1 : Long.MAX_VALUE;
     int[] totals = new int[count];
@@ -108,34 +139,11 @@ final class MeasureStates {
       }
       powers.combine(totals, powers, sources, chosen);
       if (higher == 0) {
-        return powers.states(0, count, scaled[0]);
+        return powers.states(0, count, scaled);
       }
       powers.clear(2 * count, 3 * count);
       powers.combine(spares, powers, current, count);
       powers.combine(current, powers, spares, count);
-    }
-  }
-
-  private BatchBuffer newBuffer() {
-    return new BatchBuffer(function.stateTypes().size());
-  }
-
-  private final class Merger {
-    private final Accumulator slots;
-    private final BatchBuffer buffer = newBuffer();
-
-    Merger(Reservation memory) {
-      slots = function.newBorrowingAccumulator(memory);
-    }
-
-    <T> Column[] merge(List<T> items, int count, Function<T, Column[]> states) {
-      if (items.size() == 1) {
-        return states.apply(items.get(0));
-      }
-      slots.reserve(count);
-      slots.clear(0, count);
-      items.forEach(item -> slots.merge(RowLists.ASCENDING, states.apply(item), count));
-      return slots.states(0, count, buffer);
     }
   }
 }

@@ -105,12 +105,8 @@ public final class PairGrouping {
     return measure.parts().stream()
         .anyMatch(
             part ->
-                part instanceof FoldPlan.Polynomial sum
-                    && plan.folds()
-                            .get(sum.fold())
-                            .partials()
-                            .get(sum.products().get(0).partial())
-                            .holistic()
+                part instanceof FoldPlan.Product sum
+                    && plan.folds().get(sum.fold()).partials().get(sum.partial()).holistic()
                         instanceof DistinctFold);
   }
 
