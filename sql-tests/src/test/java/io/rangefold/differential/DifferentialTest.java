@@ -138,6 +138,13 @@ class DifferentialTest {
   }
 
   @Test
+  void distinctAggregatesAgree() throws SQLException {
+    run(
+        Integer.getInteger("queries", 200),
+        (engines, dice) -> fault(engines, dice, new DistinctQueries(dice).query()));
+  }
+
+  @Test
   void groupingsAgree() throws SQLException {
     run(
         Integer.getInteger("queries", 600),

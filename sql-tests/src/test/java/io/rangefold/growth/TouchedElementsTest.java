@@ -160,8 +160,39 @@ class TouchedElementsTest {
         .lines();
   }
 
+  static Stream<String> distinctValues() {
+    Stream<String> eachRow =
+        """
+        b.k BETWEEN a.lo AND a.hi
+        a.k BETWEEN b.lo AND b.hi
+        b.k NOT BETWEEN a.lo AND a.hi
+        a.k <> b.k
+        b.lo <= a.k AND (b.until > a.k OR b.until IS NULL)
+        b.lo <= a.k AND a.k < COALESCE(b.until, a.k + 1)
+        a.lo <= b.hi AND b.lo <= a.hi AND a.id <> b.id
+        (a.lo <= b.until OR b.until IS NULL) AND (b.lo <= a.until OR a.until IS NULL)
+        b.k BETWEEN a.k - 30000 AND a.k AND b.y > a.y
+        b.k BETWEEN a.k - 30000 AND a.k AND b.g <> a.g
+        b.k BETWEEN a.k - 30000 AND a.k - 20000 OR b.k BETWEEN a.k - 10000 AND a.k
+        """
+            .lines()
+            .map(
+                "SELECT a.id, COUNT(DISTINCT b.s), AVG(DISTINCT b.x) FROM a JOIN b ON %s GROUP BY a.id"
+                    ::formatted);
+    Stream<String> others =
+        """
+        SELECT a.id, VAR_POP(DISTINCT b.y), COUNT(DISTINCT b.s) FILTER (WHERE b.k > a.hi - 9000) FROM a LEFT JOIN b ON b.k BETWEEN a.lo AND a.hi GROUP BY a.id
+        SELECT a.d, COUNT(DISTINCT b.s) FROM a JOIN b ON a.k BETWEEN b.lo AND b.hi GROUP BY a.d
+        SELECT a.g, SUM(DISTINCT b.y) FROM a JOIN b ON a.lo <= b.hi AND b.lo <= a.hi GROUP BY a.g
+        SELECT a.id / 2, COUNT(DISTINCT b.v % 20) FROM a JOIN b ON a.lo <= b.hi AND b.lo <= a.hi GROUP BY a.id / 2
+        SELECT a.g, COUNT(DISTINCT a.s), COUNT(DISTINCT b.s) FROM a LEFT JOIN b ON b.k < a.k GROUP BY a.g
+        """
+            .lines();
+    return Stream.concat(eachRow, others);
+  }
+
   @ParameterizedTest
-  @MethodSource({"conditions", "aggregates", "shapes"})
+  @MethodSource({"conditions", "aggregates", "shapes", "distinctValues"})
   void workGrowsWithTheRowsAndNotWithThePairs(String sql) throws SQLException {
     assertThat(growth(sql, true)).isLessThanOrEqualTo(25);
     assertThat(growth(sql, false)).isBetween(60.0, 140.0);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import io.rangefold.planner.condition.JoinScope;
+import io.rangefold.planner.condition.JoinSide;
 import io.rangefold.planner.condition.TimeDifferences;
 import io.rangefold.planner.join.PairJoinPlanner;
 import io.rangefold.planner.plan.Expressions;
@@ -99,6 +100,12 @@ record AggregateOverJoin(
 
   JoinScope scope() {
     return planner.scope(join);
+  }
+
+  boolean preserves(JoinSide side) {
+    return side == JoinSide.LEFT
+        ? join.getJoinType().generatesNullsOnRight()
+        : join.getJoinType().generatesNullsOnLeft();
   }
 
   JoinSides sides() {

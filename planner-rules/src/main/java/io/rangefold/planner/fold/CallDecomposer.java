@@ -1,7 +1,6 @@
 package io.rangefold.planner.fold;
 
 import static io.rangefold.planner.condition.JoinScope.operand;
-import static io.rangefold.planner.plan.AggregateTrait.COUNTS;
 import static io.rangefold.planner.plan.AggregateTrait.IDEMPOTENT;
 import static io.rangefold.planner.plan.AggregateTrait.LINEAR;
 import static io.rangefold.planner.plan.AggregateTrait.MAXIMUM;
@@ -9,9 +8,7 @@ import static io.rangefold.planner.plan.AggregateTrait.MERGES;
 import static io.rangefold.planner.plan.AggregateTrait.MINIMUM;
 import static io.rangefold.planner.plan.AggregateTrait.QUANTILE;
 
-import io.rangefold.planner.condition.Branch;
 import io.rangefold.planner.condition.CaseArm;
-import io.rangefold.planner.condition.Dimension;
 import io.rangefold.planner.condition.JoinScope;
 import io.rangefold.planner.condition.JoinSide;
 import io.rangefold.planner.fold.Folding.Part;
@@ -69,9 +66,15 @@ final class CallDecomposer {
       throw new NotFoldable(function + " with ORDER BY");
     }
     NotFoldable.ifVolatile(Expressions.concat(filter, arguments), "an argument of " + function);
-    add(filter, quantile == null ? arguments : arguments.subList(0, 1));
+    if (countsDistinct(call)) {
+      DistinctArguments own = DistinctArguments.of(scope, filter, arguments);
+      add(own.filter(), own.values());
+    } else {
+      add(filter, quantile == null ? arguments : arguments.subList(0, 1));
+    }
     if (countsDistinct(call) && parts.size() > 1) {
-      throw new NotFoldable(function + "(DISTINCT) of a CASE over both sides");
+      throw new NotFoldable(
+          function + "(DISTINCT) of a CASE over both sides that has several values");
     } else if (quantile != null && parts.size() > 1) {
       throw mixed();
     }
@@ -176,15 +179,8 @@ final class CallDecomposer {
 
   private Part distinct(Selection selection, List<RexNode> arguments, boolean readsKept)
       throws NotFoldable {
-    List<Branch> branches = partials.all().get(selection.pairSet()).branches();
-    List<Dimension> dimensions = branches.get(0).dimensions();
-    if (!COUNTS.holdsFor(call) || arguments.size() != 1 || readsKept) {
-      throw new NotFoldable(function + "(DISTINCT) other than a count of one side's values");
-    } else if (branches.size() > 1
-        || dimensions.size() > 1
-        || !branches.get(0).exclusions().isEmpty()
-        || dimensions.stream().anyMatch(Dimension::isRounded)) {
-      throw new NotFoldable("COUNT(DISTINCT) over more than one range");
+    if (readsKept) {
+      throw new NotFoldable(function + "(DISTINCT) of values from both sides");
     }
     Partial partial = selection.partial(function, arguments, call.getType());
     return whole(

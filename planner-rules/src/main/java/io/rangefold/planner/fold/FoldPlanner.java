@@ -97,7 +97,7 @@ final class FoldPlanner {
     try {
       Folding folding = fold(kept);
       boolean streams =
-          !preserves(kept.other())
+          !query.preserves(kept.other())
               && folding.split().doubles().isEmpty()
               && folding.pairSets().size() == 1
               && folding.pairSets().get(0).partials().stream()
@@ -169,7 +169,7 @@ final class FoldPlanner {
   }
 
   private boolean countsAlone(JoinSide side, Measure measure) {
-    return preserves(side)
+    return query.preserves(side)
         && (QUANTILE.holdsFor(measure.call()) || CallDecomposer.countsDistinct(measure.call()))
         && !isNullWithout(side.other(), values(measure));
   }
@@ -303,11 +303,5 @@ final class FoldPlanner {
                 Expressions.columns(argument).asList().stream()
                     .filter(column -> column < scope.leftWidth() == (side == JoinSide.LEFT))
                     .toList()));
-  }
-
-  private boolean preserves(JoinSide side) {
-    return side == JoinSide.LEFT
-        ? join.getJoinType().generatesNullsOnRight()
-        : join.getJoinType().generatesNullsOnLeft();
   }
 }

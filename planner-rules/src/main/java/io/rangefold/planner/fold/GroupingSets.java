@@ -43,12 +43,18 @@ final class GroupingSets {
   GroupingSets(AggregateOverJoin query) throws NotFoldable {
     this.query = query;
     aggregate = query.aggregate();
+    if (aggregate.getGroupSets().size() > MAX_SETS) {
+      throw new NotFoldable("more than " + MAX_SETS + " grouping sets");
+    }
+    shared = overSharedInputs(query);
+  }
+
+  /** The query's join, over inputs that the fold of each set can read. */
+  static Join overSharedInputs(AggregateOverJoin query) throws NotFoldable {
     Join join = query.join();
     JoinHost host = query.planner().host();
     if (!host.runsShared()) {
       throw new NotFoldable("grouping sets");
-    } else if (aggregate.getGroupSets().size() > MAX_SETS) {
-      throw new NotFoldable("more than " + MAX_SETS + " grouping sets");
     } else if (WorkTables.areRead(join)) {
       throw new NotFoldable("grouping sets in the step of a recursion");
     } else if (Convention.NONE.equals(host.convention()) && isVolatile(join, new HashSet<>())) {
@@ -59,7 +65,7 @@ final class GroupingSets {
         join.getInputs().stream()
             .<RelNode>map(input -> new Shared(input, newSharedId(join)))
             .toList();
-    shared = (Join) join.copy(join.getTraitSet(), inputs);
+    return (Join) join.copy(join.getTraitSet(), inputs);
   }
 
   /** The plan's own shared nodes count up from 0, so these count down, by the cluster's counter. */

@@ -137,7 +137,8 @@ public final class RangeAggregateRule extends RelRule<JoinRuleConfig> {
       FilteredPairs filtered = new FilteredPairs(query);
       return filtered.finish(fold(filtered.unfiltered(), byEstimates));
     }
-    return new FoldPlanner(query).apply(byEstimates);
+    RelNode regrouped = new DistinctKeys(query, byEstimates).apply();
+    return regrouped != null ? regrouped : new FoldPlanner(query).apply(byEstimates);
   }
 
   /**

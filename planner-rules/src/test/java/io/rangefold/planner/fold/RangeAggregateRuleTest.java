@@ -40,6 +40,18 @@ class RangeAggregateRuleTest {
           RangeAggregateJoin
         a count of distinct values | SELECT a.id, COUNT(DISTINCT b.y) FROM a JOIN b ON a.x < b.x GROUP BY a.id
           distinct_calls=
+        a distinct sum over two ranges | SELECT a.id, SUM(DISTINCT b.y) FROM a JOIN b ON a.x <> b.x GROUP BY a.id
+          distinct_calls=
+        a distinct CASE with one value | SELECT COUNT(DISTINCT CASE WHEN b.id < a.id THEN b.y WHEN b.x > 0 THEN b.y END) FROM a JOIN b ON a.k = b.k GROUP BY a.id
+          distinct_calls=
+        distinct values of the grouped side, as keys | SELECT COUNT(DISTINCT a.y) FROM a LEFT JOIN b ON a.x < b.x GROUP BY a.k
+          RangeAggregateJoin
+          not distinct_calls=
+        distinct values of each side | SELECT COUNT(DISTINCT a.y), COUNT(DISTINCT b.y) FROM a JOIN b ON a.x < b.x GROUP BY a.k
+          LogicalUnion
+          distinct_calls=
+        distinct values that only their filter makes safe, not as keys | SELECT COUNT(DISTINCT 1 / a.y) FILTER (WHERE a.y <> 0) FROM a JOIN b ON a.x < b.x GROUP BY a.k
+          distinct_calls=
         through many projections and filters | SELECT MAX(y) FROM (SELECT y, k FROM (SELECT b.y, b.k FROM a LEFT JOIN b ON a.x < b.x WHERE b.f IS NULL) WHERE k IS NULL)
           RangeAggregateJoin
         few groups of both sides, in any order | SELECT b.k, a.k, COUNT(*) FROM a JOIN b ON a.k = b.k GROUP BY b.k, a.k
@@ -121,11 +133,9 @@ class RangeAggregateRuleTest {
           MODE, whose partial results do not merge
         WITHIN DISTINCT | SELECT SUM(b.y) WITHIN DISTINCT (b.k) FROM a JOIN b ON a.x < b.x
           SUM with another meaning than Rangefold's
-        a distinct sum | SELECT SUM(DISTINCT b.y) FROM a JOIN b ON a.x < b.x
-          SUM(DISTINCT) other than a count of one side's values
-        a distinct count over two ranges | SELECT COUNT(DISTINCT b.k) FROM a JOIN b ON a.x <> b.x
-          COUNT(DISTINCT) over more than one range
-        a distinct count of unmatched rows | SELECT COUNT(DISTINCT b.k) FROM a RIGHT JOIN b ON a.x < b.x
+        distinct values of both sides | SELECT SUM(DISTINCT a.y + b.y) FROM a JOIN b ON a.x < b.x
+          SUM(DISTINCT) of values from both sides
+        a distinct count of unmatched rows | SELECT COUNT(DISTINCT COALESCE(b.k, 0)) FROM a LEFT JOIN b ON a.x < b.x
           a quantile or DISTINCT of both matched and unmatched rows
         a distinct count of a CASE | SELECT COUNT(DISTINCT CASE WHEN b.id < a.id THEN b.k ELSE b.y END) FROM a JOIN b ON a.k = b.k
           COUNT(DISTINCT) of a CASE over both sides

@@ -1,76 +1,127 @@
 package io.rangefold.runtime.fold;
 
-import io.rangefold.runtime.column.Batch;
-import io.rangefold.runtime.column.Column;
-import io.rangefold.runtime.column.RowLists;
+import io.rangefold.runtime.aggregate.Trait;
+import io.rangefold.runtime.distinct.DistinctAggregation;
+import io.rangefold.runtime.distinct.Targets;
+import io.rangefold.runtime.match.Conjunction;
 import io.rangefold.runtime.match.Layer;
+import io.rangefold.runtime.match.Match;
 import io.rangefold.runtime.match.Side;
-import io.rangefold.runtime.range.DistinctCounts;
-import io.rangefold.runtime.range.Folded;
+import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Labels;
-import io.rangefold.runtime.range.Ranges;
+import io.rangefold.runtime.range.RangeFold;
+import io.rangefold.runtime.sort.RadixSort;
 import io.rangefold.runtime.spill.WorkingSet;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** COUNT(DISTINCT) over pairs that are one layer. The counts of parts add up. */
+/**
+ * Aggregates with DISTINCT. Parts of the folded side have no value in common, so their states
+ * merge. If one value fills several parts, a group takes it from the first in which it has a pair.
+ */
 public record DistinctFold() implements HolisticFold {
-  /** For the labels of the values, the union of the ranges, and their order. */
-  private static final WorkingSet WORK = WorkingSet.DISTINCT_KEYS.plus(24);
+  /** A row's range or box, its place in a sort, and its part of the union. */
+  private static final int BOX_BYTES = 24;
+
+  /** The same if the condition needs a plane, for each alternative, and a point's places there. */
+  private static final int PLANE_BYTES = 56;
 
   @Override
   public WorkingSet workingSet(FoldPlan.Fold fold, Side side, Side kept) {
-    return side == kept ? WorkingSet.of(WORK.bytesPerRow()) : WORK;
+    long structure =
+        fold.partials().stream()
+            .filter(partial -> equals(partial.holistic()) && !partial.function().is(Trait.COUNTS))
+            .mapToLong(partial -> RangeFold.bytesPerOrdinal(partial.function(), true))
+            .max()
+            .orElse(0);
+    int boxes =
+        isOneLayer(fold) && structure == 0 ? BOX_BYTES : PLANE_BYTES * (1 + fold.branches().size());
+    WorkingSet work = WorkingSet.DISTINCT_KEYS.plus(boxes + structure);
+    return side == kept ? WorkingSet.of(work.bytesPerRow()) : work;
+  }
+
+  private static boolean isOneLayer(FoldPlan.Fold fold) {
+    return fold.branches().size() == 1
+        && Stream.of(Side.values()).anyMatch(fold.branches().get(0)::isOneLayerOrderedOn);
   }
 
   @Override
   public void fold(HolisticInput input) {
-    boolean[] counted =
-        input.parts().size() > 1 ? input.memory().flags(input.kept().rows.rows()) : null;
-    for (HolisticInput.Part part : input.parts()) {
-      if (counted != null && !part.continuesValue()) {
-        Arrays.fill(counted, false);
+    List<HolisticInput.Part> parts = input.parts();
+    boolean[] taken = input.memory().flags(parts.size() > 1 ? input.kept().rows.rows() : 0);
+    for (int i = 0; i < parts.size(); i++) {
+      HolisticInput.Part part = parts.get(i);
+      boolean oneValue =
+          part.continuesValue() || (i + 1 < parts.size() && parts.get(i + 1).continuesValue());
+      if (!part.continuesValue()) {
+        Arrays.fill(taken, false);
       }
       part.visit(
-          pairs ->
-              pairs.forEachLayer(
-                  layer -> count(input, input.arguments(pairs).column(0), layer, counted)));
+          pairs -> {
+            try (Reservation scratch = input.memory().child()) {
+              fold(input, pairs, slots(input, pairs, oneValue ? taken : null, scratch), scratch);
+            }
+          });
     }
   }
 
-  /** Flags the groups that it counts for, and passes over those that are flagged already. */
-  private static void count(
-      HolisticInput input, Column argument, Layer layer, boolean @Nullable [] counted) {
+  private static void fold(HolisticInput input, FoldPairs pairs, Labels slots, Reservation memory) {
     Side kept = input.kept().plan.kept();
-    boolean forward = layer.ordered() != kept;
-    Ranges ranges = layer.ranges();
-    int end = forward ? ranges.count() : ranges.end();
-    int[] order = layer.of(kept).rows();
+    List<Targets.Target> functions =
+        input.targets().stream()
+            .map(target -> new Targets.Target(target.partial().function(), target.slots()))
+            .toList();
+    Labels values = pairs.labels(input.targets().get(0).partial().arguments());
+    Targets targets = new Targets(input.query(), functions, input.arguments(pairs), values, memory);
+    DistinctAggregation aggregation = new DistinctAggregation(input.query(), targets, memory);
+    Layer only = isOneLayer(input.fold()) ? pairs.onlyLayer() : null;
+    if (only != null) {
+      aggregation.fold(only.with(only.ranges(), memory), kept, slots, input.groups() != null);
+      return;
+    }
+    List<Conjunction> condition = new ArrayList<>();
+    for (Match branch : input.fold().branches()) {
+      condition.addAll(
+          Conjunction.of(branch, input.kept().matcher(branch, pairs.folded(), memory), kept));
+    }
+    aggregation.fold(condition, pairs::forEachLayer, kept, slots);
+  }
+
+  /**
+   * For each kept row, the row that takes its group's state, which must be one that has a pair.
+   *
+   * @param taken flags the groups to pass over, and is given those that have a pair
+   */
+  private static Labels slots(
+      HolisticInput input, FoldPairs pairs, boolean @Nullable [] taken, Reservation memory) {
+    int rows = input.kept().rows.rows();
+    int[] slots = RadixSort.identity(input.query(), rows, memory);
     Labels groups = input.groups();
-    Labels arranged = groups;
-    if (groups != null && order != null) {
-      arranged = new Labels(layer.memory().ints(end), groups.count());
-      RowLists.gather(groups.of(), order, 0, end, arranged.of());
+    if (groups == null && taken == null) {
+      return new Labels(slots, rows);
     }
-    Column values = layer.arrange(input.query(), kept.other(), argument);
-    DistinctCounts distinct = new DistinctCounts(input.query(), layer.memory());
-    Folded counts =
-        forward
-            ? distinct.forward(values, input.type(), ranges, arranged)
-            : distinct.reverse(values, input.type(), ranges, arranged);
-    Folded.Reader reader = counts.newReader();
-    int[] rows = new int[Batch.MAX_ROWS];
-    for (int from = forward ? 0 : ranges.first(); from < end; from += Batch.MAX_ROWS) {
-      int count = Math.min(Batch.MAX_ROWS, end - from);
-      Partials.rows(order, from, count, rows);
-      Column[] states = reader.states(from, count);
-      for (int i = 0; counted != null && i < count; i++) {
-        int group = groups == null ? rows[i] : groups.of()[rows[i]];
-        long[] words = states[0].words();
-        words[i] = counted[group] ? 0 : words[i];
-        counted[group] |= words[i] > 0;
+    int[] groupOf = groups == null ? slots : groups.of();
+    boolean[] matched = memory.flags(rows);
+    pairs.forEachLayer(layer -> layer.markMatched(input.kept().plan.kept(), matched));
+    int[] slotOfGroup = memory.ints(rows);
+    Arrays.fill(slotOfGroup, -1);
+    for (int row = 0; row < rows; row++) {
+      int group = groupOf[row];
+      if (matched[row] && slotOfGroup[group] < 0 && (taken == null || !taken[group])) {
+        slotOfGroup[group] = row;
       }
-      input.targets().forEach(target -> target.slots().merge(rows, states, count));
     }
+    for (int row = 0; row < rows; row++) {
+      int group = groupOf[row];
+      slots[row] = slotOfGroup[group];
+      if (taken != null) {
+        taken[group] |= matched[row];
+      }
+    }
+    memory.free(slotOfGroup);
+    return new Labels(slots, rows);
   }
 }

@@ -4,7 +4,9 @@ import io.rangefold.runtime.fold.FoldPlan.Fold;
 import io.rangefold.runtime.match.Cover;
 import io.rangefold.runtime.match.Layer;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.range.Labels;
 import io.rangefold.runtime.relation.Relation;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,7 @@ final class FoldPairs {
   private final Relation folded;
   private final Relation arguments;
   private final Reservation memory;
+  private ValueLabels labels;
   private @Nullable Layer only;
   private @Nullable Unread unread;
 
@@ -42,6 +45,19 @@ final class FoldPairs {
     this.arguments = arguments;
     this.only = only;
     this.memory = memory;
+    labels = new ValueLabels(kept.query, memory);
+  }
+
+  /** Takes the labels of values from a store that other folds of the same rows use too. */
+  FoldPairs sharing(ValueLabels shared) {
+    labels = shared;
+    return this;
+  }
+
+  /** The labels of some of the arguments. */
+  Labels labels(List<Integer> some) {
+    return labels.of(
+        arguments.select(some), some.stream().map(fold.arguments().types()::get).toList());
   }
 
   KeptPiece kept() {

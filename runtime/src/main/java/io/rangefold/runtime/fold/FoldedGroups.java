@@ -106,11 +106,11 @@ final class FoldedGroups {
       };
     }
     Relation arguments = kept.arguments(fold, rows, memory);
-
+    ValueLabels values = new ValueLabels(query, memory);
     query.counters().note("the groups share one search");
     return (group, own) ->
         kept.foldOnlyLayer(
-            layer.labelled(query, labels.of(), group, own), rows, arguments, keptGroups);
+            layer.labelled(query, labels.of(), group, own), rows, arguments, values, keptGroups);
   }
 
   private Relation load(int[] order, int from, int size, Reservation into) {

@@ -151,13 +151,18 @@ final class KeptPiece {
 
   /** Folds one layer that holds all the pairs of the plan's only fold. */
   Partials foldOnlyLayer(
-      Layer layer, Relation folded, Relation arguments, @Nullable Labels groups) {
+      Layer layer,
+      Relation folded,
+      Relation arguments,
+      ValueLabels values,
+      @Nullable Labels groups) {
     Fold fold = plan.folds().get(0);
     if (!fold.isHolistic()) {
       return fold(fold, layer, arguments, null);
     }
     Slots slots = newSlots(fold, layer.memory());
-    FoldPairs pairs = new FoldPairs(this, fold, folded, arguments, layer, layer.memory());
+    FoldPairs pairs =
+        new FoldPairs(this, fold, folded, arguments, layer, layer.memory()).sharing(values);
     merge(pairs, slots);
     HolisticInput.fold(pairs, groups, slots);
     return Partials.of(rows.rows(), List.of(slots));

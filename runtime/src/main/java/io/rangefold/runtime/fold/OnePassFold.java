@@ -58,9 +58,10 @@ final class OnePassFold {
 
   Partials compute() {
     List<Supplier<Partials.Reader>> readers = new ArrayList<>();
+    ValueLabels labels = new ValueLabels(kept.query, held);
     for (Fold fold : kept.plan.folds()) {
       boolean mayHold = kept.plan.folds().size() == 1 || hasRoom(fold);
-      FoldPairs pairs = new FoldPairs(kept, fold, folded, held.child());
+      FoldPairs pairs = new FoldPairs(kept, fold, folded, held.child()).sharing(labels);
       Layer only = mayHold ? pairs.onlyLayer() : null;
       if (only != null && kept.plan.folds().size() == 1 && !fold.isHolistic()) {
         return kept.fold(fold, only, pairs.arguments(), null);

@@ -27,7 +27,7 @@ public record Layer(
   }
 
   /** The same for integers, which are not copied if they are in order already. */
-  int[] arrange(Query query, Side side, int[] values, Reservation target) {
+  public int[] arrange(Query query, Side side, int[] values, Reservation target) {
     int[] rows = of(side).rows();
     if (rows == null) {
       return values;

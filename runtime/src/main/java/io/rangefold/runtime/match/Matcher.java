@@ -92,6 +92,15 @@ public final class Matcher {
             .toList();
   }
 
+  /** Prepares a match that is made of integers already. */
+  Matcher(Region region) {
+    query = region.members.query();
+    memory = region.members.memory();
+    layers = new Layers(query, memory);
+    regions = List.of(region);
+    exclusions = List.of();
+  }
+
   static Clusters clusters(Query query, Match match, Sides<Relation> inputs, Reservation memory) {
     Side smaller = inputs.left().rows() < inputs.right().rows() ? Side.LEFT : Side.RIGHT;
     return new Clusters(query, match, smaller, inputs.get(smaller), memory);
@@ -233,5 +242,9 @@ public final class Matcher {
 
   List<Region> regions() {
     return regions;
+  }
+
+  List<Exclusion> exclusions() {
+    return exclusions;
   }
 }

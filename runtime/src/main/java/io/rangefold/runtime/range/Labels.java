@@ -1,6 +1,7 @@
 package io.rangefold.runtime.range;
 
 import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.key.KeyTable;
 import io.rangefold.runtime.memory.Reservation;
@@ -39,21 +40,26 @@ public record Labels(int[] of, int count) {
     }
   }
 
-  /** For each label, the first of so many rows that has it. All must have a label. */
+  /** For each label, the first of so many rows that has it, or else 0. */
   public int[] members(int rows, Reservation memory) {
-    int[] members = memory.ints(count);
+    int[] members = memory.zeroedInts(count);
     for (int row = rows - 1; row >= 0; row--) {
-      members[of[row]] = row;
+      if (of[row] >= 0) {
+        members[of[row]] = row;
+      }
     }
     return members;
   }
 
-  /** Labels the values of one column, and gives NULL no label. */
-  static Labels ofValues(Query query, Relation column, DataType type, Reservation memory) {
-    Labels labels = of(query, column, List.of(type), memory);
-    boolean[] nulls = column.column(0).nulls();
-    for (int row = 0; nulls != null && row < column.rows(); row++) {
-      labels.of[row] |= nulls[row] ? -1 : 0;
+  /** Labels the arguments of an aggregate, and gives -1 to a row in which any is NULL. */
+  public static Labels ofValues(
+      Query query, Relation rows, List<DataType> types, Reservation memory) {
+    Labels labels = of(query, rows, types, memory);
+    for (Column column : rows.columns()) {
+      boolean[] nulls = column.nulls();
+      for (int row = 0; nulls != null && row < rows.rows(); row++) {
+        labels.of[row] |= nulls[row] ? -1 : 0;
+      }
     }
     return labels;
   }

@@ -225,6 +225,14 @@ public enum Threshold {
   SORTED_RUN_ORDINALS(16, 0),
   /** If doubles need more limbs than this in fixed point, a block table is cheaper. */
   FIXED_POINT_LIMBS(4, 0),
+  /**
+   * DISTINCT places up to this many classes of kept rows in planes, at a pass over both sides each.
+   */
+  PLANES(32, 0),
+  /** DISTINCT cuts holes for {@code <>} if each folded row has at most this many. */
+  HOLES_PER_ROW(16, 0),
+  /** Folding a word of bitmaps costs as much as listing this many pairs for each row. */
+  PAIRS_PER_BITMAP_ROW(8, 0),
   /** The most threads that write to a difference array of their own. */
   DIFFERENCE_ARRAY_COPIES(4, 1),
   /** The mean length from which copying runs of rows beats gathering them. */

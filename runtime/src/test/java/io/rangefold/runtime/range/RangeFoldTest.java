@@ -147,27 +147,6 @@ class RangeFoldTest {
   }
 
   @Test
-  void countsDistinctValues() {
-    forEachShape(
-        DataType.INTEGER,
-        () -> random.nextInt(40),
-        folding -> {
-          try (Query query = Folding.query(FoldMethod.AUTO)) {
-            DistinctCounts counts = new DistinctCounts(query, query.memory());
-            Folded folded =
-                folding.forward()
-                    ? counts.forward(folding.column(), folding.type(), folding.ranges(), null)
-                    : counts.reverse(folding.column(), folding.type(), folding.ranges(), null);
-            assertThat(folding.read(new Count(), folded))
-                .isEqualTo(
-                    folding.groups().stream()
-                        .map(group -> group.stream().distinct().count())
-                        .toList());
-          }
-        });
-  }
-
-  @Test
   void reverseCoversOnlyTheTouchedOrdinalsInTheirOrder() {
     Ranges ranges =
         Ranges.of(new int[] {999_998, 999_996, 5}, new int[] {1_000_000, 999_999, 5}, 1_000_000);

@@ -1,0 +1,147 @@
+package io.rangefold.runtime.distinct;
+
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.match.Conjunction;
+import io.rangefold.runtime.match.Layer;
+import io.rangefold.runtime.match.Side;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.range.Boxes;
+import io.rangefold.runtime.range.DistinctCounts;
+import io.rangefold.runtime.range.Folded;
+import io.rangefold.runtime.range.Labels;
+import io.rangefold.runtime.range.Ranges;
+import io.rangefold.runtime.sort.RadixSort;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Adds to each group of kept rows, once, each value that one of its rows matches.
+ *
+ * <p>The kept rows are taken as points, and each folded row as the box of the points that it
+ * matches. The boxes of equal values are replaced by their union, after which no point meets a
+ * value twice and an ordinary reverse fold gives the answer ({@link UnionFold}). That costs O((n +
+ * m) log n) in one or two dimensions.
+ *
+ * <p>No such method is known for more dimensions, or for a group whose rows lie apart: the values
+ * common to two arbitrary ranges can encode a product of Boolean matrices. Those groups alone are
+ * left to {@link Deduplication}.
+ */
+public final class DistinctAggregation {
+  private final Query query;
+  private final Targets targets;
+  private final Reservation memory;
+
+  public DistinctAggregation(Query query, Targets targets, Reservation memory) {
+    this.query = query;
+    this.targets = targets;
+    this.memory = memory;
+  }
+
+  /**
+   * Folds a layer that holds all the pairs.
+   *
+   * @param groups for each kept row, a kept row whose slot its group has; if negative, it is passed
+   *     over
+   * @param shared whether several rows may have one slot
+   */
+  public void fold(Layer layer, Side kept, Labels groups, boolean shared) {
+    LabelledLayer all = LabelledLayer.of(query, layer, kept, groups.of(), targets.values().of());
+    if (all.probing() == Role.GROUPS) {
+      foldForward(all, groups.count(), shared);
+    } else {
+      foldReverse(all, groups.count());
+    }
+  }
+
+  /**
+   * Folds the pairs of any condition.
+   *
+   * @param layers the same pairs, which may be asked for several times
+   */
+  public void fold(
+      List<Conjunction> condition, Consumer<Consumer<Layer>> layers, Side kept, Labels groups) {
+    int[] values = targets.values().of();
+    UnionFold unions = new UnionFold(query, targets, groups.count(), memory);
+    unions.fold(condition, groups.of(), groups.count(), values, targets.rows());
+    unions.finish(
+        action ->
+            layers.accept(
+                layer -> action.accept(LabelledLayer.of(query, layer, kept, groups.of(), values))));
+  }
+
+  /** Folds frames, each of which has the slot of its number, and a range of rows in each part. */
+  public void fold(List<Ranges> parts) {
+    int frames = parts.get(0).count();
+    int[] slots = RadixSort.identity(query, frames, memory);
+    int[] values = targets.values().of();
+    List<LabelledLayer> layers =
+        parts.stream()
+            .map(part -> new LabelledLayer(Role.GROUPS, part, slots, values, memory))
+            .toList();
+    if (layers.size() == 1) {
+      foldForward(layers.get(0), frames, false);
+    } else {
+      foldAsPoints(targets, layers, frames);
+    }
+  }
+
+  private void foldReverse(LabelledLayer layer, int slots) {
+    Boxes ranges = Boxes.of(query, layer.ranges(), layer.rangeLabels(), memory);
+    UnionFold unions = new UnionFold(query, targets, slots, memory);
+    unions.fold(ranges, layer.ordinalLabels());
+    if (!unions.servedAll()) {
+      unions.finish(layer.with(ranges.union(memory))::visit);
+    }
+  }
+
+  /** A group whose ranges join into one is as good as a single row. */
+  private void foldForward(LabelledLayer layer, int slots, boolean shared) {
+    Boxes ranges = Boxes.of(query, layer.ranges(), layer.rangeLabels(), memory);
+    if (!shared) {
+      foldEach(ranges, layer, slots);
+      return;
+    }
+    Boxes united = ranges.union(memory);
+    Boxes alone = new Boxes(query, united.width(), 1, memory);
+    Boxes apart = new Boxes(query, united.width(), 1, memory);
+    int[] labels = united.labels();
+    for (int i = 0, last = united.count() - 1; i <= last; i++) {
+      boolean several =
+          (i > 0 && labels[i - 1] == labels[i]) || (i < last && labels[i + 1] == labels[i]);
+      (several ? apart : alone).add(labels[i], united.start(i), united.end(i));
+    }
+    foldEach(alone, layer, slots);
+    if (apart.count() > 0) {
+      new Deduplication(query, targets, slots, layer.with(apart)::visit, memory).fold();
+    }
+  }
+
+  /** Folds one range of a layer's ordinals for each of some groups. */
+  private void foldEach(Boxes ranges, LabelledLayer layer, int slots) {
+    Targets counts = targets.where(true);
+    Targets others = targets.where(false);
+    if (!counts.all().isEmpty()) {
+      Labels values = new Labels(layer.ordinalLabels(), targets.values().count());
+      Folded states = DistinctCounts.of(query, ranges, values, memory);
+      int[] slotOf = ranges.labels();
+      counts.all().forEach(count -> counts.merge(count, states, 0, ranges.count(), i -> slotOf[i]));
+    }
+    if (!others.all().isEmpty()) {
+      foldAsPoints(others, List.of(layer.with(ranges)), slots);
+    }
+  }
+
+  /** Folds layers that have the same ordinals, and ranges of the same groups in the same order. */
+  private void foldAsPoints(Targets some, List<LabelledLayer> layers, int slots) {
+    LabelledLayer first = layers.get(0);
+    int ordinals = layers.stream().mapToInt(layer -> layer.ranges().end()).max().orElseThrow();
+    List<Conjunction> condition =
+        layers.stream()
+            .map(layer -> Conjunction.of(query, layer.ranges(), ordinals, memory))
+            .toList();
+    UnionFold unions = new UnionFold(query, some, slots, memory);
+    unions.fold(
+        condition, first.rangeLabels(), first.ranges().count(), first.ordinalLabels(), ordinals);
+    unions.finish(action -> layers.forEach(layer -> layer.visit(action)));
+  }
+}

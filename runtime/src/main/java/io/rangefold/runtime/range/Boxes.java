@@ -1,0 +1,169 @@
+package io.rangefold.runtime.range;
+
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.sort.RadixSort;
+import java.util.function.IntToLongFunction;
+
+/**
+ * A growing list of labelled rectangles {@code [start, end) x [low, high)}, each of which touches
+ * the bottom or the top of a grid. If the grid has a height of 1, they are plain ranges.
+ */
+public final class Boxes {
+  private final Query query;
+  private final Reservation memory;
+  private final int width;
+  private final int height;
+  private int count;
+  private int[] labels = {};
+  private int[] starts = {};
+  private int[] ends = {};
+  private int[] lows = {};
+  private int[] highs = {};
+  private int capacity;
+
+  public Boxes(Query query, int width, int height, Reservation memory) {
+    this.query = query;
+    this.width = width;
+    this.height = height;
+    this.memory = memory;
+  }
+
+  /** Those of some ranges that have a label and are not empty. */
+  public static Boxes of(Query query, Ranges ranges, int[] labels, Reservation memory) {
+    Boxes boxes = new Boxes(query, ranges.end(), 1, memory).reserve(ranges.count());
+    for (int i = 0; i < ranges.count(); i++) {
+      boxes.add(labels[i], ranges.starts()[i], ranges.ends()[i]);
+    }
+    return boxes;
+  }
+
+  /** Makes room for so many more boxes. */
+  public Boxes reserve(int more) {
+    if (more > capacity - count) {
+      capacity = Math.addExact(count, more);
+      labels = grown(labels);
+      starts = grown(starts);
+      ends = grown(ends);
+      lows = isFlat() ? lows : grown(lows);
+      highs = isFlat() ? highs : grown(highs);
+    }
+    return this;
+  }
+
+  private int[] grown(int[] values) {
+    int[] larger = memory.ints(capacity);
+    System.arraycopy(values, 0, larger, 0, count);
+    memory.free(values);
+    return larger;
+  }
+
+  /** Adds a box of the grid's full height. */
+  public void add(int label, int start, int end) {
+    add(label, start, end, 0, height);
+  }
+
+  /** Adds a box, unless it is empty or its label is negative. */
+  public void add(int label, int start, int end, int low, int high) {
+    if (label < 0 || start >= end || low >= high) {
+      return;
+    } else if (count == capacity) {
+      reserve(count / 2 + 1);
+    }
+    labels[count] = label;
+    starts[count] = start;
+    ends[count] = end;
+    if (!isFlat()) {
+      lows[count] = low;
+      highs[count] = high;
+    }
+    count++;
+  }
+
+  /**
+   * For each label, disjoint boxes that cover what its boxes cover, in order of labels. Ranges that
+   * touch are joined. O(count log count).
+   */
+  public Boxes union(Reservation target) {
+    Boxes union = new Boxes(query, width, height, target).reserve(count);
+    try (Reservation scratch = target.child()) {
+      int[] order = order(box -> (long) labels[box] * width + starts[box], scratch);
+      if (isFlat()) {
+        join(order, union);
+      } else {
+        new Skyline(query, this, order, union, scratch).trace();
+      }
+    }
+    query.counters().touch(count);
+    return union;
+  }
+
+  private void join(int[] order, Boxes union) {
+    for (int i = 0; i < count; i++) {
+      int box = order[i];
+      int last = union.count - 1;
+      if (last >= 0 && union.labels[last] == labels[box] && starts[box] <= union.ends[last]) {
+        union.ends[last] = Math.max(union.ends[last], ends[box]);
+      } else {
+        union.add(labels[box], starts[box], ends[box]);
+      }
+    }
+  }
+
+  /** The numbers of the boxes in order of a key. */
+  int[] order(IntToLongFunction key, Reservation target) {
+    long[] keys = target.longs(count);
+    query.parallelRanges(
+        count,
+        (from, to) -> {
+          for (int box = from; box < to; box++) {
+            keys[box] = key.applyAsLong(box);
+          }
+        });
+    RadixSort sort = RadixSort.sort(query, keys, count, target);
+    target.free(keys);
+    target.free(sort.keys());
+    return sort.order();
+  }
+
+  /** The boxes' spans along the width. */
+  public Ranges ranges() {
+    return Ranges.of(query, starts, ends, count, width);
+  }
+
+  public boolean isFlat() {
+    return height == 1;
+  }
+
+  public int width() {
+    return width;
+  }
+
+  public int height() {
+    return height;
+  }
+
+  public int count() {
+    return count;
+  }
+
+  public int[] labels() {
+    return labels;
+  }
+
+  public int start(int box) {
+    return starts[box];
+  }
+
+  public int end(int box) {
+    return ends[box];
+  }
+
+  public int low(int box) {
+    return isFlat() ? 0 : lows[box];
+  }
+
+  public int high(int box) {
+    return isFlat() ? 1 : highs[box];
+  }
+}
