@@ -174,6 +174,40 @@ CREATE OR REPLACE TABLE a AS SELECT id, a % ${n} AS lo, a % ${n} + b % 50000 - 1
 CREATE OR REPLACE TABLE t AS SELECT c % ${n} AS k, c % ${n} + a % 100 AS hi FROM noise WHERE id <= ${n} / 5;
 -- without debug.costs=rows_per_inverted_interval=2000000000
 
+-- case ranges_envelope
+SELECT COUNT(*), SUM(s % 7) FROM (
+  SELECT a.id, COUNT(*) AS s
+  FROM a JOIN a t ON t.k BETWEEN a.k - 50000 AND a.k AND t.loaded <= a.k GROUP BY a.id);
+-- given
+CREATE OR REPLACE TABLE a AS SELECT id, a % ${n} AS k, a % ${n} + b % 20 AS loaded FROM noise WHERE id <= ${n} / 5;
+-- without debug.costs=pairs_per_doubtful_pair=2000000000
+
+-- case ranges_cut_at_equal_keys
+SELECT COUNT(*), SUM(s % 7) FROM (
+  SELECT a.id, COUNT(*) AS s
+  FROM a JOIN a t ON t.k BETWEEN a.k - 50000 AND a.k + 50000 AND t.id <> a.id GROUP BY a.id);
+-- given
+CREATE OR REPLACE TABLE a AS SELECT id, a % ${n} AS k FROM noise WHERE id <= ${n} / 5;
+-- without debug.costs=cut_range_holes=0
+
+-- case ranges_tested_before_a_tree
+SELECT COUNT(*) FROM a JOIN a t ON t.k BETWEEN a.k - 25 AND a.k + 25 AND t.x < a.x AND t.y < a.y;
+-- given
+CREATE OR REPLACE TABLE a AS SELECT a % ${n} AS k, b AS x, c AS y FROM noise WHERE id <= ${n} / 5;
+-- without debug.costs=tree_pairs_per_row=0,tree_level_pairs_per_row=0,tested_pairs_per_row=0
+
+-- case ranges_tested_below_a_tree
+SELECT COUNT(*) FROM a JOIN a t ON t.k BETWEEN a.k - 300 AND a.k + 300 AND t.x < a.x AND t.y < a.y;
+-- given
+CREATE OR REPLACE TABLE a AS SELECT a % ${n} AS k, b AS x, c AS y FROM noise WHERE id <= ${n} / 5;
+-- without debug.costs=tree_level_pairs_per_row=0
+
+-- case exists_among_the_first_pairs
+SELECT COUNT(*) FROM a WHERE EXISTS (SELECT 1 FROM a t WHERE t.k BETWEEN a.k - 50000 AND a.k AND t.g <> a.g);
+-- given
+CREATE OR REPLACE TABLE a AS SELECT a % ${n} AS k, b % 100 AS g FROM noise WHERE id <= ${n} / 5;
+-- without debug.costs=first_tested_pairs=0
+
 -- case fold_shared_windows
 SELECT COUNT(*), SUM((x + y + z + top) % 7) FROM (
   SELECT a.id, SUM(t.v) FILTER (WHERE t.k > a.k - 1000) AS x, SUM(t.v) FILTER (WHERE t.k > a.k - 100000) AS y, SUM(t.v) AS z,

@@ -23,6 +23,11 @@ record ConditionQueries(Dice dice) {
           "LEAST(#.hi, @.hi) > GREATEST(#.lo, @.lo) + 1",
           "LEAST(#.hi, @.hi) - GREATEST(#.lo, @.lo) ? 2",
           "LEAST(#.m + 3, @.m + 2) - GREATEST(#.m, @.m) > 0.5",
+          "LEAST(#.x + 2, @.x + 3) - GREATEST(#.x, @.x) > 0",
+          "LEAST(#.x, @.odd) - GREATEST(#.odd, @.x) ? 0.25",
+          "-0.5 <= LEAST(#.odd, @.odd) - GREATEST(-#.odd, @.odd * 2)",
+          "date_diff('day', GREATEST(#.d, @.d), LEAST(#.d + 3, @.d + 9)) > 0",
+          "LEAST(#.hi, @.hi) - GREATEST(#.lo, @.lo) = 1",
           "LEAST(#.d + 3, @.d + 9) - GREATEST(#.d, @.d) >= 2",
           "LEAST(#.ts + INTERVAL '3' DAY, @.ts + INTERVAL '2' DAY) - GREATEST(#.ts, @.ts) > INTERVAL '12' HOUR",
           "(#.lo BETWEEN @.lo AND @.hi OR @.lo BETWEEN #.lo AND #.hi)",
@@ -53,7 +58,8 @@ record ConditionQueries(Dice dice) {
           "#.y BETWEEN @.y - 9 AND @.y + 9",
           "#.id BETWEEN @.id - 20 AND @.id + 5",
           "ABS(#.v - @.v) ? 30",
-          "(#.k ? @.k OR #.v ? @.v)");
+          "(#.k ? @.k OR #.v ? @.v)",
+          "(#.k + 1 = @.k OR #.v ? @.v + 60)");
 
   private static final List<String> COLUMNS =
       List.of("id", "id", "id", "g", "k", "v", "s", "sparse", "big", "wide", "odd", "d", "flag");

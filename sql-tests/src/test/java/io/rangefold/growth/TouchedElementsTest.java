@@ -36,7 +36,7 @@ class TouchedElementsTest {
     large.close();
   }
 
-  static Stream<String> conditions() {
+  static Stream<String> joinConditions() {
     return """
         b.k > a.k
         b.k BETWEEN a.lo AND a.hi
@@ -80,8 +80,22 @@ class TouchedElementsTest {
         ABS(EXTRACT(EPOCH FROM a.ts - b.ts)) / 3600 < 500
         b.d BETWEEN a.ts - INTERVAL '30' DAY AND a.ts
         b.d > a.d - INTERVAL '30' DAY AND b.d <= a.d AND b.id <> a.id
+        a.lo <= b.hi AND b.lo <= a.hi AND a.id <> b.id
+        a.lo <= b.hi AND b.lo <= a.hi AND a.g <> b.g AND a.until IS DISTINCT FROM b.until
+        a.lo <= b.hi AND b.lo <= a.hi AND a.id < b.id
+        a.lo < b.hi AND b.lo < a.hi AND b.hi < a.hi
+        b.k BETWEEN a.lo AND a.hi AND a.y BETWEEN b.y - 30000 AND b.y + 30000
+        b.g = a.g AND LEAST(a.hi, b.hi) - GREATEST(a.lo, b.lo) > 0
+        LEAST(a.until, b.until) - GREATEST(a.lo, b.lo) >= 5000
+        LEAST(a.x + 5000, b.x + 3000) - GREATEST(a.x, b.x) > 0
+        b.lo BETWEEN a.lo AND a.until OR b.until BETWEEN a.lo AND a.until OR a.lo BETWEEN b.lo AND b.until
+        (a.lo, a.y + a.v * 500) OVERLAPS (b.lo, b.hi)
         """
-        .lines()
+        .lines();
+  }
+
+  static Stream<String> conditions() {
+    return joinConditions()
         .map(
             condition ->
                 "SELECT a.id, COUNT(*), SUM(b.v), MAX(b.v) FROM a JOIN b ON "
@@ -196,6 +210,36 @@ class TouchedElementsTest {
   void workGrowsWithTheRowsAndNotWithThePairs(String sql) throws SQLException {
     assertThat(growth(sql, true)).isLessThanOrEqualTo(25);
     assertThat(growth(sql, false)).isBetween(60.0, 140.0);
+  }
+
+  static Stream<String> conditionsForDeepTrees() {
+    return """
+        b.k BETWEEN a.lo AND a.hi AND a.v <> b.v
+        b.k > a.k AND b.y <= a.y AND b.v < a.v
+        b.k BETWEEN a.lo AND a.hi AND a.k BETWEEN b.lo AND b.hi
+        LEAST(a.hi, b.hi) - GREATEST(a.lo, b.lo) < 5000
+        """
+        .lines();
+  }
+
+  /** The small tables have so few pairs that these joins would test them. */
+  @ParameterizedTest
+  @MethodSource("conditionsForDeepTrees")
+  void workInDeepTreesGrowsWithTheRows(String condition) throws SQLException {
+    String sql = "SELECT a.id, SUM(b.v), MAX(b.v) FROM a JOIN b ON " + condition + " GROUP BY a.id";
+    try (Connection larger = database(100 * ROWS)) {
+      assertThat(touched(larger, sql, true)).isLessThan(25 * touched(large, sql, true));
+    }
+  }
+
+  /** A fold shares a few sorts among its alternatives, for which this allows a tenth. */
+  @ParameterizedTest
+  @MethodSource({"joinConditions", "conditionsForDeepTrees"})
+  void askingForAnyMatchTakesNoMoreWorkThanCountingThem(String condition) throws SQLException {
+    String exists = "SELECT id FROM a WHERE NOT EXISTS (SELECT 1 FROM b WHERE %s)";
+    String count = "SELECT a.id, COUNT(b.id) FROM a LEFT JOIN b ON %s GROUP BY a.id";
+    assertThat(touched(large, exists.formatted(condition), true))
+        .isLessThanOrEqualTo(touched(large, count.formatted(condition), true) * 11 / 10);
   }
 
   static Stream<String> firstMatches() {

@@ -64,9 +64,7 @@ record ConditionRewriter(JoinScope scope) {
     List<RexNode> edges = edgesOfAbs(condition);
     List<CaseArm> arms = CaseArm.of(scope, condition);
     if (!arms.isEmpty()) {
-      return arms.stream()
-          .map(arm -> Expressions.concat(arm.conditions(), List.of(arm.value())))
-          .toList();
+      return ofArms(arms);
     } else if (thorough && edges != null) {
       return List.of(List.of(edges.get(0)), List.of(scope.complement(edges.get(0)), edges.get(1)));
     } else if (thorough && condition.isA(SqlKind.NOT_EQUALS)) {
@@ -80,11 +78,25 @@ record ConditionRewriter(JoinScope scope) {
           List.of(scope.call(IS_NULL, pair[0]), scope.call(IS_NOT_NULL, pair[1])),
           List.of(scope.call(IS_NOT_NULL, pair[0]), scope.call(IS_NULL, pair[1])));
     }
-    if (!JoinScope.isInequality(condition)) {
-      return null;
+    if (JoinScope.isInequality(condition)) {
+      List<List<RexNode>> bare = ofExtreme(condition);
+      List<List<RexNode>> all =
+          bare != null ? bare : new ExtremeSums(scope).alternatives(condition);
+      if (all != null) {
+        return all;
+      }
     }
-    List<List<RexNode>> bare = ofExtreme(condition);
-    return bare != null ? bare : new ExtremeSums(scope).alternatives(condition);
+    return thorough && condition.isA(SqlKind.BINARY_COMPARISON)
+        ? ofArms(new Piecewise(scope, JoinSide.LEFT, List.of()).pieces(condition))
+        : null;
+  }
+
+  private static @Nullable List<List<RexNode>> ofArms(List<CaseArm> arms) {
+    return arms.isEmpty()
+        ? null
+        : arms.stream()
+            .map(arm -> Expressions.concat(arm.conditions(), List.of(arm.value())))
+            .toList();
   }
 
   /** An equality that is no hash key may yet be a range of one value. */

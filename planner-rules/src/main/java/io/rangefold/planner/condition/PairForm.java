@@ -1,7 +1,13 @@
 package io.rangefold.planner.condition;
 
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.GREATER_THAN_OR_EQUAL;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.LESS_THAN_OR_EQUAL;
+
 import io.rangefold.planner.plan.Risk;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 
 /**
@@ -53,8 +59,8 @@ public record PairForm(JoinScope scope, List<RexNode> conjuncts, JoinSide build)
     if (!isHashed(whole) || split.equals(List.of(whole))) {
       return split;
     }
-    boolean harmless = Risk.of(conjuncts).atMost(Risk.OVERFLOW) && addsSafeKeys(split, whole);
-    return List.of(harmless ? whole.withCases(split) : whole);
+    List<Branch> cases = withSafeKeys(split, whole, parts -> Branch.of(scope, parts, build));
+    return List.of(Risk.of(conjuncts).atMost(Risk.OVERFLOW) ? whole.withCases(cases) : whole);
   }
 
   /**
@@ -64,9 +70,12 @@ public record PairForm(JoinScope scope, List<RexNode> conjuncts, JoinSide build)
   public List<Branch> ofExistence() {
     Branch whole = whole();
     if (!whole.tests(true).isEmpty() && Risk.of(conjuncts) != Risk.VOLATILE) {
-      List<Branch> exact = ExactForm.of(scope, conjuncts, build);
-      if (exact.stream().allMatch(branch -> branch.residual().isEmpty())
-          && addsSafeKeys(exact, whole)) {
+      List<Branch> exact =
+          withSafeKeys(
+              ExactForm.of(scope, conjuncts, build),
+              whole,
+              parts -> Branch.of(scope, parts, build).excluding(scope));
+      if (!exact.isEmpty() && exact.stream().allMatch(branch -> branch.residual().isEmpty())) {
         return List.of(whole.withCases(exact));
       }
     }
@@ -94,10 +103,30 @@ public record PairForm(JoinScope scope, List<RexNode> conjuncts, JoinSide build)
     return branch.equalities().size() + branch.inequalities().size();
   }
 
-  /** The keys of cases are computed for every row, even where the cases are not searched. */
-  private static boolean addsSafeKeys(List<Branch> cases, Branch whole) {
-    return cases.stream()
-        .flatMap(branch -> branch.equalities().stream())
-        .allMatch(key -> whole.equalities().contains(key) || Risk.isSafe(key.condition()));
+  /**
+   * The keys of cases are computed for every row, even where the cases are not searched. So a new
+   * key that can fail becomes a range of one value, whose terms are computed only for a search.
+   *
+   * @return no case at all if such a key is null-safe
+   */
+  private List<Branch> withSafeKeys(
+      List<Branch> cases, Branch whole, Function<List<RexNode>, Branch> maker) {
+    List<Branch> safe = new ArrayList<>();
+    for (Branch branch : cases) {
+      List<RexNode> parts = new ArrayList<>(branch.conjuncts());
+      for (Branch.Equality key : branch.equalities()) {
+        if (!whole.equalities().contains(key) && !Risk.isSafe(key.condition())) {
+          if (key.isNullSafe()) {
+            return List.of();
+          }
+          RexNode[] pair = ((RexCall) key.condition()).getOperands().toArray(RexNode[]::new);
+          int place = parts.indexOf(key.condition());
+          parts.set(place, scope.call(GREATER_THAN_OR_EQUAL, pair));
+          parts.add(place, scope.call(LESS_THAN_OR_EQUAL, pair));
+        }
+      }
+      safe.add(parts.equals(branch.conjuncts()) ? branch : maker.apply(parts));
+    }
+    return safe;
   }
 }

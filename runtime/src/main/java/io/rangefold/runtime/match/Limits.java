@@ -49,11 +49,13 @@ record Limits(
     return absent;
   }
 
-  /** The limits of all lower or all upper bounds together, within a span if one is given. */
+  /**
+   * The limits of all lower or all upper bounds together, for keys within a span if one is given.
+   */
   long @Nullable [] tightest(boolean lower, @Nullable KeyRange span, boolean[] empty) {
     List<Bound> own =
         dimension.bounds().stream().filter(bound -> bound.isLower() == lower).toList();
-    if (span == null && own.isEmpty()) {
+    if (own.isEmpty()) {
       return null;
     } else if (span == null
         && own.size() == 1

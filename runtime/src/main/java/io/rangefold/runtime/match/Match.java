@@ -87,12 +87,16 @@ public record Match(
     for (Side side : Side.values()) {
       Relation rows = inputs.get(side);
       for (int guard : guards.get(side)) {
-        if (Arrays.stream(rows.column(guard).words(), 0, rows.rows()).allMatch(word -> word == 0)) {
+        if (areZero(rows.column(guard).words(), rows.rows())) {
           return false;
         }
       }
     }
     return true;
+  }
+
+  private static boolean areZero(long[] words, int count) {
+    return count == 0 || (words[0] == 0 && Arrays.equals(words, 0, count - 1, words, 1, count));
   }
 
   /** A match whose clusters are those of some equalities alone. */

@@ -19,12 +19,22 @@ record MatchedRowFinder(Query query, Side side, boolean[] matched) implements Re
     layer.memory().close();
   }
 
-  /** Where matches are common a row finds one among its first few pairs, and needs no others. */
+  /** Leaves out the rows that have a match by now. */
   @Override
   public Layer narrow(Layer layer, Tests tests) {
-    if (layer.ordered() == side) {
-      return layer;
+    return layer.ordered() == side ? withoutMatched(layer) : afterFirstPairs(layer, tests);
+  }
+
+  private Layer withoutMatched(Layer layer) {
+    int[] labels = layer.memory().ints(matched.length);
+    for (int row = 0; row < matched.length; row++) {
+      labels[row] = matched[row] ? 1 : 0;
     }
+    return layer.labelled(query, labels, 0, layer.memory());
+  }
+
+  /** Where matches are common a row finds one among its first few pairs, and needs no others. */
+  private Layer afterFirstPairs(Layer layer, Tests tests) {
     Ranges ranges = layer.ranges();
     int first = query.threshold(Threshold.FIRST_TESTED_PAIRS);
     int[] cuts = layer.memory().ints(ranges.count());

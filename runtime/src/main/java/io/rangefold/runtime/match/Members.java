@@ -4,8 +4,6 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
 import java.util.Arrays;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,11 +80,15 @@ record Members(
 
   /** Whether a side has no member. */
   boolean lackPairs() {
-    return Stream.of(Side.values())
-        .anyMatch(
-            side ->
-                IntStream.range(0, rows(side))
-                    .allMatch(row -> clusterOf(side, row) == Clusters.NONE));
+    return isEmpty(Side.LEFT) || isEmpty(Side.RIGHT);
+  }
+
+  private boolean isEmpty(Side side) {
+    int row = 0;
+    while (row < rows(side) && clusterOf(side, row) == Clusters.NONE) {
+      row++;
+    }
+    return row == rows(side);
   }
 
   /** The cluster of each ordinal of a layer of these members. */

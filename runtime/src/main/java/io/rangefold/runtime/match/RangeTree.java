@@ -20,15 +20,24 @@ import java.util.function.Supplier;
  */
 final class RangeTree {
 
+  private static final int WORD_BITS = 5;
+
   private final Query query;
   private final Side side;
   private final Ranks limits;
   private final int size;
-  private final int[] onesBefore;
+
   private final List<Walk> walks;
+
+  /**
+   * The bits of 32 points in each low half, and the ones before them in the high: it fits a cache.
+   */
+  private final long[] bits;
 
   /** The bit on which the points were last split. */
   private int bit;
+
+  private int zeros;
 
   private int[] ranks;
   private int[] order;
@@ -46,7 +55,7 @@ final class RangeTree {
     ranks = memory.ints(size);
     spareOrder = memory.ints(size);
     spareRanks = memory.ints(size);
-    onesBefore = memory.ints(size + 1);
+    bits = memory.longs((size >>> WORD_BITS) + 1);
     int first = layer.ranges().first();
     layer.order().list(first, size, order);
     query.parallelRanges(
@@ -89,21 +98,18 @@ final class RangeTree {
 
   /** Moves the points whose rank lacks the bit before those that have it. */
   private void split() {
-    int step = 2 * query.morselRows(size);
-    int[] onesBeforeTask = new int[(size + step - 1) / step + 1];
-    int tasks = onesBeforeTask.length - 1;
-    query.parallel(
-        tasks,
-        task ->
-            onesBeforeTask[task + 1] =
-                countOnes(bit, task * step, Math.min(size, (task + 1) * step)));
-    for (int task = 0; task < tasks; task++) {
-      onesBeforeTask[task + 1] += onesBeforeTask[task];
+    int words = (size >>> WORD_BITS) + 1;
+    int step = 2 * query.morselRows(size) / Integer.SIZE + 1;
+    int tasks = (words + step - 1) / step;
+    query.parallel(tasks, task -> readBits(task * step, Math.min(words, (task + 1) * step)));
+    long ones = 0;
+    for (int word = 0; word < words; word++) {
+      int own = Long.bitCount(bits[word]);
+      bits[word] |= ones << Integer.SIZE;
+      ones += own;
     }
-    onesBefore[size] = onesBeforeTask[tasks];
-    query.parallel(
-        tasks,
-        task -> move(bit, task * step, Math.min(size, (task + 1) * step), onesBeforeTask[task]));
+    zeros = size - (int) ones;
+    query.parallelRanges(size, this::move);
     int[] oldRanks = ranks;
     int[] oldOrder = order;
     ranks = spareRanks;
@@ -113,29 +119,36 @@ final class RangeTree {
     query.counters().touch(size);
   }
 
-  private int countOnes(int bit, int from, int to) {
-    int ones = 0;
-    for (int i = from; i < to; i++) {
-      ones += ranks[i] >>> bit & 1;
+  private void readBits(int firstWord, int endWord) {
+    for (int word = firstWord; word < endWord; word++) {
+      long own = 0;
+      for (int first = word << WORD_BITS, i = Math.min(size, first + Integer.SIZE) - 1;
+          i >= first;
+          i--) {
+        own = own << 1 | (ranks[i] >>> bit & 1);
+      }
+      bits[word] = own;
     }
-    return ones;
   }
 
-  private void move(int bit, int from, int to, int initialOnes) {
-    int zeros = size - onesBefore[size];
-    int ones = initialOnes;
+  private void move(int from, int to) {
+    int ones = onesBefore(from);
     for (int i = from; i < to; i++) {
       int one = ranks[i] >>> bit & 1;
-      int place = half(i, ones, zeros, one);
-      onesBefore[i] = ones;
+      int place = half(i, ones, one);
       spareRanks[place] = ranks[i];
       spareOrder[place] = order[i];
       ones += one;
     }
   }
 
+  private int onesBefore(int position) {
+    long word = bits[position >>> WORD_BITS];
+    return (int) (word >>> Integer.SIZE) + Integer.bitCount((int) word & ~(-1 << position));
+  }
+
   /** Where a position lands among the ones if {@code one} is 1, and else among the zeros. */
-  private static int half(int position, int onesBefore, int zeros, int one) {
+  private int half(int position, int onesBefore, int one) {
     return ((zeros + onesBefore) & -one) | ((position - onesBefore) & (one - 1));
   }
 
@@ -168,7 +181,7 @@ final class RangeTree {
       int[] ends = active.ends;
       int zeroIsInside = limit == Limit.LOWER ? 0 : 1;
       int oneIsInside = limit == Limit.UPPER ? 0 : 1;
-      int zeros = size - onesBefore[size];
+
       for (int i = from; i < to; i++) {
         int probe = active.rows[i];
         int start = starts[i];
@@ -177,10 +190,12 @@ final class RangeTree {
         // Until two bounds part ways, the half that one passes by is outside the other.
         int parted = hasTwin ? -((below[probe] ^ above[probe]) >>> bit >>> 1) >>> 31 : 1;
         int inside = ((one & zeroIsInside) | (~one & oneIsInside)) & parted;
-        insideStarts[i] = half(start, onesBefore[start], zeros, one ^ 1);
-        insideEnds[i] = half(end, onesBefore[end], zeros, one ^ 1) & -inside;
-        starts[i] = half(start, onesBefore[start], zeros, one);
-        ends[i] = half(end, onesBefore[end], zeros, one);
+        int beforeStart = onesBefore(start);
+        int beforeEnd = onesBefore(end);
+        insideStarts[i] = half(start, beforeStart, one ^ 1);
+        insideEnds[i] = half(end, beforeEnd, one ^ 1) & -inside;
+        starts[i] = half(start, beforeStart, one);
+        ends[i] = half(end, beforeEnd, one);
       }
     }
 

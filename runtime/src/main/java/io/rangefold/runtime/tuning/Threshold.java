@@ -148,7 +148,7 @@ public enum Threshold {
   /** A range tree costs about as much as testing this many pairs for each row. */
   TREE_PAIRS_PER_ROW(32, 0),
   /** One more level of that tree, or one more sort, spares more than it costs from this many. */
-  TREE_LEVEL_PAIRS_PER_ROW(8, 0),
+  TREE_LEVEL_PAIRS_PER_ROW(4, 0),
   /** A bound is applied by its envelope if that leaves in doubt at most one pair in so many. */
   PAIRS_PER_DOUBTFUL_PAIR(16, 1),
   /**
