@@ -217,3 +217,26 @@ SELECT COUNT(*), SUM((x + y + z + top) % 7) FROM (
 CREATE OR REPLACE TABLE a AS SELECT id, a % 100 AS g, b % 1000000 AS k FROM noise;
 CREATE OR REPLACE TABLE t AS SELECT c % 100 AS g, d % 1000000 AS k, b % 1000 AS v FROM noise;
 -- without debug.costs=sharing_matches=1000
+
+-- case distinct_plane
+SELECT COUNT(*), SUM(n) FROM (
+  SELECT a.id, COUNT(DISTINCT t.v) AS n FROM a JOIN t ON t.k <= a.hi AND a.lo <= t.hi GROUP BY a.id);
+-- given
+CREATE OR REPLACE TABLE a AS SELECT id, a % ${n} AS lo, a % ${n} + b % 2000 AS hi FROM noise WHERE id <= ${n} / 10;
+CREATE OR REPLACE TABLE t AS SELECT c % ${n} AS k, c % ${n} + a % 2000 AS hi, d AS v FROM noise WHERE id <= ${n} / 10;
+-- without debug.costs=planes=0
+
+-- case distinct_holes
+SELECT COUNT(*), SUM(n) FROM (
+  SELECT a.id, COUNT(DISTINCT b.v) AS n FROM a JOIN a b ON b.lo <= a.hi AND a.lo <= b.hi AND a.id <> b.id GROUP BY a.id);
+-- given
+CREATE OR REPLACE TABLE a AS SELECT id, a % ${n} AS lo, a % ${n} + b % 4000 AS hi, d AS v FROM noise WHERE id <= ${n} / 10;
+-- without debug.costs=holes_per_row=0
+
+-- case distinct_bitmaps
+SELECT COUNT(*), SUM(n) FROM (
+  SELECT a.g, COUNT(DISTINCT t.v) AS n FROM a JOIN t ON t.k BETWEEN a.lo AND a.hi GROUP BY a.g);
+-- given
+CREATE OR REPLACE TABLE a AS SELECT id / 2 AS g, a % ${n} AS lo, a % ${n} + b % 20000 AS hi FROM noise WHERE id <= ${n} / 10;
+CREATE OR REPLACE TABLE t AS SELECT c % ${n} AS k, d % 100 AS v FROM noise WHERE id <= ${n} / 10;
+-- without debug.costs=pairs_per_bitmap_row=1000000

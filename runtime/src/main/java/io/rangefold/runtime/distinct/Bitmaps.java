@@ -12,8 +12,6 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.memory.Share;
 import io.rangefold.runtime.range.Folded;
-import io.rangefold.runtime.range.RangeFold;
-import io.rangefold.runtime.range.Ranges;
 import io.rangefold.runtime.type.DataType;
 import java.util.Arrays;
 import java.util.List;
@@ -78,8 +76,6 @@ record Bitmaps(
   }
 
   private void mark(LabelledLayer layer, long[][] bitmaps) {
-    Ranges ranges = layer.ranges();
-    boolean forward = layer.probing() != role;
     int[] bits = layer.labels(role);
     for (int word = 0; word < bitmaps.length; word++) {
       try (Reservation scratch = layer.memory().child()) {
@@ -88,20 +84,17 @@ record Bitmaps(
           masks[i] = bits[i] / Long.SIZE == word ? 1L << bits[i] : 0;
         }
         Column[] arguments = {Column.ofWords(masks, null)};
-        Folded met =
-            forward
-                ? RangeFold.forward(query, BIT_OR, arguments, ranges, scratch)
-                : RangeFold.reverse(query, BIT_OR, arguments, ranges, scratch);
-        mark(met, forward ? 0 : ranges.first(), layer, bitmaps[word]);
+        mark(layer.fold(query, BIT_OR, arguments, role.other(), scratch), layer, bitmaps[word]);
       }
     }
   }
 
-  private void mark(Folded met, int first, LabelledLayer layer, long[] bitmaps) {
+  private void mark(Folded met, LabelledLayer layer, long[] bitmaps) {
     Folded.Reader reader = met.newReader();
     ColumnBuffer buffer = new ColumnBuffer();
     int[] owners = layer.labels(role.other());
-    for (int from = first, end = layer.size(role.other()); from < end; from += Batch.MAX_ROWS) {
+    int end = layer.size(role.other());
+    for (int from = layer.first(role.other()); from < end; from += Batch.MAX_ROWS) {
       query.checkCancelled();
       int count = Math.min(Batch.MAX_ROWS, end - from);
       long[] words = BIT_OR.finish(reader.states(from, count), count, buffer).words();

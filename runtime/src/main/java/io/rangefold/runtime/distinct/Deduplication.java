@@ -12,13 +12,11 @@ import java.util.Arrays;
  * through the values, whichever costs less.
  *
  * <p>A label with many pairs gets a bit in the {@link Bitmaps}, and costs a 64th of a pass over the
- * layers. The pairs of the others are listed by label, as many at a time as fit. So few groups or
- * few values cost a few passes, and nothing costs more than its pairs.
+ * layers. The pairs of the others are left to a {@link PairVisitor}. So few groups or few values
+ * cost a few passes, and nothing costs more than its pairs.
  */
 final class Deduplication {
-  /** Listed pairs may always take an int for each row of this many layers. */
-  private static final int LISTED_LAYERS = 2;
-
+  /** Beyond this, making the layers anew costs little beside the pairs of one list. */
   private static final int MOST_LISTED_PAIRS = 1 << 24;
 
   private final Query query;
@@ -34,40 +32,66 @@ final class Deduplication {
 
   private long layerRows;
 
-  Deduplication(
+  private Deduplication(
       Query query, Targets targets, int slots, LabelledLayer.Sequence layers, Reservation memory) {
     this.query = query;
     this.targets = targets;
     this.slots = slots;
     this.layers = layers;
-    this.memory = memory.child();
-    pairsOfGroup = this.memory.zeroedLongs(slots);
-    pairsOfValue = this.memory.zeroedLongs(targets.values().count());
+    this.memory = memory;
+    pairsOfGroup = memory.zeroedLongs(slots);
+    pairsOfValue = memory.zeroedLongs(targets.values().count());
+    layers.forEach(this::countPairs);
   }
 
-  void fold() {
-    layers.forEach(this::countPairs);
-    long spare = query.grant().offer(Share.OPTIONAL) / Integer.BYTES;
-    long room = Math.max(LISTED_LAYERS * layerRows, Math.min(spare, MOST_LISTED_PAIRS));
-    room = Math.min(room, Integer.MAX_VALUE / 2);
-    long light =
-        Math.min(room, passRows * query.threshold(Threshold.PAIRS_PER_BITMAP_ROW) / Long.SIZE);
-    Role role = cost(Role.GROUPS, light) < cost(Role.VALUES, light) ? Role.GROUPS : Role.VALUES;
+  /** Folds any layers into so many slots. */
+  static void fold(
+      Query query, Targets targets, int slots, LabelledLayer.Sequence layers, Reservation memory) {
+    try (Reservation own = memory.child()) {
+      Deduplication all = new Deduplication(query, targets, slots, layers, own);
+      long spare = Math.min(query.grant().offer(Share.OPTIONAL) / Integer.BYTES, MOST_LISTED_PAIRS);
+      long room = Math.min(Math.max(spare, all.layerRows), Integer.MAX_VALUE / 2);
+      Role role = all.foldFrequent(room);
+      new PairVisitor(query, targets, all::labels, own).list(layers, role, all.pairs(role), room);
+    }
+  }
+
+  /** The same for one layer whose ranges are in order of their labels, and need no list. */
+  static void foldSorted(
+      Query query, Targets targets, int slots, LabelledLayer.Sequence layer, Reservation memory) {
+    try (Reservation own = memory.child()) {
+      Deduplication all = new Deduplication(query, targets, slots, layer, own);
+      Role role = all.foldFrequent(Long.MAX_VALUE);
+      int[] rare = own.ints(all.labels(role));
+      for (int label = 0; label < all.labels(role); label++) {
+        rare[label] = all.pairs(role)[label] > 0 ? label : -1;
+      }
+      PairVisitor visitor = new PairVisitor(query, targets, all::labels, own);
+      layer.relabelled(role, rare).forEach(rest -> visitor.scan(rest.compact(query)));
+    }
+  }
+
+  /**
+   * Chooses a role, and folds those of its labels that are worth a bit or have more than so many
+   * pairs. Their numbers of pairs become 0.
+   */
+  private Role foldFrequent(long most) {
+    long few =
+        Math.min(most, passRows * query.threshold(Threshold.PAIRS_PER_BITMAP_ROW) / Long.SIZE);
+    Role role = cost(Role.GROUPS, few) < cost(Role.VALUES, few) ? Role.GROUPS : Role.VALUES;
     long[] pairs = pairs(role);
-    int[] heavy = memory.ints(labels(role));
+    int[] frequent = memory.ints(labels(role));
     int count = 0;
     for (int label = 0; label < labels(role); label++) {
-      if (pairs[label] > light) {
-        heavy[count++] = label;
+      if (pairs[label] > few) {
+        frequent[count++] = label;
         pairs[label] = 0;
       }
     }
     new Bitmaps(query, targets, layers, role, labels(role), labels(role.other()), memory)
-        .fold(heavy, count);
-    for (int first = 0; first < labels(role); ) {
-      first = list(role, first, room);
-    }
-    memory.close();
+        .fold(frequent, count);
+    memory.free(frequent);
+    return role;
   }
 
   private long[] pairs(Role role) {
@@ -78,10 +102,8 @@ final class Deduplication {
     return role == Role.GROUPS ? slots : targets.values().count();
   }
 
-  private long cost(Role role, long light) {
-    return Arrays.stream(pairs(role), 0, labels(role))
-        .map(pairs -> Math.min(pairs, light + 1))
-        .sum();
+  private long cost(Role role, long few) {
+    return Arrays.stream(pairs(role), 0, labels(role)).map(pairs -> Math.min(pairs, few + 1)).sum();
   }
 
   private void countPairs(LabelledLayer whole) {
@@ -102,68 +124,5 @@ final class Deduplication {
       covering += changes[ordinal];
       ofOrdinals[layer.ordinalLabels()[ordinal]] += covering;
     }
-  }
-
-  /** Folds as many labels from the first on as have room, and returns the next. */
-  private int list(Role role, int first, long room) {
-    long[] pairs = pairs(role);
-    try (Reservation scratch = memory.child()) {
-      int[] chosen = scratch.ints(labels(role));
-      int[] places = scratch.ints(labels(role));
-      Arrays.fill(chosen, -1);
-      int end = first;
-      int size = 0;
-      for (; end < labels(role) && size + pairs[end] <= room; end++) {
-        chosen[end] = pairs[end] > 0 ? end : -1;
-        places[end] = size;
-        size += (int) pairs[end];
-      }
-      if (size > 0) {
-        query.counters().note("distinct: pairs visited");
-        query.counters().touch(size);
-        int[] partners = scratch.ints(size);
-        layers
-            .relabelled(role, chosen)
-            .forEach(layer -> list(layer.compact(query), role, places, partners));
-        addOnce(role, first, end, places, partners, scratch);
-      }
-      return end;
-    }
-  }
-
-  /** Appends the other label of each pair to the list of its label of the given role. */
-  private void list(LabelledLayer layer, Role role, int[] places, int[] partners) {
-    int[] ordinalLabels = layer.ordinalLabels();
-    for (int i = 0; i < layer.ranges().count(); i++) {
-      query.checkCancelled();
-      int label = layer.rangeLabels()[i];
-      int start = layer.ranges().starts()[i];
-      int end = layer.ranges().ends()[i];
-      if (layer.probing() == role) {
-        System.arraycopy(ordinalLabels, start, partners, places[label], end - start);
-        places[label] += end - start;
-      } else {
-        for (int ordinal = start; ordinal < end; ordinal++) {
-          partners[places[ordinalLabels[ordinal]]++] = label;
-        }
-      }
-    }
-  }
-
-  private void addOnce(
-      Role role, int first, int end, int[] listEnds, int[] partners, Reservation scratch) {
-    int[] seenBy = scratch.ints(labels(role.other()));
-    Arrays.fill(seenBy, -1);
-    Targets.Adder adder = targets.new Adder(targets.accumulators());
-    for (int label = first, place = 0; label < end; label++) {
-      for (; place < listEnds[label]; place++) {
-        int partner = partners[place];
-        if (seenBy[partner] != label) {
-          seenBy[partner] = label;
-          adder.add(role == Role.GROUPS ? label : partner, role == Role.GROUPS ? partner : label);
-        }
-      }
-    }
-    adder.flush();
   }
 }

@@ -61,9 +61,9 @@ public final class DistinctAggregation {
   public void fold(
       List<Conjunction> condition, Consumer<Consumer<Layer>> layers, Side kept, Labels groups) {
     int[] values = targets.values().of();
-    UnionFold unions = new UnionFold(query, targets, groups.count(), memory);
-    unions.fold(condition, groups.of(), groups.count(), values, targets.rows());
-    unions.finish(
+    fold(
+        condition,
+        groups,
         action ->
             layers.accept(
                 layer -> action.accept(LabelledLayer.of(query, layer, kept, groups.of(), values))));
@@ -80,8 +80,21 @@ public final class DistinctAggregation {
             .toList();
     if (layers.size() == 1) {
       foldForward(layers.get(0), frames, false);
-    } else {
-      foldAsPoints(targets, layers, frames);
+      return;
+    }
+    List<Conjunction> condition =
+        parts.stream().map(part -> Conjunction.of(query, part, targets.rows(), memory)).toList();
+    fold(
+        condition,
+        new Labels(slots, frames),
+        action -> layers.forEach(layer -> layer.visit(action)));
+  }
+
+  private void fold(List<Conjunction> condition, Labels groups, LabelledLayer.Sequence layers) {
+    UnionFold unions = new UnionFold(query, targets, groups.count(), memory);
+    unions.fold(condition, groups.of());
+    if (!unions.servedAll()) {
+      Deduplication.fold(query, targets, groups.count(), unions.unserved(layers), memory);
     }
   }
 
@@ -90,7 +103,8 @@ public final class DistinctAggregation {
     UnionFold unions = new UnionFold(query, targets, slots, memory);
     unions.fold(ranges, layer.ordinalLabels());
     if (!unions.servedAll()) {
-      unions.finish(layer.with(ranges.union(memory))::visit);
+      LabelledLayer united = layer.with(ranges.union(memory));
+      Deduplication.foldSorted(query, targets, slots, unions.unserved(united::visit), memory);
     }
   }
 
@@ -98,7 +112,7 @@ public final class DistinctAggregation {
   private void foldForward(LabelledLayer layer, int slots, boolean shared) {
     Boxes ranges = Boxes.of(query, layer.ranges(), layer.rangeLabels(), memory);
     if (!shared) {
-      foldEach(ranges, layer, slots);
+      foldEach(ranges, layer);
       return;
     }
     Boxes united = ranges.union(memory);
@@ -110,38 +124,29 @@ public final class DistinctAggregation {
           (i > 0 && labels[i - 1] == labels[i]) || (i < last && labels[i + 1] == labels[i]);
       (several ? apart : alone).add(labels[i], united.start(i), united.end(i));
     }
-    foldEach(alone, layer, slots);
+    foldEach(alone, layer);
     if (apart.count() > 0) {
-      new Deduplication(query, targets, slots, layer.with(apart)::visit, memory).fold();
+      Deduplication.foldSorted(query, targets, slots, layer.with(apart)::visit, memory);
     }
   }
 
   /** Folds one range of a layer's ordinals for each of some groups. */
-  private void foldEach(Boxes ranges, LabelledLayer layer, int slots) {
+  private void foldEach(Boxes ranges, LabelledLayer layer) {
+    if (ranges.count() == 0) {
+      return;
+    }
+    Labels values = new Labels(layer.ordinalLabels(), targets.values().count());
     Targets counts = targets.where(true);
     Targets others = targets.where(false);
     if (!counts.all().isEmpty()) {
-      Labels values = new Labels(layer.ordinalLabels(), targets.values().count());
       Folded states = DistinctCounts.of(query, ranges, values, memory);
-      int[] slotOf = ranges.labels();
-      counts.all().forEach(count -> counts.merge(count, states, 0, ranges.count(), i -> slotOf[i]));
+      counts
+          .all()
+          .forEach(count -> counts.merge(count, states, 0, ranges.count(), ranges.labels()));
     }
     if (!others.all().isEmpty()) {
-      foldAsPoints(others, List.of(layer.with(ranges)), slots);
+      FirstOccurrences firsts = FirstOccurrences.of(query, ranges, values, memory);
+      firsts.grid().fold(query, others, firsts.boxes(), memory);
     }
-  }
-
-  /** Folds layers that have the same ordinals, and ranges of the same groups in the same order. */
-  private void foldAsPoints(Targets some, List<LabelledLayer> layers, int slots) {
-    LabelledLayer first = layers.get(0);
-    int ordinals = layers.stream().mapToInt(layer -> layer.ranges().end()).max().orElseThrow();
-    List<Conjunction> condition =
-        layers.stream()
-            .map(layer -> Conjunction.of(query, layer.ranges(), ordinals, memory))
-            .toList();
-    UnionFold unions = new UnionFold(query, some, slots, memory);
-    unions.fold(
-        condition, first.rangeLabels(), first.ranges().count(), first.ordinalLabels(), ordinals);
-    unions.finish(action -> layers.forEach(layer -> layer.visit(action)));
   }
 }

@@ -1,10 +1,14 @@
 package io.rangefold.runtime.distinct;
 
+import io.rangefold.runtime.aggregate.AggregateFunction;
+import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.match.Layer;
 import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Boxes;
+import io.rangefold.runtime.range.Folded;
+import io.rangefold.runtime.range.RangeFold;
 import io.rangefold.runtime.range.Ranges;
 import java.util.function.Consumer;
 
@@ -60,6 +64,19 @@ record LabelledLayer(
   /** The number of ranges or of ordinals. */
   int size(Role role) {
     return role == probing ? ranges.count() : ranges.end();
+  }
+
+  /** The first range or ordinal that may be in a pair. */
+  int first(Role role) {
+    return role == probing ? 0 : ranges.first();
+  }
+
+  /** Folds arguments of the other role for each range or ordinal of the given one. */
+  Folded fold(
+      Query query, AggregateFunction function, Column[] arguments, Role role, Reservation target) {
+    return role == probing
+        ? RangeFold.forward(query, function, arguments, ranges, target)
+        : RangeFold.reverse(query, function, arguments, ranges, target);
   }
 
   private LabelledLayer relabelled(Role role, int[] newLabels) {

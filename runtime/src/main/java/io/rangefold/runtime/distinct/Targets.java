@@ -12,7 +12,6 @@ import io.rangefold.runtime.range.Folded;
 import io.rangefold.runtime.range.Labels;
 import io.rangefold.runtime.relation.Relation;
 import java.util.List;
-import java.util.function.IntUnaryOperator;
 
 /** Aggregates of the same arguments, which are given a value by its label. */
 public final class Targets {
@@ -86,7 +85,7 @@ public final class Targets {
   }
 
   /** Merges the states {@code [first, end)} into slots that all differ. */
-  void merge(Target target, Folded states, int first, int end, IntUnaryOperator slotOfState) {
+  void merge(Target target, Folded states, int first, int end, int[] slotOfState) {
     query.parallelRanges(
         end - first,
         (start, stop) -> {
@@ -94,9 +93,7 @@ public final class Targets {
           int[] slots = new int[Batch.MAX_ROWS];
           for (int from = first + start; from < first + stop; from += Batch.MAX_ROWS) {
             int count = Math.min(Batch.MAX_ROWS, first + stop - from);
-            for (int i = 0; i < count; i++) {
-              slots[i] = slotOfState.applyAsInt(from + i);
-            }
+            System.arraycopy(slotOfState, from, slots, 0, count);
             target.slots.merge(slots, reader.states(from, count), count);
           }
         });
@@ -117,7 +114,22 @@ public final class Targets {
     void add(int slot, int label) {
       slots[count] = slot;
       labels[count] = label;
-      if (++count == Batch.MAX_ROWS) {
+      keep(count + 1);
+    }
+
+    /** The slots, or the values' labels, of the batch that is being gathered. */
+    int[] pending(Role role) {
+      return role == Role.GROUPS ? slots : labels;
+    }
+
+    int count() {
+      return count;
+    }
+
+    /** Takes so many entries of the batch as written, and leaves at least half of it free. */
+    void keep(int written) {
+      count = written;
+      if (count > Batch.MAX_ROWS / 2) {
         flush();
       }
     }

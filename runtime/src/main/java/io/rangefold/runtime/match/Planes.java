@@ -18,16 +18,14 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 public record Planes(List<Plane> all, boolean[] unplaced) {
   /**
-   * Places so many points for so many rows. It leaves out those without a group, and those that
-   * match the same rows as the first of their group.
+   * Places points for so many rows. It leaves out those without a group, and those that match the
+   * same rows as the first of their group.
+   *
+   * @param groups for each point, one that stands for its group
    */
   public static Planes of(
-      Query query,
-      List<Conjunction> condition,
-      Labels groups,
-      int count,
-      int rows,
-      Reservation memory) {
+      Query query, List<Conjunction> condition, Labels groups, int rows, Reservation memory) {
+    int count = groups.count();
     boolean[] unplaced = needed(condition, groups, count, memory);
     boolean[] waiting = memory.flags(count);
     System.arraycopy(unplaced, 0, waiting, 0, count);

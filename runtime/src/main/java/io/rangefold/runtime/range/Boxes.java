@@ -111,7 +111,7 @@ public final class Boxes {
   }
 
   /** The numbers of the boxes in order of a key. */
-  int[] order(IntToLongFunction key, Reservation target) {
+  public int[] order(IntToLongFunction key, Reservation target) {
     long[] keys = target.longs(count);
     query.parallelRanges(
         count,
