@@ -59,6 +59,9 @@ record ChoiceQueries(Dice dice) {
           "b.v - a.v",
           "b.x / (a.g + 1)",
           "a.s || b.s",
+          "SQRT(a.x + b.x)",
+          "CONCAT(a.s, b.s)",
+          "NULLIF(b.g, a.g)",
           "EXTRACT(EPOCH FROM a.ts - b.ts)",
           "COALESCE(b.v, a.v)",
           "CASE WHEN a.g > 0 THEN 100 / (b.g + a.g) END");

@@ -84,7 +84,7 @@ final class CallDecomposer {
   private void add(List<RexNode> conditions, List<RexNode> arguments) throws NotFoldable {
     CallScope pairs = new CallScope(scope, kept, partials, split, call, conditions);
     RexNode only = arguments.size() == 1 ? arguments.get(0) : null;
-    if (function instanceof RowChoice choice && addArms(conditions, arguments, choice)) {
+    if (function instanceof RowChoice choice && addArms(pairs, arguments, choice)) {
       return;
     } else if (only != null && JoinScope.isAlwaysNull(only)) {
       return;
@@ -107,9 +107,7 @@ final class CallDecomposer {
     } else if (!readsKept) {
       parts.add(whole(selection, selection.add(function, arguments, call.getType())));
     } else if (function instanceof RowChoice choice) {
-      parts.add(
-          new ChoiceDecomposer(scope, kept, partials, choice)
-              .part(selection.pairSet(), selection.tests(), arguments));
+      parts.addAll(new ChoiceDecomposer(pairs, choice).parts(selection, arguments));
     } else {
       throw mixed();
     }
@@ -145,10 +143,9 @@ final class CallDecomposer {
     return !arms.isEmpty();
   }
 
-  private boolean addArms(List<RexNode> conditions, List<RexNode> arguments, RowChoice choice)
+  private boolean addArms(CallScope pairs, List<RexNode> arguments, RowChoice choice)
       throws NotFoldable {
-    List<ChoiceDecomposer.Arm> arms =
-        new ChoiceDecomposer(scope, kept, partials, choice).arms(conditions, arguments);
+    List<ChoiceDecomposer.Arm> arms = new ChoiceDecomposer(pairs, choice).arms(arguments);
     countArms(arms.size());
     for (ChoiceDecomposer.Arm arm : arms) {
       add(arm.conditions(), arm.arguments());

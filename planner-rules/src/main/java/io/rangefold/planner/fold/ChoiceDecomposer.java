@@ -7,24 +7,23 @@ import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NULL;
 import io.rangefold.planner.condition.Addend;
 import io.rangefold.planner.condition.CaseArm;
 import io.rangefold.planner.condition.JoinScope;
-import io.rangefold.planner.condition.JoinSide;
 import io.rangefold.planner.condition.Piecewise;
+import io.rangefold.planner.fold.Folding.Part;
 import io.rangefold.planner.fold.Folding.Partial;
 import io.rangefold.planner.fold.Folding.Repetition;
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.RowChoice;
+import io.rangefold.planner.plan.ScalarTrait;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.calcite.plan.Strong;
 import org.apache.calcite.rel.RelFieldCollation;
-import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.RelFieldCollation.Direction;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
-import org.apache.calcite.sql.SqlKind;
 
 /**
  * Takes apart a {@link RowChoice} whose arguments read both sides. For one kept row, a key of its
@@ -37,24 +36,31 @@ import org.apache.calcite.sql.SqlKind;
  *
  * A key such as {@code ABS(a.k - b.k)} is first split into arms, each of which chooses a row.
  */
-record ChoiceDecomposer(
-    JoinScope scope, JoinSide kept, PartialCollector partials, RowChoice choice) {
+final class ChoiceDecomposer {
+  private final CallScope call;
+  private final JoinScope scope;
+  private final RowChoice choice;
 
   /** The arguments for the pairs that satisfy some conditions. */
   record Arm(List<RexNode> conditions, List<RexNode> arguments) {}
 
-  /** The cases into which the pairs that satisfy some conditions must be divided, if any. */
-  List<Arm> arms(List<RexNode> conditions, List<RexNode> arguments) {
-    Piecewise pairs =
-        new Piecewise(scope, kept, List.of())
-            .given(List.of(partials.condition()))
-            .given(conditions);
+  /** A key of the call, and the folded term that it follows. */
+  private record Term(RelFieldCollation key, Addend addend) {}
+
+  ChoiceDecomposer(CallScope call, RowChoice choice) {
+    this.call = call;
+    this.choice = choice;
+    scope = call.scope();
+  }
+
+  /** The cases into which the pairs must be divided, if any. */
+  List<Arm> arms(List<RexNode> arguments) {
     for (int i = 0; i < arguments.size(); i++) {
       List<Arm> arms = new ArrayList<>();
-      for (CaseArm arm : armsOf(i, pairs, arguments)) {
+      for (CaseArm arm : armsOf(i, call.pieces(), arguments)) {
         List<RexNode> changed = new ArrayList<>(arguments);
         changed.set(i, scope.like(arguments.get(i), arm.value()));
-        arms.add(new Arm(Expressions.concat(conditions, arm.conditions()), changed));
+        arms.add(new Arm(Expressions.concat(call.conditions(), arm.conditions()), changed));
       }
       if (!arms.isEmpty()) {
         return arms;
@@ -63,31 +69,48 @@ record ChoiceDecomposer(
     return List.of();
   }
 
-  /** The part for the pairs of a set whose folded rows pass some tests. */
-  Repetition part(int pairSet, List<RexNode> tests, List<RexNode> arguments) throws NotFoldable {
-    List<RexNode> row = new ArrayList<>(List.of(presence(tests, arguments)));
-    List<RelFieldCollation> order = new ArrayList<>();
+  /** A part for each row that may be the chosen one. They share pairs, which a choice allows. */
+  List<Part> parts(Selection pairs, List<RexNode> arguments) throws NotFoldable {
+    List<List<Term>> orders = List.of(List.of());
     for (RelFieldCollation key : choice.keys()) {
-      RexNode value = arguments.get(key.getFieldIndex());
-      if (scope.reads(value, kept.other())) {
-        Addend term = foldedTerm(key, arguments);
-        order.add(
-            key.withFieldIndex(placeOf(scope.onlyIf(tests, term.value()), row))
-                .withDirection(term.negated() ? key.direction.reverse() : key.direction));
+      if (call.readsFolded(arguments.get(key.getFieldIndex()))) {
+        // Only the last such key has more than one term.
+        List<Term> before = orders.get(0);
+        orders =
+            foldedTerms(key, arguments).stream()
+                .map(term -> Expressions.concat(before, List.of(new Term(key, term))))
+                .toList();
       }
+    }
+    RexNode present = presence(pairs.tests(), arguments);
+    return orders.stream().map(order -> part(pairs, present, order, arguments)).toList();
+  }
+
+  private Part part(Selection pairs, RexNode present, List<Term> order, List<RexNode> arguments) {
+    List<RexNode> row = new ArrayList<>(List.of(present));
+    List<RelFieldCollation> keys = new ArrayList<>();
+    for (Term term : order) {
+      Direction direction = term.key.direction;
+      keys.add(
+          term.key
+              .withFieldIndex(placeOf(scope.onlyIf(pairs.tests(), term.addend.value()), row))
+              .withDirection(term.addend.negated() ? direction.reverse() : direction));
     }
     // Plain columns cannot fail on a row that is not chosen, and the rest is computed from them.
     Map<Integer, Integer> places = new HashMap<>();
     foldedColumns(arguments).forEach(column -> places.put(column.getIndex(), placeOf(column, row)));
-    RowChoice operator = new RowChoice(choice.getName(), 1, 0, order, choice.pick());
+    PartialCollector partials = call.partials();
+    int pairSet = pairs.pairSet();
+    RowChoice operator = new RowChoice(choice.getName(), 1, 0, keys, choice.pick());
     int partial =
-        partials.add(pairSet, new Partial(operator, row, nullable(row.get(0).getType()), false));
+        partials.add(pairSet, new Partial(operator, row, scope.nullable(present.getType()), false));
     Map<Integer, RexNode> chosen = new HashMap<>();
     places.forEach(
         (column, place) ->
             chosen.put(
                 column,
-                partials.expose(pairSet, partial, place, nullable(row.get(place).getType()))));
+                partials.expose(
+                    pairSet, partial, place, scope.nullable(row.get(place).getType()))));
     RexNode found = scope.call(IS_NOT_NULL, partials.expose(pairSet, partial));
     return new Repetition(
         pairSet,
@@ -115,12 +138,12 @@ record ChoiceDecomposer(
   /** Where the kept term of a key is NULL, all pairs tie, and the later keys decide. */
   private List<CaseArm> byKeptNull(RexNode key, Piecewise pairs) {
     for (RexNode source : scope.isMixed(key) ? nullSources(key) : List.<RexNode>of()) {
-      if (scope.isWithin(source, kept) && !pairs.isPresent(source)) {
+      if (!call.readsFolded(source) && !pairs.isPresent(source)) {
         return List.of(
             new CaseArm(List.of(scope.call(IS_NOT_NULL, source)), key),
             new CaseArm(
                 List.of(scope.call(IS_NULL, source)),
-                scope.rex().makeNullLiteral(nullable(key.getType()))));
+                scope.rex().makeNullLiteral(scope.nullable(key.getType()))));
       }
     }
     return List.of();
@@ -130,21 +153,30 @@ record ChoiceDecomposer(
   private boolean isTieBroken(RelFieldCollation key, List<RexNode> arguments) {
     return choice.keys().stream()
         .skip(choice.keys().indexOf(key) + 1L)
-        .anyMatch(later -> scope.reads(arguments.get(later.getFieldIndex()), kept.other()));
+        .anyMatch(later -> call.readsFolded(arguments.get(later.getFieldIndex())));
   }
 
-  /** The term that a key follows. Rounding makes ties, so it is allowed only if any will do. */
-  private Addend foldedTerm(RelFieldCollation key, List<RexNode> arguments) throws NotFoldable {
+  /**
+   * The terms of the folded side by which a key's best row is found, each negated if it runs
+   * against the key. Rounding makes ties, so a key that is not exact will do only if no later one
+   * counts.
+   */
+  private List<Addend> foldedTerms(RelFieldCollation key, List<RexNode> arguments)
+      throws NotFoldable {
     RexNode value = arguments.get(key.getFieldIndex());
     List<Addend> terms =
-        (isTieBroken(key, arguments)
-                ? Addend.of(scope, value, node -> !scope.isMixed(node))
-                : Addend.ofRounded(scope, value, node -> !scope.isMixed(node)))
-            .stream().filter(addend -> scope.reads(addend.value(), kept.other())).toList();
-    if (terms.size() != 1 || scope.isMixed(terms.get(0).value())) {
+        Addend.of(scope, value, node -> !scope.isMixed(node)).stream()
+            .filter(addend -> call.readsFolded(addend.value()))
+            .toList();
+    if (terms.size() == 1 && !scope.isMixed(terms.get(0).value())) {
+      return terms;
+    }
+    boolean greatest = key.direction.isDescending() != (choice.pick() == RowChoice.Pick.LAST);
+    terms = isTieBroken(key, arguments) ? List.of() : new Extremes(call).orders(value, greatest);
+    if (terms.isEmpty()) {
       throw new NotFoldable("a sort key of " + choice + " that mixes both sides");
     }
-    return terms.get(0);
+    return greatest ? terms.stream().map(Addend::negate).toList() : terms;
   }
 
   /** TRUE for the folded rows that can be chosen, and else NULL. */
@@ -154,7 +186,7 @@ record ChoiceDecomposer(
       for (RexNode source : nullSources(argument)) {
         if (scope.isMixed(source)) {
           throw new NotFoldable("an argument of " + choice + " that mixes both sides");
-        } else if (scope.reads(source, kept.other())) {
+        } else if (call.readsFolded(source)) {
           conditions.add(scope.call(IS_NOT_NULL, source));
         }
       }
@@ -166,8 +198,11 @@ record ChoiceDecomposer(
   private List<RexNode> nullSources(RexNode value) {
     List<RexNode> sources = new ArrayList<>();
     for (RexNode source : JoinScope.nullSources(value)) {
-      if (source instanceof RexCall call && scope.isMixed(call) && isStrict(call)) {
-        call.getOperands().forEach(operand -> sources.addAll(nullSources(operand)));
+      if (source instanceof RexCall function
+          && scope.isMixed(function)
+          && function.getOperator() instanceof ScalarTrait.Carrier operator
+          && operator.isStrict()) {
+        function.getOperands().forEach(operand -> sources.addAll(nullSources(operand)));
       } else {
         sources.add(source);
       }
@@ -175,38 +210,17 @@ record ChoiceDecomposer(
     return sources;
   }
 
-  /** Whether a call is NULL if an operand is, and only then. */
-  private boolean isStrict(RexCall call) {
-    if (!call.isA(SqlKind.OTHER_FUNCTION)) {
-      return false;
-    }
-    List<RexInputRef> present =
-        call.getOperands().stream()
-            .map(operand -> new RexInputRef(0, withNullability(operand.getType(), false)))
-            .toList();
-    return Strong.policy(call) == Strong.Policy.ANY
-        && !scope.rex().deriveReturnType(call.getOperator(), present).isNullable();
-  }
-
   private List<RexInputRef> foldedColumns(List<RexNode> arguments) {
     List<RexInputRef> columns = new ArrayList<>();
     new RexShuttle() {
       @Override
       public RexNode visitInputRef(RexInputRef column) {
-        if (scope.reads(column, kept.other())) {
+        if (call.readsFolded(column)) {
           columns.add(column);
         }
         return column;
       }
     }.visitList(arguments, new ArrayList<>());
     return columns;
-  }
-
-  private RelDataType nullable(RelDataType type) {
-    return withNullability(type, true);
-  }
-
-  private RelDataType withNullability(RelDataType type, boolean nullable) {
-    return scope.rex().getTypeFactory().createTypeWithNullability(type, nullable);
   }
 }

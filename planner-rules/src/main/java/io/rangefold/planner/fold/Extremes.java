@@ -74,16 +74,32 @@ record Extremes(CallScope call) {
   /** The parts of the call, or null if the argument has another form. */
   @Nullable List<Part> of(RexNode argument) throws NotFoldable {
     List<Step> path = pathOf(argument);
+    List<SqlAggFunction> ends = ends(path, AggregateTrait.MAXIMUM.holdsFor(call.call()));
+    return ends.isEmpty() ? null : parts(path, ends);
+  }
+
+  /**
+   * The orders of the folded value, one of which begins with a row that has the greatest or the
+   * least key; none if the key has another form. A negated value is in descending order.
+   */
+  List<Addend> orders(RexNode key, boolean greatest) {
+    List<Step> path = pathOf(key);
+    List<SqlAggFunction> ends = ends(path, greatest);
+    if (ends.isEmpty() || path.stream().anyMatch(step -> Piecewise.isExtreme(step.call))) {
+      return List.of();
+    }
+    requireOrdinaryDoubles(path);
+    return ends.stream()
+        .map(end -> new Addend(path.get(0).inner(), AggregateTrait.MAXIMUM.holdsFor(end)))
+        .toList();
+  }
+
+  private List<SqlAggFunction> ends(List<Step> path, boolean greatest) {
     Shape shape = path.isEmpty() ? null : Shape.RISING;
     for (Step step : path) {
       shape = shape == null ? null : apply(step, shape);
     }
-    if (shape == null) {
-      return null;
-    }
-    List<SqlAggFunction> ends =
-        (AggregateTrait.MAXIMUM.holdsFor(call.call()) ? shape : shape.negated()).peaks();
-    return ends.isEmpty() ? null : parts(path, ends);
+    return shape == null ? List.of() : (greatest ? shape : shape.negated()).peaks();
   }
 
   private List<Part> parts(List<Step> path, List<SqlAggFunction> ends) throws NotFoldable {

@@ -43,6 +43,11 @@ public enum ScalarTrait {
   /** An operator that states its trait. */
   public interface Carrier {
     @Nullable ScalarTrait trait();
+
+    /** Whether the result is NULL if an operand is, and only then. */
+    default boolean isStrict() {
+      return false;
+    }
   }
 
   /** Whether an expression is a call of a function with this trait. */

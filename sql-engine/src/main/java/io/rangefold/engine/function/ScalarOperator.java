@@ -102,6 +102,11 @@ public final class ScalarOperator extends SqlFunction implements ScalarTrait.Car
     return () -> body instanceof Routine && safe ? Strong.Policy.ANY : Strong.Policy.AS_IS;
   }
 
+  @Override
+  public boolean isStrict() {
+    return body instanceof Routine && !makesNulls();
+  }
+
   /** Whether the result may be NULL where no operand is. */
   public boolean makesNulls() {
     return makesNulls(body);
