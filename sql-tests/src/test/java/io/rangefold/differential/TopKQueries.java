@@ -112,13 +112,18 @@ final class TopKQueries {
   private String limited(String condition, List<String> values, String order, int count) {
     String columns =
         IntStream.range(0, values.size())
-            .mapToObj(i -> values.get(i) + " AS c" + i)
+            .mapToObj(i -> comparable(values.get(i)) + " AS c" + i)
             .collect(Collectors.joining(", "));
     return "SELECT a.id, a.s, t.* FROM a %s LATERAL (SELECT %s FROM b WHERE %s ORDER BY %s LIMIT %d) t ON TRUE"
         .formatted(dice.pick("JOIN", "LEFT JOIN"), columns, condition, order, count);
   }
 
-  private String ranked(String condition, String order, int count) {
+  /** DuckDB's driver gives an interval as text. */
+private static String comparable(String value) {
+return value.matches("(GREATEST\\()?a\\.ts.*") ? "EXTRACT(EPOCH FROM " + value + ")" : value;
+}
+
+private String ranked(String condition, String order, int count) {
     return ("SELECT a.id, b.id, b.s FROM (SELECT *, ROW_NUMBER() OVER () AS n FROM a) a %s b ON %s"
             + " QUALIFY RANK() OVER (PARTITION BY a.n ORDER BY %s) <= %d")
         .formatted(dice.pick("JOIN", "LEFT JOIN"), condition, order, count);
