@@ -58,6 +58,27 @@ CREATE OR REPLACE TABLE a AS SELECT id, ${n} * 9 + a % ${n} AS lo, ${n} * 9 + a 
 CREATE OR REPLACE TABLE t AS SELECT id * 10 + a % 10 AS k, d % 1000 AS v FROM noise;
 -- without debug.costs=rows_per_bounding_row=2000000000
 
+-- case top_k_table_of_extremes
+SELECT COUNT(*), SUM((a.id + r.id) % 7) FROM a, LATERAL (SELECT id FROM t WHERE t.k BETWEEN a.k AND a.k + 1000000 ORDER BY v LIMIT 1) r;
+-- given
+CREATE OR REPLACE TABLE a AS SELECT id, a AS k, b % 1000 AS w FROM noise;
+CREATE OR REPLACE TABLE t AS SELECT id, c AS k, d % 1000 AS v FROM noise;
+-- without debug.costs=scanned_peer_rows=2000000000
+
+-- case top_k_second_bound_skipped
+SELECT COUNT(*), SUM((a.id + t.id) % 7) FROM a ASOF JOIN t ON t.k > a.k AND t.v > a.w;
+-- given
+CREATE OR REPLACE TABLE a AS SELECT id, a AS k, b % 1000 AS w FROM noise;
+CREATE OR REPLACE TABLE t AS SELECT id, c AS k, d % 1000 AS v FROM noise;
+-- without debug.costs=skipped_peer_rows=0
+
+-- case top_k_unequal_tested
+SELECT COUNT(*), SUM((a.id + r.id) % 7) FROM a, LATERAL (SELECT id FROM t WHERE t.id <> a.id ORDER BY ABS(t.k - a.k) LIMIT 1) r;
+-- given
+CREATE OR REPLACE TABLE a AS SELECT id, a AS k, b % 1000 AS w FROM noise;
+CREATE OR REPLACE TABLE t AS SELECT id, a AS k, d % 1000 AS v FROM noise;
+-- without debug.costs=tested_equal_rows=0
+
 -- case fold_dense_keys
 SELECT a.g, COUNT(*), SUM(t.v) FROM a JOIN t ON t.k = a.k GROUP BY a.g;
 -- given

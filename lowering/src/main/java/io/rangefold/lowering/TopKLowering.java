@@ -62,7 +62,8 @@ record TopKLowering(TopKMethod method, BranchLowering branches, ExpressionHost h
     boolean stable =
         planned.size() == 1
             && method.difference() == null
-            && (first.dimensions().isEmpty() || method.leadingDimension(first) >= 0);
+            && (first.dimensions().isEmpty()
+                || (first.dimensions().size() == 1 && method.leadingDimension(first) == 0));
     return !stable && !method.top().withTies();
   }
 

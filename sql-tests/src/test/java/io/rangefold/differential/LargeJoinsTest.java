@@ -9,6 +9,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Joins of tables that are past the sizes at which sorts, hash tables and searches are partitioned,
@@ -95,5 +96,28 @@ class LargeJoinsTest {
   void givesDuckDbsAnswer(String sql) {
     assertThat(engines.disagreementWithDuckDb(sql)).isNull();
     assertThat(engines.uncompared()).noneMatch(failure -> failure.startsWith(sql));
+  }
+
+  /**
+   * DuckDB is given a few left rows, whose pairs it can visit. Here a filter waits for the join.
+   */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "b.k < a.k ORDER BY b.g, b.id",
+        "a.id BETWEEN b.k AND b.k + b.g ORDER BY b.s DESC, b.id",
+        "b.k > a.k AND b.g < a.g / 50 ORDER BY b.k, b.id",
+        "b.v = a.v AND b.id <> a.id ORDER BY ABS(b.x - a.x), b.id",
+        "b.v <= a.v ORDER BY b.v DESC, b.sparse, b.id"
+      })
+  void findsTheFirstMatchesThatDuckDbDoes(String rest) {
+    String first =
+        "SELECT a.id, t.id AS other FROM %s a, LATERAL (SELECT b.id FROM b WHERE "
+            + rest
+            + " LIMIT 3) t";
+    String ours = "SELECT * FROM (" + first.formatted("a") + " LIMIT 1000000) WHERE id % 3001 = 0";
+    String theirs = first.formatted("(SELECT * FROM a WHERE id % 3001 = 0)");
+    assertThat(engines.disagreementWithDuckDb(ours, theirs)).isNull();
+    assertThat(engines.uncompared()).noneMatch(failure -> failure.startsWith(theirs));
   }
 }

@@ -168,6 +168,28 @@ class StrategyTest {
         .hasMessageContainingAll("HashJoin", "GroupJoin", "'quick'");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          b.k < a.k ORDER BY b.x                   |                     | table of extremes
+          a.k BETWEEN b.k AND b.hi ORDER BY b.x    |                     | ranges painted in order
+          b.k < a.k AND b.v > a.v ORDER BY b.k     |                     | second bound skipped
+          b.k < a.k AND b.x > a.x ORDER BY b.k     | skipped_peer_rows=0 | picks merged
+          b.id < a.k ORDER BY b.x                  | grant_pages=16      | leaders of pieces
+          TRUE ORDER BY ABS(b.id - a.id)           | grant_pages=16      | leaders of pieces
+          """)
+  void aTopKJoinTakesTheMethodThatSuitsIt(String rest, String costs, String expected)
+      throws SQLException {
+    assertRuns(
+        "SELECT a.id, t.v FROM large a, LATERAL (SELECT b.v FROM large b WHERE "
+            + rest
+            + ", b.id LIMIT 2) t",
+        "debug.costs=" + (costs == null ? "" : costs),
+        "top-k: " + expected);
+  }
+
   private static void assertRuns(String sql, String settings, String expected) throws SQLException {
     try (Connection tuned = DriverManager.getConnection(URL + settings);
         Connection plain = DriverManager.getConnection(URL + "debug.range_rules=false")) {

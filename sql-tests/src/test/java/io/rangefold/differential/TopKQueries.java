@@ -119,11 +119,11 @@ final class TopKQueries {
   }
 
   /** DuckDB's driver gives an interval as text. */
-private static String comparable(String value) {
-return value.matches("(GREATEST\\()?a\\.ts.*") ? "EXTRACT(EPOCH FROM " + value + ")" : value;
-}
+  private static String comparable(String value) {
+    return value.matches("(GREATEST\\()?a\\.ts.*") ? "EXTRACT(EPOCH FROM " + value + ")" : value;
+  }
 
-private String ranked(String condition, String order, int count) {
+  private String ranked(String condition, String order, int count) {
     return ("SELECT a.id, b.id, b.s FROM (SELECT *, ROW_NUMBER() OVER () AS n FROM a) a %s b ON %s"
             + " QUALIFY RANK() OVER (PARTITION BY a.n ORDER BY %s) <= %d")
         .formatted(dice.pick("JOIN", "LEFT JOIN"), condition, order, count);

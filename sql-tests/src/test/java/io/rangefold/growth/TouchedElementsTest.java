@@ -267,6 +267,43 @@ class TouchedElementsTest {
   }
 
   /** With the rules off, some of these try each pair against each row, so only one side is run. */
+  /** Each method of the top-k join, also where most keys tie, as conditions and orders. */
+  static Stream<String> orders() {
+    return """
+        b.k < a.k ORDER BY b.k
+        b.g <= a.g ORDER BY b.g DESC, b.y
+        b.g <= a.g ORDER BY a.g - b.g
+        b.k > a.k AND b.y > a.y ORDER BY b.k
+        b.g / 3 >= a.g / 3 AND b.y > a.y ORDER BY b.g / 3
+        b.k < a.k AND b.y BETWEEN a.lo AND a.hi ORDER BY b.k DESC
+        b.k BETWEEN a.lo AND a.hi ORDER BY b.s DESC, b.id
+        a.k BETWEEN b.lo AND b.hi ORDER BY b.v
+        a.lo <= b.hi AND b.lo <= a.hi ORDER BY b.until
+        b.k < a.k OR b.y < a.y ORDER BY b.x
+        b.k < a.k AND b.g <> a.g ORDER BY b.g, b.k
+        b.k < a.k AND (a.v + b.v) % 3 = 0 ORDER BY b.y
+        b.k < a.k AND 100 / (b.v + 21) > 50 ORDER BY b.k
+        b.id <> a.id ORDER BY ABS(b.ts - a.ts)
+        b.g = a.g ORDER BY ABS(EXTRACT(EPOCH FROM b.ts - a.ts)) / 60, b.id
+        b.y < a.y ORDER BY ABS(b.d - a.d), b.s
+        TRUE ORDER BY ABS(b.g - a.g) DESC, b.y
+        TRUE ORDER BY ABS(b.until - a.until), b.id
+        TRUE ORDER BY ABS(b.x - a.x * 1e300), b.id
+        a.k BETWEEN b.lo AND b.hi ORDER BY ABS(b.x - a.x)
+        a.ts BETWEEN b.ts - INTERVAL '1' MONTH AND b.ts + INTERVAL '1' MONTH ORDER BY ABS(b.ts - a.ts)
+        b.k < a.k ORDER BY b.k DESC, a.v * b.v
+        """
+        .lines()
+        .map("SELECT a.id, t.v FROM a, LATERAL (SELECT b.v FROM b WHERE %s LIMIT 3) t"::formatted);
+  }
+
+  /** Only the larger tables are worth a range tree, whose levels then add to the growth. */
+  @ParameterizedTest
+  @MethodSource("orders")
+  void noOrderThatKernelsFollowVisitsThePairs(String sql) throws SQLException {
+    assertThat(growth(sql, true)).isLessThanOrEqualTo(35);
+  }
+
   @ParameterizedTest
   @MethodSource("firstMatches")
   void findingTheFirstMatchesTakesWorkThatGrowsWithTheRows(String sql) throws SQLException {

@@ -80,14 +80,19 @@ public record TopKMethod(TopK top, @Nullable Difference difference, List<TopK.Ke
 
   /**
    * The dimension of a branch whose key is the difference's or, without one, is the order's first
-   * and the branch's only; otherwise -1.
+   * and has at most a single bound beside it; otherwise -1.
    */
   public int leadingDimension(Branch branch) {
     List<RexNode> keys = branch.dimensions().stream().map(Dimension::key).toList();
     if (difference != null) {
       return keys.indexOf(difference.key());
     }
-    return keys.size() == 1 && !rightKeys.isEmpty() ? keys.indexOf(rightKeys.get(0).value()) : -1;
+    int first = rightKeys.isEmpty() ? -1 : keys.indexOf(rightKeys.get(0).value());
+    boolean walks =
+        first >= 0
+            && (keys.size() == 1
+                || (keys.size() == 2 && !branch.dimensions().get(1 - first).isTwoSided()));
+    return walks ? first : -1;
   }
 
   /** The method's name in a plan, or null if it visits every pair. */

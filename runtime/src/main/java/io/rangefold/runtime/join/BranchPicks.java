@@ -1,9 +1,12 @@
 package io.rangefold.runtime.join;
 
+import static java.util.Objects.requireNonNull;
+
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.match.Axis;
 import io.rangefold.runtime.match.Cover;
 import io.rangefold.runtime.match.KeyedCover;
 import io.rangefold.runtime.match.KeyedLayer;
@@ -16,6 +19,7 @@ import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Ranges;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.sort.SortKey;
+import io.rangefold.runtime.topk.BoundSkipper;
 import io.rangefold.runtime.topk.Cutoff;
 import io.rangefold.runtime.topk.Distance;
 import io.rangefold.runtime.topk.Lead;
@@ -35,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * <table>
  *   <caption>The method for each prefix of the order</caption>
  *   <tr><td>A distance<td>a {@link KeyedCover}, walked from each row's pivot
- *   <tr><td>The only range key<td>a {@link KeyedCover}, walked from one end of each range
+ *   <tr><td>A range key<td>a {@link KeyedCover}, walked from one end of each range
  *   <tr><td>Other keys of the right side<td>any cover, walked by a {@link Ranking} or painted
  *   <tr><td>None<td>any cover, in which all matches tie
  * </table>
@@ -51,6 +55,7 @@ final class BranchPicks {
   private final PairTest test;
   private final boolean followsWholeOrder;
   private final Method method;
+  private boolean hasKeptTies;
 
   /** Some layers, and the kernel for each. */
   private record Method(Cover cover, Function<Layer, Selection> kernel) {}
@@ -89,22 +94,24 @@ final class BranchPicks {
   private Method choose(Sides<Relation> terms, int dimension) {
     Distance distance = plan.prefix().distance();
     List<SortKey> keys = plan.prefix().keys();
-    if (distance == null && dimension < 0) {
-      return ranked(terms.right(), keys);
-    } else if (distance == null) {
-      return keyed(
-          KeyedCover.ofDimension(query, matcher),
-          Distance.ofKey(keys.get(0).descending()),
-          null,
-          terms.right(),
-          keys.subList(1, keys.size()));
+    if (distance == null) {
+      return dimension < 0 ? ranked(terms.right(), keys) : byKey(terms.right(), keys, dimension);
     }
     boolean floating = plan.prefix().terms().left().types().get(0).kind().isFloating();
     Column pivots = operand(terms.left(), floating);
     KeyedCover.Key key = new KeyedCover.Key(operand(terms.right(), floating), floating, dimension);
     KeyedCover cover =
         KeyedCover.of(query, matcher, key, distance.absolute() ? pivots.words() : null);
-    return keyed(cover, distance, pivots, terms.right(), keys);
+    return new Method(
+        cover.cover(),
+        layer -> {
+          KeyedLayer keyed = cover.keyed(layer);
+          long[] sorted = keyed.keys();
+          Column byRange = layer.arrange(query, Side.LEFT, pivots);
+          Lead lead =
+              sorted == null ? null : new Lead(distance, sorted, byRange, keyed.splits(), null);
+          return select(layer, lead, terms.right(), keys, keepsTies());
+        });
   }
 
   /** The last of some terms, as integers in their order. */
@@ -119,28 +126,37 @@ final class BranchPicks {
     return Column.ofWords(keys, column.nulls());
   }
 
-  private Method keyed(
-      KeyedCover cover,
-      Distance distance,
-      @Nullable Column pivots,
-      Relation terms,
-      List<SortKey> tieBreaks) {
+  private Method byKey(Relation terms, List<SortKey> keys, int dimension) {
+    KeyedCover cover = KeyedCover.ofDimension(query, matcher, dimension);
+    Distance distance = Distance.ofKey(keys.get(0).descending());
     return new Method(
         cover.cover(),
-        layer -> select(layer, lead(cover.keyed(layer), distance, pivots), terms, tieBreaks));
-  }
-
-  private @Nullable Lead lead(KeyedLayer keyed, Distance distance, @Nullable Column pivots) {
-    long[] keys = keyed.keys();
-    Column byRange = pivots == null ? null : keyed.layer().arrange(query, Side.LEFT, pivots);
-    return keys == null ? null : new Lead(distance, keys, byRange, keyed.splits());
+        layer -> {
+          KeyedLayer keyed = cover.keyed(layer);
+          BoundSkipper skipper =
+              cover.cover().untested().stream()
+                  .filter(Axis::isOneSided)
+                  .findFirst()
+                  .map(axis -> new BoundSkipper(query, layer, axis))
+                  .orElse(null);
+          Lead lead = new Lead(distance, requireNonNull(keyed.keys()), null, null, skipper);
+          boolean ties = keepsTies() && keyed.mayTieBeyond(query, 1);
+          return select(layer, lead, terms, keys.subList(1, keys.size()), ties);
+        });
   }
 
   private Method ranked(Relation terms, List<SortKey> keys) {
-    return new Method(matcher.cheapestCover(Side.RIGHT), layer -> select(layer, null, terms, keys));
+    return new Method(
+        matcher.cheapestCover(Side.RIGHT), layer -> select(layer, null, terms, keys, keepsTies()));
   }
 
-  private Selection select(Layer layer, @Nullable Lead lead, Relation terms, List<SortKey> keys) {
+  private boolean keepsTies() {
+    return plan.cutoff().withTies() || !followsWholeOrder;
+  }
+
+  private Selection select(
+      Layer layer, @Nullable Lead lead, Relation terms, List<SortKey> keys, boolean withTies) {
+    hasKeptTies |= withTies;
     Ranges ranges = layer.ranges();
     Column[] columns = new Column[keys.size()];
     List<SortKey> renumbered = new ArrayList<>();
@@ -148,7 +164,7 @@ final class BranchPicks {
       columns[i] = layer.arrange(query, Side.RIGHT, terms.column(keys.get(i).column()));
       renumbered.add(keys.get(i).withColumn(i));
     }
-    Cutoff cutoff = followsWholeOrder ? plan.cutoff() : new Cutoff(plan.cutoff().count(), true);
+    Cutoff cutoff = new Cutoff(plan.cutoff().count(), withTies);
     if (layer.ordered() == Side.LEFT) {
       Relation values = new Relation(ranges.count(), columns);
       return new PaintedRanges(query, ranges, values, renumbered, cutoff, layer.memory());
@@ -165,6 +181,11 @@ final class BranchPicks {
   /** Whether each layer gives a left row only its first matches there. */
   boolean followsWholeOrder() {
     return followsWholeOrder;
+  }
+
+  /** Whether a layer that has been opened may give a left row more picks than the count. */
+  boolean hasKeptTies() {
+    return hasKeptTies;
   }
 
   /** Whether the picks are just the first matches of each left row in this branch. */

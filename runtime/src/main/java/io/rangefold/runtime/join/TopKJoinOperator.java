@@ -11,7 +11,6 @@ import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.sort.SortOrder;
 import io.rangefold.runtime.spill.Quota;
 import io.rangefold.runtime.spill.WorkingSet;
-import io.rangefold.runtime.topk.Cutoff;
 import io.rangefold.runtime.type.DataType;
 import java.util.Arrays;
 import java.util.List;
@@ -40,13 +39,7 @@ public record TopKJoinOperator(Sides<Operator> inputs, TopKPlan plan) implements
     if (plan.prefix().distance() != null) {
       opened.orderPiecesBy(Sides.of(side -> operandColumn(plan.prefix().terms().get(side))));
     }
-    Pieces pieces = opened.pieces(demand());
-    RightPieces right = new RightPieces(pieces.all().right());
-    PieceLeaders leaders = new PieceLeaders(plan, opened, pieces, right);
-    Phases phases = new Phases(query);
-    phases.addEach(pieces.all().left(), left -> join(opened, pieces, left, right, leaders));
-    boolean single = plan.cutoff().equals(new Cutoff(1, false));
-    return pieces.finish(opened, phases, side -> side == Side.LEFT && single);
+    return new Execution(opened, opened.pieces(demand())).open();
   }
 
   private static int operandColumn(Projection terms) {
@@ -66,37 +59,66 @@ public record TopKJoinOperator(Sides<Operator> inputs, TopKPlan plan) implements
     return JoinDemand.ofComputed(terms).plus(BYTES_PER_ROW + Quota.rowBytes(terms.types()) + sort);
   }
 
-  private Source join(
-      JoinInputs inputs, Pieces pieces, Piece piece, RightPieces right, PieceLeaders leaders) {
-    Reservation memory = inputs.memory().child();
-    Relation left = piece.load(memory);
-    List<Piece> partners = pieces.partners(Side.LEFT, piece);
-    MergedPicks merged = new MergedPicks(plan, inputs, piece, left, right, memory);
-    Phases phases = new Phases(inputs.query());
-    if (partners.size() == 1 && inputs.matches().size() == 1) {
-      Sides<Piece> both = new Sides<>(piece, partners.get(0));
-      Reservation own = memory.child();
-      Sides<Relation> rows = new Sides<>(left, both.right().load(own));
-      BranchPicks picks = new BranchPicks(plan, 0, inputs, rows, own);
-      phases.add(
-          () ->
-              picks.areFinal()
-                  ? direct(inputs, picks, both, rows)
-                  : merged.of(picks, both.right()));
-    } else if (!partners.isEmpty()) {
-      phases.add(() -> merged.of(leaders.partners(piece, left)));
-    }
-    return phases.open(0, memory::close);
-  }
+  private final class Execution {
+    private final JoinInputs held;
+    private final Pieces pieces;
+    private final RightPieces right;
+    private final PieceLeaders leaders;
 
-  private static Source direct(
-      JoinInputs inputs, BranchPicks picks, Sides<Piece> pieces, Sides<Relation> rows) {
-    JoinShape shape = inputs.shape();
-    return picks.open(
-        shape.outputs().stream().map(output -> LayerPicks.Output.of(output, rows)).toList(),
-        Arrays.stream(Side.values())
-            .filter(shape.kind()::tracks)
-            .map(side -> new LayerPicks.Marks(side, pieces.get(side).matched()))
-            .toList());
+    /** Whether a left row may keep more matches than the count, as far as the data has shown. */
+    private boolean mayTie = plan.cutoff().withTies();
+
+    Execution(JoinInputs held, Pieces pieces) {
+      this.held = held;
+      this.pieces = pieces;
+      right = new RightPieces(pieces.all().right());
+      leaders = new PieceLeaders(plan, held, pieces, right);
+    }
+
+    Source open() {
+      Phases phases = new Phases(held.query());
+      if (pieces.isWhole(Side.LEFT)) {
+        // What is certain of the output depends on what this finds.
+        Source all = join(pieces.all().left().get(0));
+        phases.add(() -> all);
+      } else {
+        phases.addEach(pieces.all().left(), this::join);
+      }
+      boolean single = plan.cutoff().count() == 1 && !mayTie;
+      return pieces.finish(held, phases, side -> side == Side.LEFT && single);
+    }
+
+    private Source join(Piece piece) {
+      Reservation memory = held.memory().child();
+      Relation left = piece.load(memory);
+      List<Piece> partners = pieces.partners(Side.LEFT, piece);
+      MergedPicks merged = new MergedPicks(plan, held, piece, left, right, memory);
+      Phases phases = new Phases(held.query());
+      if (partners.size() == 1 && held.matches().size() == 1) {
+        Sides<Piece> both = new Sides<>(piece, partners.get(0));
+        Reservation own = memory.child();
+        BranchPicks picks =
+            new BranchPicks(plan, 0, held, new Sides<>(left, both.right().load(own)), own);
+        phases.add(() -> picks.areFinal() ? direct(picks, both) : merged.of(picks, both.right()));
+      } else if (!partners.isEmpty()) {
+        phases.add(() -> merged.of(leaders.partners(piece, left)));
+      }
+      return phases.open(0, memory::close);
+    }
+
+    private Source direct(BranchPicks picks, Sides<Piece> both) {
+      JoinShape shape = held.shape();
+      Source rows =
+          picks.open(
+              shape.outputs().stream()
+                  .map(output -> LayerPicks.Output.of(output, picks.rows()))
+                  .toList(),
+              Arrays.stream(Side.values())
+                  .filter(shape.kind()::tracks)
+                  .map(side -> new LayerPicks.Marks(side, both.get(side).matched()))
+                  .toList());
+      mayTie = picks.hasKeptTies();
+      return rows;
+    }
   }
 }

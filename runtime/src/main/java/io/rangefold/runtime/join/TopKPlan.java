@@ -30,7 +30,7 @@ public record TopKPlan(JoinPlan join, Cutoff cutoff, Order order, Prefix prefix)
    *     the only one on the left.
    * @param keys the keys of the right side, as its terms
    * @param dimensions for each branch, the dimension whose key is the distance's or, without one,
-   *     is the first of the keys and alone; otherwise -1
+   *     is the first of the keys; or -1
    * @param whole whether the order has no further key
    */
   public record Prefix(

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // Axes are equal if they have the very same arrays.
 public record Axis(Side keySide, long[] keys, long @Nullable [] lows, long @Nullable [] highs) {
-  boolean isOneSided() {
+  public boolean isOneSided() {
     return lows == null || highs == null;
   }
 
@@ -21,7 +21,7 @@ public record Axis(Side keySide, long[] keys, long @Nullable [] lows, long @Null
   }
 
   /** The same condition with its key on the given side, which must be possible. */
-  Axis keyedOn(Side side) {
+  public Axis keyedOn(Side side) {
     if (side == keySide) {
       return this;
     } else if (lows != null && highs == null) {

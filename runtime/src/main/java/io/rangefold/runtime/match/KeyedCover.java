@@ -6,10 +6,12 @@ import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.range.Ranges;
 import io.rangefold.runtime.relation.MinMax;
+import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.Masks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,12 +48,13 @@ public final class KeyedCover {
     this.pivots = pivots;
   }
 
-  /** For a match that has one dimension, with its key on the right, by that key. */
-  public static KeyedCover ofDimension(Query query, Matcher matcher) {
+  /**
+   * By the key of a dimension on the right side. If there is one more, with a single bound, it is
+   * left {@linkplain Cover#untested untested} unless many keys tie: a walk can skip by it.
+   */
+  public static KeyedCover ofDimension(Query query, Matcher matcher, int dimension) {
     KeyedCover all = new KeyedCover(query, matcher, null);
-    all.cover.then(
-        matcher.regions(),
-        region -> all.sort(region.members(), region.axes().get(0), List.of(), true));
+    all.cover.then(matcher.regions(), region -> all.add(region, dimension));
     return all;
   }
 
@@ -85,6 +88,18 @@ public final class KeyedCover {
     return new KeyedLayer(layer, own, pivots == null ? null : splits(layer, own, pivots));
   }
 
+  private void add(Matcher.Region region, int dimension) {
+    List<Axis> others = new ArrayList<>(region.axes());
+    KeyedLayer sorted = sort(region.members(), others.remove(dimension), true);
+    if (others.size() == 1
+        && others.get(0).isOneSided()
+        && !sorted.mayTieBeyond(query, query.threshold(Threshold.SKIPPED_PEER_ROWS))) {
+      refine(region.members(), sorted, List.of(), others);
+    } else {
+      refine(region.members(), sorted, others, List.of());
+    }
+  }
+
   private void add(Matcher.Region region, Key key) {
     List<Axis> others = new ArrayList<>(region.axes());
     long[] words = key.values().words();
@@ -95,14 +110,14 @@ public final class KeyedCover {
         key.floating ? RoundedLimit.spansOf(words, present.rows(Side.RIGHT)) : List.of();
     if (!present.equals(region.members())) {
       cover.then(
-          List.of(() -> sort(only(region.members(), key.values()::isNull), axis, others, false)));
+          List.of(() -> add(only(region.members(), key.values()::isNull), axis, others, false)));
     }
     if (spans.size() <= 1) {
-      sort(present, axis, others, true);
+      add(present, axis, others, true);
     } else {
       cover.then(
           spans,
-          span -> sort(only(present, row -> span.holds(words[row]) != 0), axis, others, true));
+          span -> add(only(present, row -> span.holds(words[row]) != 0), axis, others, true));
     }
   }
 
@@ -114,14 +129,26 @@ public final class KeyedCover {
     return members.without(Side.RIGHT, others);
   }
 
-  private void sort(Members members, Axis axis, List<Axis> others, boolean hasKeys) {
+  private void add(Members members, Axis axis, List<Axis> others, boolean hasKeys) {
+    refine(members, sort(members, axis, hasKeys), others, List.of());
+  }
+
+  private KeyedLayer sort(Members members, Axis axis, boolean hasKeys) {
     KeyedLayer sorted =
         new SortedKeys(query, members, axis, members.memory().child()).keyed(pivots);
     root = sorted;
     keys = hasKeys ? axis.keys() : null;
-    Tests tests = new Tests(others, matcher.costlyExclusions());
+    return sorted;
+  }
+
+  private void refine(Members members, KeyedLayer sorted, List<Axis> tested, List<Axis> untested) {
     CoverBuilder.add(
-        members, sorted.layer(), tests, cover, (layer, open) -> cover.offer(layer, open.axes()));
+        members,
+        sorted.layer(),
+        new Tests(tested, matcher.costlyExclusions()),
+        cover,
+        (layer, open) ->
+            cover.offer(layer, Stream.concat(untested.stream(), open.axes().stream()).toList()));
   }
 
   private int[] splits(Layer layer, long[] sorted, long[] byRow) {

@@ -12,10 +12,15 @@ import org.jspecify.annotations.Nullable;
  * @param pivots by range and likewise, unless the order is that of the keys themselves
  * @param splits for each range, the first ordinal whose key is not below its pivot, if the distance
  *     is absolute
+ * @param skipper for a further bound, which the walk may but need not apply
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 public record Lead(
-    Distance distance, long[] keys, @Nullable Column pivots, int @Nullable [] splits) {
+    Distance distance,
+    long[] keys,
+    @Nullable Column pivots,
+    int @Nullable [] splits,
+    @Nullable BoundSkipper skipper) {
   boolean isNull(int range) {
     return pivots != null && pivots.isNull(range);
   }

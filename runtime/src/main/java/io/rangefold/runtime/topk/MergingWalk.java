@@ -30,6 +30,7 @@ final class MergingWalk implements Walk {
   private int up;
   private int ceiling;
   private long pivot;
+  private int range;
 
   /** The last two ordinals, unless they are of different groups. */
   private int previous;
@@ -47,6 +48,7 @@ final class MergingWalk implements Walk {
 
   @Override
   public void begin(int range) {
+    this.range = range;
     int start = starts[range];
     int end = Math.max(start, ends[range]);
     group.clear();
@@ -82,7 +84,7 @@ final class MergingWalk implements Walk {
   public int next() {
     if (group.isEmpty()) {
       previous = END;
-      current = lead == null ? END : nextGroup(lead.distance(), lead.keys());
+      current = lead == null ? END : nextGroup(lead.distance(), lead.keys(), lead.skipper());
     } else {
       previous = current;
       current = group.take();
@@ -101,7 +103,11 @@ final class MergingWalk implements Walk {
   }
 
   /** Begins the group at the least distance that is left, and returns its first ordinal. */
-  private int nextGroup(Distance distance, long[] keys) {
+  private int nextGroup(Distance distance, long[] keys, @Nullable BoundSkipper skipper) {
+    if (skipper != null) {
+      down -= skipper.countFailing(range, floor, down, true);
+      up += skipper.countFailing(range, up, ceiling, false);
+    }
     int top = down;
     int bottom = up;
     long below = top > floor ? distance.score(keys[top - 1], pivot) : Long.MAX_VALUE;

@@ -10,6 +10,9 @@ final class RangeHeap {
   private final Ranking ranking;
   private int[] firsts = new int[8];
 
+  /** Their prefixes, which decide most comparisons without a cache miss. */
+  private long[] prefixes = new long[8];
+
   /** Each range's start in the high half, and its end in the low. */
   private long[] ranges = new long[8];
 
@@ -41,15 +44,18 @@ final class RangeHeap {
       return;
     } else if (size == firsts.length) {
       firsts = Arrays.copyOf(firsts, 2 * size);
+      prefixes = Arrays.copyOf(prefixes, 2 * size);
       ranges = Arrays.copyOf(ranges, 2 * size);
     }
     int first = ranking.first(start, end);
+    long prefix = ranking.prefix(first);
     int place = size++;
-    while (place > 0 && ranking.precedes(first, firsts[(place - 1) / 2])) {
+    while (place > 0 && precedes(first, prefix, (place - 1) / 2)) {
       move((place - 1) / 2, place);
       place = (place - 1) / 2;
     }
     firsts[place] = first;
+    prefixes[place] = prefix;
     ranges[place] = (long) start << Integer.SIZE | end;
   }
 
@@ -69,10 +75,10 @@ final class RangeHeap {
   private void sinkLast() {
     int place = 0;
     for (int child = 1; child < size; child = 2 * place + 1) {
-      if (child + 1 < size && ranking.precedes(firsts[child + 1], firsts[child])) {
+      if (child + 1 < size && precedes(firsts[child + 1], prefixes[child + 1], child)) {
         child++;
       }
-      if (!ranking.precedes(firsts[child], firsts[size])) {
+      if (!precedes(firsts[child], prefixes[child], size)) {
         break;
       }
       move(child, place);
@@ -81,7 +87,14 @@ final class RangeHeap {
     move(size, place);
   }
 
+  private boolean precedes(int ordinal, long prefix, int place) {
+    return prefix == prefixes[place]
+        ? ranking.precedes(ordinal, firsts[place])
+        : prefix < prefixes[place];
+  }
+
   private void move(int source, int target) {
+    prefixes[target] = prefixes[source];
     firsts[target] = firsts[source];
     ranges[target] = ranges[source];
   }

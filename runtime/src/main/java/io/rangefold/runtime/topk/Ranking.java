@@ -55,6 +55,11 @@ public final class Ranking {
     return hasKeys;
   }
 
+  /** Ordinals whose prefixes differ are in the order of those. */
+  long prefix(int ordinal) {
+    return hasKeys ? prefixes[ordinal] : 0;
+  }
+
   /** Whether one ordinal comes before another. */
   boolean precedes(int one, int other) {
     if (!hasKeys) {

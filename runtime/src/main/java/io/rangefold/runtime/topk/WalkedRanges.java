@@ -32,7 +32,10 @@ public final class WalkedRanges implements Selection {
     this.cutoff = cutoff;
     boolean followsOrdinals =
         lead == null
-            || (lead.pivots() == null && lead.distance().descending() && !cutoff.withTies());
+            || (lead.pivots() == null
+                && lead.skipper() == null
+                && lead.distance().descending()
+                && !cutoff.withTies());
     walks =
         followsOrdinals && !ranking.hasKeys()
             ? () -> new Walk.Backward(ranges, lead == null)

@@ -318,6 +318,8 @@ public enum Threshold {
   RANK_FILTER_BYTES(4 << 20, 256),
   /** A top-k join scans so many rows for their first, and builds a table of extremes for more. */
   SCANNED_PEER_ROWS(16, 1),
+  /** It skips by a second bound, and builds no range tree, if no more rows tie on its first key. */
+  SKIPPED_PEER_ROWS(64, 0),
   /** From this many rows, ranks are not computed if a partition key is known to be unique. */
   STREAMED_RANK_ROWS(16, 0),
   /** The greatest limit on a rank for which rows are dropped ahead of it. */
