@@ -4,6 +4,7 @@ import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuilder;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.type.Masks;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -51,9 +52,11 @@ public final class QuantilePlaces {
       // A bad fraction is an error only if there turns out to be a value.
       double place = Quantile.isFraction(fraction) ? quantile.place(fraction, sizes[set]) : 0;
       long index = (long) place + offset;
-      boolean needed =
-          sizes[set] > 0 && place > index - 1 && (fractions == null || !fractions.isNull(set));
-      indexes[set] = !needed ? -1 : reversed ? sizes[set] - 1 - index : index;
+      long unneeded =
+          Masks.of(sizes[set] == 0)
+              | Masks.of(place <= index - 1)
+              | Masks.of(fractions != null && fractions.isNull(set));
+      indexes[set] = (reversed ? sizes[set] - 1 - index : index) | unneeded;
     }
   }
 

@@ -29,6 +29,9 @@ public final class RankedRun {
   private long[] ranks = {};
   private int size;
 
+  @SuppressWarnings("unused") // Keeps the JIT from dropping the loads.
+  private long prefetched;
+
   private RankedRun(Query query, Column values, long[] rankOfRow, Reservation memory) {
     this.query = query;
     this.values = values;
@@ -54,6 +57,15 @@ public final class RankedRun {
     long[] keys = memory.longs(rows.rows());
     query.parallelRanges(rows.rows(), (from, to) -> DoubleOrder.keys(words, from, to, keys));
     return keys;
+  }
+
+  /** Brings the ranks of some rows into the cache. */
+  public void prefetch(int[] rows, int count) {
+    long sum = 0;
+    for (int i = 0; i < count; i++) {
+      sum += rankOfRow[rows[i]];
+    }
+    prefetched = sum;
   }
 
   /** Takes up a run, and returns the number of its values. */

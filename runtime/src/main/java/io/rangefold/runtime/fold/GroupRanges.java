@@ -6,6 +6,7 @@ import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Labels;
 import io.rangefold.runtime.range.RangeSets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +34,8 @@ record GroupRanges(int[] sequence, int length, RangeSets sets) {
       int count = groups == null ? kept.rows.rows() : groups.count();
       boolean oneEach = groups == null && layers.size() == 1 && !layers.get(0).subtracts;
       layers.forEach(layer -> label(layer, groups, owners));
-      RangeSets sets = oneEach ? single(count, memory) : several(layers, count, memory);
+      RangeSets sets =
+          oneEach ? single(count, memory) : several(layers, count, groups != null, memory);
       int end = length;
       for (LayerRanges layer : layers) {
         end -= layer.length;
@@ -54,21 +56,34 @@ record GroupRanges(int[] sequence, int length, RangeSets sets) {
   }
 
   private static RangeSets single(int count, Reservation memory) {
-    return new RangeSets(count, null, memory.zeroedInts(count), memory.zeroedInts(count));
+    return new RangeSets(
+        count,
+        null,
+        memory.zeroedInts(count),
+        memory.zeroedInts(count),
+        new RangeSets.Shape(false, false, 1));
   }
 
   /** Makes room for each group's ranges. Its first is at their end, until they are placed. */
-  private static RangeSets several(List<LayerRanges> layers, int count, Reservation memory) {
+  private static RangeSets several(
+      List<LayerRanges> layers, int count, boolean repeats, Reservation memory) {
     int[] firsts = memory.zeroedInts(count + 1);
     for (LayerRanges layer : layers) {
       for (int range = 0; range < layer.count; range++) {
         firsts[layer.kept[range]]++;
       }
     }
+    int most = Arrays.stream(firsts, 0, count).max().orElse(0);
+    boolean subtracts = layers.stream().anyMatch(layer -> layer.subtracts);
     for (int set = 0; set < count; set++) {
       firsts[set + 1] = Math.addExact(firsts[set + 1], firsts[set]);
     }
-    return new RangeSets(count, firsts, memory.ints(firsts[count]), memory.ints(firsts[count]));
+    return new RangeSets(
+        count,
+        firsts,
+        memory.ints(firsts[count]),
+        memory.ints(firsts[count]),
+        new RangeSets.Shape(subtracts, repeats, most));
   }
 
   private static void place(Query query, LayerRanges layer, int base, RangeSets sets) {

@@ -70,9 +70,7 @@ final class LayerRanges {
       sequence[position] = row(order, first + position);
     }
     for (int i = 0; i < ranges.count(); i++) {
-      if (ranges.starts()[i] < ranges.ends()[i]) {
-        add(row(probes, i), ranges.starts()[i] - first, ranges.ends()[i] - first);
-      }
+      add(row(probes, i), ranges.starts()[i] - first, ranges.ends()[i] - first);
     }
   }
 
@@ -97,7 +95,9 @@ final class LayerRanges {
       if (started[i] > ended[i]) {
         int row = row(order, first + i);
         add(row, 0, started[i]);
-        add(row, filled + ended[i], filled);
+        kept[count] = row;
+        starts[count] = filled + ended[i];
+        ends[count++] = filled;
       }
     }
     for (int i = 0; i < ranges.count(); i++) {
@@ -128,10 +128,12 @@ final class LayerRanges {
     }
   }
 
+  /** Adds a range unless it is empty, with no branch. */
   private void add(int row, int start, int end) {
     kept[count] = row;
     starts[count] = start;
-    ends[count++] = end;
+    ends[count] = end;
+    count += (start - end) >>> 31;
   }
 
   private static int row(int @Nullable [] rows, int position) {

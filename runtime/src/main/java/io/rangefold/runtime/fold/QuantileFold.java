@@ -27,7 +27,7 @@ public record QuantileFold(QuantileCall call) implements HolisticFold {
   private static final int BYTES_PER_VALUE = 52;
 
   /** A position's row, in its layer and in the sequence, its code twice, and the matrix. */
-  private static final int BYTES_PER_POSITION = 22;
+  private static final int BYTES_PER_POSITION = 28;
 
   private static final int BYTES_PER_RANGE = 24;
   private static final int BYTES_PER_GROUP = 32;

@@ -1,9 +1,13 @@
 package io.rangefold.runtime.range;
 
 import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.type.Masks;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** One thread's batch of selections on their way down a {@link WaveletMatrix}. */
+/** One thread's selections, which go down a {@link WaveletMatrix} a batch at a time. */
 final class Descent {
   /** The ranges of each selection in turn, at the current level. */
   final int[] starts;
@@ -19,38 +23,82 @@ final class Descent {
   /** The bits that are known of the wanted code. */
   final int[] codes = new int[Batch.MAX_ROWS];
 
-  /** The set that each selection is made from. */
-  final int[] sets = new int[Batch.MAX_ROWS];
-
   int count;
   int ranges;
 
-  /** Makes room for selections of up to so many ranges each. */
-  Descent(int mostRanges, Reservation memory) {
-    starts = memory.ints(Batch.MAX_ROWS + mostRanges);
-    ends = memory.ints(Batch.MAX_ROWS + mostRanges);
+  private final Query query;
+  private final RangeSets sets;
+  private final long[] sizes;
+  private final List<Selections> wanted;
+
+  /** The set that each selection is made from. */
+  private final int[] owners = new int[Batch.MAX_ROWS];
+
+  Descent(Query query, RangeSets sets, long[] sizes, List<Selections> wanted, Reservation memory) {
+    this.query = query;
+    this.sets = sets;
+    this.sizes = sizes;
+    this.wanted = wanted;
+    starts = memory.ints(Batch.MAX_ROWS + sets.shape().mostRanges());
+    ends = memory.ints(starts.length);
   }
 
-  /**
-   * Adds a selection, and returns whether there is room for another.
-   *
-   * @param origin the position with which the matrix begins
-   */
-  boolean add(RangeSets from, int set, long index, int origin) {
-    for (int range = from.first(set), end = from.first(set + 1); range < end; range++) {
-      starts[ranges] = from.starts()[range] - origin;
-      ends[ranges] = from.ends()[range] - origin;
-      ranges += starts[ranges] == ends[ranges] ? 0 : 1;
+  /** Answers all that is wanted of the sets {@code listed[from, to)}. */
+  void select(RankedSequence ranked, int[] listed, int from, int to) {
+    for (int i = 0; i < wanted.size(); i++) {
+      for (int next = from; next < to; ) {
+        next = fill(wanted.get(i), ranked.origin, listed, next, to);
+        ranked.matrix.descend(query, this);
+        answer(ranked, wanted.get(i), i + 1 < wanted.size() ? wanted.get(i + 1) : null);
+      }
     }
-    limits[count] = ranges;
-    indexes[count] = index;
-    codes[count] = 0;
-    sets[count++] = set;
-    return ranges < Batch.MAX_ROWS;
   }
 
-  void clear() {
+  /** Takes up a batch of the open questions, and returns where it stopped. */
+  private int fill(Selections asked, int origin, int[] listed, int from, int to) {
     count = 0;
     ranges = 0;
+    int next = from;
+    while (next < to && ranges < Batch.MAX_ROWS) {
+      int set = listed[next++];
+      long index = asked.indexes()[set];
+      if (index >= 0 && index < sizes[set] && asked.rows()[set] < 0) {
+        for (int range = sets.first(set), end = sets.first(set + 1); range < end; range++) {
+          starts[ranges] = sets.starts()[range] - origin;
+          ends[ranges] = sets.ends()[range] - origin;
+          ranges += starts[ranges] == ends[ranges] ? 0 : 1;
+        }
+        limits[count] = ranges;
+        indexes[count] = index;
+        codes[count] = 0;
+        owners[count++] = set;
+      }
+    }
+    return next;
+  }
+
+  /** A leaf often holds the next value too, which an interpolation is about to ask for. */
+  private void answer(RankedSequence ranked, Selections asked, @Nullable Selections following) {
+    long[] leaves = ranked.matrix.leaves();
+    if (leaves == null) {
+      for (int i = 0; i < count; i++) {
+        asked.rows()[owners[i]] = ranked.rowOfCode[codes[i]];
+      }
+      return;
+    }
+    for (int i = 0, range = 0; i < count; i++) {
+      long members = 0;
+      for (; range < limits[i]; range++) {
+        members ^= leaves[starts[range]] ^ leaves[ends[range]];
+      }
+      int set = owners[i];
+      int first = codes[i] * Long.SIZE;
+      int bit = Masks.select(members, (int) indexes[i]);
+      asked.rows()[set] = ranked.rowOfCode[first + bit];
+      long later = members & -2L << bit;
+      if (following != null && following.indexes()[set] == asked.indexes()[set] + 1 && later != 0) {
+        following.rows()[set] = ranked.rowOfCode[first + Long.numberOfTrailingZeros(later)];
+      }
+    }
   }
 }

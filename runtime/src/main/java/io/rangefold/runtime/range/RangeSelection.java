@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /**
  * Order statistics of {@link RangeSets} over a sequence of rows. For n positions and m ranges, each
@@ -102,7 +103,7 @@ public final class RangeSelection {
     if (elements == 0) {
       return;
     }
-    boolean subtracts = sets.subtracts();
+    boolean subtracts = sets.shape().subtracts();
     try (Reservation scratch = memory.child()) {
       if (!subtracts && visits(query, elements, size)) {
         query.counters().note("quickselect in each range");
@@ -112,16 +113,13 @@ public final class RangeSelection {
       boolean identify = !type.kind().isFloating() && type.kind() != TypeKind.INTERVAL;
       RankedSequence.Keys keys =
           new RankedSequence.Keys(
-              RankedRun.ranks(query, values, type, scratch), values.rows(), identify);
+              RankedRun.ranks(query, values, type, scratch),
+              values.column(0).nulls(),
+              values.rows(),
+              identify);
       Stretches stretches = subtracts ? null : Stretches.of(query, sets, size, scratch);
-      query
-          .counters()
-          .note(stretches == null ? "wavelet matrix" : "wavelet matrix of each stretch");
       if (stretches == null) {
-        lookUp(
-            wanted,
-            new RankedSequence(query, keys, sequence, 0, size, subtracts, scratch),
-            scratch);
+        lookUp(wanted, keys, scratch);
       } else {
         lookUp(wanted, keys, stretches, scratch);
       }
@@ -136,64 +134,49 @@ public final class RangeSelection {
         () -> new RangeVisitor(query, runs.get(), sequence, sets, sizes, wanted, scratch)::visit);
   }
 
-  private void lookUp(List<Selections> wanted, RankedSequence ranked, Reservation scratch) {
+  private void lookUp(List<Selections> wanted, RankedSequence.Keys keys, Reservation scratch) {
+    query.counters().note("wavelet matrix");
+    RankedSequence ranked =
+        new RankedSequence(query, keys, sequence, 0, size, sets.shape(), scratch);
     int[] all = RadixSort.identity(query, sets.count(), scratch);
-    int most = mostRanges();
     share(
         sets.count(),
         sets.ranges(),
         () -> {
-          Descent batch = new Descent(most, scratch);
-          return (from, to) ->
-              wanted.forEach(each -> ranked.select(query, sets, all, from, to, each, batch));
+          Descent descent = new Descent(query, sets, sizes, wanted, scratch);
+          return (from, to) -> descent.select(ranked, all, from, to);
         });
   }
 
   private void lookUp(
       List<Selections> wanted, RankedSequence.Keys keys, Stretches stretches, Reservation scratch) {
-    Query serial = query.serial();
-    int most = mostRanges();
+    query.counters().note("wavelet matrix of each stretch");
     share(
         stretches.count(),
         size,
         () -> {
-          Descent batch = new Descent(most, scratch);
-          return (from, to) -> {
-            for (int i = from; i < to; i++) {
-              if (stretches.lows()[i] < stretches.highs()[i]) {
-                try (Reservation own = scratch.child()) {
-                  RankedSequence ranked =
-                      new RankedSequence(
-                          serial,
-                          keys,
-                          sequence,
-                          stretches.lows()[i],
-                          stretches.highs()[i],
-                          false,
-                          own);
-                  for (Selections each : wanted) {
-                    ranked.select(
-                        serial,
-                        sets,
-                        stretches.sets(),
-                        stretches.firsts()[i],
-                        stretches.firsts()[i + 1],
-                        each,
-                        batch);
-                  }
-                }
-              }
-            }
-          };
+          Descent descent = new Descent(query, sets, sizes, wanted, scratch);
+          return (from, to) ->
+              IntStream.range(from, to).forEach(i -> lookUp(descent, keys, stretches, i, scratch));
         });
   }
 
-  private int mostRanges() {
-    int most = 0;
-    for (int set = 0; set < sets.count(); set++) {
-      most = Math.max(most, sets.first(set + 1) - sets.first(set));
+  private void lookUp(
+      Descent descent,
+      RankedSequence.Keys keys,
+      Stretches stretches,
+      int stretch,
+      Reservation parent) {
+    int low = stretches.lows()[stretch];
+    int high = stretches.highs()[stretch];
+    if (low < high) {
+      try (Reservation own = parent.child()) {
+        RankedSequence ranked =
+            new RankedSequence(query.serial(), keys, sequence, low, high, sets.shape(), own);
+        descent.select(
+            ranked, stretches.sets(), stretches.firsts()[stretch], stretches.firsts()[stretch + 1]);
+      }
     }
-    return most;
   }
 
   /** Shares items among threads that each make one task, in morsels of the work on all of them. */

@@ -12,7 +12,16 @@ import org.jspecify.annotations.Nullable;
  * @param firsts each set's first range, and then the number of ranges; null if each set has one
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-public record RangeSets(int count, int @Nullable [] firsts, int[] starts, int[] ends) {
+public record RangeSets(int count, int @Nullable [] firsts, int[] starts, int[] ends, Shape shape) {
+  /**
+   * What may be the case.
+   *
+   * @param subtracts that a range takes elements away
+   * @param repeats that a set holds a row more than once
+   * @param mostRanges that a set has so many ranges
+   */
+  public record Shape(boolean subtracts, boolean repeats, int mostRanges) {}
+
   int first(int set) {
     return firsts == null ? set : firsts[set];
   }
@@ -22,6 +31,9 @@ public record RangeSets(int count, int @Nullable [] firsts, int[] starts, int[] 
   }
 
   long size(int set) {
+    if (firsts == null) {
+      return (long) ends[set] - starts[set];
+    }
     long size = 0;
     for (int range = first(set), end = first(set + 1); range < end; range++) {
       size += ends[range] - starts[range];
@@ -29,33 +41,29 @@ public record RangeSets(int count, int @Nullable [] firsts, int[] starts, int[] 
     return size;
   }
 
-  /** Whether any range takes elements away. */
-  boolean subtracts() {
-    for (int range = 0; firsts != null && range < ranges(); range++) {
-      if (ends[range] < starts[range]) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  /** The least bound of the ranges of a set that are not empty, or else the greatest integer. */
+  /** The first position that a set adds, or else the greatest integer. */
   int low(int set) {
+    if (firsts == null) {
+      return starts[set] < ends[set] ? starts[set] : Integer.MAX_VALUE;
+    }
     int low = Integer.MAX_VALUE;
     for (int range = first(set), end = first(set + 1); range < end; range++) {
-      if (starts[range] != ends[range]) {
-        low = Math.min(low, Math.min(starts[range], ends[range]));
+      if (starts[range] < ends[range]) {
+        low = Math.min(low, starts[range]);
       }
     }
     return low;
   }
 
-  /** The greatest such bound, or 0. */
+  /** The end of the positions that a set adds, or else 0. */
   int high(int set) {
+    if (firsts == null) {
+      return starts[set] < ends[set] ? ends[set] : 0;
+    }
     int high = 0;
     for (int range = first(set), end = first(set + 1); range < end; range++) {
-      if (starts[range] != ends[range]) {
-        high = Math.max(high, Math.max(starts[range], ends[range]));
+      if (starts[range] < ends[range]) {
+        high = Math.max(high, ends[range]);
       }
     }
     return high;
@@ -73,6 +81,6 @@ public record RangeSets(int count, int @Nullable [] firsts, int[] starts, int[] 
             newEnds[range] = before[ends[range]];
           }
         });
-    return new RangeSets(count, firsts, newStarts, newEnds);
+    return new RangeSets(count, firsts, newStarts, newEnds, shape);
   }
 }

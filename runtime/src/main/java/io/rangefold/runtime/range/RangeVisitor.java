@@ -1,11 +1,16 @@
 package io.rangefold.runtime.range;
 
 import io.rangefold.runtime.aggregate.RankedRun;
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import java.util.List;
 
-/** One thread's selections from {@link RangeSets} that only add, in O(size) for each set. */
+/**
+ * One thread's selections from {@link RangeSets} that only add, in O(size) for each set. The rows
+ * of a batch of sets are fetched together, so that their cache misses overlap.
+ */
 final class RangeVisitor {
   private final Query query;
   private final RankedRun run;
@@ -14,7 +19,7 @@ final class RangeVisitor {
   private final long[] sizes;
   private final Selections[] wanted;
   private final Reservation memory;
-  private int[] listed = {};
+  private int[] rows = {};
 
   RangeVisitor(
       Query query,
@@ -34,42 +39,55 @@ final class RangeVisitor {
   }
 
   void visit(int from, int to) {
-    long touched = 0;
-    for (int set = from; set < to; set++) {
-      int first = sets.first(set);
-      if (sets.first(set + 1) == first + 1) {
-        select(set, sequence, sets.starts()[first], sets.ends()[first]);
-      } else {
-        int size = list(set);
-        select(set, listed, 0, size);
+    for (int first = from, end = from; first < to; first = end) {
+      query.checkCancelled();
+      int count = 0;
+      while (end < to && count < Batch.MAX_ROWS) {
+        count = Math.toIntExact(count + sizes[end++]);
       }
-      touched += sizes[set];
+      if (rows.length < count) {
+        memory.free(rows);
+        rows = memory.ints(Math.max(count, 2 * Batch.MAX_ROWS + rows.length));
+      }
+      listPositions(sets.first(first), sets.first(end));
+      RowLists.gather(sequence, rows, 0, count, rows);
+      run.prefetch(rows, Math.min(count, 2 * Batch.MAX_ROWS));
+      select(first, end);
+      query.counters().touch(count);
     }
-    query.counters().touch(touched);
   }
 
-  private int list(int set) {
-    int size = Math.toIntExact(sizes[set]);
-    if (listed.length < size) {
-      memory.free(listed);
-      listed = memory.ints(Math.max(size, listed.length + listed.length / 2));
+  private void listPositions(int from, int to) {
+    int next = 0;
+    for (int range = from; range < to; range++) {
+      for (int position = sets.starts()[range], end = sets.ends()[range];
+          position < end;
+          position++) {
+        rows[next++] = position;
+      }
     }
-    for (int range = sets.first(set), next = 0; range < sets.first(set + 1); range++) {
-      int width = sets.ends()[range] - sets.starts()[range];
-      System.arraycopy(sequence, sets.starts()[range], listed, next, width);
-      next += width;
-    }
-    return size;
   }
 
-  private void select(int set, int[] rows, int from, int to) {
-    run.load(rows, from, to);
+  private void select(int from, int to) {
+    for (int set = from, start = 0; set < to; start += (int) sizes[set++]) {
+      if (sizes[set] > 1) {
+        select(set, start, (int) sizes[set]);
+      } else if (sizes[set] == 1) {
+        for (Selections each : wanted) {
+          each.rows()[set] = each.indexes()[set] == 0 ? rows[start] : -1;
+        }
+      }
+    }
+  }
+
+  private void select(int set, int start, int size) {
+    run.load(rows, start, start + size);
     int selected = -2;
     for (Selections each : wanted) {
-      if (each.indexes()[set] >= 0 && each.indexes()[set] < sizes[set]) {
+      if (each.indexes()[set] >= 0 && each.indexes()[set] < size) {
         int index = (int) each.indexes()[set];
         boolean follows = index == selected + 1;
-        each.rows()[set] = run.rowOf(follows ? run.next(selected) : run.select(index), rows, from);
+        each.rows()[set] = run.rowOf(follows ? run.next(selected) : run.select(index), rows, start);
         selected = follows ? selected : index;
       }
     }

@@ -5,15 +5,18 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.MinMax;
 import io.rangefold.runtime.sort.RadixSort;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A stretch of a sequence of rows, whose keys are ranked and put in a {@link WaveletMatrix}. It
- * gives the row at any index of any set of ranges within the stretch, in order of the keys.
+ * A stretch of a sequence of rows, whose keys are ranked and put in a {@link WaveletMatrix}. A
+ * {@link Descent} finds in it the row at any index of any set of ranges within the stretch.
  */
 final class RankedSequence {
-  private final int origin;
-  private final int[] rowOfCode;
-  private final WaveletMatrix matrix;
+  /** The position in the sequence with which the matrix begins. */
+  final int origin;
+
+  final int[] rowOfCode;
+  final WaveletMatrix matrix;
 
   /**
    * What rows are ordered by.
@@ -21,12 +24,12 @@ final class RankedSequence {
    * @param identify whether rows with equal keys have the very same value, unlike 0.0 and -0.0
    */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  record Keys(long[] of, int rows, boolean identify) {}
+  record Keys(long[] of, boolean @Nullable [] nulls, int rows, boolean identify) {}
 
   /**
    * Builds the structure over the rows {@code sequence[from, to)}.
    *
-   * @param cancels whether a row may be added at one position and taken away at another
+   * @param shape what is known of the sets that will be asked
    */
   RankedSequence(
       Query query,
@@ -34,18 +37,22 @@ final class RankedSequence {
       int[] sequence,
       int from,
       int to,
-      boolean cancels,
+      RangeSets.Shape shape,
       Reservation memory) {
     origin = from;
     int size = to - from;
     try (Reservation scratch = memory.child()) {
       // Ranking the rows and not the positions gives a row the same code wherever it occurs.
-      boolean repeats = cancels || size > keys.rows;
+      boolean repeats = shape.subtracts() || size > keys.rows;
       int count = repeats ? keys.rows : size;
       long[] own = repeats ? keys.of : gather(query, keys.of, sequence, from, size, scratch);
       int[] ranks = scratch.ints(count);
       rowOfCode = memory.zeroedInts(count);
-      int codes = rank(query, own, count, keys.identify, ranks, scratch);
+      MinMax narrow = keys.identify ? narrowRange(query, own, count) : null;
+      int codes =
+          narrow != null
+              ? offset(own, repeats ? keys.nulls : null, count, narrow, ranks)
+              : rank(query, own, count, ranks, scratch);
       int[] coded = repeats ? scratch.ints(size) : ranks;
       query.parallelRanges(
           repeats ? size : codes,
@@ -58,7 +65,14 @@ final class RankedSequence {
               }
             }
           });
-      matrix = new WaveletMatrix(query, coded, size, MinMax.bitsOf(codes - 1), memory);
+      matrix =
+          new WaveletMatrix(
+              query,
+              coded,
+              size,
+              MinMax.bitsOf(codes - 1),
+              narrow == null && !shape.repeats(),
+              memory);
     }
   }
 
@@ -71,20 +85,32 @@ final class RankedSequence {
     return gathered;
   }
 
+  /** The range of the keys, if it has no more values than there are keys. */
+  private static @Nullable MinMax narrowRange(Query query, long[] keys, int count) {
+    MinMax range = MinMax.of(query, keys, 0, count);
+    return Long.compareUnsigned(range.max() - range.min(), count) < 0 ? range : null;
+  }
+
   /**
-   * Gives each key a code in the keys' order, and each code a key's place in {@link #rowOfCode}.
-   * Returns the number of codes. Keys of a narrow range need no sort.
+   * As {@link #rank}, but with no sort, and equal keys share a code. A NULL, whose key is 0, must
+   * not stand for it.
    */
-  private int rank(
-      Query query, long[] keys, int count, boolean identify, int[] codes, Reservation parent) {
-    MinMax range = identify ? MinMax.of(query, keys, 0, count) : null;
-    if (range != null && Long.compareUnsigned(range.max() - range.min(), count) < 0) {
-      for (int i = 0; i < count; i++) {
-        codes[i] = (int) (keys[i] - range.min());
+  private int offset(
+      long[] keys, boolean @Nullable [] nulls, int count, MinMax range, int[] codes) {
+    for (int i = 0; i < count; i++) {
+      codes[i] = (int) (keys[i] - range.min());
+      if (nulls == null || !nulls[i]) {
         rowOfCode[codes[i]] = i;
       }
-      return (int) (range.max() - range.min()) + 1;
     }
+    return (int) (range.max() - range.min()) + 1;
+  }
+
+  /**
+   * Gives each key a code in the keys' order, and each code its key's place in {@link #rowOfCode}.
+   * Returns the number of codes.
+   */
+  private int rank(Query query, long[] keys, int count, int[] codes, Reservation parent) {
     try (Reservation scratch = parent.child()) {
       int[] order = RadixSort.sort(query, keys, count, scratch).order();
       query.parallelRanges(
@@ -97,42 +123,5 @@ final class RankedSequence {
           });
     }
     return count;
-  }
-
-  /**
-   * Writes, for each of the sets {@code listed[from, to)} that has the wanted index, a row with the
-   * key at that index. Threads may select at once.
-   */
-  void select(
-      Query query,
-      RangeSets sets,
-      int[] listed,
-      int from,
-      int to,
-      Selections wanted,
-      Descent batch) {
-    for (int i = from; i < to; i++) {
-      long index = wanted.indexes()[listed[i]];
-      if (index >= 0
-          && index < sets.size(listed[i])
-          && !batch.add(sets, listed[i], index, origin)) {
-        finish(query, batch, wanted.rows());
-      }
-    }
-    finish(query, batch, wanted.rows());
-  }
-
-  private void finish(Query query, Descent batch, int[] rows) {
-    query.checkCancelled();
-    if (batch.ranges == batch.count) {
-      matrix.selectInRanges(batch);
-    } else {
-      matrix.selectInSets(query, batch);
-    }
-    for (int i = 0; i < batch.count; i++) {
-      rows[batch.sets[i]] = rowOfCode[batch.codes[i]];
-    }
-    query.counters().touch((long) batch.ranges * matrix.bits());
-    batch.clear();
   }
 }

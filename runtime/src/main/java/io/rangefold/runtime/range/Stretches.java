@@ -2,6 +2,7 @@ package io.rangefold.runtime.range;
 
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.relation.MinMax;
 import io.rangefold.runtime.relation.RadixPartitioner;
 import io.rangefold.runtime.tuning.Threshold;
 import org.jspecify.annotations.Nullable;
@@ -30,15 +31,17 @@ record Stretches(int count, int[] sets, int[] firsts, int[] lows, int[] highs) {
     long wanted =
         Math.max(
             query.threshold(Threshold.RANKED_STRETCH_ROWS), SETS_PER_LENGTH * reach / sets.count());
-    int shift = Long.SIZE - Long.numberOfLeadingZeros(Math.max(wanted - 1, size / MAX_COUNT));
-    int count = (int) ((long) size >>> shift) + 1;
+    // The last quarter of a power of two is left for the sets that reach into the next stretch.
+    long power = 1L << MinMax.bitsOf(Math.max(wanted - 1, size / MAX_COUNT));
+    int length = (int) Math.min(size, power - power / SETS_PER_LENGTH);
+    int count = size / length + 1;
     if (count <= 2 * query.threads()) {
       return null;
     }
     RadixPartitioner.Buckets buckets =
         (from, to, target) -> {
           for (int set = from; set < to; set++) {
-            target[set] = Math.min(sets.low(set), size) >>> shift;
+            target[set] = Math.min(sets.low(set), size) / length;
           }
         };
     RadixPartitioner scatter = new RadixPartitioner(query, sets.count(), count, buckets, memory);

@@ -2,6 +2,7 @@ package io.rangefold.runtime.range;
 
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A sequence of n codes of b bits, which finds the k-th least code of any range in O(b). It takes
@@ -15,27 +16,56 @@ final class WaveletMatrix {
   private static final int BLOCK_BITS = 5;
   private static final int BLOCK = 1 << BLOCK_BITS;
 
+  private static final int LEAF_BITS = 6;
+
   private final int size;
 
   /** A block has 32 bits in its low half, and the number of ones before them in its high half. */
   private final long[][] levels;
 
-  /** Builds the matrix of {@code codes[0, size)}, and overwrites them. */
-  WaveletMatrix(Query query, int[] codes, int size, int bits, Reservation memory) {
+  private final long @Nullable [] leaves;
+
+  /**
+   * Builds the matrix of {@code codes[0, size)}, and overwrites them.
+   *
+   * @param distinct whether no set will hold a code twice, which lets {@link #leaves} take the
+   *     place of six levels
+   */
+  WaveletMatrix(
+      Query query, int[] codes, int size, int bits, boolean distinct, Reservation memory) {
     this.size = size;
-    levels = new long[bits][];
+    levels = new long[distinct ? Math.max(0, bits - LEAF_BITS) : bits][];
     int[] spare = memory.ints(size);
-    for (int level = 0; level < bits; level++) {
+    for (int level = 0; level < levels.length; level++) {
       boolean even = level % 2 == 0;
       levels[level] = memory.longs((size >>> BLOCK_BITS) + 1);
       build(query, levels[level], even ? codes : spare, bits - 1 - level, even ? spare : codes);
     }
+    leaves =
+        distinct
+            ? accumulate(levels.length % 2 == 0 ? codes : spare, memory.longs(size + 1))
+            : null;
     memory.free(spare);
-    query.counters().touch((long) size * bits);
+    query.counters().touch((long) size * levels.length);
   }
 
-  int bits() {
-    return levels.length;
+  /**
+   * For each position below the last level, the XOR of a bit for each code before it, or null if
+   * the levels reach the codes' last bit. A range there has at most 64 codes, which differ in their
+   * last six bits, so the words at its ends give them all.
+   */
+  long @Nullable [] leaves() {
+    return leaves;
+  }
+
+  private long[] accumulate(int[] codes, long[] words) {
+    long word = 0;
+    for (int i = 0; i < size; i++) {
+      words[i] = word;
+      word ^= 1L << codes[i];
+    }
+    words[size] = word;
+    return words;
   }
 
   private void build(Query query, long[] blocks, int[] codes, int bit, int[] next) {
@@ -84,16 +114,20 @@ final class WaveletMatrix {
     return (int) (block >>> BLOCK) + Integer.bitCount((int) block & ~(-1 << position));
   }
 
-  /**
-   * Makes a batch of selections, of one range each. They take each level together, so that none
-   * waits for another's load.
-   */
-  void selectInRanges(Descent batch) {
+  /** A batch of selections takes each level together, so that none waits for another's load. */
+  void descend(Query query, Descent batch) {
+    query.checkCancelled();
     for (long[] blocks : levels) {
-      descend(blocks, batch.starts, batch.ends, batch.indexes, batch.codes, batch.count);
+      if (batch.ranges == batch.count) {
+        descend(blocks, batch.starts, batch.ends, batch.indexes, batch.codes, batch.count);
+      } else {
+        descendSets(blocks, batch);
+      }
     }
+    query.counters().touch(batch.ranges * (levels.length + 1L));
   }
 
+  /** For selections of one range each. */
   private void descend(
       long[] blocks, int[] starts, int[] ends, long[] indexes, int[] codes, int count) {
     int zeros = zeros(blocks);
@@ -111,14 +145,7 @@ final class WaveletMatrix {
     }
   }
 
-  /** The same for selections among several {@linkplain RangeSets signed ranges} each. */
-  void selectInSets(Query query, Descent batch) {
-    for (long[] blocks : levels) {
-      query.checkCancelled();
-      descendSets(blocks, batch);
-    }
-  }
-
+  /** For selections among several {@linkplain RangeSets signed ranges} each. */
   private void descendSets(long[] blocks, Descent batch) {
     int zeros = zeros(blocks);
     int[] starts = batch.starts;

@@ -25,4 +25,14 @@ public final class Masks {
   public static long choose(long mask, long ifSet, long ifClear) {
     return ifClear ^ ((ifSet ^ ifClear) & mask);
   }
+
+  /** The set bit that has so many below it. */
+  public static int select(long word, int count) {
+    int position = 0;
+    for (int step = Long.SIZE / 2; step > 0; step >>>= 1) {
+      int below = Long.bitCount(word & ~(-1L << (position + step)));
+      position += step & ~((count - below) >> 31);
+    }
+    return position;
+  }
 }

@@ -47,8 +47,9 @@ final class FrameQuantiles {
   }
 
   private static RangeSets sets(List<Bounds> parts, int frames, Reservation memory) {
+    RangeSets.Shape shape = new RangeSets.Shape(false, false, parts.size());
     if (parts.size() == 1) {
-      return new RangeSets(frames, null, parts.get(0).starts, parts.get(0).ends);
+      return new RangeSets(frames, null, parts.get(0).starts, parts.get(0).ends, shape);
     }
     int ranges = Math.multiplyExact(frames, parts.size());
     int[] starts = memory.ints(ranges);
@@ -60,7 +61,7 @@ final class FrameQuantiles {
         ends[range++] = part.ends[frame];
       }
     }
-    return new RangeSets(frames, firsts, starts, ends);
+    return new RangeSets(frames, firsts, starts, ends, shape);
   }
 
   /** Each frame's fraction is that of its first row. */

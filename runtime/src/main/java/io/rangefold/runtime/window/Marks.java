@@ -4,6 +4,7 @@ import io.rangefold.runtime.column.LittleEndian;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.tuning.Threshold;
+import io.rangefold.runtime.type.Masks;
 import java.util.Arrays;
 
 /** A set of positions as a bitmap, which counts its members in O(1) and finds one in O(log n). */
@@ -105,7 +106,7 @@ final class Marks {
     if (count < before[word] || count >= before[word + 1]) {
       word = wordHolding(count);
     }
-    return (word << WORD_SHIFT) + select(bits[word], count - before[word]);
+    return (word << WORD_SHIFT) + Masks.select(bits[word], count - before[word]);
   }
 
   /** Writes for each position the last mark at or before it. Position 0 must be marked. */
@@ -150,15 +151,5 @@ final class Marks {
       }
     }
     return low;
-  }
-
-  /** The set bit that has so many below it. */
-  static int select(long word, int count) {
-    int position = 0;
-    for (int step = Long.SIZE / 2; step > 0; step >>>= 1) {
-      int below = Long.bitCount(word & ~(-1L << (position + step)));
-      position += step & ~((count - below) >> 31);
-    }
-    return position;
   }
 }
