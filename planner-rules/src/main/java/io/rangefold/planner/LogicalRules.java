@@ -52,7 +52,7 @@ public final class LogicalRules {
     Plan plan = Plans.rewriteAll(imported.plan(), new SharedAggregates(planning)::apply);
     plan = tidy.apply(plan);
     if (ranges) {
-      plan = Plans.rewriteAll(plan, new ExtremeSubqueries(planning)::apply);
+      plan = Pruning.apply(Plans.rewriteAll(plan, new ExtremeSubqueries(planning)::apply), results);
     }
     plan = tidy.apply(Plans.rewriteAll(plan, new Unnesting(planning, ranges)::apply));
     if (ranges) {

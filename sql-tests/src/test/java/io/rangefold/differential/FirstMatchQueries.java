@@ -45,6 +45,10 @@ final class FirstMatchQueries {
     String operator = (descending != dice.oneIn(6) ? "<" : ">") + dice.pick("", "=");
     conditions.add("#." + bounded + " " + operator + " a." + bounded);
     conditions.addAll(dice.several(0, dice.below(3), () -> dice.pick(FURTHER)));
+    if (dice.oneIn(4) && List.of("k", "y", "m", "x", "d").contains(key)) {
+      conditions.add(
+          "#.%s %s a.%1$s %s 6".formatted(key, descending ? ">" : "<", descending ? "-" : "+"));
+    }
   }
 
   String query() {
@@ -90,8 +94,8 @@ final class FirstMatchQueries {
     List<String> own = new ArrayList<>(conditions);
     if (dice.oneIn(5)) {
       own.add(dice.pick(FURTHER));
-    } else if (dice.oneIn(5) && own.size() > 1) {
-      own.remove(dice.below(own.size()));
+    } else if (dice.oneIn(3) && own.size() > 1) {
+      own.remove(dice.oneIn(2) ? own.size() - 1 : dice.below(own.size()));
     }
     String text = String.join(" AND ", own).replace("#", "x");
     return dice.oneIn(2)
@@ -166,7 +170,7 @@ final class FirstMatchQueries {
             "n = 1 OR n > 3");
     return dice.oneIn(2)
         ? select + " QUALIFY " + limit
-        : "SELECT * FROM (" + select + ") q WHERE " + limit;
+        : "SELECT * " + dice.pick("", "EXCLUDE (n) ") + "FROM (" + select + ") q WHERE " + limit;
   }
 
   private String lateral() {
@@ -226,9 +230,25 @@ final class FirstMatchQueries {
   private String comparedWithExtreme() {
     String test =
         "b.%s %s (SELECT %s FROM b x WHERE %s)"
-            .formatted(key, dice.oneIn(5) ? dice.pick(">=", "<=") : "=", extreme("x"), onTwin());
+            .formatted(
+                key, dice.oneIn(5) ? dice.pick(">=", "<=", "IN") : "=", extreme("x"), onTwin());
     String some = dice.oneIn(2) ? on("b") : conditions.get(0).replace("#", "b");
-    if (dice.oneIn(2)) {
+    if (dice.oneIn(5)) {
+      return "SELECT a.id, m, b.id FROM a CROSS JOIN LATERAL (SELECT %s AS m FROM b x WHERE %s) l %s b ON %s AND b.%s = m"
+          .formatted(
+              extreme("x"),
+              onTwin().replace("= b.", "= a."),
+              dice.pick("JOIN", "LEFT JOIN"),
+              some,
+              key)
+          .transform(sql -> key.equals("odd") ? sql.replace("a.id, m,", "a.id,") : sql);
+    } else if (dice.oneIn(5)) {
+      return "SELECT a.id, l.id FROM a, LATERAL (SELECT b.id FROM b WHERE "
+          + some
+          + " AND "
+          + test
+          + ") l";
+    } else if (dice.oneIn(2)) {
       return "SELECT a.id, b.id FROM a "
           + dice.pick("JOIN", "LEFT JOIN")
           + " b ON "
@@ -261,6 +281,11 @@ final class FirstMatchQueries {
             "SELECT * FROM %s n JOIN %s q USING (p, t) WHERE q.id > 3".formatted(groups, base),
             "SELECT * FROM %s q WHERE t = (SELECT %s(t) FROM %1$s x WHERE x.p = q.p)"
                 .formatted(base, extreme),
+            "SELECT * FROM %s n LEFT JOIN %s q USING (p, t)".formatted(groups, base),
+            "SELECT q.* FROM c LEFT JOIN %s n ON n.p = c.id JOIN %s q ON q.p %s n.p AND q.t = n.t"
+                .formatted(groups, base, same),
+            "SELECT * FROM %s q WHERE %s AND NOT EXISTS (SELECT 1 FROM %1$s x WHERE x.p %s q.p AND x.t %s q.t)"
+                .formatted(base, dice.pick("TRUE", "q.id > 3"), same, dice.pick("<", ">", ">=")),
             "SELECT * FROM %s q QUALIFY t %s %s(t) OVER (PARTITION BY p)"
                 .formatted(base, same, extreme));
   }

@@ -49,6 +49,9 @@ class OperatorMethodsTest {
           groupings in turn; SELECT SUM(id) FROM t GROUP BY CUBE (k % 2, k % 3, k % 4, k % 5, s)
           top-N; SELECT id FROM t ORDER BY sparse LIMIT 5
           radix sort; SELECT id FROM t ORDER BY sparse
+          unique key; SELECT k FROM t QUALIFY RANK() OVER (PARTITION BY id ORDER BY sparse) = 1
+          unique key; SELECT a.k FROM t a JOIN t b ON b.id < a.id QUALIFY ROW_NUMBER() OVER (PARTITION BY a.id ORDER BY b.k) <= 2
+          unique key; SELECT a.k FROM t a JOIN t b ON b.id < a.id QUALIFY b.sparse = MAX(b.sparse) OVER (PARTITION BY a.id) AND a.id < 99
           rank filter; SELECT id FROM t QUALIFY RANK() OVER (PARTITION BY k ORDER BY sparse) = 1
           hashed partition keys; SELECT RANK() OVER (PARTITION BY s || id ORDER BY k) FROM t
           wavelet matrix; SELECT MEDIAN(k) OVER (ORDER BY id ROWS 50 PRECEDING) FROM t

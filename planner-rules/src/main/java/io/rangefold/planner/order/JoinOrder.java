@@ -4,6 +4,7 @@ import io.rangefold.planner.estimate.Estimator;
 import io.rangefold.planner.order.JoinGraph.Condition;
 import io.rangefold.planner.order.JoinGraph.Relation;
 import io.rangefold.planner.order.JoinTrees.Tree;
+import io.rangefold.planner.plan.Aggregate;
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Filter;
 import io.rangefold.planner.plan.Join;
@@ -11,6 +12,7 @@ import io.rangefold.planner.plan.Plan;
 import io.rangefold.planner.plan.Planning;
 import io.rangefold.planner.plan.Risk;
 import io.rangefold.planner.plan.UnlessFails;
+import io.rangefold.planner.plan.Window;
 import io.rangefold.planner.rewrite.FilterPushdown;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -64,7 +66,11 @@ public final class JoinOrder {
   }
 
   private Plan order(Plan plan, @Nullable AggregatedPairs above) {
-    if (!JoinGraph.isJoinTree(plan)) {
+    if (plan instanceof Window window && window.ranksUnsortedRows()) {
+      // A top-k join needs a partition's keys on one side, as a fold needs those of a group.
+      Plan groups = order(new Aggregate(window.input(), window.partitionKeys(), Map.of()));
+      return new Window(groups.inputs().get(0), window.calls());
+    } else if (!JoinGraph.isJoinTree(plan)) {
       return plan.mapInputs(this::order);
     }
     JoinGraph graph = new JoinGraph(plan);

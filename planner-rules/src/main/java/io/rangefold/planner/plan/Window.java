@@ -19,6 +19,12 @@ public record Window(Plan input, Map<Integer, RexOver> calls) implements Plan {
     return Expressions.columns(calls.values().iterator().next().getWindow().partitionKeys);
   }
 
+  /** Whether every call is a rank, whose ties no ORDER BY beneath it breaks. */
+  public boolean ranksUnsortedRows() {
+    return calls.values().stream().allMatch(call -> call.isA(Ranks.FUNCTIONS))
+        && Sort.orderOf(input).isEmpty();
+  }
+
   /** Whether every call is an aggregate of all the rows of a partition. */
   public boolean coversPartitions() {
     return calls.values().stream().allMatch(Window::coversPartition);

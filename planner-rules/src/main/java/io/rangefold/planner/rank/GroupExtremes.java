@@ -13,20 +13,18 @@ import io.rangefold.planner.plan.Filter;
 import io.rangefold.planner.plan.Join;
 import io.rangefold.planner.plan.Plan;
 import io.rangefold.planner.plan.Planning;
-import io.rangefold.planner.plan.Ranks;
-import io.rangefold.planner.plan.Reuse;
+import io.rangefold.planner.plan.Plans;
 import io.rangefold.planner.plan.SameRows;
 import io.rangefold.planner.plan.Window;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -43,15 +41,14 @@ import org.jspecify.annotations.Nullable;
  *   Window(m = MAX(x) by k)(pairs)           =>    the same, but k may be NULL
  * </pre>
  *
- * Other rows are left as they are, since grouping is quicker than ranking.
+ * If the join needs more of the aggregate than that, both stay, and only the pairs that it reads
+ * are ranked. Rows that are no pairs are left as they are, since grouping is quicker than ranking.
  */
 public final class GroupExtremes {
   private final Planning planning;
-  private final RankedPairs rankedPairs;
 
   public GroupExtremes(Planning planning) {
     this.planning = planning;
-    this.rankedPairs = new RankedPairs(planning);
   }
 
   public Plan apply(Plan plan) {
@@ -60,11 +57,8 @@ public final class GroupExtremes {
     Plan ranked = null;
     if (rewritten instanceof Filter filter && filter.input() instanceof Window window) {
       ranked = comparedWithWindow(window, filter.conditions());
-    } else if (rewritten instanceof Join join && join.type() == JoinRelType.SEMI) {
-      ranked = joinedBack(join.left(), join.right(), join.conditions());
-    } else if (rewritten instanceof Join join && join.type() == JoinRelType.INNER) {
-      ranked = joinedBack(join.left(), join.right(), join.conditions());
-      ranked = ranked != null ? ranked : joinedBack(join.right(), join.left(), join.conditions());
+    } else if (rewritten instanceof Join join) {
+      ranked = ofJoin(join);
     }
     return ranked == null ? rewritten : ranked;
   }
@@ -73,85 +67,123 @@ public final class GroupExtremes {
     if (window.calls().size() != 1 || !window.coversPartitions()) {
       return null;
     }
-    int extreme = window.defines().nth(0);
     RexOver call = window.calls().values().iterator().next();
     TopK top = Extremes.rowsAt(call.getOperator(), call.getOperands());
-    return top == null
-        ? null
-        : ranked(
-            window.input(),
-            window.partitionKeys(),
-            top,
-            Map.of(extreme, top.values().get(0)),
-            conditions);
+    if (top == null) {
+      return null;
+    }
+    ExtremeRows rows = new ExtremeRows(window.input(), window.partitionKeys(), top);
+    return replacing(new Groups(rows, Map.of(window.defines().nth(0), rows.value())), conditions);
   }
 
-  private @Nullable Plan joinedBack(Plan rows, Plan groups, List<RexNode> conditions) {
-    if (!(groups instanceof Aggregate aggregate)
-        || aggregate.sets().size() != 1
-        || aggregate.isGlobal()
-        || aggregate.calls().size() != 1) {
-      return null;
-    }
-    Map<Integer, RexNode> twins = SameRows.twins(rows, aggregate.input(), planning);
-    if (twins == null) {
-      return rows instanceof Filter filter
-          ? joinedBack(filter.input(), groups, Expressions.concat(filter.conditions(), conditions))
-          : null;
-    }
-    TopK own = Extremes.rowsAt(aggregate.calls().values().iterator().next(), planning);
-    if (own == null || !twins.keySet().containsAll(aggregate.uses().asSet())) {
-      return null;
-    }
-    TopK top = own.mapValues(value -> Expressions.replace(value, twins));
-    Map<Integer, RexNode> values = new HashMap<>(twins);
-    values.keySet().retainAll(aggregate.keys().asSet());
-    ImmutableBitSet keys = Expressions.columns(List.copyOf(values.values()));
-    values.put(aggregate.defines().nth(0), top.values().get(0));
-    return ranked(rows, keys, top, values, conditions);
+  private @Nullable Plan ofJoin(Join join) {
+    return switch (join.type()) {
+      case ANTI -> new UnbeatenPairs(planning).of(join.left(), join.right(), join.conditions());
+      case SEMI -> joinedBack(join, join.left(), join.right());
+      case LEFT -> joinedBack(join, join.right(), join.left());
+      case INNER -> {
+        Plan ranked = joinedBack(join, join.left(), join.right());
+        yield ranked != null ? ranked : joinedBack(join, join.right(), join.left());
+      }
+      default -> null;
+    };
   }
 
   /**
-   * The rows at the extreme of each group that meet the conditions. Returns null unless those say
-   * that each of a group's columns equals its value in the row.
+   * Some groups, by way of the rows at their extremes.
+   *
+   * @param values for each key of a group and for its extreme, the same value in those rows
    */
-  private @Nullable Plan ranked(
-      Plan rows,
-      ImmutableBitSet keys,
-      TopK top,
-      Map<Integer, RexNode> values,
-      List<RexNode> conditions) {
+  private record Groups(ExtremeRows rows, Map<Integer, RexNode> values) {}
+
+  /** One input of a join has the rows, and the other perhaps their groups. */
+  private @Nullable Plan joinedBack(Join join, Plan input, Plan other) {
+    List<Aggregate> aggregates = new ArrayList<>();
+    Plans.forEach(
+        other,
+        operator -> {
+          if (operator instanceof Aggregate aggregate
+              && join.uses().intersects(aggregate.defines())) {
+            aggregates.add(aggregate);
+          }
+        });
+    for (Aggregate aggregate : aggregates) {
+      for (int call : aggregate.defines().intersect(join.uses())) {
+        Plan rewritten = joinedBack(join, input, aggregate, call);
+        if (rewritten != null) {
+          return rewritten;
+        }
+      }
+    }
+    return null;
+  }
+
+  private @Nullable Plan joinedBack(Join join, Plan input, Aggregate aggregate, int call) {
+    Groups groups = groups(input, aggregate, call);
+    List<RexNode> filters = List.of();
+    if (groups == null && input instanceof Filter filter) {
+      groups = groups(filter.input(), aggregate, call);
+      filters = filter.conditions();
+    }
+    if (groups == null) {
+      return null;
+    } else if (join.type() != JoinRelType.LEFT
+        && aggregate.calls().size() == 1
+        && join.inputs().contains(aggregate)) {
+      return replacing(groups, Expressions.concat(filters, join.conditions()));
+    }
+    List<RexNode> conditions = planning.canonical(join.conditions());
+    boolean atExtremes =
+        groups.values.entrySet().stream()
+            .allMatch(each -> conditions.contains(compare(EQUALS, each)));
+    if (!atExtremes || !groups.rows.arePairs(planning)) {
+      return null;
+    }
+    Plan fewer = groups.rows.ranked(filters, planning);
+    return join.mapInputs(each -> each == input ? fewer : each);
+  }
+
+  /** Returns null unless an aggregate groups the same rows, and its call is a MIN or MAX. */
+  private @Nullable Groups groups(Plan rows, Aggregate aggregate, int call) {
+    TopK own = Extremes.rowsAt(Objects.requireNonNull(aggregate.calls().get(call)), planning);
+    Map<Integer, RexNode> twins = SameRows.twins(rows, aggregate.input(), planning);
+    if (own == null || twins == null || aggregate.sets().size() != 1 || aggregate.isGlobal()) {
+      return null;
+    }
+    ImmutableBitSet read = aggregate.keys().union(Expressions.columns(own.values()));
+    if (!twins.keySet().containsAll(read.asSet())) {
+      return null;
+    }
+    Map<Integer, RexNode> values = new HashMap<>(twins);
+    values.keySet().retainAll(aggregate.keys().asSet());
+    ImmutableBitSet keys = Expressions.columns(List.copyOf(values.values()));
+    ExtremeRows extremes =
+        new ExtremeRows(rows, keys, own.mapValues(value -> Expressions.replace(value, twins)));
+    values.put(call, extremes.value());
+    return new Groups(extremes, values);
+  }
+
+  /**
+   * The rows at the extremes that meet the conditions, with the columns of their groups. Returns
+   * null unless the conditions say that each of those equals its value in the row.
+   */
+  private @Nullable Plan replacing(Groups groups, List<RexNode> conditions) {
     List<RexNode> remaining = new ArrayList<>(planning.canonical(conditions));
-    for (Map.Entry<Integer, RexNode> entry : values.entrySet()) {
-      RexNode column = planning.ref(entry.getKey());
-      RexNode value = entry.getValue();
-      if (remaining.remove(planning.call(EQUALS, column, value))) {
-        remaining.add(0, planning.call(IS_NOT_NULL, value));
-      } else if (!remaining.remove(planning.call(IS_NOT_DISTINCT_FROM, column, value))) {
+    for (Map.Entry<Integer, RexNode> entry : groups.values.entrySet()) {
+      if (remaining.remove(compare(EQUALS, entry))) {
+        remaining.add(0, planning.call(IS_NOT_NULL, entry.getValue()));
+      } else if (!remaining.remove(compare(IS_NOT_DISTINCT_FROM, entry))) {
         return null;
       }
     }
-    if (!arePairs(rows, keys, top)) {
-      return null;
-    }
-    int rank = planning.newColumn("rank", SqlTypeName.BIGINT);
-    Plan window =
-        new Window(
-            rows, Map.of(rank, Ranks.over(SqlStdOperatorTable.RANK, keys, top.order(), planning)));
-    RexNode first =
-        planning.call(EQUALS, planning.ref(rank), planning.rex().makeBigintLiteral(BigDecimal.ONE));
-    return Compute.of(
-        Filter.of(
-            window, Expressions.concat(List.of(first), Expressions.replace(remaining, values))),
-        values);
+    return groups.rows.arePairs(planning)
+        ? Compute.of(
+            groups.rows.ranked(Expressions.replace(remaining, groups.values), planning),
+            groups.values)
+        : null;
   }
 
-  private boolean arePairs(Plan rows, ImmutableBitSet keys, TopK top) {
-    if (!(rows instanceof Reuse reuse)) {
-      return rankedPairs.reduce(rows, keys, top) != null;
-    }
-    Map<Integer, RexNode> sources = new HashMap<>();
-    reuse.sources().forEach((column, source) -> sources.put(column, planning.ref(source)));
-    return arePairs(new Compute(reuse.subplan().plan(), sources), keys, top);
+  private RexNode compare(SqlOperator equality, Map.Entry<Integer, RexNode> value) {
+    return planning.call(equality, planning.ref(value.getKey()), value.getValue());
   }
 }

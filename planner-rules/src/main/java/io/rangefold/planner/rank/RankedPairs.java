@@ -12,10 +12,14 @@ import io.rangefold.planner.plan.FirstMatches;
 import io.rangefold.planner.plan.Join;
 import io.rangefold.planner.plan.Plan;
 import io.rangefold.planner.plan.Planning;
+import io.rangefold.planner.plan.Positional;
+import io.rangefold.planner.plan.Projected;
 import io.rangefold.planner.plan.Ranks;
 import io.rangefold.planner.plan.Risk;
 import io.rangefold.planner.plan.Uniqueness;
 import io.rangefold.planner.plan.Window;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -81,8 +85,25 @@ public final class RankedPairs {
       Join pairs = first.pairs();
       Plan left = belowJoin(pairs, pairs.left(), group.union(first.uses()), top);
       return left == null ? null : first.of(pairs.with(left, pairs.right(), pairs.conditions()));
+    } else if (plan instanceof Positional union && union.isUnionAll()) {
+      return inBranches(union, group, top);
     }
     return null;
+  }
+
+  private @Nullable Plan inBranches(Positional union, ImmutableBitSet group, TopK top) {
+    List<Projected> branches = new ArrayList<>();
+    boolean reduced = false;
+    for (Projected branch : union.branches()) {
+      Map<Integer, RexNode> sources = new HashMap<>();
+      for (int i = 0; i < branch.columns().size(); i++) {
+        sources.put(union.outputs().get(i), planning.ref(branch.columns().get(i)));
+      }
+      Plan fewer = belowCompute(new Compute(branch.plan(), sources), group, top);
+      branches.add(fewer == null ? branch : new Projected(fewer, branch.columns()));
+      reduced |= fewer != null;
+    }
+    return reduced ? new Positional(union.operator(), branches, union.outputs()) : null;
   }
 
   private static @Nullable Plan over(Plan operator, @Nullable Plan input) {

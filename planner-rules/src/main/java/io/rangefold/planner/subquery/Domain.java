@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.JoinRelType;
@@ -72,10 +73,16 @@ final class Domain {
         read.union(spelled.columns().except(rows.columns())).asList());
   }
 
-  static Plan join(Join join, Planning planning) {
+  /**
+   * Unnests a join.
+   *
+   * @param improve rewrites the subquery once it has become a join with the outer values
+   */
+  static Plan join(Join join, UnaryOperator<Plan> improve, Planning planning) {
     Domain domain = of(join.left(), Plans.outerColumns(join.right()), planning);
     List<Integer> values = domain.newColumns();
-    return domain.joinBack(join, domain.push(join.right(), values), values, join.conditions());
+    return domain.joinBack(
+        join, improve.apply(domain.push(join.right(), values)), values, join.conditions());
   }
 
   /**

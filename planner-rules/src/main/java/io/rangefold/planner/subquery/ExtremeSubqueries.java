@@ -48,7 +48,8 @@ public final class ExtremeSubqueries {
     Plan sunk = null;
     if (rows instanceof Join join && join.type() == JoinRelType.ANTI) {
       sunk = laterRows.ofAntiJoin(join);
-    } else if (rows instanceof Join join && join.type() == JoinRelType.INNER) {
+    } else if (rows instanceof Join join
+        && (join.type() == JoinRelType.INNER || join.type() == JoinRelType.SEMI)) {
       sunk = sinkValue(join);
     } else if (rows instanceof Filter filter && isLeftJoin(filter.input())) {
       sunk = laterRows.ofLeftJoin((Join) filter.input(), filter.conditions());

@@ -20,7 +20,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.Strong;
 import org.apache.calcite.rel.core.JoinRelType;
@@ -113,12 +112,19 @@ record OwnExtreme(
     List<RexNode> after = new ArrayList<>(conditions);
     after.remove(test);
     after.removeAll(wanted);
+    List<RexNode> tolerances = after.stream().filter(this::favoursExtreme).toList();
+    within.addAll(tolerances);
+    after.removeAll(tolerances);
     if (!isNeverNull(value(), wanted)) {
       (Expressions.readsOnly(value(), right) ? within : after)
           .add(planning.call(IS_NOT_NULL, value()));
     }
-    if (join.type() == JoinRelType.LEFT && !(after.isEmpty() && Strong.isNull(value(), right))) {
+    boolean pads = join.type() == JoinRelType.LEFT;
+    if (pads && !after.isEmpty()) {
       return null;
+    } else if (pads && !(tolerances.isEmpty() && Strong.isNull(value(), right))) {
+      // A padded row does not tell what the extreme is. The subquery is pruned if nothing asks.
+      return new FirstMatches(join.with(join.left(), join.right(), within), top);
     }
     Plan first = new FirstMatches(join.with(outer, join.right(), within), top);
     return Filter.of(Compute.of(first, Map.of(extreme.getIndex(), value())), after);
@@ -130,11 +136,25 @@ record OwnExtreme(
    */
   boolean passesSomeMatch(RexNode test) {
     List<RexNode> ways = Simplifier.operandsOf(SqlKind.OR, test);
-    return Set.copyOf(known()).equals(Set.copyOf(wanted))
+    return known().containsAll(wanted)
+        && known().stream().allMatch(each -> wanted.contains(each) || favoursExtreme(each))
         && Risk.of(test).atMost(Risk.OVERFLOW)
         && ways.stream().anyMatch(this::isAtExtreme)
-        && (isNeverNull(value(), wanted)
+        && (isNeverNull(value(), known())
             || ways.stream().map(OwnExtreme::testedForNull).anyMatch(this::isValueOrExtreme));
+  }
+
+  /** Whether the rows at the extreme meet a condition if any row does, as with a tolerance. */
+  private boolean favoursExtreme(RexNode condition) {
+    if (!Risk.of(condition).atMost(Risk.OVERFLOW)
+        || Expressions.columns(condition).get(extreme.getIndex())) {
+      return false;
+    }
+    Comparison bound = Comparison.of(condition, join.right().columns());
+    return Expressions.readsOnly(condition, outer.columns())
+        || (bound != null
+            && bound.inside().equals(value())
+            && (top.order().get(0).descending() ? bound.isLowerBound() : bound.isUpperBound()));
   }
 
   private RexNode value() {

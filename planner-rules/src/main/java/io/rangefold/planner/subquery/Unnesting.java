@@ -14,6 +14,7 @@ import io.rangefold.planner.plan.Plans;
 import io.rangefold.planner.plan.Reuse;
 import io.rangefold.planner.plan.Risk;
 import io.rangefold.planner.plan.Subplan;
+import io.rangefold.planner.rewrite.FilterPushdown;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -78,7 +79,16 @@ public final class Unnesting {
       return firstMatches;
     }
     PulledUp row = withOnlyRow(join.left(), pulled);
-    return row == null ? Domain.join(withOuterChoices(join), planning) : fromOneRow(join, row);
+    return row == null
+        ? Domain.join(withOuterChoices(join), this::withTopK, planning)
+        : fromOneRow(join, row);
+  }
+
+  /** The subqueries within a subquery now pick among the pairs of a join. */
+  private Plan withTopK(Plan rows) {
+    return topK
+        ? new ExtremeSubqueries(planning).apply(new FilterPushdown(planning).apply(rows))
+        : rows;
   }
 
   private Plan guarded(Join join, Filter marked, RexCall marker) {

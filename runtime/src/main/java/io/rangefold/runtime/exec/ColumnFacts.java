@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * @param domain a dictionary of distinct strings that includes every value. Batches use this same
  *     dictionary, unless their text was copied on the way.
  * @param longestText an upper bound on the length of a string, in bytes
+ * @param uniqueInLeft whether the values were unique in the left input of the top-k join that gave
+ *     these rows. Only an operator that reads that join, perhaps through projections, may rely on
+ *     it.
  */
 public record ColumnFacts(
     long min,
@@ -25,7 +28,8 @@ public record ColumnFacts(
     boolean nullable,
     boolean unique,
     @Nullable Dictionary domain,
-    int longestText) {
+    int longestText,
+    boolean uniqueInLeft) {
   public static final ColumnFacts UNKNOWN =
       new ColumnFacts(Long.MIN_VALUE, Long.MAX_VALUE, true, false);
 
@@ -38,6 +42,16 @@ public record ColumnFacts(
     this(min, max, nullable, unique, domain, Integer.MAX_VALUE);
   }
 
+  public ColumnFacts(
+      long min,
+      long max,
+      boolean nullable,
+      boolean unique,
+      @Nullable Dictionary domain,
+      int longestText) {
+    this(min, max, nullable, unique, domain, longestText, false);
+  }
+
   /** Those of a source's first columns. */
   public static List<ColumnFacts> of(Source source, int width) {
     return IntStream.range(0, width).mapToObj(source::facts).toList();
@@ -46,6 +60,11 @@ public record ColumnFacts(
   /** What still holds when rows may be repeated. */
   public ColumnFacts repeated() {
     return new ColumnFacts(min, max, nullable, false, domain, longestText);
+  }
+
+  /** What holds when a top-k join gives each row with its first matches, or with only one. */
+  public ColumnFacts withFirstMatches(boolean onlyOne) {
+    return new ColumnFacts(min, max, nullable, unique && onlyOne, domain, longestText, unique);
   }
 
   /** What still holds when NULLs may be added. */

@@ -1,9 +1,11 @@
 package io.rangefold.runtime.join;
 
+import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.exec.WithFacts;
 import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Sides;
 import io.rangefold.runtime.memory.Reservation;
@@ -85,7 +87,10 @@ public record TopKJoinOperator(Sides<Operator> inputs, TopKPlan plan) implements
         phases.addEach(pieces.all().left(), this::join);
       }
       boolean single = plan.cutoff().count() == 1 && !mayTie;
-      return pieces.finish(held, phases, side -> side == Side.LEFT && single);
+      Source pairs = pieces.finish(held, phases, side -> side == Side.LEFT);
+      List<ColumnFacts> facts = ColumnFacts.of(pairs, types().size());
+      return new WithFacts(
+          held.query(), pairs, facts.stream().map(each -> each.withFirstMatches(single)).toList());
     }
 
     private Source join(Piece piece) {

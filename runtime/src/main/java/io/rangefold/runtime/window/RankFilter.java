@@ -3,7 +3,6 @@ package io.rangefold.runtime.window;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.NoInline;
-import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.exec.Stage;
@@ -14,7 +13,6 @@ import io.rangefold.runtime.sort.LeastPrefixes;
 import io.rangefold.runtime.sort.RowOrder;
 import io.rangefold.runtime.sort.SortKey;
 import io.rangefold.runtime.tuning.Threshold;
-import io.rangefold.runtime.type.DataType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,22 +23,12 @@ import org.jspecify.annotations.Nullable;
  * <p>Every row within the limit stays, and so do enough of the better rows to keep any other beyond
  * it. Where the partitions are too many for this to pay, it stops dropping rows.
  */
-public record RankFilter(
-    Operator input, List<SortKey> partitionKeys, List<SortKey> orderKeys, int limit)
-    implements Operator {
+record RankFilter(List<SortKey> partitionKeys, List<SortKey> orderKeys, int limit) {
 
   private static final int BYTES_PER_PARTITION = 128;
 
-  @Override
-  public List<DataType> types() {
-    return input.types();
-  }
-
-  @Override
-  public Source open(Query query) {
-    Source rows = input.open(query);
-    if (limit > query.threshold(Threshold.RANK_FILTER_LIMIT)
-        || SingleRowPartitions.suit(query, rows, partitionKeys)) {
+  Source over(Query query, Source rows, int width) {
+    if (limit > query.threshold(Threshold.RANK_FILTER_LIMIT)) {
       return rows;
     }
     query.counters().note("rank filter");
@@ -49,7 +37,7 @@ public record RankFilter(
     return new StreamingSource(query, rows) {
       @Override
       protected Stage newStage() {
-        return new Leaders(bytes, memory.child());
+        return new Leaders(width, bytes, memory.child());
       }
 
       @Override
@@ -63,7 +51,7 @@ public record RankFilter(
   private final class Leaders implements Stage {
     private final List<Integer> columns = partitionKeys.stream().map(SortKey::column).toList();
     private final RowOrder order = new RowOrder(orderKeys);
-    private final BatchBuffer buffer = new BatchBuffer(types().size());
+    private final BatchBuffer buffer;
     private final int[] partitions = new int[Batch.MAX_ROWS];
     private final int[] kept = new int[Batch.MAX_ROWS];
     private final long[] prefixes = new long[Batch.MAX_ROWS];
@@ -73,7 +61,8 @@ public record RankFilter(
 
     private LeastPrefixes least;
 
-    Leaders(long maxBytes, Reservation memory) {
+    Leaders(int width, long maxBytes, Reservation memory) {
+      buffer = new BatchBuffer(width);
       this.maxBytes = maxBytes;
       this.memory = memory;
       least = new LeastPrefixes(limit, memory);

@@ -21,11 +21,6 @@ public final class Ranking extends WindowFunction {
     this.kind = kind;
   }
 
-  /** Whether a row that is alone in its partition gets the integer 1. */
-  boolean startsAtOne() {
-    return type().equals(DataType.BIGINT);
-  }
-
   @Override
   long workBytesPerRow() {
     return 0;

@@ -49,12 +49,12 @@ public record Window(
 
   @Override
   public Source open(Query query) {
-    Source source = input.open(query);
-    if (functions.stream().allMatch(each -> each instanceof Ranking rank && rank.startsAtOne())
-        && SingleRowPartitions.suit(query, source, partitionKeys)) {
-      query.counters().note("unique key");
-      return new SingleRowPartitions(query, source, keptColumns, functions.size());
-    }
+    return over(query, input.open(query));
+  }
+
+  /** The window over some or all of its input's rows. */
+  Source over(Query query, Source source) {
+
     boolean numbered = partitionKeys.stream().anyMatch(key -> key.type().hasDictionary());
     long work =
         SortOrder.WORK_BYTES_PER_ROW

@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -97,11 +98,10 @@ class WindowTest {
     List<SortKey> order = List.of(new SortKey(KEY, BIGINT, true, false));
     List<WindowFunction> rank = List.of(new Ranking(Ranking.Kind.RANK));
     List<Integer> all = List.of(PARTITION, KEY, NUMBER, TEXT, OFFSET);
-    RankFilter filter = new RankFilter(table, PARTITION_KEYS, order, 5);
-    List<List<Object>> many =
-        Table.run(new Window(table, all, PARTITION_KEYS, order, rank), QueryOptions.defaults());
+    Window window = new Window(table, all, PARTITION_KEYS, order, rank);
+    List<List<Object>> many = Table.run(window, QueryOptions.defaults());
     List<List<Object>> few =
-        Table.run(new Window(filter, all, PARTITION_KEYS, order, rank), QueryOptions.defaults());
+        Table.run(new RankWindow(window, OptionalInt.of(5), false), QueryOptions.defaults());
     assertThat(few).hasSizeLessThan(500);
     assertThat(few.stream().filter(row -> (Long) row.get(5) <= 5).toList())
         .isEqualTo(many.stream().filter(row -> (Long) row.get(5) <= 5).toList());

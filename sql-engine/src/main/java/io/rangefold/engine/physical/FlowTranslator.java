@@ -107,9 +107,10 @@ final class FlowTranslator {
 
   private Operator filter(Filter filter, List<Integer> columns) {
     RelNode input = filter.getInput();
+    RankLimit limit = new RankLimit(filter.getCondition(), ImmutableBitSet.of(columns));
     Operator rows =
         WindowTranslator.accepts(input)
-            ? plans.measured(input, WindowTranslator.translate(input, filter.getCondition(), plans))
+            ? plans.measured(input, WindowTranslator.translate(input, limit, plans))
             : plans.build(input);
     return plans.filter(rows, filter.getCondition(), columns);
   }

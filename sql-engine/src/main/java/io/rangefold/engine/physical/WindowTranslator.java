@@ -24,7 +24,6 @@ import io.rangefold.runtime.window.NthValue;
 import io.rangefold.runtime.window.Ntile;
 import io.rangefold.runtime.window.Operand;
 import io.rangefold.runtime.window.Picked;
-import io.rangefold.runtime.window.RankFilter;
 import io.rangefold.runtime.window.Ranking;
 import io.rangefold.runtime.window.Window;
 import io.rangefold.runtime.window.WindowFunction;
@@ -32,7 +31,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
@@ -73,30 +71,24 @@ final class WindowTranslator {
     return (node instanceof Project project ? project.getInput() : node) instanceof WindowCalls;
   }
 
-  /**
-   * Under a projection, the window passes on just the columns that are used.
-   *
-   * @param condition rows that fail it may be left out
-   */
-  static Operator translate(RelNode top, @Nullable RexNode condition, PlanBuilder plans) {
+  /** Under a projection, the window passes on just the columns that are used. */
+  static Operator translate(RelNode top, @Nullable RankLimit limit, PlanBuilder plans) {
     WindowCalls node = (WindowCalls) (top instanceof Project ? top.getInput(0) : top);
     WindowTranslator translator = new WindowTranslator(node, plans);
     int inputs = translator.row.getFieldCount();
     if (!(top instanceof Project project)) {
-      return translator.window(ImmutableBitSet.range(inputs), condition);
+      return translator.window(ImmutableBitSet.range(inputs), limit);
     }
     ImmutableBitSet calls = ImmutableBitSet.range(inputs, node.getRowType().getFieldCount());
     ImmutableBitSet used = RelOptUtil.InputFinder.bits(project.getProjects(), null).union(calls);
     Operator window =
-        translator.window(
-            used.except(calls),
-            condition == null ? null : RelOptUtil.pushPastProject(condition, project));
+        translator.window(used.except(calls), limit == null ? null : limit.below(project));
     return plans.project(
         plans.measured(node, window), Expressions.renumber(project.getProjects(), used::indexOf));
   }
 
-  private Operator window(ImmutableBitSet kept, @Nullable RexNode condition) {
-    OptionalInt rankLimit = condition == null ? OptionalInt.empty() : RankLimit.of(condition, node);
+  private Operator window(ImmutableBitSet kept, @Nullable RankLimit limit) {
+
     RexWindow window = node.calls().get(0).getWindow();
     List<DataType> types = Types.columnTypes(row);
     List<SortKey> partitionKeys =
@@ -113,13 +105,12 @@ final class WindowTranslator {
             .toList();
     List<WindowFunction> functions = node.calls().stream().map(this::function).toList();
     Operator input = plans.build(node.getInput());
-    if (rankLimit.isPresent() && !orderKeys.isEmpty()) {
-      input = new RankFilter(input, partitionKeys, orderKeys, rankLimit.getAsInt());
-    }
+
     if (columns.size() > types.size()) {
       input = plans.project(input, columns);
     }
-    return new Window(input, kept.toList(), partitionKeys, orderKeys, functions);
+    Window all = new Window(input, kept.toList(), partitionKeys, orderKeys, functions);
+    return limit == null ? all : limit.apply(node, all);
   }
 
   private WindowFunction function(RexOver call) {
