@@ -12,6 +12,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Shows by counting, not timing, that no spelling of a range aggregate visits its pairs: ten times
@@ -314,6 +315,22 @@ class TouchedElementsTest {
   @ParameterizedTest
   @MethodSource("firstMatches")
   void findingTheFirstMatchesTakesWorkThatGrowsWithTheRows(String sql) throws SQLException {
+    assertThat(growth(sql, true)).isLessThanOrEqualTo(25);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SUM(v)",
+        "MAX(s)",
+        "VAR_POP(x)",
+        "LAST(s ORDER BY y)",
+        "MEDIAN(v)",
+        "COUNT(DISTINCT v)"
+      })
+  void framesThatJumpTakeWorkThatGrowsWithTheRows(String call) throws SQLException {
+    String sql =
+        "SELECT " + call + " OVER (ORDER BY k RANGE BETWEEN y PRECEDING AND hi FOLLOWING) FROM a";
     assertThat(growth(sql, true)).isLessThanOrEqualTo(25);
   }
 

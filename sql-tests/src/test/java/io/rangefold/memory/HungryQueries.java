@@ -165,7 +165,11 @@ final class HungryQueries {
                   ? aggregate("a")
                   : pick(List.of(number("RANK()"), text("LAG(s, 700)"), text("FIRST_VALUE(s)")));
           String frame =
-              pick("", "ROWS 100 PRECEDING", "ROWS BETWEEN 9 PRECEDING AND 50000 FOLLOWING");
+              pick(
+                  "",
+                  "ROWS 100 PRECEDING",
+                  "ROWS BETWEEN 9 PRECEDING AND 50000 FOLLOWING",
+                  "ROWS id % 7 * 3000 PRECEDING");
           return new Value(call.sql + over + frame + ")", call.text);
         };
     return checksum(several(4, function), relation() + " a");
@@ -202,12 +206,13 @@ final class HungryQueries {
                 number("COVAR_POP(#.k, #.k)"),
                 number("ARG_MAX(#.m, #.k)"),
                 text("MAX(#.s)"),
+                text("LAST(#.s ORDER BY #.v, #.k)"),
                 text("ARG_MIN(#.s, #.k)")));
     return new Value(call.sql.replace("#", alias), call.text);
   }
 
   private Value holistic() {
-    return pick(List.of(number("MEDIAN(x)"), number("MEDIAN(v)"), text("FIRST(s ORDER BY k)")));
+    return pick(List.of(number("MEDIAN(x)"), number("MEDIAN(v)"), text("QUANTILE_DISC(s, 0.5)")));
   }
 
   /** One row that depends on every one of the values. */

@@ -87,6 +87,16 @@ class SpillingTest {
   }
 
   @Test
+  void theFirstRowOfAGroupThatIsLargerThanMemory() throws SQLException {
+    assertSameUnder(
+        """
+        SELECT FIRST(s ORDER BY i % 1000 DESC), LAST(s ORDER BY i % 1000)
+        FROM (SELECT i, repeat(md5(CAST(i AS VARCHAR)), 20) AS s FROM range(100000) t(i))
+        """,
+        32);
+  }
+
+  @Test
   void oneLongTextThatWinsInEveryRangeIsNotCopied() throws SQLException {
     assertSameUnder(
         """
