@@ -261,3 +261,24 @@ SELECT COUNT(*), SUM(n) FROM (
 CREATE OR REPLACE TABLE a AS SELECT id / 2 AS g, a % ${n} AS lo, a % ${n} + b % 20000 AS hi FROM noise WHERE id <= ${n} / 10;
 CREATE OR REPLACE TABLE t AS SELECT c % ${n} AS k, d % 100 AS v FROM noise WHERE id <= ${n} / 10;
 -- without debug.costs=pairs_per_bitmap_row=1000000
+
+-- case fold_standing_by
+SELECT a.w, SUM(t.v) FROM a JOIN t ON t.id / 50 = a.id / 50 GROUP BY a.w;
+-- given
+CREATE OR REPLACE TABLE a AS SELECT id, a % 100 AS w FROM noise WHERE id <= ${n} / 5;
+CREATE OR REPLACE TABLE t AS SELECT id, d % 1000 AS v FROM noise WHERE id <= ${n} / 5;
+-- without debug.costs=standby_cluster_rows=2000000000
+
+-- case fold_swapped
+SELECT COUNT(*), SUM(s) FROM (SELECT SUM(t.v) AS s FROM a JOIN t ON t.k < a.k GROUP BY a.id / 5000, t.g);
+-- given
+CREATE OR REPLACE TABLE a AS SELECT id, a % ${n} AS k FROM noise WHERE id <= 20000;
+CREATE OR REPLACE TABLE t AS SELECT c % ${n} AS k, d % 1000 AS v, b % 200 AS g FROM noise WHERE id <= 20000;
+-- without debug.costs=swapped_fold_gain=2000000000
+
+-- case fold_extreme_values
+SELECT COUNT(*), MIN(s) FROM (SELECT SUM(a.x * t.x) AS s FROM a JOIN t ON t.k < a.k GROUP BY a.id);
+-- given
+CREATE OR REPLACE TABLE a AS SELECT id, a % ${n} AS k, b % 100 * 1e0 AS x FROM noise WHERE id <= 5000;
+CREATE OR REPLACE TABLE t AS SELECT c % ${n} AS k, IF(id = 1, 1e300, d % 100) AS x FROM noise WHERE id <= 5000;
+-- without debug.strategy=VisitPairs

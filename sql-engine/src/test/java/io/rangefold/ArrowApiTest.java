@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rangefold.runtime.error.ErrorCode;
 import java.io.IOException;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.arrow.memory.BufferAllocator;
@@ -234,6 +235,19 @@ class ArrowApiTest {
       assertThat(texts(db.query("EXPLAIN " + sql)))
           .anyMatch(line -> line.contains("RangeAggregateJoin"));
       assertThat(texts(db.query(sql))).containsExactly("1");
+    }
+  }
+
+  @Test
+  void aStreamIsScannedOnceForAllReadersOfAWithItem() throws IOException {
+    for (String item :
+        List.of("FROM stream", "SELECT x FROM stream JOIN range(100) r(y) ON y < x")) {
+      try (ArrowReader reader = db.query("FROM range(100) t(x)").toArrow(allocator)) {
+        db.register("stream", TableData.of(reader));
+        String sql =
+            "WITH p AS (%s) SELECT (SELECT MAX(x) FROM p) + (SELECT MAX(x) FROM p WHERE x < 50)";
+        assertThat(texts(db.query(sql.formatted(item)))).containsExactly("148");
+      }
     }
   }
 

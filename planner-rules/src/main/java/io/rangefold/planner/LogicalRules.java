@@ -59,9 +59,11 @@ public final class LogicalRules {
       plan = Plans.rewriteAll(plan, new GroupExtremes(planning)::apply);
     }
     plan = Plans.rewriteAll(plan, new WholePartitions(planning)::apply);
-    plan = new SharedPairs(planning).apply(plan, tidy);
-    plan = Plans.rewriteAll(plan, new UnionBranches(planning)::apply);
-    plan = Plans.rewriteAll(plan, new FanOuts(planning)::apply);
+    if (ranges) {
+      plan = new SharedPairs(planning).apply(plan, tidy);
+      plan = Plans.rewriteAll(plan, new UnionBranches(planning)::apply);
+      plan = Plans.rewriteAll(plan, new FanOuts(planning)::apply);
+    }
     new SharedFilters(planning).apply(plan);
     plan = Plans.rewriteAll(plan, new JoinOrder(planning)::apply);
     if (ranges) {

@@ -1,6 +1,7 @@
 package io.rangefold.differential;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Aggregates over joins that fold only if the planner rearranges them, or the data is measured. */
 record PlannedFoldQueries(Dice dice) {
@@ -27,6 +28,20 @@ record PlannedFoldQueries(Dice dice) {
           "MAX(COALESCE(#.v, 200))",
           "MIN(#.k - a.k)",
           "MIN(#.v) FILTER (WHERE #.flag)");
+
+  private static final List<String> WEIGHED =
+      List.of(
+          "COUNT(*)",
+          "COUNT(#.v)",
+          "SUM(#.v)",
+          "AVG(#.m)",
+          "SUM(#.big)",
+          "SUM(#.x)",
+          "AVG(#.odd)",
+          "SUM(COALESCE(#.v, 7))",
+          "SUM(#.v * a.g)",
+          "COUNT(*) FILTER (WHERE #.flag)",
+          "SUM(#.v) FILTER (WHERE a.flag)");
 
   private static final List<String> OF_VALUES =
       List.of(
@@ -56,10 +71,10 @@ record PlannedFoldQueries(Dice dice) {
           "CASE WHEN #.g = 0 THEN CAST('NaN' AS DOUBLE) ELSE #.x END");
 
   String query() {
-    return switch (dice.below(8)) {
+    return switch (dice.below(10)) {
       case 0 -> horizons();
-      case 1 -> twoJoins();
-      case 2 -> sharedPairs();
+      case 1, 8 -> twoJoins();
+      case 2, 9 -> sharedPairs();
       case 3 -> sharedFilters();
       case 4 -> union();
       case 5 -> failingFilter();
@@ -92,9 +107,12 @@ record PlannedFoldQueries(Dice dice) {
   }
 
   private String twoJoins() {
+    List<String> kinds =
+        dice.oneIn(2)
+            ? IDEMPOTENT
+            : Stream.concat(WEIGHED.stream(), IDEMPOTENT.stream().limit(3)).toList();
     List<String> calls =
-        dice.several(
-            1, 3, () -> dice.pick(IDEMPOTENT).replace("#", dice.pick("p", "p", "q", "q", "a")));
+        dice.several(1, 3, () -> dice.pick(kinds).replace("#", dice.pick("p", "p", "q", "q", "a")));
     boolean global = dice.oneIn(4);
     return "SELECT %s%s FROM %s a %s JOIN %s p ON %s %s JOIN %s q ON %s%s"
         .formatted(
@@ -115,8 +133,17 @@ record PlannedFoldQueries(Dice dice) {
     String groups = "(SELECT %s AS k, %s AS n FROM p %s GROUP BY 1)";
     String one = groups.formatted(dice.pick("id", "g"), dice.pick(OF_VALUES), where());
     return item
-        + switch (dice.below(4)) {
+        + switch (dice.below(7)) {
           case 0 -> "SELECT * FROM " + one;
+          case 3 ->
+              "SELECT c.k, %s FROM (SELECT k, id AS j FROM c) c %s JOIN p ON p.%s = c.j GROUP BY 1"
+                  .formatted(dice.pick(OF_VALUES), kind(), dice.pick("id", "g"));
+          case 4 ->
+              "SELECT id FROM c WHERE id %s (SELECT %s FROM p)"
+                  .formatted(dice.pick("IN", "NOT IN"), dice.pick("id", "g", "v"));
+          case 5 ->
+              "SELECT g, id FROM p %s SELECT g, id FROM c"
+                  .formatted(dice.pick("UNION", "EXCEPT", "INTERSECT"));
           case 1 ->
               "SELECT p.id, COUNT(*), SUM(p.v + c.v) FROM p %s JOIN c ON %s GROUP BY 1"
                   .formatted(outer(), dice.pick("c.g = p.g", "p.gap < c.v", "c.id = p.v % 3"));
@@ -214,7 +241,7 @@ record PlannedFoldQueries(Dice dice) {
 
   /** The reference visits every triple of rows. */
   private static String few(String table) {
-    return "(SELECT * FROM " + table + " WHERE id < 60)";
+    return "(SELECT * FROM " + table + " WHERE id < 40)";
   }
 
   private String link(String table, String other) {

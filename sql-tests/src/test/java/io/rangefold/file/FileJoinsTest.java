@@ -39,6 +39,15 @@ class FileJoinsTest extends FileFixture {
         .containsExactly("false", "true");
   }
 
+  /** The window gathers the file's strings, repeats and all, into one dictionary. */
+  @Test
+  void textThatPassedThroughAWindowIsNotTakenForUnique() throws IOException, SQLException {
+    write("genes.tsv", "chrom\tstart\n" + "chr1\t5\nchr2\t7\n".repeat(150_000));
+    run("CREATE TABLE genes AS SELECT row_number() OVER () AS id, * FROM '@/genes.tsv'");
+    assertThat(rows("EXPLAIN SELECT COUNT(*) FROM genes x JOIN genes y USING (chrom)"))
+        .anyMatch(line -> line.contains("RangeAggregateJoin"));
+  }
+
   private static String sums(String condition) {
     return "SELECT a.id, SUM(t.qty) FROM '@/alerts.csv' a JOIN '@/trades.csv' t ON "
         + condition

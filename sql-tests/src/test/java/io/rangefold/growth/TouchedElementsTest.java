@@ -167,6 +167,12 @@ class TouchedElementsTest {
         SELECT l.* FROM a LEFT JOIN LATERAL (SELECT COUNT(*), SUM(v), AVG(x), MAX(ts) FROM b WHERE b.g = a.g AND b.k < a.k) l ON TRUE
         SELECT a.id FROM a JOIN b ON b.k < a.k GROUP BY a.id HAVING COUNT(*) > 5 AND SUM(b.v) > 0
         SELECT DISTINCT a.id FROM a JOIN b ON b.k < a.k
+        SELECT a.id, SUM(a.x * b.x) FROM a JOIN (SELECT k, IF(id % 10 = 0, 'NaN'::DOUBLE, x) AS x FROM b) b ON b.k < a.k GROUP BY a.id
+        SELECT a.id, SUM(a.x * b.x) FROM a LEFT JOIN (SELECT k, IF(id = 7, 1e300, x) AS x FROM b) b ON b.k < a.k GROUP BY a.id
+        SELECT a.id, COUNT(*) FROM a JOIN (SELECT IF(v = 0, 999999, k) AS k, v FROM b) b ON b.k < a.k AND 100 / b.v < 9 GROUP BY a.id
+        SELECT a.g, SUM(b.v) FROM a JOIN b ON a.id / 9999 = b.id / 9999 GROUP BY a.g
+        SELECT id, SUM(w) FROM (FROM pairs UNION ALL SELECT b.id, a.v FROM a JOIN b ON b.y < a.y) GROUP BY id
+        WITH p AS (FROM pairs) SELECT id, SUM(w) FROM p GROUP BY id UNION ALL SELECT 0, MAX(w) FROM p
         SELECT a.g, b.g, GROUPING(b.g), AVG(b.v) FROM a JOIN b ON b.k < a.k GROUP BY ROLLUP (a.g, b.g)
         SELECT a.id, COUNT(*) FROM a LEFT JOIN b ON b.k < a.k WHERE b.v > 0 OR b.v IS NULL GROUP BY a.id
         SELECT a.id, SUM(b.v) FROM a LEFT JOIN b ON b.g = a.g WHERE b.k < a.k OR b.k IS NULL GROUP BY a.id
@@ -331,6 +337,22 @@ class TouchedElementsTest {
   void framesThatJumpTakeWorkThatGrowsWithTheRows(String call) throws SQLException {
     String sql =
         "SELECT " + call + " OVER (ORDER BY k RANGE BETWEEN y PRECEDING AND hi FOLLOWING) FROM a";
+    assertThat(growth(sql, true)).isLessThanOrEqualTo(25);
+  }
+
+  /** Without the rules, some of these would visit every triple of rows. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT a.id, r.g, COUNT(*) FROM a JOIN b ON b.g = a.g AND b.k < a.k JOIN rates r ON b.k > a.k - 9000 * r.rate GROUP BY ALL",
+        "SELECT a.id, MAX(b.v), COUNT(DISTINCT c.v) FROM a JOIN b ON b.k < a.k JOIN b c ON c.y > a.y GROUP BY ALL",
+        "SELECT a.id, SUM(b.v), AVG(c.x) FROM a LEFT JOIN b ON b.k < a.k LEFT JOIN b c ON c.y > a.y GROUP BY ALL",
+        "SELECT b.id, SUM(p.w) FROM b LEFT JOIN pairs p ON p.id = b.id GROUP BY ALL",
+        "SELECT id FROM b WHERE id IN (SELECT id FROM pairs)",
+        "WITH p AS (SELECT a.id, b.id AS other FROM a, b) SELECT * FROM p WHERE id = other",
+        "SELECT a.id / 9999, b.k, COUNT(*) FROM a JOIN b ON b.k < a.k GROUP BY ALL"
+      })
+  void workGrowsWithTheRowsWhateverTheJoinsAroundTheFold(String sql) throws SQLException {
     assertThat(growth(sql, true)).isLessThanOrEqualTo(25);
   }
 

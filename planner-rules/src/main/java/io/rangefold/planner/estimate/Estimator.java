@@ -12,6 +12,7 @@ import io.rangefold.planner.plan.Positional;
 import io.rangefold.planner.plan.Reuse;
 import io.rangefold.planner.plan.Sort;
 import io.rangefold.planner.plan.Table;
+import io.rangefold.planner.plan.Uniqueness;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
@@ -67,7 +68,7 @@ public final class Estimator {
     Estimate input = of(plan.inputs().get(0));
     if (plan instanceof Join join) {
       ImmutableBitSet left = join.left().columns();
-      return pessimistic
+      return pessimistic && !Uniqueness.matchesAtMostOnce(join)
           ? JoinSize.pessimistic(join.type(), input, left, of(join.right()), join.conditions())
           : JoinSize.of(join.type(), input, left, of(join.right()), join.conditions());
     } else if (plan instanceof FirstMatches first) {

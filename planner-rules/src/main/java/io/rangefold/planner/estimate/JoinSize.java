@@ -57,7 +57,7 @@ public final class JoinSize {
       pairs /= leftKeys.get(i).sharedDomain(rightKeys.get(i));
     }
     return new Estimate(
-        Math.min(even.rows(), Math.max(pairs, Math.max(left.rows(), right.rows()))),
+        Math.min(even.rows(), Math.max(pairs, Math.min(left.rows(), right.rows()))),
         even.columns());
   }
 

@@ -1,6 +1,7 @@
 package io.rangefold.planner.order;
 
 import com.google.common.collect.Lists;
+import io.rangefold.planner.estimate.Estimator;
 import io.rangefold.planner.plan.Aggregate;
 import io.rangefold.planner.plan.Compute;
 import io.rangefold.planner.plan.Expressions;
@@ -32,14 +33,16 @@ record AggregatedPairs(Aggregate aggregate, List<Map<Integer, RexNode>> projecti
       return null;
     }
     Plan rows = unsorted(aggregate.input());
-    if (!growth.multiplies(rows)) {
+    if (!growth.multiplies(rows)
+        && !(Growth.hasBounds(rows) && Growth.isPairs(aggregate.input()))) {
       return null;
     }
     List<Map<Integer, RexNode>> projections = new ArrayList<>();
     for (rows = lifted(rows, growth); rows instanceof Compute compute; rows = compute.input()) {
       projections.add(compute.definitions());
     }
-    return new AggregatedPairs(aggregate, projections, rows);
+    return new AggregatedPairs(
+        aggregate, projections, new OuterLookups(new Estimator(), growth).apply(rows));
   }
 
   /** A call that depends on the order of its input has that order as its own. */
@@ -84,13 +87,18 @@ record AggregatedPairs(Aggregate aggregate, List<Map<Integer, RexNode>> projecti
   ImmutableBitSet sources(ImmutableBitSet columns) {
     ImmutableBitSet sources = columns;
     for (Map<Integer, RexNode> definitions : projections) {
-      ImmutableBitSet made = sources.intersect(ImmutableBitSet.of(definitions.keySet()));
-      sources =
-          sources
-              .except(made)
-              .union(Expressions.columns(made.asList().stream().map(definitions::get).toList()));
+      sources = Growth.sources(sources, definitions);
     }
     return sources;
+  }
+
+  /** One of the aggregate's input columns over those of the joins, or null if that is too large. */
+  @Nullable RexNode value(RexNode column) {
+    RexNode value = column;
+    for (Map<Integer, RexNode> definitions : projections) {
+      value = value == null ? null : Expressions.inline(value, definitions);
+    }
+    return value;
   }
 
   /** The aggregate's input, over other joins that have the columns which it needs. */

@@ -2,13 +2,14 @@ package io.rangefold.planner.order;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rangefold.planner.order.EarlyGrouping.Grouped;
 import io.rangefold.planner.order.TopJoins.Split;
 import io.rangefold.planner.plan.Aggregate;
-import io.rangefold.planner.plan.AggregateTrait;
 import io.rangefold.planner.plan.Calls;
 import io.rangefold.planner.plan.Join;
 import io.rangefold.planner.plan.Plan;
 import io.rangefold.planner.plan.Planning;
+import io.rangefold.planner.plan.Positional;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -17,17 +18,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 
 /**
- * Leaves each aggregate that repeated rows cannot change with one join that multiplies rows, which
- * can then be folded. Calls that read different tables are computed apart, and a join whose columns
- * a call does not read only filters: an inner join becomes a semi join, and a left join goes.
+ * Leaves each aggregate with one join that multiplies rows, which can then be folded, where no
+ * order of its joins does so. If repeated rows cannot change the calls, those that read different
+ * tables are computed apart, and a join whose columns are not read only filters: an inner join
+ * becomes a semi join, and a left join goes. Otherwise see {@link EarlyGrouping}.
  *
  * <pre>
  * Aggregate(by a.id, MAX(b.v), MAX(c.v))       Join(a.id IS NOT DISTINCT FROM a'.id)
@@ -45,45 +49,72 @@ public final class FanOuts {
   }
 
   public Plan apply(Plan plan) {
-    Plan rewritten = plan.mapInputs(this::apply);
-    return rewritten instanceof Aggregate aggregate && ignoresRepeats(aggregate)
-        ? rewrite(aggregate, true)
-        : rewritten;
+    planning.checkCancelled();
+    Plan rewritten = plan;
+    if (plan instanceof Aggregate aggregate && aggregate.sets().size() == 1) {
+      rewritten = rewrite(aggregate);
+    } else if (plan instanceof Join join && !join.type().projectsRight()) {
+      rewritten = join.with(join.left(), asSet(join.right(), join.uses()), join.conditions());
+    } else if (plan instanceof Positional operation
+        && operation.operator() instanceof SetOp set
+        && !set.all) {
+      rewritten = operation.mapInputs(branch -> asSet(branch, operation.uses()));
+    }
+    return rewritten.mapInputs(this::apply);
   }
 
-  private static boolean ignoresRepeats(Aggregate aggregate) {
-    return aggregate.sets().size() == 1
-        && aggregate.calls().values().stream()
-            .allMatch(call -> call.isDistinct() || AggregateTrait.IDEMPOTENT.holdsFor(call));
-  }
-
-  private Plan rewrite(Aggregate aggregate, boolean divides) {
+  private Plan rewrite(Aggregate aggregate) {
     AggregatedPairs query = AggregatedPairs.of(aggregate, growth);
-    if (query == null || !JoinGraph.isJoinTree(query.joins())) {
+    if (query == null) {
       return aggregate;
     }
     JoinGraph graph = new JoinGraph(query.joins());
     TopJoins tops = new TopJoins(query, graph, growth, planning);
-    if (tops.all().isEmpty() || !tops.all().stream().allMatch(this::visitsPairs)) {
+    if (!tops.all().stream().allMatch(this::visitsPairs)) {
       return aggregate;
+    } else if (!tops.all().isEmpty()
+        && aggregate.calls().values().stream().allMatch(TwoStages::ignoresRepeats)) {
+      List<Map<Integer, AggregateCall>> parts = independentCalls(query, graph);
+      if (parts.size() > 1) {
+        return apart(query, parts);
+      }
+      Optional<Plan> thinned = withoutUnread(query, tops);
+      if (thinned.isPresent()) {
+        return rewrite((Aggregate) query.over(thinned.get()));
+      }
     }
-    List<Map<Integer, AggregateCall>> parts = divides ? independentCalls(query, graph) : List.of();
-    if (parts.size() > 1) {
-      return apart(query, parts);
+    return (tops.all().isEmpty() ? Stream.of(query.joins()) : tops.all().stream().map(tops::plan))
+        .flatMap(top -> EarlyGrouping.of(query, top, growth, planning))
+        .min(Comparator.comparingDouble(Grouped::groups))
+        .map(Grouped::plan)
+        .orElse(aggregate);
+  }
+
+  /** Rows whose reader, such as EXISTS, sees only some columns and no repeats. */
+  private Plan asSet(Plan rows, ImmutableBitSet read) {
+    AggregatedPairs query =
+        AggregatedPairs.of(new Aggregate(rows, read.intersect(rows.columns()), Map.of()), growth);
+    if (query == null || !growth.multiplies(query.joins())) {
+      return rows;
     }
-    ImmutableBitSet read = query.sources(aggregate.uses());
+    return withoutUnread(query, new TopJoins(query, new JoinGraph(query.joins()), growth, planning))
+        .map(joins -> asSet(query.project(joins), read))
+        .orElse(rows);
+  }
+
+  /** The joins, of which one whose columns are not read has ceased to multiply rows. */
+  private Optional<Plan> withoutUnread(AggregatedPairs query, TopJoins tops) {
+    ImmutableBitSet read = query.sources(query.aggregate().uses());
     return tops.all().stream()
         .flatMap(split -> filtering(split, tops.plan(split), read).stream())
         .min(Comparator.comparingDouble(Filtering::unreadRows))
-        .map(best -> rewrite((Aggregate) query.over(best.plan()), false))
-        .orElse(aggregate);
+        .map(Filtering::plan);
   }
 
   private boolean visitsPairs(Split split) {
     return growth.multiplies(split.left().plan()) || growth.multiplies(split.right().plan());
   }
 
-  /** A tree of joins in which one has ceased to multiply rows. */
   private record Filtering(Plan plan, double unreadRows) {}
 
   private Optional<Filtering> filtering(Split split, Plan top, ImmutableBitSet read) {
@@ -125,6 +156,11 @@ public final class FanOuts {
                   .computeIfAbsent(graph.relationsOf(read).except(keyed), own -> new TreeMap<>())
                   .put(column, call);
             });
+    // Calls that read nothing more can go with any others.
+    Map<Integer, AggregateCall> free = parts.size() > 1 ? parts.remove(ImmutableBitSet.of()) : null;
+    if (free != null) {
+      parts.values().iterator().next().putAll(free);
+    }
     return List.copyOf(parts.values());
   }
 
@@ -134,9 +170,7 @@ public final class FanOuts {
     JoinCopies copies = new JoinCopies(query.project(query.joins()), planning);
     Map<Integer, Integer> same = new HashMap<>();
     whole.uses().forEach(column -> same.put(column, column));
-    Plan joined =
-        rewrite(
-            new Aggregate(copies.copy(same), whole.sets(), whole.carried(), parts.get(0)), false);
+    Plan joined = new Aggregate(copies.copy(same), whole.sets(), whole.carried(), parts.get(0));
     for (Map<Integer, AggregateCall> part : Util.skip(parts)) {
       Map<Integer, Integer> numbers = new HashMap<>();
       Plan rows = copies.copy(numbers);
@@ -153,10 +187,7 @@ public final class FanOuts {
       }
       joined =
           new Join(
-              JoinRelType.INNER,
-              joined,
-              rewrite(new Aggregate(rows, keys.permute(numbers), calls), false),
-              equal);
+              JoinRelType.INNER, joined, new Aggregate(rows, keys.permute(numbers), calls), equal);
     }
     return joined;
   }

@@ -86,7 +86,6 @@ public final class JoinOrder {
         input -> best(input.relations().asList().stream().map(leaves::get).toList(), trees);
     Tree likely = best(leaves, trees);
     return Optional.ofNullable(above)
-        .filter(query -> growth.multiplies(likely.plan()))
         .flatMap(query -> new TopJoins(query, graph, growth, planning).betterThan(likely.left()))
         .map(split -> trees.join(reorder.apply(split.left()), reorder.apply(split.right())))
         .orElse(likely)

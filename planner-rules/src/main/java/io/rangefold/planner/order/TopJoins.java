@@ -41,14 +41,16 @@ final class TopJoins {
   private final AggregatedPairs query;
   private final JoinGraph graph;
   private final JoinTrees trees;
+  private final double manyRows;
   private final List<Split> splits = new ArrayList<>();
 
   TopJoins(AggregatedPairs query, JoinGraph graph, Growth growth, Planning planning) {
     this.query = query;
     this.graph = graph;
     trees = new JoinTrees(graph, planning);
+    manyRows = Growth.MANY * growth.largestInput(query.joins());
     int count = graph.relations().size();
-    @Nullable Tree[] sets = new Tree[count > 2 && count <= MAX_RELATIONS ? 1 << count : 0];
+    @Nullable Tree[] sets = new Tree[count <= MAX_RELATIONS ? 1 << count : 0];
     for (int set = 1; set < sets.length; set++) {
       planning.checkCancelled();
       int last = Integer.highestOneBit(set);
@@ -66,7 +68,7 @@ final class TopJoins {
     }
   }
 
-  /** Empty if there is no choice, or there are too many relations. */
+  /** Empty if there are too many relations. */
   List<Split> all() {
     return splits;
   }
@@ -82,13 +84,20 @@ final class TopJoins {
   Optional<Split> betterThan(ImmutableBitSet left) {
     double given =
         splits.stream()
-            .filter(split -> split.left.relations().equals(left))
+            .filter(split -> split.left.relations().equals(left) && hasManyPairs(split))
             .mapToDouble(this::cost)
             .findAny()
             .orElse(0);
     return splits.stream()
         .min(Comparator.comparingDouble(this::cost))
         .filter(best -> 2 * cost(best) < given);
+  }
+
+  private boolean hasManyPairs(Split split) {
+    return Math.max(
+            split.largerRows(),
+            trees.joinPessimistically(split.left, split.right).estimate().rows())
+        > manyRows;
   }
 
   /**

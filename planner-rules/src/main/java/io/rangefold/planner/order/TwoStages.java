@@ -1,6 +1,7 @@
 package io.rangefold.planner.order;
 
 import static io.rangefold.planner.plan.AggregateTrait.COUNTS;
+import static io.rangefold.planner.plan.AggregateTrait.IDEMPOTENT;
 import static io.rangefold.planner.plan.AggregateTrait.MAXIMUM;
 import static io.rangefold.planner.plan.AggregateTrait.MINIMUM;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.AVG;
@@ -18,11 +19,13 @@ import io.rangefold.planner.plan.Calls;
 import io.rangefold.planner.plan.Compute;
 import io.rangefold.planner.plan.Plan;
 import io.rangefold.planner.plan.Planning;
+import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
@@ -30,6 +33,7 @@ import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +43,9 @@ import org.jspecify.annotations.Nullable;
 final class TwoStages {
   /** No join has enough pairs for a sum of such decimals to exceed 38 digits. */
   private static final int MAX_SUMMED_DIGITS = 24;
+
+  /** Times a count, these fit in 38 digits. */
+  private static final int MAX_WEIGHED_DIGITS = 19;
 
   /** Scaled down by this, the sum of any doubles is finite. */
   private static final double HEADROOM = 0x1p64;
@@ -51,27 +58,58 @@ final class TwoStages {
   private final Map<Integer, AggregateCall> totals = new TreeMap<>();
   private final Map<Integer, RexNode> results = new HashMap<>();
 
-  private TwoStages(Aggregate whole, Planning planning) {
+  TwoStages(Aggregate whole, Planning planning) {
     this.whole = whole;
     this.planning = planning;
   }
 
-  /** Returns null unless every call is a count, an extreme, or a sum or average of numbers. */
-  static @Nullable TwoStages of(Aggregate whole, Planning planning) {
-    TwoStages stages = new TwoStages(whole, planning);
-    for (Map.Entry<Integer, AggregateCall> call : whole.calls().entrySet()) {
-      RexNode result = stages.result(call.getValue());
-      if (result == null) {
-        return null;
-      }
-      stages.results.put(call.getKey(), stages.cast(result, planning.ref(call.getKey()).getType()));
-    }
-    return stages;
+  /**
+   * Computes a column by a call in the first stage. Returns false unless that is a count, an
+   * extreme, or a sum or average of numbers.
+   */
+  boolean addEarly(int column, AggregateCall call) {
+    return add(column, result(call));
   }
 
-  /** The first stage, over the whole aggregate's input. */
-  Aggregate first() {
-    return new Aggregate(Compute.of(whole.input(), arguments), whole.keys(), partials);
+  /**
+   * Computes a column in the second stage alone, where each row stands for as many as its group had
+   * in the first. Returns false if the call cannot weigh its rows.
+   */
+  boolean addLate(int column, AggregateCall call) {
+    if (ignoresRepeats(call)) {
+      totals.put(column, call);
+      return true;
+    } else if (COUNTS.holdsFor(call)) {
+      return add(column, orZero(weighedCount(call)));
+    } else if (!isSum(call, MAX_WEIGHED_DIGITS)) {
+      return false;
+    }
+    RexNode value = planning.ref(call.getArgList().get(0));
+    Supplier<RexNode> count = () -> weighedCount(call);
+    if (SqlTypeUtil.isApproximateNumeric(value.getType())) {
+      RexNode scaled = planning.call(DIVIDE, asDouble(value), number(HEADROOM));
+      RexNode weight = asDouble(weight());
+      return add(
+          column,
+          ofDoubles(
+              call, weighed(call, asDouble(value), weight), weighed(call, scaled, weight), count));
+    }
+    return add(column, finish(call, weighed(call, asDecimal(value), asDecimal(weight())), count));
+  }
+
+  static boolean ignoresRepeats(AggregateCall call) {
+    return call.isDistinct() || IDEMPOTENT.holdsFor(call);
+  }
+
+  private boolean add(int column, @Nullable RexNode result) {
+    if (result != null) {
+      results.put(column, cast(result, planning.ref(column).getType()));
+    }
+    return result != null;
+  }
+
+  Aggregate first(Plan rows, ImmutableBitSet keys) {
+    return new Aggregate(Compute.of(rows, arguments), keys, partials);
   }
 
   /** The whole aggregate's columns, from rows that have those of the first stage. */
@@ -81,54 +119,96 @@ final class TwoStages {
   }
 
   private @Nullable RexNode result(AggregateCall call) {
-    SqlAggFunction function = call.getAggregation();
     if (MINIMUM.holdsFor(call) || MAXIMUM.holdsFor(call)) {
-      return total(function, place(call, partials));
-    } else if (call.isDistinct()) {
-      return null;
-    } else if (COUNTS.holdsFor(call)) {
-      RexNode count = total(SUM, place(call, partials));
-      return planning.coalesce(count, planning.rex().makeZeroLiteral(count.getType()));
-    } else if (function.getKind() != SqlKind.SUM && function.getKind() != SqlKind.AVG) {
+      return total(call.getAggregation(), place(call, partials));
+    } else if (COUNTS.holdsFor(call) && !call.isDistinct()) {
+      return orZero(total(SUM, place(call, partials)));
+    } else if (!isSum(call, MAX_SUMMED_DIGITS)) {
       return null;
     }
-    RexNode argument = planning.ref(call.getArgList().get(0));
-    if (SqlTypeUtil.isApproximateNumeric(argument.getType())) {
-      return ofDoubles(call, argument);
+    RexNode value = planning.ref(call.getArgList().get(0));
+    Supplier<RexNode> count = () -> total(SUM, partial(COUNT, call, value));
+    if (SqlTypeUtil.isApproximateNumeric(value.getType())) {
+      RexNode mean = planning.call(DIVIDE, partial(AVG, call, value), number(HEADROOM));
+      RexNode scaled = planning.call(MULTIPLY, mean, asDouble(partial(COUNT, call, value)));
+      return ofDoubles(call, total(SUM, partial(SUM, call, value)), total(SUM, scaled), count);
     }
-    return SqlTypeUtil.isExactNumeric(argument.getType())
-            && argument.getType().getPrecision() <= MAX_SUMMED_DIGITS
-        ? finish(call, total(SUM, partial(SUM, call, wide(argument))))
-        : null;
+    // A sum of BIGINT has 38 digits, and one of narrower integers only 19.
+    RexNode wide =
+        SqlTypeUtil.isDecimal(value.getType())
+            ? value
+            : cast(value, planning.type(SqlTypeName.BIGINT));
+    return finish(call, total(SUM, partial(SUM, call, wide)), count);
   }
 
-  /** A sum of BIGINT has 38 digits, and one of narrower integers only 19. */
-  private RexNode wide(RexNode argument) {
-    return SqlTypeUtil.isDecimal(argument.getType())
-        ? argument
-        : cast(argument, planning.type(SqlTypeName.BIGINT));
+  private boolean isSum(AggregateCall call, int maxDigits) {
+    if (call.isDistinct()
+        || !call.getAggregation().getKind().belongsTo(List.of(SqlKind.SUM, SqlKind.AVG))) {
+      return false;
+    }
+    RelDataType type = planning.ref(call.getArgList().get(0)).getType();
+    return SqlTypeUtil.isApproximateNumeric(type)
+        || (SqlTypeUtil.isExactNumeric(type) && type.getPrecision() <= maxDigits);
   }
 
-  /** Where a partial sum is infinite, the total comes from the averages, which do not overflow. */
-  private RexNode ofDoubles(AggregateCall call, RexNode argument) {
-    RexNode sum = total(SUM, partial(SUM, call, argument));
-    RexNode mean = planning.call(DIVIDE, partial(AVG, call, argument), number(HEADROOM));
-    RexNode scaled =
-        total(SUM, planning.call(MULTIPLY, mean, asDouble(partial(COUNT, call, argument))));
+  /** Where a part of a sum has overflowed, the result comes from the sum that was scaled down. */
+  private RexNode ofDoubles(
+      AggregateCall call, RexNode sum, RexNode scaled, Supplier<RexNode> count) {
     return planning.call(
         CASE,
         planning.call(EQUALS, planning.call(MINUS, sum, sum), number(0)),
-        finish(call, sum),
-        planning.call(MULTIPLY, finish(call, scaled), number(HEADROOM)));
+        finish(call, sum, count),
+        planning.call(MULTIPLY, finish(call, scaled, count), number(HEADROOM)));
   }
 
-  private RexNode finish(AggregateCall call, RexNode sum) {
-    if (call.getAggregation().getKind() == SqlKind.SUM) {
-      return sum;
-    }
-    RexNode count = total(SUM, partial(COUNT, call, planning.ref(call.getArgList().get(0))));
-    RexNode any = planning.call(IS_NOT_NULL, sum);
-    return planning.onlyIf(any, planning.call(DIVIDE, asDouble(sum), asDouble(count)));
+  private RexNode finish(AggregateCall call, RexNode sum, Supplier<RexNode> count) {
+    return call.getAggregation().getKind() == SqlKind.SUM
+        ? sum
+        : planning.onlyIf(
+            planning.call(IS_NOT_NULL, sum),
+            planning.call(DIVIDE, asDouble(sum), asDouble(count.get())));
+  }
+
+  /** The rows of a group of the first stage. A row that an outer join has padded counts once. */
+  private RexNode weight() {
+    RelDataType type = planning.type(SqlTypeName.BIGINT);
+    return planning.coalesce(
+        place(Calls.of(COUNT, type), partials),
+        planning.rex().makeExactLiteral(BigDecimal.ONE, type));
+  }
+
+  private RexNode weighed(AggregateCall call, RexNode value, RexNode weight) {
+    return filteredSum(call, planning.call(MULTIPLY, value, weight));
+  }
+
+  private RexNode weighedCount(AggregateCall call) {
+    List<RexNode> present =
+        planning.refs(call.getArgList()).stream()
+            .map(value -> planning.call(IS_NOT_NULL, value))
+            .toList();
+    return filteredSum(
+        call, present.isEmpty() ? weight() : planning.onlyIf(planning.and(present), weight()));
+  }
+
+  private RexNode filteredSum(AggregateCall model, RexNode value) {
+    return place(
+        Calls.of(SUM, typeOf(SUM, value), planning.columnFor(value, addends))
+            .withFilter(model.filterArg),
+        totals);
+  }
+
+  private RexNode orZero(RexNode count) {
+    return planning.coalesce(count, planning.rex().makeZeroLiteral(count.getType()));
+  }
+
+  private RexNode asDecimal(RexNode value) {
+    RelDataType type = value.getType();
+    return cast(
+        value,
+        planning
+            .cluster()
+            .getTypeFactory()
+            .createSqlType(SqlTypeName.DECIMAL, type.getPrecision(), type.getScale()));
   }
 
   private RexNode partial(SqlAggFunction function, AggregateCall model, RexNode argument) {

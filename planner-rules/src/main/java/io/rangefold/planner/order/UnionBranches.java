@@ -52,15 +52,20 @@ public final class UnionBranches {
         || union.inputs().stream().noneMatch(growth::multiplies)) {
       return null;
     }
-    TwoStages stages = TwoStages.of(aggregate, planning);
-    Map<Integer, RexNode> values = stages == null ? null : overUnion(stages.first());
-    if (stages == null || values == null) {
+    TwoStages stages = new TwoStages(aggregate, planning);
+    if (!aggregate.calls().entrySet().stream()
+        .allMatch(call -> stages.addEarly(call.getKey(), call.getValue()))) {
       return null;
     }
-    List<Integer> outputs = stages.first().columns().asList();
+    Aggregate first = stages.first(aggregate.input(), aggregate.keys());
+    Map<Integer, RexNode> values = overUnion(first);
+    if (values == null) {
+      return null;
+    }
+    List<Integer> outputs = first.columns().asList();
     List<Projected> branches =
         union.branches().stream()
-            .map(branch -> grouped(stages.first(), values, union, branch, outputs))
+            .map(branch -> grouped(first, values, union, branch, outputs))
             .toList();
     return stages.second(new Positional(union.operator(), branches, outputs));
   }

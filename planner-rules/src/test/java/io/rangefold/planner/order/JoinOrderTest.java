@@ -30,6 +30,12 @@ class JoinOrderTest {
           INNER[a.x = c.x](a, c)
         by a linking condition, even if it can fail | FROM a, b, c WHERE a.x < b.x AND a.y / a.k = c.id
           INNER[a.y / a.k = c.id](a, c)
+        with a cross product that lets an aggregate fold | SELECT a.id, c.id, COUNT(*) FROM a JOIN b ON a.k = b.k AND b.x < a.x JOIN c ON b.x > a.x - c.x GROUP BY a.id, c.id
+          (INNER(a, c), b)
+        even of tables without statistics | SELECT u.id, c.id, COUNT(*) FROM u JOIN v ON u.k = v.k JOIN c ON v.x BETWEEN u.x - c.x AND u.x + c.x GROUP BY u.id, c.id
+          (INNER(u, c), v)
+        through a projection of the pairs | SELECT SUM(z * c.y) FROM (SELECT a.k, b.y + 1 AS z FROM a JOIN b ON a.x < b.x) p JOIN c ON p.k = c.id
+          INNER[a.x < b.x](INNER[a.k = c.id](a, c), b)
         with a cross product where nothing links them | FROM b, a, c WHERE b.x < a.x
           INNER(
         """);
@@ -39,6 +45,7 @@ class JoinOrderTest {
   Stream<DynamicTest> doesNotFire() {
     return CASES.of(
         """
+        to make a cross product without an aggregate | FROM a JOIN b ON a.k = b.k AND b.x < a.x JOIN c ON b.x > a.x - c.x
         across a full join | FROM a FULL JOIN b ON a.k = b.k JOIN c ON a.x IS NOT DISTINCT FROM c.id
           (FULL[a.k = b.k](a, b), c)
         across an as-of join | FROM a LEFT ASOF JOIN b MATCH_CONDITION a.t >= b.t ON a.k = b.k JOIN c ON a.x = c.id
