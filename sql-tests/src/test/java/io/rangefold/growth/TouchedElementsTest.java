@@ -138,6 +138,25 @@ class TouchedElementsTest {
                                 + " GROUP BY a.id"));
   }
 
+  static Stream<String> arguments() {
+    return """
+        SUM(LEAST(a.hi, b.hi) - GREATEST(a.lo, b.lo)), MAX(LEAST(a.hi, b.hi) - GREATEST(a.lo, b.lo)) | a.lo < b.hi AND b.lo < a.hi
+        SUM(b.x * GREATEST(0, LEAST(a.until, b.until) - GREATEST(a.lo, b.lo))) | b.g = a.g
+        AVG(date_diff('hour', GREATEST(a.ts, b.ts), LEAST(a.ts + INTERVAL '9' DAY, b.ts + INTERVAL '20' DAY))) | b.g = a.g
+        SUM(LEAST(a.ts + INTERVAL '9' DAY, b.ts + INTERVAL '20' DAY) - GREATEST(a.ts, b.ts)) | b.g = a.g
+        SUM(b.x * EXTRACT(EPOCH FROM LEAST(a.ts + INTERVAL '9' DAY, b.ts) - GREATEST(a.ts, b.ts - INTERVAL '20' DAY)) / 60) | b.g = a.g
+        SUM(ABS(a.k - b.k)), MIN(ABS(a.k - b.k)), MIN(ABS(a.x - b.x)), AVG(GREATEST(b.x - a.x, 0)) | b.k BETWEEN a.lo AND a.hi
+        AVG(a.ts - b.ts), AVG(EXTRACT(EPOCH FROM a.ts - b.ts)), MIN(ABS(a.ts - b.ts)), SUM(date_diff('week', b.d, a.d)) | b.ts < a.ts
+        SUM(date_diff('hour', b.ts::TIMESTAMPTZ, a.ts::TIMESTAMPTZ)) | date_diff('minute', b.ts::TIMESTAMPTZ, a.ts::TIMESTAMPTZ) BETWEEN 0 AND 30000
+        AVG(a.v * (b.x - a.x) / (a.x + 1)), MAX(a.v * (b.x - a.x) / (a.x + 1)), SUM((a.x - b.x) / (b.x + 1)) | a.k BETWEEN b.lo AND b.hi
+        SUM(b.x * EXP(-EXTRACT(EPOCH FROM a.ts - b.ts) / 1800.0)), AVG(a.v * POWER(0.5, date_diff('day', b.d, a.d) / 7.0)) | b.ts <= a.ts
+        SUM(b.v * EXP(-LN(2) * ABS(a.k - b.k) / 500)) / SUM(EXP(-ABS(a.k - b.k) / 500e0)), SUM(EXP(-0.1 * (a.x - b.x))) | a.k BETWEEN b.lo AND b.hi
+        """
+        .lines()
+        .map(line -> line.replace(" | ", " FROM a JOIN b ON "))
+        .map(line -> "SELECT a.id, " + line + " GROUP BY a.id");
+  }
+
   static Stream<String> shapes() {
     return """
         SELECT id, (SELECT COUNT(*) FROM b WHERE b.k < a.k), (SELECT SUM(v) FROM b WHERE b.k < a.k) FROM a
@@ -213,7 +232,7 @@ class TouchedElementsTest {
   }
 
   @ParameterizedTest
-  @MethodSource({"conditions", "aggregates", "shapes", "distinctValues"})
+  @MethodSource({"conditions", "aggregates", "arguments", "shapes", "distinctValues"})
   void workGrowsWithTheRowsAndNotWithThePairs(String sql) throws SQLException {
     assertThat(growth(sql, true)).isLessThanOrEqualTo(25);
     assertThat(growth(sql, false)).isBetween(60.0, 140.0);

@@ -37,7 +37,15 @@ public final class ForwardFold {
     RangeFoldInput fold =
         new RangeFoldInput(all.query(), all.function(), all.arguments(), ranges, all.memory());
     if (structure == null && !RangeFold.scanBeatsSums(fold)) {
-      structure = build(fold);
+      structure = build();
+      if (structure == null && !RangeFold.scanBeatsBlockTable(fold)) {
+        RunningFold running = RunningFold.of(fold);
+        if (running != null) {
+          return running.forward();
+        }
+        note("block table");
+        structure = new BlockTable(all).forward();
+      }
     }
     if (structure != null) {
       return structure.over(ranges);
@@ -46,8 +54,8 @@ public final class ForwardFold {
     return RangeScan.forward(fold);
   }
 
-  /** Returns null if only a block table would do, and the fold's ranges do not repay it. */
-  private @Nullable RangeStructure build(RangeFoldInput fold) {
+  /** Returns null if the aggregate has no better structure than those that merge its states. */
+  private @Nullable RangeStructure build() {
     if (all.function() instanceof Choice choice) {
       return new RangeChoices(all, choice);
     }
@@ -59,12 +67,8 @@ public final class ForwardFold {
     RangeStructure extremes = RangeExtremes.forward(all);
     if (extremes != null) {
       note("table of extremes");
-      return extremes;
-    } else if (RangeFold.scanBeatsBlockTable(fold)) {
-      return null;
-    }
-    note("block table");
-    return new BlockTable(all).forward();
+      }
+ return extremes;
   }
 
   private void note(String method) {

@@ -101,6 +101,10 @@ public final class RangeFold {
         return ranked;
       }
       if (!scanBeatsBlockTable(fold)) {
+        RunningFold running = RunningFold.of(fold);
+        if (running != null) {
+          return running.reverse();
+        }
         query.counters().note("block table");
         return new BlockTable(fold).reverse();
       }
