@@ -19,6 +19,8 @@ record ArgumentQueries(Dice dice) {
           "a.g = b.g AND #.ts BETWEEN @.ts - INTERVAL '9' DAY AND @.ts",
           "#.ts < @{end} AND @.ts < #{end}",
           "#.x < @.x",
+          "EXTRACT(DAY FROM #.ts - @.ts) BETWEEN -2 AND 3",
+          "ABS(date_sub('{unit}', #.ts, @.ts)) <= 30 AND (#.d - @.d) / 2 >= 0",
           "date_diff('week', #.d, @.ts) BETWEEN -1 AND 2",
           "(#.k - @.k) / 3 < @.tiny");
 
@@ -39,6 +41,12 @@ record ArgumentQueries(Dice dice) {
           "LEAST(#.d + #.tiny, @.d) - #.d",
           "(#.k - @.y) / 4",
           "#.k - @.k",
+          "GREATEST(#.lo - @.hi, @.lo - #.hi, 0)",
+          "LEAST(ABS(#.k - @.lo), ABS(#.k - @.hi))",
+          "ABS(#.k - @.k) + ABS(#.m - @.y)",
+          "-(#.d - @.d) / 7",
+          "EXTRACT(DAY FROM #.ts - @{end})",
+          "date_sub('{unit}', #.ts, @.ts)",
           "date_diff('{unit}', #.ts, @.ts)",
           "ABS(date_diff('{unit}', #.d, @.ts))",
           "date_diff('{unit}', GREATEST(#.ts, @.ts), LEAST(#{end}, @{end}))");
@@ -73,6 +81,8 @@ record ArgumentQueries(Dice dice) {
           "EXP(-LN(2) * EXTRACT(EPOCH FROM #.ts - @.ts) / 9e6)",
           "POWER(0.5, date_diff('day', #.ts, @.ts) / 90e0)",
           "POWER(1.001, #.d - @.d)",
+          "POWER(0.9, (#.k - @.k) / 40)",
+          "EXP(0.001 * (#.k - @.m + #.tiny))",
           "1 / POWER(2, ABS(#.x - @.x) / 5)",
           "EXP(-ABS(#.k - @.k) * 200)",
           "EXP(SIGN(3) * (#.tiny - @.tiny) * 800)");

@@ -53,7 +53,8 @@ public record Piecewise(JoinScope scope, JoinSide kept, List<RexNode> known) {
    */
   public List<CaseArm> pieces(RexNode expression) {
     List<CaseArm> outer = ofCall(expression);
-    List<CaseArm> inner = ofOperand(expression, this::pieces);
+    List<CaseArm> inner =
+        ofOperand(isExtreme(expression) ? paired((RexCall) expression) : expression, this::pieces);
     return inner.isEmpty() || (!outer.isEmpty() && outer.stream().allMatch(this::isSearchable))
         ? outer
         : inner;
@@ -95,6 +96,11 @@ public record Piecewise(JoinScope scope, JoinSide kept, List<RexNode> known) {
         .filter(half -> !half.isEmpty())
         .map(half -> half.size() == 1 ? half.get(0) : extreme.clone(extreme.getType(), half))
         .toList();
+  }
+
+  /** The same call of LEAST or GREATEST with its {@link #halves} as its operands. */
+  public RexCall paired(RexCall extreme) {
+    return extreme.clone(extreme.getType(), halves(extreme));
   }
 
   private List<CaseArm> ofOperand(RexNode expression, Function<RexNode, List<CaseArm>> split) {
@@ -183,7 +189,9 @@ public record Piecewise(JoinScope scope, JoinSide kept, List<RexNode> known) {
     return arms;
   }
 
-  /** A comparison. That of a difference with zero becomes one of its operands. */
+  /**
+   * A comparison as a bound, where it can be. That of a difference with zero is of its operands.
+   */
   private RexNode compare(RexNode value, SqlKind kind, RexNode limit) {
     if (JoinScope.isZero(limit)) {
       RexNode bare = withoutScale(value);
@@ -197,7 +205,16 @@ public record Piecewise(JoinScope scope, JoinSide kept, List<RexNode> known) {
         return scope.call(RexUtil.op(kind), operand(bare, 0), operand(bare, 1));
       }
     }
-    return scope.call(RexUtil.op(kind), value, limit);
+    RexNode written = scope.call(RexUtil.op(kind), value, limit);
+    List<Addend> difference =
+        new ArrayList<>(Addend.of(scope, value, node -> !scope.isMixed(node)));
+    Addend.of(scope, limit, node -> !scope.isMixed(node))
+        .forEach(own -> difference.add(own.negate()));
+    SideSums sums =
+        new BoundExtractor(scope).of(written).isEmpty()
+            ? SideSums.of(scope, kept.other(), difference)
+            : null;
+    return sums == null ? written : scope.call(RexUtil.op(kind), sums.own(), sums.rest());
   }
 
   /** An exact operand that has the sign of the whole, or else the whole. */

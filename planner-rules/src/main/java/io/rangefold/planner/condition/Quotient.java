@@ -42,7 +42,7 @@ record Quotient(JoinScope scope, RexNode end, RexNode start, long unit, @Nullabl
     Quotient found =
         expression.isA(SqlKind.DIVIDE)
             ? ofDivision(scope, expression)
-            : new TimeDifferences(scope).asQuotient(expression);
+            : new TimeQuotients(scope).of(expression);
     return found != null
             && scope.isSeparable(expression)
             && found.operands().stream().noneMatch(scope::isMixed)
@@ -51,7 +51,8 @@ record Quotient(JoinScope scope, RexNode end, RexNode start, long unit, @Nullabl
   }
 
   private static @Nullable Quotient ofDivision(JoinScope scope, RexNode division) {
-    RexNode dividend = operand(division, 0);
+    boolean negated = operand(division, 0).isA(SqlKind.MINUS_PREFIX);
+    RexNode dividend = negated ? operand(operand(division, 0), 0) : operand(division, 0);
     BigDecimal unit = TimeDifferences.number(operand(division, 1));
     if (!SqlTypeUtil.isIntType(division.getType())
         || !dividend.isA(SqlKind.MINUS)
@@ -60,8 +61,8 @@ record Quotient(JoinScope scope, RexNode end, RexNode start, long unit, @Nullabl
         || unit.precision() > MAX_UNIT_DIGITS) {
       return null;
     }
-    RexNode end = operand(dividend, 0);
-    RexNode start = operand(dividend, 1);
+    RexNode end = operand(dividend, negated ? 1 : 0);
+    RexNode start = operand(dividend, negated ? 0 : 1);
     return scope.haveOneType(end, start) || BoundExtractor.isAlike(end.getType(), start.getType())
         ? new Quotient(
             scope, end, start, unit.longValue(), scope.call(GREATER_THAN_OR_EQUAL, end, start))
@@ -134,10 +135,21 @@ record Quotient(JoinScope scope, RexNode end, RexNode start, long unit, @Nullabl
           compare(SqlKind.LESS_THAN_OR_EQUAL, limit));
     }
     boolean turnsAtLimit = kind == SqlKind.LESS_THAN || kind == SqlKind.GREATER_THAN_OR_EQUAL;
+    RexNode least = leastDividend(turnsAtLimit ? limit : wide(SqlKind.PLUS, limit, literal(1)));
     return scope.call(
         JoinScope.isLess(kind) ? LESS_THAN : GREATER_THAN_OR_EQUAL,
-        wide(SqlKind.MINUS, number(end), number(start)),
-        leastDividend(turnsAtLimit ? limit : wide(SqlKind.PLUS, limit, literal(1))));
+        scope.like(least, dividend()),
+        least);
+  }
+
+  /** Times stay as they are, so that they are the keys of a search, which fails on no infinity. */
+  private RexNode dividend() {
+    if (SqlTypeUtil.isDate(end.getType())) {
+      return scope.arithmetic(scope.type(SqlTypeName.INTEGER), SqlKind.MINUS, end, start);
+    }
+    return SqlTypeUtil.isDatetime(end.getType())
+        ? integer(SqlKind.MINUS, end, start)
+        : wide(SqlKind.MINUS, end, start);
   }
 
   /** The least difference whose quotient reaches a value. */

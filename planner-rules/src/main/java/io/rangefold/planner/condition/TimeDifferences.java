@@ -6,7 +6,6 @@ import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.ScalarTrait;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
@@ -40,7 +39,7 @@ public record TimeDifferences(JoinScope scope) {
 
   public static final int EXACT_SCALE = 3;
 
-  private static final int MICROSECOND_DIGITS = 6;
+  static final int MICROSECOND_DIGITS = 6;
 
   /**
    * The units whose boundaries date_diff counts, the same whatever the start's time zone offset.
@@ -50,16 +49,12 @@ public record TimeDifferences(JoinScope scope) {
           "(?i)((micro|milli|m|u)?sec(ond)?|day|mon(th)?|quarter|year|yr|decade)s?|[mu]?s|d|y|qtr|"
               + "centur(y|ies)|millenni(um|a)");
 
-  private static final Pattern MINUTE = Pattern.compile("(?i)min(ute)?s?|m");
-  private static final Pattern HOUR = Pattern.compile("(?i)(hour|hr)s?|h");
-  private static final Pattern WEEK = Pattern.compile("(?i)weeks?|w");
   private static final Pattern NANOSECOND = Pattern.compile("(?i)nanoseconds?|ns");
 
   /** Below this, a microsecond more changes a double by more than the divisions' roundings. */
   private static final BigDecimal MAX_SECONDS = BigDecimal.valueOf(1 << 29);
 
   private static final long MAX_NANOS = 1L << 62;
-  private static final int DAYS_PER_WEEK = 7;
   private static final int MAX_DIVISIONS = 3;
 
   /**
@@ -71,7 +66,7 @@ public record TimeDifferences(JoinScope scope) {
         && (hasNanos(operand(value, 0)) || hasNanos(operand(value, 1)));
   }
 
-  private static boolean hasNanos(RexNode time) {
+  static boolean hasNanos(RexNode time) {
     return time.getType().getPrecision() > MICROSECOND_DIGITS;
   }
 
@@ -104,19 +99,11 @@ public record TimeDifferences(JoinScope scope) {
     }
     return times.stream().noneMatch(time -> time.getType().getSqlTypeName() == SqlTypeName.TIME)
         && (COUNTED_UNIT.matcher(unit).matches()
-            || (offsetDependentUnit(unit) > 0
+            || (TimeQuotients.dependsOnOffset(unit)
                 && times.stream().noneMatch(TimeDifferences::isZoned)));
   }
 
-  /** The microseconds of a unit of which a zone's offset need not be a multiple; else 0. */
-  private static long offsetDependentUnit(String unit) {
-    if (HOUR.matcher(unit).matches()) {
-      return TimeUnit.HOURS.toMicros(1);
-    }
-    return MINUTE.matcher(unit).matches() ? TimeUnit.MINUTES.toMicros(1) : 0;
-  }
-
-  private static boolean isZoned(RexNode time) {
+  static boolean isZoned(RexNode time) {
     return time.getType().getSqlTypeName() == SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE;
   }
 
@@ -132,7 +119,8 @@ public record TimeDifferences(JoinScope scope) {
                 sinceEpoch(call, unit, operand(call, 1))));
   }
 
-  private RexNode sinceEpoch(RexCall dateDiff, RexNode unit, RexNode time) {
+  /** The same call from the start of 1970 to a time. */
+  RexNode sinceEpoch(RexCall dateDiff, RexNode unit, RexNode time) {
     return dateDiff.clone(dateDiff.getType(), List.of(unit, epoch(operand(dateDiff, 1)), time));
   }
 
@@ -142,45 +130,6 @@ public record TimeDifferences(JoinScope scope) {
     return isZoned(model)
         ? scope.rex().makeTimestampWithLocalTimeZoneLiteral(start, 0)
         : scope.rex().makeTimestampLiteral(start, 0);
-  }
-
-  /**
-   * A date_diff that is no plain difference, or null. Its weeks are whole spans of seven days, and
-   * in a time zone its hours and minutes begin where they do at the start's offset.
-   */
-  @Nullable Quotient asQuotient(RexNode expression) {
-    if (!ScalarTrait.DATE_DIFFERENCE.holdsFor(expression)) {
-      return null;
-    }
-    RexCall call = (RexCall) expression;
-    RexNode start = operand(call, 1);
-    RexNode end = operand(call, 2);
-    long micros = offsetDependentUnit(text(operand(call, 0)));
-    if (WEEK.matcher(text(operand(call, 0))).matches()) {
-      RexNode day = scope.rex().makeLiteral("day", operand(call, 0).getType(), true);
-      RexNode first = sinceEpoch(call, day, start);
-      RexNode last = sinceEpoch(call, day, end);
-      RexNode ascends =
-          isZoned(start) || !scope.haveOneType(start, end)
-              ? scope.call(SqlStdOperatorTable.GREATER_THAN_OR_EQUAL, last, first)
-              : scope.call(SqlStdOperatorTable.GREATER_THAN_OR_EQUAL, end, start);
-      return new Quotient(scope, last, first, DAYS_PER_WEEK, ascends);
-    } else if (micros == 0 || !isZoned(start) || !isZoned(end)) {
-      return null;
-    }
-    RexBuilder rex = scope.rex();
-    RexNode tick = rex.makeLiteral("microsecond", operand(call, 0).getType(), true);
-    RelDataType local =
-        rex.getTypeFactory().createSqlType(SqlTypeName.TIMESTAMP, MICROSECOND_DIGITS);
-    RexNode past =
-        scope.arithmetic(
-            call.getType(),
-            SqlKind.MOD,
-            rex.makeAbstractCast(scope.nullable(local), start, false),
-            rex.makeBigintLiteral(BigDecimal.valueOf(micros)));
-    RexNode boundary =
-        scope.arithmetic(call.getType(), SqlKind.MINUS, sinceEpoch(call, tick, start), past);
-    return new Quotient(scope, sinceEpoch(call, tick, end), boundary, micros, null);
   }
 
   /**
@@ -334,7 +283,7 @@ public record TimeDifferences(JoinScope scope) {
         : null;
   }
 
-  private static String text(RexNode node) {
+  static String text(RexNode node) {
     return node instanceof RexLiteral literal && SqlTypeUtil.isCharacter(literal.getType())
         ? String.valueOf(literal.getValueAs(String.class))
         : "";

@@ -16,9 +16,11 @@ import io.rangefold.planner.fold.Folding.Partial;
 import io.rangefold.planner.fold.Folding.Product;
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.RowChoice;
+import io.rangefold.planner.plan.ScalarTrait;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
@@ -120,6 +122,15 @@ final class CallDecomposer {
   private boolean addMixed(CallScope pairs, RexNode argument) throws NotFoldable {
     if (addCases(pairs, pairs.pieces().cases(argument)) || addCases(pairs, outcomes(argument))) {
       return true;
+    }
+    if (MINIMUM.holdsFor(call)
+        ? ScalarTrait.LEAST.holdsFor(argument)
+        : MAXIMUM.holdsFor(call) && ScalarTrait.GREATEST.holdsFor(argument)) {
+      // The least of the lesser of two values is the lesser of their least, so arms may overlap.
+      return addCases(
+          pairs,
+          ((RexCall) argument)
+              .operands.stream().map(each -> new CaseArm(List.of(), each)).toList());
     }
     List<Part> own = null;
     if (MINIMUM.holdsFor(call) || MAXIMUM.holdsFor(call)) {

@@ -4,17 +4,15 @@ import static io.rangefold.planner.condition.JoinScope.operand;
 
 import io.rangefold.planner.condition.Addend;
 import io.rangefold.planner.condition.JoinScope;
+import io.rangefold.planner.condition.SideSums;
 import io.rangefold.planner.fold.Factors.Factor;
 import io.rangefold.planner.fold.Folding.Decayed;
 import io.rangefold.planner.fold.Folding.Part;
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.ScalarTrait;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +40,7 @@ record Decay(CallScope call, Presence presence, Power kept, Power folded) {
     if (!natural && !(ScalarTrait.POWER.holdsFor(value) && isConstant(operand(value, 0)))) {
       return null;
     }
-    Factors exponent = Factors.of(scope, operand(value, natural ? 0 : 1));
+    Factors exponent = Factors.of(scope, scope.like(value, operand(value, natural ? 0 : 1)));
     Factor difference = exponent == null ? null : exponent.mixed();
     if (exponent == null
         || difference == null
@@ -51,18 +49,16 @@ record Decay(CallScope call, Presence presence, Power kept, Power folded) {
       return null;
     }
     List<Monomial> sum = new Monomials(presence.pieces()).ofDouble(difference.value());
-    if (sum == null || sum.isEmpty() || !sum.stream().allMatch(own -> isAddend(scope, own))) {
+    if (sum == null || sum.isEmpty()) {
       return null;
     }
     List<Factor> rate = new ArrayList<>(exponent.plain());
-    double unit = sum.get(0).unit() * Math.pow(10, -sum.get(0).scale()) / Math.log(2);
+    double unit = sum.get(0).unit() / Math.log(2);
     rate.add(new Factor(scope.literal(power.divides() ? -unit : unit), false));
     if (!natural) {
-      rate.add(new Factor(logarithm(scope, operand(value, 0)), false));
+      rate.add(new Factor(logarithm(scope, value), false));
     }
-    Power kept = power(call, sum, false, rate);
-    Power folded = power(call, sum, true, rate);
-    return kept == null || folded == null ? null : new Decay(call, presence, kept, folded);
+    return ofSum(call, presence, sum, rate);
   }
 
   /** The sum of the powers, each times a weight of the folded side and one of the kept side. */
@@ -107,63 +103,55 @@ record Decay(CallScope call, Presence presence, Power kept, Power folded) {
   }
 
   /** A base that is not positive gives a rate so extreme that the pairs are visited. */
-  private static RexNode logarithm(JoinScope scope, RexNode base) {
+  private static RexNode logarithm(JoinScope scope, RexNode power) {
+    RexNode base = operand(power, 0);
     if (Factors.isSmallLiteral(base) && Factors.valueOf(base) > 0) {
       return scope.literal(Math.log(Factors.valueOf(base)));
     }
+    RexNode number = scope.like(power, base);
     return scope.choice(
-        scope.call(SqlStdOperatorTable.LESS_THAN_OR_EQUAL, base, scope.literal(0)),
+        scope.call(SqlStdOperatorTable.LESS_THAN_OR_EQUAL, number, scope.literal(0)),
         scope.literal(Double.MAX_VALUE),
-        scope.rex().makeCall(base.getType(), SqlStdOperatorTable.LN, List.of(base)));
+        scope.rex().makeCall(number.getType(), SqlStdOperatorTable.LN, List.of(number)));
   }
 
-  /** The power of one side's monomials, or null if it has none or no type holds their sum. */
-  private static @Nullable Power power(
-      CallScope call, List<Monomial> sum, boolean folded, List<Factor> rate) {
+  /** The two powers of a sum of values, or null if no type holds the keys. */
+  private static @Nullable Decay ofSum(
+      CallScope call, Presence presence, List<Monomial> sum, List<Factor> rate) {
     JoinScope scope = call.scope();
-    List<Monomial> own =
-        sum.stream()
-            .filter(each -> each.factors().stream().anyMatch(call::readsFolded) == folded)
-            .toList();
-    Monomial only = own.size() == 1 ? own.get(0) : null;
-    if (only != null && only.factors().size() == 1 && only.missingScale() == 0) {
-      Factor sign = new Factor(scope.literal(only.negated() ? -1 : 1), false);
-      return new Power(
-          only.factors().get(0), Factors.product(scope, Expressions.concat(rate, List.of(sign))));
-    }
-    RexNode key = own.isEmpty() ? null : exactSum(scope, own);
-    return key == null ? null : new Power(key, Factors.product(scope, rate));
-  }
-
-  private static @Nullable RexNode exactSum(JoinScope scope, List<Monomial> monomials) {
-    RexNode sum = scope.rex().makeExactLiteral(BigDecimal.ZERO);
-    for (Monomial monomial : monomials) {
+    List<Addend> addends = new ArrayList<>();
+    for (Monomial monomial : sum) {
       RexNode product = Monomial.product(scope, monomial.factors());
-      if (product == null || Factors.isDouble(product)) {
+      if (product == null || !monomial.isEverywhere() || scope.isMixed(product)) {
         return null;
       }
-      int digits =
-          Math.max(
-                  sum.getType().getPrecision(),
-                  product.getType().getPrecision() + monomial.missingScale())
-              + 1;
-      if (digits > scope.maxDigits()) {
-        return null;
-      }
-      RelDataType type = scope.decimal(digits, monomial.scale());
-      sum = scope.arithmetic(type, monomial.negated() ? SqlKind.MINUS : SqlKind.PLUS, sum, product);
+      addends.add(new Addend(product, monomial.negated()));
     }
-    return sum;
+    List<Addend> folded = addends.stream().filter(own -> call.readsFolded(own.value())).toList();
+    List<Addend> kept = addends.stream().filter(own -> !folded.contains(own)).toList();
+    if (folded.size() != 1
+        || kept.size() != 1
+        || Addend.scale(folded.get(0).value().getType())
+            != Addend.scale(kept.get(0).value().getType())) {
+      SideSums sums = SideSums.of(scope, call.kept().other(), addends);
+      return sums == null
+          ? null
+          : new Decay(
+              call,
+              presence,
+              power(scope, new Addend(sums.rest(), true), rate),
+              power(scope, new Addend(sums.own(), false), rate));
+    }
+    return new Decay(
+        call, presence, power(scope, kept.get(0), rate), power(scope, folded.get(0), rate));
   }
 
-  private static boolean isAddend(JoinScope scope, Monomial monomial) {
-    return monomial.isEverywhere()
-        && monomial.factors().stream()
-                .filter(factor -> !isConstant(factor))
-                .map(scope::sideOf)
-                .distinct()
-                .count()
-            <= 1;
+  /** Two keys of one scale get rates that differ in their sign alone, and so round alike. */
+  private static Power power(JoinScope scope, Addend key, List<Factor> rate) {
+    double unit = Math.pow(10, -Addend.scale(key.value().getType()));
+    Factor signed = new Factor(scope.literal(key.negated() ? -unit : unit), false);
+    return new Power(
+        key.value(), Factors.product(scope, Expressions.concat(List.of(signed), rate)));
   }
 
   private static boolean isConstant(RexNode value) {

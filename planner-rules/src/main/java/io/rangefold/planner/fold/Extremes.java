@@ -5,6 +5,7 @@ import static io.rangefold.planner.condition.JoinScope.operand;
 import io.rangefold.planner.condition.Addend;
 import io.rangefold.planner.condition.JoinScope;
 import io.rangefold.planner.condition.Piecewise;
+import io.rangefold.planner.condition.SideSums;
 import io.rangefold.planner.condition.TimeDifferences;
 import io.rangefold.planner.fold.Folding.Part;
 import io.rangefold.planner.plan.AggregateTrait;
@@ -153,10 +154,7 @@ record Extremes(CallScope call) {
     while (call.scope().isMixed(node)
         || Addend.isExactWidening(node)
         || Addend.isExactAsDouble(node)) {
-      RexCall outer = (RexCall) node;
-      if (Piecewise.isExtreme(outer)) {
-        outer = outer.clone(outer.getType(), call.pieces().halves(outer));
-      }
+      RexCall outer = gathered((RexCall) node);
       List<RexNode> moving = outer.operands.stream().filter(call::readsFolded).toList();
       if (moving.size() != 1) {
         return List.of();
@@ -165,6 +163,23 @@ record Extremes(CallScope call) {
       path.add(0, new Step(outer, outer.operands.indexOf(node)));
     }
     return path;
+  }
+
+  /** The same call with what it reads of the folded side in one operand, if that is possible. */
+  private RexCall gathered(RexCall outer) {
+    JoinScope scope = call.scope();
+    if (Piecewise.isExtreme(outer)) {
+      return call.pieces().paired(outer);
+    }
+    List<Addend> addends = Addend.of(scope, outer, node -> !scope.isMixed(node));
+    boolean scattered = addends.stream().filter(own -> call.readsFolded(own.value())).count() > 1;
+    SideSums sums = scattered ? SideSums.of(scope, call.kept().other(), addends) : null;
+    return sums == null
+        ? outer
+        : (RexCall)
+            scope.like(
+                outer,
+                scope.arithmetic(sums.own().getType(), SqlKind.MINUS, sums.own(), sums.rest()));
   }
 
   /** The shape of a call whose moving operand has the given one, or null if it has none. */

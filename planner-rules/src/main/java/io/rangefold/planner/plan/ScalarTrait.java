@@ -23,6 +23,10 @@ public enum ScalarTrait {
   LEAST,
   /** {@code (unit, start, end)}: the number of the unit's boundaries between two times. */
   DATE_DIFFERENCE,
+  /** {@code (unit, start, end)}: the whole units that fit between two times. */
+  WHOLE_UNITS,
+  /** {@code (part, interval)}: one of its fields, or a part of one, as an integer. */
+  INTERVAL_PART,
   /** {@code (part, value)}: a part of a time or an interval, with its fraction. */
   DATE_PART,
   /** {@code (end, start)}: the nanoseconds between two timestamps, as a DOUBLE, over 10^9. */
@@ -57,7 +61,7 @@ public enum ScalarTrait {
 
   /** Whether an expression is a call that is NULL if and only if an operand is. */
   public static boolean isStrict(RexNode expression) {
-    return Stream.of(ABSOLUTE_VALUE, EXPONENTIAL, POWER, DATE_PART, SECONDS_BETWEEN)
+    return Stream.of(ABSOLUTE_VALUE, EXPONENTIAL, POWER, INTERVAL_PART, DATE_PART, SECONDS_BETWEEN)
         .anyMatch(trait -> trait.holdsFor(expression));
   }
 

@@ -17,6 +17,8 @@ public @interface Computes {
     EXPONENTIAL,
     POWER,
     DATE_DIFFERENCE,
+    WHOLE_UNITS,
+    INTERVAL_PART,
     DATE_PART,
     SECONDS_BETWEEN,
     NEAREST_NANOS,

@@ -163,6 +163,7 @@ public final class DateDifferences {
   @Scalar(
       value = {"date_sub", "datesub", "timestampdiff"},
       nullIfInfinite = true)
+  @Computes(Computes.Known.WHOLE_UNITS)
   public static long wholeUnits(
       Text unit,
       @Sql(TIMESTAMP) long start,
@@ -190,6 +191,7 @@ public final class DateDifferences {
   @Scalar(
       value = {"date_sub", "datesub", "timestampdiff"},
       nullIfInfinite = true)
+  @Computes(Computes.Known.WHOLE_UNITS)
   public static long wholeUnitsOfInstants(
       Text unit,
       @Sql(TIMESTAMPTZ) long start,

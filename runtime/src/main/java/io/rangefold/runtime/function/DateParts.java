@@ -71,6 +71,7 @@ public final class DateParts {
 
   @Total(ifConstant = 0)
   @Scalar(value = "whole_date_part", internal = true)
+  @Computes(Computes.Known.INTERVAL_PART)
   public static long ofInterval(Text part, Interval interval, Derived<DatePart> parsed) {
     DatePart wanted = parsed.from(part, DatePart::named);
     int months = interval.months();

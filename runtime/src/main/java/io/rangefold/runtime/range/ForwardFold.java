@@ -67,8 +67,8 @@ public final class ForwardFold {
     RangeStructure extremes = RangeExtremes.forward(all);
     if (extremes != null) {
       note("table of extremes");
-      }
- return extremes;
+    }
+    return extremes;
   }
 
   private void note(String method) {

@@ -59,8 +59,11 @@ final class RunningFold {
     return new RunningFold(fold, prefixes, linked);
   }
 
-  /** Finds the longest range from each start, or to each end, and says whether they are disjoint. */
-  private static boolean findRuns(Ranges ranges, boolean prefixes, int[] lengths, boolean[] linked) {
+  /**
+   * Finds the longest range from each start, or to each end, and says whether they are disjoint.
+   */
+  private static boolean findRuns(
+      Ranges ranges, boolean prefixes, int[] lengths, boolean[] linked) {
     int[] starts = ranges.starts();
     int[] ends = ranges.ends();
     int first = ranges.first();

@@ -221,8 +221,8 @@ public enum Threshold {
   SUMS_PAIRS_PER_100_ORDINALS(90, 0),
   /** A block table costs as much as scanning this many pairs for each ordinal and each range. */
   BLOCK_TABLE_PAIRS(8, 0),
- /** From so many ordinals on, ranges that are open at one end need no block table. */
- RUNNING_FOLD_ORDINALS(256, 1),
+  /** From so many ordinals on, ranges that are open at one end need no block table. */
+  RUNNING_FOLD_ORDINALS(256, 1),
   /** From so many ordinals on, FIRST and ARG_MAX test whether their keys are sorted already. */
   SORTED_RUN_ORDINALS(16, 0),
   /** If doubles need more limbs than this in fixed point, a block table is cheaper. */
