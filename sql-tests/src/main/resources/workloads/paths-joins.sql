@@ -198,7 +198,7 @@ CREATE OR REPLACE TABLE t AS SELECT c % ${n} AS k, c % ${n} + a % 100 AS hi FROM
 -- case ranges_envelope
 SELECT COUNT(*), SUM(s % 7) FROM (
   SELECT a.id, COUNT(*) AS s
-  FROM a JOIN a t ON t.k BETWEEN a.k - 50000 AND a.k AND t.loaded <= a.k GROUP BY a.id);
+  FROM a JOIN a t ON t.k BETWEEN a.k - 50000 AND a.k AND t.loaded <= a.loaded GROUP BY a.id);
 -- given
 CREATE OR REPLACE TABLE a AS SELECT id, a % ${n} AS k, a % ${n} + b % 20 AS loaded FROM noise WHERE id <= ${n} / 5;
 -- without debug.costs=pairs_per_doubtful_pair=2000000000
@@ -210,6 +210,12 @@ SELECT COUNT(*), SUM(s % 7) FROM (
 -- given
 CREATE OR REPLACE TABLE a AS SELECT id, a % ${n} AS k FROM noise WHERE id <= ${n} / 5;
 -- without debug.costs=cut_range_holes=0
+
+-- case ranges_two_values_first
+SELECT COUNT(*) FROM a JOIN a t ON t.k < a.k AND t.x < a.x AND t.side <> a.side;
+-- given
+CREATE OR REPLACE TABLE a AS SELECT a % ${n} AS k, b AS x, c % 2 AS side FROM noise WHERE id <= ${n} / 5;
+-- without debug.costs=labels_split_first=0
 
 -- case ranges_tested_before_a_tree
 SELECT COUNT(*) FROM a JOIN a t ON t.k BETWEEN a.k - 25 AND a.k + 25 AND t.x < a.x AND t.y < a.y;

@@ -59,7 +59,7 @@ record ExtremeSums(JoinScope scope) {
     for (RexCall extreme : extremes) {
       all = all.stream().flatMap(choices -> choose(choices, extreme)).toList();
     }
-    RexNode sample = UnlessFails.of(scope.rex(), inequality);
+    RexNode sample = UnlessFails.ofBound(scope.rex(), inequality);
     if (scope.isOpaque(sample) || !all.get(0).inequalities.stream().allMatch(this::isPlain)) {
       return null;
     }
@@ -69,7 +69,7 @@ record ExtremeSums(JoinScope scope) {
                 Expressions.concat(
                     choices.tests,
                     choices.inequalities.stream()
-                        .map(each -> UnlessFails.of(scope.rex(), each))
+                        .map(each -> UnlessFails.ofBound(scope.rex(), each))
                         .toList()))
         .toList();
   }

@@ -9,14 +9,15 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.OperandTypes;
 import org.apache.calcite.sql.type.ReturnTypes;
 
-/** The function with the trait {@link ScalarTrait#UNLESS_FAILS}. */
+/** The functions with the trait {@link ScalarTrait#UNLESS_FAILS}. */
 public final class UnlessFails extends SqlFunction implements ScalarTrait.Carrier {
 
-  private static final UnlessFails INSTANCE = new UnlessFails();
+  private static final UnlessFails ANY = new UnlessFails("unless_fails");
+  private static final UnlessFails BOUND = new UnlessFails("unless_overflows");
 
-  private UnlessFails() {
+  private UnlessFails(String name) {
     super(
-        "unless_fails",
+        name,
         SqlKind.OTHER_FUNCTION,
         ReturnTypes.ARG0,
         null,
@@ -26,13 +27,21 @@ public final class UnlessFails extends SqlFunction implements ScalarTrait.Carrie
 
   /** A test's value, or TRUE where it raises a data error. */
   public static RexNode of(RexBuilder rex, RexNode test) {
-    return rex.makeCall(INSTANCE, test);
+    return rex.makeCall(ANY, test);
   }
 
-  /** The test within a call of this function, or any other condition as it is. */
+  /**
+   * The same for an inequality that may yet become a join's bound. Its sum is then taken exactly,
+   * and an error in one of the sum's terms is the query's.
+   */
+  public static RexNode ofBound(RexBuilder rex, RexNode inequality) {
+    return rex.makeCall(BOUND, inequality);
+  }
+
+  /** The inequality that was given to {@link #ofBound}, or any other condition as it is. */
   public static RexNode unwrap(RexNode condition) {
-    return ScalarTrait.UNLESS_FAILS.holdsFor(condition)
-        ? ((RexCall) condition).getOperands().get(0)
+    return condition instanceof RexCall call && call.getOperator().equals(BOUND)
+        ? call.getOperands().get(0)
         : condition;
   }
 

@@ -64,10 +64,11 @@ final class CoverBuilder {
    */
   static void add(Members all, Tests tests, Side ordered, Cover cover, Refiner.Goal goal) {
     Members members = tests.axes().size() > 2 ? withinReach(all, tests.axes()) : all;
-    CoverBuilder builder = new CoverBuilder(members, tests, cover, goal);
     if (members.lackPairs()) {
       return;
-    } else if (tests.axes().isEmpty()) {
+    }
+    CoverBuilder builder = new CoverBuilder(members, tests, cover, goal);
+    if (tests.axes().isEmpty()) {
       builder.refiner.refine(builder.layers.clustered(members, ordered), tests);
     } else {
       builder.add(members, ordered, true);

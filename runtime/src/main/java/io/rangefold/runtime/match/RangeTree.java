@@ -84,9 +84,7 @@ final class RangeTree {
   private Layer descend(Walk walk) {
     if (walk.equals(walks.get(0))) {
       bit--;
-      if (walks.stream().anyMatch(any -> any.active.count() > 0)) {
-        split();
-      }
+      split();
     }
     return walk.peel(walk::descend);
   }

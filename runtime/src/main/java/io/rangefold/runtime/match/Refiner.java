@@ -58,15 +58,17 @@ final class Refiner {
         layer,
         tests.axes().isEmpty() ? Threshold.TESTED_PAIRS_PER_ROW : Threshold.TREE_PAIRS_PER_ROW)) {
       test(layer, tests);
+    } else if (!tests.exclusions().isEmpty() && takesTreeAtOnce(layer, tests)) {
+      addTreeOfLabels(layer, tests);
     } else if (tests.axes().isEmpty()) {
-      exclude(layer, tests);
+      cut(layer, tests);
     } else {
       Axis axis = tests.axes().get(0);
       ranks
           .computeIfAbsent(new Ranked(axis, layer.ordered()), key -> rank(axis, key.side))
           .ifPresentOrElse(
-              limits -> addTree(layer, limits, tests),
-              () -> refine(layer, tests.replacingFirst(axis.halves())));
+              limits -> addTree(layer, limits, tests, tests.replacingFirstAxis(List.of())),
+              () -> refine(layer, tests.replacingFirstAxis(axis.halves())));
     }
   }
 
@@ -105,23 +107,45 @@ final class Refiner {
     goal.finish(layer, tests);
   }
 
-  private void addTree(Layer layer, Ranks limits, Tests tests) {
-
-    RangeTree tree = new RangeTree(query, layer, limits, layer.memory());
-    cover.then(List.of(() -> descend(tree, tests), layer.memory()::close));
+  /**
+   * Of two labels one level settles all, which then spares each level of the axes a further one.
+   * And labels that are few for the width of the ranges would leave too many holes to cut.
+   */
+  private boolean takesTreeAtOnce(Layer layer, Tests tests) {
+    long labels = tests.exclusions().get(0).count() - 1L;
+    long meanWidth = layer.ranges().width() / layer.ranges().count();
+    return tests.axes().isEmpty()
+        ? meanWidth > labels * query.threshold(Threshold.CUT_RANGE_HOLES)
+        : labels <= query.threshold(Threshold.LABELS_SPLIT_FIRST);
   }
 
-  private void descend(RangeTree tree, Tests tests) {
+  private void addTreeOfLabels(Layer layer, Tests tests) {
+    Exclusion exclusion = tests.exclusions().get(0);
+    Optional<Ranks> labels =
+        ranks.computeIfAbsent(
+            new Ranked(exclusion, layer.ordered()),
+            key -> Optional.of(Ranks.of(members, exclusion, key.side, members.memory())));
+    addTree(layer, labels.orElseThrow(), tests, tests.withoutFirstExclusion());
+  }
+
+  /** Of all the tests, some remain for the pairs that the tree lets through. */
+  private void addTree(Layer layer, Ranks limits, Tests tests, Tests remaining) {
+
+    RangeTree tree = new RangeTree(query, layer, limits, layer.memory());
+    cover.then(List.of(() -> descend(tree, tests, remaining), layer.memory()::close));
+  }
+
+  private void descend(RangeTree tree, Tests tests, Tests remaining) {
     long pairs = tree.undecidedPairs();
     if (pairs > query.threshold(Threshold.TREE_LEVEL_PAIRS_PER_ROW) * tree.rows()) {
-      cover.then(List.of(() -> descend(tree, tests)));
-      cover.then(tree.nextLevel(), level -> refine(level.get(), tests.afterFirst()));
+      cover.then(List.of(() -> descend(tree, tests, remaining)));
+      cover.then(tree.nextLevel(), level -> refine(level.get(), remaining));
     } else if (pairs > 0) {
       cover.then(tree.undecided(), rest -> goal.finish(rest.get(), tests));
     }
   }
 
-  private void exclude(Layer layer, Tests tests) {
+  private void cut(Layer layer, Tests tests) {
     Exclusion exclusion = tests.exclusions().get(0);
     Side side = layer.ordered();
     Reservation own = layer.memory().child();
@@ -129,17 +153,14 @@ final class Refiner {
     Ranges crowded = cuts.crowded();
     if (!cuts.hasHoles()) {
       own.close();
-      refine(layer, tests.afterFirst());
+      refine(layer, tests.withoutFirstExclusion());
     } else if (crowded.width() > query.threshold(Threshold.TREE_PAIRS_PER_ROW) * layer.rows()) {
       own.close();
-      Optional<Ranks> labels =
-          ranks.computeIfAbsent(
-              new Ranked(exclusion, side),
-              key -> Optional.of(Ranks.of(members, exclusion, side, members.memory())));
-      addTree(layer, labels.orElseThrow(), tests);
+      addTreeOfLabels(layer, tests);
     } else {
       query.counters().note("ranges: cut at equal keys");
-      List<Runnable> steps = new ArrayList<>(List.of(() -> cut(cuts, tests.afterFirst())));
+      List<Runnable> steps =
+          new ArrayList<>(List.of(() -> peel(cuts, tests.withoutFirstExclusion())));
       steps.add(
           crowded.width() == 0
               ? layer.memory()::close
@@ -148,9 +169,9 @@ final class Refiner {
     }
   }
 
-  private void cut(Cuts cuts, Tests tests) {
+  private void peel(Cuts cuts, Tests tests) {
     if (cuts.hasNext()) {
-      cover.then(List.of(() -> refine(cuts.next(), tests), () -> cut(cuts, tests)));
+      cover.then(List.of(() -> refine(cuts.next(), tests), () -> peel(cuts, tests)));
     }
   }
 }

@@ -14,15 +14,12 @@ record Tests(List<Axis> axes, List<Exclusion> exclusions) {
     return new Tests(others, exclusions);
   }
 
-  /** These tests with the first axis replaced by some that mean the same. */
-  Tests replacingFirst(List<Axis> equivalent) {
-    return withAxes(Stream.concat(equivalent.stream(), axes.stream().skip(1)).toList());
+  /** These tests with the first axis replaced by some others, or by none. */
+  Tests replacingFirstAxis(List<Axis> others) {
+    return withAxes(Stream.concat(others.stream(), axes.stream().skip(1)).toList());
   }
 
-  /** These tests less the first axis or, if there is no axis, less the first exclusion. */
-  Tests afterFirst() {
-    return axes.isEmpty()
-        ? new Tests(axes, exclusions.subList(1, exclusions.size()))
-        : replacingFirst(List.of());
+  Tests withoutFirstExclusion() {
+    return new Tests(axes, exclusions.subList(1, exclusions.size()));
   }
 }

@@ -155,6 +155,8 @@ public enum Threshold {
    * A range is cut at no more than so many rows whose key must differ from its own, but does not.
    */
   CUT_RANGE_HOLES(12, 0),
+  /** A key that must differ, and has at most so many values, is applied ahead of further bounds. */
+  LABELS_SPLIT_FIRST(2, 0),
   /** A top-k join tests {@code <>} on its way through a range if no value has more rows. */
   TESTED_EQUAL_ROWS(256, 0),
   /** A row that needs only one match tests so many pairs before it searches for one. */
