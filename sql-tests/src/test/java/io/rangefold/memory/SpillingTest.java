@@ -45,7 +45,9 @@ class SpillingTest {
       strings = {
         "b.k < a.k GROUP BY a.id",
         "b.k < a.k GROUP BY a.g",
-        "b.g = a.g AND b.k < a.k GROUP BY a.id"
+        "b.g = a.g AND b.k < a.k GROUP BY a.id",
+        "b.k < a.k",
+        "b.k <= a.hi AND a.k <= b.hi GROUP BY CASE WHEN a.id % 8 = 0 THEN a.id % 80 END"
       })
   void aDistinctCountOverWideRanges(String join) throws SQLException {
     assertSameUnder(

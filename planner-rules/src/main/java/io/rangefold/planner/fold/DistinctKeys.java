@@ -7,6 +7,7 @@ import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Risk;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,7 @@ import org.apache.calcite.rel.logical.LogicalUnion;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
@@ -169,6 +171,7 @@ final class DistinctKeys {
 
   /** Each part keeps its keys first, and has columns of its own for the rest. */
   private RelNode union(List<RelNode> parts) {
+    List<String> names = names();
     List<RelNode> widened = new ArrayList<>();
     for (int i = 0; i < parts.size(); i++) {
       List<RexNode> columns = new ArrayList<>(columns(parts.get(i)).subList(0, keys));
@@ -178,9 +181,21 @@ final class DistinctKeys {
               i == j ? column : scope.rex().makeNullLiteral(scope.nullable(column.getType())));
         }
       }
-      widened.add(AggregateOverJoin.project(parts.get(i), columns, null));
+      widened.add(AggregateOverJoin.project(parts.get(i), columns, names));
     }
     return widened.size() == 1 ? widened.get(0) : LogicalUnion.create(widened, true);
+  }
+
+  /** The union's columns, as EXPLAIN calls them. */
+  private List<String> names() {
+    List<String> names =
+        new ArrayList<>(query.aggregate().getRowType().getFieldNames().subList(0, keys));
+    folds.forEach(
+        (values, own) -> {
+          names.addAll(Collections.nCopies(values.size(), "value"));
+          names.addAll(Collections.nCopies(own.size(), values.isEmpty() ? "result" : "pairs"));
+        });
+    return SqlValidatorUtil.uniquify(names, true);
   }
 
   /** Applies calls whose filters are as yet counts. */
@@ -195,7 +210,7 @@ final class DistinctKeys {
               scope.rex().makeBigintLiteral(BigDecimal.ZERO));
       columns.set(call.filterArg, scope.call(SqlStdOperatorTable.IS_TRUE, any));
     }
-    RelNode input = AggregateOverJoin.project(rows, columns, null);
+    RelNode input = AggregateOverJoin.project(rows, columns, rows.getRowType().getFieldNames());
     ImmutableBitSet by = ImmutableBitSet.range(keys);
     List<AggregateCall> typed =
         finishing.stream().map(call -> AggregateOverJoin.retyped(call, input, by)).toList();

@@ -59,6 +59,23 @@ public final class Targets {
     arguments = whole.arguments;
   }
 
+  /** Adds each value of the flagged rows to one slot, and says whether there was any. */
+  public boolean addOnce(boolean[] flags, int slot, Reservation memory) {
+    boolean[] added = memory.flags(values.count());
+    Adder adder = new Adder(accumulators());
+    boolean any = false;
+    for (int row = 0; row < rows; row++) {
+      int label = values.of()[row];
+      if (flags[row] && label >= 0 && !added[label]) {
+        added[label] = true;
+        any = true;
+        adder.add(slot, label);
+      }
+    }
+    adder.flush();
+    return any;
+  }
+
   List<Target> all() {
     return all;
   }

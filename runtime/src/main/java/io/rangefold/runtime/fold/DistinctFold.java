@@ -51,7 +51,8 @@ public record DistinctFold() implements HolisticFold {
   @Override
   public void fold(HolisticInput input) {
     List<HolisticInput.Part> parts = input.parts();
-    boolean[] taken = input.memory().flags(parts.size() > 1 ? input.kept().rows.rows() : 0);
+    boolean[] taken = input.memory().flags(parts.size() > 1 ? input.kept().rows.rows() : 1);
+    SlicedGroups.Slice slice = input.kept().slice();
     for (int i = 0; i < parts.size(); i++) {
       HolisticInput.Part part = parts.get(i);
       boolean oneValue =
@@ -61,21 +62,38 @@ public record DistinctFold() implements HolisticFold {
       }
       part.visit(
           pairs -> {
-            try (Reservation scratch = input.memory().child()) {
-              fold(input, pairs, slots(input, pairs, oneValue ? taken : null, scratch), scratch);
+            try (Reservation own = input.memory().child()) {
+              if (slice == null) {
+                fold(input, pairs, slots(input, pairs, oneValue ? taken : null, own), own);
+              } else if (!taken[0]) {
+                taken[0] = foldSlices(input, pairs, slice.row(), own);
+              }
             }
           });
     }
   }
 
-  private static void fold(HolisticInput input, FoldPairs pairs, Labels slots, Reservation memory) {
-    Side kept = input.kept().plan.kept();
+  /** Folds the one group of several slices into a slot, and says whether it had a pair. */
+  private static boolean foldSlices(
+      HolisticInput input, FoldPairs pairs, int slot, Reservation memory) {
+    boolean[] paired = input.kept().pairedRows(input.fold(), pairs.folded());
+    boolean any = targets(input, pairs, memory).addOnce(paired, slot, memory);
+    input.kept().memory.free(paired);
+    return any;
+  }
+
+  private static Targets targets(HolisticInput input, FoldPairs pairs, Reservation memory) {
     List<Targets.Target> functions =
         input.targets().stream()
             .map(target -> new Targets.Target(target.partial().function(), target.slots()))
             .toList();
     Labels values = pairs.labels(input.targets().get(0).partial().arguments());
-    Targets targets = new Targets(input.query(), functions, input.arguments(pairs), values, memory);
+    return new Targets(input.query(), functions, input.arguments(pairs), values, memory);
+  }
+
+  private static void fold(HolisticInput input, FoldPairs pairs, Labels slots, Reservation memory) {
+    Side kept = input.kept().plan.kept();
+    Targets targets = targets(input, pairs, memory);
     DistinctAggregation aggregation = new DistinctAggregation(input.query(), targets, memory);
     Layer only = isOneLayer(input.fold()) ? pairs.onlyLayer() : null;
     if (only != null) {

@@ -43,6 +43,7 @@ final class FoldInputs {
   final FoldPlan plan;
   final JoinInputs join;
   final RangeAggregateJoinOperator operator;
+  final SlicedGroups slices = new SlicedGroups();
   private final Foldability foldability;
 
   /** The memory that is claimed for the states of dense keys, until a side is read. */
@@ -152,6 +153,7 @@ final class FoldInputs {
   /** Cuts the kept side anew, by its groups. */
   FoldFacts regroup() {
     Pieces regrouped = new WholeGroups(this, pieces()).regroup();
+    regrouped = regrouped != null ? regrouped : slices.cut(this, pieces());
     if (regrouped == null) {
       return know(
           facts.build(), FoldFacts.Both.blocked("the kept rows cannot be partitioned by group"));

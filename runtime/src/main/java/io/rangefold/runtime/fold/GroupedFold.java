@@ -30,8 +30,8 @@ record GroupedFold() implements FoldStrategy {
       return phases.open(0, kept.memory::close);
     }
     // A holistic partial must see all the rows of a folded group together.
-    FoldedSplit split =
-        new FoldedSplit(
+    SideSplit split =
+        new SideSplit(
             kept,
             kept.partners,
             kept.plan.keys().get(kept.plan.folded()).types(),
@@ -51,7 +51,7 @@ record GroupedFold() implements FoldStrategy {
   }
 
   private static Source foldOneGroup(
-      KeptPiece kept, FoldedSplit.KeyRange group, @Nullable Labels labels) {
+      KeptPiece kept, SideSplit.KeyRange group, @Nullable Labels labels) {
     Reservation own = kept.memory.child();
     Column[] keys = FoldedGroups.repeatedKeys(group.firstKey().apply(own), 0);
     return kept.emit(kept.fold(group.pieces(), List.of(), labels, own), keys, own);

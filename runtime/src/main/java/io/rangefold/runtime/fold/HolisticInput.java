@@ -49,7 +49,7 @@ public record HolisticInput(
   /** Computes a fold's holistic partials over pairs that are all in memory. */
   static void fold(FoldPairs pairs, @Nullable Labels groups, Slots slots) {
     List<Part> whole = List.of(new Part(false, action -> action.accept(pairs)));
-    for (List<Target> targets : targets(pairs.fold(), slots)) {
+    for (List<Target> targets : targets(pairs.kept(), pairs.fold(), slots)) {
       try (Reservation scratch = pairs.memory().child()) {
         new HolisticInput(pairs.kept(), pairs.fold(), groups, targets, whole, scratch).run();
       }
@@ -59,17 +59,17 @@ public record HolisticInput(
   /** The same over several pieces of the folded side, which are partitioned anew by value. */
   static void fold(
       KeptPiece kept, Fold fold, List<Piece> pieces, @Nullable Labels groups, Slots slots) {
-    for (List<Target> targets : targets(fold, slots)) {
+    for (List<Target> targets : targets(kept, fold, slots)) {
       List<Integer> arguments = targets.get(0).partial.arguments();
       try (Reservation scratch = kept.memory.child();
-          FoldedSplit split =
-              new FoldedSplit(
+          SideSplit split =
+              new SideSplit(
                   kept,
                   pieces,
                   arguments.stream().map(fold.arguments().types()::get).toList(),
                   (rows, memory) -> kept.arguments(fold, rows, memory).select(arguments))) {
         List<Part> parts = new ArrayList<>();
-        for (FoldedSplit.KeyRange range : split.ranges()) {
+        for (SideSplit.KeyRange range : split.ranges()) {
           for (int i = 0; i < range.pieces().size(); i++) {
             Piece piece = range.pieces().get(i);
             parts.add(new Part(i > 0, action -> visit(kept, fold, piece, slots, action)));
@@ -88,7 +88,11 @@ public record HolisticInput(
     }
   }
 
-  private static List<List<Target>> targets(Fold fold, Slots slots) {
+  private static List<List<Target>> targets(KeptPiece kept, Fold fold, Slots slots) {
+    SlicedGroups.Slice slice = kept.slice();
+    if (slice != null && slice.row() < 0) {
+      return List.of();
+    }
     return fold.holisticSets().stream()
         .map(set -> set.stream().map(i -> new Target(fold.partials().get(i), slots.of(i))).toList())
         .toList();

@@ -186,11 +186,25 @@ final class KeptPiece {
     return single ? matcher(inputs.match(), folded, target).onlyLayer(plan.folded()) : null;
   }
 
-  /** Flags the folded rows that are in a pair of a fold. */
+  /**
+   * Flags the folded rows that are in a pair of a fold, here or in a slice that this one serves.
+   */
   boolean[] pairedRows(Fold fold, Relation folded) {
     boolean[] matched = memory.flags(folded.rows());
-    forEachLayer(fold, folded, layer -> layer.markMatched(plan.folded(), matched));
+    Consumer<Layer> marker = layer -> layer.markMatched(plan.folded(), matched);
+    forEachLayer(fold, folded, marker);
+    SlicedGroups.Slice slice = slice();
+    for (Piece other : slice == null ? List.<Piece>of() : slice.others()) {
+      try (Reservation scratch = memory.child()) {
+        new KeptPiece(inputs, inputs.pieces(), other, scratch).forEachLayer(fold, folded, marker);
+      }
+    }
     return matched;
+  }
+
+  /** Null unless the piece is only part of a group. */
+  SlicedGroups.@Nullable Slice slice() {
+    return inputs.slices.of(piece);
   }
 
   /** Flags the rows of one side that are in a pair of the join, in the flags for each partner. */

@@ -1,5 +1,6 @@
 package io.rangefold.runtime.range;
 
+import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 
@@ -28,7 +29,6 @@ final class Skyline {
 
   void trace() {
     for (int next = 0; next < boxes.count(); ) {
-      query.checkCancelled();
       next = trace(boxes.labels()[order[next]], next);
     }
   }
@@ -39,6 +39,9 @@ final class Skyline {
     int next = first;
     for (int x = startAt(label, next); x < Integer.MAX_VALUE; ) {
       for (; startAt(label, next) == x; next++) {
+        if (next % Batch.MAX_ROWS == 0) {
+          query.checkCancelled();
+        }
         int box = order[next];
         Outline outline = boxes.low(box) == 0 ? standing : hanging;
         outline.push(boxes.high(box) - boxes.low(box), boxes.end(box));

@@ -4,6 +4,7 @@ import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.join.Phases;
 import io.rangefold.runtime.join.Piece;
+import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.sort.RangeSplit;
@@ -22,10 +23,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Some pieces of the folded side, partitioned anew on disk by ranges of computed keys. Only the
- * partners of one kept piece are moved, so this costs about as much as folding them does.
+ * Some pieces of one side, partitioned anew on disk by ranges of computed keys. Of the folded side,
+ * only the partners of one kept piece are moved, so this costs about as much as folding them does.
  */
-final class FoldedSplit implements AutoCloseable {
+final class SideSplit implements AutoCloseable {
   private final Query query;
   private final Reservation memory;
   private final Quota quota;
@@ -41,16 +42,27 @@ final class FoldedSplit implements AutoCloseable {
    */
   record KeyRange(List<Piece> pieces, Function<Reservation, Relation> firstKey) {}
 
-  FoldedSplit(
+  /** Splits pieces of the folded side that a kept piece meets. */
+  SideSplit(
       KeptPiece kept,
       List<Piece> pieces,
       List<DataType> keyTypes,
       BiFunction<Relation, Reservation, Relation> keysOf) {
-    query = kept.query;
-    memory = kept.memory;
-    quota = kept.inputs.join.quota(kept.plan.folded());
-    List<DataType> types =
-        new ArrayList<>(kept.inputs.join.shape().inputs().get(kept.plan.folded()));
+    this(kept.inputs, kept.plan.folded(), pieces, keyTypes, keysOf, kept.memory);
+    query.counters().note("the folded side partitioned by value");
+  }
+
+  SideSplit(
+      FoldInputs inputs,
+      Side side,
+      List<Piece> pieces,
+      List<DataType> keyTypes,
+      BiFunction<Relation, Reservation, Relation> keysOf,
+      Reservation memory) {
+    this.memory = memory;
+    query = inputs.query;
+    quota = inputs.join.quota(side);
+    List<DataType> types = new ArrayList<>(inputs.join.shape().inputs().get(side));
     columns = IntStream.range(0, types.size()).boxed().toList();
     for (DataType type : keyTypes) {
       keys.add(SortKey.ascending(types.size(), type));
@@ -87,7 +99,6 @@ final class FoldedSplit implements AutoCloseable {
     if (rows.rows() == 0) {
       return;
     }
-    query.counters().note("the folded side partitioned by value");
     BatchStore store = RangeSplit.split(query, keys, quota, rows);
     stores.add(store);
     for (int first = 0, end = 1; first < store.partitions(); first = end++) {
