@@ -157,6 +157,10 @@ SELECT SUM(s) FROM (SELECT VAR_POP(v) OVER (ORDER BY id ROWS 1 PRECEDING) AS s F
 SELECT SUM(s) FROM (SELECT LAST(v ORDER BY x) OVER (PARTITION BY k ORDER BY x ROWS 100 PRECEDING) AS s FROM facts);
 -- without debug.costs=sorted_run_ordinals=1000000000
 
+-- case range_running_states
+SELECT SUM(s) FROM (SELECT a.id, SUM(b.x * EXP((b.id - a.id) / 1000e0)) AS s FROM facts a JOIN facts b ON b.id <= a.id GROUP BY a.id);
+-- without debug.costs=running_fold_ordinals=1000000000
+
 -- case range_fixed_point
 SELECT SUM(s) FROM (SELECT SUM(x) OVER (ORDER BY id ROWS 100 PRECEDING) AS s FROM facts);
 -- without debug.costs=fixed_point_limbs=0

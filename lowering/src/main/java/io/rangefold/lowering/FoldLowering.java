@@ -168,6 +168,9 @@ final class FoldLowering {
       return polynomial(sum);
     } else if (part instanceof Folding.Duration duration) {
       return new FoldPlan.Duration(polynomial(duration.days()), polynomial(duration.micros()));
+    } else if (part instanceof Folding.Shifted shifted) {
+      return new FoldPlan.Shifted(
+          shifted.pairSet(), shifted.partial(), placesOf(shifted.terms(), keptTerms));
     } else if (part instanceof Folding.Decayed decayed) {
       return new FoldPlan.Decayed(
           decayed.pairSet(), decayed.partial(), placesOf(decayed.power(), keptTerms));

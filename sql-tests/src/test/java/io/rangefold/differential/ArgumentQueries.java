@@ -59,6 +59,9 @@ record ArgumentQueries(Dice dice) {
           "LEAST(#.x, @.x) - GREATEST(#.m, @.m)",
           "ABS((#.x - @.x) / (@.x + 1))",
           "ABS(#.odd - @.x)",
+          "POWER(#.x - @.x, 2)",
+          "POWER(#.m - @.k, 2)",
+          "ABS(#.x - @.x) * ABS(#.k - @.k)",
           "LEAST(#.odd, @.odd)",
           "ABS(#.r - @.r)",
           "CAST(LEAST(#.hi, @.hi) - GREATEST(#.lo, @.lo) AS DOUBLE)",
@@ -98,6 +101,24 @@ record ArgumentQueries(Dice dice) {
   }
 
   private String call() {
+    return dice.oneIn(8) ? statistic() : linearOrExtreme();
+  }
+
+  private String statistic() {
+    String value =
+        dice.pick(
+            "#.x - @.x",
+            "@.tiny * (#.m - @.k) / (@.x + 1)",
+            "ABS(#.k - @.k)",
+            "EXTRACT(EPOCH FROM #.ts - @.ts) / 86400",
+            "#.d - @.d");
+    return dice.pick(
+            "VAR_POP(%s)",
+            "VAR_SAMP(%s)", "COVAR_POP(#.v, %s)", "REGR_AVGX(@.v, %s)", "COVAR_SAMP(%s, #.y + @.y)")
+        .formatted(value);
+  }
+
+  private String linearOrExtreme() {
     String function = dice.pick("SUM", "SUM", "SUM", "AVG", "AVG", "MIN", "MAX", "COUNT");
     String filter = dice.oneIn(6) ? dice.pick("#.flag", "#.v > 0", "#.y < @.y") : null;
     String argument =

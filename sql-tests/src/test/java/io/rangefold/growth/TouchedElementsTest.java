@@ -150,6 +150,7 @@ class TouchedElementsTest {
         SUM(date_diff('hour', b.ts::TIMESTAMPTZ, a.ts::TIMESTAMPTZ)) | date_diff('minute', b.ts::TIMESTAMPTZ, a.ts::TIMESTAMPTZ) BETWEEN 0 AND 30000
         MIN(GREATEST(a.lo - b.hi, b.lo - a.hi, 0)), MIN(LEAST(ABS(a.k - b.lo), ABS(a.k - b.hi))), SUM(POWER(0.99, a.d - b.d)) | b.g = a.g
         AVG(timestampdiff(MINUTE, b.ts, a.ts)) | EXTRACT(DAY FROM a.ts - b.ts) BETWEEN 0 AND 30
+        REGR_SLOPE(b.x, EXTRACT(EPOCH FROM b.ts - a.ts)), STDDEV((b.x - a.x) / (a.x + 1)), AVG(POWER(b.x - a.x, 2)) | b.k BETWEEN a.lo AND a.hi
         AVG(a.v * (b.x - a.x) / (a.x + 1)), MAX(a.v * (b.x - a.x) / (a.x + 1)), SUM((a.x - b.x) / (b.x + 1)) | a.k BETWEEN b.lo AND b.hi
         SUM(b.x * EXP(-EXTRACT(EPOCH FROM a.ts - b.ts) / 1800.0)), AVG(a.v * POWER(0.5, date_diff('day', b.d, a.d) / 7.0)) | b.ts <= a.ts
         SUM(b.v * EXP(-LN(2) * ABS(a.k - b.k) / 500)) / SUM(EXP(-ABS(a.k - b.k) / 500e0)), SUM(EXP(-0.1 * (a.x - b.x))) | a.k BETWEEN b.lo AND b.hi

@@ -6,6 +6,7 @@ import static io.rangefold.planner.plan.AggregateTrait.LINEAR;
 import static io.rangefold.planner.plan.AggregateTrait.MAXIMUM;
 import static io.rangefold.planner.plan.AggregateTrait.MERGES;
 import static io.rangefold.planner.plan.AggregateTrait.MINIMUM;
+import static io.rangefold.planner.plan.AggregateTrait.MOMENTS;
 import static io.rangefold.planner.plan.AggregateTrait.QUANTILE;
 
 import io.rangefold.planner.condition.CaseArm;
@@ -108,6 +109,12 @@ final class CallDecomposer {
       parts.add(selection.repeat(arguments));
     } else if (!readsKept) {
       parts.add(whole(selection, selection.add(function, arguments, call.getType())));
+    } else if (MOMENTS.holdsFor(call)) {
+      Part shifted = new Statistics(pairs).of(arguments);
+      if (shifted == null) {
+        throw mixed();
+      }
+      parts.add(shifted);
     } else if (function instanceof RowChoice choice) {
       parts.addAll(new ChoiceDecomposer(pairs, choice).parts(selection, arguments));
     } else {

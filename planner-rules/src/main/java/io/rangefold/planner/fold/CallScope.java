@@ -28,6 +28,9 @@ record CallScope(
     AggregateCall call,
     List<RexNode> conditions) {
 
+  /** The least power of two that the runtime does not count as moderate. */
+  private static final double LEAST_EXTREME = 0x1p201;
+
   CallScope where(List<RexNode> further) {
     return new CallScope(
         scope, kept, partials, split, call, Expressions.concat(conditions, further));
@@ -80,8 +83,44 @@ record CallScope(
     }
   }
 
-  /** Leaves to them the rows in which a DOUBLE is zero, since the pairs decide if that fails. */
-  void requireDivisor(RexNode value) {
+  /**
+   * Leaves to them the rows in which a number without its point, times a DOUBLE, reaches a limit.
+   */
+  void requireBelow(RexNode number, RexNode factor, double limit) {
+    boolean certain =
+        !Factors.isDouble(number)
+            && Factors.isSmallLiteral(factor)
+            && Math.pow(10, number.getType().getPrecision()) * Math.abs(Factors.valueOf(factor))
+                < limit;
+    if (!certain) {
+      double unscaled = Math.pow(10, Addend.scale(number.getType()));
+      List<RexNode> factors =
+          List.of(
+              scope.like(factor, number), factor, scope.literal(unscaled * LEAST_EXTREME / limit));
+      requireModerateNumber(
+          Factors.product(
+              scope, factors.stream().map(own -> new Factors.Factor(own, false)).toList()));
+    }
+  }
+
+  /** Requires ordinary values of some factors. */
+  void requireFactors(List<Factors.Factor> factors, boolean refusesNaN) {
+    for (Factors.Factor factor : factors) {
+      if (factor.divides()) {
+        requireDivisor(factor.value());
+      }
+      if (refusesNaN) {
+        requireModerateNumber(factor.value());
+      } else if (!factor.divides()) {
+        requireModerate(factor.value());
+      }
+    }
+  }
+
+  /**
+   * Leaves to the pairs the rows in which a DOUBLE is zero, since the pairs decide if that fails.
+   */
+  private void requireDivisor(RexNode value) {
     if (!Factors.isSmallLiteral(value)) {
       refuse(scope.call(SqlStdOperatorTable.EQUALS, value, scope.literal(0)), value);
     }

@@ -18,12 +18,12 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A DOUBLE as a product of factors that read one side each, and of at most one that reads both. In
- * {@code a.side * (b.mid - a.px) / a.px} that one is the difference.
+ * A DOUBLE as a product of factors that read one side each, and of at most two that read both. In
+ * {@code a.side * (b.mid - a.px) / a.px} the difference reads both.
  *
  * @param plain the factors of one side, and the constants
  */
-record Factors(List<Factor> plain, @Nullable Factor mixed) {
+record Factors(List<Factor> plain, List<Factor> mixed) {
   /** With more, the roundings of two orders of multiplication could differ by too much. */
   private static final int MAX_FACTORS = 5;
 
@@ -44,7 +44,7 @@ record Factors(List<Factor> plain, @Nullable Factor mixed) {
             .filter(
                 factor -> !isSmallLiteral(factor.value) && !Addend.isExactAsDouble(factor.value))
             .count();
-    if (mixed.size() > 1
+    if (mixed.size() > 2
         || all.size() > MAX_FACTORS
         || large > MAX_LARGE_FACTORS
         || !all.stream().allMatch(factor -> isDouble(factor.value))) {
@@ -54,7 +54,7 @@ record Factors(List<Factor> plain, @Nullable Factor mixed) {
     if (negated) {
       all.add(new Factor(scope.literal(-1), false));
     }
-    return new Factors(all, mixed.isEmpty() ? null : mixed.get(0));
+    return new Factors(all, mixed);
   }
 
   /**
@@ -77,6 +77,13 @@ record Factors(List<Factor> plain, @Nullable Factor mixed) {
       } else if (call.isA(SqlKind.MINUS_PREFIX)
           || (call.isA(List.of(SqlKind.PLUS, SqlKind.MINUS)) && JoinScope.isZero(first.value))) {
         return collect(scope, last, magnitude, all) == call.isA(SqlKind.PLUS);
+      } else if (ScalarTrait.POWER.holdsFor(call)
+          && isSmallLiteral(last.value)
+          && valueOf(last.value) == 2) {
+        Factor base = new Factor(scope.like(call, first.value), factor.divides);
+        collect(scope, base, part -> part, all);
+        collect(scope, base, part -> part, all);
+        return false;
       } else if (ScalarTrait.ABSOLUTE_VALUE.holdsFor(call)) {
         collect(scope, first, part -> magnitudeOf(scope, call, part), all);
         return false;

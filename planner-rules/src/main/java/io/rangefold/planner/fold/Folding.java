@@ -118,6 +118,13 @@ public record Folding(
    */
   public record Decayed(int pairSet, int partial, List<RexNode> power) implements Part {}
 
+  /**
+   * A partial of moments, whose arguments are moved and then scaled.
+   *
+   * @param terms an offset and a slope for each argument
+   */
+  public record Shifted(int pairSet, int partial, List<RexNode> terms) implements Part {}
+
   /** The arguments are of the kept side, and count as often as the given partial says. */
   public record Repetition(int pairSet, int count, List<RexNode> arguments) implements Part {}
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A product of values of one side each, which some of the pairs add to a sum.
  *
- * @param factors exact numbers, or else one double
+ * @param factors exact numbers and doubles
  * @param scale the digits after the point of the exact sum that it is part of
  * @param unit what that sum is multiplied by, once it has become a double
  * @param region the pairs that add it, by inclusion and exclusion
@@ -48,8 +48,8 @@ record Monomial(
     return new Monomial(
             negated != other.negated,
             Expressions.concat(factors, other.factors),
-            scale,
-            unit,
+            scale + other.scale,
+            unit * other.unit,
             region)
         .within(other.region);
   }

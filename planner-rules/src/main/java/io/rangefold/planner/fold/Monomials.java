@@ -52,6 +52,15 @@ record Monomials(Piecewise pieces) {
     return floating(expression, true);
   }
 
+  /** The product of one or two factors that are DOUBLEs. */
+  @Nullable List<Monomial> ofProduct(List<Factors.Factor> factors) {
+    if (factors.stream().anyMatch(Factors.Factor::divides)) {
+      return null;
+    }
+    List<Monomial> first = ofDouble(factors.get(0).value());
+    return factors.size() == 1 ? first : times(first, ofDouble(factors.get(1).value()));
+  }
+
   private @Nullable List<Monomial> exact(RexNode expression) {
     List<Monomial> sum = List.of();
     for (Addend addend : Addend.of(scope(), expression, node -> !scope().isMixed(node))) {
@@ -68,8 +77,11 @@ record Monomials(Piecewise pieces) {
     } else if (!value.isA(SqlKind.TIMES)) {
       return ofArms(value, Monomials::exact);
     }
-    List<Monomial> lefts = exact(operand(value, 0));
-    List<Monomial> rights = exact(operand(value, 1));
+    return times(exact(operand(value, 0)), exact(operand(value, 1)));
+  }
+
+  private static @Nullable List<Monomial> times(
+      @Nullable List<Monomial> lefts, @Nullable List<Monomial> rights) {
     if (lefts == null || rights == null) {
       return null;
     }

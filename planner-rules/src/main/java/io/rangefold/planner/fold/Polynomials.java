@@ -12,6 +12,7 @@ import io.rangefold.planner.plan.Risk;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
@@ -25,11 +26,24 @@ import org.jspecify.annotations.Nullable;
  * @param weight a DOUBLE of the folded side by which every monomial is multiplied
  */
 record Polynomials(CallScope call, Presence presence, @Nullable RexNode weight) {
-  /** Whether a type holds each monomial's product of folded factors. */
+  /** Whether a partial can hold each monomial's product of folded factors. */
   boolean canHold(List<Monomial> monomials) {
-    return monomials.stream()
-        .map(this::folded)
-        .allMatch(factors -> factors.isEmpty() || Monomial.product(scope(), factors) != null);
+    return monomials.stream().map(this::operands).allMatch(Objects::nonNull);
+  }
+
+  /** At most two values whose product a partial sums, with any exact one last; or null. */
+  private @Nullable List<RexNode> operands(Monomial monomial) {
+    List<RexNode> values = new ArrayList<>(weight == null ? List.of() : List.of(weight));
+    values.addAll(folded(monomial).stream().filter(Factors::isDouble).toList());
+    List<RexNode> exact = folded(monomial).stream().filter(own -> !Factors.isDouble(own)).toList();
+    if (!exact.isEmpty()) {
+      RexNode product = Monomial.product(scope(), exact);
+      if (product == null) {
+        return null;
+      }
+      values.add(product);
+    }
+    return values.size() <= 2 ? values : null;
   }
 
   /**
@@ -85,20 +99,13 @@ record Polynomials(CallScope call, Presence presence, @Nullable RexNode weight) 
       products.add(
           new Product(
               selections.get(i).pairSet(),
-              partial(selections.get(i), folded(monomial)),
+              partial(selections.get(i), requireNonNull(operands(monomial))),
               Expressions.concat(factors, constants(monomial, negated))));
     }
     return products;
   }
 
-  private int partial(Selection selection, List<RexNode> factors) {
-    List<RexNode> values = new ArrayList<>();
-    if (weight != null) {
-      values.add(weight);
-    }
-    if (!factors.isEmpty()) {
-      values.add(requireNonNull(Monomial.product(scope(), factors)));
-    }
+  private int partial(Selection selection, List<RexNode> values) {
     if (values.isEmpty()) {
       return selection.count();
     }

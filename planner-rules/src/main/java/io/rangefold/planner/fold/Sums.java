@@ -132,29 +132,38 @@ record Sums(CallScope call, Presence presence) {
     List<Factor> outer = factors.plain().stream().filter(x -> !weights.contains(x)).toList();
     RexNode weight = Factors.product(scope(), weights);
     RexNode factor = Factors.product(scope(), outer);
-    Factor mixed = factors.mixed();
-    if (mixed == null) {
+    List<Factor> mixed = factors.mixed();
+    if (mixed.isEmpty()) {
       return () -> {
-        requireModerate(factors, false);
+        call.requireFactors(factors.plain(), false);
         return product(weight, Factors.isOne(factor) ? List.of() : List.of(factor));
       };
     }
-    Decay decay = Decay.of(call, presence, mixed);
+    Decay decay = mixed.size() == 1 ? Decay.of(call, presence, mixed.get(0)) : null;
     if (decay != null) {
       return () -> {
-        requireModerate(factors, true);
+        call.requireFactors(factors.plain(), true);
         return decay.sum(weight, factor);
       };
     }
-    List<Monomial> sum = mixed.divides() ? null : monomials().ofDouble(mixed.value());
-    Polynomials polynomials = polynomials(weights.isEmpty() ? null : weight);
+    return ofDifferences(factors, weights.isEmpty() ? null : weight, outer);
+  }
+
+  private @Nullable Pending ofDifferences(
+      Factors factors, @Nullable RexNode weight, List<Factor> outer) {
+    List<Factor> mixed = factors.mixed();
+    List<Monomial> sum = monomials().ofProduct(mixed);
+    Polynomials polynomials = polynomials(weight);
     if (sum == null || !polynomials.canHold(sum)) {
       return null;
     }
     return () -> {
       // Only in a plain difference does each NaN reach the sum, as it does in the pairs.
-      boolean plain = weights.isEmpty() && presence.pieces().pieces(mixed.value()).isEmpty();
-      requireModerate(factors, !plain);
+      boolean plain =
+          weight == null
+              && mixed.size() == 1
+              && presence.pieces().pieces(mixed.get(0).value()).isEmpty();
+      call.requireFactors(factors.plain(), !plain);
       sum.stream()
           .flatMap(monomial -> monomial.factors().stream())
           .forEach(plain ? call::requireModerate : call::requireModerateNumber);
@@ -180,19 +189,6 @@ record Sums(CallScope call, Presence presence) {
     return polynomials.sum(
         scaled.stream().map(own -> own.withUnit(1)).toList(),
         Factors.product(scope(), Expressions.concat(List.of(unit), outer)));
-  }
-
-  private void requireModerate(Factors factors, boolean refusesNaN) {
-    for (Factor factor : factors.plain()) {
-      if (factor.divides()) {
-        call.requireDivisor(factor.value());
-      }
-      if (refusesNaN) {
-        call.requireModerateNumber(factor.value());
-      } else if (!factor.divides()) {
-        call.requireModerate(factor.value());
-      }
-    }
   }
 
   private Monomials monomials() {

@@ -16,6 +16,8 @@ public enum AggregateTrait {
   SUBTRACTS,
   /** The partial result of {@code a * x + b} follows from that of {@code x}. */
   LINEAR,
+  /** The state is the means and second moments of one or two arguments. */
+  MOMENTS,
   /** The result is the number of rows in which no argument is NULL. */
   COUNTS,
   /** Repeating a row changes nothing, so DISTINCT can be dropped. */

@@ -38,6 +38,10 @@ class RangeAggregateRuleTest {
           RangeAggregateJoin
         a product of both sides | SELECT SUM(a.y * b.y) FROM a JOIN b ON a.x < b.x
           RangeAggregateJoin
+        a distance | SELECT a.id, SUM(ABS(a.y - b.y)), MIN(ABS(a.y - b.y)) FROM a JOIN b ON a.x < b.x GROUP BY a.id
+          RangeAggregateJoin
+        a difference of doubles in a product | SELECT a.id, SUM(a.f * (b.f - a.f)) FROM a JOIN b ON a.x < b.x GROUP BY a.id
+          RangeAggregateJoin
         a count of distinct values | SELECT a.id, COUNT(DISTINCT b.y) FROM a JOIN b ON a.x < b.x GROUP BY a.id
           distinct_calls=
         a distinct sum over two ranges | SELECT a.id, SUM(DISTINCT b.y) FROM a JOIN b ON a.x <> b.x GROUP BY a.id
@@ -127,6 +131,8 @@ class RangeAggregateRuleTest {
           the volatile function RAND in a GROUP BY key
         a volatile argument | SELECT MAX(RAND()) FROM a JOIN b ON a.x < b.x
           the volatile function RAND in an argument of MAX
+        two roundings that may cancel | SELECT SUM(b.f / a.f - 1e0) FROM a JOIN b ON a.x < b.x
+          an argument of SUM that mixes both sides
         an argument of both sides | SELECT SUM(MOD(a.y, b.y)) FROM a JOIN b ON a.x < b.x
           an argument of SUM that mixes both sides
         states that do not merge | SELECT MODE(b.y) FROM a JOIN b ON a.x < b.x

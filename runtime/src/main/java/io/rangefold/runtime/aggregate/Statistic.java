@@ -60,6 +60,7 @@ record Statistic(Formula formula, List<DataType> argumentTypes) implements Aggre
               : AggregateDeclaration.named(name(), alias))
           .takes(Collections.nCopies(variables, Argument.NUMBER).toArray(Argument[]::new))
           .gives(DataType.DOUBLE)
+          .is(Trait.MOMENTS)
           .merging(call -> new Statistic(this, call.arguments()));
     }
   }

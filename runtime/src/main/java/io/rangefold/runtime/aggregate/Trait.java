@@ -14,6 +14,8 @@ public enum Trait {
   SUBTRACTS,
   /** The state can be rescaled without its inputs. See {@link Linear}. */
   LINEAR,
+  /** The state is the means and second moments of one or two arguments. */
+  MOMENTS,
   /** The result is the number of rows in which no argument is NULL. */
   COUNTS,
   /** Repeating a row changes nothing, so DISTINCT can be dropped. */

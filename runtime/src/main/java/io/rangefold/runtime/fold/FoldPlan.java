@@ -155,6 +155,9 @@ public record FoldPlan(
   /** A partial of {@link SumOfPowers}, times the power that has this weight, key and rate. */
   public record Decayed(int fold, int partial, List<Integer> power) implements Part {}
 
+  /** A partial of moments, with an offset and a slope for each of its arguments. */
+  public record Shifted(int fold, int partial, List<Integer> terms) implements Part {}
+
   /** The arguments are kept terms, and count as many times as a partial says. */
   public record Repetition(int fold, int count, List<Integer> arguments) implements Part {}
 

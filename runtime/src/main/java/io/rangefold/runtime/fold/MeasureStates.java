@@ -5,6 +5,7 @@ import io.rangefold.runtime.aggregate.AggregateFunction;
 import io.rangefold.runtime.aggregate.ExactSum;
 import io.rangefold.runtime.aggregate.Linear;
 import io.rangefold.runtime.aggregate.RowStates;
+import io.rangefold.runtime.aggregate.ShiftedMoments;
 import io.rangefold.runtime.aggregate.SumOfPowers;
 import io.rangefold.runtime.aggregate.Trait;
 import io.rangefold.runtime.column.Batch;
@@ -18,6 +19,7 @@ import io.rangefold.runtime.fold.FoldPlan.Part;
 import io.rangefold.runtime.fold.FoldPlan.Polynomial;
 import io.rangefold.runtime.fold.FoldPlan.Product;
 import io.rangefold.runtime.fold.FoldPlan.Repetition;
+import io.rangefold.runtime.fold.FoldPlan.Shifted;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
@@ -92,6 +94,12 @@ final class MeasureStates {
       return Stream.of(ExactSum.ofZeros(days[0]), days, micros)
           .flatMap(Arrays::stream)
           .toArray(Column[]::new);
+    } else if (part instanceof Shifted shifted) {
+      return ShiftedMoments.of(
+          partials.get(shifted.fold())[shifted.partial()],
+          terms.select(shifted.terms()).columns(),
+          terms.rows(),
+          scaled);
     } else if (part instanceof Decayed decayed) {
       return SumOfPowers.times(
           partials.get(decayed.fold())[decayed.partial()],

@@ -69,7 +69,8 @@ final class OnePassFold {
       boolean aligned =
           only != null
               && only.ordered() == kept.plan.folded()
-              && only.probes().equals(Arrangement.NONE);
+              && only.probes().equals(Arrangement.NONE)
+              && only.ranges().count() == kept.rows.rows();
       readers.add(only != null && aligned ? readLater(pairs, only) : merge(pairs));
     }
     kept.stopSharing();
