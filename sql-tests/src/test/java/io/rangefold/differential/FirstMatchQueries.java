@@ -234,14 +234,14 @@ final class FirstMatchQueries {
                 key, dice.oneIn(5) ? dice.pick(">=", "<=", "IN") : "=", extreme("x"), onTwin());
     String some = dice.oneIn(2) ? on("b") : conditions.get(0).replace("#", "b");
     if (dice.oneIn(5)) {
-      return "SELECT a.id, m, b.id FROM a CROSS JOIN LATERAL (SELECT %s AS m FROM b x WHERE %s) l %s b ON %s AND b.%s = m"
+      return "SELECT a.id, l.m, b.id FROM a CROSS JOIN LATERAL (SELECT %s AS m FROM b x WHERE %s) l %s b ON %s AND b.%s = l.m"
           .formatted(
               extreme("x"),
               onTwin().replace("= b.", "= a."),
               dice.pick("JOIN", "LEFT JOIN"),
               some,
               key)
-          .transform(sql -> key.equals("odd") ? sql.replace("a.id, m,", "a.id,") : sql);
+          .transform(sql -> key.equals("odd") ? sql.replace("a.id, l.m,", "a.id,") : sql);
     } else if (dice.oneIn(5)) {
       return "SELECT a.id, l.id FROM a, LATERAL (SELECT b.id FROM b WHERE "
           + some

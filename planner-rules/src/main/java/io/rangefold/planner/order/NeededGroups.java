@@ -7,6 +7,7 @@ import io.rangefold.planner.plan.Comparison;
 import io.rangefold.planner.plan.Compute;
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Filter;
+import io.rangefold.planner.plan.FirstMatches;
 import io.rangefold.planner.plan.Join;
 import io.rangefold.planner.plan.Plan;
 import io.rangefold.planner.plan.Planning;
@@ -53,10 +54,13 @@ public final class NeededGroups {
   public Plan apply(Plan plan) {
     planning.checkCancelled();
     Plan thinned = plan instanceof Join join ? thinEitherSide(join) : plan;
+    if (plan instanceof FirstMatches first && !first.padsLeft()) {
+      thinned = first.of(thinEitherSide(first.pairs()));
+    }
     return thinned.mapInputs(this::apply);
   }
 
-  private Plan thinEitherSide(Join join) {
+  private Join thinEitherSide(Join join) {
     Thinned right = join.type() == JoinRelType.FULL ? null : thin(join, join.left(), join.right());
     if (right != null) {
       return join.with(right.few, right.groups, join.conditions());

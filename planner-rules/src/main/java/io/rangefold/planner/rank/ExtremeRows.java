@@ -35,6 +35,8 @@ record ExtremeRows(Plan rows, ImmutableBitSet keys, TopK top) {
   boolean arePairs(Planning planning) {
     if (!(rows instanceof Reuse reuse)) {
       return new RankedPairs(planning).reduce(rows, keys, top) != null;
+    } else if (reuse.subplan().isMaterialized()) {
+      return false;
     }
     Map<Integer, RexNode> sources = new HashMap<>();
     reuse.sources().forEach((column, source) -> sources.put(column, planning.ref(source)));

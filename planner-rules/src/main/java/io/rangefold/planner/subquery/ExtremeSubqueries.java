@@ -90,19 +90,24 @@ public final class ExtremeSubqueries {
     planning.checkCancelled();
     Plan rows = plan.mapInputs(this::merge);
     if (rows instanceof Filter filter && isLeftJoin(filter.input())) {
-      return Filter.of(withFilter((Join) filter.input(), filter.conditions()), filter.conditions());
+      return filtered((Join) filter.input(), filter.conditions());
     }
     return rows instanceof Join join ? firstMatches(join) : rows;
   }
 
-  private Plan withFilter(Join join, List<RexNode> filter) {
+  private Plan filtered(Join join, List<RexNode> filter) {
     OwnExtreme own = OwnExtreme.of(join, planning);
-    List<RexNode> tests =
-        own == null ? List.of() : filter.stream().filter(own::passesSomeMatch).limit(1).toList();
-    return tests.isEmpty()
-        ? join
-        : firstMatches(
-            join.with(join.left(), join.right(), Expressions.concat(join.conditions(), tests)));
+    for (RexNode test : filter) {
+      if (own != null && own.passesSomeMatch(planning.canonical(test))) {
+        List<RexNode> conditions = Expressions.concat(join.conditions(), List.of(test));
+        List<RexNode> rest = new ArrayList<>(filter);
+        if (own.passesPadding(test)) {
+          rest.remove(test);
+        }
+        return Filter.of(firstMatches(join.with(join.left(), join.right(), conditions)), rest);
+      }
+    }
+    return Filter.of(join, filter);
   }
 
   private Plan firstMatches(Join join) {

@@ -157,6 +157,13 @@ record OwnExtreme(
             && (top.order().get(0).descending() ? bound.isLowerBound() : bound.isUpperBound()));
   }
 
+  /** Whether a condition holds in every row that a left join pads. */
+  boolean passesPadding(RexNode test) {
+    return Simplifier.operandsOf(SqlKind.OR, test).stream()
+        .map(OwnExtreme::testedForNull)
+        .anyMatch(tested -> tested != null && Strong.isNull(tested, join.right().columns()));
+  }
+
   private RexNode value() {
     return top.values().get(0);
   }
