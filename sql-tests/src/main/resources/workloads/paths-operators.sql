@@ -143,6 +143,10 @@ SELECT SUM(n) FROM (SELECT COUNT(*) OVER (PARTITION BY word || ' is a long text 
 SELECT SUM(m) FROM (SELECT MEDIAN(a) OVER (ORDER BY id ROWS 2 PRECEDING) AS m FROM facts);
 -- without debug.fold=structure
 
+-- case median_by_stretches
+SELECT SUM(m) FROM (SELECT MEDIAN(x) OVER (ORDER BY id ROWS 100 PRECEDING) AS m FROM facts);
+-- without debug.costs=ranked_stretch_rows=1000000000
+
 -- case range_scan_for_sums
 SELECT SUM(s) FROM (SELECT SUM(f.x) AS s FROM t JOIN facts f ON f.id BETWEEN t.lo AND t.hi GROUP BY t.id);
 -- given

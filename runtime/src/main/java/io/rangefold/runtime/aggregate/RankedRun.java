@@ -1,5 +1,6 @@
 package io.rangefold.runtime.aggregate;
 
+import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
@@ -177,7 +178,9 @@ public final class RankedRun {
 
   /** Moves the ranks below the pivot, or those equal to it, to the front. Returns their end. */
   private int moveFirst(int from, int to, long pivot, boolean equal) {
-    query.checkCancelled();
+    if (to - from > Batch.MAX_ROWS) {
+      query.checkCancelled();
+    }
     long[] array = ranks;
     int split = from;
     for (int i = from; i < to; i++) {

@@ -1,49 +1,85 @@
 package io.rangefold.runtime.fold;
 
 import io.rangefold.runtime.exec.Query;
-import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Labels;
 import io.rangefold.runtime.range.RangeSets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * All the pairs of a fold as one sequence of folded rows, in which each group of kept rows has a
  * set of signed ranges. The sequence is that of each layer in turn.
+ *
+ * @param owners for each set that is not empty, a kept row of its group that has a pair
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-record GroupRanges(int[] sequence, int length, RangeSets sets) {
+record GroupRanges(int[] sequence, int length, RangeSets sets, int[] owners) {
+  private static final RangeSets.Shape ONE_RANGE = new RangeSets.Shape(false, false, 1);
+
   /**
-   * Goes through the layers once.
+   * Numbers the sets in the cheapest way. Where each group is one range of one layer, that is the
+   * layer's own order, which has no empty set and keeps near ranges together.
    *
    * @param groups the groups of the kept rows, or null if each row is its own
-   * @param owners where to write, for each group that has a pair, one of its rows that has
    */
-  static GroupRanges of(
-      FoldPairs pairs, @Nullable Labels groups, int[] owners, Reservation memory) {
-    KeptPiece kept = pairs.kept();
-    Side folded = kept.plan.folded();
-    try (Reservation scratch = memory.child()) {
-      List<LayerRanges> layers = new ArrayList<>();
-      pairs.forEachLayer(layer -> layers.add(new LayerRanges(kept.query, layer, folded, scratch)));
-      int length = Math.toIntExact(layers.stream().mapToLong(layer -> layer.length).sum());
-      int[] sequence = memory.ints(length);
-      int count = groups == null ? kept.rows.rows() : groups.count();
-      boolean oneEach = groups == null && layers.size() == 1 && !layers.get(0).subtracts;
-      layers.forEach(layer -> label(layer, groups, owners));
-      RangeSets sets =
-          oneEach ? single(count, memory) : several(layers, count, groups != null, memory);
-      int end = length;
-      for (LayerRanges layer : layers) {
-        end -= layer.length;
-        System.arraycopy(layer.sequence, 0, sequence, end, layer.length);
-        place(kept.query, layer, end, sets);
-      }
-      return new GroupRanges(sequence, length, sets);
+  static GroupRanges of(FoldPairs pairs, @Nullable Labels groups, Reservation memory) {
+    Reservation own = memory.child();
+    List<LayerRanges> layers = layers(pairs, own);
+    if (groups == null && layers.size() == 1 && !layers.get(0).subtracts) {
+      LayerRanges only = layers.get(0);
+      return new GroupRanges(
+          only.sequence,
+          only.length,
+          new RangeSets(only.count, null, only.starts, only.ends, ONE_RANGE),
+          only.kept);
     }
+    GroupRanges ranges =
+        join(pairs.kept(), layers, groups, memory.zeroedInts(count(pairs.kept(), groups)), memory);
+    own.close();
+    return ranges;
+  }
+
+  /** Numbers the sets as the groups are, and writes the owners of those that have a pair. */
+  static GroupRanges byGroup(
+      FoldPairs pairs, @Nullable Labels groups, int[] owners, Reservation memory) {
+    try (Reservation scratch = memory.child()) {
+      return join(pairs.kept(), layers(pairs, scratch), groups, owners, memory);
+    }
+  }
+
+  private static List<LayerRanges> layers(FoldPairs pairs, Reservation memory) {
+    KeptPiece kept = pairs.kept();
+    List<LayerRanges> layers = new ArrayList<>();
+    pairs.forEachLayer(
+        layer -> layers.add(new LayerRanges(kept.query, layer, kept.plan.folded(), memory)));
+    return layers;
+  }
+
+  private static int count(KeptPiece kept, @Nullable Labels groups) {
+    return groups == null ? kept.rows.rows() : groups.count();
+  }
+
+  private static GroupRanges join(
+      KeptPiece kept,
+      List<LayerRanges> layers,
+      @Nullable Labels groups,
+      int[] owners,
+      Reservation memory) {
+    int length = Math.toIntExact(layers.stream().mapToLong(layer -> layer.length).sum());
+    int[] sequence = memory.ints(length);
+    layers.forEach(layer -> label(layer, groups, owners));
+    RangeSets sets = makeRoom(layers, count(kept, groups), groups != null, memory);
+    int base = 0;
+    for (LayerRanges layer : layers) {
+      System.arraycopy(layer.sequence, 0, sequence, base, layer.length);
+      place(kept.query, layer, base, sets);
+      base += layer.length;
+    }
+    return new GroupRanges(sequence, length, sets, owners);
   }
 
   /** Replaces the kept row of each range by its group. */
@@ -55,17 +91,8 @@ record GroupRanges(int[] sequence, int length, RangeSets sets) {
     }
   }
 
-  private static RangeSets single(int count, Reservation memory) {
-    return new RangeSets(
-        count,
-        null,
-        memory.zeroedInts(count),
-        memory.zeroedInts(count),
-        new RangeSets.Shape(false, false, 1));
-  }
-
   /** Makes room for each group's ranges. Its first is at their end, until they are placed. */
-  private static RangeSets several(
+  private static RangeSets makeRoom(
       List<LayerRanges> layers, int count, boolean repeats, Reservation memory) {
     int[] firsts = memory.zeroedInts(count + 1);
     for (LayerRanges layer : layers) {
@@ -88,9 +115,9 @@ record GroupRanges(int[] sequence, int length, RangeSets sets) {
 
   private static void place(Query query, LayerRanges layer, int base, RangeSets sets) {
     query.checkCancelled();
-    int[] firsts = sets.firsts();
+    int[] firsts = Objects.requireNonNull(sets.firsts());
     for (int range = 0; range < layer.count; range++) {
-      int place = firsts == null ? layer.kept[range] : --firsts[layer.kept[range]];
+      int place = --firsts[layer.kept[range]];
       sets.starts()[place] = base + layer.starts[range];
       sets.ends()[place] = base + layer.ends[range];
     }

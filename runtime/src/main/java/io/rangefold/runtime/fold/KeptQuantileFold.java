@@ -58,7 +58,7 @@ public record KeptQuantileFold(QuantileCall call, Projection value) implements H
     }
     List<SortKey> byValue = List.of(SortKey.ascending(0, value.types().get(0)));
     int[] order = SortOrder.of(input.query(), values, byValue, input.memory()).order();
-    QuantileResults results = new QuantileResults(input, call, sizes, owners);
+    QuantileResults results = new QuantileResults(input, call, input.groupCount(), sizes, owners);
     results.wanted().forEach(wanted -> select(input, order, weights, wanted));
     results.write(values.column(0), slots);
   }

@@ -65,26 +65,28 @@ public record QuantileFold(QuantileCall call) implements HolisticFold {
 
   @Override
   public void fold(HolisticInput input) {
-    int[] owners = input.memory().zeroedInts(input.groupCount());
     if (input.parts().size() == 1) {
-      input.parts().get(0).visit(pairs -> foldWhole(input, pairs, owners));
+      input.parts().get(0).visit(pairs -> foldWhole(input, pairs));
     } else {
-      foldParts(input, owners);
+      foldParts(input);
     }
   }
 
-  private static void foldWhole(HolisticInput input, FoldPairs pairs, int[] owners) {
-    RangeSelection selection = selection(input, input.groups(), pairs, owners, input.memory());
-    List<QuantileResults> results = results(input, selection.sizes(), owners);
+  private static void foldWhole(HolisticInput input, FoldPairs pairs) {
+    GroupRanges ranges = GroupRanges.of(pairs, input.groups(), input.memory());
+    RangeSelection selection = selection(input, pairs, ranges, input.memory());
+    List<QuantileResults> results =
+        results(input, ranges.sets().count(), selection.sizes(), ranges.owners());
     selection.select(wanted(results));
     for (int i = 0; i < results.size(); i++) {
       results.get(i).write(input.arguments(pairs).column(0), input.targets().get(i).slots());
     }
   }
 
-  private static void foldParts(HolisticInput input, int[] owners) {
+  private static void foldParts(HolisticInput input) {
+    int[] owners = input.memory().zeroedInts(input.groupCount());
     long[] sizes = sizes(input, input.groups(), input.groupCount(), owners);
-    List<QuantileResults> results = results(input, sizes, owners);
+    List<QuantileResults> results = results(input, input.groupCount(), sizes, owners);
     List<Selections> wanted = wanted(results);
     List<FoundValues> found =
         wanted.stream()
@@ -122,10 +124,11 @@ public record QuantileFold(QuantileCall call) implements HolisticFold {
       BiConsumer<Column, RangeSelection> action) {
     for (HolisticInput.Part part : input.parts()) {
       part.visit(
-          pairs ->
-              action.accept(
-                  input.arguments(pairs).column(0),
-                  selection(input, groups, pairs, owners, pairs.memory())));
+          pairs -> {
+            GroupRanges ranges = GroupRanges.byGroup(pairs, groups, owners, pairs.memory());
+            action.accept(
+                input.arguments(pairs).column(0), selection(input, pairs, ranges, pairs.memory()));
+          });
     }
   }
 
@@ -136,12 +139,7 @@ public record QuantileFold(QuantileCall call) implements HolisticFold {
   }
 
   private static RangeSelection selection(
-      HolisticInput input,
-      @Nullable Labels groups,
-      FoldPairs pairs,
-      int[] owners,
-      Reservation memory) {
-    GroupRanges ranges = GroupRanges.of(pairs, groups, owners, memory);
+      HolisticInput input, FoldPairs pairs, GroupRanges ranges, Reservation memory) {
     return new RangeSelection(
         input.query(),
         input.arguments(pairs),
@@ -152,10 +150,11 @@ public record QuantileFold(QuantileCall call) implements HolisticFold {
         memory);
   }
 
-  private static List<QuantileResults> results(HolisticInput input, long[] sizes, int[] owners) {
+  private static List<QuantileResults> results(
+      HolisticInput input, int groups, long[] sizes, int[] owners) {
     return input.targets().stream()
         .map(target -> ((QuantileFold) target.partial().requireHolistic()).call)
-        .map(call -> new QuantileResults(input, call, sizes, owners))
+        .map(call -> new QuantileResults(input, call, groups, sizes, owners))
         .toList();
   }
 

@@ -35,25 +35,28 @@ final class QuantileResults {
    * @param sizes the number of values of each group
    * @param owners for each group that has a value, a row that has a pair, and otherwise any row
    */
-  QuantileResults(HolisticInput input, QuantileCall call, long[] sizes, int[] owners) {
+  QuantileResults(HolisticInput input, QuantileCall call, int groups, long[] sizes, int[] owners) {
     this.sizes = sizes;
     this.owners = owners;
     query = input.query();
     kept = input.kept().rows;
     shift = call.shift();
-    groups = input.groupCount();
+    this.groups = groups;
     Reservation memory = input.memory();
-    Column fractions = null;
-    if (call.fraction() != null) {
-      Relation byRow = Objects.requireNonNull(Terms.attempt(query, call.fraction(), kept, memory));
-      fractions =
-          (input.groups() == null ? byRow : byRow.reorder(query, owners, groups, memory)).column(0);
-    }
+    Column fractions = call.fraction() == null ? null : fractions(call.fraction(), memory);
     places = new QuantilePlaces(call.quantile(), fractions, sizes);
     wanted =
         places.indexes(query, groups, shift != null && shift.falls(), memory).stream()
             .map(indexes -> Selections.of(indexes, groups, memory))
             .toList();
+  }
+
+  /** By group. There are no more groups than rows, so a constant need not be moved. */
+  private Column fractions(Projection fraction, Reservation memory) {
+    Relation byRow = Objects.requireNonNull(Terms.attempt(query, fraction, kept, memory));
+    Projection.Part part = fraction.part(0);
+    boolean constant = part != null && part.inputs().isEmpty();
+    return (constant ? byRow : byRow.reorder(query, owners, groups, memory)).column(0);
   }
 
   List<Selections> wanted() {
