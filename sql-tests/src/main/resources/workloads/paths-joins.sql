@@ -288,3 +288,10 @@ SELECT COUNT(*), MIN(s) FROM (SELECT SUM(a.x * t.x) AS s FROM a JOIN t ON t.k < 
 CREATE OR REPLACE TABLE a AS SELECT id, a % ${n} AS k, b % 100 * 1e0 AS x FROM noise WHERE id <= 5000;
 CREATE OR REPLACE TABLE t AS SELECT c % ${n} AS k, IF(id = 1, 1e300, d % 100) AS x FROM noise WHERE id <= 5000;
 -- without debug.strategy=VisitPairs
+
+-- case median_of_few_pairs
+SELECT COUNT(*), SUM(m) FROM (SELECT a.id, MEDIAN(t.v) AS m FROM a JOIN t ON t.k BETWEEN a.lo AND a.hi GROUP BY a.id);
+-- given
+CREATE OR REPLACE TABLE a AS SELECT id, a % 1000000000 AS lo, a % 1000000000 + 200000000 / ${n} AS hi FROM noise;
+CREATE OR REPLACE TABLE t AS SELECT c % 1000000000 AS k, d / 7e0 AS v FROM noise;
+-- without debug.costs=grouped_pairs_per_row=0

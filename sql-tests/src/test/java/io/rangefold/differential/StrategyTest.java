@@ -78,7 +78,9 @@ class StrategyTest {
           SUM(b.v)            | a.id      | small a JOIN large b ON b.k <= a.hi AND a.k <= b.hi| fold_cached_rows=100 | both sides sorted once
           SUM(b.v)            | a.id, b.v | small a JOIN large b ON b.k < a.k                  | fold_cached_rows=100 | both sides sorted once
           SUM(b.v)            | a.id, b.v | small a JOIN large b ON b.k < a.k                  |                      | GroupedFold, because
-          SUM(b.v)            | a.id, b.k | small a JOIN large b ON b.k < a.k                  |                      | pairs cost less than repeated folds
+          MEDIAN(b.v)         | a.id      | small a JOIN large b ON b.id BETWEEN a.id AND a.id + 0.5 | fold_cached_rows=10 | pairs cost less than folding
+          MEDIAN(b.v)         | a.id      | small a JOIN large b ON b.k < a.k                  | fold_cached_rows=10  | wavelet matrix
+          SUM(b.v)            | a.id, b.k | small a JOIN large b ON b.k < a.k                  |                      | pairs cost less than folding
           SUM(a.x * EXP(b.x / 14)) | a.id | small a JOIN large b ON b.k < a.k                  |                      | pairs visited for 50 rows with extreme values
           SUM(b.v)            | a.id / 1000, b.k | small a JOIN large b ON b.k < a.k           |                      | SwappedFold, because the other side emits
           SUM(b.v)            | a.v       | small a JOIN large b ON a.id / 50 = b.id / 50      |                      | folded after all, because one key has 50 rows

@@ -39,8 +39,8 @@ record FoldFacts(
    *
    * @param obstacle why the fold cannot be used on this data, if it cannot
    * @param breakEven how many pairs cost as much as the work that the fold would repeat, for each
-   *     group of the folded side or for each piece of whole groups
-   * @param pairs counted no further than is needed to compare them with that
+   *     group of the folded side or for each piece of whole groups, or as a quantile's fold at all
+   * @param pairs counted no further than is needed to compare them with that, or sampled
    * @param mustRegroup whether a holistic partial needs other pieces than the join's own
    * @param emitted null unless the other side could be kept, and that is worth considering
    */

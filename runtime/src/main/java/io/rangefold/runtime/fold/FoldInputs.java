@@ -194,6 +194,12 @@ final class FoldInputs {
     if (obstacle != null) {
       return FoldFacts.Both.blocked(obstacle);
     }
+    FoldFacts.Both sampled = new PairSample(this, pieces()).measure();
+    if (sampled != null
+        && sampled.pairs() < sampled.breakEven()
+        && query.options().tuning().strategy() == null) {
+      return sampled;
+    }
     presort();
     Piece first = pieces().all().get(plan.kept()).get(0);
     List<Piece> partners = pieces().partners(plan.kept(), first);

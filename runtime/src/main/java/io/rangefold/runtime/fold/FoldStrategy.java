@@ -70,7 +70,7 @@ sealed interface FoldStrategy
           emitted.swapped(),
           emitted.planned());
     } else if (build.hasPairPlan() && by.takes(VisitPairs.class, both.pairs() < both.breakEven())) {
-      return by.choose(new VisitPairs(), "%d pairs cost less than repeated folds", both.pairs());
+      return by.choose(new VisitPairs(), "%d pairs cost less than folding", both.pairs());
     } else if (both.mustRegroup()) {
       return Optional.empty();
     } else if (plan.hasFoldedKeys()) {
