@@ -4,6 +4,8 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Labels;
 import io.rangefold.runtime.range.RangeSets;
+import io.rangefold.runtime.relation.MinMax;
+import io.rangefold.runtime.relation.RadixPartitioner;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -18,11 +20,12 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 record GroupRanges(int[] sequence, int length, RangeSets sets, int[] owners) {
+  private static final int STRETCH_BITS = 9;
   private static final RangeSets.Shape ONE_RANGE = new RangeSets.Shape(false, false, 1);
 
   /**
-   * Numbers the sets in the cheapest way. Where each group is one range of one layer, that is the
-   * layer's own order, which has no empty set and keeps near ranges together.
+   * Numbers the sets in the way that is cheapest to ask. Where each group is one range of one
+   * layer, that is roughly by its start, so that neighbours read the same stretch of the sequence.
    *
    * @param groups the groups of the kept rows, or null if each row is its own
    */
@@ -30,12 +33,7 @@ record GroupRanges(int[] sequence, int length, RangeSets sets, int[] owners) {
     Reservation own = memory.child();
     List<LayerRanges> layers = layers(pairs, own);
     if (groups == null && layers.size() == 1 && !layers.get(0).subtracts) {
-      LayerRanges only = layers.get(0);
-      return new GroupRanges(
-          only.sequence,
-          only.length,
-          new RangeSets(only.count, null, only.starts, only.ends, ONE_RANGE),
-          only.kept);
+      return byStart(pairs.kept().query, layers.get(0), own);
     }
     GroupRanges ranges =
         join(pairs.kept(), layers, groups, memory.zeroedInts(count(pairs.kept(), groups)), memory);
@@ -49,6 +47,26 @@ record GroupRanges(int[] sequence, int length, RangeSets sets, int[] owners) {
     try (Reservation scratch = memory.child()) {
       return join(pairs.kept(), layers(pairs, scratch), groups, owners, memory);
     }
+  }
+
+  private static GroupRanges byStart(Query query, LayerRanges layer, Reservation memory) {
+    int shift = Math.max(0, MinMax.bitsOf(layer.length) - STRETCH_BITS);
+    RadixPartitioner.Buckets stretches =
+        (from, to, buckets) -> {
+          for (int range = from; range < to; range++) {
+            buckets[range] = layer.starts[range] >>> shift;
+          }
+        };
+    RadixPartitioner scatter =
+        new RadixPartitioner(query, layer.count, (layer.length >>> shift) + 1, stretches, memory);
+    RangeSets sets =
+        new RangeSets(
+            layer.count,
+            null,
+            scatter.apply(layer.starts, memory),
+            scatter.apply(layer.ends, memory),
+            ONE_RANGE);
+    return new GroupRanges(layer.sequence, layer.length, sets, scatter.apply(layer.kept, memory));
   }
 
   private static List<LayerRanges> layers(FoldPairs pairs, Reservation memory) {

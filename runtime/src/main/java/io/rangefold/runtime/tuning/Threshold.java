@@ -331,7 +331,7 @@ public enum Threshold {
   /** The pairs for each row at which visiting the ranges of a quantile costs as much as ranking. */
   SELECTED_PAIRS_PER_ROW(5, 0),
   /** Below this many pairs for each kept row, a quantile is cheaper to group than to fold. */
-  GROUPED_PAIRS_PER_ROW(2, 0),
+  GROUPED_PAIRS_PER_ROW(3, 0),
   /** The least rows in a stretch that has a wavelet matrix of its own. */
   RANKED_STRETCH_ROWS(2048, 1),
   /** From this many rows, text that partitions a window is hashed and not sorted. */
