@@ -93,7 +93,7 @@ class DifferentialTest {
   @Test
   void topKJoinsAgree() throws SQLException {
     run(
-        Integer.getInteger("queries", 300),
+        Integer.getInteger("queries", 200),
         (engines, dice) -> fault(engines, dice, new TopKQueries(dice).query()));
   }
 

@@ -125,7 +125,12 @@ final class HungryQueries {
     List<Value> values = List.of(number("a.x + b.x"), number("a.m"), text("a.s"), text("b.s"));
     String from =
         switch (random.nextInt(6)) {
-          case 0 -> "%s a ASOF JOIN %s b ON a.g = b.g AND a.k >= b.k";
+          case 0 ->
+              pick(
+                  "%s a ASOF JOIN %s b ON a.g = b.g AND a.k >= b.k",
+                  "%s a ASOF FULL JOIN %s b ON a.id > b.id AND a.v < b.v",
+                  "%s a, LATERAL (SELECT * FROM %s c WHERE c.g = a.g ORDER BY ABS(c.k - a.k), c.id LIMIT 2) b",
+                  "%s a, LATERAL (SELECT * FROM %s c WHERE a.k <= c.k + 90 AND c.k <= a.k + 90 ORDER BY c.s, c.id LIMIT 2) b");
           case 1 -> "%s a, %s b WHERE a.id = b.id AND a.k IN (SELECT c.hi FROM many c)";
           default -> "%s a " + pick("JOIN", "LEFT JOIN", "FULL JOIN") + " %s b ON " + condition;
         };
