@@ -184,7 +184,8 @@ final class BranchLowering {
     return expressions.indexOf(expression);
   }
 
-  private int column(Side side, RexNode expression) {
+  /** The place of an expression among the columns of its widened input. */
+  int column(Side side, RexNode expression) {
     RexNode own = onto(side, expression);
     return own instanceof RexInputRef ref ? ref.getIndex() : placeOf(own, columns.get(side));
   }

@@ -44,7 +44,8 @@ final class PairLowering {
 
   /** Describes a top-k join. */
   TopKDescription lower(List<Integer> fields, TopKMethod first) {
-    return new TopKLowering(first, branches, host).lower(lower(fields), join.method().branches());
+    TopKLowering order = new TopKLowering(first, branches, host);
+    return order.lower(lower(fields), join.method().branches());
   }
 
   /** Describes all the pairs that match. */

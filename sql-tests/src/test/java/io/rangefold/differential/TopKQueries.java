@@ -40,6 +40,7 @@ final class TopKQueries {
   private static final String[] OTHER_ORDERS = {
     "b.v",
     "b.s",
+    "b.s || b.g",
     "b.g",
     "b.odd",
     "b.wide",

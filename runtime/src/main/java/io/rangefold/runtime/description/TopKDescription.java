@@ -3,7 +3,7 @@ package io.rangefold.runtime.description;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.filter.Project;
-import io.rangefold.runtime.flow.RowPositions;
+import io.rangefold.runtime.flow.InputPositions;
 import io.rangefold.runtime.join.TopKJoinOperator;
 import io.rangefold.runtime.join.TopKPlan;
 import io.rangefold.runtime.match.Sides;
@@ -21,6 +21,6 @@ public record TopKDescription(Sides<Projection> columns, boolean positioned, Top
     Operator left = Project.of(inputs.left(), columns.left());
     Operator right = Project.of(inputs.right(), columns.right());
     return new TopKJoinOperator(
-        new Sides<>(left, positioned ? new RowPositions(right) : right), plan);
+        new Sides<>(left, positioned ? new InputPositions(right) : right), plan);
   }
 }

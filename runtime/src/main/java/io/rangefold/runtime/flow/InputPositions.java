@@ -5,6 +5,7 @@ import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.exec.Cursor;
+import io.rangefold.runtime.exec.DynamicFilter;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
@@ -96,12 +97,19 @@ public record InputPositions(Operator input) implements Operator {
 
     @Override
     public ColumnFacts facts(int index) {
-      return index == column ? ColumnFacts.UNKNOWN : input.facts(index);
+      return index == column ? new ColumnFacts(0, Long.MAX_VALUE, false, true) : input.facts(index);
     }
 
     @Override
     public boolean isClustered(int index) {
       return index != column && input.isClustered(index);
+    }
+
+    @Override
+    public void addDynamicFilter(int index, DynamicFilter filter) {
+      if (index != column) {
+        input.addDynamicFilter(index, filter);
+      }
     }
 
     @Override

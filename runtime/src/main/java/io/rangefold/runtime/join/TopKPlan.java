@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A join in which each left row keeps only its first matches. Of matches that tie, the later in the
  * right input comes first. Where sorting or spilling could lose that order, the last key must be
- * the right row's {@linkplain io.rangefold.runtime.flow.RowPositions position}.
+ * the right row's {@linkplain io.rangefold.runtime.flow.InputPositions position}.
  *
  * @param order all of the order, which is evaluated only on pairs that kernels have picked
  * @param prefix the part of it that kernels follow
