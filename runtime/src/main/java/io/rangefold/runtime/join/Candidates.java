@@ -19,6 +19,7 @@ import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,12 +27,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * Turns the picks of one left piece into rows to be ranked: it evaluates their order, and drops
  * most of those that cannot be among their left row's first. A candidate has the number of its left
- * row, the number of its right row, the right side's outputs, and the keys of the order.
+ * row, the number and the place of its right row, and the keys of the order.
  */
 final class Candidates {
   static final int LEFT_ROW = 0;
   static final int RIGHT_ROW = 1;
-  static final int FIRST_OUTPUT = 2;
+
+  /** The partner that holds the right row in the high half, and the row there in the low. */
+  static final int PLACE = 2;
+
+  private static final int FIRST_KEY = 3;
   static final List<SortKey> BY_LEFT_ROW = List.of(SortKey.ascending(LEFT_ROW, DataType.BIGINT));
 
   /** A join in pieces leaves room for so many prefixes for each left row. */
@@ -39,7 +44,7 @@ final class Candidates {
 
   private final Query query;
   private final TopKPlan plan;
-  private final int firstKey;
+
   private final List<DataType> types;
   private final List<SortKey> keys = new ArrayList<>();
   private final Reservation memory;
@@ -47,16 +52,16 @@ final class Candidates {
   /** Threads share it, since no two have picks of the same left row at one time. */
   private final @Nullable LeastPrefixes least;
 
-  Candidates(Query query, TopKPlan plan, List<DataType> outputs, int leftRows, Reservation memory) {
+  Candidates(Query query, TopKPlan plan, int leftRows, Reservation memory) {
     this.query = query;
     this.plan = plan;
     this.memory = memory;
-    firstKey = FIRST_OUTPUT + outputs.size();
+
     types =
-        Stream.of(List.of(DataType.BIGINT, DataType.BIGINT), outputs, plan.order().values().types())
+        Stream.of(Collections.nCopies(FIRST_KEY, DataType.BIGINT), plan.order().values().types())
             .flatMap(List::stream)
             .toList();
-    plan.order().keys().forEach(key -> keys.add(key.withColumn(firstKey + key.column())));
+    plan.order().keys().forEach(key -> keys.add(key.withColumn(FIRST_KEY + key.column())));
     if (!plan.cutoff().withTies()) {
       keys.add(new SortKey(RIGHT_ROW, DataType.BIGINT, true, false));
     }
@@ -112,10 +117,10 @@ final class Candidates {
     @Override
     public @Nullable Batch first(Batch picks) {
       int count = picks.rows();
-      Column[] read = Arrays.copyOfRange(picks.columns(), firstKey, picks.width());
+      Column[] read = Arrays.copyOfRange(picks.columns(), FIRST_KEY, picks.width());
       Batch values = evaluator.evaluate(new Batch(count, read));
       Column[] columns = Arrays.copyOf(picks.columns(), types.size());
-      System.arraycopy(values.columns(), 0, columns, firstKey, values.width());
+      System.arraycopy(values.columns(), 0, columns, FIRST_KEY, values.width());
       LeastPrefixes filter = least;
       if (filter == null) {
         return new Batch(count, columns);

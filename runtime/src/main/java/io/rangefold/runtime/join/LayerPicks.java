@@ -93,8 +93,7 @@ final class LayerPicks implements Source {
     layer.memory().close();
   }
 
-  private static Batch take(
-      List<Output> wanted, int[] lefts, int[] rights, int count, BatchBuffer buffer) {
+  static Batch take(List<Output> wanted, int[] lefts, int[] rights, int count, BatchBuffer buffer) {
     Column[] columns = new Column[wanted.size()];
     for (int i = 0; i < columns.length; i++) {
       Output output = wanted.get(i);

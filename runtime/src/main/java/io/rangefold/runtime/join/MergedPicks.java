@@ -13,22 +13,25 @@ import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Sides;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.spill.BatchStore;
+import io.rangefold.runtime.spill.Router;
+import io.rangefold.runtime.spill.StoredRows;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.window.Ranking;
 import io.rangefold.runtime.window.Window;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The first matches of the rows of one left piece, from the picks of any number of layers, branches
  * and right pieces. Their {@link Candidates} are ranked by an ordinary window, which spills if it
- * must. The left side's outputs are fetched afterwards, for those that are within the cutoff.
+ * must. Only then are the outputs fetched, so that no long row is copied once for each pick.
  */
 final class MergedPicks {
+  /** A winner has its left row, and the place of its right row. */
+  private static final List<DataType> WINNER = List.of(DataType.BIGINT, DataType.BIGINT);
+
   private final Query query;
   private final TopKPlan plan;
   private final JoinInputs inputs;
@@ -37,7 +40,6 @@ final class MergedPicks {
   private final Relation left;
   private final RightPieces right;
   private final Reservation memory;
-  private final List<InputColumn> rightOutputs;
 
   MergedPicks(
       TopKPlan plan,
@@ -54,37 +56,40 @@ final class MergedPicks {
     this.memory = memory;
     query = inputs.query();
     shape = inputs.shape();
-    rightOutputs = shape.outputs().stream().filter(each -> each.side() == Side.RIGHT).toList();
   }
 
-  /** Merges the picks of the only branch in the only partner. */
+  /** Merges the picks of the only branch in the only partner, which stays loaded. */
   Source of(BranchPicks picks, Piece partner) {
     Reservation scratch = memory.child();
-    Candidates candidates = candidates(scratch);
-    Column rightRows = right.number(partner, picks.rows().right(), scratch).numbers();
+    Candidates candidates = new Candidates(query, plan, left.rows(), scratch);
+    Numbered rows = right.number(partner, picks.rows().right(), scratch);
     Phases phases = new Phases(query);
-    phases.add(() -> open(picks, rightRows, candidates, scratch));
-    return rank(candidates, phases.open(0, scratch::close));
+    phases.add(() -> open(picks, 0, rows, candidates, scratch));
+    return fetch(winners(candidates, phases.open(0, scratch::close)), rows.rows(), () -> {});
   }
 
   /** Merges the picks of all branches in some partners, which are loaded one at a time. */
   Source of(List<Function<Reservation, Numbered>> partners) {
     Reservation scratch = memory.child();
-    Candidates candidates = candidates(scratch);
+    Candidates candidates = new Candidates(query, plan, left.rows(), scratch);
     Phases phases = new Phases(query);
-    phases.addEach(partners, partner -> open(partner, candidates, scratch.child()));
-    return rank(candidates, phases.open(0, scratch::close));
+    if (partners.size() == 1) {
+      Numbered rows = partners.get(0).apply(memory);
+      phases.add(() -> open(0, rows, candidates, scratch.child()));
+      return fetch(winners(candidates, phases.open(0, scratch::close)), rows.rows(), () -> {});
+    }
+    for (int i = 0; i < partners.size(); i++) {
+      int partner = i;
+      phases.add(
+          () -> {
+            Reservation own = scratch.child();
+            return open(partner, partners.get(partner).apply(own), candidates, own);
+          });
+    }
+    return fetch(winners(candidates, phases.open(0, scratch::close)), partners);
   }
 
-  private Candidates candidates(Reservation target) {
-    query.counters().note("top-k: picks merged");
-    List<DataType> outputs = rightOutputs.stream().map(shape::type).toList();
-    return new Candidates(query, plan, outputs, left.rows(), target);
-  }
-
-  private Source open(
-      Function<Reservation, Numbered> partner, Candidates candidates, Reservation own) {
-    Numbered loaded = partner.apply(own);
+  private Source open(int partner, Numbered loaded, Candidates candidates, Reservation own) {
     Sides<Relation> rows = new Sides<>(left, loaded.rows());
     Phases phases = new Phases(query);
     for (int i = 0; i < inputs.matches().size(); i++) {
@@ -93,86 +98,115 @@ final class MergedPicks {
           () -> {
             Reservation scratch = own.child();
             BranchPicks picks = new BranchPicks(plan, branch, inputs, rows, scratch);
-            return open(picks, loaded.numbers(), candidates, scratch);
+            return open(picks, partner, loaded, candidates, scratch);
           });
     }
     return phases.open(0, own::close);
   }
 
-  private Source open(BranchPicks picks, Column rightRows, Candidates candidates, Reservation own) {
+  private Source open(
+      BranchPicks picks, int partner, Numbered rows, Candidates candidates, Reservation own) {
+    Column places = RightPieces.numbers((long) partner << Integer.SIZE, rows.rows().rows(), own);
     List<LayerPicks.Output> outputs = new ArrayList<>();
     outputs.add(new LayerPicks.Output(Side.LEFT, RightPieces.numbers(0, left.rows(), own)));
-    outputs.add(new LayerPicks.Output(Side.RIGHT, rightRows));
-    Stream.concat(rightOutputs.stream(), plan.order().columns().stream())
+    outputs.add(new LayerPicks.Output(Side.RIGHT, rows.numbers()));
+    outputs.add(new LayerPicks.Output(Side.RIGHT, places));
+    plan.order()
+        .columns()
         .forEach(column -> outputs.add(LayerPicks.Output.of(column, picks.rows())));
     return candidates.of(picks.open(outputs, List.of()), picks.followsWholeOrder());
   }
 
-  private Source rank(Candidates candidates, Source source) {
+  /** The candidates whose rank is within the cutoff. */
+  private Source winners(Candidates candidates, Source source) {
+    query.counters().note("top-k: picks merged");
     Window window =
         new Window(
             new OpenedOperator(candidates.types(), source),
-            IntStream.range(0, Candidates.FIRST_OUTPUT + rightOutputs.size()).boxed().toList(),
+            List.of(Candidates.LEFT_ROW, Candidates.RIGHT_ROW, Candidates.PLACE),
             Candidates.BY_LEFT_ROW,
             candidates.keys(),
             List.of(new Ranking(Ranking.Kind.RANK)));
     return new StreamingSource(query, window.open(query)) {
       @Override
       protected Stage newStage() {
-        return new Cut();
+        BatchBuffer buffer = new BatchBuffer(WINNER.size());
+        int[] kept = new int[Batch.MAX_ROWS];
+        return ranked -> {
+          int count = cut(ranked, kept);
+          Batch pairs = ranked.select(List.of(Candidates.LEFT_ROW, Candidates.PLACE));
+          return count == 0 ? null : buffer.gather(pairs.columns(), kept, count);
+        };
       }
     };
   }
 
-  /** Turns the candidates whose rank is within the cutoff into the join's rows. */
-  private final class Cut implements Stage {
-    private final BatchBuffer buffer = new BatchBuffer(shape.outputs().size());
-    private final int[] kept = new int[Batch.MAX_ROWS + 1];
-    private final int[] leftRows = new int[Batch.MAX_ROWS];
-
-    @Override
-    public @Nullable Batch first(Batch ranked) {
-      int count = select(ranked);
-      if (shape.kind().tracks(Side.LEFT)) {
-        markLeft(count);
-      }
-      if (shape.kind().tracks(Side.RIGHT)) {
-        markRight(ranked.column(Candidates.RIGHT_ROW).words(), count);
-      }
-      Column[] columns = new Column[shape.outputs().size()];
-      for (int i = 0, next = Candidates.FIRST_OUTPUT; i < columns.length; i++) {
-        InputColumn output = shape.outputs().get(i);
-        columns[i] =
-            output.side() == Side.LEFT
-                ? buffer.column(i).gather(left.column(output.index()), leftRows, count)
-                : buffer.column(i).gather(ranked.column(next++), kept, count);
-      }
-      return count == 0 ? null : new Batch(count, columns);
+  /** Lists the winners of a batch, and flags their rows if the join tracks them. */
+  private int cut(Batch ranked, int[] kept) {
+    long[] ranks = ranked.column(ranked.width() - 1).words();
+    int count = 0;
+    for (int i = 0; i < ranked.rows(); i++) {
+      kept[count] = i;
+      count += ranks[i] <= plan.cutoff().count() ? 1 : 0;
     }
-
-    private int select(Batch ranked) {
-      long[] ranks = ranked.column(ranked.width() - 1).words();
-      long[] rows = ranked.column(Candidates.LEFT_ROW).words();
-      int count = 0;
-      for (int i = 0; i < ranked.rows(); i++) {
-        kept[count] = i;
-        leftRows[count] = (int) rows[i];
-        count += ranks[i] <= plan.cutoff().count() ? 1 : 0;
-      }
-      return count;
+    boolean[] matched = shape.kind().tracks(Side.LEFT) ? piece.matched() : null;
+    for (int i = 0; matched != null && i < count; i++) {
+      matched[(int) ranked.column(Candidates.LEFT_ROW).words()[kept[i]]] = true;
     }
+    for (int i = 0; shape.kind().tracks(Side.RIGHT) && i < count; i++) {
+      right.markMatched(ranked.column(Candidates.RIGHT_ROW).words()[kept[i]]);
+    }
+    return count;
+  }
 
-    private void markLeft(int count) {
-      boolean[] matched = piece.matched();
-      for (int i = 0; i < count; i++) {
-        matched[leftRows[i]] = true;
+  /** Partitions the winners by partner, and loads each partner once more. */
+  private Source fetch(Source winners, List<Function<Reservation, Numbered>> partners) {
+    Router byPartner =
+        (batch, routes) -> {
+          for (int i = 0; i < batch.rows(); i++) {
+            routes[i] = (int) (batch.column(1).words()[i] >>> Integer.SIZE);
+          }
+        };
+    BatchStore store = BatchStore.split(query, winners, WINNER, partners.size(), () -> byPartner);
+    Phases phases = new Phases(query);
+    for (int i = 0; i < partners.size(); i++) {
+      StoredRows rows = store.partition(i);
+      Function<Reservation, Numbered> partner = partners.get(i);
+      if (rows.rows() > 0) {
+        phases.add(
+            () -> {
+              Reservation own = memory.child();
+              return fetch(rows.scan(), partner.apply(own).rows(), own::close);
+            });
       }
     }
+    return phases.open(0, store::close);
+  }
 
-    private void markRight(long[] rows, int count) {
-      for (int i = 0; i < count; i++) {
-        right.markMatched(rows[kept[i]]);
+  /** The join's rows for winners that are all of one partner. */
+  private Source fetch(Source winners, Relation partner, Runnable onClose) {
+    List<LayerPicks.Output> outputs =
+        shape.outputs().stream()
+            .map(each -> LayerPicks.Output.of(each, new Sides<>(left, partner)))
+            .toList();
+    return new StreamingSource(query, winners) {
+      @Override
+      protected Stage newStage() {
+        BatchBuffer buffer = new BatchBuffer(outputs.size());
+        int[] lefts = new int[Batch.MAX_ROWS];
+        int[] rights = new int[Batch.MAX_ROWS];
+        return batch -> {
+          Candidates.readRows(batch.column(0), batch.rows(), lefts);
+          Candidates.readRows(batch.column(1), batch.rows(), rights);
+          return LayerPicks.take(outputs, lefts, rights, batch.rows(), buffer);
+        };
       }
-    }
+
+      @Override
+      public void close() {
+        super.close();
+        onClose.run();
+      }
+    };
   }
 }

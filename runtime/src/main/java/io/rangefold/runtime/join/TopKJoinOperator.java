@@ -101,9 +101,8 @@ public record TopKJoinOperator(Sides<Operator> inputs, TopKPlan plan) implements
       Phases phases = new Phases(held.query());
       if (partners.size() == 1 && held.matches().size() == 1) {
         Sides<Piece> both = new Sides<>(piece, partners.get(0));
-        Reservation own = memory.child();
-        BranchPicks picks =
-            new BranchPicks(plan, 0, held, new Sides<>(left, both.right().load(own)), own);
+        Sides<Relation> rows = new Sides<>(left, both.right().load(memory));
+        BranchPicks picks = new BranchPicks(plan, 0, held, rows, memory.child());
         phases.add(() -> picks.areFinal() ? direct(picks, both) : merged.of(picks, both.right()));
       } else if (!partners.isEmpty()) {
         phases.add(() -> merged.of(leaders.partners(piece, left)));
