@@ -10,7 +10,10 @@ import org.apache.calcite.sql.SqlOperator;
  * kind.
  */
 public enum AggregateTrait {
-  /** Partial results merge in any order, and rows with a NULL argument are skipped. */
+  /**
+   * Partial results merge in any order, and rows with a NULL argument are skipped. For a {@link
+   * RowChoice}, that means a required argument.
+   */
   MERGES,
   /** The partial result of some rows can be taken out of that of more. */
   SUBTRACTS,

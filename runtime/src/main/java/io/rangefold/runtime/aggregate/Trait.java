@@ -6,8 +6,9 @@ package io.rangefold.runtime.aggregate;
  */
 public enum Trait {
   /**
-   * Partial results merge in any order, and rows with a NULL argument are skipped. It is never
-   * declared: every aggregate that has an {@link AggregateFunction} has it.
+   * Partial results merge in any order, and rows with a NULL argument are skipped (a required one,
+   * for a {@link Choice}). It is never declared: every aggregate that has an {@link
+   * AggregateFunction} has it.
    */
   MERGES,
   /** The state is a count and a sum, so that of a range is the difference of two prefixes. */
