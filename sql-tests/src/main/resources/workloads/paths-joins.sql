@@ -295,3 +295,12 @@ SELECT COUNT(*), SUM(m) FROM (SELECT a.id, MEDIAN(t.v) AS m FROM a JOIN t ON t.k
 CREATE OR REPLACE TABLE a AS SELECT id, a % 1000000000 AS lo, a % 1000000000 + 200000000 / ${n} AS hi FROM noise;
 CREATE OR REPLACE TABLE t AS SELECT c % 1000000000 AS k, d / 7e0 AS v FROM noise;
 -- without debug.costs=grouped_pairs_per_row=0
+
+-- case fold_ascending_keys
+SELECT COUNT(*), SUM(s) FROM (
+  SELECT COUNT(*) AS s FROM a CROSS JOIN (VALUES (10), (500), (9000)) w(len)
+  JOIN t ON t.k BETWEEN a.k - w.len AND a.k GROUP BY a.id, w.len);
+-- given
+CREATE OR REPLACE TABLE a AS SELECT id, a % ${n} AS k FROM noise WHERE id <= ${n} / 3;
+CREATE OR REPLACE TABLE t AS SELECT c % ${n} AS k FROM noise WHERE id <= ${n} / 3;
+-- without debug.costs=ascending_key_rows=2000000000

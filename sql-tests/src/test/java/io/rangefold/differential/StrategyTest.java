@@ -83,6 +83,7 @@ class StrategyTest {
           SUM(b.v)            | a.id, b.k | small a JOIN large b ON b.k < a.k                  |                      | pairs cost less than folding
           SUM(a.x * EXP(b.x / 14)) | a.id | small a JOIN large b ON b.k < a.k                  |                      | pairs visited for 50 rows with extreme values
           SUM(b.v)            | a.id / 1000, b.k | small a JOIN large b ON b.k < a.k           |                      | SwappedFold, because the other side emits
+          SUM(b.v)            | a.id, w.id | large a CROSS JOIN few w JOIN small b ON b.k BETWEEN a.k - w.k AND a.k | | unique key
           SUM(b.v)            | a.v       | small a JOIN large b ON a.id / 50 = b.id / 50      |                      | folded after all, because one key has 50 rows
           COUNT(DISTINCT b.v) + COUNT(DISTINCT b.g) | a.g | small a JOIN large b ON b.k < a.k  | grant_pages=1        | the folded side partitioned by value
           SUM(DISTINCT 9999 / (b.k - 1008)) + COUNT(DISTINCT b.v) | a.v / 6 | large a LEFT JOIN small b ON b.k BETWEEN a.k - 9 AND a.k - 1 | grant_pages=1,pairs_per_regrouped_row=0 | large groups in slices

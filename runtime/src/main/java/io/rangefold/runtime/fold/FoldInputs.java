@@ -11,6 +11,8 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.group.Aggregation;
 import io.rangefold.runtime.group.GroupBy;
+import io.rangefold.runtime.group.Grouping;
+import io.rangefold.runtime.group.MergingGrouping;
 import io.rangefold.runtime.join.BuildSide;
 import io.rangefold.runtime.join.Estimates;
 import io.rangefold.runtime.join.JoinInputs;
@@ -54,6 +56,7 @@ final class FoldInputs {
   private @Nullable Pieces pieces;
   private @Nullable FoldedGroups groups;
   private @Nullable OddRows odd;
+  private boolean emitsGroupsOnce;
 
   FoldInputs(Query query, RangeAggregateJoinOperator operator) {
     this.query = query;
@@ -146,6 +149,7 @@ final class FoldInputs {
     } else if (odd != null) {
       pieces = odd.toFold();
     }
+    emitsGroupsOnce = AscendingKeys.holdFor(this, pieces);
     WholeGroups whole = new WholeGroups(this, pieces);
     return know(facts.build(), whole.mustRegroup() ? whole.measure() : measurePieces());
   }
@@ -266,6 +270,7 @@ final class FoldInputs {
           Aggregation.ofStates(
               measure.function(), IntStream.range(first, types.size()).boxed().toList()));
     }
-    return new GroupBy(new OpenedOperator(types, states), keys, aggregations).open(query);
+    Grouping grouping = new MergingGrouping(keys, aggregations, emitsGroupsOnce);
+    return new GroupBy(new OpenedOperator(types, states), grouping).open(query);
   }
 }

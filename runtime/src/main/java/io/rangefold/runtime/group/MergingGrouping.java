@@ -18,9 +18,20 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MergingGrouping extends Grouping {
   private final List<Aggregation> aggregations;
+  private final boolean unique;
 
   public MergingGrouping(List<Integer> keys, List<Aggregation> aggregations) {
+    this(keys, aggregations, false);
+  }
+
+  /**
+   * Makes the grouping.
+   *
+   * @param unique whether it is certain that no two rows have the same keys
+   */
+  public MergingGrouping(List<Integer> keys, List<Aggregation> aggregations, boolean unique) {
     super(keys);
+    this.unique = unique;
     this.aggregations = aggregations;
   }
 
@@ -42,7 +53,7 @@ public final class MergingGrouping extends Grouping {
   /** The groups of a source, if they can be given without a table of them all. */
   @Nullable Source stream(Query query, List<DataType> inputTypes, Source rows) {
     GroupInput input = GroupInput.of(query, inputTypes, keys(), rows);
-    if (input.keyFacts().stream().anyMatch(ColumnFacts::unique)) {
+    if (unique || input.keyFacts().stream().anyMatch(ColumnFacts::unique)) {
       query.counters().note("unique key");
       return new SingleRowGroups(query, rows, new GroupLayout(input, aggregations));
     } else if (AdjacentGroups.suits(query, input, rows)) {

@@ -214,6 +214,8 @@ public enum Threshold {
   PAIRS_PER_FOLDED_GROUP(2, 0),
   /** A fold keeps the other side if that emits this many times fewer states. */
   SWAPPED_FOLD_GAIN(4, 0),
+  /** From this many kept rows, a fold looks whether their group keys ascend, and so are unique. */
+  ASCENDING_KEY_ROWS(1024, 0),
   /** Counting distinct values for a row and one more piece costs as much as so many pairs. */
   PAIRS_PER_REGROUPED_ROW(1, 0),
 
