@@ -45,11 +45,11 @@ import org.jspecify.annotations.Nullable;
  * <p>This follows the ordering of joins, which puts the join with the most pairs on top.
  */
 public final class RankedPairs {
-  /** With fewer matches than this for each row, choosing among them saves nothing. */
-  private static final double MIN_MATCHES = 2;
+  /** A join of one row with many has no more pairs than rows, and they are quicker to rank. */
+  private static final double MIN_PAIRS_PER_ROW = 1.25;
 
   private final Planning planning;
-  private final Estimator estimator = new Estimator();
+  private final Estimator estimator = Estimator.pessimistic();
 
   public RankedPairs(Planning planning) {
     this.planning = planning;
@@ -188,7 +188,11 @@ public final class RankedPairs {
       return false;
     }
     return Expressions.concat(join.conditions(), top.values()).stream().anyMatch(join::needsPair)
-        || (!top.order().isEmpty()
-            && estimator.of(join).rows() >= MIN_MATCHES * estimator.of(join.left()).rows());
+        || (!top.order().isEmpty() && isManyToMany(join));
+  }
+
+  private boolean isManyToMany(Join join) {
+    double larger = Math.max(estimator.of(join.left()).rows(), estimator.of(join.right()).rows());
+    return estimator.of(join).rows() >= MIN_PAIRS_PER_ROW * larger;
   }
 }

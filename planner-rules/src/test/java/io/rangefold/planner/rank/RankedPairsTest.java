@@ -18,6 +18,8 @@ class RankedPairsTest {
           Window[a.id, ROW_NUMBER](First1_INNER[b.t <= a.t, by b.t DESC](a, b))
         on ranks, with their ties | SELECT * FROM (SELECT a.id, RANK() OVER (PARTITION BY a.id ORDER BY b.y) AS n FROM a JOIN b ON b.t <= a.t) WHERE n BETWEEN 2 AND 3
           First3Tied_INNER
+        on a join of many rows with many | SELECT * FROM (SELECT a.id, ROW_NUMBER() OVER (PARTITION BY a.id ORDER BY b.y) AS n FROM a JOIN b ON b.k = a.k) WHERE n = 1
+          First1_INNER
         on the first dense rank | SELECT * FROM (SELECT a.id, DENSE_RANK() OVER (PARTITION BY a.id ORDER BY b.y) AS n FROM a JOIN b ON b.t <= a.t) WHERE n < 2
           First1Tied_INNER
         on partitions of the right side | SELECT * FROM (SELECT a.id, ROW_NUMBER() OVER (PARTITION BY b.k ORDER BY a.y) AS n FROM a JOIN b ON b.t <= a.t) WHERE n = 1
@@ -40,6 +42,7 @@ class RankedPairsTest {
         on partitions of both sides | SELECT * FROM (SELECT a.id, ROW_NUMBER() OVER (PARTITION BY a.id, b.k ORDER BY b.y) AS n FROM a JOIN b ON b.t <= a.t) WHERE n = 1
         on partitions of the padded side | SELECT * FROM (SELECT a.id, ROW_NUMBER() OVER (PARTITION BY b.id ORDER BY a.y) AS n FROM a LEFT JOIN b ON b.t <= a.t) WHERE n = 1
         on a full join | SELECT * FROM (SELECT a.id, ROW_NUMBER() OVER (PARTITION BY a.id ORDER BY b.y) AS n FROM a FULL JOIN b ON b.t <= a.t) WHERE n = 1
+        on a join of one row with many | SELECT * FROM (SELECT a.id, ROW_NUMBER() OVER (PARTITION BY a.id ORDER BY b.y) AS n FROM a JOIN b ON b.x = a.id) WHERE n = 1
         on a lookup | SELECT * FROM (SELECT a.id, ROW_NUMBER() OVER (PARTITION BY a.id ORDER BY b.y) AS n FROM a JOIN b ON b.id = a.x) WHERE n = 1
         on a random order | SELECT * FROM (SELECT a.id, ROW_NUMBER() OVER (PARTITION BY a.id ORDER BY RAND()) AS n FROM a JOIN b ON b.t <= a.t) WHERE n = 1
         beneath a lookup that drops rows of the other side | SELECT * FROM (SELECT a.id, ROW_NUMBER() OVER (PARTITION BY a.id ORDER BY b.y) AS n FROM a JOIN b ON b.t <= a.t JOIN c ON c.id = b.k) WHERE n = 1
