@@ -42,14 +42,14 @@ public final class DistinctAggregation {
    *
    * @param groups for each kept row, a kept row whose slot its group has; if negative, it is passed
    *     over
-   * @param shared whether several rows may have one slot
+   * @param shared false only if each row has a slot of its own
    */
   public void fold(Layer layer, Side kept, Labels groups, boolean shared) {
     LabelledLayer all = LabelledLayer.of(query, layer, kept, groups.of(), targets.values().of());
     if (all.probing() == Role.GROUPS) {
       foldForward(all, groups.count(), shared);
     } else {
-      foldReverse(all, groups.count());
+      foldReverse(all, groups.count(), shared);
     }
   }
 
@@ -98,8 +98,13 @@ public final class DistinctAggregation {
     }
   }
 
-  private void foldReverse(LabelledLayer layer, int slots) {
+  private void foldReverse(LabelledLayer layer, int slots, boolean shared) {
     Boxes ranges = Boxes.of(query, layer.ranges(), layer.rangeLabels(), memory);
+    if (!shared) {
+      new Grid(ranges.width(), layer.ordinalLabels(), null)
+          .fold(query, targets, ranges.union(memory), memory);
+      return;
+    }
     UnionFold unions = new UnionFold(query, targets, slots, memory);
     unions.fold(ranges, layer.ordinalLabels());
     if (!unions.servedAll()) {

@@ -21,16 +21,15 @@ record FirstOccurrences(Grid grid, Boxes boxes) {
    */
   static FirstOccurrences of(Query query, Boxes ranges, Labels values, Reservation memory) {
     int count = ranges.count();
-    int[] order =
-        ranges.order(i -> (long) ranges.start(i) * ranges.width() + ranges.end(i), memory);
+    Boxes.Sorted order = ranges.sort(ranges::start, ranges::end, memory);
     int[] slots = memory.ints(count);
     int[] starts = memory.ints(count);
     int[] ends = memory.ints(count);
     int steps = 0;
     for (int column = 0; column < count; column++) {
-      slots[column] = ranges.labels()[order[column]];
-      starts[column] = ranges.start(order[column]);
-      ends[column] = ranges.end(order[column]);
+      slots[column] = ranges.labels()[order.boxes()[column]];
+      starts[column] = order.major(column);
+      ends[column] = order.minor(column);
       steps |= column == 0 ? 0 : ends[column] - ends[column - 1];
     }
     boolean flat = steps >= 0;

@@ -97,7 +97,11 @@ public record DistinctFold() implements HolisticFold {
     DistinctAggregation aggregation = new DistinctAggregation(input.query(), targets, memory);
     Layer only = isOneLayer(input.fold()) ? pairs.onlyLayer() : null;
     if (only != null) {
-      aggregation.fold(only.with(only.ranges(), memory), kept, slots, input.groups() != null);
+      aggregation.fold(
+          only.with(only.ranges(), memory),
+          kept,
+          slots,
+          input.groups() != null || input.parts().size() > 1);
       return;
     }
     List<Conjunction> condition = new ArrayList<>();

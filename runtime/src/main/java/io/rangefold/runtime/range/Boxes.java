@@ -2,8 +2,9 @@ package io.rangefold.runtime.range;
 
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.relation.MinMax;
 import io.rangefold.runtime.sort.RadixSort;
-import java.util.function.IntToLongFunction;
+import java.util.function.IntUnaryOperator;
 
 /**
  * A growing list of labelled rectangles {@code [start, end) x [low, high)}, each of which touches
@@ -22,6 +23,18 @@ public final class Boxes {
   private int[] highs = {};
   private int capacity;
 
+  /** The box at each place of an order, and the two numbers by which it was sorted. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  public record Sorted(int[] boxes, long[] keys, int shift) {
+    public int major(int place) {
+      return (int) (keys[place] >>> shift);
+    }
+
+    public int minor(int place) {
+      return (int) (keys[place] & ((1L << shift) - 1));
+    }
+  }
+
   public Boxes(Query query, int width, int height, Reservation memory) {
     this.query = query;
     this.width = width;
@@ -32,10 +45,21 @@ public final class Boxes {
   /** Those of some ranges that have a label and are not empty. */
   public static Boxes of(Query query, Ranges ranges, int[] labels, Reservation memory) {
     Boxes boxes = new Boxes(query, ranges.end(), 1, memory).reserve(ranges.count());
-    for (int i = 0; i < ranges.count(); i++) {
-      boxes.add(labels[i], ranges.starts()[i], ranges.ends()[i]);
-    }
+    boxes.count = boxes.fill(ranges, labels);
     return boxes;
+  }
+
+  private int fill(Ranges ranges, int[] given) {
+    int[] firsts = ranges.starts();
+    int[] lasts = ranges.ends();
+    int size = 0;
+    for (int i = 0; i < ranges.count(); i++) {
+      labels[size] = given[i];
+      starts[size] = firsts[i];
+      ends[size] = lasts[i];
+      size += (~given[i] & (firsts[i] - lasts[i])) >>> 31;
+    }
+    return size;
   }
 
   /** Makes room for so many more boxes. */
@@ -87,7 +111,7 @@ public final class Boxes {
   public Boxes union(Reservation target) {
     Boxes union = new Boxes(query, width, height, target).reserve(count);
     try (Reservation scratch = target.child()) {
-      int[] order = order(box -> (long) labels[box] * width + starts[box], scratch);
+      Sorted order = sort(box -> labels[box], this::start, scratch);
       if (isFlat()) {
         join(order, union);
       } else {
@@ -98,32 +122,34 @@ public final class Boxes {
     return union;
   }
 
-  private void join(int[] order, Boxes union) {
+  private void join(Sorted order, Boxes union) {
     for (int i = 0; i < count; i++) {
-      int box = order[i];
+      int end = ends[order.boxes[i]];
       int last = union.count - 1;
-      if (last >= 0 && union.labels[last] == labels[box] && starts[box] <= union.ends[last]) {
-        union.ends[last] = Math.max(union.ends[last], ends[box]);
+      if (last >= 0 && union.labels[last] == order.major(i) && order.minor(i) <= union.ends[last]) {
+        union.ends[last] = Math.max(union.ends[last], end);
       } else {
-        union.add(labels[box], starts[box], ends[box]);
+        union.add(order.major(i), order.minor(i), end);
       }
     }
   }
 
-  /** The numbers of the boxes in order of a key. */
-  public int[] order(IntToLongFunction key, Reservation target) {
+  /** Sorts the boxes by one number and then another, which must not exceed the width. */
+  public Sorted sort(IntUnaryOperator major, IntUnaryOperator minor, Reservation target) {
+    int shift = MinMax.bitsOf(width);
     long[] keys = target.longs(count);
     query.parallelRanges(
         count,
         (from, to) -> {
           for (int box = from; box < to; box++) {
-            keys[box] = key.applyAsLong(box);
+            keys[box] = (long) major.applyAsInt(box) << shift | minor.applyAsInt(box);
           }
         });
     RadixSort sort = RadixSort.sort(query, keys, count, target);
-    target.free(keys);
-    target.free(sort.keys());
-    return sort.order();
+    if (sort.moved()) {
+      target.free(keys);
+    }
+    return new Sorted(sort.order(), sort.keys(), shift);
   }
 
   /** The boxes' spans along the width. */

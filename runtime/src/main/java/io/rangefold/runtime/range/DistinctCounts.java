@@ -16,7 +16,7 @@ public final class DistinctCounts {
   private final Query query;
   private final Boxes ranges;
   private final Labels values;
-  private final int[] order;
+  private final Boxes.Sorted order;
   private final long[] counts;
 
   private DistinctCounts(
@@ -25,7 +25,7 @@ public final class DistinctCounts {
     this.ranges = ranges;
     this.values = values;
     this.counts = counts;
-    order = ranges.order(i -> (long) ranges.end(i) * ranges.width() + ranges.start(i), memory);
+    order = ranges.sort(ranges::end, ranges::start, memory);
   }
 
   /**
@@ -53,7 +53,7 @@ public final class DistinctCounts {
   private boolean slides() {
     int steps = 0;
     for (int i = 1; i < ranges.count(); i++) {
-      steps |= ranges.start(order[i]) - ranges.start(order[i - 1]);
+      steps |= order.minor(i) - order.minor(i - 1);
     }
     return steps >= 0;
   }
@@ -66,14 +66,13 @@ public final class DistinctCounts {
     int present = 0;
     for (int i = 0, start = 0, end = 0; i < ranges.count(); i++) {
       checkCancelled(i);
-      int range = order[i];
-      for (int last = ranges.end(range); end < last; end++) {
+      for (int last = order.major(i); end < last; end++) {
         present += (occurrences[labels[end] + 1]++ - 1) >>> 31;
       }
-      for (int first = ranges.start(range); start < first; start++) {
+      for (int first = order.minor(i); start < first; start++) {
         present -= (--occurrences[labels[start] + 1] - 1) >>> 31;
       }
-      counts[range] = (long) present - Integer.signum(occurrences[0]);
+      counts[order.boxes()[i]] = (long) present - Integer.signum(occurrences[0]);
     }
     query.counters().touch(2L * ranges.width() + ranges.count());
   }
@@ -86,15 +85,14 @@ public final class DistinctCounts {
     MarkCounter marks = new MarkCounter(ranges.width(), memory);
     for (int i = 0, ordinal = 0; i < ranges.count(); i++) {
       checkCancelled(i);
-      int range = order[i];
-      for (int end = ranges.end(range); ordinal < end; ordinal++) {
+      for (int end = order.major(i); ordinal < end; ordinal++) {
         int value = values.of()[ordinal];
         if (value >= 0) {
           marks.move(latest[value], ordinal);
           latest[value] = ordinal;
         }
       }
-      counts[range] = marks.from(ranges.start(range));
+      counts[order.boxes()[i]] = marks.from(order.minor(i));
     }
     query.counters().touch(marks.touched());
   }

@@ -12,14 +12,14 @@ import io.rangefold.runtime.memory.Reservation;
 final class Skyline {
   private final Query query;
   private final Boxes boxes;
-  private final int[] order;
+  private final Boxes.Sorted order;
   private final Boxes union;
   private final Reservation memory;
   private final Outline standing = new Outline(false);
   private final Outline hanging = new Outline(true);
 
   /** Takes the boxes in order of their labels and then of their starts. */
-  Skyline(Query query, Boxes boxes, int[] order, Boxes union, Reservation memory) {
+  Skyline(Query query, Boxes boxes, Boxes.Sorted order, Boxes union, Reservation memory) {
     this.query = query;
     this.boxes = boxes;
     this.order = order;
@@ -29,7 +29,7 @@ final class Skyline {
 
   void trace() {
     for (int next = 0; next < boxes.count(); ) {
-      next = trace(boxes.labels()[order[next]], next);
+      next = trace(order.major(next), next);
     }
   }
 
@@ -42,7 +42,7 @@ final class Skyline {
         if (next % Batch.MAX_ROWS == 0) {
           query.checkCancelled();
         }
-        int box = order[next];
+        int box = order.boxes()[next];
         Outline outline = boxes.low(box) == 0 ? standing : hanging;
         outline.push(boxes.high(box) - boxes.low(box), boxes.end(box));
       }
@@ -57,8 +57,8 @@ final class Skyline {
   }
 
   private int startAt(int label, int place) {
-    return place < boxes.count() && boxes.labels()[order[place]] == label
-        ? boxes.start(order[place])
+    return place < boxes.count() && order.major(place) == label
+        ? order.minor(place)
         : Integer.MAX_VALUE;
   }
 

@@ -21,6 +21,10 @@ import java.util.function.Supplier;
  * DistinctAggregation} for the cost.
  */
 public final class DistinctAggregate extends WholeFrames {
+  /** The places and boxes of frames that have several parts. */
+  private static final int EXCLUSION_BYTES = 200;
+
+  private final boolean excludes;
   private final AggregateFunction function;
   private final List<DataType> types;
 
@@ -29,11 +33,13 @@ public final class DistinctAggregate extends WholeFrames {
     super(function.resultType(), arguments, frame);
     this.function = function;
     this.types = types;
+    excludes = frame.exclusion() != Frame.Exclusion.NO_OTHERS;
   }
 
   @Override
   long workBytesPerRow() {
     return super.workBytesPerRow()
+        + (excludes ? EXCLUSION_BYTES : 0)
         + function.slotBytes()
         + RangeFold.bytesPerOrdinal(function, true);
   }
