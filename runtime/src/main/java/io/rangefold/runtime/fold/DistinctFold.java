@@ -43,7 +43,12 @@ public record DistinctFold() implements HolisticFold {
     return side == kept ? WorkingSet.of(work.bytesPerRow()) : work;
   }
 
-  private static boolean isOneLayer(FoldPlan.Fold fold) {
+  static boolean isAllThatIsHolisticIn(FoldPlan.Fold fold) {
+    return fold.partials().stream()
+        .allMatch(partial -> partial.merges() || partial.holistic() instanceof DistinctFold);
+  }
+
+  static boolean isOneLayer(FoldPlan.Fold fold) {
     return fold.branches().size() == 1
         && Stream.of(Side.values()).anyMatch(fold.branches().get(0)::isOneLayerOrderedOn);
   }

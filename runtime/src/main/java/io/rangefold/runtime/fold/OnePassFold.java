@@ -65,6 +65,8 @@ final class OnePassFold {
       Layer only = mayHold ? pairs.onlyLayer() : null;
       if (only != null && kept.plan.folds().size() == 1 && !fold.isHolistic()) {
         return kept.fold(fold, only, pairs.arguments(), null);
+      } else if (only != null && readsByPosition(fold)) {
+        return byPosition(pairs, only);
       }
       boolean aligned =
           only != null
@@ -102,7 +104,41 @@ final class OnePassFold {
     }
     Slots slots = Slots.holistic(kept.query, fold, kept.rows.rows(), result);
     HolisticInput.fold(pairs, groups, slots);
-    Partials merging = kept.fold(fold, layer, pairs.arguments(), structures);
+    return beside(kept.fold(fold, layer, pairs.arguments(), structures), slots);
+  }
+
+  /** Whether the holistic partials need to know nothing of a kept row but its pairs. */
+  private boolean readsByPosition(Fold fold) {
+    return kept.plan.folds().size() == 1
+        && groups == null
+        && kept.slice() == null
+        && DistinctFold.isOneLayer(fold)
+        && DistinctFold.isAllThatIsHolisticIn(fold);
+  }
+
+  /** Numbers the slots as the layer does the kept rows, so that no state is moved to its row. */
+  private Partials byPosition(FoldPairs pairs, Layer layer) {
+    Fold fold = pairs.fold();
+    boolean forward = layer.ordered() == kept.plan.folded();
+    Layer renumbered =
+        new Layer(
+            layer.ordered(),
+            forward ? layer.order() : Arrangement.NONE,
+            forward ? Arrangement.NONE : layer.probes(),
+            layer.ranges(),
+            layer.memory());
+    Slots slots = Slots.holistic(kept.query, fold, kept.rows.rows(), result);
+    HolisticInput.fold(
+        new FoldPairs(kept, fold, folded, pairs.arguments(), renumbered, pairs.memory()),
+        null,
+        slots);
+    Partials merging = kept.fold(fold, layer, pairs.arguments(), null);
+    return new Partials(
+        merging.first(), merging.end(), merging.kept(), List.of(beside(merging, slots)));
+  }
+
+  /** Reads the partials that merge, and the others from their slots. */
+  private static Supplier<Partials.Reader> beside(Partials merging, Slots slots) {
     return () -> {
       Partials.Reader reader = merging.folds().get(0).get();
       List<Folded.Reader> stored = slots.newReaders();

@@ -39,10 +39,7 @@ final class SlicedGroups {
   /** Returns null if the plan needs whole groups, or if a key fails on a row. */
   @Nullable Pieces cut(FoldInputs inputs, Pieces pieces) {
     FoldPlan plan = inputs.plan;
-    boolean distinct =
-        plan.folds().stream()
-            .flatMap(fold -> fold.partials().stream())
-            .allMatch(partial -> partial.merges() || partial.holistic() instanceof DistinctFold);
+    boolean distinct = plan.folds().stream().allMatch(DistinctFold::isAllThatIsHolisticIn);
     if (!distinct || plan.hasFoldedKeys() || plan.countedAlone().contains(plan.kept())) {
       return null;
     } else if (plan.keys().get(plan.kept()).types().isEmpty()) {
