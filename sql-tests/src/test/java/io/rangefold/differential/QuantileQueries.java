@@ -19,6 +19,7 @@ final class QuantileQueries {
           "@.y - #.v + 3",
           "@.x - #.x",
           "(#.x + @.x) * -2",
+          "(#.k - @.k) / 3",
           "#.d - @.d",
           "EXTRACT(EPOCH FROM @.ts - #.ts) / 3600",
           "date_diff('hour', #.ts, @.ts)",

@@ -122,7 +122,7 @@ class TouchedElementsTest {
         ARG_MIN(b.v, ABS(a.k - b.k)), FIRST(b.s ORDER BY ABS(a.y - b.y), b.id)
         SUM(120 % (b.k - 99999))
         MEDIAN(b.x), PERCENTILE_DISC(0.9) WITHIN GROUP (ORDER BY b.s DESC), MEDIAN(b.v) FILTER (WHERE b.g = 1)
-        MEDIAN(b.ts - a.ts), QUANTILE_CONT(a.x - b.x, 0.9), MEDIAN(EXTRACT(EPOCH FROM a.ts - b.ts) / 60)
+        MEDIAN(b.ts - a.ts), MEDIAN((a.y - b.y) / 7), QUANTILE_CONT(a.x - b.x, 0.9), MEDIAN(EXTRACT(EPOCH FROM a.ts - b.ts) / 60)
         """
         .lines()
         .flatMap(

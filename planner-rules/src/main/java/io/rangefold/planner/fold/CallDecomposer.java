@@ -129,6 +129,8 @@ final class CallDecomposer {
   private boolean addMixed(CallScope pairs, RexNode argument) throws NotFoldable {
     if (addCases(pairs, pairs.pieces().cases(argument)) || addCases(pairs, outcomes(argument))) {
       return true;
+    } else if (quantile != null && MonotoneArgument.of(scope, kept.other(), argument) != null) {
+      return false;
     }
     if (MINIMUM.holdsFor(call)
         ? ScalarTrait.LEAST.holdsFor(argument)
