@@ -4,9 +4,9 @@ import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.filter.Project;
 import io.rangefold.runtime.flow.InputPositions;
-import io.rangefold.runtime.join.TopKJoinOperator;
-import io.rangefold.runtime.join.TopKPlan;
 import io.rangefold.runtime.match.Sides;
+import io.rangefold.runtime.topk.TopKJoinOperator;
+import io.rangefold.runtime.topk.TopKPlan;
 
 /**
  * A join that emits each left row's first matches.

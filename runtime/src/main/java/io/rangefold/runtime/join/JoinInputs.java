@@ -58,7 +58,7 @@ public final class JoinInputs {
     return shape;
   }
 
-  List<Match> matches() {
+  public List<Match> matches() {
     return matches;
   }
 
@@ -214,7 +214,7 @@ public final class JoinInputs {
   }
 
   /** See {@link PieceCutter#orderBy}. */
-  void orderPiecesBy(Sides<Integer> columns) {
+  public void orderPiecesBy(Sides<Integer> columns) {
     cutter.orderBy(columns);
   }
 

@@ -29,7 +29,7 @@ public enum JoinKind {
   }
 
   /** Whether the join must know which rows of this side have a match. */
-  boolean tracks(Side side) {
+  public boolean tracks(Side side) {
     return keepsUnmatched(side) || keepsMatched(side);
   }
 }

@@ -15,7 +15,7 @@ import java.util.List;
 public record JoinPlan(JoinShape shape, List<Branch> branches, Side smaller)
     implements Serializable {
   /** The same plan, with what these sources make certain. See {@link Match#given}. */
-  JoinPlan given(Sides<Source> sources) {
+  public JoinPlan given(Sides<Source> sources) {
     List<Branch> known =
         branches.stream()
             .map(
@@ -26,7 +26,7 @@ public record JoinPlan(JoinShape shape, List<Branch> branches, Side smaller)
     return new JoinPlan(shape, known, smaller);
   }
 
-  List<Match> matches() {
+  public List<Match> matches() {
     return branches.stream().map(Branch::match).toList();
   }
 }

@@ -15,7 +15,7 @@ public record JoinShape(JoinKind kind, Sides<List<DataType>> inputs, List<InputC
         : inputs.get(column.side()).get(column.index());
   }
 
-  List<DataType> types() {
+  public List<DataType> types() {
     return outputs.stream().map(this::type).toList();
   }
 

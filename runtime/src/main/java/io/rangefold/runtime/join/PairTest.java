@@ -17,12 +17,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A residual, and the rows whose columns it reads. */
-record PairTest(Sides<Relation> rows, @Nullable Residual residual) {
+public record PairTest(Sides<Relation> rows, @Nullable Residual residual) {
   /**
    * This test, for the pairs that pass some axes. An axis is tested on its integers, which become
    * further columns. The expression that it stands for could overflow where a search would not.
    */
-  PairTest after(List<Axis> axes) {
+  public PairTest after(List<Axis> axes) {
     if (axes.isEmpty()) {
       return this;
     }

@@ -30,7 +30,7 @@ public final class Phases {
   }
 
   /** A part for each layer of a cover, and an empty one if it turns out to have no more. */
-  static Source ofLayers(
+  public static Source ofLayers(
       Query query, Cover cover, Function<Layer, Source> opener, Runnable onClose) {
     Supplier<Source> part =
         () -> {

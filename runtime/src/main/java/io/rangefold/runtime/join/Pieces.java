@@ -29,7 +29,7 @@ public record Pieces(
     WITHIN_BOUNDS,
     ALL;
 
-    boolean isWithinBounds() {
+    public boolean isWithinBounds() {
       return this == WITHIN_BOUNDS || this == ALL;
     }
   }
@@ -50,7 +50,7 @@ public record Pieces(
   }
 
   /** Opens the phases of a join's pairs, followed by those of the rows that it emits alone. */
-  Source finish(JoinInputs inputs, Phases phases, Predicate<Side> once) {
+  public Source finish(JoinInputs inputs, Phases phases, Predicate<Side> once) {
     JoinShape shape = inputs.shape();
     for (Side side : Side.values()) {
       if (shape.kind().tracks(side)) {

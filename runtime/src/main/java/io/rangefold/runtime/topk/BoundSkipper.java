@@ -13,7 +13,7 @@ import io.rangefold.runtime.match.Side;
  * trade at a higher price". A table of that key's extremes says in O(1) whether a stretch has an
  * ordinal that passes, so galloping finds the next one in O(log n). Thread-safe.
  */
-public final class BoundSkipper {
+final class BoundSkipper {
   private final long[] values;
   private final long[] limits;
 
@@ -23,7 +23,7 @@ public final class BoundSkipper {
   private final RangeMinima extremes;
 
   /** Takes an axis with one bound, for a layer that is ordered on the right side. O(ordinals). */
-  public BoundSkipper(Query query, Layer layer, Axis bound) {
+  BoundSkipper(Query query, Layer layer, Axis bound) {
     query.counters().note("top-k: second bound skipped");
     Axis axis = bound.keyedOn(Side.RIGHT);
     long[] byRow = requireNonNull(axis.lows() != null ? axis.lows() : axis.highs());

@@ -10,11 +10,11 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Finds the first rows of each group of a relation, by sorting it. */
-public final class FirstRows {
+final class FirstRows {
   private FirstRows() {}
 
   /** The rows whose RANK in their group is at most {@code count}, by group and then in order. */
-  public static int[] of(
+  static int[] of(
       Query query,
       Relation rows,
       List<SortKey> groupKeys,

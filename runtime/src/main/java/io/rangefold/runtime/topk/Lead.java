@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param skipper for a further bound, which the walk may but need not apply
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-public record Lead(
+record Lead(
     Distance distance,
     long[] keys,
     @Nullable Column pivots,

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Each morsel is a stretch of the ordinals, and reads all the ranges.
  */
-public final class PaintedRanges implements Selection {
+final class PaintedRanges implements Selection {
   private final Query query;
   private final Ranges ranges;
   private final int[] order;
@@ -34,7 +34,7 @@ public final class PaintedRanges implements Selection {
   private final int morsels;
 
   /** Takes the keys' values by range. Of right rows that tie, any may come first. */
-  public PaintedRanges(
+  PaintedRanges(
       Query query,
       Ranges ranges,
       Relation values,

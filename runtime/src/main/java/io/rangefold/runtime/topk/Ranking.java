@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * An order of a layer's ordinals by keys of any type, which finds the first of any range without
  * sorting them. Of ordinals that tie, the later comes first. Thread-safe.
  */
-public final class Ranking {
+final class Ranking {
   private final Query query;
   private final Reservation memory;
   private final Column[] columns;
@@ -27,7 +27,7 @@ public final class Ranking {
   private volatile @Nullable RangeMinima minima;
 
   /** Takes the keys' values by ordinal. O(ordinals). */
-  public Ranking(Query query, Relation values, List<SortKey> keys, Reservation memory) {
+  Ranking(Query query, Relation values, List<SortKey> keys, Reservation memory) {
     this.query = query;
     this.memory = memory;
     columns = values.columns();

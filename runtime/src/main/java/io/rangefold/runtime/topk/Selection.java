@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * a left row are in the same one. A pair is given as two positions in the layer: an ordinal on its
  * ordered side, and the number of a range on the other.
  */
-public interface Selection {
+interface Selection {
   int morsels();
 
   /** A picker for one thread. A pair that the filter refuses is no match. */

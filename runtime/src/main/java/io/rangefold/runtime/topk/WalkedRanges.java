@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A filter tests batches, so the rows of a batch go in rounds. In each, a row that still lacks
  * matches walks twice as far as before. It thus tests at most twice the pairs that it had to.
  */
-public final class WalkedRanges implements Selection {
+final class WalkedRanges implements Selection {
   private final Query query;
   private final Ranges ranges;
   private final Cutoff cutoff;
@@ -25,8 +25,7 @@ public final class WalkedRanges implements Selection {
   private final int morselRanges;
 
   /** Selects by a lead, if there is one, and then by a ranking. */
-  public WalkedRanges(
-      Query query, Ranges ranges, @Nullable Lead lead, Ranking ranking, Cutoff cutoff) {
+  WalkedRanges(Query query, Ranges ranges, @Nullable Lead lead, Ranking ranking, Cutoff cutoff) {
     this.query = query;
     this.ranges = ranges;
     this.cutoff = cutoff;

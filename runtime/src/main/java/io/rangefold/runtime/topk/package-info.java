@@ -1,7 +1,8 @@
 /**
- * Kernels that pick the first k matches of each left row out of a layer's ranges, without visiting
- * the others. {@link io.rangefold.runtime.topk.Selection} is the way in. They work on positions in
- * one layer; {@code join} fetches the rows, and merges the picks of several layers.
+ * The top-k join, which keeps the first k matches of each left row without visiting the others.
+ * Start at {@code TopKJoinOperator}. It holds its inputs as {@code join} does, and {@code match}
+ * finds the ranges. A {@code Selection} picks the first matches in one layer, and {@code
+ * MergedPicks} merges the picks of several.
  */
 @NullMarked
 package io.rangefold.runtime.topk;

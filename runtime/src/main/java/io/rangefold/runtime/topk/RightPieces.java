@@ -1,6 +1,7 @@
-package io.rangefold.runtime.join;
+package io.rangefold.runtime.topk;
 
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.join.Piece;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
 import java.util.Arrays;

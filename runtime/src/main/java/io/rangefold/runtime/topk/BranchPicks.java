@@ -1,4 +1,4 @@
-package io.rangefold.runtime.join;
+package io.rangefold.runtime.topk;
 
 import static java.util.Objects.requireNonNull;
 
@@ -6,6 +6,9 @@ import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.join.JoinInputs;
+import io.rangefold.runtime.join.PairTest;
+import io.rangefold.runtime.join.Phases;
 import io.rangefold.runtime.match.Axis;
 import io.rangefold.runtime.match.Cover;
 import io.rangefold.runtime.match.KeyedCover;
@@ -19,14 +22,6 @@ import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Ranges;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.sort.SortKey;
-import io.rangefold.runtime.topk.BoundSkipper;
-import io.rangefold.runtime.topk.Cutoff;
-import io.rangefold.runtime.topk.Distance;
-import io.rangefold.runtime.topk.Lead;
-import io.rangefold.runtime.topk.PaintedRanges;
-import io.rangefold.runtime.topk.Ranking;
-import io.rangefold.runtime.topk.Selection;
-import io.rangefold.runtime.topk.WalkedRanges;
 import io.rangefold.runtime.type.DoubleOrder;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,9 +1,11 @@
-package io.rangefold.runtime.join;
+package io.rangefold.runtime.topk;
 
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuilder;
 import io.rangefold.runtime.exec.Query;
-import io.rangefold.runtime.join.RightPieces.Numbered;
+import io.rangefold.runtime.join.JoinInputs;
+import io.rangefold.runtime.join.Piece;
+import io.rangefold.runtime.join.Pieces;
 import io.rangefold.runtime.match.KeyRange;
 import io.rangefold.runtime.match.Match;
 import io.rangefold.runtime.match.Side;
@@ -14,8 +16,7 @@ import io.rangefold.runtime.memory.Share;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.sort.SortKey;
 import io.rangefold.runtime.spill.Quota;
-import io.rangefold.runtime.topk.Distance;
-import io.rangefold.runtime.topk.FirstRows;
+import io.rangefold.runtime.topk.RightPieces.Numbered;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,4 +1,4 @@
-package io.rangefold.runtime.join;
+package io.rangefold.runtime.topk;
 
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
@@ -8,7 +8,10 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.exec.Stage;
 import io.rangefold.runtime.exec.StreamingSource;
-import io.rangefold.runtime.join.RightPieces.Numbered;
+import io.rangefold.runtime.join.JoinInputs;
+import io.rangefold.runtime.join.JoinShape;
+import io.rangefold.runtime.join.Phases;
+import io.rangefold.runtime.join.Piece;
 import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Sides;
 import io.rangefold.runtime.memory.Reservation;
@@ -16,6 +19,7 @@ import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.spill.BatchStore;
 import io.rangefold.runtime.spill.Router;
 import io.rangefold.runtime.spill.StoredRows;
+import io.rangefold.runtime.topk.RightPieces.Numbered;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.window.Ranking;
 import io.rangefold.runtime.window.Window;

@@ -1,4 +1,4 @@
-package io.rangefold.runtime.join;
+package io.rangefold.runtime.topk;
 
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
@@ -8,13 +8,14 @@ import io.rangefold.runtime.exec.Condition;
 import io.rangefold.runtime.exec.Cursor;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
+import io.rangefold.runtime.join.InputColumn;
+import io.rangefold.runtime.join.PairTest;
+import io.rangefold.runtime.join.Residual;
 import io.rangefold.runtime.match.Layer;
 import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Sides;
 import io.rangefold.runtime.range.Ranges;
 import io.rangefold.runtime.relation.Relation;
-import io.rangefold.runtime.topk.Cutoff;
-import io.rangefold.runtime.topk.Selection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package io.rangefold.runtime.join;
+package io.rangefold.runtime.topk;
 
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
@@ -14,8 +14,6 @@ import io.rangefold.runtime.memory.Share;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.sort.SortKey;
 import io.rangefold.runtime.spill.Quota;
-import io.rangefold.runtime.topk.Cutoff;
-import io.rangefold.runtime.topk.FirstRows;
 import io.rangefold.runtime.type.DataType;
 import java.util.Arrays;
 import java.util.List;

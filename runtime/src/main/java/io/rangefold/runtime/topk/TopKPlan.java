@@ -1,10 +1,10 @@
-package io.rangefold.runtime.join;
+package io.rangefold.runtime.topk;
 
 import io.rangefold.runtime.exec.Projection;
+import io.rangefold.runtime.join.InputColumn;
+import io.rangefold.runtime.join.JoinPlan;
 import io.rangefold.runtime.match.Sides;
 import io.rangefold.runtime.sort.SortKey;
-import io.rangefold.runtime.topk.Cutoff;
-import io.rangefold.runtime.topk.Distance;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,4 +1,4 @@
-package io.rangefold.runtime.join;
+package io.rangefold.runtime.topk;
 
 import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.exec.Operator;
@@ -6,6 +6,14 @@ import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.exec.WithFacts;
+import io.rangefold.runtime.join.Chooser;
+import io.rangefold.runtime.join.JoinDemand;
+import io.rangefold.runtime.join.JoinInputs;
+import io.rangefold.runtime.join.JoinPlan;
+import io.rangefold.runtime.join.JoinShape;
+import io.rangefold.runtime.join.Phases;
+import io.rangefold.runtime.join.Piece;
+import io.rangefold.runtime.join.Pieces;
 import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Sides;
 import io.rangefold.runtime.memory.Reservation;
@@ -36,8 +44,9 @@ public record TopKJoinOperator(Sides<Operator> inputs, TopKPlan plan) implements
     Sides<Source> sources = Sides.of(side -> inputs.get(side).open(query));
     JoinPlan join = plan.join().given(sources);
     JoinInputs opened = new JoinInputs(query, join.shape(), join.matches(), sources);
-    Chooser<JoinStrategy> by = Chooser.of(query, JoinStrategy.class);
-    opened.readBuildSide(opened.estimate().buildSide(join.smaller(), by));
+
+    opened.readBuildSide(
+        opened.estimate().buildSide(join.smaller(), new Chooser<>(query.costs(), null)));
     if (plan.prefix().distance() != null) {
       opened.orderPiecesBy(Sides.of(side -> operandColumn(plan.prefix().terms().get(side))));
     }
