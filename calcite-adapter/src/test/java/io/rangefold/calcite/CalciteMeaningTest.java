@@ -236,6 +236,13 @@ class CalciteMeaningTest {
   }
 
   @Test
+  void anAsOfJoinIsLeftToCalcite() throws SQLException {
+    given(ListTable.of(INTEGER, 1, 1, 2));
+    application.check(
+        NONE, "SELECT a.id, b.id FROM t a ASOF JOIN t b MATCH_CONDITION a.id >= b.id ON a.v = b.v");
+  }
+
+  @Test
   void groupingSetsAreAggregatedOverOurPairs() throws SQLException {
     given(ListTable.of(INTEGER, 1, 1, 2));
     application.check(PAIRS, "SELECT a.v, COUNT(*)" + LATER + " GROUP BY ROLLUP (a.v)");

@@ -17,6 +17,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(60)
 class StatementTest extends JdbcTest {
@@ -84,23 +86,38 @@ class StatementTest extends JdbcTest {
 
   @Test
   void cancelStopsTheStatementAndNotTheNext() throws SQLException {
-    assertFails("57014", () -> runEndlessly(statement::cancel));
+    assertFails("57014", () -> runEndlessly(ENDLESS, statement::cancel));
     assertThat(rows("SELECT 1")).containsExactly("1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "j < i AND i * j % 2 = 2 ORDER BY j DESC",
+        "i BETWEEN j AND j + 900000 AND i * j % 2 = 2 ORDER BY j % 7",
+        "TRUE ORDER BY i * j % 1000003"
+      })
+  void cancelStopsATopKJoinThatVisitsPairs(String rest) {
+    String rows = "generate_series(1::BIGINT, 500000)";
+    String sql =
+        "SELECT SUM(j) FROM %s a(i), LATERAL (SELECT j FROM %<s b(j) WHERE %s LIMIT 2) t"
+            .formatted(rows, rest);
+    assertFails("57014", () -> runEndlessly(sql, statement::cancel));
   }
 
   @Test
   void closingTheConnectionStopsItsStatement() {
-    assertThatThrownBy(() -> runEndlessly(connection)).isInstanceOf(SQLException.class);
+    assertThatThrownBy(() -> runEndlessly(ENDLESS, connection)).isInstanceOf(SQLException.class);
   }
 
-  private void runEndlessly(AutoCloseable stop) throws SQLException {
+  private void runEndlessly(String sql, AutoCloseable stop) throws SQLException {
     Callable<Void> task =
         () -> {
           stop.close();
           return null;
         };
     CompletableFuture.delayedExecutor(200, MILLISECONDS).execute(new FutureTask<>(task));
-    statement.executeQuery(ENDLESS);
+    statement.executeQuery(sql);
   }
 
   @Test

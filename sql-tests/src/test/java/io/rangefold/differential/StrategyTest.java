@@ -199,6 +199,15 @@ class StrategyTest {
         "top-k: " + expected);
   }
 
+  @Test
+  void aSpilledTopKJoinWithTiesKeepsTheLeadersOfItsPieces() throws SQLException {
+    assertRuns(
+        "SELECT a.id, b.v FROM large a, large b"
+            + " QUALIFY RANK() OVER (PARTITION BY a.id ORDER BY ABS(b.id - a.id)) <= 2",
+        "debug.costs=grant_pages=16",
+        "top-k: leaders of pieces");
+  }
+
   private static void assertRuns(String sql, String settings, String expected) throws SQLException {
     try (Connection tuned = DriverManager.getConnection(URL + settings);
         Connection plain = DriverManager.getConnection(URL + "debug.range_rules=false")) {

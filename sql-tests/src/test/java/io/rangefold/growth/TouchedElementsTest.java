@@ -302,7 +302,6 @@ class TouchedElementsTest {
         .lines();
   }
 
-  /** With the rules off, some of these try each pair against each row, so only one side is run. */
   /** Each method of the top-k join, also where most keys tie, as conditions and orders. */
   static Stream<String> orders() {
     return """
@@ -338,6 +337,22 @@ class TouchedElementsTest {
   @MethodSource("orders")
   void noOrderThatKernelsFollowVisitsThePairs(String sql) throws SQLException {
     assertThat(growth(sql, true)).isLessThanOrEqualTo(35);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "TRUE ORDER BY ABS(b.until - a.k)",
+        "b.id <> a.id ORDER BY ABS(b.until - a.k)",
+        "TRUE ORDER BY ABS(COALESCE(b.until, 'NaN'::DOUBLE) - a.x)",
+        "b.until IS NULL OR b.k < a.k ORDER BY b.until",
+        "b.lo <= a.k AND (b.until > a.k OR b.until IS NULL) ORDER BY b.until",
+        "(a.k BETWEEN b.lo AND b.hi AND b.until IS NULL) OR b.k < a.k ORDER BY b.until"
+      })
+  void tiesThatLoseToAnotherLayerAreNotVisited(String rest) throws SQLException {
+    String sql =
+        "SELECT a.id, t.v FROM a, LATERAL (SELECT b.v FROM b WHERE %s FETCH FIRST 2 ROWS WITH TIES) t";
+    assertThat(growth(sql.formatted(rest), true)).isLessThanOrEqualTo(25);
   }
 
   @ParameterizedTest

@@ -87,7 +87,7 @@ sealed interface FoldStrategy
     }
     return by.takes(NestedLoopFold.class, false)
         ? plan.kept()
-        : facts.estimates().buildSide(plan.smaller(), by);
+        : facts.estimates().buildSide(plan.smaller(), by.costs());
   }
 
   /** Whether inputs that are both in memory should be sorted once, for all the layers to come. */

@@ -2,6 +2,7 @@ package io.rangefold.runtime.join;
 
 import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Sides;
+import io.rangefold.runtime.tuning.Costs;
 import io.rangefold.runtime.tuning.Threshold;
 
 /**
@@ -12,11 +13,11 @@ import io.rangefold.runtime.tuning.Threshold;
  */
 public record Estimates(Sides<Long> rows, Sides<Boolean> uniqueKeys) {
   /** The side to read first and hash: the one that the planner expected, unless it was far out. */
-  public Side buildSide(Side smaller, Chooser<?> by) {
+  public Side buildSide(Side smaller, Costs costs) {
     Side other = smaller.other();
     boolean keyed = uniqueKeys.get(other) && !uniqueKeys.get(smaller);
     long percent =
-        by.cost(keyed ? Threshold.SWAPPED_UNIQUE_PERCENT : Threshold.SWAPPED_SIDES_PERCENT);
+        costs.get(keyed ? Threshold.SWAPPED_UNIQUE_PERCENT : Threshold.SWAPPED_SIDES_PERCENT);
     return (double) rows.get(other) < percent / 100.0 * (double) rows.get(smaller)
         ? other
         : smaller;

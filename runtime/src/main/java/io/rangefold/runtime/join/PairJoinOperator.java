@@ -36,7 +36,8 @@ public record PairJoinOperator(Sides<Operator> inputs, JoinPlan plan) implements
     JoinPlan given = plan.given(sources);
     JoinInputs opened = new JoinInputs(query, plan.shape(), given.matches(), sources);
     Chooser<JoinStrategy> by = Chooser.of(query, JoinStrategy.class);
-    BuildSide build = opened.readBuildSide(opened.estimate().buildSide(plan.smaller(), by));
+    BuildSide build =
+        opened.readBuildSide(opened.estimate().buildSide(plan.smaller(), query.costs()));
     JoinFacts facts = new JoinFacts(given, opened.buildFacts(), opened.hasRoomForProbeSide(), null);
     Chooser.Choice<JoinStrategy> choice =
         JoinStrategy.choose(facts, by)

@@ -32,7 +32,7 @@ public final class LeastPrefixes {
   }
 
   /** The greatest prefix that one of a partition's first rows may have. */
-  long bound(int partition) {
+  public long bound(int partition) {
     return heaps[partition * size];
   }
 
@@ -61,7 +61,8 @@ public final class LeastPrefixes {
     return kept;
   }
 
-  private int listWithin(int[] partitions, long[] prefixes, int count, int[] rows) {
+  /** Lists the rows that may be among the first, and takes no note of them. */
+  public int listWithin(int[] partitions, long[] prefixes, int count, int[] rows) {
     int listed = 0;
     for (int row = 0; row < count; row++) {
       if (prefixes[row] <= heaps[partitions[row] * size]) {

@@ -26,6 +26,7 @@ import io.rangefold.runtime.type.DoubleOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +49,7 @@ final class BranchPicks {
   private final Reservation memory;
   private final Matcher matcher;
   private final PairTest test;
-  private final boolean followsWholeOrder;
+  private final boolean followsPrefix;
   private final Method method;
   private boolean hasKeptTies;
 
@@ -65,7 +66,7 @@ final class BranchPicks {
     matcher = inputs.matcher(inputs.matches().get(branch), rows, memory);
     test = new PairTest(rows, plan.join().branches().get(branch).residual());
     Sides<Relation> terms = RangefoldException.<Sides<Relation>>unlessDataError(this::terms);
-    followsWholeOrder = terms != null && plan.prefix().whole();
+    followsPrefix = terms != null;
     if (terms == null) {
       // Only the pairs can tell whether the query itself fails.
       query.counters().note("top-k: pairs visited");
@@ -146,7 +147,7 @@ final class BranchPicks {
   }
 
   private boolean keepsTies() {
-    return plan.cutoff().withTies() || !followsWholeOrder;
+    return plan.picksTies() || !followsPrefix;
   }
 
   private Selection select(
@@ -175,7 +176,12 @@ final class BranchPicks {
 
   /** Whether each layer gives a left row only its first matches there. */
   boolean followsWholeOrder() {
-    return followsWholeOrder;
+    return followsPrefix && plan.prefix().whole();
+  }
+
+  /** Whether a layer may give a left row ties, after the picks that are better by the first key. */
+  boolean picksTiesInOrder() {
+    return followsPrefix && plan.prefix().hasKeys() && plan.picksTies();
   }
 
   /** Whether a layer that has been opened may give a left row more picks than the count. */
@@ -185,18 +191,25 @@ final class BranchPicks {
 
   /** Whether the picks are just the first matches of each left row in this branch. */
   boolean areFinal() {
-    return followsWholeOrder && method.cover.hasOneLayerAtMost();
+    return followsWholeOrder() && method.cover.hasOneLayerAtMost();
   }
 
-  /** The picks of one layer after another. */
-  Source open(List<LayerPicks.Output> outputs, List<LayerPicks.Marks> marks) {
+  /**
+   * The picks of one layer after another.
+   *
+   * @param wantsTies for each layer; see {@link Selection#newPicker}
+   */
+  Source open(
+      List<LayerPicks.Output> outputs,
+      List<LayerPicks.Marks> marks,
+      Function<Layer, @Nullable IntPredicate> wantsTies) {
     Function<Layer, Source> picks =
         layer ->
             new LayerPicks(
                 query,
                 layer,
                 method.kernel.apply(layer),
-                plan.cutoff(),
+                wantsTies.apply(layer),
                 test.after(method.cover.untested()),
                 outputs,
                 marks);

@@ -9,17 +9,17 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.exec.Stage;
 import io.rangefold.runtime.exec.StreamingSource;
+import io.rangefold.runtime.match.Layer;
 import io.rangefold.runtime.memory.Reservation;
-import io.rangefold.runtime.memory.Share;
-import io.rangefold.runtime.sort.LeastPrefixes;
 import io.rangefold.runtime.sort.RowOrder;
 import io.rangefold.runtime.sort.SortKey;
-import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,8 +38,15 @@ final class Candidates {
   private static final int FIRST_KEY = 3;
   static final List<SortKey> BY_LEFT_ROW = List.of(SortKey.ascending(LEFT_ROW, DataType.BIGINT));
 
-  /** A join in pieces leaves room for so many prefixes for each left row. */
-  private static final int EXPECTED_PREFIXES = 8;
+  /** What is done with the picks of a branch. */
+  enum Pass {
+    /** They tighten the bounds, and become candidates. */
+    ONLY,
+    /** They only tighten the bounds, for which no ties are needed. */
+    TRIAL,
+    /** They only become candidates. */
+    AFTER_TRIAL
+  }
 
   private final Query query;
   private final TopKPlan plan;
@@ -48,8 +55,7 @@ final class Candidates {
   private final List<SortKey> keys = new ArrayList<>();
   private final Reservation memory;
 
-  /** Threads share it, since no two have picks of the same left row at one time. */
-  private final @Nullable LeastPrefixes least;
+  private final @Nullable CutoffBounds bounds;
 
   Candidates(Query query, TopKPlan plan, int leftRows, Reservation memory) {
     this.query = query;
@@ -64,20 +70,8 @@ final class Candidates {
     if (!plan.cutoff().withTies()) {
       keys.add(new SortKey(RIGHT_ROW, DataType.BIGINT, true, false));
     }
-    int count = plan.cutoff().count();
-    long prefixes = (long) leftRows * count;
-    long room = query.grant().offer(Share.OPTIONAL) / Long.BYTES;
-    boolean fits =
-        count <= query.threshold(Threshold.RANK_FILTER_LIMIT)
-            && prefixes <= Math.min(room, Integer.MAX_VALUE / 2);
-    least = fits && !keys.isEmpty() ? new LeastPrefixes(count, memory) : null;
-    if (least != null) {
-      least.reserve(leftRows);
-    }
-  }
-
-  static long expectedBytesPerRow(Cutoff cutoff) {
-    return (long) Long.BYTES * Math.min(cutoff.count(), EXPECTED_PREFIXES);
+    bounds =
+        keys.isEmpty() ? null : CutoffBounds.of(query, leftRows, plan.cutoff().count(), memory);
   }
 
   List<DataType> types() {
@@ -89,29 +83,42 @@ final class Candidates {
     return keys;
   }
 
-  /**
-   * Takes picks that have the first columns of a candidate, and then those that the order reads.
-   *
-   * @param few whether a layer gives no left row more than it keeps
-   */
-  Source of(Source picks, boolean few) {
+  /** Whether bounds from later branches could spare the first its ties. */
+  boolean needsTrials() {
+    return bounds != null && plan.prefix().hasKeys() && plan.picksTies();
+  }
+
+  /** Takes the first columns of a candidate, and then those that the order reads. */
+  Source of(BranchPicks picks, List<LayerPicks.Output> outputs, Pass pass) {
+    CutoffBounds watched = picks.picksTiesInOrder() ? bounds : null;
+    Function<Layer, @Nullable IntPredicate> wantsTies =
+        layer -> pass == Pass.TRIAL ? row -> false : watched == null ? null : watched.begin(layer);
     Source evaluated =
-        new StreamingSource(query, picks) {
+        new StreamingSource(query, picks.open(outputs, List.of(), wantsTies)) {
           @Override
           protected Stage newStage() {
-            return new Evaluation();
+            return new Evaluation(pass, watched != null && pass != Pass.TRIAL);
           }
         };
-    return few ? evaluated : new Shortlists(query, evaluated, types, keys, plan.cutoff(), memory);
+    return picks.followsWholeOrder()
+        ? evaluated
+        : new Shortlists(query, evaluated, types, keys, plan.cutoff(), memory);
   }
 
   private final class Evaluation implements Stage {
+    private final Pass pass;
+    private final boolean notesBeaten;
     private final Projection.Evaluator evaluator = plan.order().values().newEvaluator(query);
     private final RowOrder order = new RowOrder(keys);
     private final BatchBuffer buffer = new BatchBuffer(types.size());
     private final int[] leftRows = new int[Batch.MAX_ROWS];
     private final long[] prefixes = new long[Batch.MAX_ROWS];
     private final int[] kept = new int[Batch.MAX_ROWS];
+
+    Evaluation(Pass pass, boolean notesBeaten) {
+      this.pass = pass;
+      this.notesBeaten = notesBeaten;
+    }
 
     @Override
     public @Nullable Batch first(Batch picks) {
@@ -120,14 +127,18 @@ final class Candidates {
       Batch values = evaluator.evaluate(new Batch(count, read));
       Column[] columns = Arrays.copyOf(picks.columns(), types.size());
       System.arraycopy(values.columns(), 0, columns, FIRST_KEY, values.width());
-      LeastPrefixes filter = least;
+      CutoffBounds filter = bounds;
       if (filter == null) {
         return new Batch(count, columns);
       }
       readRows(columns[LEFT_ROW], count, leftRows);
       NoInline.run(() -> order.writePrefixes(columns, count, prefixes));
-      int left = NoInline.count(() -> filter.select(leftRows, prefixes, count, kept));
-      return left == 0 ? null : buffer.gather(columns, kept, left);
+      boolean tightens = pass != Pass.AFTER_TRIAL;
+      int passed = NoInline.count(() -> filter.select(leftRows, prefixes, count, kept, tightens));
+      if (notesBeaten && passed < count) {
+        NoInline.run(() -> filter.noteBeaten(leftRows, prefixes, count));
+      }
+      return passed == 0 || pass == Pass.TRIAL ? null : buffer.gather(columns, kept, passed);
     }
   }
 

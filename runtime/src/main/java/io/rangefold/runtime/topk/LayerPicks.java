@@ -14,12 +14,12 @@ import io.rangefold.runtime.join.Residual;
 import io.rangefold.runtime.match.Layer;
 import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Sides;
-import io.rangefold.runtime.range.Ranges;
 import io.rangefold.runtime.relation.Relation;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** The pairs that a {@link Selection} picks in one layer, as rows. */
@@ -27,7 +27,7 @@ final class LayerPicks implements Source {
   private final Query query;
   private final Layer layer;
   private final Selection selection;
-  private final Cutoff cutoff;
+  private final @Nullable IntPredicate wantsTies;
   private final @Nullable Residual residual;
   private final Map<Output, Output> arranged = new HashMap<>();
   private final List<Output> tested;
@@ -50,14 +50,14 @@ final class LayerPicks implements Source {
       Query query,
       Layer layer,
       Selection selection,
-      Cutoff cutoff,
+      @Nullable IntPredicate wantsTies,
       PairTest test,
       List<Output> outputs,
       List<Marks> marks) {
     this.query = query;
     this.layer = layer;
     this.selection = selection;
-    this.cutoff = cutoff;
+    this.wantsTies = wantsTies;
     this.marks = marks;
     this.outputs = outputs.stream().map(this::arrange).toList();
     residual = test.residual();
@@ -79,9 +79,7 @@ final class LayerPicks implements Source {
 
   @Override
   public long estimatedRows() {
-    Ranges ranges = layer.ranges();
-    long leftRows = layer.ordered() == Side.LEFT ? ranges.span() : ranges.count();
-    return Math.min(ranges.width(), leftRows * cutoff.count());
+    return selection.estimatedPicks();
   }
 
   @Override
@@ -113,7 +111,7 @@ final class LayerPicks implements Source {
 
   private final class Reader implements Cursor {
     private final Selection.Picker picker =
-        selection.newPicker(residual == null ? null : filter(residual));
+        selection.newPicker(residual == null ? null : filter(residual), wantsTies);
     private final BatchBuffer buffer = new BatchBuffer(outputs.size());
     private final int[] lefts = new int[Batch.MAX_ROWS];
     private final int[] rights = new int[Batch.MAX_ROWS];

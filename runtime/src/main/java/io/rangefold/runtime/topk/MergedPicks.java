@@ -19,12 +19,14 @@ import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.spill.BatchStore;
 import io.rangefold.runtime.spill.Router;
 import io.rangefold.runtime.spill.StoredRows;
+import io.rangefold.runtime.topk.Candidates.Pass;
 import io.rangefold.runtime.topk.RightPieces.Numbered;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.window.Ranking;
 import io.rangefold.runtime.window.Window;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /**
@@ -68,7 +70,7 @@ final class MergedPicks {
     Candidates candidates = new Candidates(query, plan, left.rows(), scratch);
     Numbered rows = right.number(partner, picks.rows().right(), scratch);
     Phases phases = new Phases(query);
-    phases.add(() -> open(picks, 0, rows, candidates, scratch));
+    phases.add(() -> candidates.of(picks, outputs(0, rows, scratch), Pass.ONLY));
     return fetch(winners(candidates, phases.open(0, scratch::close)), rows.rows(), () -> {});
   }
 
@@ -96,20 +98,27 @@ final class MergedPicks {
   private Source open(int partner, Numbered loaded, Candidates candidates, Reservation own) {
     Sides<Relation> rows = new Sides<>(left, loaded.rows());
     Phases phases = new Phases(query);
-    for (int i = 0; i < inputs.matches().size(); i++) {
-      int branch = i;
-      phases.add(
-          () -> {
-            Reservation scratch = own.child();
-            BranchPicks picks = new BranchPicks(plan, branch, inputs, rows, scratch);
-            return open(picks, partner, loaded, candidates, scratch);
-          });
+    BiConsumer<Integer, Pass> add =
+        (branch, pass) ->
+            phases.add(
+                () -> {
+                  Reservation scratch = own.child();
+                  BranchPicks picks = new BranchPicks(plan, branch, inputs, rows, scratch);
+                  return candidates.of(picks, outputs(partner, loaded, scratch), pass);
+                });
+    int branches = inputs.matches().size();
+    boolean tried = candidates.needsTrials();
+    for (int branch = 1; tried && branch < branches; branch++) {
+      add.accept(branch, Pass.TRIAL);
+    }
+    for (int branch = 0; branch < branches; branch++) {
+      add.accept(branch, tried && branch > 0 ? Pass.AFTER_TRIAL : Pass.ONLY);
     }
     return phases.open(0, own::close);
   }
 
-  private Source open(
-      BranchPicks picks, int partner, Numbered rows, Candidates candidates, Reservation own) {
+  /** The first columns of a candidate, and then those that the order reads. */
+  private List<LayerPicks.Output> outputs(int partner, Numbered rows, Reservation own) {
     Column places = RightPieces.numbers((long) partner << Integer.SIZE, rows.rows().rows(), own);
     List<LayerPicks.Output> outputs = new ArrayList<>();
     outputs.add(new LayerPicks.Output(Side.LEFT, RightPieces.numbers(0, left.rows(), own)));
@@ -117,8 +126,9 @@ final class MergedPicks {
     outputs.add(new LayerPicks.Output(Side.RIGHT, places));
     plan.order()
         .columns()
-        .forEach(column -> outputs.add(LayerPicks.Output.of(column, picks.rows())));
-    return candidates.of(picks.open(outputs, List.of()), picks.followsWholeOrder());
+        .forEach(
+            column -> outputs.add(LayerPicks.Output.of(column, new Sides<>(left, rows.rows()))));
+    return outputs;
   }
 
   /** The candidates whose rank is within the cutoff. */

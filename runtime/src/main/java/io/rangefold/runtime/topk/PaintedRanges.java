@@ -11,6 +11,7 @@ import io.rangefold.runtime.sort.SortKey;
 import io.rangefold.runtime.sort.SortOrder;
 import io.rangefold.runtime.tuning.Threshold;
 import java.util.List;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class PaintedRanges implements Selection {
   private final Query query;
   private final Ranges ranges;
+  private final Cutoff cutoff;
   private final int[] order;
   private final byte[] breaks;
   private final Tally tally;
@@ -43,6 +45,7 @@ final class PaintedRanges implements Selection {
       Reservation memory) {
     this.query = query;
     this.ranges = ranges;
+    this.cutoff = cutoff;
     query.counters().note("top-k: ranges painted in order");
     SortOrder sorted = SortOrder.withBreaks(query, values, keys, 0, memory);
     order = sorted.order();
@@ -59,12 +62,18 @@ final class PaintedRanges implements Selection {
   }
 
   @Override
-  public Picker newPicker(@Nullable PairFilter filter) {
-    return new Painter(filter);
+  public long estimatedPicks() {
+    return Math.min(ranges.width(), (long) ranges.span() * cutoff.count());
+  }
+
+  @Override
+  public Picker newPicker(@Nullable PairFilter filter, @Nullable IntPredicate wantsTies) {
+    return new Painter(filter, wantsTies);
   }
 
   private final class Painter implements Picker {
     private final @Nullable PairFilter filter;
+    private final @Nullable IntPredicate wantsTies;
     private final int[] groups = new int[Batch.MAX_ROWS];
     private final int[] passed = new int[Batch.MAX_ROWS];
 
@@ -83,8 +92,9 @@ final class PaintedRanges implements Selection {
 
     private int stop;
 
-    Painter(@Nullable PairFilter filter) {
+    Painter(@Nullable PairFilter filter, @Nullable IntPredicate wantsTies) {
       this.filter = filter;
+      this.wantsTies = wantsTies;
     }
 
     @Override
@@ -121,7 +131,7 @@ final class PaintedRanges implements Selection {
           if (!nextRange()) {
             break;
           }
-        } else if (!tally.wants(position, group)) {
+        } else if (!wants(position)) {
           skips[position] = position + 1;
         } else {
           if (filter == null) {
@@ -134,6 +144,11 @@ final class PaintedRanges implements Selection {
       }
       query.counters().touch(steps);
       return count;
+    }
+
+    private boolean wants(int ordinal) {
+      return tally.wants(ordinal, group)
+          && (wantsTies == null || tally.missing(ordinal) > 0 || wantsTies.test(ordinal));
     }
 
     private boolean nextRange() {

@@ -117,8 +117,19 @@ final class PieceLeaders {
     }
     try (Reservation scratch = memory.child()) {
       Relation terms = Terms.attempt(query, plan.prefix().terms().left(), left, scratch);
-      return terms == null ? null : operands(terms);
+      return terms == null || (allTieWithoutDistance() && hasNullPivot(terms))
+          ? null
+          : operands(terms);
     }
+  }
+
+  /** Whether a left row with a NULL pivot keeps all its matches, so that they have no leaders. */
+  private boolean allTieWithoutDistance() {
+    return plan.prefix().distance() != null && plan.prefix().keys().isEmpty();
+  }
+
+  private static boolean hasNullPivot(Relation terms) {
+    return IntStream.range(0, terms.rows()).anyMatch(terms.column(0)::isNull);
   }
 
   private boolean serve(Leaders leaders, KeyRange pivots) {
@@ -191,7 +202,7 @@ final class PieceLeaders {
                 new SortKey(column, type, true, false),
                 new SortKey(column, type, false, true))
             .map(lead -> Stream.concat(Stream.of(lead), keys.stream()).toList());
-    return Stream.concat(Stream.of(keys), byKey).toList();
+    return (allTieWithoutDistance() ? byKey : Stream.concat(Stream.of(keys), byKey)).toList();
   }
 
   /** Copies the chosen rows, if all leaders together are still no more than a piece. */

@@ -1,5 +1,6 @@
 package io.rangefold.runtime.topk;
 
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,8 +11,15 @@ import org.jspecify.annotations.Nullable;
 interface Selection {
   int morsels();
 
-  /** A picker for one thread. A pair that the filter refuses is no match. */
-  Picker newPicker(@Nullable PairFilter filter);
+  long estimatedPicks();
+
+  /**
+   * A picker for one thread. A pair that the filter refuses is no match.
+   *
+   * @param wantsTies whether a left position still needs the ties of its k-th match, which may
+   *     change after each batch; null if all do
+   */
+  Picker newPicker(@Nullable PairFilter filter, @Nullable IntPredicate wantsTies);
 
   /** One thread's reader of morsels. */
   interface Picker {

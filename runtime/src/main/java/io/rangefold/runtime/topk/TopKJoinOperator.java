@@ -6,7 +6,6 @@ import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.exec.WithFacts;
-import io.rangefold.runtime.join.Chooser;
 import io.rangefold.runtime.join.JoinDemand;
 import io.rangefold.runtime.join.JoinInputs;
 import io.rangefold.runtime.join.JoinPlan;
@@ -45,8 +44,7 @@ public record TopKJoinOperator(Sides<Operator> inputs, TopKPlan plan) implements
     JoinPlan join = plan.join().given(sources);
     JoinInputs opened = new JoinInputs(query, join.shape(), join.matches(), sources);
 
-    opened.readBuildSide(
-        opened.estimate().buildSide(join.smaller(), new Chooser<>(query.costs(), null)));
+    opened.readBuildSide(opened.estimate().buildSide(join.smaller(), query.costs()));
     if (plan.prefix().distance() != null) {
       opened.orderPiecesBy(Sides.of(side -> operandColumn(plan.prefix().terms().get(side))));
     }
@@ -61,7 +59,7 @@ public record TopKJoinOperator(Sides<Operator> inputs, TopKPlan plan) implements
     JoinDemand layers = JoinDemand.of(plan.join().shape().inputs(), plan.join().matches());
     return new JoinDemand(
         Sides.of(side -> layers.work().get(side).plus(work(plan.prefix().terms().get(side)))),
-        new JoinDemand.Gatherer(Side.LEFT, Candidates.expectedBytesPerRow(plan.cutoff()), 0));
+        new JoinDemand.Gatherer(Side.LEFT, CutoffBounds.expectedBytesPerRow(plan.cutoff()), 0));
   }
 
   /** The terms are put into each layer's order, and several of them may be sorted. */
@@ -129,7 +127,8 @@ public record TopKJoinOperator(Sides<Operator> inputs, TopKPlan plan) implements
               Arrays.stream(Side.values())
                   .filter(shape.kind()::tracks)
                   .map(side -> new LayerPicks.Marks(side, both.get(side).matched()))
-                  .toList());
+                  .toList(),
+              layer -> null);
       mayTie = picks.hasKeptTies();
       return rows;
     }

@@ -19,6 +19,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record TopKPlan(JoinPlan join, Cutoff cutoff, Order order, Prefix prefix)
     implements Serializable {
+  /** Whether kernels may have to pick all that tie with a row's k-th match. */
+  boolean picksTies() {
+    return cutoff.withTies() || !prefix.whole();
+  }
+
   /** Keys that are the values of a projection, over a batch that has just the given columns. */
   public record Order(List<InputColumn> columns, Projection values, List<SortKey> keys)
       implements Serializable {}
@@ -39,5 +44,9 @@ public record TopKPlan(JoinPlan join, Cutoff cutoff, Order order, Prefix prefix)
       List<SortKey> keys,
       List<Integer> dimensions,
       boolean whole)
-      implements Serializable {}
+      implements Serializable {
+    boolean hasKeys() {
+      return distance != null || !keys.isEmpty();
+    }
+  }
 }

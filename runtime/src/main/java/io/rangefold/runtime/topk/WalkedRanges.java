@@ -5,6 +5,7 @@ import io.rangefold.runtime.column.NoInline;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.range.Ranges;
 import io.rangefold.runtime.tuning.Threshold;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,11 @@ import org.jspecify.annotations.Nullable;
  * matches walks twice as far as before. It thus tests at most twice the pairs that it had to.
  */
 final class WalkedRanges implements Selection {
+  /**
+   * A batch ends after so many ties of one row, so that its reader can say if it wants the rest.
+   */
+  private static final int TIES_BEFORE_ASKING = 32;
+
   private final Query query;
   private final Ranges ranges;
   private final Cutoff cutoff;
@@ -56,11 +62,21 @@ final class WalkedRanges implements Selection {
   }
 
   @Override
-  public Picker newPicker(@Nullable PairFilter filter) {
+  public long estimatedPicks() {
+    return Math.min(ranges.width(), (long) ranges.count() * cutoff.count());
+  }
+
+  @Override
+  public Picker newPicker(@Nullable PairFilter filter, @Nullable IntPredicate wantsTies) {
     if (filter != null) {
-      return new Filtered(filter);
+      return new Filtered(filter, wantsTies);
     }
-    return takesTails ? new Tails() : new Unfiltered();
+    return takesTails ? new Tails() : new Unfiltered(wantsTies);
+  }
+
+  /** Whether a range that has had its count of picks goes on to their ties. */
+  private boolean seeksTies(Walk walk, int range, @Nullable IntPredicate wantsTies) {
+    return cutoff.withTies() && walk.mayHavePeer() && (wantsTies == null || wantsTies.test(range));
   }
 
   private int endOf(int morsel) {
@@ -102,10 +118,15 @@ final class WalkedRanges implements Selection {
   }
 
   private final class Unfiltered implements Picker {
+    private final @Nullable IntPredicate wantsTies;
     private final Walk walk = walks.get();
     private int range;
     private int end;
     private int missing;
+
+    Unfiltered(@Nullable IntPredicate wantsTies) {
+      this.wantsTies = wantsTies;
+    }
 
     @Override
     public void begin(int morsel) {
@@ -118,14 +139,15 @@ final class WalkedRanges implements Selection {
     @Override
     public int next(int[] lefts, int[] rights) {
       int capacity = query.batchRows();
-      boolean withTies = cutoff.withTies();
       int count = 0;
       while (count < capacity && range < end) {
-        int ordinal = missing > 0 || (withTies && walk.mayHavePeer()) ? walk.next() : Walk.END;
+        int ordinal = missing > 0 || seeksTies(walk, range, wantsTies) ? walk.next() : Walk.END;
         if (ordinal != Walk.END && (missing > 0 || walk.isPeer())) {
           lefts[count] = range;
           rights[count++] = ordinal;
-          missing--;
+          if (--missing == -TIES_BEFORE_ASKING && wantsTies != null) {
+            break;
+          }
         } else if (++range < end) {
           missing = cutoff.count();
           walk.begin(range);
@@ -138,6 +160,7 @@ final class WalkedRanges implements Selection {
 
   private final class Filtered implements Picker {
     private final PairFilter filter;
+    private final @Nullable IntPredicate wantsTies;
     private final Walk walk = walks.get();
     private final Tally tally = new Tally(cutoff, new int[Batch.MAX_ROWS], new int[Batch.MAX_ROWS]);
     private final int[] groups = new int[Batch.MAX_ROWS];
@@ -163,8 +186,9 @@ final class WalkedRanges implements Selection {
 
     private int group;
 
-    Filtered(PairFilter filter) {
+    Filtered(PairFilter filter, @Nullable IntPredicate wantsTies) {
       this.filter = filter;
+      this.wantsTies = wantsTies;
     }
 
     @Override
@@ -218,14 +242,16 @@ final class WalkedRanges implements Selection {
           resume(row);
         }
         boolean within = walked[row] < goal;
-        int ordinal = within || (cutoff.withTies() && walk.mayHavePeer()) ? walk.next() : Walk.END;
+        int ordinal = within || seeksTies(walk, first + row, wantsTies) ? walk.next() : Walk.END;
         boolean peer = cutoff.withTies() && ordinal != Walk.END && walk.isPeer();
         if (ordinal != Walk.END && (within || peer)) {
           group += peer ? 0 : 1;
           groups[count] = group;
           lefts[count] = first + row;
           rights[count++] = ordinal;
-          walked[row]++;
+          if (++walked[row] - goal == TIES_BEFORE_ASKING && wantsTies != null) {
+            break;
+          }
         } else {
           walked[row] = within ? Walk.END : walked[row];
           goal = 0;
