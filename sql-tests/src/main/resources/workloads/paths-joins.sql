@@ -127,6 +127,14 @@ CREATE OR REPLACE TABLE a AS SELECT id, a % ${n} AS lo, a % ${n} + 50 AS hi, d %
 CREATE OR REPLACE TABLE t AS SELECT c % ${n} AS k, d % 1000 AS v, b % 500 AS g FROM noise WHERE id <= ${n} / 20;
 -- without debug.strategy=GroupedFold
 
+-- case fold_split_for_extreme_value
+SELECT COUNT(*), SUM(m), MAX(s) FROM (
+  SELECT a.id, MEDIAN(t.x) AS m, SUM(a.x * t.x) AS s FROM a JOIN t ON t.k BETWEEN a.lo AND a.hi GROUP BY a.id);
+-- given
+CREATE OR REPLACE TABLE a AS SELECT id, a % ${n} AS lo, a % ${n} + 5000 AS hi, d % 1000 * 1e0 AS x FROM noise WHERE id <= ${n} / 20;
+CREATE OR REPLACE TABLE t AS SELECT c % ${n} AS k, IF(id = 7, 1e300, d % 1000) AS x FROM noise WHERE id <= ${n} / 20;
+-- without debug.strategy=VisitPairs
+
 -- case fold_presorted
 SELECT COUNT(*), SUM(s) FROM (
   SELECT a.id, SUM(t.v) + SUM(t.v) FILTER (WHERE t.k < a.lo + 100) + SUM(t.v) FILTER (WHERE t.k < a.lo + 1000) AS s

@@ -84,7 +84,8 @@ final class FoldLowering {
     double smaller =
         Math.min(metadata.getRowCount(node.getLeft()), metadata.getRowCount(node.getRight()));
     boolean needsPairs = RangeAggregateJoinOperator.needsAlternative(plan, smaller);
-    return new FoldDescription(branches.columns(), plan, needsPairs ? pairs() : null, swapped());
+    return new FoldDescription(
+        branches.columns(), plan, needsPairs ? pairs() : null, swapped(), split());
   }
 
   /** A value, or NULL where it fails. The fold itself raises that error, if the row has a match. */
@@ -96,20 +97,35 @@ final class FoldLowering {
         : scope.onlyIf(List.of(scope.call(SqlStdOperatorTable.NOT, missing)), value);
   }
 
-  private FoldDescription.@Nullable Swapped swapped() {
-    RangeAggregateJoin other = node.swapped();
-    if (other == null) {
-      return null;
-    }
-    List<RexNode> keys = folding.keys();
+  private FoldDescription.@Nullable Variant swapped() {
+    RangeAggregateJoin other = node.variants().swapped();
+    return other == null ? null : variant(other);
+  }
+
+  private FoldDescription.@Nullable Split split() {
+    List<RangeAggregateJoin> parts = node.variants().split();
+    return parts.isEmpty()
+        ? null
+        : new FoldDescription.Split(variant(parts.get(0)), variant(parts.get(1)));
+  }
+
+  /** Another fold with this one's columns, which are NULL for the calls that it lacks. */
+  private FoldDescription.Variant variant(RangeAggregateJoin other) {
+    List<RexNode> keys = other.folding().keys();
+    List<AggregateCall> calls =
+        other.folding().measures().stream().map(Folding.Measure::call).toList();
     List<RexNode> outputs = new ArrayList<>();
-    for (int i = 0; i < node.getRowType().getFieldCount(); i++) {
-      outputs.add(
-          RexInputRef.of(
-              i < keys.size() ? other.folding().keys().indexOf(keys.get(i)) : i,
-              other.getRowType()));
+    for (RexNode key : folding.keys()) {
+      outputs.add(RexInputRef.of(keys.indexOf(key), other.getRowType()));
     }
-    return new FoldDescription.Swapped(
+    for (Folding.Measure measure : folding.measures()) {
+      int call = calls.indexOf(measure.call());
+      outputs.add(
+          call < 0
+              ? branches.scope().rex().makeNullLiteral(measure.call().getType())
+              : RexInputRef.of(keys.size() + call, other.getRowType()));
+    }
+    return new FoldDescription.Variant(
         new FoldLowering(other, host).lower(), host.projection(outputs));
   }
 

@@ -210,6 +210,7 @@ record PlannedFoldQueries(Dice dice) {
         dice.pick(
                 "SUM(%s * %s)",
                 "SUM(%s - %s)",
+                "QUANTILE_DISC(%s - %s, 0.5)",
                 "AVG(%s * %s)",
                 "SUM(%s * %s) FILTER (WHERE b.y < a.y)",
                 "SUM(COALESCE(%s * %s, 1))")
@@ -219,7 +220,7 @@ record PlannedFoldQueries(Dice dice) {
         .formatted(
             keys,
             call,
-            dice.pick("COUNT(*)", "MAX(b.s)", "COUNT(DISTINCT b.v)", "SUM(a.v)"),
+            dice.pick("COUNT(*)", "MAX(b.s)", "COUNT(DISTINCT b.v)", "MEDIAN(b.v)", "SUM(a.v)"),
             kind(),
             link("b", "a"));
   }

@@ -82,6 +82,8 @@ class StrategyTest {
           MEDIAN(b.v)         | a.id      | small a JOIN large b ON b.k < a.k                  | fold_cached_rows=10  | wavelet matrix
           SUM(b.v)            | a.id, b.k | small a JOIN large b ON b.k < a.k                  |                      | pairs cost less than folding
           SUM(a.x * EXP(b.x / 14)) | a.id | small a JOIN large b ON b.k < a.k                  |                      | pairs visited for 50 rows with extreme values
+          SUM(a.x * EXP(b.x / 14)) + MEDIAN(b.v) | a.id | small a JOIN large b ON b.k < a.k    |                      | SplitFold, because there are extreme values
+          MEDIAN(b.x - EXP(a.x / 1.4)) | a.id | small a JOIN large b ON b.k < a.k              |                      | pairs visited for 5 rows with extreme values
           SUM(b.v)            | a.id / 1000, b.k | small a JOIN large b ON b.k < a.k           |                      | SwappedFold, because the other side emits
           SUM(b.v)            | a.id, w.id | large a CROSS JOIN few w JOIN small b ON b.k BETWEEN a.k - w.k AND a.k | | unique key
           SUM(b.v)            | a.v       | small a JOIN large b ON a.id / 50 = b.id / 50      |                      | folded after all, because one key has 50 rows
@@ -111,7 +113,8 @@ class StrategyTest {
               SUMS + "small a LEFT JOIN large b ON a.g = b.g GROUP BY 1";
           case "NestedLoopFold" ->
               SUMS + "small a JOIN large b ON b.k BETWEEN a.k AND a.hi GROUP BY 1";
-
+          case "SplitFold" ->
+              "SELECT a.id, SUM(a.x * b.x), MEDIAN(b.v) FROM small a JOIN large b ON b.k < a.k GROUP BY 1";
           default -> SUMS + "small a JOIN large b ON b.k < a.k GROUP BY 1, b.v";
         };
     assertRuns(sql, "debug.strategy=" + strategy, strategy + ", because it was forced");

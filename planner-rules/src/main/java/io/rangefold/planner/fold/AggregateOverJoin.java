@@ -21,6 +21,7 @@ import org.apache.calcite.rel.core.Calc;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexInputRef;
@@ -96,6 +97,18 @@ record AggregateOverJoin(
       values.set(i, inlined);
     }
     return true;
+  }
+
+  /** The same groups, with other calls. */
+  AggregateOverJoin withCalls(List<AggregateCall> calls) {
+    Aggregate other =
+        LogicalAggregate.create(
+            aggregate.getInput(),
+            List.of(),
+            aggregate.getGroupSet(),
+            aggregate.getGroupSets(),
+            calls);
+    return new AggregateOverJoin(planner, other, join, columns, conditions);
   }
 
   JoinScope scope() {

@@ -1,12 +1,15 @@
 package io.rangefold.planner.fold;
 
 import static io.rangefold.planner.plan.AggregateTrait.QUANTILE;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.partitioningBy;
 
 import io.rangefold.planner.condition.DisjointForm;
 import io.rangefold.planner.condition.JoinScope;
 import io.rangefold.planner.condition.JoinSide;
 import io.rangefold.planner.fold.Folding.Measure;
 import io.rangefold.planner.fold.Folding.Repetition;
+import io.rangefold.planner.fold.RangeAggregateJoin.Variants;
 import io.rangefold.planner.join.PairJoin;
 import io.rangefold.planner.plan.Expressions;
 import java.util.ArrayList;
@@ -14,6 +17,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.calcite.plan.Strong;
@@ -84,12 +88,32 @@ final class FoldPlanner {
     RangeAggregateJoin swapped =
         candidates.isEmpty() || best.foldedKeys().isEmpty()
             ? null
-            : node(candidates.get(0), pairs, null);
-    return inKeyOrder(
-        node(
-            best,
-            pairs,
-            swapped != null && query.planner().host().accepts(swapped) ? swapped : null));
+            : node(candidates.get(0), pairs, new Variants(null, split(candidates.get(0), pairs)));
+    Variants variants =
+        new Variants(
+            swapped != null && query.planner().host().accepts(swapped) ? swapped : null,
+            split(best, pairs));
+    return inKeyOrder(node(best, pairs, variants));
+  }
+
+  /** See {@link Variants#split}. */
+  private List<RangeAggregateJoin> split(Folding whole, PairJoin pairs) throws NotFoldable {
+    Map<Boolean, List<AggregateCall>> byKind =
+        aggregate.getAggCallList().stream().collect(partitioningBy(FoldPlanner::isHolistic));
+    if (byKind.containsValue(List.of())
+        || (whole.split().doubles().isEmpty() && whole.split().dates().isEmpty())) {
+      return List.of();
+    }
+    List<RangeAggregateJoin> parts = new ArrayList<>();
+    for (boolean holistic : List.of(true, false)) {
+      FoldPlanner part = new FoldPlanner(query.withCalls(requireNonNull(byKind.get(holistic))));
+      parts.add(part.node(part.fold(whole.kept()), pairs, Variants.NONE));
+    }
+    return parts;
+  }
+
+  private static boolean isHolistic(AggregateCall call) {
+    return QUANTILE.holdsFor(call) || CallDecomposer.countsDistinct(call);
   }
 
   /** The folded plan that keeps a side, or null if the other side could not stream past it. */
@@ -102,7 +126,9 @@ final class FoldPlanner {
               && folding.pairSets().size() == 1
               && folding.pairSets().get(0).partials().stream()
                   .noneMatch(Folding.Partial::isHolistic);
-      return streams ? inKeyOrder(node(folding, query.planner().plan(join, null), null)) : null;
+      return streams
+          ? inKeyOrder(node(folding, query.planner().plan(join, null), Variants.NONE))
+          : null;
     } catch (NotFoldable reason) {
       return null;
     }
@@ -170,7 +196,7 @@ final class FoldPlanner {
 
   private boolean countsAlone(JoinSide side, Measure measure) {
     return query.preserves(side)
-        && (QUANTILE.holdsFor(measure.call()) || CallDecomposer.countsDistinct(measure.call()))
+        && isHolistic(measure.call())
         && !isNullWithout(side.other(), values(measure));
   }
 
@@ -225,8 +251,7 @@ final class FoldPlanner {
         * (1 + repeated / (1.0 + folding.measures().size()));
   }
 
-  private RangeAggregateJoin node(
-      Folding folding, PairJoin pairs, @Nullable RangeAggregateJoin swapped) {
+  private RangeAggregateJoin node(Folding folding, PairJoin pairs, Variants variants) {
     List<RexNode> keys = folding.keys();
     List<RexNode> projected = new ArrayList<>(keys);
     List<AggregateCall> calls = new ArrayList<>();
@@ -256,7 +281,7 @@ final class FoldPlanner {
     Aggregate unfolded =
         LogicalAggregate.create(input, List.of(), ImmutableBitSet.range(keys.size()), null, calls);
     return new RangeAggregateJoin(
-        pairs.getTraitSet(), pairs.getLeft(), pairs.getRight(), folding, unfolded, swapped);
+        pairs.getTraitSet(), pairs.getLeft(), pairs.getRight(), folding, unfolded, variants);
   }
 
   private RelNode inKeyOrder(RangeAggregateJoin folded) throws NotFoldable {

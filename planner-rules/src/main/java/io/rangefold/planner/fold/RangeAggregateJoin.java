@@ -29,7 +29,19 @@ import org.jspecify.annotations.Nullable;
 public final class RangeAggregateJoin extends BiRel implements RangefoldRel {
   private final Folding folding;
   private final Aggregate unfolded;
-  private final @Nullable RangeAggregateJoin swapped;
+  private final Variants variants;
+
+  /**
+   * Other folds of the same groups, which the data may call for.
+   *
+   * @param swapped the fold that keeps the other side, if only estimates of the groups speak
+   *     against it
+   * @param split a fold of the quantiles and DISTINCT aggregates and then one of the others, if
+   *     there are both kinds and there may be extreme values; otherwise empty
+   */
+  public record Variants(@Nullable RangeAggregateJoin swapped, List<RangeAggregateJoin> split) {
+    static final Variants NONE = new Variants(null, List.of());
+  }
 
   /**
    * Makes the operator.
@@ -42,20 +54,19 @@ public final class RangeAggregateJoin extends BiRel implements RangefoldRel {
       RelNode right,
       Folding folding,
       Aggregate unfolded,
-      @Nullable RangeAggregateJoin swapped) {
+      Variants variants) {
     super(left.getCluster(), traits, left, right);
     this.folding = folding;
     this.unfolded = unfolded;
-    this.swapped = swapped;
+    this.variants = variants;
   }
 
   public Folding folding() {
     return folding;
   }
 
-  /** The fold that keeps the other side, if only estimates of the groups speak against it. */
-  public @Nullable RangeAggregateJoin swapped() {
-    return swapped;
+  public Variants variants() {
+    return variants;
   }
 
   /** The join, whose inputs stand for this operator's. */
@@ -107,7 +118,8 @@ public final class RangeAggregateJoin extends BiRel implements RangefoldRel {
 
   @Override
   public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
-    return new RangeAggregateJoin(traits, inputs.get(0), inputs.get(1), folding, unfolded, swapped);
+    return new RangeAggregateJoin(
+        traits, inputs.get(0), inputs.get(1), folding, unfolded, variants);
   }
 
   @Override

@@ -20,9 +20,14 @@ import org.jspecify.annotations.Nullable;
  * @param pairs the way to the same result for data that cannot be folded, or is not worth it; null
  *     unless the plan {@linkplain RangeAggregateJoinOperator#needsAlternative needs one}
  * @param swapped the fold that keeps the other side, if the data may favour it
+ * @param split the folds that replace this one if it has holistic aggregates and extreme values
  */
 public record FoldDescription(
-    Sides<Projection> columns, FoldPlan plan, @Nullable Pairs pairs, @Nullable Swapped swapped)
+    Sides<Projection> columns,
+    FoldPlan plan,
+    @Nullable Pairs pairs,
+    @Nullable Variant swapped,
+    @Nullable Split split)
     implements JoinDescription {
 
   /**
@@ -33,21 +38,29 @@ public record FoldDescription(
   public record Pairs(PairDescription join, Projection terms) implements Serializable {}
 
   /**
-   * A fold of the same aggregate that keeps the other side.
+   * Another fold of the same groups.
    *
    * @param outputs puts its columns into the order of the plan's
    */
-  public record Swapped(FoldDescription fold, Projection outputs) implements Serializable {}
+  public record Variant(FoldDescription fold, Projection outputs) implements Serializable {
+    Operator over(Sides<Operator> inputs) {
+      return Project.of(fold.over(inputs), outputs);
+    }
+  }
+
+  /** A fold of the quantiles and DISTINCT aggregates, and one of the others. */
+  public record Split(Variant holistic, Variant merging) implements Serializable {}
 
   @Override
   public Operator over(Sides<Operator> inputs) {
     return new RangeAggregateJoinOperator(
         Sides.of(side -> Project.of(inputs.get(side), columns.get(side))),
         plan,
-        pairs == null ? null : new Ways(new PairGrouping(plan), pairs, swapped));
+        pairs == null ? null : new Ways(new PairGrouping(plan), pairs, swapped, split));
   }
 
-  private record Ways(PairGrouping grouping, Pairs way, @Nullable Swapped other)
+  private record Ways(
+      PairGrouping grouping, Pairs way, @Nullable Variant other, @Nullable Split split)
       implements Alternatives {
     @Override
     public Operator pairs(Sides<Operator> inputs) {
@@ -66,7 +79,22 @@ public record FoldDescription(
 
     @Override
     public Operator swapped(Sides<Operator> inputs) {
-      return Project.of(requireNonNull(other).fold.over(inputs), other.outputs);
+      return requireNonNull(other).over(inputs);
+    }
+
+    @Override
+    public boolean canSplit() {
+      return split != null;
+    }
+
+    @Override
+    public Operator holistic(Sides<Operator> inputs) {
+      return requireNonNull(split).holistic.over(inputs);
+    }
+
+    @Override
+    public Operator merging(Sides<Operator> inputs) {
+      return requireNonNull(split).merging.over(inputs);
     }
   }
 }

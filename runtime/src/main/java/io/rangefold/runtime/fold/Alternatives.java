@@ -15,4 +15,12 @@ public interface Alternatives {
 
   /** Folds the side that the plan keeps. */
   Operator swapped(Sides<Operator> inputs);
+
+  boolean canSplit();
+
+  /** Folds only the quantiles and DISTINCT aggregates, and gives NULL for the others. */
+  Operator holistic(Sides<Operator> inputs);
+
+  /** Folds only the other aggregates, and gives NULL for those. */
+  Operator merging(Sides<Operator> inputs);
 }

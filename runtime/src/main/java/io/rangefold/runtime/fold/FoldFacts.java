@@ -28,8 +28,14 @@ record FoldFacts(
    *     of the build side's keys
    * @param selectable whether it is the kept side, and each row admits a range of a folded column
    * @param hasPairPlan whether there is a plan that visits the pairs
+   * @param splittable whether there are plans for the holistic aggregates and for the others
    */
-  record Build(BuildSide.Facts read, boolean reducible, boolean selectable, boolean hasPairPlan) {}
+  record Build(
+      BuildSide.Facts read,
+      boolean reducible,
+      boolean selectable,
+      boolean hasPairPlan,
+      boolean splittable) {}
 
   /** The kept rows times the folded side's groups: as planned, and if the sides changed places. */
   record Emitted(long planned, long swapped) {}
@@ -50,6 +56,10 @@ record FoldFacts(
       long pairs,
       boolean mustRegroup,
       @Nullable Emitted emitted) {
+    /** Setting the odd rows apart would divide the rows of a holistic aggregate's group. */
+    static final Both ODD_ROWS =
+        blocked("extreme values cannot be set apart from a quantile or DISTINCT");
+
     Both(@Nullable String obstacle, long breakEven, long pairs, boolean mustRegroup) {
       this(obstacle, breakEven, pairs, mustRegroup, null);
     }

@@ -2,7 +2,6 @@ package io.rangefold.runtime.fold;
 
 import static java.util.Objects.requireNonNull;
 
-import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.exec.OpenedOperator;
 import io.rangefold.runtime.exec.Operator;
@@ -14,6 +13,7 @@ import io.rangefold.runtime.group.GroupBy;
 import io.rangefold.runtime.group.Grouping;
 import io.rangefold.runtime.group.MergingGrouping;
 import io.rangefold.runtime.join.BuildSide;
+import io.rangefold.runtime.join.Chooser;
 import io.rangefold.runtime.join.Estimates;
 import io.rangefold.runtime.join.JoinInputs;
 import io.rangefold.runtime.join.JoinShape;
@@ -29,7 +29,6 @@ import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.memory.Share;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.spill.Quota;
-import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,6 +46,7 @@ final class FoldInputs {
   final RangeAggregateJoinOperator operator;
   final SlicedGroups slices = new SlicedGroups();
   private final Foldability foldability;
+  private final Chooser<FoldStrategy> by;
 
   /** The memory that is claimed for the states of dense keys, until a side is read. */
   final Reservation denseMemory;
@@ -58,8 +58,9 @@ final class FoldInputs {
   private @Nullable OddRows odd;
   private boolean emitsGroupsOnce;
 
-  FoldInputs(Query query, RangeAggregateJoinOperator operator) {
+  FoldInputs(Query query, RangeAggregateJoinOperator operator, Chooser<FoldStrategy> by) {
     this.query = query;
+    this.by = by;
     this.operator = operator;
     plan = operator.plan();
     Sides<Operator> inputs = operator.inputs();
@@ -106,15 +107,21 @@ final class FoldInputs {
     BuildSide build = join.readBuildSide(side);
     boolean reducible =
         facts.equiJoin() && build.isClustered() && argumentsCannotFail(build) && claimStates(build);
-    boolean forced = query.options().tuning().strategy() == NestedLoopFold.class;
-    int most = forced ? Batch.MAX_ROWS : query.threshold(Threshold.FEW_BUILD_ROWS);
-    boolean few = side == plan.kept() && build.isClustered() && build.rows().rows() <= most;
-    if (few && foldability.needsOneSideOnly()) {
+    if (side == plan.kept()
+        && build.isClustered()
+        && FoldStrategy.loopsOver(build.rows().rows(), by)
+        && foldability.needsOneSideOnly()) {
       selector = RangeSelector.of(query, match(), build.clusters(), build.rows(), join.memory());
     }
-    boolean hasPairPlan = operator.alternatives() != null;
+    Alternatives others = operator.alternatives();
     return know(
-        new FoldFacts.Build(join.buildFacts(), reducible, selector != null, hasPairPlan), null);
+        new FoldFacts.Build(
+            join.buildFacts(),
+            reducible,
+            selector != null,
+            others != null,
+            others != null && others.canSplit()),
+        null);
   }
 
   private boolean claimStates(BuildSide build) {
@@ -142,16 +149,27 @@ final class FoldInputs {
   FoldFacts readProbeSide() {
     pieces = join.pieces(operator.demand());
     odd = OddRows.of(this, pieces, foldability.doubtfulDates());
-    if (odd != null && plan.isHolistic()) {
-      return know(
-          facts.build(),
-          FoldFacts.Both.blocked("extreme values cannot be set apart from a quantile or DISTINCT"));
+    WholeGroups whole = new WholeGroups(this, pieces);
+    if (odd != null && plan.isHolistic() && !areWholeGroups(odd, whole)) {
+      return know(facts.build(), FoldFacts.Both.ODD_ROWS);
+    } else if (whole.mustRegroup()) {
+      return know(facts.build(), whole.measure());
     } else if (odd != null) {
       pieces = odd.toFold();
     }
     emitsGroupsOnce = AscendingKeys.holdFor(this, pieces);
-    WholeGroups whole = new WholeGroups(this, pieces);
-    return know(facts.build(), whole.mustRegroup() ? whole.measure() : measurePieces());
+    return presortAndMeasure();
+  }
+
+  /**
+   * Where every aggregate is holistic, only the kept columns in a quantile's argument make a row
+   * odd. The rows of a group must agree on those, and so are all odd or all ordinary.
+   */
+  private boolean areWholeGroups(OddRows rows, WholeGroups whole) {
+    return !requireNonNull(facts.build()).splittable()
+        && rows.areAllOf(plan.kept())
+        && !whole.mustRegroup()
+        && whole.obstacle() == null;
   }
 
   /** Cuts the kept side anew, by its groups. */
@@ -163,7 +181,7 @@ final class FoldInputs {
           facts.build(), FoldFacts.Both.blocked("the kept rows cannot be partitioned by group"));
     }
     pieces = regrouped;
-    return know(facts.build(), measurePieces());
+    return presortAndMeasure();
   }
 
   private FoldFacts know(FoldFacts.@Nullable Build build, FoldFacts.@Nullable Both both) {
@@ -193,18 +211,26 @@ final class FoldInputs {
     }
   }
 
-  private FoldFacts.Both measurePieces() {
+  /** The sort is wasted on pairs that will be visited, but speeds up the measuring of groups. */
+  private FoldFacts presortAndMeasure() {
+    FoldFacts.Both againstFolding = reasonToVisitPairs();
+    if (againstFolding != null) {
+      return know(facts.build(), againstFolding);
+    }
+    presort();
+    return know(facts.build(), measureFoldedGroups());
+  }
+
+  private FoldFacts.@Nullable Both reasonToVisitPairs() {
     String obstacle = new WholeGroups(this, pieces()).obstacle();
     if (obstacle != null) {
       return FoldFacts.Both.blocked(obstacle);
     }
     FoldFacts.Both sampled = new PairSample(this, pieces()).measure();
-    if (sampled != null
-        && sampled.pairs() < sampled.breakEven()
-        && query.options().tuning().strategy() == null) {
-      return sampled;
-    }
-    presort();
+    return sampled != null && FoldStrategy.prefersPairs(sampled, by) ? sampled : null;
+  }
+
+  private FoldFacts.Both measureFoldedGroups() {
     Piece first = pieces().all().get(plan.kept()).get(0);
     List<Piece> partners = pieces().partners(plan.kept(), first);
     if (!plan.hasFoldedKeys() || partners.isEmpty()) {

@@ -4,6 +4,7 @@ import static io.rangefold.runtime.tuning.Threshold.FEW_BUILD_ROWS;
 import static io.rangefold.runtime.tuning.Threshold.FOLD_CACHED_ROWS;
 import static io.rangefold.runtime.tuning.Threshold.STREAMED_ROWS_PER_KEY;
 
+import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.join.BuildSide;
 import io.rangefold.runtime.join.Chooser;
@@ -26,6 +27,7 @@ sealed interface FoldStrategy
         LayeredFold,
         GroupedFold,
         SwappedFold,
+        SplitFold,
         VisitPairs {
   /** Gives the finished groups. */
   Source run(FoldInputs inputs);
@@ -42,15 +44,15 @@ sealed interface FoldStrategy
     }
     FoldFacts.Build build = facts.build();
     BuildSide.Facts read = build.read();
-    boolean few = read.rows() <= by.cost(FEW_BUILD_ROWS);
-    boolean lopsided = few && read.probeRows() >= by.cost(FOLD_CACHED_ROWS);
+    boolean lopsided =
+        read.rows() <= by.cost(FEW_BUILD_ROWS) && read.probeRows() >= by.cost(FOLD_CACHED_ROWS);
     if (build.reducible() && read.side() == plan.kept() && by.takes(GroupJoin.class, true)) {
       return by.choose(new GroupJoin(), "the kept side has only %d keys", read.keys());
     } else if (build.reducible()
         && read.side() != plan.kept()
         && by.takes(EagerAggregation.class, true)) {
       return by.choose(new EagerAggregation(), "the folded side reduces to %d keys", read.keys());
-    } else if (build.selectable() && by.takes(NestedLoopFold.class, few)) {
+    } else if (build.selectable() && loopsOver(read.rows(), by)) {
       return by.choose(new NestedLoopFold(), "the kept side has only %d rows", read.rows());
     } else if (build.hasPairPlan() && read.inMemory() && by.takes(VisitPairs.class, lopsided)) {
       return by.choose(new VisitPairs(), "one side has only %d rows", read.rows());
@@ -60,7 +62,9 @@ sealed interface FoldStrategy
     FoldFacts.Both both = facts.both();
     FoldFacts.Emitted emitted = both.emitted();
 
-    if (both.obstacle() != null) {
+    if (build.splittable() && by.takes(SplitFold.class, both.equals(FoldFacts.Both.ODD_ROWS))) {
+      return by.choose(new SplitFold(), "there are extreme values beside a quantile or DISTINCT");
+    } else if (both.obstacle() != null) {
       return by.choose(new VisitPairs(), both.obstacle());
     } else if (emitted != null
         && by.takes(SwappedFold.class, swappingPays(emitted, both.pairs(), by))) {
@@ -69,7 +73,7 @@ sealed interface FoldStrategy
           "the other side emits %d states, not %d",
           emitted.swapped(),
           emitted.planned());
-    } else if (build.hasPairPlan() && by.takes(VisitPairs.class, both.pairs() < both.breakEven())) {
+    } else if (build.hasPairPlan() && prefersPairs(both, by)) {
       return by.choose(new VisitPairs(), "%d pairs cost less than folding", both.pairs());
     } else if (both.mustRegroup()) {
       return Optional.empty();
@@ -88,6 +92,17 @@ sealed interface FoldStrategy
     return by.takes(NestedLoopFold.class, false)
         ? plan.kept()
         : facts.estimates().buildSide(plan.smaller(), by.costs());
+  }
+
+  /** Whether so many kept rows should be a {@link NestedLoopFold}'s, if their condition allows. */
+  static boolean loopsOver(long keptRows, Chooser<FoldStrategy> by) {
+    return keptRows <= Batch.MAX_ROWS
+        && by.takes(NestedLoopFold.class, keptRows <= by.cost(FEW_BUILD_ROWS));
+  }
+
+  /** Whether the pairs that have been counted or sampled should be visited. */
+  static boolean prefersPairs(FoldFacts.Both both, Chooser<FoldStrategy> by) {
+    return by.takes(VisitPairs.class, both.pairs() < both.breakEven());
   }
 
   /** Whether inputs that are both in memory should be sorted once, for all the layers to come. */

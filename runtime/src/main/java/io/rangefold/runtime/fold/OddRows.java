@@ -78,6 +78,10 @@ final class OddRows {
     return new Piece(count, loader, inputs.join.memory());
   }
 
+  boolean areAllOf(Side side) {
+    return parts.get(side.other()).stream().noneMatch(odd::contains);
+  }
+
   /** All the rows, of which the odd ones meet nothing. */
   Pieces toFold() {
     return meeting(false);
@@ -114,7 +118,7 @@ final class OddRows {
         List.of(new Sides<>(odds.left(), parts.right()), new Sides<>(ordinaryLeft, odds.right()))) {
       if (!some.left().isEmpty() && !some.right().isEmpty()) {
         Pieces pieces = new Pieces(some, pair -> Pieces.Meeting.SOME, () -> {});
-        phases.add(() -> new Rerun(inputs, Alternatives::pairStates).over(pieces));
+        phases.add(() -> new Rerun(inputs).over(pieces, Alternatives::pairStates));
       }
     }
   }

@@ -62,8 +62,8 @@ public record RangeAggregateJoinOperator(
 
   @Override
   public Source open(Query query) {
-    FoldInputs read = new FoldInputs(query, this);
     Chooser<FoldStrategy> by = Chooser.of(query, FoldStrategy.class);
+    FoldInputs read = new FoldInputs(query, this, by);
     FoldFacts estimated = read.facts();
     return FoldStrategy.choose(estimated, by)
         .or(

@@ -9,6 +9,6 @@ import io.rangefold.runtime.exec.Source;
 record SwappedFold() implements FoldStrategy {
   @Override
   public Source run(FoldInputs inputs) {
-    return new Rerun(inputs, Alternatives::swapped).whole();
+    return new Rerun(inputs).instead(Alternatives::swapped);
   }
 }

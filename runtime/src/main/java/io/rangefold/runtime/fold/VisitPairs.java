@@ -6,6 +6,6 @@ import io.rangefold.runtime.exec.Source;
 record VisitPairs() implements FoldStrategy {
   @Override
   public Source run(FoldInputs inputs) {
-    return new Rerun(inputs, Alternatives::pairs).whole();
+    return new Rerun(inputs).instead(Alternatives::pairs);
   }
 }
