@@ -101,7 +101,8 @@ final class TopKLowering {
             cutoff,
             order(Expressions.concat(top.order(), last)),
             prefix(method.isWhole() ? last : checks, planned));
-    return new TopKDescription(columns, !position.isEmpty(), plan);
+    Projection limit = top.limit() == null ? null : host.projection(List.of(top.limit()));
+    return new TopKDescription(columns, !position.isEmpty(), plan, limit);
   }
 
   /**

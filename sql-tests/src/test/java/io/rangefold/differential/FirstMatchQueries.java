@@ -143,7 +143,16 @@ final class FirstMatchQueries {
 
   private String ranked() {
     String partition =
-        dice.pick("a.id", "a.id", "a.id", "a.g", "a.id, b.g", "a.k % 5", "b.id", "a.s, a.y");
+        dice.pick(
+            "a.id",
+            "a.id",
+            "a.id",
+            "a.g",
+            "a.id, b.g",
+            "a.id, b.flag",
+            "a.k % 5",
+            "b.id",
+            "a.s, a.y");
     List<String> order = order();
     String rows = " FROM " + pairs(on("b")) + " WHERE " + filter();
     String shown = partition + ", " + order.get(0);

@@ -278,6 +278,9 @@ class TouchedElementsTest {
         SELECT a.id, b.v FROM a JOIN b ON b.k < a.k QUALIFY ROW_NUMBER() OVER (PARTITION BY a.id ORDER BY b.k DESC) = 1
         SELECT a.id, b.v FROM a JOIN b ON b.k < a.k JOIN rates r ON r.g = a.g QUALIFY RANK() OVER (PARTITION BY b.s ORDER BY a.x) BETWEEN 2 AND 3
         SELECT a.id, b.v FROM a LEFT JOIN b ON b.k < a.k WHERE b.v > 0 OR b.v IS NULL QUALIFY DENSE_RANK() OVER (PARTITION BY a.id ORDER BY b.y) = 1
+        SELECT a.id, b.v FROM a JOIN b ON b.k < a.k QUALIFY ROW_NUMBER() OVER (PARTITION BY a.id, b.g ORDER BY b.k DESC) = 1
+        SELECT a.id, b.v FROM a LEFT JOIN b ON b.k BETWEEN a.lo AND a.hi QUALIFY RANK() OVER (PARTITION BY a.id, b.g ORDER BY b.y) <= 2
+        SELECT a.id, b.v FROM a LEFT JOIN b ON b.g = a.g AND ABS(b.k - a.k) = (SELECT MIN(ABS(x.k - a.k)) FROM b x WHERE x.g = a.g)
         SELECT DISTINCT ON (id) id, w FROM pairs ORDER BY id, w
         SELECT a.id, l.v FROM a, LATERAL (SELECT v FROM b WHERE b.k < a.k ORDER BY k DESC LIMIT 3) l
         SELECT a.id, l.v FROM a LEFT JOIN LATERAL (SELECT v FROM b WHERE b.k < a.k ORDER BY y LIMIT 2 OFFSET 1) l ON TRUE

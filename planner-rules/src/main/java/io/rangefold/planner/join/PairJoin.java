@@ -151,7 +151,9 @@ public sealed class PairJoin extends Join implements RangefoldRel {
     } else {
       TopK top = method.first.top();
       writer
-          .item(top.withTies() ? "first_with_ties" : "first", top.count())
+          .item(
+              top.withTies() ? "first_with_ties" : "first",
+              top.limit() == null ? top.count() : top.limit())
           .itemIf("by", top.order(), !top.order().isEmpty());
       whyPairs = method.first.whyPairs();
     }

@@ -41,8 +41,7 @@ public record TopKMethod(TopK top, @Nullable Difference difference, List<TopK.Ke
             .skip(first == null ? 0 : 1)
             .takeWhile(key -> scope.isOf(key.value(), JoinSide.RIGHT) && !isVolatile(key))
             .toList();
-    TopK top = new TopK(order, written.count(), written.withTies());
-    return new TopKMethod(top, first, rightKeys);
+    return new TopKMethod(written.withOrder(order), first, rightKeys);
   }
 
   private static boolean isVolatile(TopK.Key key) {

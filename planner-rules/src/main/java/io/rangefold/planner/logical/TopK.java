@@ -1,9 +1,11 @@
 package io.rangefold.planner.logical;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which of its matches a left row of a join keeps: the first {@code count} in some order. Of
@@ -12,8 +14,14 @@ import org.apache.calcite.rex.RexNode;
  * @param order may be empty, and then all matches tie
  * @param count at least one
  * @param withTies whether the matches that tie with the last of those are kept as well
+ * @param limit an integer that reads no column, such as a parameter. Each execution lowers the
+ *     count to its value, but not below one.
  */
-public record TopK(List<Key> order, long count, boolean withTies) {
+public record TopK(List<Key> order, long count, boolean withTies, @Nullable RexNode limit) {
+  public TopK(List<Key> order, long count, boolean withTies) {
+    this(order, count, withTies, null);
+  }
+
   public TopK {
     if (count < 1) {
       throw new IllegalArgumentException("A top-k join keeps at least one match, not " + count);
@@ -46,7 +54,7 @@ public record TopK(List<Key> order, long count, boolean withTies) {
   }
 
   public TopK withOrder(List<Key> newOrder) {
-    return new TopK(newOrder, count, withTies);
+    return new TopK(newOrder, count, withTies, limit);
   }
 
   public boolean keepsAtMostOne() {
@@ -55,7 +63,7 @@ public record TopK(List<Key> order, long count, boolean withTies) {
 
   @Override
   public String toString() {
-    return count
+    return Objects.toString(limit, Long.toString(count))
         + (withTies ? " WITH TIES" : "")
         + order.stream().map(Key::toString).collect(Collectors.joining(", ", " BY (", ")"));
   }

@@ -4,7 +4,10 @@ import io.rangefold.planner.logical.TopK;
 import java.util.List;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +38,12 @@ public record Comparison(RexNode inside, SqlKind kind, RexNode outside) {
   private static boolean divides(
       ImmutableBitSet inside, ImmutableBitSet outside, ImmutableBitSet side) {
     return !inside.isEmpty() && side.contains(inside) && !side.intersects(outside);
+  }
+
+  public SqlOperator operator() {
+    return kind == SqlKind.IS_NOT_DISTINCT_FROM
+        ? SqlStdOperatorTable.IS_NOT_DISTINCT_FROM
+        : RexUtil.op(kind);
   }
 
   public boolean isEquality() {

@@ -6,6 +6,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.LongStream;
 import org.apache.calcite.rel.RelFieldCollation;
@@ -20,6 +21,7 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.rex.RexWindowBounds;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -84,7 +86,36 @@ public final class Ranks {
         fewest = new TopK(orderOf(call), limit, !call.isA(SqlKind.ROW_NUMBER));
       }
     }
-    return fewest;
+    return fewest != null ? fewest : byParameter(calls, expanded, rex);
+  }
+
+  private static @Nullable TopK byParameter(
+      Map<Integer, RexOver> calls, RexNode condition, RexBuilder rex) {
+    for (RexNode test : Simplifier.operandsOf(SqlKind.AND, condition)) {
+      Comparison bound = Comparison.of(test, ImmutableBitSet.of(calls.keySet()));
+      if (bound != null && bound.inside() instanceof RexInputRef rank && isLimit(bound)) {
+        RexOver call = Objects.requireNonNull(calls.get(rank.getIndex()));
+        RexNode last = bound.outside();
+        if (bound.kind() == SqlKind.LESS_THAN) {
+          RexNode one = rex.makeBigintLiteral(BigDecimal.ONE);
+          last = rex.makeCall(last.getType(), SqlStdOperatorTable.MINUS, List.of(last, one));
+        }
+        if (!call.isA(SqlKind.DENSE_RANK)) {
+          return new TopK(orderOf(call), Integer.MAX_VALUE, call.isA(SqlKind.RANK), last);
+        }
+      }
+    }
+    return null;
+  }
+
+  /** Whether a rank is bounded by a value that is the same throughout an execution. */
+  private static boolean isLimit(Comparison bound) {
+    RexNode value = bound.outside();
+    return (bound.isEquality() || bound.isUpperBound())
+        && value.getType().getSqlTypeName() == SqlTypeName.BIGINT
+        && !(value instanceof RexLiteral)
+        && Expressions.columns(value).isEmpty()
+        && Risk.isSafe(value);
   }
 
   private static List<TopK.Key> orderOf(RexOver call) {

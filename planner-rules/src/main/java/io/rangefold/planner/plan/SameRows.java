@@ -86,10 +86,13 @@ public final class SameRows {
     Map<Integer, RexNode> bySource = new HashMap<>();
     if (first instanceof Reuse own && own.subplan().equals(reader.subplan())) {
       own.sources().forEach((column, source) -> bySource.put(source, planning.ref(column)));
-    } else if (match(first, reader.subplan().plan())) {
-      bySource.putAll(twins);
     } else {
-      return false;
+      // Each reader of a subplan has twins of its own.
+      Map<Integer, RexNode> inner = twins(first, reader.subplan().plan(), planning);
+      if (inner == null) {
+        return false;
+      }
+      bySource.putAll(inner);
     }
     reader.sources().forEach((column, source) -> pair(column, bySource.get(source)));
     return true;

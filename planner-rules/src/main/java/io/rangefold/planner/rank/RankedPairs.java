@@ -146,7 +146,22 @@ public final class RankedPairs {
       FirstMatches swapped = firstMatches(pairs.swapped(), group, top);
       first = swapped == null ? first : swapped;
     }
-    return first != null ? first : left == null && right == null ? null : pairs;
+    Plan fewer = first == null && join.type().projectsRight() ? byValues(pairs, group, top) : first;
+    return fewer != null ? fewer : left == null && right == null ? null : pairs;
+  }
+
+  /** Reduces a join in which the pairs of one row are in several groups. */
+  private @Nullable Plan byValues(Join join, ImmutableBitSet group, TopK top) {
+    boolean inner = join.type() == JoinRelType.INNER;
+    for (Join oriented : inner ? List.of(join, join.swapped()) : List.of(join)) {
+      ImmutableBitSet varying = varying(oriented);
+      PartitionValues values = new PartitionValues(oriented, group.intersect(varying), planning);
+      TopK first = byColumns(top, varying.except(group));
+      if (group.intersects(varying) && pays(oriented, first) && values.areFew(estimator)) {
+        return values.firstMatches(first);
+      }
+    }
+    return null;
   }
 
   /**
@@ -171,15 +186,24 @@ public final class RankedPairs {
 
   /** Returns null unless all the pairs of a left row are in one group, and there may be many. */
   private @Nullable FirstMatches firstMatches(Join join, ImmutableBitSet group, TopK top) {
-    ImmutableBitSet right = join.right().columns();
-    ImmutableBitSet varying =
-        right.except(ImmutableBitSet.of(Equalities.determining(join.conditions(), right).keySet()));
-    TopK first =
-        top.withOrder(
-            top.order().stream()
-                .filter(key -> Expressions.columns(key.value()).intersects(varying))
-                .toList());
+    ImmutableBitSet varying = varying(join);
+    TopK first = byColumns(top, varying);
     return group.intersects(varying) || !pays(join, first) ? null : new FirstMatches(join, first);
+  }
+
+  /** The columns in which the matches of one left row may differ. */
+  private static ImmutableBitSet varying(Join join) {
+    ImmutableBitSet right = join.right().columns();
+    return right.except(
+        ImmutableBitSet.of(Equalities.determining(join.conditions(), right).keySet()));
+  }
+
+  /** The order without the keys that read none of some columns. */
+  private static TopK byColumns(TopK top, ImmutableBitSet columns) {
+    return top.withOrder(
+        top.order().stream()
+            .filter(key -> Expressions.columns(key.value()).intersects(columns))
+            .toList());
   }
 
   /** Estimates decide only for a join on equalities, ordered by its right side alone. */

@@ -1,9 +1,8 @@
 package io.rangefold.planner.subquery;
 
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.GREATER_THAN;
-import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NOT_FALSE;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.LESS_THAN_OR_EQUAL;
-import static org.apache.calcite.sql.fun.SqlStdOperatorTable.MINUS;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.PLUS;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.ROW_NUMBER;
 
 import io.rangefold.planner.plan.Compute;
@@ -19,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -67,12 +67,23 @@ final class Limits {
       RexNode limit = planning.rex().makeBigintLiteral(BigDecimal.valueOf((long) last));
       conditions.add(planning.call(LESS_THAN_OR_EQUAL, position, limit));
     } else if (sort.fetch() != null) {
-      RexNode taken =
-          planning.rex().makeCall(position.getType(), MINUS, List.of(position, skipped));
       conditions.add(
-          planning.call(IS_NOT_FALSE, planning.call(LESS_THAN_OR_EQUAL, taken, sort.fetch())));
+          planning.call(LESS_THAN_OR_EQUAL, position, last(skipped, sort.fetch(), planning)));
     }
     RexOver number = Ranks.over(ROW_NUMBER, keys, sort.order(planning), planning);
     return Filter.of(new Window(rows, Map.of(column, number)), conditions);
+  }
+
+  /** The last position that is kept. No group reaches a count that could overflow the sum. */
+  private static RexNode last(RexNode skipped, RexNode fetch, Planning planning) {
+    RexNode all = planning.rex().makeBigintLiteral(BigDecimal.valueOf(Long.MAX_VALUE / 2));
+    if (Sort.maxRows(skipped) == 0) {
+      return planning.coalesce(fetch, all);
+    }
+    RexNode sum =
+        planning.rex().makeCall(planning.nullable(all.getType()), PLUS, List.of(skipped, fetch));
+    List<RexNode> fits =
+        Stream.of(skipped, fetch).map(n -> planning.call(LESS_THAN_OR_EQUAL, n, all)).toList();
+    return planning.coalesce(planning.onlyIf(planning.and(fits), sum), all);
   }
 }

@@ -2,6 +2,7 @@ package io.rangefold.planner.subquery;
 
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.IS_NOT_NULL;
 
+import io.rangefold.planner.condition.JoinScope;
 import io.rangefold.planner.logical.TopK;
 import io.rangefold.planner.plan.Aggregate;
 import io.rangefold.planner.plan.Comparison;
@@ -64,6 +65,7 @@ record OwnExtreme(
         || !carrier.conditions().isEmpty()
         || !(carrier.right() instanceof Aggregate subquery)
         || !subquery.isGlobal()
+        || subquery.calls().isEmpty()
         || !carrier.isDependent()
         || join.isDependent()) {
       return null;
@@ -115,11 +117,13 @@ record OwnExtreme(
     List<RexNode> tolerances = after.stream().filter(this::favoursExtreme).toList();
     within.addAll(tolerances);
     after.removeAll(tolerances);
-    if (!isNeverNull(value(), wanted)) {
-      (Expressions.readsOnly(value(), right) ? within : after)
-          .add(planning.call(IS_NOT_NULL, value()));
-    }
     boolean pads = join.type() == JoinRelType.LEFT;
+    for (RexNode source : JoinScope.nullSources(value())) {
+      if (!isNeverNull(source, wanted)) {
+        (pads || !Expressions.straddles(source, right) ? within : after)
+            .add(planning.call(IS_NOT_NULL, source));
+      }
+    }
     if (pads && !after.isEmpty()) {
       return null;
     } else if (pads && !(tolerances.isEmpty() && Strong.isNull(value(), right))) {

@@ -11,6 +11,7 @@ import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.flow.ConstantRows;
+import io.rangefold.runtime.flow.Deferred;
 import io.rangefold.runtime.flow.Limit;
 import io.rangefold.runtime.flow.Recursion;
 import io.rangefold.runtime.flow.RowNumbering;

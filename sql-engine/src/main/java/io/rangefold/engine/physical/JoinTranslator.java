@@ -15,6 +15,7 @@ import io.rangefold.runtime.exec.Condition;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.flow.ConstantRows;
+import io.rangefold.runtime.flow.Deferred;
 import io.rangefold.runtime.flow.OrderedReader;
 import io.rangefold.runtime.match.Bound;
 import io.rangefold.runtime.match.Sides;

@@ -7,11 +7,13 @@ import io.rangefold.planner.logical.WindowCalls;
 import io.rangefold.planner.plan.Comparison;
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Ranks;
+import io.rangefold.planner.plan.Risk;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.window.RankWindow;
 import io.rangefold.runtime.window.Window;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.TreeMap;
 import org.apache.calcite.plan.RelOptUtil;
@@ -70,19 +72,22 @@ record RankLimit(RexNode condition, ImmutableBitSet shown) {
     boolean tiesAlike =
         node.calls().stream().noneMatch(call -> call.isA(SqlKind.ROW_NUMBER))
             && orderOfMatches(needed, rows).equals(orderOfMatches(kept, rows));
-    return (!kept.withTies() || tiesAlike) && (kept.count() == 1 || passesAll(node, kept.count()));
+    return (!kept.withTies() || tiesAlike) && (kept.count() == 1 || passesAll(node, kept));
   }
 
   /** As text, since an outer join changes the nullability of a key's type. */
   private static List<String> orderOfMatches(TopK top, RelNode join) {
     return top.order().stream()
-        .filter(key -> Expressions.columns(key.value()).length() > width(join.getInput(0)))
+        .filter(
+            key ->
+                Expressions.columns(key.value()).length() > width(join.getInput(0))
+                    || Risk.of(key.value()) == Risk.VOLATILE)
         .map(TopK.Key::toString)
         .toList();
   }
 
-  /** Whether the reader cannot tell apart the ranks up to some limit. */
-  private boolean passesAll(WindowCalls node, long limit) {
+  /** Whether the reader cannot tell apart the ranks of the matches that a join keeps. */
+  private boolean passesAll(WindowCalls node, TopK kept) {
     ImmutableBitSet ranks = ImmutableBitSet.range(width(node.getInput()), width(node));
     return !shown.intersects(ranks)
         && RelOptUtil.conjunctions(condition).stream()
@@ -94,7 +99,8 @@ record RankLimit(RexNode condition, ImmutableBitSet shown) {
                   return bound != null
                       && bound.isUpperBound()
                       && passed != null
-                      && passed.count() >= limit;
+                      && passed.count() >= kept.count()
+                      && Objects.equals(passed.limit(), kept.limit());
                 });
   }
 

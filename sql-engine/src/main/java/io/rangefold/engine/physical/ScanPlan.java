@@ -8,6 +8,7 @@ import io.rangefold.planner.plan.Risk;
 import io.rangefold.planner.plan.ScalarTrait;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.flow.Deferred;
 import io.rangefold.runtime.table.ColumnBound;
 import io.rangefold.runtime.table.ScanFilter;
 import io.rangefold.runtime.type.DataType;

@@ -1,13 +1,13 @@
 package io.rangefold.engine.statement;
 
 import io.rangefold.engine.catalog.StoredTable;
-import io.rangefold.engine.physical.Deferred;
 import io.rangefold.engine.statement.Action.Change;
 import io.rangefold.engine.statement.Action.Changed;
 import io.rangefold.engine.statement.Action.Write;
 import io.rangefold.engine.syntax.TableName;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.flow.ConstantRows;
+import io.rangefold.runtime.flow.Deferred;
 import io.rangefold.runtime.table.TableEdit;
 import io.rangefold.runtime.table.TableVersion;
 import io.rangefold.runtime.type.DataType;

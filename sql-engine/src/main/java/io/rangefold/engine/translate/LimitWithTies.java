@@ -48,8 +48,10 @@ record LimitWithTies(Translator translator) {
                 SqlStdOperatorTable.LESS_THAN_OR_EQUAL,
                 Util.last(translator.columnsOf(ranked)),
                 casts.constant(DataType.BIGINT, last));
-    return LogicalSort.create(
-        LogicalFilter.create(ranked, within), collation, ordering.offset(), null);
+    RelNode kept = LogicalFilter.create(ranked, within);
+    return order.isEmpty() && ordering.offset() == null
+        ? kept
+        : LogicalSort.create(kept, collation, ordering.offset(), null);
   }
 
   private static long count(@Nullable RexNode constant, long absent) {

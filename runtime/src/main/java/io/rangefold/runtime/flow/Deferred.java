@@ -1,4 +1,4 @@
-package io.rangefold.engine.physical;
+package io.rangefold.runtime.flow;
 
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.function.Function;
 
 /**
- * A placeholder for an operator that holds data. Such an operator cannot be cached with the plan,
- * so it is created for each execution.
+ * A placeholder for an operator that holds data or depends on a parameter. Such an operator cannot
+ * be cached with the plan, so it is created for each execution.
  */
 public record Deferred(List<DataType> types, Function<Query, Operator> operator)
     implements Operator {
