@@ -90,6 +90,10 @@ class StrategyTest {
           COUNT(DISTINCT b.v) + COUNT(DISTINCT b.g) | a.g | small a JOIN large b ON b.k < a.k  | grant_pages=1        | the folded side partitioned by value
           SUM(DISTINCT 9999 / (b.k - 1008)) + COUNT(DISTINCT b.v) | a.v / 6 | large a LEFT JOIN small b ON b.k BETWEEN a.k - 9 AND a.k - 1 | grant_pages=1,pairs_per_regrouped_row=0 | large groups in slices
           SUM(DISTINCT 9999 / (b.k - 1008)) + COUNT(DISTINCT b.id / 1500) | a.id / 1500 | large a JOIN large b ON b.k < a.k AND b.id < a.id | grant_pages=8,pairs_per_regrouped_row=0 | large groups in slices
+          MEDIAN(9999 / (b.k - 1008)) + QUANTILE_DISC(b.v, 0.9) | a.v / 6 | large a LEFT JOIN small b ON b.k BETWEEN a.k - 9 AND a.k - 1 | grant_pages=1,pairs_per_regrouped_row=0 | large groups in slices
+          MEDIAN(b.k) + MEDIAN(9999 / (a.id - 1)) FILTER (WHERE b.g > 3) + MEDIAN(b.k - a.g) | a.g, a.id / 1500 | (SELECT id, k, g / 19 AS g FROM large) a JOIN large b ON b.k < a.k AND b.id < a.id | grant_pages=8,pairs_per_regrouped_row=0 | large groups in slices
+          MEDIAN(b.k)         | a.id / 1500 | large a JOIN large b ON b.k BETWEEN a.k AND a.k + 1 | grant_pages=32,pairs_per_regrouped_row=1000 | large groups in slices
+          MEDIAN(b.k)         | a.id / 2  | large a JOIN small b ON b.k BETWEEN a.k AND a.k + 0.5 | grant_pages=64,pairs_per_regrouped_row=1000 | pairs cost less than folding
           SUM(DISTINCT b.g)   | a.id / 2  | large a JOIN small b ON b.k BETWEEN a.k AND a.hi + 200 |                  | bitmaps of values
           SUM(DISTINCT b.k)   | a.id / 2  | small a JOIN large b ON a.k BETWEEN b.k AND b.hi + 400 |                  | bitmaps of groups
           SUM(DISTINCT b.id)  | a.id / 2  | large a JOIN small b ON b.k < a.hi AND a.k < b.hi  | pairs_per_bitmap_row=0 | bitmaps of

@@ -183,6 +183,20 @@ public record FoldPlan(
     return folds.stream().anyMatch(Fold::isHolistic);
   }
 
+  boolean hasQuantile() {
+    return measures.stream().anyMatch(measure -> measure.quantile != null);
+  }
+
+  /** The {@linkplain HolisticFold#sharedColumns shared columns} of all the holistic partials. */
+  List<Integer> sharedColumns() {
+    return folds.stream()
+        .flatMap(fold -> fold.partials.stream())
+        .filter(partial -> !partial.merges())
+        .flatMap(partial -> partial.requireHolistic().sharedColumns().stream())
+        .distinct()
+        .toList();
+  }
+
   List<DataType> keyTypes() {
     List<DataType> types = new ArrayList<>(keys.get(kept).types());
     types.addAll(keys.get(folded()).types());

@@ -1,4 +1,5 @@
 package io.rangefold.runtime.fold;
+import java.util.function.BiConsumer;
 
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.ColumnFacts;
@@ -191,15 +192,19 @@ final class KeptPiece {
    */
   boolean[] pairedRows(Fold fold, Relation folded) {
     boolean[] matched = memory.flags(folded.rows());
-    Consumer<Layer> marker = layer -> layer.markMatched(plan.folded(), matched);
-    forEachLayer(fold, folded, marker);
+    forEachLayerOfSlices(fold, folded, layer -> layer.markMatched(plan.folded(), matched));
+    return matched;
+  }
+
+  /** Passes on the layers of this piece, and then those of the slices that it serves, if any. */
+  void forEachLayerOfSlices(Fold fold, Relation folded, Consumer<Layer> action) {
+    forEachLayer(fold, folded, action);
     SlicedGroups.Slice slice = slice();
     for (Piece other : slice == null ? List.<Piece>of() : slice.others()) {
       try (Reservation scratch = memory.child()) {
-        new KeptPiece(inputs, inputs.pieces(), other, scratch).forEachLayer(fold, folded, marker);
+        new KeptPiece(inputs, inputs.pieces(), other, scratch).forEachLayer(fold, folded, action);
       }
     }
-    return matched;
   }
 
   /** Null unless the piece is only part of a group. */
@@ -209,12 +214,16 @@ final class KeptPiece {
 
   /** Flags the rows of one side that are in a pair of the join, in the flags for each partner. */
   void markMatched(Side side, Function<Piece, boolean[]> flags) {
+    forEachLayerOfJoin((partner, layer) -> layer.markMatched(side, flags.apply(partner)));
+  }
+
+  /** Passes on each partner with each layer of the join's own condition. */
+  void forEachLayerOfJoin(BiConsumer<Piece, Layer> action) {
     for (Piece partner : partners) {
       try (Reservation scratch = memory.child()) {
         forEachLayer(
             plan.folds().get(0),
-            partner.load(scratch),
-            layer -> layer.markMatched(side, flags.apply(partner)));
+            partner.load(scratch), layer -> action.accept(partner, layer));
       }
     }
   }

@@ -1,4 +1,8 @@
 package io.rangefold.runtime.fold;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+import java.util.function.BiFunction;
+import io.rangefold.runtime.join.Piece;
 
 import io.rangefold.runtime.aggregate.Accumulator;
 import io.rangefold.runtime.exec.Projection;
@@ -32,21 +36,81 @@ public record KeptQuantileFold(QuantileCall call, Projection value) implements H
 
   @Override
   public void fold(HolisticInput input) {
+    SlicedGroups.Slice slice = input.kept().slice();
+    if (slice != null) {
+      input.targets().forEach(target -> of(target).foldSlices(input, slice, target));
+      return;
+    }
     int rows = input.kept().rows.rows();
     long[] pairs = QuantileFold.sizes(input, null, rows, input.memory().ints(rows));
     for (HolisticInput.Target target : input.targets()) {
       try (Reservation scratch = input.memory().child()) {
-        ((KeptQuantileFold) target.partial().requireHolistic())
-            .fold(input.within(scratch), pairs, target.slots());
+        of(target).fold(input.within(scratch), pairs, target.slots());
       }
     }
+  }
+
+  private static KeptQuantileFold of(HolisticInput.Target target) {
+    return (KeptQuantileFold) target.partial().requireHolistic();
+  }
+
+  /** Partitions the slices of one group anew, by value. */
+  private void foldSlices(
+      HolisticInput input, SlicedGroups.Slice slice, HolisticInput.Target target) {
+    KeptPiece kept = input.kept();
+    List<Piece> slices = Stream.concat(Stream.of(kept.piece), slice.others().stream()).toList();
+    BiFunction<Relation, Reservation, Relation> keys =
+        (rows, memory) -> values(input, rows, () -> countPairs(input, rows, memory), memory);
+    try (SideSplit split =
+        new SideSplit(kept.inputs, kept.plan.kept(), slices, value.types(), keys, input.memory())) {
+      List<WeightedQuantiles.Part> parts =
+          split.ranges().stream()
+              .flatMap(range -> range.pieces().stream())
+              .map(piece -> part(input, piece))
+              .toList();
+      new WeightedQuantiles(input, value.types().get(0), parts)
+          .fold(List.of(target), List.of(call));
+    }
+  }
+
+  private WeightedQuantiles.Part part(HolisticInput input, Piece piece) {
+    return action -> {
+      try (Reservation memory = input.memory().child()) {
+        Relation rows = piece.load(memory);
+        long[] pairs = countPairs(input, rows, memory);
+        action.accept(values(input, rows, () -> pairs, memory), pairs);
+      }
+    };
+  }
+
+  /** For any kept rows, the number of their pairs in which the partial's argument is not NULL. */
+  private static long[] countPairs(HolisticInput input, Relation rows, Reservation memory) {
+    FoldInputs inputs = input.kept().inputs;
+    Piece piece = new Piece(rows.rows(), into -> rows, memory);
+    KeptPiece kept = new KeptPiece(inputs, inputs.pieces(), piece, memory);
+    long[] counts = memory.zeroedLongs(rows.rows());
+    for (Piece partner : kept.partners) {
+      try (Reservation scratch = memory.child()) {
+        FoldPairs pairs = new FoldPairs(kept, input.fold(), partner.load(scratch), scratch);
+        long[] sizes = QuantileFold.byGroup(input, pairs, null, scratch.ints(rows.rows())).sizes();
+        QuantileFold.add(sizes, rows.rows(), counts);
+      }
+    }
+    return counts;
+  }
+
+  /** The values of some kept rows. Only those that have a pair may fail. */
+  private Relation values(
+      HolisticInput input, Relation rows, Supplier<long[]> pairs, Reservation memory) {
+    return Terms.evaluate(
+        input.query(), value, rows, () -> paired(pairs.get(), rows.rows(), memory), memory);
   }
 
   private void fold(HolisticInput input, long[] pairs, Accumulator slots) {
     Relation rows = input.kept().rows;
     long[] weights = input.memory().longs(rows.rows());
     Relation values =
-        Terms.evaluate(input.query(), value, rows, () -> paired(input, pairs), input.memory());
+        values(input, rows, () -> pairs, input.memory());
     long[] sizes = input.memory().zeroedLongs(input.groupCount());
     int[] owners = input.memory().zeroedInts(input.groupCount());
     for (int row = 0; row < rows.rows(); row++) {
@@ -63,10 +127,10 @@ public record KeptQuantileFold(QuantileCall call, Projection value) implements H
     results.write(values.column(0), slots);
   }
 
-  private static boolean[] paired(HolisticInput input, long[] weights) {
-    boolean[] paired = input.memory().flags(input.kept().rows.rows());
-    for (int row = 0; row < input.kept().rows.rows(); row++) {
-      paired[row] = weights[row] > 0;
+  private static boolean[] paired(long[] pairs, int rows, Reservation memory) {
+    boolean[] paired = memory.flags(rows);
+    for (int row = 0; row < rows; row++) {
+      paired[row] = pairs[row] > 0;
     }
     return paired;
   }

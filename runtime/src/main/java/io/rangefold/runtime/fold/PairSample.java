@@ -27,7 +27,7 @@ record PairSample(FoldInputs inputs, Pieces pieces) {
     long least = Math.min(pieces.rows(Side.LEFT), pieces.rows(Side.RIGHT));
     if (!pieces.areWhole()
         || least < inputs.query.threshold(Threshold.FOLD_CACHED_ROWS)
-        || inputs.plan.measures().stream().allMatch(measure -> measure.quantile() == null)) {
+        || !inputs.plan.hasQuantile()) {
       return null;
     }
     int step = (int) Math.max(1, Math.min(MAX_STEP, least / LEAST_ROWS));

@@ -1,4 +1,5 @@
 package io.rangefold.runtime.fold;
+import java.util.ArrayList;
 
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuilder;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * {@link RangeSelection} answers all the quantiles of that value.
  *
  * <p>Where the folded side spills, its parts are ranges of values. One pass counts each group's
- * values, and a second finds each wanted index in the part that holds it.
+ * values, and a second finds each wanted index in the part that holds it. A group that is itself cut into slices is left to {@link WeightedQuantiles}.
  */
 public record QuantileFold(QuantileCall call) implements HolisticFold {
   /** The keys of the values, their sort and their ranks. */
@@ -65,7 +66,9 @@ public record QuantileFold(QuantileCall call) implements HolisticFold {
 
   @Override
   public void fold(HolisticInput input) {
-    if (input.parts().size() == 1) {
+    if (input.kept().slice() != null) {
+ foldSlices(input);
+ } else if (input.parts().size() == 1) {
       input.parts().get(0).visit(pairs -> foldWhole(input, pairs));
     } else {
       foldParts(input);
@@ -77,7 +80,7 @@ public record QuantileFold(QuantileCall call) implements HolisticFold {
     RangeSelection selection = selection(input, pairs, ranges, input.memory());
     List<QuantileResults> results =
         results(input, ranges.sets().count(), selection.sizes(), ranges.owners());
-    selection.select(wanted(results));
+    selection.select(QuantileResults.wanted(results));
     for (int i = 0; i < results.size(); i++) {
       results.get(i).write(input.arguments(pairs).column(0), input.targets().get(i).slots());
     }
@@ -86,55 +89,64 @@ public record QuantileFold(QuantileCall call) implements HolisticFold {
   private static void foldParts(HolisticInput input) {
     int[] owners = input.memory().zeroedInts(input.groupCount());
     long[] sizes = sizes(input, input.groups(), input.groupCount(), owners);
-    List<QuantileResults> results = results(input, input.groupCount(), sizes, owners);
-    List<Selections> wanted = wanted(results);
-    List<FoundValues> found =
-        wanted.stream()
-            .map(each -> new FoundValues(each, input.type(), input.groupCount(), input.memory()))
-            .toList();
-    forEachPart(
-        input,
-        input.groups(),
-        owners,
-        (values, selection) -> {
-          selection.select(wanted);
-          found.forEach(each -> each.keep(values));
-          wanted.forEach(each -> add(selection.sizes(), -1, input.groupCount(), each.indexes()));
-        });
-    for (int i = 0, next = 0; i < results.size(); i++) {
-      List<FoundValues> own = found.subList(next, next += results.get(i).wanted().size());
-      results
-          .get(i)
-          .write(own.stream().map(FoundValues::finish).toList(), input.targets().get(i).slots());
+    SpilledSelections selections =
+        new SpilledSelections(
+            results(input, input.groupCount(), sizes, owners),
+            input.type(),
+            input.groupCount(),
+            input.memory());
+    for (HolisticInput.Part part : input.parts()) {
+      part.visit(
+          pairs -> {
+            RangeSelection selection = byGroup(input, pairs, input.groups(), owners);
+            selection.select(selections.wanted());
+            selections.keep(input.arguments(pairs).column(0));
+            selections.advance(selection.sizes());
+          });
     }
+    selections.write(input.targets());
+  }
+
+  private static void foldSlices(HolisticInput input) {
+    List<WeightedQuantiles.Part> parts = new ArrayList<>();
+    for (HolisticInput.Part part : input.parts()) {
+      parts.add(
+          action ->
+              part.visit(pairs -> action.accept(input.arguments(pairs), weights(input, pairs))));
+    }
+    new WeightedQuantiles(input, input.type(), parts).fold(input.targets(), calls(input));
+  }
+
+  /** The number of pairs of each folded row, in all the slices of a group. */
+  private static long[] weights(HolisticInput input, FoldPairs pairs) {
+    long[] weights = pairs.memory().zeroedLongs(pairs.folded().rows());
+    Side folded = input.kept().plan.folded();
+    input
+        .kept()
+        .forEachLayerOfSlices(
+            input.fold(), pairs.folded(), layer -> layer.countMatches(folded, weights));
+    return weights;
   }
 
   /** The number of values of each of so many groups, in all the parts. */
   static long[] sizes(HolisticInput input, @Nullable Labels groups, int count, int[] owners) {
     long[] sizes = input.memory().zeroedLongs(count);
-    forEachPart(
-        input, groups, owners, (values, selection) -> add(selection.sizes(), 1, count, sizes));
+    for (HolisticInput.Part part : input.parts()) {
+      part.visit(pairs -> add(byGroup(input, pairs, groups, owners).sizes(), count, sizes));
+    }
     return sizes;
   }
 
-  private static void forEachPart(
-      HolisticInput input,
-      @Nullable Labels groups,
-      int[] owners,
-      BiConsumer<Column, RangeSelection> action) {
-    for (HolisticInput.Part part : input.parts()) {
-      part.visit(
-          pairs -> {
-            GroupRanges ranges = GroupRanges.byGroup(pairs, groups, owners, pairs.memory());
-            action.accept(
-                input.arguments(pairs).column(0), selection(input, pairs, ranges, pairs.memory()));
-          });
-    }
+  /** The selection from some pairs whose sets are numbered as the groups are. */
+  static RangeSelection byGroup(
+      HolisticInput input, FoldPairs pairs, @Nullable Labels groups, int[] owners) {
+    GroupRanges ranges = GroupRanges.byGroup(pairs, groups, owners, pairs.memory());
+    return selection(input, pairs, ranges, pairs.memory());
   }
 
-  private static void add(long[] terms, int sign, int count, long[] totals) {
+  static void add(long[] terms, int count, long[] totals) {
     for (int i = 0; i < count; i++) {
-      totals[i] += sign * terms[i];
+      totals[i] += terms[i];
     }
   }
 
@@ -152,49 +164,13 @@ public record QuantileFold(QuantileCall call) implements HolisticFold {
 
   private static List<QuantileResults> results(
       HolisticInput input, int groups, long[] sizes, int[] owners) {
-    return input.targets().stream()
-        .map(target -> ((QuantileFold) target.partial().requireHolistic()).call)
-        .map(call -> new QuantileResults(input, call, groups, sizes, owners))
+    return calls(input).stream().map(call -> new QuantileResults(input, call, groups, sizes, owners))
         .toList();
   }
 
-  private static List<Selections> wanted(List<QuantileResults> results) {
-    return results.stream().flatMap(each -> each.wanted().stream()).toList();
-  }
-
-  /** Copies of the values that some selections have found, which outlive their parts. */
-  private static final class FoundValues {
-    private final int[] rows;
-    private final int groups;
-    private final int[] places;
-    private final ColumnBuilder values;
-    private final Reservation text;
-
-    FoundValues(Selections selections, DataType type, int groups, Reservation memory) {
-      this.groups = groups;
-      rows = selections.rows();
-      places = memory.ints(groups);
-      Arrays.fill(places, 0, groups, -1);
-      values = new ColumnBuilder(type.layout(), groups, memory);
-      text = memory.child();
-    }
-
-    /** Takes the answers from one part, and clears them for the next. */
-    void keep(Column part) {
-      for (int group = 0; group < groups; group++) {
-        if (rows[group] >= 0) {
-          places[group] = values.rows();
-          values.add(part, rows[group]);
-          rows[group] = -1;
-        }
-      }
-      text.resize(values.textBytes());
-    }
-
-    /** Returns the values, of which the selections' rows now are. */
-    Column finish() {
-      System.arraycopy(places, 0, rows, 0, groups);
-      return values.build();
-    }
+  private static List<QuantileCall> calls(HolisticInput input) {
+    return input.targets().stream()
+        .map(target -> ((QuantileFold) target.partial().requireHolistic()).call)
+        .toList();
   }
 }

@@ -63,6 +63,10 @@ final class QuantileResults {
     return wanted;
   }
 
+  static List<Selections> wanted(List<QuantileResults> all) {
+    return all.stream().flatMap(each -> each.wanted.stream()).toList();
+  }
+
   /** Writes the results, once the rows of {@link #wanted} have been found among some values. */
   void write(Column values, Accumulator slots) {
     write(wanted.stream().map(each -> values).toList(), slots);

@@ -17,8 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Cuts a kept side in which a group is too large for one piece into pieces of whole groups, and
- * slices of one group each. DISTINCT allows that, since it asks only which folded rows match any
- * row of the group. The first slice that has a pair finds that out for them all.
+ * slices of one group each. DISTINCT asks only which folded rows match any row of the group, and a quantile how many matches each row has. The first slice that has a pair finds that out for them all.
  */
 final class SlicedGroups {
   private final Map<Piece, Slice> slices = new HashMap<>();
@@ -39,10 +38,11 @@ final class SlicedGroups {
   /** Returns null if the plan needs whole groups, or if a key fails on a row. */
   @Nullable Pieces cut(FoldInputs inputs, Pieces pieces) {
     FoldPlan plan = inputs.plan;
-    boolean distinct = plan.folds().stream().allMatch(DistinctFold::isAllThatIsHolisticIn);
-    if (!distinct || plan.hasFoldedKeys() || plan.countedAlone().contains(plan.kept())) {
+    Projection keys = plan.keys().get(plan.kept());
+    List<Integer> keyColumns = IntStream.range(0, keys.types().size()).mapToObj(keys::inputOf).toList();
+    if (!keyColumns.containsAll(plan.sharedColumns()) || plan.hasFoldedKeys() || plan.countedAlone().contains(plan.kept())) {
       return null;
-    } else if (plan.keys().get(plan.kept()).types().isEmpty()) {
+    } else if (keyColumns.isEmpty()) {
       return assign(inputs, pieces, List.of(pieces.all().get(plan.kept())), () -> {});
     }
     SideSplit split = RangefoldException.unlessDataError(() -> byKeys(inputs, pieces));

@@ -1,4 +1,5 @@
 package io.rangefold.runtime.fold;
+import java.util.Arrays;
 
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.error.RangefoldException;
@@ -40,13 +41,7 @@ record WholeGroups(FoldInputs inputs, Pieces pieces) {
       return "unmatched rows may share their group with matched ones";
     }
     boolean single = plan.countedAlone().contains(plan.kept());
-    List<Integer> shared =
-        plan.folds().stream()
-            .flatMap(fold -> fold.partials().stream())
-            .filter(partial -> !partial.merges())
-            .flatMap(partial -> partial.requireHolistic().sharedColumns().stream())
-            .distinct()
-            .toList();
+    List<Integer> shared = plan.sharedColumns();
     if ((!single && shared.isEmpty())
         || inputs.keptKeyFacts().stream().anyMatch(ColumnFacts::unique)) {
       return null;
@@ -93,7 +88,33 @@ record WholeGroups(FoldInputs inputs, Pieces pieces) {
     long breakEven =
         inputs.query.threshold(Threshold.PAIRS_PER_REGROUPED_ROW)
             * (keptRows / foldedRowCost() + foldedRows);
-    return new FoldFacts.Both(null, breakEven, countPairs(breakEven), true);
+    long pairs = countPairs(breakEven);
+    boolean mustFold = pairs < breakEven && inputs.plan.hasQuantile() && !groupsOfPairsFit(pairs);
+    return new FoldFacts.Both(null, mustFold ? 0 : breakEven, pairs, true);
+  }
+
+  /**
+   * Whether no group has more pairs than a piece has rows. A quantile that visits the pairs holds
+   * those of a group in memory.
+   */
+  private boolean groupsOfPairsFit(long pairs) {
+    List<Piece> all = pieces.all().get(inputs.plan.kept());
+    long room = all.stream().mapToInt(Piece::rows).max().orElse(0);
+    return pairs <= room || all.stream().mapToLong(this::pairsOfLargestGroup).sum() <= room;
+  }
+
+  private long pairsOfLargestGroup(Piece piece) {
+    try (Reservation memory = inputs.join.memory().child()) {
+      KeptPiece kept = new KeptPiece(inputs, pieces, piece, memory);
+      long[] ofRow = memory.zeroedLongs(piece.rows());
+      kept.forEachLayerOfJoin((partner, layer) -> layer.countMatches(inputs.plan.kept(), ofRow));
+      KeptPiece.Groups groups = kept.groups();
+      long[] ofGroup = memory.zeroedLongs(piece.rows());
+      for (int row = 0; row < piece.rows(); row++) {
+        ofGroup[groups == null ? row : groups.labels().of()[row]] += ofRow[row];
+      }
+      return Arrays.stream(ofGroup, 0, piece.rows()).max().orElse(0);
+    }
   }
 
   /**

@@ -100,6 +100,31 @@ public record Layer(
     return new Layer(ordered, order, Arrangement.of(scatter, memory), moved, memory);
   }
 
+  /** Adds to the count of each row of a side the number of its pairs. O(ordinals + ranges). */
+  public void countMatches(Side side, long[] counts) {
+    int[] rows = of(side).rows();
+    int[] starts = ranges.starts();
+    int[] ends = ranges.ends();
+    if (side != ordered) {
+      for (int i = 0; i < ranges.count(); i++) {
+        counts[rows == null ? i : rows[i]] += Math.max(0, ends[i] - starts[i]);
+      }
+      return;
+    }
+    int[] changes = memory.zeroedInts(ranges.end() + 1);
+    for (int i = 0; i < ranges.count(); i++) {
+      if (starts[i] < ends[i]) {
+        changes[starts[i]]++;
+        changes[ends[i]]--;
+      }
+    }
+    for (int ordinal = ranges.first(), open = 0; ordinal < ranges.end(); ordinal++) {
+      open += changes[ordinal];
+      counts[rows == null ? ordinal : rows[ordinal]] += open;
+    }
+    memory.free(changes);
+  }
+
   /** Flags the rows of a side that are in a pair. O(ordinals + ranges). */
   public void markMatched(Side side, boolean[] matched) {
     int[] rows = of(side).rows();
