@@ -57,7 +57,7 @@ public record DistinctFold() implements HolisticFold {
   public void fold(HolisticInput input) {
     List<HolisticInput.Part> parts = input.parts();
     boolean[] taken = input.memory().flags(parts.size() > 1 ? input.kept().rows.rows() : 1);
-    SlicedGroups.Slice slice = input.kept().slice();
+
     for (int i = 0; i < parts.size(); i++) {
       HolisticInput.Part part = parts.get(i);
       boolean oneValue =
@@ -68,10 +68,10 @@ public record DistinctFold() implements HolisticFold {
       part.visit(
           pairs -> {
             try (Reservation own = input.memory().child()) {
-              if (slice == null) {
+              if (!input.kept().isSlice()) {
                 fold(input, pairs, slots(input, pairs, oneValue ? taken : null, own), own);
               } else if (!taken[0]) {
-                taken[0] = foldSlices(input, pairs, slice.row(), own);
+                taken[0] = foldSlices(input, pairs, input.sliceOwner(), own);
               }
             }
           });

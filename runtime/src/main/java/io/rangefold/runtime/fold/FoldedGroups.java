@@ -47,7 +47,7 @@ final class FoldedGroups {
     labels = Labels.of(query, values, projection.types(), memory);
     keys = values.reorder(query, labels.members(rows.rows(), memory), labels.count(), memory);
     long mostRows = (long) query.threshold(Threshold.SHARED_SEARCH_ROWS) * kept.rows.rows();
-    whole = rows.rows() <= mostRows ? kept.onlyForwardLayer(rows, memory) : null;
+    whole = rows.rows() <= mostRows && !kept.isSlice() ? kept.onlyForwardLayer(rows, memory) : null;
   }
 
   /** The group keys of some folded rows. They may be NULL for a row that is in no pair. */

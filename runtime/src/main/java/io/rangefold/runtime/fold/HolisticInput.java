@@ -15,9 +15,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a {@link HolisticFold} works on: kept rows that make up whole groups, and all their pairs.
+ * What a {@link HolisticFold} works on: kept rows that make up whole groups or a slice of one, and
+ * all their pairs.
  *
  * @param groups the groups of the kept rows, or null if each row is its own
+ * @param sliceOwner if the kept rows are a slice, see {@link SlicedGroups#owner}; otherwise 0
  * @param targets the partials to compute, which have the same arguments
  * @param parts the folded rows: one part if they fit in memory, and otherwise parts in ascending
  *     order of the arguments
@@ -27,6 +29,7 @@ public record HolisticInput(
     KeptPiece kept,
     Fold fold,
     @Nullable Labels groups,
+    int sliceOwner,
     List<Target> targets,
     List<Part> parts,
     Reservation memory) {
@@ -49,9 +52,11 @@ public record HolisticInput(
   /** Computes a fold's holistic partials over pairs that are all in memory. */
   static void fold(FoldPairs pairs, @Nullable Labels groups, Slots slots) {
     List<Part> whole = List.of(new Part(false, action -> action.accept(pairs)));
-    for (List<Target> targets : targets(pairs.kept(), pairs.fold(), slots)) {
+    int owner =
+        sliceOwner(pairs.kept(), pairs.fold(), List.of(Piece.of(pairs.folded(), pairs.memory())));
+    for (List<Target> targets : targets(owner, pairs.fold(), slots)) {
       try (Reservation scratch = pairs.memory().child()) {
-        new HolisticInput(pairs.kept(), pairs.fold(), groups, targets, whole, scratch).run();
+        new HolisticInput(pairs.kept(), pairs.fold(), groups, owner, targets, whole, scratch).run();
       }
     }
   }
@@ -59,7 +64,8 @@ public record HolisticInput(
   /** The same over several pieces of the folded side, which are partitioned anew by value. */
   static void fold(
       KeptPiece kept, Fold fold, List<Piece> pieces, @Nullable Labels groups, Slots slots) {
-    for (List<Target> targets : targets(kept, fold, slots)) {
+    int owner = sliceOwner(kept, fold, pieces);
+    for (List<Target> targets : targets(owner, fold, slots)) {
       List<Integer> arguments = targets.get(0).partial.arguments();
       try (Reservation scratch = kept.memory.child();
           SideSplit split =
@@ -75,7 +81,7 @@ public record HolisticInput(
             parts.add(new Part(i > 0, action -> visit(kept, fold, piece, slots, action)));
           }
         }
-        new HolisticInput(kept, fold, groups, targets, parts, scratch).run();
+        new HolisticInput(kept, fold, groups, owner, targets, parts, scratch).run();
       }
     }
   }
@@ -88,9 +94,12 @@ public record HolisticInput(
     }
   }
 
-  private static List<List<Target>> targets(KeptPiece kept, Fold fold, Slots slots) {
-    SlicedGroups.Slice slice = kept.slice();
-    if (slice != null && slice.row() < 0) {
+  private static int sliceOwner(KeptPiece kept, Fold fold, List<Piece> folded) {
+    return kept.isSlice() && fold.isHolistic() ? SlicedGroups.owner(kept, folded) : 0;
+  }
+
+  private static List<List<Target>> targets(int sliceOwner, Fold fold, Slots slots) {
+    if (sliceOwner < 0) {
       return List.of();
     }
     return fold.holisticSets().stream()
@@ -106,7 +115,7 @@ public record HolisticInput(
 
   /** The same input, with other memory to work in. */
   HolisticInput within(Reservation scratch) {
-    return new HolisticInput(kept, fold, groups, targets, parts, scratch);
+    return new HolisticInput(kept, fold, groups, sliceOwner, targets, parts, scratch);
   }
 
   int groupCount() {

@@ -1,5 +1,4 @@
 package io.rangefold.runtime.fold;
-import java.util.function.BiConsumer;
 
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.ColumnFacts;
@@ -23,6 +22,7 @@ import io.rangefold.runtime.range.Labels;
 import io.rangefold.runtime.relation.Relation;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -187,29 +187,36 @@ final class KeptPiece {
     return single ? matcher(inputs.match(), folded, target).onlyLayer(plan.folded()) : null;
   }
 
-  /**
-   * Flags the folded rows that are in a pair of a fold, here or in a slice that this one serves.
-   */
+  /** Flags the folded rows that are in a pair of a fold, here or in another slice of the group. */
   boolean[] pairedRows(Fold fold, Relation folded) {
     boolean[] matched = memory.flags(folded.rows());
     forEachLayerOfSlices(fold, folded, layer -> layer.markMatched(plan.folded(), matched));
     return matched;
   }
 
-  /** Passes on the layers of this piece, and then those of the slices that it serves, if any. */
+  /** Passes on the layers of this piece, and those of its group's other slices if it has any. */
   void forEachLayerOfSlices(Fold fold, Relation folded, Consumer<Layer> action) {
     forEachLayer(fold, folded, action);
-    SlicedGroups.Slice slice = slice();
-    for (Piece other : slice == null ? List.<Piece>of() : slice.others()) {
+    for (Piece other : slices().stream().filter(each -> !each.equals(piece)).toList()) {
       try (Reservation scratch = memory.child()) {
-        new KeptPiece(inputs, inputs.pieces(), other, scratch).forEachLayer(fold, folded, action);
+        sibling(other, scratch).forEachLayer(fold, folded, action);
       }
     }
   }
 
-  /** Null unless the piece is only part of a group. */
-  SlicedGroups.@Nullable Slice slice() {
+  /** See {@link SlicedGroups#of}. */
+  List<Piece> slices() {
     return inputs.slices.of(piece);
+  }
+
+  /** Whether the piece is only part of a group. */
+  boolean isSlice() {
+    return !slices().isEmpty();
+  }
+
+  /** Loads other kept rows. */
+  KeptPiece sibling(Piece other, Reservation target) {
+    return new KeptPiece(inputs, inputs.pieces(), other, target);
   }
 
   /** Flags the rows of one side that are in a pair of the join, in the flags for each partner. */
@@ -222,8 +229,7 @@ final class KeptPiece {
     for (Piece partner : partners) {
       try (Reservation scratch = memory.child()) {
         forEachLayer(
-            plan.folds().get(0),
-            partner.load(scratch), layer -> action.accept(partner, layer));
+            plan.folds().get(0), partner.load(scratch), layer -> action.accept(partner, layer));
       }
     }
   }

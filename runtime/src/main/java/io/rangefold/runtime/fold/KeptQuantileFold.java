@@ -1,11 +1,8 @@
 package io.rangefold.runtime.fold;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import java.util.function.BiFunction;
-import io.rangefold.runtime.join.Piece;
 
 import io.rangefold.runtime.aggregate.Accumulator;
 import io.rangefold.runtime.exec.Projection;
+import io.rangefold.runtime.join.Piece;
 import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Terms;
 import io.rangefold.runtime.memory.Reservation;
@@ -16,6 +13,8 @@ import io.rangefold.runtime.sort.SortKey;
 import io.rangefold.runtime.sort.SortOrder;
 import io.rangefold.runtime.spill.WorkingSet;
 import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
 
 /**
  * A quantile of a value of the kept side, which counts once for each pair of its row in which the
@@ -36,9 +35,8 @@ public record KeptQuantileFold(QuantileCall call, Projection value) implements H
 
   @Override
   public void fold(HolisticInput input) {
-    SlicedGroups.Slice slice = input.kept().slice();
-    if (slice != null) {
-      input.targets().forEach(target -> of(target).foldSlices(input, slice, target));
+    if (input.kept().isSlice()) {
+      input.targets().forEach(target -> of(target).foldSlices(input, target));
       return;
     }
     int rows = input.kept().rows.rows();
@@ -55,14 +53,14 @@ public record KeptQuantileFold(QuantileCall call, Projection value) implements H
   }
 
   /** Partitions the slices of one group anew, by value. */
-  private void foldSlices(
-      HolisticInput input, SlicedGroups.Slice slice, HolisticInput.Target target) {
+  private void foldSlices(HolisticInput input, HolisticInput.Target target) {
     KeptPiece kept = input.kept();
-    List<Piece> slices = Stream.concat(Stream.of(kept.piece), slice.others().stream()).toList();
+
     BiFunction<Relation, Reservation, Relation> keys =
         (rows, memory) -> values(input, rows, () -> countPairs(input, rows, memory), memory);
     try (SideSplit split =
-        new SideSplit(kept.inputs, kept.plan.kept(), slices, value.types(), keys, input.memory())) {
+        new SideSplit(
+            kept.inputs, kept.plan.kept(), kept.slices(), value.types(), keys, input.memory())) {
       List<WeightedQuantiles.Part> parts =
           split.ranges().stream()
               .flatMap(range -> range.pieces().stream())
@@ -85,16 +83,20 @@ public record KeptQuantileFold(QuantileCall call, Projection value) implements H
 
   /** For any kept rows, the number of their pairs in which the partial's argument is not NULL. */
   private static long[] countPairs(HolisticInput input, Relation rows, Reservation memory) {
-    FoldInputs inputs = input.kept().inputs;
-    Piece piece = new Piece(rows.rows(), into -> rows, memory);
-    KeptPiece kept = new KeptPiece(inputs, inputs.pieces(), piece, memory);
+
+    KeptPiece kept = input.kept().sibling(Piece.of(rows, memory), memory);
     long[] counts = memory.zeroedLongs(rows.rows());
-    for (Piece partner : kept.partners) {
-      try (Reservation scratch = memory.child()) {
-        FoldPairs pairs = new FoldPairs(kept, input.fold(), partner.load(scratch), scratch);
-        long[] sizes = QuantileFold.byGroup(input, pairs, null, scratch.ints(rows.rows())).sizes();
-        QuantileFold.add(sizes, rows.rows(), counts);
-      }
+    int[] owners = memory.ints(rows.rows());
+    for (HolisticInput.Part part : input.parts()) {
+      part.visit(
+          own -> {
+            try (Reservation scratch = memory.child()) {
+              FoldPairs pairs =
+                  new FoldPairs(kept, input.fold(), own.folded(), own.arguments(), null, scratch);
+              QuantileFold.add(
+                  QuantileFold.byGroup(input, pairs, null, owners).sizes(), rows.rows(), counts);
+            }
+          });
     }
     return counts;
   }
@@ -109,8 +111,7 @@ public record KeptQuantileFold(QuantileCall call, Projection value) implements H
   private void fold(HolisticInput input, long[] pairs, Accumulator slots) {
     Relation rows = input.kept().rows;
     long[] weights = input.memory().longs(rows.rows());
-    Relation values =
-        values(input, rows, () -> pairs, input.memory());
+    Relation values = values(input, rows, () -> pairs, input.memory());
     long[] sizes = input.memory().zeroedLongs(input.groupCount());
     int[] owners = input.memory().zeroedInts(input.groupCount());
     for (int row = 0; row < rows.rows(); row++) {

@@ -111,7 +111,7 @@ final class OnePassFold {
   private boolean readsByPosition(Fold fold) {
     return kept.plan.folds().size() == 1
         && groups == null
-        && kept.slice() == null
+        && !kept.isSlice()
         && DistinctFold.isOneLayer(fold)
         && DistinctFold.isAllThatIsHolisticIn(fold);
   }

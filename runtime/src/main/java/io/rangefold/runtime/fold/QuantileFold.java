@@ -1,19 +1,13 @@
 package io.rangefold.runtime.fold;
-import java.util.ArrayList;
 
-import io.rangefold.runtime.column.Column;
-import io.rangefold.runtime.column.ColumnBuilder;
 import io.rangefold.runtime.match.Match;
 import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Labels;
 import io.rangefold.runtime.range.RangeSelection;
-import io.rangefold.runtime.range.Selections;
 import io.rangefold.runtime.spill.WorkingSet;
-import io.rangefold.runtime.type.DataType;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * {@link RangeSelection} answers all the quantiles of that value.
  *
  * <p>Where the folded side spills, its parts are ranges of values. One pass counts each group's
- * values, and a second finds each wanted index in the part that holds it. A group that is itself cut into slices is left to {@link WeightedQuantiles}.
+ * values, and a second finds each wanted index in the part that holds it. A group that is itself
+ * cut into slices is left to {@link WeightedQuantiles}.
  */
 public record QuantileFold(QuantileCall call) implements HolisticFold {
   /** The keys of the values, their sort and their ranks. */
@@ -66,9 +61,9 @@ public record QuantileFold(QuantileCall call) implements HolisticFold {
 
   @Override
   public void fold(HolisticInput input) {
-    if (input.kept().slice() != null) {
- foldSlices(input);
- } else if (input.parts().size() == 1) {
+    if (input.kept().isSlice()) {
+      foldSlices(input);
+    } else if (input.parts().size() == 1) {
       input.parts().get(0).visit(pairs -> foldWhole(input, pairs));
     } else {
       foldParts(input);
@@ -164,7 +159,8 @@ public record QuantileFold(QuantileCall call) implements HolisticFold {
 
   private static List<QuantileResults> results(
       HolisticInput input, int groups, long[] sizes, int[] owners) {
-    return calls(input).stream().map(call -> new QuantileResults(input, call, groups, sizes, owners))
+    return calls(input).stream()
+        .map(call -> new QuantileResults(input, call, groups, sizes, owners))
         .toList();
   }
 

@@ -17,30 +17,41 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Cuts a kept side in which a group is too large for one piece into pieces of whole groups, and
- * slices of one group each. DISTINCT asks only which folded rows match any row of the group, and a quantile how many matches each row has. The first slice that has a pair finds that out for them all.
+ * slices of one group each. DISTINCT asks only which folded rows match any row of the group, and a
+ * quantile how many matches each row has. The first slice that has a pair finds that out for them
+ * all.
  */
 final class SlicedGroups {
-  private final Map<Piece, Slice> slices = new HashMap<>();
+  private final Map<Piece, List<Piece>> slices = new HashMap<>();
+
+  /** All the slices of the group of which a piece is one, or none for a piece of whole groups. */
+  List<Piece> of(Piece piece) {
+    return slices.getOrDefault(piece, List.of());
+  }
 
   /**
-   * What a slice does for its group.
-   *
-   * @param row the one that takes the group's state, or -1 if another slice has that
-   * @param others the slices whose pairs it must see too
+   * The row of a slice that takes its group's state over some folded rows. It is -1 if the slice
+   * has no pair with them, or an earlier one has.
    */
-  record Slice(int row, List<Piece> others) {}
-
-  /** Null for a piece of whole groups. */
-  @Nullable Slice of(Piece piece) {
-    return slices.get(piece);
+  static int owner(KeptPiece slice, List<Piece> folded) {
+    int row = matchedRow(slice, folded);
+    // The nearest come first, so that all the slices together ask each one once at most.
+    for (int i = slice.slices().indexOf(slice.piece) - 1; row >= 0 && i >= 0; i--) {
+      try (Reservation memory = slice.memory.child()) {
+        row = matchedRow(slice.sibling(slice.slices().get(i), memory), folded) < 0 ? row : -1;
+      }
+    }
+    return row;
   }
 
   /** Returns null if the plan needs whole groups, or if a key fails on a row. */
   @Nullable Pieces cut(FoldInputs inputs, Pieces pieces) {
     FoldPlan plan = inputs.plan;
     Projection keys = plan.keys().get(plan.kept());
-    List<Integer> keyColumns = IntStream.range(0, keys.types().size()).mapToObj(keys::inputOf).toList();
-    if (!keyColumns.containsAll(plan.sharedColumns()) || plan.hasFoldedKeys() || plan.countedAlone().contains(plan.kept())) {
+    List<Integer> keyColumns =
+        IntStream.range(0, keys.types().size()).mapToObj(keys::inputOf).toList();
+    if (!keyColumns.containsAll(plan.sharedColumns())
+        || plan.countedAlone().contains(plan.kept())) {
       return null;
     } else if (keyColumns.isEmpty()) {
       return assign(inputs, pieces, List.of(pieces.all().get(plan.kept())), () -> {});
@@ -84,23 +95,24 @@ final class SlicedGroups {
               old.release().run();
             });
     for (List<Piece> group : ranges.stream().filter(range -> range.size() > 1).toList()) {
-      boolean taken = false;
-      for (int i = 0; i < group.size(); i++) {
-        int row = taken ? -1 : firstMatched(inputs, pieces, group.get(i));
-        slices.put(
-            group.get(i), new Slice(row, row < 0 ? List.of() : group.subList(i + 1, group.size())));
-        taken |= row >= 0;
-      }
+      group.forEach(slice -> slices.put(slice, group));
     }
     return pieces;
   }
 
-  private static int firstMatched(FoldInputs inputs, Pieces pieces, Piece slice) {
-    try (Reservation memory = inputs.join.memory().child()) {
-      boolean[] matched = memory.flags(slice.rows());
-      new KeptPiece(inputs, pieces, slice, memory)
-          .markMatched(inputs.plan.kept(), partner -> matched);
-      return IntStream.range(0, slice.rows()).filter(row -> matched[row]).findFirst().orElse(-1);
+  private static int matchedRow(KeptPiece slice, List<Piece> folded) {
+    int rows = slice.rows.rows();
+    int first = -1;
+    for (int i = 0; first < 0 && i < folded.size(); i++) {
+      try (Reservation memory = slice.memory.child()) {
+        boolean[] matched = memory.flags(rows);
+        slice.forEachLayer(
+            slice.plan.folds().get(0),
+            folded.get(i).load(memory),
+            layer -> layer.markMatched(slice.plan.kept(), matched));
+        first = IntStream.range(0, rows).filter(row -> matched[row]).findFirst().orElse(-1);
+      }
     }
+    return first;
   }
 }

@@ -8,13 +8,13 @@ import io.rangefold.runtime.sort.SortOrder;
 import io.rangefold.runtime.type.DataType;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.BiConsumer;
 
 /**
  * Quantiles of one group that is {@linkplain SlicedGroups cut into slices}. A row's value counts
  * once for each of its pairs, and those weights add up over the pieces of the other side. One pass
- * sums the weights of each part, and only a part that holds a wanted index is read again and sorted.
+ * sums the weights of each part, and only a part that holds a wanted index is read again and
+ * sorted.
  *
  * @param parts the rows of the side that has the values, in ascending ranges of them
  */
@@ -29,7 +29,7 @@ record WeightedQuantiles(HolisticInput input, DataType type, List<Part> parts) {
   void fold(List<HolisticInput.Target> targets, List<QuantileCall> calls) {
     long[] totals = parts.stream().mapToLong(WeightedQuantiles::total).toArray();
     long[] size = {Arrays.stream(totals).sum()};
-    int[] owner = {Objects.requireNonNull(input.kept().slice()).row()};
+    int[] owner = {input.sliceOwner()};
     List<QuantileResults> results =
         calls.stream().map(call -> new QuantileResults(input, call, 1, size, owner)).toList();
     SpilledSelections selections = new SpilledSelections(results, type, 1, input.memory());

@@ -1,5 +1,4 @@
 package io.rangefold.runtime.fold;
-import java.util.Arrays;
 
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.error.RangefoldException;
@@ -13,6 +12,7 @@ import io.rangefold.runtime.range.Labels;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.DataType;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;

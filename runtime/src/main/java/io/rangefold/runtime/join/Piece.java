@@ -18,7 +18,7 @@ public final class Piece {
     this.memory = memory;
   }
 
-  static Piece of(Relation resident, Reservation memory) {
+  public static Piece of(Relation resident, Reservation memory) {
     return new Piece(resident.rows(), into -> resident, memory);
   }
 
