@@ -1,6 +1,5 @@
 package io.rangefold.planner.order;
 
-
 import io.rangefold.harness.Cases;
 import io.rangefold.harness.Rewrites;
 import io.rangefold.planner.estimate.Estimator;
