@@ -111,8 +111,7 @@ public record DistinctFold() implements HolisticFold {
     }
     List<Conjunction> condition = new ArrayList<>();
     for (Match branch : input.fold().branches()) {
-      condition.addAll(
-          Conjunction.of(branch, input.kept().matcher(branch, pairs.folded(), memory), kept));
+      condition.addAll(Conjunction.of(branch, pairs.matcher(branch, memory), kept));
     }
     aggregation.fold(condition, pairs::forEachLayer, kept, slots);
   }

@@ -3,6 +3,9 @@ package io.rangefold.runtime.fold;
 import io.rangefold.runtime.fold.FoldPlan.Fold;
 import io.rangefold.runtime.match.Cover;
 import io.rangefold.runtime.match.Layer;
+import io.rangefold.runtime.match.Match;
+import io.rangefold.runtime.match.Matcher;
+import io.rangefold.runtime.match.SharedSearches;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Labels;
 import io.rangefold.runtime.relation.Relation;
@@ -21,6 +24,7 @@ final class FoldPairs {
   private final Relation arguments;
   private final Reservation memory;
   private ValueLabels labels;
+  private @Nullable SharedSearches searches;
   private @Nullable Layer only;
   private @Nullable Unread unread;
 
@@ -54,6 +58,16 @@ final class FoldPairs {
     return this;
   }
 
+  /** Shares sorts and searches with the other folds of the same rows, if given a store of them. */
+  FoldPairs sharing(@Nullable SharedSearches shared) {
+    searches = shared;
+    return this;
+  }
+
+  Matcher matcher(Match branch, Reservation target) {
+    return kept.matcher(branch, folded, searches, target);
+  }
+
   /** The labels of some of the arguments. */
   Labels labels(List<Integer> some) {
     return labels.of(
@@ -85,11 +99,12 @@ final class FoldPairs {
   @Nullable Layer onlyLayer() {
     if (only == null && unread == null && fold.branches().size() == 1) {
       Reservation own = memory.child();
-      Cover cover = kept.layers(fold, fold.branches().get(0), folded, own);
+      Cover cover = kept.layers(fold, fold.branches().get(0), folded, searches, own);
       only = cover.only();
       if (only == null) {
         unread = new Unread(cover, own);
-      } else if (kept.shares(only)) {
+      } else if (searches != null && searches.holds(only)) {
+        // The layer has no array of its own, and so outlasts its match.
         only = only.with(only.ranges(), memory.child());
         own.close();
       }
@@ -106,7 +121,7 @@ final class FoldPairs {
       layers.cover.forEach(action);
       layers.memory.close();
     } else if (layer == null) {
-      kept.forEachLayer(fold, folded, action);
+      kept.forEachLayer(fold, folded, searches, action);
     } else if (layer.ranges().width() > 0) {
       try (Reservation own = memory.child()) {
         action.accept(layer.with(layer.ranges(), own));

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A piece of the kept side in memory, which computes the partials of its rows. With one part of the
  * folded side, that is a {@link OnePassFold}. With more, the partials of each are merged into a
- * slot for each kept row.
+ * slot for each kept row. Threads may fold different parts at once.
  */
 final class KeptPiece {
   final FoldInputs inputs;
@@ -41,7 +41,6 @@ final class KeptPiece {
   final Relation rows;
   final List<Piece> partners;
   final Reservation memory;
-  private @Nullable SharedSearches shared;
 
   /** The group keys of each row, and a label that the rows of a group share. */
   record Groups(Relation keys, Labels labels) {}
@@ -98,13 +97,14 @@ final class KeptPiece {
     for (Piece part : parts) {
       try (Reservation scratch = result.child()) {
         Relation folded = part.load(scratch);
-        share(folded, scratch.child());
+        SharedSearches searches = newSearches(scratch.child());
         for (int i = 0; i < slots.size(); i++) {
           try (Reservation own = scratch.child()) {
-            merge(new FoldPairs(this, plan.folds().get(i), folded, own), slots.get(i));
+            merge(
+                new FoldPairs(this, plan.folds().get(i), folded, own).sharing(searches),
+                slots.get(i));
           }
         }
-        stopSharing();
         slots.forEach(Slots::ownText);
       }
     }
@@ -119,24 +119,11 @@ final class KeptPiece {
     return Partials.of(rows.rows(), slots);
   }
 
-  /**
-   * Lets the matches with a relation share their work, if there are several, until told to stop.
-   */
-  @Nullable SharedSearches share(Relation folded, Reservation target) {
-    shared =
-        FoldStrategy.sharesSearches(plan, query.costs())
-            ? new SharedSearches(query, Sides.of(plan.kept(), rows, folded), target)
-            : null;
-    return shared;
-  }
-
-  /** Whether a layer has no array of its own, and so outlasts its match. */
-  boolean shares(Layer layer) {
-    return shared != null && shared.holds(layer);
-  }
-
-  void stopSharing() {
-    shared = null;
+  /** The work that the matches with one relation can share, or null unless there are several. */
+  @Nullable SharedSearches newSearches(Reservation target) {
+    return FoldStrategy.sharesSearches(plan, query.costs())
+        ? new SharedSearches(query, target)
+        : null;
   }
 
   Slots newSlots(Fold fold, Reservation target) {
@@ -184,7 +171,7 @@ final class KeptPiece {
   @Nullable Layer onlyForwardLayer(Relation folded, Reservation target) {
     boolean single =
         plan.matches().size() == 1 && inputs.match().isOneLayerOrderedOn(plan.folded());
-    return single ? matcher(inputs.match(), folded, target).onlyLayer(plan.folded()) : null;
+    return single ? matcher(inputs.match(), folded, null, target).onlyLayer(plan.folded()) : null;
   }
 
   /** Flags the folded rows that are in a pair of a fold, here or in another slice of the group. */
@@ -242,25 +229,36 @@ final class KeptPiece {
   }
 
   void forEachLayer(Fold fold, Relation folded, Consumer<Layer> action) {
+    forEachLayer(fold, folded, null, action);
+  }
+
+  void forEachLayer(
+      Fold fold, Relation folded, @Nullable SharedSearches searches, Consumer<Layer> action) {
     for (Match branch : fold.branches()) {
       try (Reservation scratch = memory.child()) {
-        layers(fold, branch, folded, scratch).forEach(action);
+        layers(fold, branch, folded, searches, scratch).forEach(action);
       }
     }
   }
 
-  Cover layers(Fold fold, Match branch, Relation folded, Reservation target) {
+  Cover layers(
+      Fold fold,
+      Match branch,
+      Relation folded,
+      @Nullable SharedSearches searches,
+      Reservation target) {
     if (!branch.mayHavePairs(Sides.of(plan.kept(), rows, folded))) {
       return new Cover();
     }
-    Matcher matcher = matcher(branch, folded, target);
+    Matcher matcher = matcher(branch, folded, searches, target);
     return matcher.exactCover(
         plan.folded(), fold.isHolistic() ? plan.folded() : matcher.smaller(plan.folded()));
   }
 
-  Matcher matcher(Match branch, Relation folded, Reservation target) {
+  Matcher matcher(
+      Match branch, Relation folded, @Nullable SharedSearches searches, Reservation target) {
     Sides<Relation> both = Sides.of(plan.kept(), rows, folded);
-    SharedSearches searches = shared != null && shared.areOf(both) ? shared : null;
+
     return new Matcher(query, branch, both, inputs.join.clustersOf(branch), searches, target);
   }
 }

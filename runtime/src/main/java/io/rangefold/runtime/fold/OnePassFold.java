@@ -51,7 +51,7 @@ final class OnePassFold {
     loaded = result.child();
     folded = part.load(loaded);
     held = loaded.child();
-    searches = kept.share(folded, held);
+    searches = kept.newSearches(held);
     structures =
         searches == null ? null : new SharedStructures(kept.query, searches, folded.rows(), held);
   }
@@ -61,25 +61,29 @@ final class OnePassFold {
     ValueLabels labels = new ValueLabels(kept.query, held);
     for (Fold fold : kept.plan.folds()) {
       boolean mayHold = kept.plan.folds().size() == 1 || hasRoom(fold);
-      FoldPairs pairs = new FoldPairs(kept, fold, folded, held.child()).sharing(labels);
+      FoldPairs pairs =
+          new FoldPairs(kept, fold, folded, held.child()).sharing(labels).sharing(searches);
       Layer only = mayHold ? pairs.onlyLayer() : null;
       if (only != null && kept.plan.folds().size() == 1 && !fold.isHolistic()) {
         return kept.fold(fold, only, pairs.arguments(), null);
       } else if (only != null && readsByPosition(fold)) {
         return byPosition(pairs, only);
       }
-      boolean aligned =
-          only != null
-              && only.ordered() == kept.plan.folded()
-              && only.probes().equals(Arrangement.NONE)
-              && only.ranges().count() == kept.rows.rows();
-      readers.add(only != null && aligned ? readLater(pairs, only) : merge(pairs));
+
+      readers.add(only != null && isAligned(only) ? readLater(pairs, only) : merge(pairs));
     }
-    kept.stopSharing();
+
     if (!readsLater) {
       loaded.close();
     }
     return new Partials(0, kept.rows.rows(), Arrangement.NONE, readers);
+  }
+
+  /** Whether a layer has a range for each kept row, in the order of those rows. */
+  private boolean isAligned(Layer layer) {
+    return layer.ordered() == kept.plan.folded()
+        && layer.probes().equals(Arrangement.NONE)
+        && layer.ranges().count() == kept.rows.rows();
   }
 
   private boolean hasRoom(Fold fold) {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.memory.Share;
-import io.rangefold.runtime.relation.Relation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -28,7 +27,7 @@ public final class SharedSearches {
   private static final int BYTES_PER_ROW = 40;
 
   private final Query query;
-  private final Sides<Relation> inputs;
+
   private final Reservation memory;
   private final Map<List<?>, Members> members = new HashMap<>();
   private final Map<Sort, SearchedKeys> sorts = new HashMap<>();
@@ -44,8 +43,7 @@ public final class SharedSearches {
       SearchedKeys keys, int @Nullable [] clusters, long @Nullable [] limits, boolean upper) {}
 
   /** Holds all that it is given until the memory is closed. */
-  public SharedSearches(Query query, Sides<Relation> inputs, Reservation memory) {
-    this.inputs = inputs;
+  public SharedSearches(Query query, Reservation memory) {
     this.query = query;
     this.memory = memory;
   }
@@ -75,11 +73,6 @@ public final class SharedSearches {
   /** Whether so much more may be held in the same memory, just to save time. */
   public boolean hasRoom(long bytes) {
     return memory.bytes() + bytes <= query.grant().offer(Share.OPTIONAL);
-  }
-
-  /** Whether these are the searches of the very relations given. */
-  public boolean areOf(Sides<Relation> relations) {
-    return inputs.equals(relations);
   }
 
   /** The rows that the equalities and guards of a match leave. */
