@@ -42,6 +42,11 @@ import org.jspecify.annotations.Nullable;
  * side, or if an aggregate's states do not merge.
  */
 final class FoldPlanner {
+  private static final String MANY_GROUPS = "GROUP BY keys that have many values on both sides";
+
+  /** With fewer rows on the folded side, the pairs are no great multiple of the kept rows. */
+  private static final double MANY_ROWS = 100;
+
   private final AggregateOverJoin query;
   private final Aggregate aggregate;
   private final Join join;
@@ -76,13 +81,13 @@ final class FoldPlanner {
       throw reasons.get(0);
     }
     Folding best = Collections.min(candidates, Comparator.comparingDouble(this::cost));
-    PairJoin pairs = query.planner().plan(join, null);
+    PairJoin pairs = query.planner().plan(join, whyAsCostlyAsPairs(best, reasons));
     if (byEstimates
         && pairs.method().branches().stream()
             .allMatch(branch -> branch.dimensions().isEmpty() && branch.residual().isEmpty())
         && !best.foldedKeys().isEmpty()
         && cost(best) > query.sides().pairs()) {
-      throw new NotFoldable("GROUP BY keys that have many values on both sides");
+      throw new NotFoldable(MANY_GROUPS);
     }
     candidates.remove(best);
     RangeAggregateJoin swapped =
@@ -114,6 +119,21 @@ final class FoldPlanner {
 
   private static boolean isHolistic(AggregateCall call) {
     return QUANTILE.holdsFor(call) || CallDecomposer.countsDistinct(call);
+  }
+
+  /**
+   * Why a fold is expected to cost as much as the pairs, which it does if the folded side has about
+   * as many groups as rows. It remains the plan, since the groups may be far fewer than estimated.
+   *
+   * @param refusals why the other side cannot be kept, if it cannot
+   */
+  private @Nullable String whyAsCostlyAsPairs(Folding folding, List<NotFoldable> refusals) {
+    JoinSide folded = folding.kept().other();
+    double rows = query.sides().rows(folded);
+    if (rows < MANY_ROWS || query.sides().groups(folded, folding.foldedKeys()) < rows / 2) {
+      return null;
+    }
+    return refusals.isEmpty() ? MANY_GROUPS : refusals.get(0).getMessage();
   }
 
   /** The folded plan that keeps a side, or null if the other side could not stream past it. */

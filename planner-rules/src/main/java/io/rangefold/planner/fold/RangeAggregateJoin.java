@@ -134,10 +134,12 @@ public final class RangeAggregateJoin extends BiRel implements RangefoldRel {
       branch.explain(writer.item("method", describe(branch, folding.kept())));
     }
     List<RexNode> distinct = calls(true);
+    String whyPairs = join().method().whyPairs();
     return writer
         .item("by", folding.keys())
         .item("calls", calls(false))
-        .itemIf("distinct_calls", distinct, !distinct.isEmpty());
+        .itemIf("distinct_calls", distinct, !distinct.isEmpty())
+        .itemIf("visits_pairs_for", "(" + whyPairs + ")", whyPairs != null);
   }
 
   private List<RexNode> calls(boolean distinct) {
