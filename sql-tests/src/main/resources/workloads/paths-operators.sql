@@ -54,6 +54,10 @@ CREATE OR REPLACE TABLE t AS SELECT run * 1000 AS id, v FROM facts;
 SELECT MAX(s) FROM (SELECT SUM(v) AS s FROM facts GROUP BY medium);
 -- without debug.costs=dense_group_bytes=0
 
+-- case group_sorted_rows
+SELECT MAX(f + l) FROM (SELECT FIRST(x ORDER BY d) AS f, LAST(x ORDER BY d) AS l FROM facts GROUP BY a % (${n} / 3));
+-- without debug.costs=rows_per_sorted_group=1
+
 -- case group_partitions
 SELECT MAX(s) FROM (SELECT SUM(v) AS s FROM facts GROUP BY a);
 -- without debug.costs=cached_groups=1000000000

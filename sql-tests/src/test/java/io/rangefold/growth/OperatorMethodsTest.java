@@ -43,6 +43,9 @@ class OperatorMethodsTest {
           unique key; SELECT SUM(k) FROM t GROUP BY id
           streamed groups; SELECT SUM(k) FROM t GROUP BY run
           array of groups; SELECT SUM(id) FROM t GROUP BY k
+          array of groups; SELECT FIRST(id ORDER BY sparse) FROM t GROUP BY k
+          hash table; SELECT FIRST(id ORDER BY sparse) FROM t GROUP BY k * 1000000007
+          sorted groups; SELECT FIRST(id ORDER BY k) FROM t GROUP BY sparse
           dictionary codes; SELECT SUM(id) FROM t GROUP BY s
           hash table; SELECT SUM(id) FROM t GROUP BY k * 1000000007
           radix partitions; SELECT SUM(id) FROM t GROUP BY sparse

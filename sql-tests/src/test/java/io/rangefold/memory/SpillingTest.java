@@ -89,6 +89,18 @@ class SpillingTest {
   }
 
   @Test
+  void aGroupThatIsLargerThanMemoryAfterManySmallOnes() throws SQLException {
+    assertSameUnder(
+        """
+        SELECT COUNT(*), SUM(g * LENGTH(s)), MAX(s) FILTER (WHERE g = 50000) FROM (
+          SELECT LEAST(i, 50000) * 1000003 / 1000003 AS g, LAST(s ORDER BY i % 1000) AS s
+          FROM (SELECT i, repeat(md5(CAST(i AS VARCHAR)), CASE WHEN i < 50000 THEN 1 ELSE 20 END) AS s FROM range(150000) t(i))
+          GROUP BY g)
+        """,
+        32);
+  }
+
+  @Test
   void theFirstRowOfAGroupThatIsLargerThanMemory() throws SQLException {
     assertSameUnder(
         """

@@ -6,7 +6,9 @@ import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.sort.SortKey;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * One argument of the row that comes first or last in an order: ARG_MIN, ARG_MAX, ANY_VALUE, and
@@ -65,6 +67,19 @@ public record Choice(
       order.replaceAll(SortKey::reversed);
     }
     return new Choice(types, required, result, order, Pick.ANY_FIRST);
+  }
+
+  /** The order in which the chosen row is the least. */
+  public List<SortKey> preference() {
+    return pick == Pick.LAST ? keys.stream().map(SortKey::reversed).toList() : keys;
+  }
+
+  /** The NULL flags of those required arguments that have any. */
+  public boolean[][] requiredNulls(Column[] arguments) {
+    return Arrays.stream(arguments, 0, required)
+        .map(Column::nulls)
+        .filter(Objects::nonNull)
+        .toArray(boolean[][]::new);
   }
 
   @Override

@@ -18,7 +18,6 @@ final class ChoiceSlots implements Accumulator {
   private final int required;
   private final Pick pick;
 
-  /** The order in which the preferred row is the least. */
   private final SortKey[] keys;
 
   private final Reservation memory;
@@ -27,10 +26,7 @@ final class ChoiceSlots implements Accumulator {
     this.memory = memory;
     required = choice.required();
     pick = choice.pick();
-    keys =
-        choice.keys().stream()
-            .map(key -> pick == Pick.LAST ? key.reversed() : key)
-            .toArray(SortKey[]::new);
+    keys = choice.preference().toArray(SortKey[]::new);
     columns = ValueSlots.of(choice.stateTypes(), borrows, memory);
   }
 

@@ -15,6 +15,7 @@ import java.util.List;
  *   <caption>The method for aggregates that merge</caption>
  *   <tr><td>A key is unique<td>{@link SingleRowGroups}
  *   <tr><td>The only key is clustered<td>{@link AdjacentGroups}
+ *   <tr><td>Rows are chosen from many small groups<td>{@link SortingGrouper}
  *   <tr><td>No keys, or integers or {@link CodedKeys} of narrow ranges<td>{@link DenseGrouper}
  *   <tr><td>Otherwise<td>{@link HashGrouper}
  * </table>

@@ -1,5 +1,6 @@
 package io.rangefold.runtime.group;
 
+import io.rangefold.runtime.aggregate.Accumulator;
 import io.rangefold.runtime.aggregate.AggregateFunction;
 import io.rangefold.runtime.aggregate.Trait;
 import io.rangefold.runtime.column.Batch;
@@ -38,7 +39,17 @@ final class GroupLayout {
 
   /** An accumulator's function, and where its columns lie in raw and in partial rows. */
   record SharedState(
-      AggregateFunction function, boolean readsStates, List<Integer> raw, List<Integer> partial) {}
+      AggregateFunction function, boolean readsStates, List<Integer> raw, List<Integer> partial) {
+
+    /** Adds this state's columns of some raw rows to their slots. */
+    void add(Accumulator target, int[] slots, Column[] columns, int count) {
+      if (readsStates) {
+        NoInline.run(() -> target.merge(slots, columns, count));
+      } else {
+        NoInline.run(() -> target.add(slots, columns, count));
+      }
+    }
+  }
 
   GroupLayout(GroupInput input, List<Aggregation> aggregations) {
     inputTypes = input.types();
@@ -72,6 +83,16 @@ final class GroupLayout {
 
   List<SharedState> sharedStates() {
     return sharedStates;
+  }
+
+  /** The columns of the input that a state reads. */
+  List<Integer> inputColumns(SharedState shared) {
+    return shared.raw.stream().map(rawColumns::get).toList();
+  }
+
+  /** Whether the output has any state in place of its result. */
+  boolean writesStates() {
+    return aggregations.stream().anyMatch(Aggregation::writesStates);
   }
 
   /** Whether the states hold text, whose size is not known beforehand. */
@@ -144,7 +165,7 @@ final class GroupLayout {
 
   private boolean serves(
       SharedState shared, Aggregation aggregation, IntFunction<ColumnFacts> facts) {
-    List<Integer> read = shared.raw.stream().map(rawColumns::get).toList();
+    List<Integer> read = inputColumns(shared);
     if (shared.readsStates != aggregation.readsStates()) {
       return false;
     }

@@ -48,13 +48,8 @@ final class GroupStates {
 
   void addRaw(int[] slots, Batch raw) {
     for (int i = 0; i < sharedStates.size(); i++) {
-      Accumulator accumulator = accumulators.get(i);
-      Column[] columns = raw.select(sharedStates.get(i).raw()).columns();
-      if (sharedStates.get(i).readsStates()) {
-        NoInline.run(() -> accumulator.merge(slots, columns, raw.rows()));
-      } else {
-        NoInline.run(() -> accumulator.add(slots, columns, raw.rows()));
-      }
+      SharedState shared = sharedStates.get(i);
+      shared.add(accumulators.get(i), slots, raw.select(shared.raw()).columns(), raw.rows());
     }
   }
 

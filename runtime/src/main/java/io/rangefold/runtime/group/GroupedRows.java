@@ -10,6 +10,7 @@ import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.sort.SortKey;
 import io.rangefold.runtime.sort.SortOrder;
+import io.rangefold.runtime.spill.WorkingSet;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,6 +19,12 @@ import java.util.List;
 /** Rows in memory, which a sort brings together by their keys. Groups are numbered in its order. */
 record GroupedRows(
     Query query, Relation relation, List<DataType> types, List<Integer> keys, Reservation memory) {
+
+  /** For the starts of the runs, and the ranks or a copy of one. */
+  private static final int RUN_BYTES_PER_ROW = 24;
+
+  /** What each row takes beside its columns. */
+  static final WorkingSet WORK = WorkingSet.of(SortOrder.WORK_BYTES_PER_ROW + RUN_BYTES_PER_ROW);
 
   /**
    * The rows that a {@link Choice} picks, side by side so that a fold reads them in order.
@@ -49,7 +56,8 @@ record GroupedRows(
     }
   }
 
-  private static int listStarts(byte[] breaks, int[] starts) {
+  /** Writes where each group starts, and returns their number. */
+  static int listStarts(byte[] breaks, int[] starts) {
     int groups = 0;
     for (int i = 0; i < breaks.length; i++) {
       starts[groups] = i;

@@ -6,8 +6,6 @@ import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.sort.RangeSplit;
-import io.rangefold.runtime.sort.SortKey;
-import io.rangefold.runtime.sort.SortOrder;
 import io.rangefold.runtime.spill.BatchStore;
 import io.rangefold.runtime.spill.MeasuredInput;
 import io.rangefold.runtime.spill.Quota;
@@ -24,8 +22,6 @@ import java.util.stream.Stream;
  * If that does not fit in memory it is partitioned by key, so that only a group must fit.
  */
 public final class HolisticGrouping extends Grouping {
-  /** For the starts of the runs, and the ranks or a copy of one. */
-  private static final int RUN_BYTES_PER_ROW = 24;
 
   private final List<HolisticAggregation> aggregations;
 
@@ -53,14 +49,11 @@ public final class HolisticGrouping extends Grouping {
       @Override
       public Source finish() {
         writers.forEach(BatchStore.Writer::finish);
-        List<SortKey> keys =
-            input.keys().stream()
-                .map(key -> SortKey.ascending(key, input.types().get(key)))
-                .toList();
+
         return RangeSplit.open(
             query,
             MeasuredInput.of(store),
-            keys,
+            input.sortKeys(),
             workingSet(input),
             (rows, memory) -> groups(query, input, rows, memory),
             RangeSplit::whole);
@@ -71,7 +64,7 @@ public final class HolisticGrouping extends Grouping {
   /** The rows are sorted for one choice at a time, and the arguments stay for all. */
   private WorkingSet workingSet(GroupInput input) {
     long keyBytes = Quota.rowBytes(input.keys().stream().map(input.types()::get).toList());
-    WorkingSet work = WorkingSet.of(SortOrder.WORK_BYTES_PER_ROW + RUN_BYTES_PER_ROW);
+    WorkingSet work = GroupedRows.WORK;
     for (HolisticAggregation aggregation : aggregations) {
       work =
           work.plus(

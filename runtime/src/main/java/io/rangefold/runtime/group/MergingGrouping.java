@@ -9,6 +9,7 @@ import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.type.DataType;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +44,13 @@ public final class MergingGrouping extends Grouping {
   @Override
   Grouper newGrouper(Query query, GroupInput input) {
     GroupLayout layout = new GroupLayout(input, aggregations);
+    Supplier<Grouper> merging = () -> newMerger(query, layout, input);
+    return SortingGrouper.suits(query, layout, input)
+        ? new SortingGrouper(query, layout, input, merging)
+        : merging.get();
+  }
+
+  private static Grouper newMerger(Query query, GroupLayout layout, GroupInput input) {
     Grouper slots = DenseGrouper.of(query, layout, input);
     if (layout.keyCount() > 0) {
       query.counters().note(slots != null ? "array of groups" : "hash table");
@@ -53,12 +61,14 @@ public final class MergingGrouping extends Grouping {
   /** The groups of a source, if they can be given without a table of them all. */
   @Nullable Source stream(Query query, List<DataType> inputTypes, Source rows) {
     GroupInput input = GroupInput.of(query, inputTypes, keys(), rows);
+    GroupLayout layout = new GroupLayout(input, aggregations);
     if (unique || input.keyFacts().stream().anyMatch(ColumnFacts::unique)) {
       query.counters().note("unique key");
-      return new SingleRowGroups(query, rows, new GroupLayout(input, aggregations));
-    } else if (AdjacentGroups.suits(query, input, rows)) {
+      return new SingleRowGroups(query, rows, layout);
+    } else if (AdjacentGroups.suits(query, input, rows)
+        && !SortingGrouper.suits(query, layout, input)) {
       query.counters().note("streamed groups");
-      return new AdjacentGroups(query, rows, new GroupLayout(input, aggregations));
+      return new AdjacentGroups(query, rows, layout);
     }
     int[] starts = onlyCountsRows() ? rows.morselStarts() : null;
     if (starts == null) {

@@ -41,7 +41,7 @@ final class Contenders {
     query = fold.query();
     memory = fold.memory();
     last = choice.pick() == Choice.Pick.LAST;
-    before = countPresent(Arrays.copyOf(fold.arguments(), choice.required()));
+    before = countPresent(choice.requiredNulls(fold.arguments()));
     int count = before(first + span);
     rows = before == null && first == 0 ? null : list(count);
     Column[] columns = new Column[choice.keys().size()];
@@ -109,12 +109,7 @@ final class Contenders {
     };
   }
 
-  private int @Nullable [] countPresent(Column[] required) {
-    boolean[][] nulls =
-        Arrays.stream(required)
-            .map(Column::nulls)
-            .filter(flags -> flags != null)
-            .toArray(boolean[][]::new);
+  private int @Nullable [] countPresent(boolean[][] nulls) {
     if (nulls.length == 0) {
       return null;
     }

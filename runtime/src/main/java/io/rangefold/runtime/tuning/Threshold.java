@@ -272,6 +272,10 @@ public enum Threshold {
   DENSE_GROUP_BYTES(256 << 20, 0),
   /** Clearing and merging this many slots costs about as much as hashing one row. */
   DENSE_SLOTS_PER_ROW(4, 1),
+  /** The first rows of a grouping, from which the number of its groups is judged. */
+  SAMPLED_GROUP_ROWS(1 << 13, 1),
+  /** Up to this many rows a group, sorting them is faster than keeping each group's chosen rows. */
+  ROWS_PER_SORTED_GROUP(32, 2),
   /** Up to this many groupings of one input always run together. */
   FEW_GROUPINGS(4, 0),
   /** The most groupings that run together. More store their input and take turns. */

@@ -3,6 +3,7 @@ package io.rangefold.engine.physical;
 import io.rangefold.engine.function.DeclaredAggregate;
 import io.rangefold.engine.type.SortKeys;
 import io.rangefold.engine.type.Types;
+import io.rangefold.planner.plan.AggregateTrait;
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Risk;
 import io.rangefold.planner.plan.RowChoice;
@@ -11,6 +12,7 @@ import io.rangefold.runtime.aggregate.AggregateDeclaration.Call;
 import io.rangefold.runtime.aggregate.AggregateDeclaration.Order;
 import io.rangefold.runtime.aggregate.AggregateFunction;
 import io.rangefold.runtime.aggregate.Choice;
+import io.rangefold.runtime.aggregate.ChosenRow;
 import io.rangefold.runtime.aggregate.Filtered;
 import io.rangefold.runtime.aggregate.Quantile;
 import io.rangefold.runtime.aggregate.RunFunction;
@@ -57,6 +59,11 @@ final class AggregateCalls {
     return idle && Risk.of(test) != Risk.VOLATILE ? call.withFilter(-1) : call;
   }
 
+  /** Whether a call has a DISTINCT that can change its result. */
+  static boolean isDistinct(AggregateCall call) {
+    return call.isDistinct() && !AggregateTrait.IDEMPOTENT.holdsFor(call);
+  }
+
   /** Whether a call breaks ties by the order of the input. */
   static boolean needsPositions(AggregateCall call) {
     return call.getAggregation() instanceof RowChoice choice
@@ -92,13 +99,17 @@ final class AggregateCalls {
 
   static HolisticAggregation holistic(AggregateCall call, List<DataType> input) {
     List<SortKey> order = SortKeys.of(call.getCollation(), input);
-    RunFunction function = declarationOf(call.getAggregation()).holistic(typed(call, input));
+    Call typed = typed(call, input);
+    RunFunction function =
+        call.getAggregation() instanceof RowChoice choice
+            ? new ChosenRow(DeclaredAggregate.choice(choice, typed.arguments()))
+            : declarationOf(call.getAggregation()).holistic(typed);
     return new HolisticAggregation(
         function,
         List.copyOf(call.getArgList()),
         new HolisticAggregation.Choice(
             call.filterArg,
-            call.isDistinct() ? List.copyOf(call.getArgList()) : List.of(),
+            isDistinct(call) ? List.copyOf(call.getArgList()) : List.of(),
             function.dependsOnOrder() ? order : List.of()));
   }
 

@@ -82,10 +82,20 @@ final class AggregateTranslator {
 
   static Operator translate(Aggregate aggregate, PlanBuilder plans) {
     Operator input = plans.build(aggregate.getInput());
-    if (aggregate.getAggCallList().stream().anyMatch(AggregateCalls::needsPositions)) {
+    if (!keepsRows(aggregate)
+        && aggregate.getAggCallList().stream().anyMatch(AggregateCalls::needsPositions)) {
       input = new InputPositions(input);
     }
     return new AggregateTranslator(aggregate, input.types()).translate(input, plans);
+  }
+
+  /** Whether a holistic call keeps the rows anyway, in the input's order. */
+  private static boolean keepsRows(Aggregate aggregate) {
+    return aggregate.getAggCallList().stream()
+        .anyMatch(
+            call ->
+                call.getAggregation().getKind() != SqlKind.GROUPING
+                    && !AggregateTrait.MERGES.holdsFor(call));
   }
 
   private void classify(int number, AggregateCall call) {
@@ -94,11 +104,13 @@ final class AggregateTranslator {
       return;
     }
     Aggregation aggregation =
-        AggregateCalls.merging(
-            AggregateCalls.withoutIdleFilter(call, aggregate.getInput()), inputTypes);
+        AggregateCalls.needsPositions(call) && keepsRows(aggregate)
+            ? null
+            : AggregateCalls.merging(
+                AggregateCalls.withoutIdleFilter(call, aggregate.getInput()), inputTypes);
     if (aggregation == null) {
       holistic.put(number, AggregateCalls.holistic(call, inputTypes));
-    } else if (call.isDistinct() && !AggregateTrait.IDEMPOTENT.holdsFor(call)) {
+    } else if (AggregateCalls.isDistinct(call)) {
       distinct
           .computeIfAbsent(aggregation.columns(), columns -> new TreeMap<>())
           .put(number, aggregation.function());
