@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -358,6 +359,19 @@ class TouchedElementsTest {
     String sql =
         "SELECT a.id, t.v FROM a, LATERAL (SELECT b.v FROM b WHERE %s FETCH FIRST 2 ROWS WITH TIES) t";
     assertThat(growth(sql.formatted(rest), true)).isLessThanOrEqualTo(25);
+  }
+
+  @Test
+  void tiesThatLoseAreNotVisitedWhenMemoryIsShort() throws SQLException {
+    int rows = 2000;
+    String sql =
+        "SELECT a.id, b.v FROM a, b"
+            + " QUALIFY RANK() OVER (PARTITION BY a.id ORDER BY ABS(b.until - a.k)) = 1";
+    try (Connection tight = database(rows)) {
+      Answer.of(tight, "SET \"debug.costs\" = 'grant_pages=1'").orThrow();
+      long pairsWithNulls = rows * (rows / 4L);
+      assertThat(touched(tight, sql, true)).isLessThan(pairsWithNulls);
+    }
   }
 
   @ParameterizedTest

@@ -70,8 +70,7 @@ final class Candidates {
     if (!plan.cutoff().withTies()) {
       keys.add(new SortKey(RIGHT_ROW, DataType.BIGINT, true, false));
     }
-    bounds =
-        keys.isEmpty() ? null : CutoffBounds.of(query, leftRows, plan.cutoff().count(), memory);
+    bounds = keys.isEmpty() ? null : CutoffBounds.of(query, plan, leftRows, memory);
   }
 
   List<DataType> types() {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Threads share it, since no two have picks of the same left row at one time.
  */
 final class CutoffBounds {
-  /** A join in pieces leaves room for so many prefixes for each left row. */
+  /** A join that is in pieces or picks ties leaves room for so many prefixes for each left row. */
   private static final int EXPECTED_PREFIXES = 8;
 
   private final LeastPrefixes least;
@@ -35,13 +35,15 @@ final class CutoffBounds {
   }
 
   /** Returns null if the count is too large, or the memory too small. */
-  static @Nullable CutoffBounds of(Query query, int leftRows, int count, Reservation memory) {
+  static @Nullable CutoffBounds of(Query query, TopKPlan plan, int leftRows, Reservation memory) {
+    int count = plan.cutoff().count();
+    boolean claimed = plan.picksTies() && count <= EXPECTED_PREFIXES;
     long prefixes = (long) leftRows * count;
     long bytes = Long.BYTES * prefixes + (long) Integer.BYTES * leftRows;
     boolean fits =
         count <= query.threshold(Threshold.RANK_FILTER_LIMIT)
             && prefixes <= Integer.MAX_VALUE / 2
-            && bytes <= query.grant().offer(Share.OPTIONAL);
+            && (claimed || bytes <= query.grant().offer(Share.OPTIONAL));
     return fits ? new CutoffBounds(leftRows, count, memory) : null;
   }
 

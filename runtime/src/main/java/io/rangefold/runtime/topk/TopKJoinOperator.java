@@ -57,9 +57,13 @@ public record TopKJoinOperator(Sides<Operator> inputs, TopKPlan plan) implements
 
   private JoinDemand demand() {
     JoinDemand layers = JoinDemand.of(plan.join().shape().inputs(), plan.join().matches());
-    return new JoinDemand(
-        Sides.of(side -> layers.work().get(side).plus(work(plan.prefix().terms().get(side)))),
-        new JoinDemand.Gatherer(Side.LEFT, CutoffBounds.expectedBytesPerRow(plan.cutoff()), 0));
+    Sides<WorkingSet> work =
+        Sides.of(side -> layers.work().get(side).plus(work(plan.prefix().terms().get(side))));
+    long bounds = CutoffBounds.expectedBytesPerRow(plan.cutoff());
+    // Without ties the bounds save only a constant factor, and matter only across pieces.
+    return plan.picksTies()
+        ? new JoinDemand(new Sides<>(work.left().plus(bounds), work.right()), null)
+        : new JoinDemand(work, new JoinDemand.Gatherer(Side.LEFT, bounds, 0));
   }
 
   /** The terms are put into each layer's order, and several of them may be sorted. */
