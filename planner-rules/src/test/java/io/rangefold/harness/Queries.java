@@ -1,7 +1,11 @@
 package io.rangefold.harness;
 
+import static java.util.Objects.requireNonNull;
+
 import io.rangefold.planner.logical.ColumnStatistics;
+import io.rangefold.planner.logical.Shared;
 import io.rangefold.planner.logical.TableStatistics;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.DataContext;
 import org.apache.calcite.config.CalciteConnectionConfig;
@@ -24,6 +28,7 @@ import org.apache.calcite.schema.SchemaPlus;
 import org.apache.calcite.schema.impl.AbstractTable;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperatorTable;
+import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.fun.SqlLibrary;
 import org.apache.calcite.sql.fun.SqlLibraryOperatorTableFactory;
 import org.apache.calcite.sql.parser.SqlParseException;
@@ -35,6 +40,7 @@ import org.apache.calcite.sql2rel.SqlToRelConverter;
 import org.apache.calcite.sql2rel.StandardConvertletTable;
 import org.apache.calcite.tools.Frameworks;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Translates SQL with Calcite's own parser, types and operators, and simplifies as little as it
@@ -76,8 +82,7 @@ public final class Queries {
             .addRelBuilderConfigTransform(
                 builder -> builder.withSimplify(false).withAggregateUnique(true));
     RelOptCluster cluster = RelOptCluster.create(planner, new RexBuilder(types));
-    return new SqlToRelConverter(
-            null, validator, catalog, cluster, StandardConvertletTable.INSTANCE, literally)
+    return new Converter(validator, catalog, cluster, literally)
         .convertQuery(parse(sql.startsWith("FROM") ? "SELECT * " + sql : sql), true, true)
         .project();
   }
@@ -87,6 +92,31 @@ public final class Queries {
       return SqlParser.create(sql, SqlParser.config().withLex(Lex.JAVA)).parseQuery();
     } catch (SqlParseException e) {
       throw new IllegalArgumentException(sql, e);
+    }
+  }
+
+  /** Marks the readers of a WITH item, which is MATERIALIZED if that is its name. */
+  private static final class Converter extends SqlToRelConverter {
+    private final List<SqlWithItem> items = new ArrayList<>();
+
+    Converter(
+        SqlValidator validator,
+        CalciteCatalogReader catalog,
+        RelOptCluster cluster,
+        Config config) {
+      super(null, validator, catalog, cluster, StandardConvertletTable.INSTANCE, config);
+    }
+
+    @Override
+    protected void convertFrom(
+        Blackboard scope, @Nullable SqlNode from, @Nullable List<String> names) {
+      super.convertFrom(scope, from, names);
+      if (from instanceof SqlWithItem item && !item.recursive.booleanValue()) {
+        items.add(item);
+        boolean materialized = item.name.getSimple().equals("materialized");
+        scope.setRoot(
+            new Shared(requireNonNull(scope.root), items.indexOf(item), materialized), true);
+      }
     }
   }
 

@@ -27,6 +27,7 @@ import io.rangefold.planner.plan.Table;
 import io.rangefold.planner.plan.Window;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -36,6 +37,7 @@ import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.RepeatUnion;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalJoin;
@@ -63,6 +65,9 @@ public final class Exporter {
   private final RelOptCluster cluster;
   private final Map<Subplan, Exported> subplans = new HashMap<>();
 
+  /** The subplans that the step of a recursion reads, and so reads many times. */
+  private final Set<Subplan> readAtEachStep = new HashSet<>();
+
   private Exporter(Planning planning) {
     this.planning = planning;
     this.cluster = planning.cluster();
@@ -71,8 +76,21 @@ public final class Exporter {
   /** Exports a plan that has been pruned. */
   public static RelNode export(Projected query, Planning planning) {
     Exporter exporter = new Exporter(planning);
-    Plans.readers(query.plan()).forEach(exporter::exportSubplan);
+    Map<Subplan, List<Reuse>> readers = Plans.readers(query.plan());
+    exporter.noteRecursions(query.plan());
+    readers.keySet().forEach(subplan -> exporter.noteRecursions(subplan.plan()));
+    readers.forEach(exporter::exportSubplan);
     return exporter.project(query.plan(), query.columns()).node();
+  }
+
+  private void noteRecursions(Plan plan) {
+    Plans.forEach(
+        plan,
+        operator -> {
+          if (operator instanceof Positional union && union.operator() instanceof RepeatUnion) {
+            readAtEachStep.addAll(Plans.readers(union.inputs().get(1)).keySet());
+          }
+        });
   }
 
   private void exportSubplan(Subplan subplan, List<Reuse> readers) {
@@ -80,7 +98,7 @@ public final class Exporter {
     readers.forEach(reader -> read.addAll(reader.sources().values()));
     Exported rows = trimmed(subplan.plan(), read.build());
     boolean repeated =
-        readers.size() == 1
+        (readers.size() == 1 && !readAtEachStep.contains(subplan))
             || Table.isRepeatable(subplan.plan())
             || WorkTables.areRead(rows.node());
     RelNode node = repeated ? rows.node() : new Shared(rows.node(), subplans.size());

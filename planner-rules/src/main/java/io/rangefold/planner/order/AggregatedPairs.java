@@ -76,7 +76,7 @@ record AggregatedPairs(Aggregate aggregate, List<Map<Integer, RexNode>> projecti
   private static boolean canPass(Compute compute, Plan above) {
     for (RexNode test : above.expressions()) {
       RexNode inlined = Expressions.inline(test, compute.definitions());
-      if (inlined == null || !(inlined.equals(test) || Risk.of(inlined).atMost(Risk.OVERFLOW))) {
+      if (inlined == null || !(inlined.equals(test) || Risk.isSafe(inlined))) {
         return false;
       }
     }

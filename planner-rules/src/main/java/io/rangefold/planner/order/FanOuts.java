@@ -53,7 +53,9 @@ public final class FanOuts {
     Plan rewritten = plan;
     if (plan instanceof Aggregate aggregate && aggregate.sets().size() == 1) {
       rewritten = rewrite(aggregate);
-    } else if (plan instanceof Join join && !join.type().projectsRight()) {
+    } else if (plan instanceof Join join
+        && !join.type().projectsRight()
+        && JoinGraph.isPlain(join)) {
       rewritten = join.with(join.left(), asSet(join.right(), join.uses()), join.conditions());
     } else if (plan instanceof Positional operation
         && operation.operator() instanceof SetOp set
@@ -70,9 +72,11 @@ public final class FanOuts {
     }
     JoinGraph graph = new JoinGraph(query.joins());
     TopJoins tops = new TopJoins(query, graph, growth, planning);
-    if (!tops.all().stream().allMatch(this::visitsPairs)) {
+    if (tops.anyMatch(split -> !visitsPairs(split))) {
       return aggregate;
-    } else if (!tops.all().isEmpty()
+    }
+    List<Split> splits = tops.all();
+    if (!splits.isEmpty()
         && aggregate.calls().values().stream().allMatch(TwoStages::ignoresRepeats)) {
       List<Map<Integer, AggregateCall>> parts = independentCalls(query, graph);
       if (parts.size() > 1) {
@@ -83,7 +87,7 @@ public final class FanOuts {
         return rewrite((Aggregate) query.over(thinned.get()));
       }
     }
-    return (tops.all().isEmpty() ? Stream.of(query.joins()) : tops.all().stream().map(tops::plan))
+    return (splits.isEmpty() ? Stream.of(query.joins()) : splits.stream().map(tops::plan))
         .flatMap(top -> EarlyGrouping.of(query, top, growth, planning))
         .min(Comparator.comparingDouble(Grouped::groups))
         .map(Grouped::plan)

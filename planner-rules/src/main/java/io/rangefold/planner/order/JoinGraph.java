@@ -59,7 +59,7 @@ final class JoinGraph {
     } else if (plan instanceof Filter filter) {
       return isJoinTree(filter.input());
     }
-    return plan instanceof Join join && isPlain(join) && join.type() != JoinRelType.FULL;
+    return plan instanceof Join join && join.type() != JoinRelType.FULL;
   }
 
   /** Whether each pair alone decides, in the same way every time, if it is a match. */

@@ -5,18 +5,20 @@ import io.rangefold.planner.order.JoinTrees.Tree;
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Plan;
 import io.rangefold.planner.plan.Planning;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The ways to divide a graph's relations between the two inputs of its top join, which alone can be
@@ -42,35 +44,62 @@ final class TopJoins {
   private final JoinGraph graph;
   private final JoinTrees trees;
   private final double manyRows;
-  private final List<Split> splits = new ArrayList<>();
+  private final Growth growth;
+
+  /** By the bits of their relations, and empty for a set that cannot be joined. */
+  private final Map<Integer, Optional<Tree>> known = new HashMap<>();
+
+  /** The bits of all the relations, or 0 if there are too many. */
+  private final int everything;
+
+  private final Planning planning;
 
   TopJoins(AggregatedPairs query, JoinGraph graph, Growth growth, Planning planning) {
     this.query = query;
     this.graph = graph;
+    this.growth = growth;
+    this.planning = planning;
     trees = new JoinTrees(graph, planning);
     manyRows = Growth.MANY * growth.largestInput(query.joins());
     int count = graph.relations().size();
-    @Nullable Tree[] sets = new Tree[count <= MAX_RELATIONS ? 1 << count : 0];
-    for (int set = 1; set < sets.length; set++) {
-      planning.checkCancelled();
-      int last = Integer.highestOneBit(set);
-      sets[set] =
-          set == last
-              ? leaf(Integer.numberOfTrailingZeros(set), growth)
-              : joined(sets[set ^ last], sets[last]);
-    }
-    for (int set = 1; set < sets.length; set += 2) {
-      Tree left = sets[set];
-      Tree right = sets[sets.length - 1 - set];
-      if (left != null && right != null && trees.canJoin(left, right)) {
-        splits.add(new Split(left, right));
-      }
-    }
+    everything = count <= MAX_RELATIONS ? (1 << count) - 1 : 0;
   }
 
   /** Empty if there are too many relations. */
   List<Split> all() {
-    return splits;
+    return IntStream.range(0, everything).mapToObj(this::split).flatMap(Optional::stream).toList();
+  }
+
+  /** Tries small right inputs first, since a lookup table there usually settles it. */
+  boolean anyMatch(Predicate<Split> test) {
+    return IntStream.range(0, everything)
+        .anyMatch(right -> split(everything ^ right).filter(test).isPresent());
+  }
+
+  private Optional<Split> split(int left) {
+    return left % 2 == 0 || left >= everything ? Optional.empty() : inputs(left, everything ^ left);
+  }
+
+  private Optional<Split> inputs(int left, int right) {
+    return tree(left)
+        .flatMap(first -> tree(right).map(second -> new Split(first, second)))
+        .filter(split -> trees.canJoin(split.left, split.right));
+  }
+
+  /** The relations of a set, joined in their written order. */
+  private Optional<Tree> tree(int set) {
+    Optional<Tree> tree = known.get(set);
+    if (tree == null) {
+      planning.checkCancelled();
+      int last = Integer.highestOneBit(set);
+      tree =
+          set == last
+              ? Optional.of(leaf(Integer.numberOfTrailingZeros(set)))
+              : inputs(set ^ last, last)
+                  .map(both -> trees.joinPessimistically(both.left, both.right));
+      known.put(set, tree);
+    }
+    return tree;
   }
 
   /** The whole tree, with each input's relations in their written order. */
@@ -82,15 +111,13 @@ final class TopJoins {
    * A split that folds at much less cost than the one with the given left input, if there is one.
    */
   Optional<Split> betterThan(ImmutableBitSet left) {
-    double given =
-        splits.stream()
-            .filter(split -> split.left.relations().equals(left) && hasManyPairs(split))
-            .mapToDouble(this::cost)
-            .findAny()
-            .orElse(0);
-    return splits.stream()
-        .min(Comparator.comparingDouble(this::cost))
-        .filter(best -> 2 * cost(best) < given);
+    return split(left.asList().stream().mapToInt(relation -> 1 << relation).sum() & everything)
+        .filter(this::hasManyPairs)
+        .flatMap(
+            given ->
+                all().stream()
+                    .min(Comparator.comparingDouble(this::cost))
+                    .filter(best -> 2 * cost(best) < cost(given)));
   }
 
   private boolean hasManyPairs(Split split) {
@@ -131,7 +158,7 @@ final class TopJoins {
         call.getOperands().stream().flatMap(operand -> mixedCalls(operand, left)));
   }
 
-  private Tree leaf(int index, Growth growth) {
+  private Tree leaf(int index) {
     Relation relation = graph.relations().get(index);
     return new Tree(
         ImmutableBitSet.of(index),
@@ -140,11 +167,5 @@ final class TopJoins {
         growth.of(relation.plan()),
         0,
         ImmutableBitSet.of());
-  }
-
-  private @Nullable Tree joined(@Nullable Tree left, @Nullable Tree right) {
-    return left != null && right != null && trees.canJoin(left, right)
-        ? trees.joinPessimistically(left, right)
-        : null;
   }
 }

@@ -41,6 +41,8 @@ import org.jspecify.annotations.Nullable;
  * groups together. A partial sum must not overflow where the whole would not.
  */
 final class TwoStages {
+  private static final int MAX_DIGITS = 38;
+
   /** No join has enough pairs for a sum of such decimals to exceed 38 digits. */
   private static final int MAX_SUMMED_DIGITS = 24;
 
@@ -94,7 +96,9 @@ final class TwoStages {
           ofDoubles(
               call, weighed(call, asDouble(value), weight), weighed(call, scaled, weight), count));
     }
-    return add(column, finish(call, weighed(call, asDecimal(value), asDecimal(weight())), count));
+    return add(
+        column,
+        ofExact(call, weighed(call, asDecimal(summand(call, value)), asDecimal(weight())), count));
   }
 
   static boolean ignoresRepeats(AggregateCall call) {
@@ -136,9 +140,9 @@ final class TwoStages {
     // A sum of BIGINT has 38 digits, and one of narrower integers only 19.
     RexNode wide =
         SqlTypeUtil.isDecimal(value.getType())
-            ? value
+            ? summand(call, value)
             : cast(value, planning.type(SqlTypeName.BIGINT));
-    return finish(call, total(SUM, partial(SUM, call, wide)), count);
+    return ofExact(call, total(SUM, partial(SUM, call, wide)), count);
   }
 
   private boolean isSum(AggregateCall call, int maxDigits) {
@@ -148,7 +152,36 @@ final class TwoStages {
     }
     RelDataType type = planning.ref(call.getArgList().get(0)).getType();
     return SqlTypeUtil.isApproximateNumeric(type)
-        || (SqlTypeUtil.isExactNumeric(type) && type.getPrecision() <= maxDigits);
+        || (SqlTypeUtil.isExactNumeric(type)
+            && type.getPrecision() <= maxDigits
+            && type.getPrecision() + droppedScale(call) < MAX_DIGITS);
+  }
+
+  /** AVG sums decimals without their points, and the two stages must round as it does. */
+  private int droppedScale(AggregateCall call) {
+    return call.getAggregation().getKind() == SqlKind.AVG
+        ? planning.ref(call.getArgList().get(0)).getType().getScale()
+        : 0;
+  }
+
+  private RexNode summand(AggregateCall call, RexNode exact) {
+    int scale = droppedScale(call);
+    if (scale == 0) {
+      return exact;
+    }
+    RexNode unit =
+        planning.rex().makeExactLiteral(BigDecimal.TEN.pow(scale), decimal(scale + 1, 0));
+    return cast(planning.call(MULTIPLY, exact, unit), decimal(exact.getType().getPrecision(), 0));
+  }
+
+  private RexNode ofExact(AggregateCall call, RexNode sum, Supplier<RexNode> count) {
+    int scale = droppedScale(call);
+    return finish(
+        call,
+        sum,
+        scale == 0
+            ? count
+            : () -> planning.call(MULTIPLY, asDouble(count.get()), number(Math.pow(10, scale))));
   }
 
   /** Where a part of a sum has overflowed, the result comes from the sum that was scaled down. */
@@ -202,13 +235,11 @@ final class TwoStages {
   }
 
   private RexNode asDecimal(RexNode value) {
-    RelDataType type = value.getType();
-    return cast(
-        value,
-        planning
-            .cluster()
-            .getTypeFactory()
-            .createSqlType(SqlTypeName.DECIMAL, type.getPrecision(), type.getScale()));
+    return cast(value, decimal(value.getType().getPrecision(), value.getType().getScale()));
+  }
+
+  private RelDataType decimal(int precision, int scale) {
+    return planning.cluster().getTypeFactory().createSqlType(SqlTypeName.DECIMAL, precision, scale);
   }
 
   private RexNode partial(SqlAggFunction function, AggregateCall model, RexNode argument) {
