@@ -251,7 +251,7 @@ final class FoldLowering {
     List<DataType> types =
         arguments.stream().map(argument -> host.type(argument.getType())).toList();
     if (operator.equals(PartialFunction.SUM_OF_PRODUCTS)) {
-      return new SumOfProducts(types.get(1));
+      return new SumOfProducts(types.size() > 1 ? types.get(1) : null);
     } else if (operator.equals(PartialFunction.SUM_OF_POWERS)) {
       return new SumOfPowers(types.get(1));
     }

@@ -71,9 +71,21 @@ record Monomial(
     return region.equals(ALL);
   }
 
+  /** Whether another is added by just the pairs that do not add this one, as in the arms of ABS. */
+  boolean isComplementedBy(Monomial other) {
+    Subset excluded = new Subset(true, region.get(0).conditions);
+    return region.size() == 1 && other.region.equals(List.of(ALL.get(0), excluded));
+  }
+
   /** The digits after the point that the sum has and the product lacks. */
   int missingScale() {
     return scale - factors.stream().mapToInt(factor -> Addend.scale(factor.getType())).sum();
+  }
+
+  /** The most digits that the product can have, at the scale of the sum. */
+  int digits() {
+    return missingScale()
+        + factors.stream().mapToInt(factor -> factor.getType().getPrecision()).sum();
   }
 
   /** The product of some factors in a type that holds every result, or null if there is none. */

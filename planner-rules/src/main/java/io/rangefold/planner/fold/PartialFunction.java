@@ -9,7 +9,7 @@ import org.apache.calcite.util.Optionality;
 
 /** An aggregate that SQL has no name for, and that only a fold computes, as a partial. */
 public final class PartialFunction extends SqlAggFunction {
-  /** {@code (weight, value)}: the sum of their products, in three times a double's precision. */
+  /** {@code (weight [, value])}: the sum of their products, in three times a double's precision. */
   public static final PartialFunction SUM_OF_PRODUCTS = new PartialFunction("$SUM_OF_PRODUCTS");
 
   /** {@code (weight, key, rate)}: the sum of {@code weight * 2^(key * rate)}, however large. */

@@ -64,12 +64,31 @@ record Polynomials(CallScope call, Presence presence, @Nullable RexNode weight) 
     if (!inPieces) {
       times.forEach(time -> call.requireFinite(time, keptTests));
     }
+    List<RexNode> partnerTests = inPieces && !times.isEmpty() ? keptTests : List.of();
+    boolean precise = needsTriplePrecision(monomials);
     List<Product> products = new ArrayList<>();
     for (Monomial monomial : monomials) {
-      products.addAll(products(monomial, inPieces && !times.isEmpty() ? keptTests : List.of()));
+      products.addAll(products(monomial, partnerTests, precise));
     }
     Selection all = presence.among(call.select());
     return new Polynomial(all.pairSet(), all.count(), products, outerFactors(all, factor));
+  }
+
+  /**
+   * If each pair adds one folded double, their sum cancels only where they are near the kept one,
+   * and then SUM holds all their digits. Several sums cancel each other, however much their values
+   * vary.
+   */
+  private boolean needsTriplePrecision(List<Monomial> monomials) {
+    List<Monomial> doubles =
+        monomials.stream()
+            .filter(own -> requireNonNull(operands(own)).stream().anyMatch(Factors::isDouble))
+            .toList();
+    boolean magnitude =
+        doubles.size() == 2
+            && folded(doubles.get(0)).equals(folded(doubles.get(1)))
+            && doubles.get(0).isComplementedBy(doubles.get(1));
+    return doubles.size() > 1 && !magnitude;
   }
 
   /** A factor that is NULL for the kept rows that do not belong; none if it would always be 1. */
@@ -78,7 +97,8 @@ record Polynomials(CallScope call, Presence presence, @Nullable RexNode weight) 
     return Factors.isOne(tested) ? List.of() : List.of(all.guarded(tested));
   }
 
-  private List<Product> products(Monomial monomial, List<RexNode> partnerTests) throws NotFoldable {
+  private List<Product> products(Monomial monomial, List<RexNode> partnerTests, boolean precise)
+      throws NotFoldable {
     List<Selection> selections = new ArrayList<>();
     for (Subset subset : monomial.region()) {
       boolean plain =
@@ -90,7 +110,7 @@ record Polynomials(CallScope call, Presence presence, @Nullable RexNode weight) 
     List<RexNode> factors = new ArrayList<>();
     for (RexNode factor : monomial.factors()) {
       if (!call.readsFolded(factor)) {
-        factors.add(guarded(factor, monomial.region(), selections));
+        factors.add(guarded(factor, monomial, selections));
       }
     }
     List<Product> products = new ArrayList<>();
@@ -99,19 +119,20 @@ record Polynomials(CallScope call, Presence presence, @Nullable RexNode weight) 
       products.add(
           new Product(
               selections.get(i).pairSet(),
-              partial(selections.get(i), requireNonNull(operands(monomial))),
+              partial(selections.get(i), requireNonNull(operands(monomial)), precise),
               Expressions.concat(factors, constants(monomial, negated))));
     }
     return products;
   }
 
-  private int partial(Selection selection, List<RexNode> values) {
+  private int partial(Selection selection, List<RexNode> values, boolean precise) {
     if (values.isEmpty()) {
       return selection.count();
     }
     RexNode first = values.get(0);
+    boolean triple = values.size() > 1 || (precise && Factors.isDouble(first));
     return selection.add(
-        values.size() == 1 ? SqlStdOperatorTable.SUM : PartialFunction.SUM_OF_PRODUCTS,
+        triple ? PartialFunction.SUM_OF_PRODUCTS : SqlStdOperatorTable.SUM,
         values,
         scope()
             .nullable(
@@ -136,11 +157,13 @@ record Polynomials(CallScope call, Presence presence, @Nullable RexNode weight) 
   }
 
   /**
-   * A kept factor is left out where no pair uses it, if it could fail, or is a double that might
-   * dwarf what remains of the sum.
+   * A kept factor is left out where no pair uses it, if it could fail, if it is a double that might
+   * dwarf what remains of the sum, or if its product might overflow before it cancels.
    */
-  private RexNode guarded(RexNode factor, List<Subset> region, List<Selection> selections) {
-    if (Risk.isSafe(factor) && (region.size() == 1 || !Factors.isDouble(factor))) {
+  private RexNode guarded(RexNode factor, Monomial monomial, List<Selection> selections) {
+    List<Subset> region = monomial.region();
+    boolean large = Factors.isDouble(factor) || monomial.digits() > scope().maxDigits();
+    if (Risk.isSafe(factor) && (region.size() == 1 || !large)) {
       return factor;
     }
     RexNode tested = scope().onlyIf(presence.keptTests(), factor);

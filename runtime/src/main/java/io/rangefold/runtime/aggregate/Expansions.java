@@ -96,6 +96,17 @@ final class Expansions {
     }
   }
 
+  /** Multiplies some magnitudes by those of these numbers, roughly. */
+  void scale(double[] magnitudes, int count) {
+    for (int i = 0; i < count; i++) {
+      double number = 0;
+      for (int component = 0; component < size; component++) {
+        number += arrays.get(component)[i];
+      }
+      magnitudes[i] *= Math.abs(number);
+    }
+  }
+
   private double[] next() {
     if (size == arrays.size()) {
       arrays.add(new double[Batch.MAX_ROWS]);

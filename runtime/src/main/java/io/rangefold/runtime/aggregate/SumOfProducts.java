@@ -9,14 +9,19 @@ import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.type.DataType;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The sum of {@code weight * value}, of a moderate DOUBLE and any number, for a {@link
  * LinearCombination} in which most of it cancels. No product is rounded, and a decimal counts
- * without its point. The state is {@code [BIGINT count]} and the three doubles of {@link Triples}.
+ * without its point. The state is {@code [BIGINT count]}, the three doubles of {@link Triples}, and
+ * the sum of the products' magnitudes.
+ *
+ * @param valueType null if the weight is the only argument
  */
-public record SumOfProducts(DataType valueType) implements AggregateFunction {
-  private static final int WIDTH = 4;
+public record SumOfProducts(@Nullable DataType valueType) implements AggregateFunction {
+  static final int MAGNITUDE = 4;
+  private static final int WIDTH = 5;
   private static final int HIGH = 1;
   private static final int MIDDLE = 2;
   private static final int LOW = 3;
@@ -28,7 +33,8 @@ public record SumOfProducts(DataType valueType) implements AggregateFunction {
 
   @Override
   public List<DataType> stateTypes() {
-    return List.of(DataType.BIGINT, DataType.DOUBLE, DataType.DOUBLE, DataType.DOUBLE);
+    DataType real = DataType.DOUBLE;
+    return List.of(DataType.BIGINT, real, real, real, real);
   }
 
   @Override
@@ -37,15 +43,17 @@ public record SumOfProducts(DataType valueType) implements AggregateFunction {
       @Override
       void lift(Column[] arguments, int count, long[] slots) {
         long[] weights = arguments[0].words();
-        for (double[] values : new Expansions().add(valueType, arguments[1], count).components()) {
-          for (int i = 0; i < count; i++) {
-            double weight = longBitsToDouble(weights[i]);
-            double product = weight * values[i];
-            addTo(slots, i * WIDTH, product, Math.fma(weight, values[i], -product), 0);
+        if (valueType != null) {
+          for (double[] values :
+              new Expansions().add(valueType, arguments[1], count).components()) {
+            addProducts(weights, values, count, slots);
           }
         }
         for (int i = 0; i < count; i++) {
-          slots[i * WIDTH] = 1;
+          int at = i * WIDTH;
+          slots[at] = 1;
+          slots[at + HIGH] = valueType == null ? weights[i] : slots[at + HIGH];
+          slots[at + MAGNITUDE] = slots[at + HIGH] & Long.MAX_VALUE;
         }
       }
 
@@ -54,16 +62,29 @@ public record SumOfProducts(DataType valueType) implements AggregateFunction {
         long[] words = words();
         for (int i = 0; i < count; i++) {
           int from = sourceSlots[i] * WIDTH;
-          words[slots[i] * WIDTH] += source[from];
+          int at = slots[i] * WIDTH;
+          words[at] += source[from];
+          words[at + MAGNITUDE] =
+              doubleToRawLongBits(
+                  longBitsToDouble(words[at + MAGNITUDE])
+                      + longBitsToDouble(source[from + MAGNITUDE]));
           addTo(
               words,
-              slots[i] * WIDTH,
+              at,
               longBitsToDouble(source[from + HIGH]),
               longBitsToDouble(source[from + MIDDLE]),
               longBitsToDouble(source[from + LOW]));
         }
       }
     };
+  }
+
+  private static void addProducts(long[] weights, double[] values, int count, long[] slots) {
+    for (int i = 0; i < count; i++) {
+      double weight = longBitsToDouble(weights[i]);
+      double product = weight * values[i];
+      addTo(slots, i * WIDTH, product, Math.fma(weight, values[i], -product), 0);
+    }
   }
 
   /** The errors are passed up again at each step, or else a long sum's would grow. */

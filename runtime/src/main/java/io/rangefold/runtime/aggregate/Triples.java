@@ -48,8 +48,12 @@ final class Triples {
     }
   }
 
-  /** The sums as states of {@link DoubleSum}, with the given counts. */
-  Column[] states(Column counts, int count, BatchBuffer buffer) {
+  /**
+   * The sums as states of {@link DoubleSum}, with the given counts.
+   *
+   * @param noise for each sum, the magnitude up to which it counts as zero
+   */
+  Column[] states(Column counts, double[] noise, int count, BatchBuffer buffer) {
     long[] inputs = counts.words();
     long[] sums = buffer.column(DoubleSlots.SUM).words();
     long[] errors = buffer.column(DoubleSlots.ERROR).words();
@@ -58,10 +62,10 @@ final class Triples {
       double upper = high[i] + middle[i];
       double lower = roundingError(high[i], middle[i], upper) + low[i];
       double sum = upper + lower;
-      boolean ordinary = inputs[i] != 0 && !Double.isNaN(sum);
+      boolean ordinary = inputs[i] != 0 && Math.abs(sum) > noise[i];
       sums[i] = ordinary ? doubleToRawLongBits(sum) : 0;
       errors[i] = ordinary ? doubleToRawLongBits(roundingError(upper, lower, sum)) : 0;
-      excesses[i] = ordinary || inputs[i] == 0 ? 0 : doubleToRawLongBits(Double.NaN);
+      excesses[i] = inputs[i] != 0 && Double.isNaN(sum) ? doubleToRawLongBits(Double.NaN) : 0;
     }
     return DoubleSum.states(counts, buffer);
   }
