@@ -93,7 +93,8 @@ final class BranchLowering {
    * @param withFilters false if the branch's filters are tested with the residual
    */
   Match match(Branch branch, boolean withFilters) {
-    boolean screened = withFilters && !branch.filters().isEmpty() && !branch.dimensions().isEmpty();
+    boolean searches = !branch.dimensions().isEmpty() || !branch.exclusions().isEmpty();
+    boolean screened = withFilters && !branch.filters().isEmpty() && searches;
     return match(
         branch, withFilters ? test -> test : null, screened ? branch : branch.precondition(scope));
   }

@@ -3,6 +3,7 @@ package io.rangefold.planner.condition;
 import static io.rangefold.planner.condition.JoinScope.operand;
 
 import io.rangefold.planner.plan.Expressions;
+import io.rangefold.planner.plan.UnlessFails;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,18 +25,23 @@ import org.jspecify.annotations.Nullable;
 public record BoundExtractor(JoinScope scope) {
   private static final int MAX_WORD_DIGITS = 18;
 
-  /** Dimensions of one bound each, the simplest first. */
-  List<Dimension> of(RexNode inequality) {
+  /** Dimensions of one bound each, the simplest first; none unless this is an inequality. */
+  List<Dimension> of(RexNode condition) {
+    RexNode inequality = UnlessFails.unwrap(condition);
+    // The sums in a wrapped inequality may overflow where those of the query do not.
+    boolean computesSums = inequality.equals(condition);
     List<Dimension> candidates = new ArrayList<>();
     for (JoinSide side : JoinSide.values()) {
-      for (int first = 0; first < 2; first++) {
+      for (int first = 0; first < 2 && JoinScope.isInequality(inequality); first++) {
         RexNode own = operand(inequality, first);
         RexNode other = operand(inequality, 1 - first);
         SqlKind kind = first == 0 ? inequality.getKind() : inequality.getKind().reverse();
         add(candidates, dated(side, own, kind, other));
         add(candidates, exact(side, own, kind, other, node -> false));
-        add(candidates, exact(side, own, kind, other, node -> scope.isOf(node, side)));
-        add(candidates, plain(side, own, kind, other));
+        if (computesSums) {
+          add(candidates, exact(side, own, kind, other, node -> scope.isOf(node, side)));
+          add(candidates, plain(side, own, kind, other));
+        }
         add(candidates, rounded(side, own, kind, other));
       }
     }
@@ -49,7 +55,7 @@ public record BoundExtractor(JoinScope scope) {
     }
   }
 
-  @Nullable Dimension plain(JoinSide side, RexNode own, SqlKind kind, RexNode other) {
+  private @Nullable Dimension plain(JoinSide side, RexNode own, SqlKind kind, RexNode other) {
     return scope.isOf(own, side) && scope.isWithin(other, side.other())
         ? new Dimension(side, own, List.of(new KeyBound.Plain(kind, other)))
         : null;

@@ -4,7 +4,6 @@ import static io.rangefold.planner.condition.JoinScope.operand;
 
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Risk;
-import io.rangefold.planner.plan.UnlessFails;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -74,10 +73,7 @@ public record Branch(
     for (RexNode conjunct : conjuncts) {
       Risk risk = Risk.of(conjunct);
       Equality equality = equality(scope, conjunct);
-      List<Dimension> ways =
-          keySide != null && JoinScope.isInequality(UnlessFails.unwrap(conjunct))
-              ? new BoundExtractor(scope).of(UnlessFails.unwrap(conjunct))
-              : List.of();
+      List<Dimension> ways = keySide == null ? List.of() : new BoundExtractor(scope).of(conjunct);
       if (risk == Risk.VOLATILE || scope.needsPair(conjunct)) {
         branch.residual.add(conjunct);
       } else if (!scope.isMixed(conjunct)) {
@@ -166,12 +162,15 @@ public record Branch(
   }
 
   /**
-   * The branch without its residual, and without its inequalities from the last on that ordinary
-   * values can make fail. Null if that leaves no bound to guard it.
+   * The branch without its residual, and without its inequalities from the last on that can fail.
+   * Null if no key or bound can, or if that leaves nothing to guard it.
    */
   public @Nullable Branch precondition(JoinScope scope) {
+    if (dimensions.stream().noneMatch(Dimension::canFail)) {
+      return null;
+    }
     for (int last = inequalities.size() - 1; last >= (exclusions.isEmpty() ? 1 : 0); last--) {
-      if (Risk.of(inequalities.get(last)) == Risk.ERROR) {
+      if (!Risk.isSafe(inequalities.get(last))) {
         List<RexNode> earlier = new ArrayList<>(conjuncts);
         earlier.removeAll(residual);
         earlier.removeAll(inequalities.subList(last, inequalities.size()));
@@ -213,7 +212,7 @@ public record Branch(
     return Collections.max(byKey.values(), worth);
   }
 
-  private static @Nullable Equality equality(JoinScope scope, RexNode condition) {
+  static @Nullable Equality equality(JoinScope scope, RexNode condition) {
     return condition.isA(List.of(SqlKind.EQUALS, SqlKind.IS_NOT_DISTINCT_FROM))
         ? acrossSides(scope, condition)
         : null;

@@ -12,6 +12,7 @@ import static org.apache.calcite.sql.fun.SqlStdOperatorTable.NOT_EQUALS;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.UNARY_MINUS;
 
 import io.rangefold.planner.plan.Expressions;
+import io.rangefold.planner.plan.Risk;
 import io.rangefold.planner.plan.ScalarTrait;
 import java.util.List;
 import java.util.stream.Stream;
@@ -52,7 +53,7 @@ record ConditionRewriter(JoinScope scope) {
         && operand(condition, 0).isA(SqlKind.BINARY_COMPARISON)) {
       return List.of(scope.call(IS_NOT_TRUE, scope.complement(operand(condition, 0))));
     }
-    return condition.isA(SqlKind.EQUALS) ? bothBounds(pair(condition)) : null;
+    return condition.isA(SqlKind.EQUALS) ? bothBounds(condition) : null;
   }
 
   /**
@@ -91,20 +92,33 @@ record ConditionRewriter(JoinScope scope) {
         : null;
   }
 
-  private static @Nullable List<List<RexNode>> ofArms(List<CaseArm> arms) {
+  private @Nullable List<List<RexNode>> ofArms(List<CaseArm> arms) {
     return arms.isEmpty()
         ? null
-        : arms.stream()
-            .map(arm -> Expressions.concat(arm.conditions(), List.of(arm.value())))
-            .toList();
+        : arms.stream().map(arm -> Expressions.concat(arm.conditions(), guarded(arm))).toList();
+  }
+
+  /** A key is computed for every row, but a bound fails only on rows that reach its arm. */
+  private List<RexNode> guarded(CaseArm arm) {
+    RexNode test = arm.value();
+    return test.isA(SqlKind.EQUALS) && !Risk.isSafe(test) && Branch.equality(scope, test) != null
+        ? asRange(test)
+        : List.of(test);
+  }
+
+  /** An equality as a range of one value. */
+  List<RexNode> asRange(RexNode equality) {
+    return List.of(
+        scope.call(GREATER_THAN_OR_EQUAL, pair(equality)),
+        scope.call(LESS_THAN_OR_EQUAL, pair(equality)));
   }
 
   /** An equality that is no hash key may yet be a range of one value. */
-  private @Nullable List<RexNode> bothBounds(RexNode[] pair) {
-    RexNode lower = scope.call(GREATER_THAN_OR_EQUAL, pair);
-    return Stream.of(pair).anyMatch(scope::isMixed)
-            && !new BoundExtractor(scope).of(lower).isEmpty()
-        ? List.of(lower, scope.call(LESS_THAN_OR_EQUAL, pair))
+  private @Nullable List<RexNode> bothBounds(RexNode equality) {
+    List<RexNode> range = asRange(equality);
+    return Stream.of(pair(equality)).anyMatch(scope::isMixed)
+            && !new BoundExtractor(scope).of(range.get(0)).isEmpty()
+        ? range
         : null;
   }
 

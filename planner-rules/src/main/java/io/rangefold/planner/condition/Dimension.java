@@ -1,5 +1,6 @@
 package io.rangefold.planner.condition;
 
+import io.rangefold.planner.plan.Risk;
 import java.util.List;
 import org.apache.calcite.rex.RexNode;
 
@@ -10,6 +11,12 @@ public record Dimension(JoinSide side, RexNode key, List<KeyBound> bounds) {
     return isRounded()
         || bounds.stream().map(bound -> JoinScope.isLess(bound.comparison())).distinct().count()
             > 1;
+  }
+
+  /** Whether computing the key or a term of a bound can raise an error. */
+  boolean canFail() {
+    return !Risk.isSafe(key)
+        || bounds.stream().anyMatch(bound -> Risk.of(bound.terms()) != Risk.NONE);
   }
 
   public boolean isRounded() {

@@ -160,6 +160,9 @@ record ExtremeSums(JoinScope scope) {
   /** Whether an inequality is a bound or reads one side, and needs no other to guard it. */
   private boolean isPlain(RexNode inequality) {
     return Risk.of(inequality).atMost(Risk.OVERFLOW)
-        && !(scope.isMixed(inequality) && new BoundExtractor(scope).of(inequality).isEmpty());
+        && !(scope.isMixed(inequality)
+            && new BoundExtractor(scope)
+                .of(UnlessFails.ofBound(scope.rex(), inequality))
+                .isEmpty());
   }
 }

@@ -9,11 +9,24 @@ public sealed interface KeyBound {
   /** One of {@code < <= > >=}. */
   SqlKind comparison();
 
+  /** The expressions that are evaluated for each row of the other side. */
+  List<RexNode> terms();
+
   /** {@code key comparison value}, both of one type. */
-  record Plain(SqlKind comparison, RexNode value) implements KeyBound {}
+  record Plain(SqlKind comparison, RexNode value) implements KeyBound {
+    @Override
+    public List<RexNode> terms() {
+      return List.of(value);
+    }
+  }
 
   /** {@code key comparison sum}, where the sum is to be taken exactly, with no overflow. */
-  record Exact(SqlKind comparison, List<Addend> sum) implements KeyBound {}
+  record Exact(SqlKind comparison, List<Addend> sum) implements KeyBound {
+    @Override
+    public List<RexNode> terms() {
+      return sum.stream().map(Addend::value).toList();
+    }
+  }
 
   /**
    * {@code (key or -key) + offset comparison limit} in floating point, which cannot be rearranged.
@@ -22,5 +35,10 @@ public sealed interface KeyBound {
    */
   record Rounded(
       boolean negatedKey, Addend offset, SqlKind comparison, RexNode limit, boolean single)
-      implements KeyBound {}
+      implements KeyBound {
+    @Override
+    public List<RexNode> terms() {
+      return List.of(offset.value(), limit);
+    }
+  }
 }

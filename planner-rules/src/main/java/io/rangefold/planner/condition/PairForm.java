@@ -1,13 +1,10 @@
 package io.rangefold.planner.condition;
 
-import static org.apache.calcite.sql.fun.SqlStdOperatorTable.GREATER_THAN_OR_EQUAL;
-import static org.apache.calcite.sql.fun.SqlStdOperatorTable.LESS_THAN_OR_EQUAL;
 
 import io.rangefold.planner.plan.Risk;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 
 /**
@@ -119,10 +116,9 @@ public record PairForm(JoinScope scope, List<RexNode> conjuncts, JoinSide build)
           if (key.isNullSafe()) {
             return List.of();
           }
-          RexNode[] pair = ((RexCall) key.condition()).getOperands().toArray(RexNode[]::new);
           int place = parts.indexOf(key.condition());
-          parts.set(place, scope.call(GREATER_THAN_OR_EQUAL, pair));
-          parts.add(place, scope.call(LESS_THAN_OR_EQUAL, pair));
+          parts.remove(place);
+          parts.addAll(place, new ConditionRewriter(scope).asRange(key.condition()));
         }
       }
       safe.add(parts.equals(branch.conjuncts()) ? branch : maker.apply(parts));

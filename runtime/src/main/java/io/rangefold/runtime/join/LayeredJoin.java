@@ -8,10 +8,12 @@ import io.rangefold.runtime.match.Match;
 import io.rangefold.runtime.match.Matcher;
 import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Sides;
+import io.rangefold.runtime.match.Terms;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * The general strategy. Both inputs are held, in pieces if they must be, and the pairs come from
@@ -57,12 +59,28 @@ record LayeredJoin() implements JoinStrategy {
       List<Branch> searched = branch.cases().isEmpty() ? List.of(branch) : branch.cases();
       if (plan.shape().kind().emitsPairs()
           || searched.stream().anyMatch(each -> each.residual() != null)) {
-        phases.addEach(searched, each -> pairs(rows, each, memory.child()));
+        boolean safe = branch.cases().stream().allMatch(each -> computesTerms(each.match(), rows));
+        phases.addEach(
+            safe ? searched : List.of(branch), each -> pairs(rows, each, memory.child()));
       } else if (RangefoldException.unlessDataError(() -> flagMatches(rows, searched)) == null) {
         // Only the pairs can tell whether the row at fault is one that the query would reach.
         phases.add(() -> pairs(rows, branch, memory.child()));
       }
       return phases.open(0, memory::close);
+    }
+
+    /**
+     * Whether no key or bound of a case fails. The residual that would guard it is tested too late,
+     * and pairs that have been emitted cannot be taken back.
+     */
+    private boolean computesTerms(Match match, Sides<Relation> rows) {
+      try (Reservation scratch = inputs.memory().child()) {
+        return Stream.of(Side.values())
+            .allMatch(
+                side ->
+                    Terms.attempt(inputs.query(), match.terms().get(side), rows.get(side), scratch)
+                        != null);
+      }
     }
 
     /** Flags the left rows that have a match in some branches without residuals. */

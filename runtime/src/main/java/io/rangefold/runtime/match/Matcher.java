@@ -63,10 +63,7 @@ public final class Matcher {
             return Members.of(query, clusters, inputs, target);
           }
         };
-    Members members =
-        shared == null
-            ? finder.apply(memory)
-            : shared.members(match, finder).sharing(shared, memory);
+    Members members = shared == null ? finder.apply(memory) : shared.members(match, finder, memory);
     Match before = match.precondition();
     Sides<Relation> terms =
         Sides.of(

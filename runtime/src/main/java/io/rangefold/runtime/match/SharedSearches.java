@@ -75,10 +75,14 @@ public final class SharedSearches {
     return memory.bytes() + bytes <= query.grant().offer(Share.OPTIONAL);
   }
 
-  /** The rows that the equalities and guards of a match leave. */
-  Members members(Match match, Function<Reservation, Members> finder) {
-    return members.computeIfAbsent(
-        List.of(match.equalities(), match.guards()), key -> finder.apply(memory));
+  /** The rows that the equalities and guards of a match leave, which are kept while room is left. */
+  Members members(Match match, Function<Reservation, Members> finder, Reservation own) {
+    List<?> key = List.of(match.equalities(), match.guards());
+    Members found =
+        members.containsKey(key) || hasRoom(0)
+            ? members.computeIfAbsent(key, absent -> finder.apply(memory))
+            : finder.apply(own);
+    return found.sharing(this, own);
   }
 
   SearchedKeys sort(Members members, Axis axis) {
