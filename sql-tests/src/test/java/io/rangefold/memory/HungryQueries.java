@@ -78,6 +78,8 @@ final class HungryQueries {
             "b.g = a.g AND b.k <= a.k",
             "a.k <= b.hi AND b.k <= a.hi",
             "b.k NOT BETWEEN a.k AND a.hi",
+            "b.k BETWEEN a.k AND a.hi AND a.v <> b.v",
+            "a.k <= b.hi AND b.k <= a.hi AND b.v > a.v AND a.id <> b.id",
             "b.g = a.g");
     boolean filters = condition.equals("b.k < a.k");
     Supplier<Value> measure =

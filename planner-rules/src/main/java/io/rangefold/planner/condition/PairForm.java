@@ -1,6 +1,5 @@
 package io.rangefold.planner.condition;
 
-
 import io.rangefold.planner.plan.Risk;
 import java.util.ArrayList;
 import java.util.List;

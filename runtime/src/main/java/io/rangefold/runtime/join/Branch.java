@@ -24,6 +24,11 @@ public record Branch(
     return !match.dimensions().isEmpty() || !cases.isEmpty();
   }
 
+  /** Its cases or, if it has none, itself. */
+  List<Branch> searched() {
+    return cases.isEmpty() ? List.of(this) : cases;
+  }
+
   /** Its own match, and those of its cases. */
   Stream<Match> matches() {
     return Stream.concat(Stream.of(match), cases.stream().map(Branch::match));

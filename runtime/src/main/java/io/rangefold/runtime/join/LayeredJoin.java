@@ -56,15 +56,18 @@ record LayeredJoin() implements JoinStrategy {
 
     private Source join(Sides<Relation> rows, Branch branch, Reservation memory) {
       Phases phases = new Phases(inputs.query());
-      List<Branch> searched = branch.cases().isEmpty() ? List.of(branch) : branch.cases();
+      List<Branch> searched = branch.searched();
       if (plan.shape().kind().emitsPairs()
           || searched.stream().anyMatch(each -> each.residual() != null)) {
         boolean safe = branch.cases().stream().allMatch(each -> computesTerms(each.match(), rows));
         phases.addEach(
             safe ? searched : List.of(branch), each -> pairs(rows, each, memory.child()));
-      } else if (RangefoldException.unlessDataError(() -> flagMatches(rows, searched)) == null) {
-        // Only the pairs can tell whether the row at fault is one that the query would reach.
-        phases.add(() -> pairs(rows, branch, memory.child()));
+      } else if (testsFirst(branch)) {
+        Layer all = inputs.matcher(branch.match(), rows, memory).onlyLayer(Side.RIGHT);
+        FirstPairs rounds = new FirstPairs(inputs.query(), all, pieces.left().matched());
+        phases.add(() -> test(rows, branch, rounds, memory));
+      } else {
+        phases.add(() -> search(rows, branch, memory));
       }
       return phases.open(0, memory::close);
     }
@@ -81,6 +84,32 @@ record LayeredJoin() implements JoinStrategy {
                     Terms.attempt(inputs.query(), match.terms().get(side), rows.get(side), scratch)
                         != null);
       }
+    }
+
+    /** Whether the cases need a sort, which the branch itself does not. */
+    private static boolean testsFirst(Branch branch) {
+      return branch.match().dimensions().isEmpty()
+          && branch.cases().stream().anyMatch(each -> each.match().sortsToMark());
+    }
+
+    private Source test(
+        Sides<Relation> rows, Branch branch, FirstPairs rounds, Reservation memory) {
+      Phases phases = new Phases(inputs.query());
+      Layer round = rounds.next();
+      if (round != null) {
+        phases.add(() -> pairs(round, new PairTest(rows, branch.residual())));
+        phases.add(() -> test(rows, branch, rounds, memory));
+      } else if (!rounds.isDone()) {
+        phases.add(() -> search(rows, branch, memory));
+      }
+      return phases.open(0, () -> {});
+    }
+
+    private Source search(Sides<Relation> rows, Branch branch, Reservation memory) {
+      // Only the pairs can tell whether a row at fault is one that the query would reach.
+      return RangefoldException.unlessDataError(() -> flagMatches(rows, branch.searched())) == null
+          ? pairs(rows, branch, memory.child())
+          : new Phases(inputs.query()).open(0, () -> {});
     }
 
     /** Flags the left rows that have a match in some branches without residuals. */

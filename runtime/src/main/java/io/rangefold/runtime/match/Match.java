@@ -47,6 +47,10 @@ public record Match(
    */
   public record Dimension(Side keySide, int key, List<Bound> bounds, Sides<Integer> sortedBy)
       implements Serializable {
+    boolean isBand() {
+      return bounds.stream().map(Bound::isLower).distinct().count() > 1;
+    }
+
     boolean isRounded() {
       return bounds.stream().anyMatch(Bound.Rounded.class::isInstance);
     }
@@ -59,6 +63,18 @@ public record Match(
     return dimensions.size() <= 1
         && exclusions.isEmpty()
         && dimensions.stream().allMatch(each -> each.keySide == side && !each.isRounded());
+  }
+
+  /** Whether {@link Matcher#markMatched} needs more than the loosest limit in each cluster. */
+  public boolean sortsToMark() {
+    return dimensions.size() > 1
+        || !exclusions.isEmpty()
+        || dimensions.stream()
+            .anyMatch(
+                each ->
+                    each.isRounded()
+                        || each.isBand()
+                        || !terms.get(each.keySide).types().get(each.key).isOneWord());
   }
 
   /** Whether the dimensions are all that there is to the match. */

@@ -75,7 +75,9 @@ public final class SharedSearches {
     return memory.bytes() + bytes <= query.grant().offer(Share.OPTIONAL);
   }
 
-  /** The rows that the equalities and guards of a match leave, which are kept while room is left. */
+  /**
+   * The rows that the equalities and guards of a match leave, which are kept while room is left.
+   */
   Members members(Match match, Function<Reservation, Members> finder, Reservation own) {
     List<?> key = List.of(match.equalities(), match.guards());
     Members found =
