@@ -4,6 +4,8 @@ import io.rangefold.planner.fold.RangeAggregateJoin;
 import io.rangefold.planner.join.PairJoin;
 import io.rangefold.planner.join.TopKMethod;
 import io.rangefold.runtime.description.JoinDescription;
+import io.rangefold.runtime.description.OptionalTopKDescription;
+import io.rangefold.runtime.description.TopKDescription;
 import java.util.List;
 import org.apache.calcite.util.ImmutableBitSet;
 
@@ -27,7 +29,13 @@ public record JoinLowering(ExpressionHost host) {
   public JoinDescription lower(PairJoin join, List<Integer> fields) {
     PairLowering pairs = new PairLowering(join, host);
     TopKMethod first = join.method().first();
-    return first == null ? pairs.lower(fields) : pairs.lower(fields, first);
+    if (first == null) {
+      return pairs.lower(fields);
+    }
+    TopKDescription top = pairs.lower(fields, first);
+    return first.top().optional()
+        ? new OptionalTopKDescription(new PairLowering(join, host).lower(fields), top)
+        : top;
   }
 
   public JoinDescription lower(RangeAggregateJoin join) {

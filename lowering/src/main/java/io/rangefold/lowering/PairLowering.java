@@ -14,6 +14,7 @@ import io.rangefold.runtime.join.JoinShape;
 import io.rangefold.runtime.join.Residual;
 import io.rangefold.runtime.match.Sides;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
@@ -45,16 +46,18 @@ final class PairLowering {
   /** Describes a top-k join. */
   TopKDescription lower(List<Integer> fields, TopKMethod first) {
     TopKLowering order = new TopKLowering(first, branches, host);
-    return order.lower(lower(fields), join.method().branches());
+    return order.lower(describe(fields, this::walked), join.method().branches());
   }
 
   /** Describes all the pairs that match. */
   PairDescription lower(List<Integer> fields) {
+    return describe(fields, this::branch);
+  }
+
+  private PairDescription describe(
+      List<Integer> fields, Function<io.rangefold.planner.condition.Branch, Branch> lowering) {
     JoinKind kind = kind(join.getJoinType());
-    List<Branch> described =
-        join.method().branches().stream()
-            .map(join.method().first() == null ? this::branch : this::walked)
-            .toList();
+    List<Branch> described = join.method().branches().stream().map(lowering).toList();
     List<InputColumn> outputs =
         fields.stream()
             .map(

@@ -65,6 +65,7 @@ final class PlanText {
       return "First"
           + first.top().count()
           + (first.top().withTies() ? "Tied" : "")
+          + (first.top().optional() ? "Optional" : "")
           + "_"
           + first.pairs().type();
     } else if (plan instanceof Positional operation) {

@@ -154,7 +154,12 @@ final class FirstMatchQueries {
             "b.id",
             "a.s, a.y");
     List<String> order = order();
-    String rows = " FROM " + pairs(on("b")) + " WHERE " + filter();
+    String on =
+        dice.oneIn(4)
+            ? dice.pick(
+                "b.k = a.k", "b.k = a.id", "b.id = a.y AND a.flag", "b.big = a.big AND b.v > 10")
+            : on("b");
+    String rows = " FROM " + pairs(on) + " WHERE " + filter();
     String shown = partition + ", " + order.get(0);
     if (dice.oneIn(5)) {
       return "SELECT DISTINCT ON (%s) %s%s ORDER BY %1$s, %s"

@@ -126,6 +126,15 @@ class StrategyTest {
   }
 
   @Test
+  void aRankOverFewPairsTurnsToATopKJoinIfAKeyHasManyRows() throws SQLException {
+    assertRuns(
+        "SELECT a.id FROM small a JOIN large b ON a.id / 50 = b.id / 50"
+            + " QUALIFY ROW_NUMBER() OVER (PARTITION BY a.id ORDER BY b.k) = 1",
+        "debug.costs=",
+        "first matches after all, because one key has 50 rows");
+  }
+
+  @Test
   void theWorkOfVisitingThePairsIsReportedOnTheFold() throws SQLException {
     String sql = SUMS + "small a JOIN large b ON b.k < a.k GROUP BY a.id, b.k";
     long pairs =

@@ -74,7 +74,7 @@ public final class Estimator {
     } else if (plan instanceof FirstMatches first) {
       Join pairs = first.pairs();
       return JoinSize.ofFirst(
-          first.top().count(), pairs.type(), of(pairs), input, of(pairs.right()));
+          first.top().maxMatches(), pairs.type(), of(pairs), input, of(pairs.right()));
     } else if (plan instanceof Filter filter) {
       return pessimistic ? input : filtered(input, filter.conditions());
     } else if (plan instanceof Compute compute) {

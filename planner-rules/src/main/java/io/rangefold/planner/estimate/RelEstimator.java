@@ -72,7 +72,7 @@ record RelEstimator(RelMetadataQuery metadata) {
       return Estimator.ofTable(node);
     } else if (node instanceof TopKJoin join) {
       return JoinSize.ofFirst(
-          join.top().count(),
+          join.top().maxMatches(),
           join.getJoinType(),
           ofJoin(join),
           of(join.getLeft()),

@@ -154,7 +154,8 @@ public sealed class PairJoin extends Join implements RangefoldRel {
           .item(
               top.withTies() ? "first_with_ties" : "first",
               top.limit() == null ? top.count() : top.limit())
-          .itemIf("by", top.order(), !top.order().isEmpty());
+          .itemIf("by", top.order(), !top.order().isEmpty())
+          .itemIf("only_if", "(a key has many rows)", top.optional());
       whyPairs = method.first.whyPairs();
     }
     return writer.itemIf("visits_pairs_for", "(" + whyPairs + ")", whyPairs != null);

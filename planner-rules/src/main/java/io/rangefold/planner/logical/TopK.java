@@ -16,10 +16,13 @@ import org.jspecify.annotations.Nullable;
  * @param withTies whether the matches that tie with the last of those are kept as well
  * @param limit an integer that reads no column, such as a parameter. Each execution lowers the
  *     count to its value, but not below one.
+ * @param optional whether the join may keep all the matches instead, as it does unless it finds a
+ *     key that has many rows
  */
-public record TopK(List<Key> order, long count, boolean withTies, @Nullable RexNode limit) {
+public record TopK(
+    List<Key> order, long count, boolean withTies, @Nullable RexNode limit, boolean optional) {
   public TopK(List<Key> order, long count, boolean withTies) {
-    this(order, count, withTies, null);
+    this(order, count, withTies, null, false);
   }
 
   public TopK {
@@ -54,17 +57,27 @@ public record TopK(List<Key> order, long count, boolean withTies, @Nullable RexN
   }
 
   public TopK withOrder(List<Key> newOrder) {
-    return new TopK(newOrder, count, withTies, limit);
+    return new TopK(newOrder, count, withTies, limit, optional);
+  }
+
+  public TopK asOptional() {
+    return new TopK(order, count, withTies, limit, true);
+  }
+
+  /** The most matches that a left row keeps, ties aside. */
+  public long maxMatches() {
+    return optional ? Integer.MAX_VALUE : count;
   }
 
   public boolean keepsAtMostOne() {
-    return count == 1 && !withTies;
+    return maxMatches() == 1 && !withTies;
   }
 
   @Override
   public String toString() {
     return Objects.toString(limit, Long.toString(count))
         + (withTies ? " WITH TIES" : "")
+        + (optional ? " OPTIONAL" : "")
         + order.stream().map(Key::toString).collect(Collectors.joining(", ", " BY (", ")"));
   }
 }

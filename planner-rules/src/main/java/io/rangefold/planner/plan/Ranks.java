@@ -101,7 +101,7 @@ public final class Ranks {
           last = rex.makeCall(last.getType(), SqlStdOperatorTable.MINUS, List.of(last, one));
         }
         if (!call.isA(SqlKind.DENSE_RANK)) {
-          return new TopK(orderOf(call), Integer.MAX_VALUE, call.isA(SqlKind.RANK), last);
+          return new TopK(orderOf(call), Integer.MAX_VALUE, call.isA(SqlKind.RANK), last, false);
         }
       }
     }

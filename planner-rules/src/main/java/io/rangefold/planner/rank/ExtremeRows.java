@@ -34,7 +34,7 @@ record ExtremeRows(Plan rows, ImmutableBitSet keys, TopK top) {
   /** Whether the rows are pairs of which a top-k join can leave out most. */
   boolean arePairs(Planning planning) {
     if (!(rows instanceof Reuse reuse)) {
-      return new RankedPairs(planning).reduce(rows, keys, top) != null;
+      return RankedPairs.paysFor(rows, keys, top, planning);
     } else if (reuse.subplan().isMaterialized()) {
       return false;
     }

@@ -51,8 +51,23 @@ public final class RankedPairs {
   private final Planning planning;
   private final Estimator estimator = Estimator.pessimistic();
 
+  /**
+   * Whether a join that should have few pairs becomes an optional top-k join, or stays as it is.
+   */
+  private final boolean standsBy;
+
   public RankedPairs(Planning planning) {
+    this(planning, true);
+  }
+
+  private RankedPairs(Planning planning, boolean standsBy) {
     this.planning = planning;
+    this.standsBy = standsBy;
+  }
+
+  /** Whether a top-k join is expected to leave out many rows of a plan. */
+  static boolean paysFor(Plan plan, ImmutableBitSet group, TopK top, Planning planning) {
+    return new RankedPairs(planning, false).reduce(plan, group, top) != null;
   }
 
   public Plan apply(Plan plan) {
@@ -72,7 +87,7 @@ public final class RankedPairs {
    * A plan without some of the rows that are not among the first of those that agree on some
    * columns. Returns null if no join in it can leave any out.
    */
-  @Nullable Plan reduce(Plan plan, ImmutableBitSet group, TopK top) {
+  private @Nullable Plan reduce(Plan plan, ImmutableBitSet group, TopK top) {
     if (plan instanceof Compute compute) {
       return over(plan, belowCompute(compute, group, top));
     } else if (Risk.of(plan instanceof Window ? List.of() : plan.expressions()) == Risk.VOLATILE) {
@@ -188,7 +203,17 @@ public final class RankedPairs {
   private @Nullable FirstMatches firstMatches(Join join, ImmutableBitSet group, TopK top) {
     ImmutableBitSet varying = varying(join);
     TopK first = byColumns(top, varying);
-    return group.intersects(varying) || !pays(join, first) ? null : new FirstMatches(join, first);
+    if (group.intersects(varying)) {
+      return null;
+    } else if (pays(join, first)) {
+      return new FirstMatches(join, first);
+    }
+    // An estimate cannot see one key that has many rows on both sides.
+    boolean keysMayRepeat =
+        !Uniqueness.matchesAtMostOnce(join) && !Uniqueness.matchesAtMostOnce(join.swapped());
+    return standsBy && keysMayRepeat && !first.order().isEmpty()
+        ? new FirstMatches(join, first.asOptional())
+        : null;
   }
 
   /** The columns in which the matches of one left row may differ. */

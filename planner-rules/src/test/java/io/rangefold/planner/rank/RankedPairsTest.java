@@ -20,6 +20,8 @@ class RankedPairsTest {
           First3Tied_INNER
         on a join of many rows with many | SELECT * FROM (SELECT a.id, ROW_NUMBER() OVER (PARTITION BY a.id ORDER BY b.y) AS n FROM a JOIN b ON b.k = a.k) WHERE n = 1
           First1_INNER
+        if need be, on a join that should have few pairs | SELECT * FROM (SELECT a.id, ROW_NUMBER() OVER (PARTITION BY a.id ORDER BY b.y) AS n FROM a JOIN b ON b.x = a.x) WHERE n = 1
+          First1Optional_INNER
         on the first dense rank | SELECT * FROM (SELECT a.id, DENSE_RANK() OVER (PARTITION BY a.id ORDER BY b.y) AS n FROM a JOIN b ON b.t <= a.t) WHERE n < 2
           First1Tied_INNER
         on partitions of the right side | SELECT * FROM (SELECT a.id, ROW_NUMBER() OVER (PARTITION BY b.k ORDER BY a.y) AS n FROM a JOIN b ON b.t <= a.t) WHERE n = 1

@@ -10,7 +10,7 @@ import java.io.Serializable;
  * can be sent to another JVM if they are serialisable.
  */
 public sealed interface JoinDescription extends Serializable
-    permits PairDescription, TopKDescription, FoldDescription {
+    permits PairDescription, TopKDescription, OptionalTopKDescription, FoldDescription {
   /** The operator that joins these inputs, which have the columns of the planned ones. */
   Operator over(Sides<Operator> inputs);
 }

@@ -22,7 +22,7 @@ public record PairDescription(Sides<Projection> columns, JoinPlan plan) implemen
   }
 
   @Override
-  public Operator over(Sides<Operator> inputs) {
+  public PairJoinOperator over(Sides<Operator> inputs) {
     return new PairJoinOperator(
         Sides.of(side -> Project.of(inputs.get(side), columns.get(side))), plan);
   }

@@ -1,6 +1,6 @@
 /**
  * A whole join or range aggregate as serialisable data, and the operators that it stands for.
- * Depends on {@code join}, {@code fold} and {@code group}.
+ * Depends on {@code join}, {@code topk}, {@code fold} and {@code group}.
  */
 @NullMarked
 package io.rangefold.runtime.description;

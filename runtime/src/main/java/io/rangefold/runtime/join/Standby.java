@@ -13,12 +13,19 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets a join that was planned for few pairs give way to a fold, so that a wrong estimate costs one
- * more pass over the build side and no more. If a key of that side has many rows, the join emits
- * nothing and leaves its inputs here. The aggregate's result is then discarded for the fold's.
+ * Lets a join that was planned for few pairs give way to a fold or a top-k join, so that a wrong
+ * estimate costs one more pass over the build side and no more. If a key of that side has many
+ * rows, the join emits nothing and leaves its inputs here. The result of its reader is then
+ * discarded for the alternative's.
  */
 public final class Standby {
   private final Query.Key<Handover> key = new Query.Key<>();
+  private final String note;
+
+  /** Takes the words by which EXPLAIN ANALYZE names the alternative. */
+  public Standby(String note) {
+    this.note = note;
+  }
 
   /** The state of one execution. */
   private static final class Handover {
@@ -26,34 +33,34 @@ public final class Standby {
     @Nullable JoinInputs inputs;
   }
 
-  /** The join, for the aggregate to read. */
+  /** The join, for the planned operator to read. */
   public Operator watch(PairJoinOperator join) {
     return new Opening(join.types(), query -> join.open(query, inputs -> takesOver(query, inputs)));
   }
 
-  /** An input of the join, for the fold to read. */
+  /** An input of the join, for the alternative to read. */
   public Operator input(Side side, List<DataType> types) {
     return new Opening(types, query -> requireNonNull(query.bound(key).inputs).unread(side));
   }
 
-  /** The result of the aggregate, or else of the fold. */
-  public Operator either(Operator aggregate, Operator fold) {
-    return new Opening(aggregate.types(), query -> open(query, aggregate, fold));
+  /** The result of the operator that reads the join, or else of the alternative. */
+  public Operator either(Operator planned, Operator alternative) {
+    return new Opening(planned.types(), query -> open(query, planned, alternative));
   }
 
-  private Source open(Query query, Operator aggregate, Operator fold) {
+  private Source open(Query query, Operator planned, Operator alternative) {
     Handover handover = query.bound(key, Handover::new);
     handover.inputs = null;
     handover.invited = true;
-    Source groups = aggregate.open(query);
+    Source rows = planned.open(query);
     handover.invited = false;
     JoinInputs inputs = handover.inputs;
     if (inputs == null) {
-      return groups;
+      return rows;
     }
-    groups.close();
+    rows.close();
     Phases phases = new Phases(query);
-    phases.add(() -> fold.open(query));
+    phases.add(() -> alternative.open(query));
     return phases.open(0, inputs.memory()::close);
   }
 
@@ -71,7 +78,8 @@ public final class Standby {
     query
         .counters()
         .note(
-            "folded after all, because "
+            note
+                + " after all, because "
                 + (build.isInMemory()
                     ? "one key has " + longest + " rows"
                     : "the build side does not fit in memory"));

@@ -65,7 +65,7 @@ record RankLimit(RexNode condition, ImmutableBitSet shown) {
       return onesWillDo(node, project.getInput(), below);
     }
     TopKMethod method = rows instanceof PairJoin join ? join.method().first() : null;
-    if (method == null) {
+    if (method == null || method.top().optional()) {
       return false;
     }
     TopK kept = method.top();

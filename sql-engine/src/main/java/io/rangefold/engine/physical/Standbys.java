@@ -31,7 +31,7 @@ final class Standbys {
     if (planned == null) {
       return AggregateTranslator.translate(aggregate, plans);
     }
-    Standby standby = new Standby();
+    Standby standby = new Standby("folded");
     joins.put(planned.join(), new Pending(planned, standby));
     Operator groups = AggregateTranslator.translate(aggregate, plans);
     return standby.either(groups, plans.build(planned.fold()));
