@@ -81,13 +81,17 @@ public record Pieces(
 
   /** Reads the rows of one input again, a piece at a time. */
   public Source scan(Query query, Side side, Reservation parent) {
-    Phases phases = new Phases(query);
-    phases.addEach(
-        all.get(side),
+    Function<Piece, Source> read =
         piece -> {
           Reservation memory = parent.child();
           return piece.load(memory).scan(query, memory::close);
-        });
+        };
+    if (areWhole()) {
+      // Phases would hide the sizes of the morsels, which spare a reader one copy of the rows.
+      return read.apply(all.get(side).get(0));
+    }
+    Phases phases = new Phases(query);
+    phases.addEach(all.get(side), read);
     return phases.open(rows(side), () -> {});
   }
 
