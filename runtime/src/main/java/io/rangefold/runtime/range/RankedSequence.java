@@ -41,38 +41,41 @@ final class RankedSequence {
       Reservation memory) {
     origin = from;
     int size = to - from;
+    // Ranking the rows and not the positions gives a row the same code wherever it occurs, and
+    // saves a gather if nearly all of them do.
+    boolean byRow = shape.subtracts() || size >= keys.rows - keys.rows / 8;
+    int count = byRow ? keys.rows : size;
+    rowOfCode = memory.zeroedInts(count);
     try (Reservation scratch = memory.child()) {
-      // Ranking the rows and not the positions gives a row the same code wherever it occurs.
-      boolean repeats = shape.subtracts() || size > keys.rows;
-      int count = repeats ? keys.rows : size;
-      long[] own = repeats ? keys.of : gather(query, keys.of, sequence, from, size, scratch);
+      long[] own = byRow ? keys.of : gather(query, keys.of, sequence, from, size, scratch);
       int[] ranks = scratch.ints(count);
-      rowOfCode = memory.zeroedInts(count);
       MinMax narrow = keys.identify ? narrowRange(query, own, count) : null;
       int codes =
           narrow != null
-              ? offset(own, repeats ? keys.nulls : null, count, narrow, ranks)
+              ? offset(own, byRow ? keys.nulls : null, count, narrow, ranks)
               : rank(query, own, count, ranks, scratch);
-      int[] coded = repeats ? scratch.ints(size) : ranks;
-      query.parallelRanges(
-          repeats ? size : codes,
-          (start, end) -> {
-            for (int i = start; i < end; i++) {
-              if (repeats) {
-                coded[i] = ranks[sequence[from + i]];
-              } else {
-                rowOfCode[i] = sequence[from + rowOfCode[i]];
-              }
-            }
-          });
-      matrix =
-          new WaveletMatrix(
-              query,
-              coded,
-              size,
-              MinMax.bitsOf(codes - 1),
-              narrow == null && !shape.repeats(),
-              memory);
+      int[] coded = byRow ? scratch.ints(size) : ranks;
+      if (byRow) {
+        query.parallelRanges(size, (start, end) -> code(sequence, ranks, start, end, coded));
+      } else {
+        query.parallelRanges(codes, (start, end) -> replacePositions(sequence, start, end));
+      }
+      boolean distinct = narrow == null && !shape.repeats();
+      matrix = new WaveletMatrix(query, coded, size, MinMax.bitsOf(codes - 1), distinct, memory);
+    }
+  }
+
+  /** Gives some positions the ranks of their rows. */
+  private void code(int[] sequence, int[] ranks, int from, int to, int[] codes) {
+    for (int i = from; i < to; i++) {
+      codes[i] = ranks[sequence[origin + i]];
+    }
+  }
+
+  /** Gives some codes their rows, in place of their positions. */
+  private void replacePositions(int[] sequence, int from, int to) {
+    for (int code = from; code < to; code++) {
+      rowOfCode[code] = sequence[origin + rowOfCode[code]];
     }
   }
 

@@ -6,12 +6,11 @@ import io.rangefold.runtime.column.ColumnBuilder;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.type.DataType;
 import java.util.List;
-import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 
 /**
- * An aggregate that needs all the values of a frame. A median or percentile over wide frames costs
- * O(log n) for each, by {@link FrameQuantiles}. Anything else visits each different frame's rows.
+ * An aggregate that needs all the values of a frame. A median or percentile costs O(log n) for
+ * each, by {@link FrameQuantiles}. Anything else visits each different frame's rows.
  */
 public final class HolisticAggregate extends WholeFrames {
 
@@ -40,24 +39,16 @@ public final class HolisticAggregate extends WholeFrames {
     int[] earlier = distinct ? FrameRows.earlierEquals(work, types) : null;
     Supplier<RunFunction.Evaluator> evaluators =
         function.bind(work.query(), work.arguments(), work.memory());
-    return () -> {
-      RunFunction.Evaluator evaluator = evaluators.get();
-      FrameRows rows = new FrameRows(work, earlier);
-      return reader(
-          work,
-          (results, frame) -> {
-            int count = rows.list(frame);
-            evaluator.evaluate(rows.rows(), 0, count, results);
-          });
-    };
+    return () -> reader(work, evaluators.get(), new FrameRows(work, earlier));
   }
 
-  private Reader reader(Work work, ObjIntConsumer<ColumnBuilder> adder) {
+  private Reader reader(Work work, RunFunction.Evaluator evaluator, FrameRows rows) {
     Reservation text = work.memory().child();
     return (from, count) -> {
       ColumnBuilder results = new ColumnBuilder(type().layout(), count);
       for (int frame = from; frame < from + count; frame++) {
-        adder.accept(results, frame);
+        int size = rows.list(frame);
+        evaluator.evaluate(rows.rows(), 0, size, results);
         if (type().isVariableSize()) {
           text.resize(results.textBytes());
         }
