@@ -56,6 +56,16 @@ class SpillingTest {
         48);
   }
 
+  /** Visiting the pairs would hold those of a group in memory, even where each row has few. */
+  @ParameterizedTest
+  @ValueSource(strings = {"b.k < a.k", "b.k BETWEEN a.k AND a.k + 8 GROUP BY a.id % 2"})
+  void aMedianOfGroupsThatDoNotFit(String join) throws SQLException {
+    assertSameUnder(
+        "SELECT SUM(m) FROM (SELECT MEDIAN(b.x) AS m FROM many a JOIN many b ON %s)"
+            .formatted(join),
+        48);
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {

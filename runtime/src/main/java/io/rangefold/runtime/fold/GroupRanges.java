@@ -89,7 +89,10 @@ record GroupRanges(int[] sequence, int length, RangeSets sets, int[] owners) {
       Reservation memory) {
     int length = Math.toIntExact(layers.stream().mapToLong(layer -> layer.length).sum());
     int[] sequence = memory.ints(length);
-    layers.forEach(layer -> label(layer, groups, owners));
+    for (LayerRanges layer : layers) {
+      kept.query.checkCancelled();
+      label(layer, groups, owners);
+    }
     RangeSets sets = makeRoom(layers, count(kept, groups), groups != null, memory);
     int base = 0;
     for (LayerRanges layer : layers) {

@@ -47,6 +47,7 @@ final class Descent {
   void select(RankedSequence ranked, int[] listed, int from, int to) {
     for (int i = 0; i < wanted.size(); i++) {
       for (int next = from; next < to; ) {
+        query.checkCancelled();
         next = fill(wanted.get(i), ranked.origin, listed, next, to);
         ranked.matrix.descend(query, this);
         answer(ranked, wanted.get(i), i + 1 < wanted.size() ? wanted.get(i + 1) : null);

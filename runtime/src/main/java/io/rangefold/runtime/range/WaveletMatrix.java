@@ -116,8 +116,9 @@ final class WaveletMatrix {
 
   /** A batch of selections takes each level together, so that none waits for another's load. */
   void descend(Query query, Descent batch) {
-    query.checkCancelled();
     for (long[] blocks : levels) {
+      // One group may have millions of ranges.
+      query.checkCancelled();
       if (batch.ranges == batch.count) {
         descend(blocks, batch.starts, batch.ends, batch.indexes, batch.codes, batch.count);
       } else {
