@@ -268,6 +268,11 @@ SELECT COUNT(*), SUM(n) FROM (
 CREATE OR REPLACE TABLE a AS SELECT id, a % ${n} AS lo, a % ${n} + b % 4000 AS hi, d AS v FROM noise WHERE id <= ${n} / 10;
 -- without debug.costs=holes_per_row=0
 
+-- case distinct_narrow_frames
+SELECT COUNT(*), SUM(n) FROM (
+  SELECT COUNT(DISTINCT a % 1009) OVER (ORDER BY id ROWS BETWEEN 3 PRECEDING AND 3 FOLLOWING EXCLUDE CURRENT ROW) AS n FROM noise);
+-- without debug.costs=visited_distinct_rows=0
+
 -- case distinct_bitmaps
 SELECT COUNT(*), SUM(n) FROM (
   SELECT a.g, COUNT(DISTINCT t.v) AS n FROM a JOIN t ON t.k BETWEEN a.lo AND a.hi GROUP BY a.g);

@@ -44,6 +44,7 @@ record DistinctQueries(Dice dice) {
           " AND b.id <> a.id",
           " AND b.id <> a.id",
           " AND b.g IS DISTINCT FROM a.g",
+          " AND b.v <> a.v",
           " AND b.flag",
           " AND a.v > 0");
 

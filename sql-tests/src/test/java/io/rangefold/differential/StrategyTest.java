@@ -95,7 +95,7 @@ class StrategyTest {
           MEDIAN(b.k)         | a.id / 1500 | large a JOIN large b ON b.k BETWEEN a.k AND a.k + 1 | grant_pages=32,pairs_per_regrouped_row=1000 | large groups in slices
           MEDIAN(b.k)         | a.id / 2  | large a JOIN small b ON b.k BETWEEN a.k AND a.k + 0.5 | grant_pages=64,pairs_per_regrouped_row=1000 | pairs cost less than folding
           MEDIAN(b.k) + MEDIAN(a.k) + COUNT(DISTINCT b.k) | a.id / 1500, b.id / 70 | large a JOIN small b ON b.k < a.k AND b.id * 9 < a.id | grant_pages=8,pairs_per_regrouped_row=0 | large groups in slices
-          SUM(DISTINCT b.g)   | a.id / 2  | large a JOIN small b ON b.k BETWEEN a.k AND a.hi + 200 |                  | bitmaps of values
+          SUM(DISTINCT b.g)   | a.id / 2  | large a JOIN small b ON b.k BETWEEN a.k AND a.hi + 200 | pairs_per_bitmap_row=1 | bitmaps of values
           SUM(DISTINCT b.k)   | a.id / 2  | small a JOIN large b ON a.k BETWEEN b.k AND b.hi + 400 |                  | bitmaps of groups
           SUM(DISTINCT b.id)  | a.id / 2  | large a JOIN small b ON b.k < a.hi AND a.k < b.hi  | pairs_per_bitmap_row=0 | bitmaps of
           AVG(DISTINCT b.k)   | a.id / 2  | large a JOIN large b ON b.k BETWEEN a.k AND a.k + 3 |                     | distinct: pairs visited

@@ -59,6 +59,7 @@ class OperatorMethodsTest {
           hashed partition keys; SELECT RANK() OVER (PARTITION BY s || id ORDER BY k) FROM t
           wavelet matrix; SELECT MEDIAN(k) OVER (ORDER BY id ROWS 50 PRECEDING) FROM t
           quickselect in each range; SELECT MEDIAN(k) OVER (ORDER BY id ROWS 2 PRECEDING) FROM t
+          each frame visited; SELECT SUM(DISTINCT k) OVER (ORDER BY id ROWS 2 PRECEDING EXCLUDE CURRENT ROW) FROM t
           each frame visited; SELECT MODE(k) OVER (ORDER BY id ROWS 2 PRECEDING) FROM t
           prefix sums; SELECT SUM(k) OVER (ORDER BY id ROWS 50 PRECEDING) FROM t
           table of extremes; SELECT MAX(k) OVER (ORDER BY id ROWS 50 PRECEDING) FROM t

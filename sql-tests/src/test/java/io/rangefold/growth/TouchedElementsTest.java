@@ -228,6 +228,7 @@ class TouchedElementsTest {
     Stream<String> others =
         """
         SELECT a.id, VAR_POP(DISTINCT b.y), COUNT(DISTINCT b.s) FILTER (WHERE b.k > a.hi - 9000) FROM a LEFT JOIN b ON b.k BETWEEN a.lo AND a.hi GROUP BY a.id
+        SELECT a.id, COUNT(DISTINCT b.id / 40), SUM(DISTINCT b.id / 40) FROM a JOIN b ON a.lo <= b.hi AND b.lo <= a.hi AND a.id / 40 <> b.id / 40 GROUP BY a.id
         SELECT a.d, COUNT(DISTINCT b.s) FROM a JOIN b ON a.k BETWEEN b.lo AND b.hi GROUP BY a.d
         SELECT a.g, SUM(DISTINCT b.y) FROM a JOIN b ON a.lo <= b.hi AND b.lo <= a.hi GROUP BY a.g
         SELECT a.id / 2, COUNT(DISTINCT b.v % 20) FROM a JOIN b ON a.lo <= b.hi AND b.lo <= a.hi GROUP BY a.id / 2

@@ -71,6 +71,9 @@ final class CallDecomposer {
     NotFoldable.ifVolatile(Expressions.concat(filter, arguments), "an argument of " + function);
     if (countsDistinct(call)) {
       DistinctArguments own = DistinctArguments.of(scope, filter, arguments);
+      if (!own.areInterchangeable(call)) {
+        throw new NotFoldable(function + "(DISTINCT) of intervals");
+      }
       add(own.filter(), own.values());
     } else {
       add(filter, quantile == null ? arguments : arguments.subList(0, 1));

@@ -78,6 +78,7 @@ final class DistinctKeys {
     }
     DistinctArguments own = arguments(call);
     return (own.filter().isEmpty() || Risk.of(own.values()) == Risk.NONE)
+        && own.areInterchangeable(call)
         && Stream.of(JoinSide.values()).anyMatch(side -> own.areOf(scope, side) && isKept(side));
   }
 

@@ -52,22 +52,27 @@ final class Deduplication {
       long spare = Math.min(query.grant().offer(Share.OPTIONAL) / Integer.BYTES, MOST_LISTED_PAIRS);
       long room = Math.min(Math.max(spare, all.layerRows), Integer.MAX_VALUE / 2);
       Role role = all.foldFrequent(room);
-      new PairVisitor(query, targets, all::labels, own).list(layers, role, all.pairs(role), room);
+      new PairVisitor(query, targets, slots, own).list(layers, role, all.pairs(role), room);
     }
   }
 
   /** The same for one layer whose ranges are in order of their labels, and need no list. */
   static void foldSorted(
-      Query query, Targets targets, int slots, LabelledLayer.Sequence layer, Reservation memory) {
+      Query query, Targets targets, int slots, LabelledLayer layer, Reservation memory) {
     try (Reservation own = memory.child()) {
-      Deduplication all = new Deduplication(query, targets, slots, layer, own);
-      Role role = all.foldFrequent(Long.MAX_VALUE);
-      int[] rare = own.ints(all.labels(role));
-      for (int label = 0; label < all.labels(role); label++) {
-        rare[label] = all.pairs(role)[label] > 0 ? label : -1;
+      PairVisitor visitor = new PairVisitor(query, targets, slots, own);
+      LabelledLayer.Sequence rest = layer::visit;
+      // Few pairs are visited sooner than they are counted.
+      if (layer.ranges().width() > layer.rows() * query.threshold(Threshold.PAIRS_PER_BITMAP_ROW)) {
+        Deduplication all = new Deduplication(query, targets, slots, rest, own);
+        Role role = all.foldFrequent(Long.MAX_VALUE);
+        int[] rare = own.ints(all.labels(role));
+        for (int label = 0; label < all.labels(role); label++) {
+          rare[label] = all.pairs(role)[label] > 0 ? label : -1;
+        }
+        rest = rest.relabelled(role, rare);
       }
-      PairVisitor visitor = new PairVisitor(query, targets, all::labels, own);
-      layer.relabelled(role, rare).forEach(rest -> visitor.scan(rest.compact(query)));
+      rest.forEach(each -> visitor.scan(each.compact(query)));
     }
   }
 
@@ -99,7 +104,7 @@ final class Deduplication {
   }
 
   private int labels(Role role) {
-    return role == Role.GROUPS ? slots : targets.values().count();
+    return role.labels(slots, targets);
   }
 
   private long cost(Role role, long few) {
@@ -107,9 +112,8 @@ final class Deduplication {
   }
 
   private void countPairs(LabelledLayer whole) {
-    long rows = (long) whole.ranges().count() + whole.ranges().end();
-    passRows += rows;
-    layerRows = Math.max(layerRows, rows);
+    passRows += whole.rows();
+    layerRows = Math.max(layerRows, whole.rows());
     LabelledLayer layer = whole.compact(query);
     Ranges ranges = layer.ranges();
     long[] ofRanges = pairs(layer.probing());

@@ -90,6 +90,19 @@ public final class DistinctAggregation {
         action -> layers.forEach(layer -> layer.visit(action)));
   }
 
+  /**
+   * For each of so many rows, the frames in which it is the first with its value. A reverse fold of
+   * the rows over these gives the aggregate of each frame.
+   *
+   * @param frames whose starts and ends both ascend
+   */
+  public static Ranges framesCounting(
+      Query query, Ranges frames, Labels values, int rows, Reservation memory) {
+    query.counters().note("distinct: disjoint ranges");
+    return FirstOccurrences.columns(
+        query, frames.starts(), frames.ends(), frames.count(), values, rows, memory);
+  }
+
   private void fold(List<Conjunction> condition, Labels groups, LabelledLayer.Sequence layers) {
     UnionFold unions = new UnionFold(query, targets, groups.count(), memory);
     unions.fold(condition, groups.of());
@@ -109,30 +122,49 @@ public final class DistinctAggregation {
     unions.fold(ranges, layer.ordinalLabels());
     if (!unions.servedAll()) {
       LabelledLayer united = layer.with(ranges.union(memory));
-      Deduplication.foldSorted(query, targets, slots, unions.unserved(united::visit), memory);
+      unions
+          .unserved(united::visit)
+          .forEach(rest -> Deduplication.foldSorted(query, targets, slots, rest, rest.memory()));
     }
   }
 
-  /** A group whose ranges join into one is as good as a single row. */
   private void foldForward(LabelledLayer layer, int slots, boolean shared) {
     Boxes ranges = Boxes.of(query, layer.ranges(), layer.rangeLabels(), memory);
     if (!shared) {
       foldEach(ranges, layer);
       return;
     }
-    Boxes united = ranges.union(memory);
-    Boxes alone = new Boxes(query, united.width(), 1, memory);
-    Boxes apart = new Boxes(query, united.width(), 1, memory);
-    int[] labels = united.labels();
-    for (int i = 0, last = united.count() - 1; i <= last; i++) {
-      boolean several =
-          (i > 0 && labels[i - 1] == labels[i]) || (i < last && labels[i + 1] == labels[i]);
-      (several ? apart : alone).add(labels[i], united.start(i), united.end(i));
+    foldUnited(ranges.union(memory), layer, slots);
+  }
+
+  /** A group whose ranges join into one is as good as a single row. */
+  private void foldUnited(Boxes united, LabelledLayer layer, int slots) {
+    int single = 0;
+    for (int i = 0; i < united.count(); i++) {
+      single += isAlone(united, i) ? 1 : 0;
     }
-    foldEach(alone, layer);
-    if (apart.count() > 0) {
-      Deduplication.foldSorted(query, targets, slots, layer.with(apart)::visit, memory);
+    if (single == united.count()) {
+      foldEach(united, layer);
+      return;
     }
+    Boxes apart = united;
+    if (single > 0) {
+      Boxes alone = new Boxes(query, united.width(), 1, memory).reserve(single);
+      apart = new Boxes(query, united.width(), 1, memory).reserve(united.count() - single);
+      for (int i = 0; i < united.count(); i++) {
+        (isAlone(united, i) ? alone : apart)
+            .add(united.labels()[i], united.start(i), united.end(i));
+      }
+      foldEach(alone, layer);
+    }
+    Deduplication.foldSorted(query, targets, slots, layer.with(apart), memory);
+  }
+
+  /** Whether a range is the only one with its label, among some in order of their labels. */
+  private static boolean isAlone(Boxes ranges, int i) {
+    int[] labels = ranges.labels();
+    return (i == 0 || labels[i - 1] != labels[i])
+        && (i == ranges.count() - 1 || labels[i + 1] != labels[i]);
   }
 
   /** Folds one range of a layer's ordinals for each of some groups. */

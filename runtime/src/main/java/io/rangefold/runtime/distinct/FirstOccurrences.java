@@ -4,6 +4,7 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Boxes;
 import io.rangefold.runtime.range.Labels;
+import io.rangefold.runtime.range.Ranges;
 
 /**
  * Makes a point of each of some ranges, and for each ordinal the box of the ranges in which it is
@@ -32,30 +33,57 @@ record FirstOccurrences(Grid grid, Boxes boxes) {
       ends[column] = order.minor(column);
       steps |= column == 0 ? 0 : ends[column] - ends[column - 1];
     }
-    boolean flat = steps >= 0;
-    Boxes boxes = new Boxes(query, count, flat ? 1 : ranges.width() + 1, memory);
-    fill(boxes.reserve(ranges.width()), starts, ends, values, ranges.width(), memory);
-    query.counters().touch((long) count + ranges.width());
-    return new FirstOccurrences(new Grid(count, slots, flat ? null : ends), boxes);
+    Ranges columns = columns(query, starts, ends, count, values, ranges.width(), memory);
+    if (steps >= 0) {
+      return new FirstOccurrences(
+          new Grid(count, slots, null), Boxes.of(query, columns, values.of(), memory));
+    }
+    Boxes boxes = new Boxes(query, count, ranges.width() + 1, memory).reserve(ranges.width());
+    for (int ordinal = 0; ordinal < ranges.width(); ordinal++) {
+      boxes.add(
+          values.of()[ordinal],
+          columns.starts()[ordinal],
+          columns.ends()[ordinal],
+          ordinal + 1,
+          boxes.height());
+    }
+    return new FirstOccurrences(new Grid(count, slots, ends), boxes);
   }
 
-  private static void fill(
-      Boxes boxes, int[] starts, int[] ends, Labels values, int ordinals, Reservation memory) {
+  /**
+   * For each ordinal, the columns of the ranges that start after the last ordinal with its value,
+   * and not after it. Those that end before it are left out only if the ends are in order too.
+   *
+   * @param starts of so many ranges, in order
+   */
+  static Ranges columns(
+      Query query,
+      int[] starts,
+      int[] ends,
+      int count,
+      Labels values,
+      int ordinals,
+      Reservation memory) {
+    int[] firsts = memory.ints(ordinals);
+    int[] lasts = memory.ints(ordinals);
     // For each value, the ranges that start no later than its latest ordinal.
     int[] served = memory.zeroedInts(values.count());
     for (int ordinal = 0, begun = 0, ended = 0; ordinal < ordinals; ordinal++) {
-      while (begun < boxes.width() && starts[begun] <= ordinal) {
+      while (begun < count && starts[begun] <= ordinal) {
         begun++;
       }
-      while (ended < boxes.width() && ends[ended] <= ordinal) {
+      while (ended < count && ends[ended] <= ordinal) {
         ended++;
       }
       int value = values.of()[ordinal];
+      firsts[ordinal] = value < 0 ? begun : Math.max(ended, served[value]);
+      lasts[ordinal] = begun;
       if (value >= 0) {
-        int low = boxes.isFlat() ? 0 : ordinal + 1;
-        boxes.add(value, Math.max(ended, served[value]), begun, low, boxes.height());
         served[value] = begun;
       }
     }
+    memory.free(served);
+    query.counters().touch((long) count + ordinals);
+    return Ranges.of(query, firsts, lasts, ordinals, count);
   }
 }

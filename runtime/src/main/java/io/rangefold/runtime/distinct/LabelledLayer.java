@@ -66,6 +66,11 @@ record LabelledLayer(
     return role == probing ? ranges.count() : ranges.end();
   }
 
+  /** The number of ranges and ordinals, which a pass over the layer costs. */
+  long rows() {
+    return (long) ranges.count() + ranges.end();
+  }
+
   /** The first range or ordinal that may be in a pair. */
   int first(Role role) {
     return role == probing ? 0 : ranges.first();
@@ -102,7 +107,7 @@ record LabelledLayer(
     }
     before[ranges.end()] = size;
     Boxes boxes = Boxes.of(query, ranges.renumber(query, before, memory), rangeLabels, memory);
-    query.counters().touch((long) ranges.count() + ranges.end());
+    query.counters().touch(rows());
     return new LabelledLayer(probing, boxes.ranges(), boxes.labels(), labels, memory);
   }
 }

@@ -6,15 +6,14 @@ import io.rangefold.runtime.memory.Share;
 import io.rangefold.runtime.range.Ranges;
 import io.rangefold.runtime.relation.RadixPartitioner;
 import java.util.Arrays;
-import java.util.function.ToIntFunction;
 
 /**
  * Visits pairs of a group and a value, all those of one label together, so that a mark on each
  * partner shows which of them repeat.
  *
- * @param labels how many labels each role has
+ * @param slots how many the groups have
  */
-record PairVisitor(Query query, Targets targets, ToIntFunction<Role> labels, Reservation memory) {
+record PairVisitor(Query query, Targets targets, int slots, Reservation memory) {
 
   /** Visits a layer in which everything has a label, and the ranges are in order of theirs. */
   void scan(LabelledLayer layer) {
@@ -38,7 +37,7 @@ record PairVisitor(Query query, Targets targets, ToIntFunction<Role> labels, Res
   }
 
   private int affordableThreads(int ranges) {
-    long marks = (labels.applyAsInt(Role.VALUES) + 1L) * Integer.BYTES;
+    long marks = (targets.values().count() + 1L) * Integer.BYTES;
     int wanted = Math.min(query.threads(), RadixPartitioner.tasks(query, ranges));
     return (int) Math.min(wanted, 1 + query.grant().offer(Share.OPTIONAL) / marks);
   }
@@ -61,7 +60,7 @@ record PairVisitor(Query query, Targets targets, ToIntFunction<Role> labels, Res
    * @param pairs of each label of the role, none more than the room; 0 to pass over it
    */
   void list(LabelledLayer.Sequence layers, Role role, long[] pairs, long room) {
-    int count = labels.applyAsInt(role);
+    int count = role.labels(slots, targets);
     int[] chosen = memory.ints(count);
     int[] places = memory.ints(count);
     Marker marker = new Marker(role, memory);
@@ -121,7 +120,7 @@ record PairVisitor(Query query, Targets targets, ToIntFunction<Role> labels, Res
 
     Marker(Role role, Reservation owner) {
       this.role = role;
-      seenWith = owner.ints(labels.applyAsInt(role.other()));
+      seenWith = owner.ints(role.other().labels(slots, targets));
       Arrays.fill(seenWith, -1);
     }
 

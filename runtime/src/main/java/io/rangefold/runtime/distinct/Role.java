@@ -8,4 +8,9 @@ enum Role {
   Role other() {
     return this == GROUPS ? VALUES : GROUPS;
   }
+
+  /** How many labels the role has, if the groups have so many slots. */
+  int labels(int slots, Targets targets) {
+    return this == GROUPS ? slots : targets.values().count();
+  }
 }

@@ -48,7 +48,9 @@ final class UnionFold {
   void fold(List<Conjunction> condition, int[] slotOfPoint) {
     int rows = targets.rows();
     try (Reservation scratch = memory.child()) {
-      Planes planes = Planes.of(query, condition, new Labels(slotOfPoint, slots), rows, scratch);
+      Planes planes =
+          Planes.of(
+              query, condition, new Labels(slotOfPoint, slots), targets.values(), rows, scratch);
       for (int point = 0; point < slots; point++) {
         if (planes.unplaced()[point]) {
           cells[slotOfPoint[point]] = 2;
@@ -64,7 +66,7 @@ final class UnionFold {
       grids.forEach(this::countCells);
       for (int i = 0; i < grids.size(); i++) {
         try (Reservation own = scratch.child()) {
-          fold(grids.get(i), planes.all().get(i).boxes(targets.values().of(), rows, own), own);
+          fold(grids.get(i), planes.all().get(i).boxes(targets.values(), rows, own), own);
         }
       }
     }

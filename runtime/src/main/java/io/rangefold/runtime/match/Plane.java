@@ -7,6 +7,7 @@ import io.rangefold.runtime.match.Conjunction.Inequality;
 import io.rangefold.runtime.match.PointOrder.Holds;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Boxes;
+import io.rangefold.runtime.range.Labels;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -157,12 +158,21 @@ public final class Plane {
     return heights;
   }
 
-  /** The boxes of so many rows, with the rows' labels. A row without a label has none. */
-  public Boxes boxes(int[] labels, int rows, Reservation memory) {
+  /** The boxes of so many rows, labelled with their values. A row without a value has none. */
+  public Boxes boxes(Labels values, int rows, Reservation memory) {
     Boxes boxes = new Boxes(query, width(), height(), memory);
     for (Alternative alternative : alternatives) {
       try (Reservation scratch = memory.child()) {
-        addBoxes(alternative, labels, rows, boxes, scratch);
+        if (alternative.condition.differences().isEmpty()) {
+          addBoxes(alternative, values.of(), rows, boxes, scratch);
+        } else {
+          Holes holes = new Holes(query, alternative.condition, values, rows, scratch);
+          Boxes whole = new Boxes(query, width(), height(), scratch);
+          try (Reservation own = scratch.child()) {
+            addBoxes(alternative, holes.owners(), rows, whole, own);
+          }
+          holes.cut(whole, alternative.order, boxes, scratch);
+        }
       }
     }
     return boxes;
@@ -190,18 +200,10 @@ public final class Plane {
     }
     boolean stands = alternative.tops.stream().allMatch(Edge::prefix);
     int[] edges = topEdges(alternative, stands, runs, rows, memory);
-    Holes holes =
-        alternative.condition.differences().stream()
-            .map(difference -> new Holes(query, difference, order, memory))
-            .findFirst()
-            .orElse(null);
     boxes.reserve(filled);
     for (int row = 0; row < rows; row++) {
       int low = stands ? 0 : edges[row];
       int high = stands ? edges[row] : boxes.height();
-      if (holes != null && starts[row] < ends[row]) {
-        starts[row] = holes.cut(row, labels[row], starts[row], ends[row], low, high, boxes);
-      }
       boxes.add(labels[row], starts[row], ends[row], low, high);
     }
   }

@@ -18,13 +18,18 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 public record Planes(List<Plane> all, boolean[] unplaced) {
   /**
-   * Places points for so many rows. It leaves out those without a group, and those that match the
-   * same rows as the first of their group.
+   * Places points for so many rows, which have the given values. It leaves out those without a
+   * group, and those that match the same rows as the first of their group.
    *
    * @param groups for each point, one that stands for its group
    */
   public static Planes of(
-      Query query, List<Conjunction> condition, Labels groups, int rows, Reservation memory) {
+      Query query,
+      List<Conjunction> condition,
+      Labels groups,
+      Labels values,
+      int rows,
+      Reservation memory) {
     int count = groups.count();
     boolean[] unplaced = needed(condition, groups, count, memory);
     boolean[] waiting = memory.flags(count);
@@ -39,7 +44,7 @@ public record Planes(List<Plane> all, boolean[] unplaced) {
         boolean[] included = classOf(model, condition, waiting, count, memory);
         List<Conjunction> own =
             condition.stream().filter(each -> each.clusterOfPoint(model) >= 0).toList();
-        Plane plane = place(query, own, included, count, rows, memory);
+        Plane plane = place(query, own, included, count, values, rows, memory);
         if (plane != null) {
           planes.add(plane);
           IntStream.range(0, plane.width()).forEach(i -> unplaced[plane.points()[i]] = false);
@@ -56,6 +61,7 @@ public record Planes(List<Plane> all, boolean[] unplaced) {
       List<Conjunction> condition,
       boolean[] included,
       int count,
+      Labels values,
       int rows,
       Reservation memory) {
     List<Conjunction> differing =
@@ -72,7 +78,8 @@ public record Planes(List<Plane> all, boolean[] unplaced) {
     }
     own.close();
     return !differing.isEmpty()
-            && differing.stream().allMatch(each -> Holes.areFew(query, each, count, rows, memory))
+            && differing.stream()
+                .allMatch(each -> Holes.areFew(query, each, count, values, rows, memory))
         ? Plane.of(query, condition, included, count, memory)
         : null;
   }

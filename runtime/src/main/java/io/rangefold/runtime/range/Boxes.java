@@ -122,16 +122,36 @@ public final class Boxes {
     return union;
   }
 
+  /** The ends are gathered first, since their cache misses would each stall the loop that joins. */
   private void join(Sorted order, Boxes union) {
-    for (int i = 0; i < count; i++) {
-      int end = ends[order.boxes[i]];
-      int last = union.count - 1;
-      if (last >= 0 && union.labels[last] == order.major(i) && order.minor(i) <= union.ends[last]) {
-        union.ends[last] = Math.max(union.ends[last], end);
-      } else {
-        union.add(order.major(i), order.minor(i), end);
-      }
+    query.parallelRanges(count, (from, to) -> gatherEnds(order.boxes, from, to, union.ends));
+    union.count = union.joinSorted(order, count);
+  }
+
+  private void gatherEnds(int[] boxes, int from, int to, int[] target) {
+    for (int i = from; i < to; i++) {
+      target[i] = ends[boxes[i]];
     }
+  }
+
+  /**
+   * Joins in place so many ranges, of which only the ends are here yet. Returns how many remain.
+   */
+  private int joinSorted(Sorted order, int given) {
+    int last = -1;
+    // A label above a position, as in the sort's keys, so that a new label is a gap too.
+    long reach = -1;
+    for (int i = 0; i < given; i++) {
+      long key = order.keys[i];
+      int start = order.minor(i);
+      int gap = (int) ((reach - key) >>> 63);
+      reach = Math.max(reach, key - start + ends[i]);
+      labels[last + 1] = order.major(i);
+      starts[last + 1] = start;
+      last += gap;
+      ends[last] = (int) (reach - key + start);
+    }
+    return last + 1;
   }
 
   /** Sorts the boxes by one number and then another, which must not exceed the width. */

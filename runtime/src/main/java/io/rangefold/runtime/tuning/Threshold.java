@@ -237,6 +237,10 @@ public enum Threshold {
   PLANES(32, 0),
   /** DISTINCT cuts holes for {@code <>} if each folded row has at most this many. */
   HOLES_PER_ROW(16, 0),
+  /**
+   * DISTINCT visits the rows of frames that do not slide, if their mean number is less than this.
+   */
+  VISITED_DISTINCT_ROWS(64, 0),
   /** Folding a word of bitmaps costs as much as listing this many pairs for each row. */
   PAIRS_PER_BITMAP_ROW(8, 0),
   /** The most threads that write to a difference array of their own. */
