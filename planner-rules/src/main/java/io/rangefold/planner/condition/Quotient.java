@@ -94,7 +94,6 @@ record Quotient(JoinScope scope, RexNode end, RexNode start, long unit, @Nullabl
   /** Where no subtrahend has a remainder, as with the hours of most zones, none is searched. */
   private List<CaseArm> borrowing(
       RexNode whole, List<RexNode> sign, RexNode minuend, RexNode subtrahend, SqlKind correction) {
-
     RexNode uneven = scope.call(GREATER_THAN, remainder(subtrahend), literal(0));
     RexNode borrows = scope.call(LESS_THAN, remainder(minuend), remainder(subtrahend));
     List<CaseArm> arms = new ArrayList<>();
