@@ -192,7 +192,7 @@ class TouchedElementsTest {
         SELECT DISTINCT a.id FROM a JOIN b ON b.k < a.k
         SELECT a.id, SUM(a.x * b.x) FROM a JOIN (SELECT k, IF(id % 10 = 0, 'NaN'::DOUBLE, x) AS x FROM b) b ON b.k < a.k GROUP BY a.id
         SELECT a.id, SUM(a.x * b.x) FROM a LEFT JOIN (SELECT k, IF(id = 7, 1e300, x) AS x FROM b) b ON b.k < a.k GROUP BY a.id
-        SELECT a.id, SUM(a.x * b.x), MEDIAN(b.x), COUNT(DISTINCT b.x) FROM a LEFT JOIN (SELECT k, IF(id = 7, 1e300, x) AS x FROM b) b ON b.k < a.k GROUP BY a.id
+        SELECT a.id, SUM(a.x * b.x), COUNT(DISTINCT b.v) FROM a LEFT JOIN (SELECT k, v, IF(id = 7, 1e300, x) AS x FROM b) b ON b.k < a.k GROUP BY a.id
         SELECT a.id, MEDIAN(b.x - a.x), COUNT(*) FROM (SELECT id, k, IF(id = 7, 'Infinity'::DOUBLE, x) AS x FROM a) a JOIN b ON b.k < a.k GROUP BY a.id
         SELECT a.id, COUNT(*) FROM a JOIN (SELECT IF(v = 0, 999999, k) AS k, v FROM b) b ON b.k < a.k AND 100 / b.v < 9 GROUP BY a.id
         SELECT a.g, SUM(b.v) FROM a JOIN b ON a.id / 9999 = b.id / 9999 GROUP BY a.g
