@@ -161,6 +161,10 @@ CREATE OR REPLACE TABLE t AS SELECT * FROM narrow WHERE id <= 10000;
 SELECT SUM(s) FROM (SELECT VAR_POP(v) OVER (ORDER BY id ROWS 1 PRECEDING) AS s FROM facts);
 -- without debug.fold=structure
 
+-- case range_scan_for_ranked_rows
+SELECT SUM(s) FROM (SELECT ARG_MAX(v, x) OVER (PARTITION BY k) AS s FROM facts);
+-- without debug.costs=ranked_row_pairs=0
+
 -- case range_sorted_runs
 SELECT SUM(s) FROM (SELECT LAST(v ORDER BY x) OVER (PARTITION BY k ORDER BY x ROWS 100 PRECEDING) AS s FROM facts);
 -- without debug.costs=sorted_run_ordinals=1000000000

@@ -91,7 +91,6 @@ record ChoiceQueries(Dice dice) {
       keys.addAll(dice.oneIn(2) ? List.of("b.id", "a.id") : List.of("a.id", "b.id"));
     }
     if (dice.oneIn(4)) {
-
       return "%s(%s, (%s))%s"
           .formatted(dice.pick("ARG_MIN", "ARG_MAX"), value, String.join(", ", keys), filter);
     }

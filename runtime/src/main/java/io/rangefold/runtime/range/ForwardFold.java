@@ -36,7 +36,7 @@ public final class ForwardFold {
     }
     RangeFoldInput fold =
         new RangeFoldInput(all.query(), all.function(), all.arguments(), ranges, all.memory());
-    if (structure == null && !RangeFold.scanBeatsSums(fold)) {
+    if (structure == null && !RangeFold.scanBeatsStructure(fold)) {
       structure = build();
       if (structure == null && !RangeFold.scanBeatsBlockTable(fold)) {
         RunningFold running = RunningFold.of(fold);

@@ -86,7 +86,7 @@ public final class RangeFold {
       Reservation memory) {
     requireRows(arguments, ranges.count());
     RangeFoldInput fold = new RangeFoldInput(query, function, arguments, ranges, memory);
-    if (!scanBeatsSums(fold)) {
+    if (!scanBeatsStructure(fold)) {
       if (function instanceof Choice choice) {
         return RangeChoices.reverse(fold, choice);
       }
@@ -113,8 +113,14 @@ public final class RangeFold {
     return RangeScan.reverse(fold);
   }
 
-  static boolean scanBeatsSums(RangeFoldInput fold) {
-    return scans(fold, fold.query().threshold(Threshold.SUMS_PAIRS_PER_100_ORDINALS) / 100.0, 0);
+  /** Whether a scan costs less than the aggregate's cheapest structure. */
+  static boolean scanBeatsStructure(RangeFoldInput fold) {
+    Query query = fold.query();
+    double pairs =
+        fold.function() instanceof Choice
+            ? query.threshold(Threshold.RANKED_ROW_PAIRS)
+            : query.threshold(Threshold.SUMS_PAIRS_PER_100_ORDINALS) / 100.0;
+    return scans(fold, pairs, 0);
   }
 
   static boolean scanBeatsBlockTable(RangeFoldInput fold) {

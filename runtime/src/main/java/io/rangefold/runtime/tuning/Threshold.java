@@ -225,6 +225,10 @@ public enum Threshold {
   SUMS_PAIRS_PER_100_ORDINALS(90, 0),
   /** A block table costs as much as scanning this many pairs for each ordinal and each range. */
   BLOCK_TABLE_PAIRS(8, 0),
+  /**
+   * Ranking the rows for FIRST, ARG_MAX or the like costs as much as scanning so many pairs each.
+   */
+  RANKED_ROW_PAIRS(6, 0),
   /** From so many ordinals on, ranges that are open at one end need no block table. */
   RUNNING_FOLD_ORDINALS(256, 1),
   /** From so many ordinals on, FIRST and ARG_MAX test whether their keys are sorted already. */

@@ -54,7 +54,6 @@ public record Window(
 
   /** The window over some or all of its input's rows. */
   Source over(Query query, Source source) {
-
     boolean numbered = partitionKeys.stream().anyMatch(key -> key.type().hasDictionary());
     long work =
         SortOrder.WORK_BYTES_PER_ROW

@@ -88,7 +88,6 @@ final class WindowTranslator {
   }
 
   private Operator window(ImmutableBitSet kept, @Nullable RankLimit limit) {
-
     RexWindow window = node.calls().get(0).getWindow();
     List<DataType> types = Types.columnTypes(row);
     List<SortKey> partitionKeys =
