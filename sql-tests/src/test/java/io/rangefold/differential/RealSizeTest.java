@@ -23,7 +23,8 @@ class RealSizeTest {
   private static final int QUERIES_PER_DATABASE = 25;
   private static final int SAMPLED_ROWS = 8;
   private static final int TRIAL_ROWS = 1000;
-  private static final Pattern QUADRATIC = Pattern.compile("PairJoin|VisitPairs|GroupedFold");
+  private static final Pattern QUADRATIC =
+      Pattern.compile("PairJoin|VisitPairs|GroupedFold|pairs visited");
 
   /** Rows of a and b. */
   private static final List<List<Integer>> SIZES =
@@ -73,7 +74,7 @@ class RealSizeTest {
               folds(
                   connection,
                   sql.formatted("AVG(b.x) FILTER (WHERE a.lo <= b.hi AND b.lo <= a.hi)")))
-          .isFalse();
+          .isTrue();
     }
   }
 

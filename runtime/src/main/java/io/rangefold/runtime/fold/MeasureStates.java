@@ -3,6 +3,7 @@ package io.rangefold.runtime.fold;
 import io.rangefold.runtime.aggregate.Accumulator;
 import io.rangefold.runtime.aggregate.AggregateFunction;
 import io.rangefold.runtime.aggregate.ExactSum;
+import io.rangefold.runtime.aggregate.Extreme;
 import io.rangefold.runtime.aggregate.Linear;
 import io.rangefold.runtime.aggregate.RowStates;
 import io.rangefold.runtime.aggregate.ShiftedMoments;
@@ -42,6 +43,7 @@ final class MeasureStates {
   private final RowStates rowStates;
   private final Accumulator powers;
   private final BatchBuffer scaled;
+  private final int[] paired = new int[Batch.MAX_ROWS];
 
   /** One for a number, and one for each field of an interval. They are made when first needed. */
   private final List<PolynomialStates> polynomials = new ArrayList<>();
@@ -122,10 +124,18 @@ final class MeasureStates {
     return polynomials.get(field);
   }
 
-  /** An aggregate that cannot be scaled is doubled and added, once for each bit of the count. */
+  /**
+   * A sum is scaled, and an extreme is its value. Any other aggregate is doubled and added, once
+   * for each bit of the count.
+   */
   private Column[] repeat(Column[] arguments, long[] times, int count) {
     if (function.is(Trait.LINEAR)) {
       return function.linear().repeat(rowStates.of(arguments, count), times, count, scaled);
+    } else if (function instanceof Extreme) {
+      for (int i = 0; i < count; i++) {
+        paired[i] = times[i] > 0 ? i : -1;
+      }
+      return new Column[] {scaled.column(0).gatherOrNull(arguments[0], paired, count)};
     }
     long most = function.is(Trait.IDEMPOTENT) ? 1 : Long.MAX_VALUE;
     int[] totals = new int[count];
