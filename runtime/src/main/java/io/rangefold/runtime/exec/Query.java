@@ -172,7 +172,7 @@ public final class Query implements AutoCloseable {
   /** Called at least once a batch by every long loop. */
   public void checkCancelled() {
     shared.cancellation.check();
-    if (shared.failedJobs.get() > 0) {
+    if (shared.failedJobs.get() > 0 && Workers.isAbandoned()) {
       throw new RangefoldException(ErrorCode.CANCELLED, "Another thread of the statement failed");
     }
   }

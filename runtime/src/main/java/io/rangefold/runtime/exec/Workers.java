@@ -29,10 +29,14 @@ final class Workers {
 
   private static final ThreadPoolExecutor POOL = newPool();
 
+  /** The innermost job for which a thread is working. */
+  private static final ThreadLocal<Workers> CURRENT = new ThreadLocal<>();
+
   private final int tasks;
   private final IntConsumer task;
   private final Runnable onFailure;
   private final Thread owner = Thread.currentThread();
+  private final @Nullable Workers parent = CURRENT.get();
   private final AtomicInteger claimed = new AtomicInteger();
   private final AtomicInteger finished = new AtomicInteger();
   private final AtomicReference<Throwable> failure = new AtomicReference<>();
@@ -66,7 +70,34 @@ final class Workers {
     }
   }
 
+  /**
+   * Whether this thread works for a job that has failed, or for one within such a job. Other
+   * threads must go on, because the owner of that job may recover from its failure.
+   */
+  static boolean isAbandoned() {
+    for (Workers job = CURRENT.get(); job != null; job = job.parent) {
+      if (job.failure.get() != null) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private void work() {
+    Workers outer = CURRENT.get();
+    CURRENT.set(this);
+    try {
+      runTasks();
+    } finally {
+      if (outer == null) {
+        CURRENT.remove();
+      } else {
+        CURRENT.set(outer);
+      }
+    }
+  }
+
+  private void runTasks() {
     for (int next = claimed.getAndIncrement(); next < tasks; next = claimed.getAndIncrement()) {
       try {
         if (failure.get() == null) {
