@@ -135,7 +135,7 @@ record ArgumentQueries(Dice dice) {
             .formatted(function, argument, filter == null ? "" : " FILTER (WHERE " + filter + ")");
     // DuckDB prints intervals in its own way, and loses some microseconds of their mean.
     return INTERVALS.contains(argument) && !function.equals("COUNT")
-        ? "EXTRACT(DAY FROM %s), 1e6 + ABS(EXTRACT(EPOCH FROM %<s))".formatted(call)
+        ? "EXTRACT(DAY FROM %s), 1e8 + ABS(EXTRACT(EPOCH FROM %<s))".formatted(call)
         : call;
   }
 

@@ -214,7 +214,10 @@ record PlannedFoldQueries(Dice dice) {
                 "AVG(%s * %s)",
                 "SUM(%s * %s) FILTER (WHERE b.y < a.y)",
                 "SUM(COALESCE(%s * %s, 1))")
-            .formatted(dice.pick(DOUBLES).replace("#", "a"), dice.pick(DOUBLES).replace("#", "b"));
+            .formatted(
+                dice.pick(DOUBLES).replace("#", "a"),
+                // Huge differences of both signs would cancel, and leave only their rounding.
+                dice.pick(DOUBLES).replace("#", "b").replace("1e300", "-1e300"));
     String keys = key("a") + dice.pick("", "", ", b.g");
     return "SELECT %s, %s, %s FROM a %s JOIN b ON %s GROUP BY %1$s"
         .formatted(

@@ -5,6 +5,7 @@ import static io.rangefold.planner.condition.JoinScope.operand;
 import io.rangefold.planner.condition.JoinScope;
 import io.rangefold.planner.condition.Piecewise;
 import io.rangefold.planner.plan.Expressions;
+import io.rangefold.planner.plan.Risk;
 import io.rangefold.planner.plan.ScalarTrait;
 import java.util.ArrayList;
 import java.util.List;
@@ -80,6 +81,21 @@ record Presence(RexNode argument, Piecewise pieces, List<RexNode> present, List<
   /** The tests that a kept row must pass. */
   List<RexNode> keptTests() {
     return Expressions.concat(areNull(own(absent, true)), scope().notNull(own(present, true)));
+  }
+
+  /**
+   * The tests of the kept side that need a fold of their own after all. Where {@code a.e} is NULL,
+   * {@code LEAST(a.e, b.e) - b.s} has a term of the folded side that no other pair computes, and so
+   * must not fail for those.
+   */
+  List<RexNode> guards() {
+    return hasFallibleFoldedTerm(argument) ? areNull(own(absent, true)) : List.of();
+  }
+
+  private boolean hasFallibleFoldedTerm(RexNode value) {
+    return scope().isMixed(value)
+        ? ((RexCall) value).operands.stream().anyMatch(this::hasFallibleFoldedTerm)
+        : !scope().isWithin(value, pieces.kept()) && !Risk.isSafe(value);
   }
 
   /** Those of some pairs whose folded rows belong here. */

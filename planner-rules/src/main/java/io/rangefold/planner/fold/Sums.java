@@ -37,7 +37,7 @@ record Sums(CallScope call, Presence presence) {
     }
     List<Pending> pending = new ArrayList<>();
     for (Presence set : sets) {
-      Pending part = new Sums(call, set).part();
+      Pending part = new Sums(call.where(set.guards()), set).part();
       if (part == null) {
         return null;
       }
