@@ -170,10 +170,13 @@ public record Branch(
       return null;
     }
     for (int last = inequalities.size() - 1; last >= (exclusions.isEmpty() ? 1 : 0); last--) {
-      if (!Risk.isSafe(inequalities.get(last))) {
+      if (!Risk.isSafe(inequalities.get(last))
+          && inequalities.indexOf(inequalities.get(last)) == last) {
         List<RexNode> earlier = new ArrayList<>(conjuncts);
         earlier.removeAll(residual);
-        earlier.removeAll(inequalities.subList(last, inequalities.size()));
+        // An inequality that is repeated later still guards.
+        List<RexNode> guarding = inequalities.subList(0, last);
+        earlier.removeIf(test -> inequalities.contains(test) && !guarding.contains(test));
         return of(scope, earlier, dimensions.get(0).side()).excluding(scope);
       }
     }
