@@ -1,6 +1,5 @@
 package io.rangefold.planner.fold;
 
-
 import io.rangefold.planner.condition.Addend;
 import io.rangefold.planner.condition.JoinScope;
 import io.rangefold.planner.fold.Folding.Part;
