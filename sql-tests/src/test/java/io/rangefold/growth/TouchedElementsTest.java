@@ -300,7 +300,7 @@ class TouchedElementsTest {
         WITH p AS (SELECT a.id, b.k, b.v FROM a JOIN b ON b.k < a.k) SELECT * FROM (SELECT id, MAX(k) AS k, COUNT(*) FROM p GROUP BY id) n LEFT JOIN p USING (id, k)
         WITH p AS (SELECT a.id, b.k, b.v FROM a JOIN b ON b.k < a.k) SELECT * FROM p WHERE NOT EXISTS (SELECT 1 FROM p x WHERE x.id = p.id AND x.k > p.k)
         SELECT a.id, b.v FROM a CROSS JOIN rates r JOIN b ON b.g = a.g AND b.k < a.k + r.rate QUALIFY ROW_NUMBER() OVER (PARTITION BY a.id, r.g ORDER BY b.k DESC) = 1
-        SELECT id, w FROM pairs JOIN rates r ON r.g = w % 3 QUALIFY ROW_NUMBER() OVER (PARTITION BY id ORDER BY w) = 1
+        SELECT id, w FROM (SELECT a.id, b.v * 2 AS w, b.v % 3 AS g FROM a JOIN b ON b.k < a.k) p JOIN rates r ON r.g = p.g QUALIFY ROW_NUMBER() OVER (PARTITION BY id ORDER BY w) = 1
         SELECT DISTINCT ON (id) * FROM (FROM pairs UNION ALL SELECT a.id, b.y FROM a JOIN b ON b.k > a.k) u ORDER BY id, w
         SELECT a.id, l.v FROM a, LATERAL (SELECT v FROM b WHERE b.g = a.g AND b.k IN (SELECT MAX(k) FROM b x WHERE x.g = b.g AND x.k < a.k)) l
         SELECT a.id, b.v FROM a LEFT JOIN b ON b.k BETWEEN a.k - 30000 AND a.k WHERE NOT EXISTS (SELECT 1 FROM b x WHERE x.k <= a.k AND x.k > b.k)
