@@ -56,7 +56,7 @@ SELECT MAX(s) FROM (SELECT SUM(v) AS s FROM facts GROUP BY medium);
 
 -- case group_sorted_rows
 SELECT MAX(f + l) FROM (SELECT FIRST(x ORDER BY d) AS f, LAST(x ORDER BY d) AS l FROM facts GROUP BY a % (${n} / 3));
--- without debug.costs=rows_per_sorted_group=1
+-- without debug.costs=rows_per_sorted_group=2
 
 -- case group_partitions
 SELECT MAX(s) FROM (SELECT SUM(v) AS s FROM facts GROUP BY a);
