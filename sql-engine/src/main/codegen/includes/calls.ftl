@@ -39,7 +39,7 @@ SqlNode Call(String name, SqlParserPos pos) :
     <LPAREN>
     [
         <STAR> { arguments.add(SqlIdentifier.star(getPos())); }
-    |   [ <ALL> | <DISTINCT> { distinct = true; } ] AddArguments(arguments)
+    |   [ <ALL> | <DISTINCT> { distinct = true; } ] AddArguments(name, arguments)
         [
             order = OrderBy(true) [ ignoreNulls = IgnoreNulls() ]
         |   ignoreNulls = IgnoreNulls() [ order = OrderBy(true) ]
@@ -62,13 +62,14 @@ SqlNode Call(String name, SqlParserPos pos) :
 }
 
 /** FROM, FOR and PLACING stand for commas, as in SUBSTRING and OVERLAY. */
-void AddArguments(List<SqlNode> arguments) :
+void AddArguments(String function, List<SqlNode> arguments) :
 { SqlNode argument; }
 {
-    argument = Value() { arguments.add(argument); }
+    { takesArrow = false; } argument = Argument() { arguments.add(argument); }
     (
         ( <COMMA> | <FROM> | <PLACING> | <FOR> { if (arguments.size() == 1) { arguments.add(LITERAL_ONE); } } )
-        argument = Value() { arguments.add(argument); }
+        { takesArrow = arguments.size() == 1 && LambdaSyntax.isTakenBy(function); }
+        argument = Argument() { arguments.add(argument); }
     )*
 }
 

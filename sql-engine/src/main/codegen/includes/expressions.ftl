@@ -130,16 +130,11 @@ SqlNode Pattern(String function, SqlNode text) :
     { return FunctionCall.of(function, text, pattern); }
 }
 
-/** A subquery, or a list of values, which may be written as an array. */
+/** A subquery, or a list of values. */
 SqlNode Candidates() :
 { SqlNodeList list = new SqlNodeList(getPos()); }
 {
-    Open()
-    (
-        LOOKAHEAD([ <IDENTIFIER> ] <LBRACKET>) [ <IDENTIFIER> ] <LBRACKET> [ list = Values() ] <RBRACKET>
-    |   [ list = QueryOrValues() ]
-    )
-    Close()
+    Open() [ list = QueryOrValues() ] Close()
     { return list.size() == 1 && list.get(0).isA(SqlKind.QUERY) ? list.get(0) : list; }
 }
 
@@ -156,7 +151,8 @@ SqlNode OtherOperation() :
 {
     left = Sum()
     (
-        ( <CONCAT> | <AMPERSAND> | <VERTICAL_BAR> | <LEFTSHIFT> | <RIGHTSHIFT> | <TILDE> | <OTHER_MATCH> )
+        ( <CONCAT> | <AMPERSAND> | <VERTICAL_BAR> | <LEFTSHIFT> | <RIGHTSHIFT> | <TILDE> | <OTHER_MATCH>
+        | <LAMBDA> | <NESTED_OPERATOR> )
         { operator = token; } right = Sum() { left = Expressions.infix(operator.image, left, right); }
     )*
     { return left; }
@@ -203,14 +199,14 @@ SqlNode Zoned() :
 }
 
 SqlNode Prefixed() :
-{ SqlNode value; SqlParserPos pos; DataType type; }
+{ SqlNode value; SqlParserPos pos; }
 {
     { descend(); }
     (
         <MINUS> { pos = getPos(); } value = Prefixed() { value = Expressions.negative(pos, value); }
     |   <PLUS> value = Prefixed() { value = Expressions.call(SqlStdOperatorTable.UNARY_PLUS, value); }
     |   <TILDE> value = Prefixed() { value = FunctionCall.of("~", value); }
-    |   value = Primary() ( <DOUBLE_COLON> type = Type() { value = new Cast(value, type, false).toNode(); } )*
+    |   value = Postfixed()
     )
     { ascend(); return value; }
 }
@@ -228,11 +224,14 @@ SqlNode Primary() :
     |   value = Default()
     |   value = Parenthesized()
     |   value = CaseExpression()
+    |   LOOKAHEAD(<LBRACE> ( Label() | StringLiteral() ) <COLON>) value = StructLiteral()
     |   value = ValueEscape()
-    |   LOOKAHEAD([ <IDENTIFIER> ] <LBRACKET>) [ <IDENTIFIER> ] <LBRACKET> { value = null; unsupported("An array"); }
+    |   value = ListLiteral()
+    |   LOOKAHEAD(<IDENTIFIER> <LBRACKET>, { Expressions.isWord(getToken(1), "array") }) <IDENTIFIER> value = ListLiteral()
+    |   LOOKAHEAD(<IDENTIFIER> <LBRACE>, { Expressions.isWord(getToken(1), "map") }) value = MapLiteral()
     |   LOOKAHEAD(2) value = Interval()
     |   LOOKAHEAD(2) value = KeywordCall()
-    |   LOOKAHEAD(Type() <QUOTED_STRING>) type = Type() value = StringLiteral()
+    |   LOOKAHEAD(SimpleType() <QUOTED_STRING>) type = SimpleType() value = StringLiteral()
         { value = Cast.literal(type, value); }
     |   value = CompoundIdentifier() [ value = Call(Util.last(((SqlIdentifier) value).names), value.getParserPosition()) ]
     |   ( <LEFT> | <RIGHT> ) value = Call(token.image, getPos())
@@ -292,7 +291,7 @@ List<Integer> Precision() :
     { return numbers; }
 }
 
-DataType Type() :
+DataType SimpleType() :
 { String name; SqlParserPos pos; List<Integer> numbers; boolean zoned = false; }
 {
     ( <IDENTIFIER> | <TIME> | <INTERVAL> ) { name = token.image; pos = getPos(); }

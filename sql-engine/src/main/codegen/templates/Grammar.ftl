@@ -32,8 +32,8 @@
   </#if>
 </#list>
 
-<#-- Our productions count how deeply they are nested. -->
-<#assign grammar = patch(grammar, "private Casing quotedCasing;", "private Casing quotedCasing; private int nesting;")>
+<#-- Our productions count how deeply they are nested, and know where an arrow makes a lambda. -->
+<#assign grammar = patch(grammar, "private Casing quotedCasing;", "private Casing quotedCasing; private int nesting; private boolean takesArrow;")>
 
 <#-- These words may also be names. -->
 <#assign grammar = patch(grammar, "<(ROLLUP|CUBE|RECURSIVE)> \\{", "LOOKAHEAD(2) $0", "r")>
@@ -58,6 +58,7 @@ ${grammar}
 <#include "/@includes/queries.ftl">
 <#include "/@includes/expressions.ftl">
 <#include "/@includes/calls.ftl">
+<#include "/@includes/nested.ftl">
 <#include "/@includes/escapes.ftl">
 </#assign>
 

@@ -37,6 +37,8 @@ record JdbcType(TypeKind kind, int code, Class<?> javaClass, int precision, int 
           new JdbcType(kind, Types.DECIMAL, BigDecimal.class, type.precision(), type.scale());
       case VARCHAR -> new JdbcType(kind, Types.VARCHAR, String.class, length, 0);
       case VARBINARY -> new JdbcType(kind, Types.VARBINARY, byte[].class, length, 0);
+      case UUID, JSON, LIST, STRUCT, MAP ->
+          new JdbcType(kind, Types.OTHER, Object.class, length, 0);
       case DATE -> new JdbcType(kind, Types.DATE, Date.class, 10, 0);
       case TIME -> new JdbcType(kind, Types.TIME, Time.class, 15, MICROSECOND_DIGITS);
       case TIMESTAMP ->

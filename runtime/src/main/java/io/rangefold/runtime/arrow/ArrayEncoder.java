@@ -90,7 +90,8 @@ public final class ArrayEncoder {
           LittleEndian.narrow(words, count, width, target, at);
       case DATE, TIME, TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS ->
           LittleEndian.narrow(words, count, width, target, at);
-      case BOOLEAN, VARCHAR, VARBINARY -> throw new IllegalArgumentException(type.toString());
+      case BOOLEAN, VARCHAR, VARBINARY, UUID, JSON, LIST, STRUCT, MAP ->
+          throw new IllegalArgumentException(type.toString());
     }
   }
 

@@ -1,11 +1,19 @@
 package io.rangefold.runtime.arrow;
 
+import io.rangefold.runtime.column.Utf8;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
+import io.rangefold.runtime.type.Interval;
+import java.sql.Date;
+import java.sql.Time;
+import java.sql.Timestamp;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import org.apache.arrow.flatbuf.Decimal;
+import org.apache.arrow.flatbuf.Int;
 import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
 import org.apache.arrow.vector.types.IntervalUnit;
@@ -122,6 +130,8 @@ public final class ArrowTypes {
       case DECIMAL -> new ArrowType.Decimal(type.precision(), type.scale(), DECIMAL_BITS);
       case VARCHAR -> ArrowType.Utf8.INSTANCE;
       case VARBINARY -> ArrowType.Binary.INSTANCE;
+      case UUID, JSON, LIST, STRUCT, MAP ->
+          throw new RangefoldException(ErrorCode.UNSUPPORTED, type + " is not supported in Arrow");
       case DATE -> new ArrowType.Date(DateUnit.DAY);
       case TIME -> new ArrowType.Time(TimeUnit.MICROSECOND, Long.SIZE);
       case TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS ->

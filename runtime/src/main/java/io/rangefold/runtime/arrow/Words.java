@@ -63,6 +63,7 @@ public final class Words {
                 .allMatch(i -> Decimals.fits(column.highs()[i], words[i], type.precision()));
       }
       case BOOLEAN, INTEGER, BIGINT, REAL, DOUBLE, VARCHAR, VARBINARY, INTERVAL -> true;
+      case UUID, JSON, LIST, STRUCT, MAP -> true;
       case TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS -> true;
     };
   }

@@ -51,7 +51,8 @@ public final class Comparisons {
 
   @Total
   public static long lessWide(Int128 left, Int128 right) {
-    return lessWords(left.high(), right.high() + Int128.borrow(left.low(), right.low()));
+    long below = Int128.borrow(left.low(), right.low());
+    return lessWords(left.high(), right.high()) | (equalWords(left.high(), right.high()) & below);
   }
 
   @Total

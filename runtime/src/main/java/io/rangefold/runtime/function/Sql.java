@@ -6,7 +6,10 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** The SQL type whose word a {@code long} holds, or whose bytes a {@code Text} holds. */
+/**
+ * The SQL type whose word a {@code long} holds, or whose bytes a {@code Text} holds. A nested kind
+ * stands for any nested type.
+ */
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.METHOD, ElementType.PARAMETER})
 public @interface Sql {

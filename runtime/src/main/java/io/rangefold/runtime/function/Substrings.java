@@ -45,6 +45,15 @@ public final class Substrings {
     return out.view(text.bytes(), start, CodePoints.forward(text, start, taken(from, count)));
   }
 
+  /** The characters from one position to another. Negative positions count from the end. */
+  @Total
+  public static Text slice(Text text, long first, long last, Text out) {
+    long beyond = first < 0 || last < 0 ? length(text) + 1L : 0;
+    long from = Math.max(1, first < 0 ? beyond + first : first);
+    long to = Math.max(0, last < 0 ? beyond + last : last);
+    return substring(text, from, Math.max(0, to - from + 1), out);
+  }
+
   /** A negative count leaves out so many from the other end. */
   @Total
   @Scalar

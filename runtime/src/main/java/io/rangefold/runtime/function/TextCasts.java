@@ -4,6 +4,10 @@ import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Interval;
 import io.rangefold.runtime.value.Conversions;
 import io.rangefold.runtime.value.Int128;
+import io.rangefold.runtime.value.Json;
+import io.rangefold.runtime.value.NestedCodec;
+import io.rangefold.runtime.value.NestedParser;
+import io.rangefold.runtime.value.NestedText;
 import io.rangefold.runtime.value.Text;
 import io.rangefold.runtime.value.TextForm;
 import io.rangefold.runtime.value.TextParser;
@@ -72,9 +76,18 @@ public final class TextCasts {
 
   /** Checks that a text has no more characters than its new type allows. */
   public static Text limited(Text text, DataType from, DataType to, Text out) {
-    if (text.length() > to.precision() && CodePoints.count(text) > to.precision()) {
-      throw Conversions.tooLong(text, to);
-    }
-    return text;
+    return Conversions.checkLength(text, to);
+  }
+
+  public static Text formatNested(Text value, NestedCodec codec, Zone zone, Text out) {
+    return NestedText.append(codec, value, zone, out);
+  }
+
+  public static Text parseNested(Text text, NestedParser parser, Text out) {
+    return parser.parse(text, out);
+  }
+
+  public static Text parseJson(Text text, Text out) {
+    return Json.check(text);
   }
 }

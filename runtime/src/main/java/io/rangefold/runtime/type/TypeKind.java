@@ -30,7 +30,21 @@ public enum TypeKind {
   /** Nanoseconds since 1970-01-01 00:00 UTC. */
   TIMESTAMPTZ_NS,
   /** Microseconds in the low word; months and days in the high word. See {@link Interval}. */
-  INTERVAL;
+  INTERVAL,
+  /** 128 bits in two words, with the top bit flipped. */
+  UUID,
+  /** UTF-8 that has been checked to be one JSON value. */
+  JSON,
+  /** The encoded elements. */
+  LIST,
+  /** The encoded fields. */
+  STRUCT,
+  /** The encoded entries, each a STRUCT of a key and a value. Keys are distinct and not NULL. */
+  MAP;
+
+  public boolean isNested() {
+    return this == LIST || this == STRUCT || this == MAP;
+  }
 
   public boolean isInteger() {
     return this == TINYINT || this == SMALLINT || this == INTEGER || this == BIGINT;

@@ -1,6 +1,6 @@
 package io.rangefold.runtime.type;
 
-/** The order of two-word values: long decimals, and intervals. */
+/** The order of two-word values: long decimals, UUIDs and intervals. */
 public final class WideOrder {
   private WideOrder() {}
 

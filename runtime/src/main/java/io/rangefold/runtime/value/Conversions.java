@@ -30,9 +30,11 @@ public final class Conversions {
     }
     if (target.kind() == TypeKind.VARCHAR) {
       return checkLength(toText(value, zone), target);
+    } else if (value instanceof NestedValue nested && nested.type().kind() == target.kind()) {
+      return nested.convert(target, zone);
     } else if (value instanceof BigDecimal number) {
       return fromNumber(number, target);
-    } else if (value.getClass() == Values.boxedClass(target)) {
+    } else if (value.getClass() == Values.boxedClass(target) && !target.isNested()) {
       return target.kind().isDated() ? Values.box(target, 0, Values.word(target, value)) : value;
     } else if (value instanceof String text) {
       return parse(Values.bytes(text), target, zone);
@@ -90,13 +92,23 @@ public final class Conversions {
   }
 
   private static String checkLength(String text, DataType type) {
-    if (type.precision() > 0 && text.codePointCount(0, text.length()) > type.precision()) {
-      throw tooLong(Text.constant(Values.bytes(text)), type);
+    if (type.precision() > 0) {
+      checkLength(Text.constant(Values.bytes(text)), type);
     }
     return text;
   }
 
-  public static RangefoldException tooLong(Text text, DataType type) {
+  /** Returns a text unless it has more characters than a VARCHAR type allows. */
+  public static Text checkLength(Text text, DataType type) {
+    if (type.precision() > 0
+        && text.length() > type.precision()
+        && text.toString().codePoints().count() > type.precision()) {
+      throw tooLong(text, type);
+    }
+    return text;
+  }
+
+  private static RangefoldException tooLong(Text text, DataType type) {
     return new RangefoldException(
         ErrorCode.VALUE_TOO_LONG,
         "The value %s is too long for %s"
@@ -106,6 +118,11 @@ public final class Conversions {
   private static Object parse(byte[] text, DataType target, ZoneId zone) {
     if (target.kind() == TypeKind.VARBINARY) {
       return TextParser.parseBinary(Text.constant(text), new Text()).toBytes();
+    } else if (target.kind() == TypeKind.JSON) {
+      return new Json(Json.check(Text.constant(text)).toString());
+    } else if (target.isNested()) {
+      Text parsed = new NestedParser(target, zone).parse(Text.constant(text), new Text());
+      return new NestedValue(target, parsed.toBytes());
     }
     TextParser parser = new TextParser(target, zone);
     long word = parser.require(text, 0, text.length);
@@ -172,7 +189,7 @@ public final class Conversions {
    * nanoseconds if it needs one, and lies in its range.
    */
   public static DataType typeOf(Object value, DataType target) {
-    DataType type = TYPES.get(value.getClass());
+    DataType type = knownType(value);
     if (type == null) {
       throw mismatch(value, target);
     } else if (!type.kind().isTimestamp()) {
@@ -183,8 +200,12 @@ public final class Conversions {
         type.kind().isZoned(), moment.nanos() != 0 && Nanos.holds(moment.micros(), moment.nanos()));
   }
 
+  private static @Nullable DataType knownType(Object value) {
+    return value instanceof NestedValue nested ? nested.type() : TYPES.get(value.getClass());
+  }
+
   private static RangefoldException mismatch(Object value, DataType target) {
-    DataType source = TYPES.get(value.getClass());
+    DataType source = knownType(value);
     return new RangefoldException(
         ErrorCode.TYPE_MISMATCH,
         "A value of type %s cannot be converted to %s"

@@ -47,6 +47,11 @@ public final class Scanner {
     return position < end ? bytes[position] & 0xFF : -1;
   }
 
+  /** Reads the next byte, which must exist. */
+  int next() {
+    return bytes[position++] & 0xFF;
+  }
+
   boolean atDigit() {
     return position < end && bytes[position] >= '0' && bytes[position] <= '9';
   }
@@ -166,7 +171,7 @@ public final class Scanner {
     return found;
   }
 
-  private static boolean isSpace(byte value) {
+  static boolean isSpace(byte value) {
     return value == ' ' || (value >= '\t' && value <= '\r');
   }
 }

@@ -14,8 +14,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A VARCHAR or VARBINARY value, reused from row to row. It views bytes that lie elsewhere, or holds
- * what was appended to it since it was made or {@linkplain #clear cleared}.
+ * A string or an encoded nested value, reused from row to row. It views bytes that lie elsewhere,
+ * or holds what was appended to it since it was made or {@linkplain #clear cleared}.
  */
 public final class Text {
   /** The most bytes that a computed value may have. */
@@ -239,7 +239,7 @@ public final class Text {
     if (count > MAX_BYTES - end) {
       throw new RangefoldException(
           ErrorCode.LIMIT_EXCEEDED,
-          "A text or binary value would exceed the limit of " + (MAX_BYTES >> 20) + " MB");
+          "A value would exceed the limit of " + (MAX_BYTES >> 20) + " MB");
     }
     int capacity = (int) Math.min(MAX_BYTES, Math.max(end + count, 2L * bytes.length)) + SLACK;
     if (memory != null && capacity > UNRESERVED_BYTES) {

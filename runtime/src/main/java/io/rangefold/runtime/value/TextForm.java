@@ -33,6 +33,10 @@ public final class TextForm {
           append(type, column.high(row), word, new Zone(zone), new Text()).toString();
       case BYTES -> {
         Text text = new Text().view(column.dictionary(), word);
+        if (type.isNested()) {
+          yield NestedText.append(new NestedCodec(type), text, new Zone(zone), new Text())
+              .toString();
+        }
         yield (type.kind() == TypeKind.VARBINARY ? appendBinary(text, new Text()) : text)
             .toString();
       }
@@ -70,7 +74,8 @@ public final class TextForm {
       case TIMESTAMP -> appendEra(Timestamps.day(word), appendTimestamp(word, 0, out));
       case TIMESTAMP_NS -> appendTimestamp(Nanos.micros(word), Nanos.rest(word), out);
       case INTERVAL -> appendInterval(Interval.ofWords(high, word), out);
-      case VARCHAR, VARBINARY, TIMESTAMPTZ, TIMESTAMPTZ_NS ->
+      case UUID -> out.append(Uuids.box(high, word).toString());
+      case VARCHAR, VARBINARY, JSON, LIST, STRUCT, MAP, TIMESTAMPTZ, TIMESTAMPTZ_NS ->
           throw new IllegalArgumentException(type.toString());
     };
   }

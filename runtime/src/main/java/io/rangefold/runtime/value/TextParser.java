@@ -22,7 +22,7 @@ public final class TextParser {
   private final Scanner scanner = new Scanner();
 
   /**
-   * Makes a parser for any type but VARCHAR and VARBINARY.
+   * Makes a parser for any type that is held in words.
    *
    * @param zone where a TIMESTAMPTZ without an offset lies
    */
@@ -35,7 +35,9 @@ public final class TextParser {
           case DATE, TIME, TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS ->
               new DateTimeParser(type.kind(), new Zone(zone));
           case INTERVAL -> new IntervalParser();
-          case VARCHAR, VARBINARY -> throw new IllegalArgumentException(type + " has no word");
+          case UUID -> new Uuids.Parser();
+          case VARCHAR, VARBINARY, JSON, LIST, STRUCT, MAP ->
+              throw new IllegalArgumentException(type + " has no word");
         };
   }
 

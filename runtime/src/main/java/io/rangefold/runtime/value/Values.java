@@ -7,7 +7,6 @@ import io.rangefold.runtime.column.ColumnBuilder;
 import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Interval;
-import io.rangefold.runtime.type.TypeKind;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
@@ -15,6 +14,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.Arrays;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +42,9 @@ public final class Values {
       case TIMESTAMP, TIMESTAMP_NS -> LocalDateTime.class;
       case TIMESTAMPTZ, TIMESTAMPTZ_NS -> Instant.class;
       case INTERVAL -> Interval.class;
+      case UUID -> UUID.class;
+      case JSON -> Json.class;
+      case LIST, STRUCT, MAP -> NestedValue.class;
     };
   }
 
@@ -80,11 +83,15 @@ public final class Values {
     return builder.build();
   }
 
-  /** Boxes a VARCHAR or VARBINARY. */
+  /** Boxes a value that is held in bytes. */
   public static Object box(DataType type, byte[] bytes, int from, int to) {
-    return type.kind() == TypeKind.VARCHAR
-        ? new String(bytes, from, to - from, UTF_8)
-        : Arrays.copyOfRange(bytes, from, to);
+    return switch (type.kind()) {
+      case VARCHAR -> new String(bytes, from, to - from, UTF_8);
+      case JSON -> new Json(new String(bytes, from, to - from, UTF_8));
+      case VARBINARY -> Arrays.copyOfRange(bytes, from, to);
+      case LIST, STRUCT, MAP -> new NestedValue(type, Arrays.copyOfRange(bytes, from, to));
+      default -> throw new IllegalArgumentException(type + " has no bytes");
+    };
   }
 
   /** Boxes a value that is held in words. Only a two-word type reads {@code high}. */
@@ -103,7 +110,9 @@ public final class Values {
       case TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS ->
           Moment.ofWord(type.kind(), word).box(type.kind());
       case INTERVAL -> Interval.ofWords(high, word);
-      case VARCHAR, VARBINARY -> throw new IllegalArgumentException(type + " has no word");
+      case UUID -> Uuids.box(high, word);
+      case VARCHAR, VARBINARY, JSON, LIST, STRUCT, MAP ->
+          throw new IllegalArgumentException(type + " has no word");
     };
   }
 
@@ -119,7 +128,9 @@ public final class Values {
       case TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS ->
           Moment.ofBoxed(value).word(type.kind());
       case INTERVAL -> ((Interval) value).micros();
-      case VARCHAR, VARBINARY -> throw new IllegalArgumentException(type + " has no word");
+      case UUID -> ((UUID) value).getLeastSignificantBits();
+      case VARCHAR, VARBINARY, JSON, LIST, STRUCT, MAP ->
+          throw new IllegalArgumentException(type + " has no word");
     };
   }
 
@@ -127,15 +138,20 @@ public final class Values {
   public static long high(DataType type, Object value) {
     if (!type.isWide()) {
       return 0;
+    } else if (value instanceof UUID id) {
+      return Uuids.flip(id.getMostSignificantBits());
     }
     return value instanceof Interval interval
         ? interval.highWord()
         : Int128.of(unscaled(type, value)).high();
   }
 
-  /** The bytes of a boxed VARCHAR or VARBINARY. */
+  /** The bytes of a boxed value that is held in bytes. The caller must not change them. */
   public static byte[] bytes(Object value) {
-    return value instanceof String text ? text.getBytes(UTF_8) : (byte[]) value;
+    if (value instanceof NestedValue nested) {
+      return nested.bytes();
+    }
+    return value instanceof byte[] binary ? binary : value.toString().getBytes(UTF_8);
   }
 
   private static BigInteger unscaled(DataType type, Object value) {

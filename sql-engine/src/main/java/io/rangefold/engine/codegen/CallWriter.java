@@ -11,6 +11,7 @@ import io.rangefold.runtime.function.SafeForZero;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Interval;
 import io.rangefold.runtime.value.Int128;
+import io.rangefold.runtime.value.NestedCodec;
 import io.rangefold.runtime.value.Text;
 import io.rangefold.runtime.value.Zone;
 import java.lang.reflect.Method;
@@ -150,6 +151,9 @@ record CallWriter(JavaMethod method) {
       } else if (parameter == DataType.class) {
         DataType next = types.next();
         arguments.add(method.slot(parameter, "type", runner -> next));
+      } else if (parameter == NestedCodec.class) {
+        NestedCodec codec = new NestedCodec(operands.get(0).type());
+        arguments.add(method.slot(parameter, "codec", runner -> codec));
       } else if (parameter == Query.class) {
         arguments.add(method.slot(parameter, "query", Runner::query));
       } else if (parameter == Zone.class) {

@@ -7,6 +7,7 @@ import io.rangefold.engine.function.Castability;
 import io.rangefold.engine.type.Coercion;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.function.NestedAccess;
 import io.rangefold.runtime.function.NumberCasts;
 import io.rangefold.runtime.function.TextCasts;
 import io.rangefold.runtime.type.DataType;
@@ -20,7 +21,7 @@ final class CastTerms {
 
   static Term cast(Term term, DataType to) {
     DataType from = term.type();
-    if (term.isNullLiteral()) {
+    if (term.isNullLiteral() || from.equals(DataType.UNTYPED)) {
       return TermFactory.literal(to, null);
     } else if (from.equals(to)) {
       return term;
@@ -35,12 +36,13 @@ final class CastTerms {
 
   /** NULL where the cast fails. An error in the operand itself is still an error. */
   static Term tryCast(Term term, DataType to) {
-    Term cast = cast(term, to);
+    boolean byParts = to.isNested() && term.type().kind() == to.kind() && !term.type().equals(to);
+    Term cast = byParts ? NestedTerms.cast(term, to, CastTerms::tryCast) : cast(term, to);
     Term none = TermFactory.literal(to, null);
     if (cast.equals(term) || !cast.has(Term.Trait.FALLIBLE)) {
       return cast;
     }
-    boolean parsed = term.type().kind() == TypeKind.VARCHAR && !to.kind().isString();
+    boolean parsed = term.type().kind() == TypeKind.VARCHAR && !to.hasDictionary();
     Term guard =
         parsed
             ? TermFactory.call(TextCasts.class, "parses", DataType.BOOLEAN, term, parser(to))
@@ -62,8 +64,9 @@ final class CastTerms {
     if (to.kind() == TypeKind.VARCHAR) {
       return toText(term, to);
     } else if (from == TypeKind.VARCHAR) {
-      List<Term> operands = to.kind().isString() ? List.of(term) : List.of(term, parser(to));
-      return TermFactory.call(Representation.of(to).parse(), to, operands);
+      return fromText(term, to);
+    } else if (to.isNested()) {
+      return NestedTerms.cast(term, to, CastTerms::cast);
     } else if (to.kind() == TypeKind.BOOLEAN) {
       return TermFactory.not(ComparisonTerms.equal(term, TermFactory.word(0)));
     } else if (from == TypeKind.BOOLEAN) {
@@ -77,6 +80,16 @@ final class CastTerms {
     return DateTerms.cast(term, to);
   }
 
+  private static Term fromText(Term text, DataType to) {
+    return switch (to.kind()) {
+      case VARBINARY -> TermFactory.call(TextCasts.class, "parseBinary", to, text);
+      case JSON -> TermFactory.call(TextCasts.class, "parseJson", to, text);
+      case LIST, STRUCT, MAP ->
+          TermFactory.call(TextCasts.class, "parseNested", to, text, parser(to));
+      default -> TermFactory.call(Representation.of(to).parse(), to, List.of(text, parser(to)));
+    };
+  }
+
   private static Term parser(DataType target) {
     return Term.of(new Operation.Parser(target), DataType.BOOLEAN);
   }
@@ -85,6 +98,9 @@ final class CastTerms {
     Term text =
         switch (term.type().kind()) {
           case VARCHAR -> term;
+          case JSON -> TermFactory.call(NestedAccess.class, "same", DataType.VARCHAR, term);
+          case LIST, STRUCT, MAP ->
+              TermFactory.call(TextCasts.class, "formatNested", DataType.VARCHAR, term);
           case TIMESTAMPTZ, TIMESTAMPTZ_NS ->
               TermFactory.call(TextCasts.class, "formatInstant", DataType.VARCHAR, term);
           default ->

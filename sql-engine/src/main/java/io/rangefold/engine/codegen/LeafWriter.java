@@ -2,6 +2,7 @@ package io.rangefold.engine.codegen;
 
 import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.value.NestedParser;
 import io.rangefold.runtime.value.Text;
 import io.rangefold.runtime.value.TextParser;
 import io.rangefold.runtime.value.Values;
@@ -14,6 +15,11 @@ record LeafWriter(JavaMethod method, Program program, Variant variant) {
     Operation operation = term.operation();
     if (operation instanceof Operation.Table table) {
       return object(term, table.value().getClass(), runner -> table.value());
+    } else if (operation instanceof Operation.Parser parser && parser.target().isNested()) {
+      return object(
+          term,
+          NestedParser.class,
+          runner -> new NestedParser(parser.target(), runner.query().options().timeZone()));
     } else if (operation instanceof Operation.Parser parser) {
       return object(
           term,

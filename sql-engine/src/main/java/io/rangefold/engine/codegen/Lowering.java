@@ -2,10 +2,12 @@ package io.rangefold.engine.codegen;
 
 import static io.rangefold.engine.codegen.CastTerms.cast;
 import static io.rangefold.engine.codegen.TermFactory.not;
+import static java.util.Objects.requireNonNull;
 
 import io.rangefold.engine.codegen.Operation.Control;
 import io.rangefold.engine.function.Constants;
 import io.rangefold.engine.function.Intrinsic;
+import io.rangefold.engine.function.Lambda;
 import io.rangefold.engine.function.Once;
 import io.rangefold.engine.function.Overloads;
 import io.rangefold.engine.function.Routine;
@@ -22,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexInputRef;
@@ -29,21 +32,31 @@ import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
 
 /** Turns Calcite's expressions into terms. */
 final class Lowering {
   private Lowering() {}
 
+  /**
+   * What the leaves of an expression mean.
+   *
+   * @param inputs within a lambda, its inputs; elsewhere they are the batch's columns
+   */
+  private record Scope(List<Term> standIns, @Nullable List<Term> inputs) {}
+
   static Term lower(RexNode expression) {
-    return lower(expression, List.of());
+    return lower(expression, new Scope(List.of(), null));
   }
 
-  private static Term lower(RexNode expression, List<Term> standIns) {
+  private static Term lower(RexNode expression, Scope scope) {
     DataType type = Types.of(expression);
     if (Constants.isConstant(expression)) {
       return TermFactory.literal(type, Constants.value(expression));
     } else if (expression instanceof RexInputRef input) {
-      return Term.of(new Operation.Input(input.getIndex()), type);
+      return scope.inputs != null
+          ? scope.inputs.get(input.getIndex())
+          : Term.of(new Operation.Input(input.getIndex()), type);
     } else if (expression instanceof RexDynamicParam parameter) {
       return Term.of(new Operation.Parameter(parameter.getIndex()), type);
     }
@@ -52,18 +65,18 @@ final class Lowering {
     }
     if (call.isA(SqlKind.SEARCH)) {
       return TermFactory.once(
-          List.of(lower(call.operands.get(0), standIns)),
+          List.of(lower(call.operands.get(0), scope)),
           value -> SearchTerms.search(value.get(0), (RexLiteral) call.operands.get(1)));
     } else if (Once.placeOf(call) >= 0) {
-      return standIns.get(Once.placeOf(call));
+      return scope.standIns.get(Once.placeOf(call));
     } else if (call.op instanceof ScalarOperator operator && operator.body() == Intrinsic.ONCE) {
-      return once(call, standIns);
+      return once(call, scope);
     } else if (ScalarTrait.UNLESS_FAILS.holdsFor(call)) {
-      return Term.of(Control.TRY, type, lower(call.operands.get(0), standIns), TermFactory.TRUE);
+      return Term.of(Control.TRY, type, lower(call.operands.get(0), scope), TermFactory.TRUE);
     }
     List<Term> operands = new ArrayList<>();
     for (RexNode operand : call.operands) {
-      operands.add(lower(operand, standIns));
+      operands.add(lower(operand, scope));
     }
     return call.op instanceof ScalarOperator operator
         ? function(operator, operands, type)
@@ -80,9 +93,12 @@ final class Lowering {
     for (Term operand : operands) {
       DataType parameter = parameters.get(converted.size());
       boolean anyDecimal = parameter.kind() == TypeKind.DECIMAL && Coercion.isExact(operand.type());
-      converted.add(anyDecimal ? operand : cast(operand, parameter));
+      converted.add(anyDecimal || parameter.isNested() ? operand : cast(operand, parameter));
     }
     DataType declared = routine.resultType();
+    if (declared.isNested() || result.isNested()) {
+      declared = result;
+    }
     if (declared.kind() == TypeKind.DECIMAL) {
       boolean decimal = result.kind() == TypeKind.DECIMAL;
       declared = decimal ? result : DataType.decimal(DataType.MAX_DIGITS, 0);
@@ -91,11 +107,13 @@ final class Lowering {
     return cast(LikeTerms.specialise(call), result);
   }
 
-  private static Term once(RexCall call, List<Term> outerStandIns) {
+  private static Term once(RexCall call, Scope outer) {
     List<Term> values =
-        Util.skipLast(call.operands).stream().map(value -> lower(value, outerStandIns)).toList();
+        Util.skipLast(call.operands).stream().map(value -> lower(value, outer)).toList();
     return TermFactory.let(
-        values, value -> true, standIns -> lower(Util.last(call.operands), standIns));
+        values,
+        value -> true,
+        standIns -> lower(Util.last(call.operands), new Scope(standIns, outer.inputs)));
   }
 
   private static Term function(ScalarOperator operator, List<Term> operands, DataType type) {
@@ -105,8 +123,40 @@ final class Lowering {
       return Term.of(
           new Operation.Apply(user), type, castAll(operands, user.signature().parameters()::get));
     }
-    boolean greatest = operator.body() == Intrinsic.GREATEST;
-    return ComparisonTerms.extreme(greatest, type, castAll(operands, i -> type));
+    if (operator.body() instanceof Lambda lambda) {
+      return loop(lambda, operands, type);
+    }
+    Intrinsic intrinsic = (Intrinsic) operator.body();
+    return switch (intrinsic) {
+      case PACK -> NestedTerms.pack(type, operands);
+      case FIELD ->
+          NestedTerms.field(
+              operands.get(0), ((Number) requireNonNull(operands.get(1).literal())).intValue());
+      case FIRST_PART -> NestedTerms.firstPart(operands.get(0), type);
+      case GREATEST, LEAST ->
+          ComparisonTerms.extreme(
+              intrinsic == Intrinsic.GREATEST, type, castAll(operands, i -> type));
+      case CONSTANT, ONCE, STAND_IN -> throw new IllegalArgumentException(operator.getName());
+    };
+  }
+
+  /** What the body takes from the row is computed before the loop. */
+  private static Term loop(Lambda lambda, List<Term> operands, DataType type) {
+    List<Term> lists = operands.subList(0, lambda.kind().lists());
+    return TermFactory.let(
+        Util.skip(operands, lists.size()),
+        value -> value.has(Term.Trait.VOLATILE) || !value.operands().isEmpty(),
+        captured ->
+            NestedTerms.loop(
+                lambda.kind(),
+                type,
+                lists,
+                parameters ->
+                    lower(
+                        lambda.body(),
+                        new Scope(
+                            List.of(),
+                            Stream.concat(parameters.stream(), captured.stream()).toList()))));
   }
 
   private static Term operator(RexCall call, List<Term> operands, DataType type) {

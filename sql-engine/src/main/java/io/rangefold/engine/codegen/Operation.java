@@ -1,9 +1,11 @@
 package io.rangefold.engine.codegen;
 
+import io.rangefold.engine.function.Lambda;
 import io.rangefold.engine.function.Routine;
 import io.rangefold.engine.function.UserFunction;
 import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.type.DataType;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a {@link Term} does with its operands. */
@@ -38,8 +40,17 @@ sealed interface Operation {
   /** The second operand, evaluated while a variable holds the first. */
   record Let(Variable variable) implements Operation {}
 
-  /** What its {@link Let} last gave it. Compared by identity. */
+  /** What its {@link Let} or {@link Loop} last gave it. Compared by identity. */
   final class Variable implements Operation {}
+
+  /** Evaluates its last operand for each element of its first; see {@link Lambda}. */
+  record Loop(Lambda.Kind kind, List<Variable> variables) implements Operation {}
+
+  /** As the {@link Intrinsic}s of these names. */
+  enum Nested implements Operation {
+    PACK,
+    FIRST_PART
+  }
 
   /** The operations that look at NULLs or decide what is evaluated. */
   enum Control implements Operation {

@@ -9,7 +9,7 @@ import io.rangefold.runtime.type.DataType;
 enum Representation {
   WORD("long", "0L", "Words", "Word"),
   DOUBLE("double", "0.0", "Doubles", "Double"),
-  /** A DECIMAL in two variables, the low word and the high. */
+  /** A DECIMAL or UUID in two variables, the low word and the high. */
   WIDE("long", "0L", "Wide", "Wide"),
   INTERVAL("long", "0L", "Intervals", "Interval"),
   TEXT("Text", "null", "Texts", "Binary");
@@ -34,9 +34,9 @@ enum Representation {
       case BOOLEAN, TINYINT, SMALLINT, INTEGER, BIGINT -> WORD;
       case DATE, TIME, TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS -> WORD;
       case REAL, DOUBLE -> DOUBLE;
-      case DECIMAL -> type.isWide() ? WIDE : WORD;
+      case DECIMAL, UUID -> type.isWide() ? WIDE : WORD;
       case INTERVAL -> INTERVAL;
-      case VARCHAR, VARBINARY -> TEXT;
+      case VARCHAR, VARBINARY, JSON, LIST, STRUCT, MAP -> TEXT;
     };
   }
 

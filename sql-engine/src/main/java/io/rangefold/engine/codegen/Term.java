@@ -185,10 +185,12 @@ final class Term {
       traits.addAll(EnumSet.complementOf(EnumSet.of(Trait.VOLATILE)));
       addIf(!apply.function().isDeterministic(), Trait.VOLATILE);
     } else if (operation instanceof Operation.Parser parser) {
-      addIf(parser.target().kind().isZoned(), Trait.BOUND);
+      addIf(parser.target().contains(part -> part.kind().isZoned()), Trait.BOUND);
     }
     addIf(operation instanceof Operation.Parameter, Trait.BOUND);
     addIf(operation instanceof Operation.Variable, Trait.VOLATILE);
+    addIf(
+        operation instanceof Operation.Nested || operation instanceof Operation.Loop, Trait.COSTLY);
     addIf(operation == Control.APART || (operation instanceof Control && isText()), Trait.COSTLY);
   }
 

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.calcite.util.Util;
 
 /**
  * Writes the statements that compute terms for one row. A term is computed once for as long as its
@@ -18,6 +19,7 @@ final class TermWriter {
   private final LeafWriter leaves;
   private final CallWriter calls;
   private final SelectionWriter selections;
+  private final NestedWriter nested;
   private Map<Term, Value> inScope = new HashMap<>();
 
   TermWriter(JavaMethod method, Program program, Variant variant) {
@@ -25,6 +27,7 @@ final class TermWriter {
     leaves = new LeafWriter(method, program, variant);
     calls = new CallWriter(method);
     selections = new SelectionWriter(method);
+    nested = new NestedWriter(method, leaves);
   }
 
   Value write(Term term) {
@@ -57,6 +60,14 @@ final class TermWriter {
     } else if (operation instanceof Operation.Let let) {
       write(term.operand(0)).store(method, leaves.cell(let.variable()));
       return write(term.operand(1));
+    } else if (operation == Operation.Nested.PACK) {
+      return nested.pack(term.type(), writeAll(term.operands()));
+    } else if (operation == Operation.Nested.FIRST_PART) {
+      return nested.firstPart(term.type(), write(term.operand(0)));
+    } else if (operation instanceof Operation.Loop loop) {
+      List<Value> lists = writeAll(Util.skipLast(term.operands()));
+      return nested.loop(
+          loop, term.type(), lists, this::block, () -> write(Util.last(term.operands())));
     }
     return leaves.leaf(term);
   }

@@ -6,9 +6,13 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.BoundType;
 import com.google.common.collect.Range;
+import io.rangefold.engine.function.Body;
 import io.rangefold.engine.function.Constants;
 import io.rangefold.engine.function.DeclaredAggregate;
+import io.rangefold.engine.function.Intrinsic;
+import io.rangefold.engine.function.Lambda;
 import io.rangefold.engine.function.Once;
+import io.rangefold.engine.function.ScalarOperator;
 import io.rangefold.engine.type.Types;
 import io.rangefold.planner.logical.TopK;
 import io.rangefold.planner.plan.RowChoice;
@@ -38,6 +42,7 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSyntax;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Sarg;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Prints expressions much as SQL spells them, given the names of the input columns. */
@@ -105,6 +110,13 @@ record ExpressionText(List<String> names) {
   private String call(RexCall call) {
     List<RexNode> operands = call.getOperands();
     String name = call.op.getName();
+    Body body = call.op instanceof ScalarOperator operator ? operator.body() : null;
+    if (body == Intrinsic.FIELD) {
+      int index = RexLiteral.intValue(operands.get(1));
+      return operand(operands.get(0)) + "." + Types.of(operands.get(0)).fields().get(index).name();
+    } else if (body instanceof Lambda lambda) {
+      return lambda(lambda, operands);
+    }
     return switch (call.getKind()) {
       case CAST -> "CAST(%s AS %s)".formatted(of(operands.get(0)), Types.of(call));
       case SAFE_CAST -> "TRY_CAST(%s AS %s)".formatted(of(operands.get(0)), Types.of(call));
@@ -122,6 +134,16 @@ record ExpressionText(List<String> names) {
             default -> function(call);
           };
     };
+  }
+
+  private String lambda(Lambda lambda, List<RexNode> operands) {
+    List<String> inputs = new ArrayList<>(List.of("element", "position", "result"));
+    Util.skip(operands, lambda.kind().lists()).forEach(value -> inputs.add(operand(value)));
+    return "list_%s(%s, %s)"
+        .formatted(
+            lambda.kind().name().toLowerCase(Locale.ROOT),
+            list(operands.subList(0, lambda.kind().lists())),
+            new ExpressionText(inputs).of(lambda.body()));
   }
 
   private String function(RexCall call) {

@@ -4,7 +4,7 @@ import io.rangefold.planner.plan.ScalarTrait;
 import org.jspecify.annotations.Nullable;
 
 /** What a {@link ScalarOperator} computes. */
-public sealed interface Body permits Routine, Intrinsic, UserFunction {
+public sealed interface Body permits Routine, Intrinsic, Lambda, UserFunction {
   /** Whether equal operands give equal results within one execution. */
   boolean isDeterministic();
 

@@ -3,13 +3,20 @@ package io.rangefold.engine.function;
 import io.rangefold.engine.type.Coercion;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.TypeKind;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Which casts exist. */
 public final class Castability {
   private Castability() {}
 
   public static boolean canCast(DataType from, DataType to) {
-    if (from.kind() == to.kind() || from.kind() == TypeKind.VARCHAR) {
+    if (from.isNested() && from.kind() == to.kind()) {
+      return canCastParts(from, to);
+    } else if (from.kind() == to.kind()
+        || from.kind() == TypeKind.VARCHAR
+        || from.equals(DataType.UNTYPED)) {
       return true;
     }
     return switch (to.kind()) {
@@ -19,12 +26,34 @@ public final class Castability {
           Coercion.isNumber(from) || from.kind() == TypeKind.BOOLEAN;
       case DATE, TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS -> Coercion.isDated(from);
       case TIME -> Coercion.isDated(from) && from.kind() != TypeKind.DATE;
-      case VARBINARY, INTERVAL -> false;
+      case VARBINARY, INTERVAL, UUID, JSON, LIST, STRUCT, MAP -> false;
     };
+  }
+
+  /** The name of a field, at any depth, that a cast would drop; null if there is none. */
+  public static @Nullable String droppedField(DataType from, DataType to) {
+    String dropped = null;
+    for (int i = 0; from.kind() == to.kind() && i < from.fields().size() && dropped == null; i++) {
+      int target = to.counterpart(from, i);
+      dropped =
+          target < 0 ? from.fields().get(i).name() : droppedField(from.part(i), to.part(target));
+    }
+    return dropped;
+  }
+
+  /** Two structs must have a field in common. */
+  private static boolean canCastParts(DataType from, DataType to) {
+    int[] matched =
+        IntStream.range(0, to.fields().size()).filter(i -> from.counterpart(to, i) >= 0).toArray();
+    return matched.length > 0
+        && Arrays.stream(matched)
+            .allMatch(i -> canCast(from.part(from.counterpart(to, i)), to.part(i)));
   }
 
   /** Whether a cast's result depends on the session's time zone, and so must not enter a plan. */
   public static boolean dependsOnZone(DataType from, DataType to) {
-    return from.kind().isZoned() != to.kind().isZoned();
+    return (from.isNested() || to.isNested())
+        ? from.contains(part -> part.kind().isZoned()) || to.contains(part -> part.kind().isZoned())
+        : from.kind().isZoned() != to.kind().isZoned();
   }
 }

@@ -7,8 +7,10 @@ import io.rangefold.engine.type.Types;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Interval;
 import io.rangefold.runtime.value.Conversions;
+import io.rangefold.runtime.value.NestedValue;
 import io.rangefold.runtime.value.TextForm;
 import io.rangefold.runtime.value.TextParser;
+import io.rangefold.runtime.value.Values;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -32,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Boxed values as expressions. A value is a literal where Calcite holds and orders it as we do. Any
  * other, such as NaN or an interval, is a call {@code CONSTANT('text')} that Calcite leaves alone.
+ * A nested value has its bytes in place of the text.
  */
 public final class Constants {
   private static final String OPAQUE = "CONSTANT";
@@ -50,6 +53,9 @@ public final class Constants {
       return builder.makeLiteral(literal, relType, true);
     }
     SqlOperator opaque = new ScalarOperator(OPAQUE, Intrinsic.CONSTANT, type, true);
+    if (type.isNested()) {
+      return builder.makeCall(opaque, of(builder, DataType.VARBINARY, Values.bytes(value)));
+    }
     RelDataType text = Types.toRelType(builder.getTypeFactory(), DataType.VARCHAR, false);
     return builder.makeCall(
         opaque, builder.makeLiteral(TextForm.format(type, value, UTC), text, true));
@@ -84,7 +90,10 @@ public final class Constants {
   /** The boxed value of an expression that {@linkplain #isConstant is a constant}. */
   public static @Nullable Object value(RexNode constant) {
     if (constant instanceof RexCall call) {
-      return Conversions.convert(value(call.operands.get(0)), Types.of(call), UTC);
+      Object held = value(call.operands.get(0));
+      return held instanceof byte[] encoded && Types.of(call).isNested()
+          ? new NestedValue(Types.of(call), encoded)
+          : Conversions.convert(held, Types.of(call), UTC);
     }
     RexLiteral literal = (RexLiteral) constant;
     return literal.isNull()

@@ -10,6 +10,12 @@ public enum Intrinsic implements Body {
   GREATEST,
   LEAST,
 
+  /** The LIST or STRUCT of its operands. */
+  PACK,
+  /** The field of a STRUCT whose place from 0 is the second operand, a literal. */
+  FIELD,
+  /** The part with which some encoded parts begin, or NULL if there are none. */
+  FIRST_PART,
   /** The last operand, for which the others are evaluated first. See {@link Once}. */
   ONCE,
   /** The value of an operand of {@link #ONCE}, by its place. */
@@ -23,7 +29,7 @@ public enum Intrinsic implements Body {
   @Override
   public @Nullable ScalarTrait trait() {
     return switch (this) {
-      case CONSTANT -> null;
+      case CONSTANT, PACK, FIELD, FIRST_PART -> null;
       case GREATEST -> ScalarTrait.GREATEST;
       case LEAST -> ScalarTrait.LEAST;
 

@@ -110,6 +110,8 @@ public final class Overloads {
     }
     if (type.kind() == parameter) {
       return 0;
+    } else if (type.kind() == TypeKind.JSON && parameter == TypeKind.VARCHAR) {
+      return 1;
     }
     // A count may come from SUM, which is a DECIMAL, or be passed to a narrower parameter.
     boolean narrows = parameter.isInteger() && Coercion.isExact(type) && type.scale() == 0;

@@ -70,6 +70,7 @@ public final class ScalarOperator extends SqlFunction implements ScalarTrait.Car
     return other instanceof ScalarOperator operator
         && super.equals(other)
         && body instanceof UserFunction == operator.body instanceof UserFunction
+        && (!(body instanceof Lambda) || body.equals(operator.body))
         && draw.equals(operator.draw);
   }
 
@@ -113,7 +114,9 @@ public final class ScalarOperator extends SqlFunction implements ScalarTrait.Car
   }
 
   private static boolean makesNulls(Body body) {
-    return body instanceof Routine routine && routine.isNullIfInfinite();
+    return body == Intrinsic.FIELD
+        || body == Intrinsic.FIRST_PART
+        || (body instanceof Routine routine && routine.isNullIfInfinite());
   }
 
   private static boolean isNullable(Body body, List<RelDataType> operands) {

@@ -19,10 +19,10 @@ public enum Construct {
   WINDOW,
   /** See {@link OrderItem}. */
   ORDER_ITEM,
-  /**
-   * A value, the symbol of a type's kind, its precision and scale, and whether this is TRY_CAST.
-   */
+  /** See {@link Cast}. */
   CAST,
+  /** See {@link LambdaSyntax}. */
+  LAMBDA,
   /** Two rows, each the ends of a period. */
   OVERLAPS,
   /**

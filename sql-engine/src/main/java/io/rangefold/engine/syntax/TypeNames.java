@@ -37,6 +37,8 @@ final class TypeNames {
             entry("TIMESTAMPTZ", DataType.TIMESTAMPTZ),
             entry("TIMESTAMP_NS", DataType.TIMESTAMP_NS),
             entry("TIMESTAMPTZ_NS", DataType.TIMESTAMPTZ_NS),
+            entry("UUID", DataType.UUID),
+            entry("JSON JSONB", DataType.JSON),
             entry("INTERVAL", DataType.INTERVAL))) {
       for (String name : names.getKey().split(" ", -1)) {
         TYPES.put(name, names.getValue());
@@ -76,6 +78,25 @@ final class TypeNames {
           upper.equals("FLOAT") && precision <= FLOAT_BITS_OF_REAL ? DataType.REAL : type;
       default -> type;
     };
+  }
+
+  /** Whether a word before parentheses is the name of a nested kind. */
+  static boolean isNested(String word) {
+    return List.of("STRUCT", "ROW", "TUPLE", "MAP").contains(word.toUpperCase(Locale.ROOT));
+  }
+
+  static boolean hasNames(Token kind) {
+    return !Expressions.isWord(kind, "map") && !Expressions.isWord(kind, "tuple");
+  }
+
+  static DataType nested(Token kind, List<String> names, List<DataType> types) {
+    if (!Expressions.isWord(kind, "map")) {
+      return hasNames(kind) ? DataType.struct(names, types) : DataType.tuple(types);
+    } else if (types.size() != 2) {
+      throw SqlErrors.at(
+          Expressions.position(kind), ErrorCode.SYNTAX, "MAP takes the types of a key and a value");
+    }
+    return DataType.map(types.get(0), types.get(1));
   }
 
   private static DataType timestamp(SqlParserPos place, TypeKind named, int digits, boolean zoned) {

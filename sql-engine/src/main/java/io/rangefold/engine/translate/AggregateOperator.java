@@ -1,5 +1,6 @@
 package io.rangefold.engine.translate;
 
+import io.rangefold.engine.function.Lambda;
 import io.rangefold.engine.typing.Aggregation;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Stands for an aggregate within a validated expression. Two calls are equal if they compute the
  * same for the same query.
  */
-public final class AggregateOperator extends SqlSpecialOperator {
+public final class AggregateOperator extends SqlSpecialOperator implements Lambda.OverRows {
   private final Aggregation aggregation;
 
   /**

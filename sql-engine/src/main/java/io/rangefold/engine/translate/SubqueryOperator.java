@@ -1,6 +1,7 @@
 package io.rangefold.engine.translate;
 
 import com.google.common.collect.ImmutableList;
+import io.rangefold.engine.function.Lambda;
 import io.rangefold.runtime.type.DataType;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
@@ -15,7 +16,7 @@ import org.apache.calcite.sql.fun.SqlQuantifyOperator;
 /**
  * Stands for a subquery within a validated expression; the call's operands are compared with it.
  */
-public final class SubqueryOperator extends SqlSpecialOperator {
+public final class SubqueryOperator extends SqlSpecialOperator implements Lambda.OverRows {
   private final SqlOperator use;
   private final BoundQuery query;
   private final List<DataType> types;

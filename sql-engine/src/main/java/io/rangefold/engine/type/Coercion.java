@@ -1,7 +1,10 @@
 package io.rangefold.engine.type;
 
 import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Field;
 import io.rangefold.runtime.type.TypeKind;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,8 +49,14 @@ public final class Coercion {
 
   /** The type of a column that takes values of both, as in UNION or CASE; null if there is none. */
   public static @Nullable DataType common(DataType one, DataType other) {
-    if (one.equals(other)) {
+    if (one.equals(other) || other.equals(DataType.UNTYPED)) {
       return one;
+    } else if (one.equals(DataType.UNTYPED)) {
+      return other;
+    } else if (one.isNested() && one.kind() == other.kind()) {
+      return commonNested(one, other);
+    } else if (isText(one) && isText(other)) {
+      return DataType.VARCHAR;
     }
     // Within the numbers, kinds are declared from narrow to wide.
     DataType wider = one.kind().compareTo(other.kind()) > 0 ? one : other;
@@ -68,6 +77,34 @@ public final class Coercion {
           one.kind().hasNanos() || other.kind().hasNanos());
     }
     return one.kind() == other.kind() ? DataType.of(one.kind()) : null;
+  }
+
+  /** Structs are matched by name, and the result has the fields of both. */
+  private static @Nullable DataType commonNested(DataType one, DataType other) {
+    if (one.isTuple() && !other.isTuple()) {
+      return commonNested(other, one);
+    }
+    List<String> names = new ArrayList<>(one.fields().stream().map(Field::name).toList());
+    List<DataType> types = new ArrayList<>(Field.types(one.fields()));
+    for (int i = 0; i < other.fields().size(); i++) {
+      int place = one.counterpart(other, i);
+      DataType both = place < 0 ? other.part(i) : common(types.get(place), other.part(i));
+      if (both == null || (place < 0 && other.isTuple())) {
+        return null;
+      } else if (place < 0) {
+        names.add(other.fields().get(i).name());
+        types.add(both);
+      } else {
+        types.set(place, both);
+      }
+    }
+    return types.size() == one.fields().size()
+        ? one.withParts(types)
+        : DataType.struct(names, types);
+  }
+
+  private static boolean isText(DataType type) {
+    return type.kind() == TypeKind.VARCHAR || type.kind() == TypeKind.JSON;
   }
 
   /** As {@link #common}, for the operands of an operator: REAL meets other numbers as DOUBLE. */

@@ -19,7 +19,9 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeFactoryImpl;
+import org.apache.calcite.sql.type.SqlTypeMappingRule;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Converts between the runtime's types and Calcite's. TIMESTAMPTZ is Calcite's TIMESTAMP WITH LOCAL
@@ -34,6 +36,26 @@ public final class Types {
       @Override
       public Charset getDefaultCharset() {
         return UTF_8;
+      }
+
+      @Override
+      public RelDataType createTypeWithNullability(RelDataType type, boolean nullable) {
+        return type instanceof OpaqueType opaque
+            ? canonize(new OpaqueType(opaque.type, nullable))
+            : super.createTypeWithNullability(type, nullable);
+      }
+
+      /** Values that meet have been cast to one type. */
+      @Override
+      public @Nullable RelDataType leastRestrictive(
+          List<RelDataType> types, SqlTypeMappingRule rule) {
+        for (RelDataType type : types) {
+          if (type instanceof OpaqueType) {
+            return createTypeWithNullability(
+                type, types.stream().anyMatch(RelDataType::isNullable));
+          }
+        }
+        return super.leastRestrictive(types, rule);
       }
 
       /**
@@ -57,7 +79,9 @@ public final class Types {
 
   /** The runtime's type. That of a bare NULL is INTEGER. */
   public static DataType toDataType(RelDataType type) {
-    if (type.getIntervalQualifier() != null) {
+    if (type instanceof OpaqueType opaque) {
+      return opaque.type;
+    } else if (type.getIntervalQualifier() != null) {
       return DataType.INTERVAL;
     }
     return switch (type.getSqlTypeName()) {
@@ -97,6 +121,7 @@ public final class Types {
                   new SqlIntervalQualifier(TimeUnit.DAY, TimeUnit.SECOND, SqlParserPos.ZERO));
           case BOOLEAN, TINYINT, SMALLINT, INTEGER, BIGINT, REAL, DOUBLE, VARBINARY, DATE, TIME ->
               factory.createSqlType(SqlTypeName.valueOf(type.kind().name()));
+          case UUID, JSON, LIST, STRUCT, MAP -> new OpaqueType(type, nullable);
         };
     return factory.createTypeWithNullability(converted, nullable);
   }

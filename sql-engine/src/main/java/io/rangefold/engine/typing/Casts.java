@@ -24,6 +24,7 @@ import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexDynamicParam;
+import org.apache.calcite.rex.RexLambdaRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
@@ -50,6 +51,7 @@ public final class Casts {
   private final Map<Integer, DataType> parameterTypes = new HashMap<>();
   private final Set<RexNode> rounded = Collections.newSetFromMap(new IdentityHashMap<>());
   private int parameterCount;
+  private int lambdaParameters;
 
   /**
    * Starts a statement.
@@ -84,14 +86,16 @@ public final class Casts {
   public static DataType ownType(RexNode value) {
     return value instanceof RexDynamicParam && isUntyped(value)
         ? DataType.VARCHAR
-        : Types.of(value);
+        : Types.of(value).settled();
   }
 
   /** The name of a value's type in a message. */
   public static String describe(RexNode value) {
-    return RexLiteral.isNullLiteral(value) && isUntyped(value)
-        ? "NULL"
-        : ownType(value).kind().name();
+    return RexLiteral.isNullLiteral(value) && isUntyped(value) ? "NULL" : describe(ownType(value));
+  }
+
+  static String describe(DataType type) {
+    return type.isNested() ? type.toString() : type.kind().name();
   }
 
   public RexNode constant(DataType type, @Nullable Object value) {
@@ -177,6 +181,11 @@ public final class Casts {
         .toList();
   }
 
+  /** What stands for a parameter while a lambda's body is built. It equals no other. */
+  RexNode lambdaParameter(DataType type) {
+    return new RexLambdaRef(lambdaParameters++, "parameter" + lambdaParameters, nullable(type));
+  }
+
   /** A parameter's value as a constant. */
   public RexNode valueOf(RexDynamicParam parameter) {
     DataType type = Types.of(typed(parameter));
@@ -198,8 +207,19 @@ public final class Casts {
     return to(value, ownType(value));
   }
 
-  /** Casts a value as storing it would: text that is too long is an error. */
+  /** Casts a value as storing it would: too long a text, or a field too many, is an error. */
   public RexNode to(RexNode value, DataType type) {
+    RexNode cast = narrowed(value, type);
+    String dropped = Castability.droppedField(Types.of(value), type);
+    if (dropped != null) {
+      throw new RangefoldException(
+          TYPE_MISMATCH, type + " has no field \"" + dropped + "\"; add a CAST to drop it");
+    }
+    return cast;
+  }
+
+  /** As {@link #to}, but a STRUCT loses the fields that the type lacks. */
+  RexNode narrowed(RexNode value, DataType type) {
     if (value instanceof RexDynamicParam parameter && isUntyped(value)) {
       DataType declared = parameterTypes.computeIfAbsent(parameter.getIndex(), index -> type);
       return to(builder.makeDynamicParam(nullable(declared), parameter.getIndex()), type);
@@ -212,7 +232,7 @@ public final class Casts {
       return value;
     }
     checkCast(from, type);
-    if (type.kind().isZoned()) {
+    if (type.contains(part -> part.kind().isZoned())) {
       guesses.noteZoned(value);
     }
     if (Constants.isConstant(value)) {

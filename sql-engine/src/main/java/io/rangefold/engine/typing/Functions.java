@@ -2,6 +2,7 @@ package io.rangefold.engine.typing;
 
 import io.rangefold.engine.Product;
 import io.rangefold.engine.function.FunctionCatalog;
+import io.rangefold.engine.syntax.LambdaSyntax;
 import io.rangefold.engine.type.Types;
 import io.rangefold.runtime.aggregate.AggregateDeclaration;
 import io.rangefold.runtime.error.ErrorCode;
@@ -13,8 +14,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
@@ -37,9 +38,6 @@ public record Functions(FunctionCatalog catalog, Casts casts) {
           "current_schema",
           "current_database");
 
-  private static final Pattern ON_ARRAYS =
-      Pattern.compile("(array|list|jsonb?|struct)(_.*)?|unnest|string_(split|to_array)");
-
   /** The functions that operators and keywords are made of, which an application cannot hide. */
   public static Functions builtIn(Casts casts) {
     return new Functions(FunctionCatalog.BUILT_IN, casts);
@@ -55,7 +53,10 @@ public record Functions(FunctionCatalog catalog, Casts casts) {
   }
 
   private RexNode resolve(String name, List<RexNode> arguments) {
-    RexNode call = catalog.call(casts.builder(), name, operands(name, arguments), casts::to);
+    RexNode call = catalog.isRegistered(name) ? null : NestedFunctions.call(name, arguments, casts);
+    if (call == null) {
+      call = catalog.call(casts.builder(), name, operands(name, arguments), casts::to);
+    }
     if (call == null) {
       call = own(name, arguments);
     }
@@ -81,7 +82,7 @@ public record Functions(FunctionCatalog catalog, Casts casts) {
       List<RexNode> operands = List.of(casts.to(value, DataType.VARCHAR), length);
       return casts.to(builtIn(casts).call("left", operands), type);
     }
-    return safe ? casts.tryTo(value, type) : casts.to(value, type);
+    return safe ? casts.tryTo(value, type) : casts.narrowed(value, type);
   }
 
   /** Whatever is joined to text becomes text. */
@@ -116,12 +117,7 @@ public record Functions(FunctionCatalog catalog, Casts casts) {
   }
 
   private RangefoldException unknown(String name, List<RexNode> arguments) {
-    if (ON_ARRAYS.matcher(name).matches()) {
-      return new RangefoldException(
-          ErrorCode.UNSUPPORTED,
-          "Function \"" + name + "\" needs arrays or JSON, which are not supported");
-    }
-    if (catalog.names().contains(name) || OWN.contains(name)) {
+    if (catalog.names().contains(name) || names(catalog).contains(name)) {
       return mismatch(name, arguments, String.join(", ", catalog.signatures(name)));
     }
     return new RangefoldException(
@@ -133,6 +129,9 @@ public record Functions(FunctionCatalog catalog, Casts casts) {
   public static Set<String> names(FunctionCatalog catalog) {
     Set<String> names = new TreeSet<>(catalog.names());
     names.addAll(OWN);
+    names.addAll(NestedFunctions.names());
+    Stream.of(LambdaSyntax.TRANSFORMS, LambdaSyntax.FILTERS, LambdaSyntax.REDUCTIONS)
+        .forEach(names::addAll);
     names.addAll(AggregateSyntax.names());
     names.addAll(WindowFunction.names());
     names.removeIf(name -> catalog.isInternal(name) || name.chars().noneMatch(Character::isLetter));

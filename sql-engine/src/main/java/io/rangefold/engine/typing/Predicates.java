@@ -56,7 +56,9 @@ public record Predicates(Casts casts) {
 
   /** Compares rows of equal length; an inequality is decided by the first values that differ. */
   public RexNode compareRows(SqlOperator operator, List<RexNode> left, List<RexNode> right) {
-    if (left.size() != right.size()) {
+    if (left.size() != right.size() && (isStruct(left) || isStruct(right))) {
+      return compare(operator, asOne(left), asOne(right));
+    } else if (left.size() != right.size()) {
       throw new RangefoldException(
           ErrorCode.SYNTAX,
           "Cannot compare a row of " + left.size() + " with a row of " + right.size());
@@ -69,6 +71,14 @@ public record Predicates(Casts casts) {
         casts.builder(),
         Expressions.concat(left, right),
         both -> comparePairs(operator, both.subList(0, width), both.subList(width, 2 * width)));
+  }
+
+  private static boolean isStruct(List<RexNode> row) {
+    return row.size() == 1 && Types.of(row.get(0)).kind() == TypeKind.STRUCT;
+  }
+
+  private RexNode asOne(List<RexNode> row) {
+    return row.size() == 1 ? row.get(0) : new NestedCalls(casts).tuple(row);
   }
 
   private RexNode comparePairs(SqlOperator operator, List<RexNode> left, List<RexNode> right) {
@@ -213,7 +223,11 @@ public record Predicates(Casts casts) {
     if (common == null) {
       throw new RangefoldException(
           ErrorCode.TYPE_MISMATCH,
-          "Cannot compare " + type.kind() + " with " + Casts.describe(value) + "; add a CAST");
+          "Cannot compare "
+              + Casts.describe(type)
+              + " with "
+              + Casts.describe(value)
+              + "; add a CAST");
     }
     return common;
   }
@@ -243,7 +257,9 @@ public record Predicates(Casts casts) {
 
   /** Text compares as it is, whatever its greatest length. */
   private RexNode operand(RexNode value, DataType type) {
-    return type.kind() == TypeKind.VARCHAR && !Casts.isUntyped(value)
+    return type.kind() == TypeKind.VARCHAR
+            && Types.of(value).kind() == TypeKind.VARCHAR
+            && !Casts.isUntyped(value)
         ? value
         : casts.to(value, type);
   }

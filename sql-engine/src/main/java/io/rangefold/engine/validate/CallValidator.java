@@ -1,6 +1,7 @@
 package io.rangefold.engine.validate;
 
 import io.rangefold.engine.syntax.FunctionCall;
+import io.rangefold.engine.syntax.SqlErrors;
 import io.rangefold.engine.translate.AggregateOperator;
 import io.rangefold.engine.translate.SubqueryOperator;
 import io.rangefold.engine.type.Types;
@@ -8,6 +9,7 @@ import io.rangefold.engine.typing.AggregateSyntax;
 import io.rangefold.engine.typing.Aggregation;
 import io.rangefold.engine.typing.Casts;
 import io.rangefold.engine.typing.Functions;
+import io.rangefold.engine.typing.NestedCalls;
 import io.rangefold.engine.typing.Predicates;
 import io.rangefold.engine.typing.RowChoices;
 import io.rangefold.engine.typing.Window;
@@ -17,17 +19,22 @@ import io.rangefold.runtime.aggregate.Trait;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.TypeKind;
+import io.rangefold.runtime.value.NestedValue;
 import io.rangefold.runtime.value.Values;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Validates calls of scalar, aggregate and window functions. */
@@ -49,7 +56,7 @@ final class CallValidator {
     WindowFunction function = isUsers(call) ? null : WindowFunction.named(call.name());
     SqlNode over = call.window();
     if (!aggregate && function == null) {
-      RexNode scalar = functions(call).call(call.name(), expressions.validateAll(call.arguments()));
+      RexNode scalar = scalar(call);
       refuse(over != null || call.ignoreNulls(), call, "is no window function");
       refuseAggregateClauses(call);
       return expressions.select == null
@@ -73,6 +80,33 @@ final class CallValidator {
       }
     }
     return analysis.origins.note(result, call.name(), call.place());
+  }
+
+  private RexNode scalar(FunctionCall call) {
+    if (!isUsers(call) && LambdaValidator.suits(call)) {
+      return expressions.lambdas.validate(call);
+    } else if (!isUsers(call) && call.name().equals("struct_pack")) {
+      return struct(call.arguments());
+    }
+    return functions(call).call(call.name(), expressions.validateAll(call.arguments()));
+  }
+
+  /** The STRUCT of arguments that are each {@code name := value}, or a column. */
+  private RexNode struct(List<SqlNode> arguments) {
+    List<String> names = new ArrayList<>();
+    List<RexNode> values = new ArrayList<>();
+    for (SqlNode argument : arguments) {
+      List<SqlNode> valueAndName =
+          argument.getKind() == SqlKind.ARGUMENT_ASSIGNMENT
+              ? ((SqlCall) argument).getOperandList()
+              : List.of(argument, argument);
+      if (!(valueAndName.get(1) instanceof SqlIdentifier name)) {
+        throw SqlErrors.at(argument, ErrorCode.SYNTAX, "A field needs a name, as in a := 1");
+      }
+      names.add(Util.last(name.names));
+      values.add(expressions.validate(valueAndName.get(0)));
+    }
+    return new NestedCalls(expressions.casts).struct(names, values);
   }
 
   private Functions functions(FunctionCall call) {
@@ -177,12 +211,19 @@ final class CallValidator {
     for (RexNode untyped : expressions.row(written.get(0))) {
       RexNode value = predicates.guarded(filter, casts.typed(untyped));
       DataType type = Types.of(value);
-      Object filler = type.hasDictionary() ? "" : Values.box(type, 0, 0);
-      RexNode present = casts.constant(type.hasDictionary() ? DataType.VARCHAR : type, filler);
+      RexNode present = casts.constant(type, anyValue(type));
       parts.add(casts.builder().makeCall(SqlStdOperatorTable.IS_NULL, value));
       parts.add(predicates.coalesce(List.of(value, present), "COUNT"));
     }
     return parts;
+  }
+
+  private static Object anyValue(DataType type) {
+    if (type.isNested()) {
+      int parts = type.kind() == TypeKind.STRUCT ? type.fields().size() : 0;
+      return NestedValue.of(type, Collections.nCopies(parts, null));
+    }
+    return type.hasDictionary() ? Values.box(type, new byte[] {'0'}, 0, 1) : Values.box(type, 0, 0);
   }
 
   private static void refuseAggregateClauses(FunctionCall call) {

@@ -45,6 +45,9 @@ final class Columns {
       List<Column> columns,
       Map<String, List<Column>> byName) {}
 
+  /** A catalog, a schema and a table. */
+  private static final int MAX_TABLE_PARTS = 3;
+
   private final Analysis analysis;
   private final IdentityHashMap<SqlValidatorNamespace, Item> items = new IdentityHashMap<>();
   private final Map<ImmutableBitSet, Column> merged = new HashMap<>();
@@ -137,6 +140,24 @@ final class Columns {
         .orElse(null);
   }
 
+  /** How many of a name's first parts are a table's and then one of its columns; 0 if none are. */
+  int qualifiedLength(SqlIdentifier name, SqlValidatorScope scope) {
+    for (int length = Math.min(name.names.size() - 1, MAX_TABLE_PARTS); length > 0; length--) {
+      SqlIdentifier table = name.getComponent(0, length);
+      if (isTable(table, scope) && item(table, scope).byName.containsKey(name.names.get(length))) {
+        return length + 1;
+      }
+    }
+    return 0;
+  }
+
+  boolean isTable(SqlIdentifier name, SqlValidatorScope scope) {
+    String last = Util.last(name.names);
+    return name.names.size() <= MAX_TABLE_PARTS
+        && visible(scope).anyMatch(item -> last.equalsIgnoreCase(item.alias))
+        && findItem(name, scope) != null;
+  }
+
   List<Column> ofTable(SqlIdentifier table, SqlValidatorScope scope) {
     return item(table, scope).columns;
   }
@@ -181,8 +202,16 @@ final class Columns {
     return found.isEmpty() ? null : found.get(0);
   }
 
-  /** The FROM item that a prefix names, in the nearest query that has one. */
   private Item item(SqlIdentifier table, SqlValidatorScope scope) {
+    Item item = findItem(table, scope);
+    if (item == null) {
+      throw unknownTable(table, TableName.of(table.names).isQualified(), scope);
+    }
+    return item;
+  }
+
+  /** The FROM item that a prefix names, in the nearest query that has one. */
+  private @Nullable Item findItem(SqlIdentifier table, SqlValidatorScope scope) {
     TableName name = TableName.of(table.names);
     String alias = Util.last(table.names);
     for (List<Item> level : levels(scope)) {
@@ -203,7 +232,7 @@ final class Columns {
         return found.get(0);
       }
     }
-    throw unknownTable(table, name.isQualified(), scope);
+    return null;
   }
 
   private RangefoldException unknownTable(

@@ -9,9 +9,13 @@ import static org.apache.calcite.sql.fun.SqlStdOperatorTable.NOT;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.OR;
 
 import io.rangefold.engine.function.Once;
+import io.rangefold.engine.syntax.Construct;
+import io.rangefold.engine.syntax.FunctionCall;
+import io.rangefold.engine.type.Types;
 import io.rangefold.engine.typing.Casts;
 import io.rangefold.engine.typing.Functions;
 import io.rangefold.engine.typing.Predicates;
+import io.rangefold.runtime.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -94,12 +98,22 @@ record ComparisonValidator(ExpressionValidator expressions, Casts casts, Predica
     SqlNode candidates = call.operand(1);
     RexNode some =
         candidates instanceof SqlNodeList list
-            ? once(value, subject -> someOf(comparison, subject, list))
+            ? once(value, subject -> someOf(comparison, subject, members(call, subject, list)))
             : new Subquery(expressions, candidates).some(comparison, value);
     return all ? casts.builder().makeCall(NOT, some) : some;
   }
 
-  private RexNode someOf(SqlKind comparison, List<RexNode> value, SqlNodeList list) {
+  /** A lone list literal stands for its elements, unless IN compares a list with it. */
+  private static List<SqlNode> members(SqlCall call, List<RexNode> subject, SqlNodeList written) {
+    boolean spread =
+        written.size() == 1
+            && Construct.CALL.matches(written.get(0))
+            && FunctionCall.from(written.get(0)).name().equals("list_value")
+            && !(call.getKind() == SqlKind.IN && Types.of(subject.get(0)).kind() == TypeKind.LIST);
+    return spread ? FunctionCall.from(written.get(0)).arguments() : written;
+  }
+
+  private RexNode someOf(SqlKind comparison, List<RexNode> value, List<SqlNode> list) {
     if (comparison == SqlKind.EQUALS && value.size() == 1) {
       return predicates.in(value.get(0), expressions.validateAll(list));
     }

@@ -15,13 +15,17 @@ import io.rangefold.engine.syntax.SqlErrors;
 import io.rangefold.engine.syntax.StatementLimits;
 import io.rangefold.engine.translate.AggregateOperator;
 import io.rangefold.engine.translate.SubqueryOperator;
+import io.rangefold.engine.type.Types;
 import io.rangefold.engine.typing.Arithmetic;
 import io.rangefold.engine.typing.Casts;
+import io.rangefold.engine.typing.Functions;
+import io.rangefold.engine.typing.NestedCalls;
 import io.rangefold.engine.typing.Predicates;
 import io.rangefold.engine.validate.Columns.Column;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.TypeKind;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,6 +47,7 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.util.BitString;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves the names and derives the types of the expressions in one scope. */
@@ -62,6 +67,7 @@ final class ExpressionValidator {
   final @Nullable SelectValidator select;
   final Casts casts;
   private final Predicates predicates;
+  final LambdaValidator lambdas;
   private final CallValidator calls;
   private final ComparisonValidator comparisons;
 
@@ -72,6 +78,7 @@ final class ExpressionValidator {
     this.select = select;
     casts = validator.analysis.casts;
     predicates = new Predicates(casts);
+    lambdas = new LambdaValidator(this);
     calls = new CallValidator(this);
     comparisons = new ComparisonValidator(this, casts, predicates);
   }
@@ -175,6 +182,54 @@ final class ExpressionValidator {
     if (name.isStar()) {
       throw new RangefoldException(ErrorCode.SYNTAX, "* is not allowed here");
     }
+    int length = rootLength(name);
+    RexNode value = root(name.getComponent(0, length));
+    for (String field : Util.skip(name.names, length)) {
+      value =
+          Functions.builtIn(casts)
+              .call("[]", List.of(value, casts.constant(DataType.VARCHAR, field)));
+    }
+    return value;
+  }
+
+  /** The STRUCT that the name before {@code .*} means, unless that is a table's. */
+  @Nullable RexNode struct(SqlIdentifier name) {
+    if (validator.columns.isTable(name, scope) || nestedRootLength(name) == 0) {
+      return null;
+    }
+    RexNode value = validate(name);
+    return Types.of(value).kind() == TypeKind.STRUCT ? value : null;
+  }
+
+  /** How many parts of a dotted name come before the fields. */
+  private int rootLength(SqlIdentifier name) {
+    int length = name.isSimple() ? 1 : nestedRootLength(name);
+    return length > 0 ? length : name.names.size();
+  }
+
+  /** A parameter comes before a table's column, and that before a value with the table's name. */
+  private int nestedRootLength(SqlIdentifier name) {
+    if (lambdas.parameter(name.names.get(0)) != null) {
+      return 1;
+    }
+    int qualified = validator.columns.qualifiedLength(name, scope);
+    if (qualified > 0) {
+      return qualified;
+    }
+    SqlIdentifier first = name.getComponent(0);
+    Column column = validator.columns.find(first, scope);
+    RexNode value =
+        column != null ? column.value() : select == null ? null : select.list.labelled(first);
+    return value != null && (Types.of(value).isNested() || Types.of(value).equals(DataType.JSON))
+        ? 1
+        : 0;
+  }
+
+  private RexNode root(SqlIdentifier name) {
+    RexNode parameter = name.isSimple() ? lambdas.parameter(name.getSimple()) : null;
+    if (parameter != null) {
+      return parameter;
+    }
     Columns columns = validator.columns;
     Column column = columns.find(name, scope);
     if (select != null
@@ -247,12 +302,15 @@ final class ExpressionValidator {
       return comparisons.overlaps(call);
     } else if (call.isA(SqlKind.QUERY)) {
       return new Subquery(this, call).scalar();
+    } else if (call.getKind() == SqlKind.ROW) {
+      return new NestedCalls(casts).tuple(row(call));
     }
     throw new RangefoldException(
         ErrorCode.SYNTAX,
-        call.getKind() == SqlKind.ROW
-            ? "A row of values can only be compared with another"
-            : call.getOperator().getName() + " is not allowed here");
+        (call.getKind() == SqlKind.ARGUMENT_ASSIGNMENT
+                ? "A named argument"
+                : call.getOperator().getName())
+            + " is not allowed here");
   }
 
   private List<RexNode> conditions(SqlCall call) {

@@ -3,8 +3,11 @@ package io.rangefold.engine.validate;
 import io.rangefold.engine.syntax.Construct;
 import io.rangefold.engine.syntax.SqlErrors;
 import io.rangefold.engine.syntax.StatementLimits;
+import io.rangefold.engine.type.Types;
+import io.rangefold.engine.typing.NestedCalls;
 import io.rangefold.engine.validate.Columns.Column;
 import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.type.Field;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -19,6 +22,7 @@ import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /** The items of one SELECT, with stars expanded, as other clauses refer to them. */
@@ -109,8 +113,7 @@ final class SelectList {
   private void addStar(SqlCall item, List<Column> from, ExpressionValidator expressions) {
     SqlIdentifier star = item.operand(0);
     List<Column> columns =
-        new ArrayList<>(
-            star.names.size() == 1 ? from : validator.columns.ofTable(star.skipLast(1), scope));
+        new ArrayList<>(star.names.size() == 1 ? from : within(star.skipLast(1), expressions));
     for (SqlNode excluded : item.<SqlNodeList>operand(1)) {
       columns.removeAll(matching(excluded, columns));
     }
@@ -136,6 +139,20 @@ final class SelectList {
               ? replacement
               : validator.columns.use(column, star.getParserPosition()));
     }
+  }
+
+  /** The columns of a table, or the fields of a STRUCT. */
+  private List<Column> within(SqlIdentifier name, ExpressionValidator expressions) {
+    RexNode struct = expressions.struct(name);
+    if (struct == null) {
+      return validator.columns.ofTable(name, scope);
+    }
+    List<Column> fields = new ArrayList<>();
+    for (Field field : Types.of(struct).fields()) {
+      RexNode value = new NestedCalls(expressions.casts).field(struct, fields.size());
+      fields.add(new Column(field.name(), value, ImmutableBitSet.of()));
+    }
+    return fields;
   }
 
   private List<Column> matching(SqlNode written, List<Column> columns) {

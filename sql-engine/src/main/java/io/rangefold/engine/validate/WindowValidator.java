@@ -138,7 +138,7 @@ record WindowValidator(ExpressionValidator expressions) {
 
   private static boolean isMeasurable(DataType type) {
     return switch (type.kind()) {
-      case BOOLEAN, VARCHAR, VARBINARY -> false;
+      case BOOLEAN, VARCHAR, VARBINARY, UUID, JSON, LIST, STRUCT, MAP -> false;
       case TINYINT, SMALLINT, INTEGER, BIGINT, REAL, DOUBLE, DECIMAL, INTERVAL -> true;
       case DATE, TIME, TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS -> true;
     };

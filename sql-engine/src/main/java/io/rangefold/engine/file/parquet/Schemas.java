@@ -1,5 +1,7 @@
 package io.rangefold.engine.file.parquet;
 
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
 import io.rangefold.runtime.type.TypeKind;
@@ -45,6 +47,9 @@ final class Schemas {
           annotate(
               element, Type.BYTE_ARRAY, LogicalType.STRING(new StringType()), ConvertedType.UTF8);
       case VARBINARY -> element.setType(Type.BYTE_ARRAY);
+      case UUID, JSON, LIST, STRUCT, MAP ->
+          throw new RangefoldException(
+              ErrorCode.UNSUPPORTED, type + " is not supported in Parquet");
       case DATE ->
           annotate(element, Type.INT32, LogicalType.DATE(new DateType()), ConvertedType.DATE);
       case TIME ->

@@ -1,0 +1,311 @@
+package io.rangefold.runtime.value;
+
+import io.rangefold.runtime.column.ByteStrings;
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.Dictionary;
+import io.rangefold.runtime.column.LittleEndian;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.DoubleOrder;
+import io.rangefold.runtime.type.Interval;
+import java.util.Arrays;
+
+/**
+ * Reads and writes the values of one type as parts of a LIST, STRUCT or MAP.
+ *
+ * <p>A nested value is a byte string: its parts, one after another. A MAP's parts are STRUCTs of a
+ * key and a value. The encoding is canonical and preserves order, so whatever compares, hashes,
+ * sorts, stores or spills text does the same for nested values, and two lists are joined or cut as
+ * bytes. A part is a tag, 1 or else 2 for NULL, followed by
+ *
+ * <ul>
+ *   <li>for a value held in words, its sort key, big-endian and with the sign flipped. The key of
+ *       -0.0 is that of 0.0. An INTERVAL's is followed by its months and days.
+ *   <li>for a string, its bytes with 0 as 1 1 and 1 as 1 2, and then a 0.
+ *   <li>for a LIST or MAP, its parts and then a 0; for a STRUCT, its parts.
+ * </ul>
+ *
+ * Where a type's values all have one width, a NULL is padded to it, so that a list of them is
+ * indexed in constant time. Immutable.
+ */
+public final class NestedCodec {
+  private static final byte END = 0;
+  private static final byte PRESENT = 1;
+  private static final byte NULL = 2;
+  private static final byte ESCAPE = 1;
+  private static final int VARIES = 0;
+  private static final int MAX_INT_DIGITS = 9;
+  private static final long ONES = 0x0101010101010101L;
+
+  private enum Form {
+    INTEGER,
+    DOUBLE,
+    WIDE,
+    INTERVAL,
+    STRING,
+    SEQUENCE,
+    RECORD
+  }
+
+  private final DataType type;
+  private final Form form;
+  private final NestedCodec[] parts;
+  private final int width;
+
+  /** The bits of a word that a one-word value does not use. */
+  private final int unused;
+
+  private final byte[] ofNull;
+
+  public NestedCodec(DataType type) {
+    this.type = type;
+    form = formOf(type);
+    parts =
+        type.fields().stream()
+            .map(field -> new NestedCodec(field.type()))
+            .toArray(NestedCodec[]::new);
+    width = measure();
+    unused = Long.SIZE - Byte.SIZE * (width - 1);
+    ofNull = encodeNull();
+  }
+
+  public DataType type() {
+    return type;
+  }
+
+  /** The codec of a STRUCT's field, or of any element of a LIST or MAP. */
+  public NestedCodec part(int index) {
+    return parts[form == Form.RECORD ? index : 0];
+  }
+
+  /** The bytes that every part of this type takes, or 0 if that varies. */
+  public int width() {
+    return width;
+  }
+
+  public static boolean isNull(byte[] bytes, int at) {
+    return bytes[at] == NULL;
+  }
+
+  /** The word of the part at a place, or its low word if it has two. That of a NULL is 0. */
+  public long word(byte[] bytes, int at) {
+    if (form == Form.INTEGER || form == Form.DOUBLE) {
+      long key = key(bytes, at + 1) >> unused;
+      return form == Form.DOUBLE ? DoubleOrder.bits(key) : key;
+    }
+    long second = key(bytes, at + 1 + Long.BYTES);
+    return form == Form.WIDE
+        ? second ^ Long.MIN_VALUE
+        : (key(bytes, at + 1) - Interval.orderDays(high(bytes, at), 0)) * Interval.MICROS_PER_DAY
+            + second;
+  }
+
+  /** The high word of a two-word part. */
+  public long high(byte[] bytes, int at) {
+    return key(bytes, at + 1 + (form == Form.INTERVAL ? 2 * Long.BYTES : 0));
+  }
+
+  /** A string or nested part that is not NULL, as a column holds it. It is seldom copied. */
+  public Text view(byte[] bytes, int at, Text out) {
+    if (form != Form.STRING) {
+      return out.view(bytes, at + 1, skip(bytes, at) - (form == Form.SEQUENCE ? 1 : 0));
+    }
+    int stop = nextSpecial(bytes, at + 1, bytes.length);
+    return bytes[stop] == END ? out.view(bytes, at + 1, stop) : unescape(bytes, at + 1, out);
+  }
+
+  /** Where the part that begins at a place ends. */
+  public int skip(byte[] bytes, int at) {
+    return width != VARIES ? at + width : isNull(bytes, at) ? at + 1 : skipContents(bytes, at + 1);
+  }
+
+  /** Where a part of a value of this nested type begins, or the value's end if it has too few. */
+  public int locate(Text value, long index) {
+    if (form == Form.SEQUENCE && parts[0].width != VARIES) {
+      return value.start() + parts[0].width * (int) Math.min(index, count(value));
+    }
+    int at = value.start();
+    for (int passed = 0; passed < index && at < value.end(); passed++) {
+      at = part(passed).skip(value.bytes(), at);
+    }
+    return at;
+  }
+
+  /** The number of elements in a value of this LIST or MAP type. */
+  public int count(Text value) {
+    NestedCodec element = parts[0];
+    if (element.width != VARIES) {
+      return value.length() / element.width;
+    }
+    int count = 0;
+    for (int at = value.start(); at < value.end(); at = element.skip(value.bytes(), at)) {
+      count++;
+    }
+    return count;
+  }
+
+  public void appendNull(Text out) {
+    out.append(ofNull, 0, ofNull.length);
+  }
+
+  /** Appends a value that is held in words. Only a two-word type reads {@code high}. */
+  public void appendWords(long high, long word, Text out) {
+    int at = out.extend(width);
+    byte[] bytes = out.bytes();
+    bytes[at++] = PRESENT;
+    if (form == Form.INTEGER || form == Form.DOUBLE) {
+      putKey(bytes, at, (form == Form.DOUBLE ? DoubleOrder.key(word) : word) << unused);
+    } else if (form == Form.WIDE) {
+      putKey(bytes, at, high);
+      putKey(bytes, at + Long.BYTES, word ^ Long.MIN_VALUE);
+    } else {
+      putKey(bytes, at, Interval.orderDays(high, word));
+      putKey(bytes, at + Long.BYTES, Interval.orderMicros(word));
+      putKey(bytes, at + 2 * Long.BYTES, high);
+    }
+  }
+
+  /** Appends a string or a nested value, as a column holds it. */
+  public void appendBytes(byte[] bytes, int from, int to, Text out) {
+    open(out);
+    int rest = from;
+    if (form == Form.STRING) {
+      for (int at; (at = nextSpecial(bytes, rest, to)) < to; rest = at + 1) {
+        out.append(bytes, rest, at).appendByte(ESCAPE).appendByte(bytes[at] + 1);
+      }
+    }
+    close(out.append(bytes, rest, to));
+  }
+
+  public void appendText(Text value, Text out) {
+    appendBytes(value.bytes(), value.start(), value.end(), out);
+  }
+
+  /** Appends one row of a column of this type. */
+  public void append(Column column, int row, Text out) {
+    if (column.isNull(row)) {
+      appendNull(out);
+    } else if (column.hasDictionary()) {
+      Dictionary strings = column.dictionary();
+      int code = (int) column.words()[row];
+      appendBytes(strings.bytes(), strings.start(code), strings.end(code), out);
+    } else {
+      appendWords(column.high(row), column.words()[row], out);
+    }
+  }
+
+  /** Begins a nested part in place. Its own parts are appended next, and then it is closed. */
+  public void open(Text out) {
+    out.appendByte(PRESENT);
+  }
+
+  public void close(Text out) {
+    if (form != Form.RECORD) {
+      out.appendByte(END);
+    }
+  }
+
+  private int skipContents(byte[] bytes, int from) {
+    int at = from;
+    if (form == Form.RECORD) {
+      for (NestedCodec field : parts) {
+        at = field.skip(bytes, at);
+      }
+      return at;
+    } else if (form == Form.SEQUENCE) {
+      while (bytes[at] != END) {
+        at = parts[0].skip(bytes, at);
+      }
+      return at + 1;
+    }
+    at = nextSpecial(bytes, at, bytes.length);
+    while (bytes[at] != END) {
+      at = nextSpecial(bytes, at + 2, bytes.length);
+    }
+    return at + 1;
+  }
+
+  private static Text unescape(byte[] bytes, int from, Text out) {
+    out.clear();
+    for (int at = from; bytes[at] != END; at++) {
+      out.appendByte(bytes[at] == ESCAPE ? bytes[++at] - 1 : bytes[at]);
+    }
+    return out;
+  }
+
+  /** The first 0 or 1 in {@code bytes[from, to)}, or {@code to}. Eight are tested at once. */
+  private static int nextSpecial(byte[] bytes, int from, int to) {
+    for (int at = from; at < to; at += Long.BYTES) {
+      long word = ByteStrings.word(bytes, at, Math.min(to, at + Long.BYTES));
+      long below = (word - 2 * ONES) & ~word & (ONES << 7);
+      if (below != 0) {
+        return at + Long.numberOfTrailingZeros(below) / Byte.SIZE;
+      }
+    }
+    return to;
+  }
+
+  /** Eight bytes as a signed key. Any beyond the array are 0, and belong to no value. */
+  private static long key(byte[] bytes, int at) {
+    long word =
+        at <= bytes.length - Long.BYTES
+            ? LittleEndian.getLong(bytes, at)
+            : ByteStrings.word(bytes, at, bytes.length);
+    return Long.reverseBytes(word) ^ Long.MIN_VALUE;
+  }
+
+  private static void putKey(byte[] bytes, int at, long key) {
+    LittleEndian.putLong(bytes, at, Long.reverseBytes(key ^ Long.MIN_VALUE));
+  }
+
+  private static Form formOf(DataType type) {
+    return switch (type.kind()) {
+      case BOOLEAN, TINYINT, SMALLINT, INTEGER, BIGINT, DATE, TIME -> Form.INTEGER;
+      case TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS -> Form.INTEGER;
+      case DECIMAL, UUID -> type.isWide() ? Form.WIDE : Form.INTEGER;
+      case REAL, DOUBLE -> Form.DOUBLE;
+      case INTERVAL -> Form.INTERVAL;
+      case VARCHAR, VARBINARY, JSON -> Form.STRING;
+      case LIST, MAP -> Form.SEQUENCE;
+      case STRUCT -> Form.RECORD;
+    };
+  }
+
+  private int measure() {
+    return switch (form) {
+      case INTEGER -> 1 + integerBytes();
+      case DOUBLE -> 1 + Long.BYTES;
+      case WIDE -> 1 + 2 * Long.BYTES;
+      case INTERVAL -> 1 + 3 * Long.BYTES;
+      case STRING, SEQUENCE -> VARIES;
+      case RECORD ->
+          Arrays.stream(parts).anyMatch(field -> field.width == VARIES)
+              ? VARIES
+              : 1 + Arrays.stream(parts).mapToInt(NestedCodec::width).sum();
+    };
+  }
+
+  private int integerBytes() {
+    return switch (type.kind()) {
+      case BOOLEAN, TINYINT -> Byte.BYTES;
+      case SMALLINT -> Short.BYTES;
+      case INTEGER, DATE -> Integer.BYTES;
+      case DECIMAL -> type.precision() <= MAX_INT_DIGITS ? Integer.BYTES : Long.BYTES;
+      default -> Long.BYTES;
+    };
+  }
+
+  /** The padding reads as 0, or as NULL fields, so that a reader needs no branch for NULL. */
+  private byte[] encodeNull() {
+    Text out = new Text();
+    if (width != VARIES && form != Form.RECORD) {
+      appendWords(0, 0, out);
+    } else {
+      open(out);
+      for (int i = 0; width != VARIES && i < parts.length; i++) {
+        parts[i].appendNull(out);
+      }
+    }
+    out.bytes()[0] = NULL;
+    return out.toBytes();
+  }
+}
