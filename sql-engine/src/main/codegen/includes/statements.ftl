@@ -13,6 +13,7 @@ Statement AnyStatement() :
         LOOKAHEAD(<WITH> | <INSERT> | <UPDATE> | <DELETE> | QueryStart()) statement = QueryOrChange()
     |   <EXPLAIN> [ LOOKAHEAD(2) ( <ANALYZE> | <LPAREN> <ANALYZE> <RPAREN> ) { analyze = true; } ]
         statement = QueryOrChange() { statement = new Explain(statement, analyze); }
+    |   LOOKAHEAD(2) statement = SchemaStatement()
     |   statement = Create()
     |   statement = Drop()
     |   statement = Alter()
@@ -122,6 +123,24 @@ Statement Delete(SqlNodeList with) :
     <DELETE> <FROM> table = TableName() alias = TargetAlias(table)
     [ <USING> from = FromClause() ] [ where = Where() ]
     { return new Delete(new Target(with, table, alias, from, where)); }
+}
+
+Statement SchemaStatement() :
+{ IfExists ifExists; boolean ifPresent, cascade = false; String name; List<String> names = new ArrayList<String>(); }
+{
+    <CREATE> <SCHEMA> ifExists = IfNotExists(IfExists.FAIL) name = SchemaName()
+    { return new CreateSchema(name, ifExists == IfExists.IGNORE); }
+|   <DROP> <SCHEMA> ifPresent = IfPresent()
+    name = SchemaName() { names.add(name); } ( <COMMA> name = SchemaName() { names.add(name); } )*
+    [ <CASCADE> { cascade = true; } | <RESTRICT> ]
+    { return new DropSchema(names, ifPresent, cascade); }
+|   <USE> name = SchemaName() { return new Use(Collections.singletonList(name)); }
+}
+
+String SchemaName() :
+{ SqlIdentifier name; }
+{
+    name = CompoundTableIdentifier() { return Definitions.schema(name); }
 }
 
 Statement Create() :
@@ -323,19 +342,25 @@ String Word() :
     label = Label() { return label.getSimple().toLowerCase(Locale.ROOT); }
 }
 
-Statement Setting() :
-{ String name, value = null; }
+void AddSettingValue(List<String> values) :
+{ String value; }
 {
-    <SET> name = SettingName() [ LOOKAHEAD(1) ( <EQ> | <TO> ) ]
     (
-        <DEFAULT_>
-    |   value = Text()
+        value = Text()
     |   ( <UNSIGNED_INTEGER_LITERAL> | <TRUE> | <FALSE> | <ON> ) { value = token.image; }
     |   <MINUS> <UNSIGNED_INTEGER_LITERAL> { value = "-" + token.image; }
     |   value = Identifier()
     )
-    { return new SetOption(name, value); }
-|   <RESET> name = SettingName() { return new SetOption(name, null); }
+    { values.add(value); }
+}
+
+Statement Setting() :
+{ String name; List<String> values = new ArrayList<String>(); }
+{
+    <SET> name = SettingName() [ LOOKAHEAD(1) ( <EQ> | <TO> ) ]
+    ( <DEFAULT_> | AddSettingValue(values) ( <COMMA> AddSettingValue(values) )* )
+    { return Definitions.setting(name, values, getPos()); }
+|   <RESET> name = SettingName() { return Definitions.setting(name, values, getPos()); }
 |   <SHOW> ( LOOKAHEAD(1) <TABLES> { return new ShowTables(); } | name = SettingName() { return new ShowOption(name); } )
 }
 

@@ -18,7 +18,7 @@ public final class Product {
   /** The name of the only catalog. */
   public static final String CATALOG = "rangefold";
 
-  /** The name of the only schema. */
+  /** The schema that every database has, and in which every connection starts. */
   public static final String SCHEMA = "main";
 
   /** The schema of a connection's temporary tables and views. */

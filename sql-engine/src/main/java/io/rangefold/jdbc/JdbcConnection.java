@@ -90,8 +90,13 @@ final class JdbcConnection implements ConnectionDefaults, SelfWrapper {
   }
 
   @Override
-  public String getSchema() {
-    return Product.SCHEMA;
+  public String getSchema() throws SQLException {
+    return session().schema();
+  }
+
+  @Override
+  public void setSchema(String schema) throws SQLException {
+    SqlExceptions.run(() -> session.useSchema(schema));
   }
 
   @Override

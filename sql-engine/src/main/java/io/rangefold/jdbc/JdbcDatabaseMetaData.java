@@ -23,10 +23,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What a connection's database holds. There is one catalog, with a shared schema and a temporary
- * one.
- */
+/** What a connection's database holds. There is one catalog. */
 final class JdbcDatabaseMetaData
     implements SupportedFeatures, Conventions, EmptyListings, SelfWrapper {
   private final JdbcConnection connection;
@@ -51,7 +48,10 @@ final class JdbcDatabaseMetaData
   public ResultSet getSchemas(@Nullable String catalog, @Nullable String schemaPattern)
       throws SQLException {
     Listing listing = new Listing("TABLE_SCHEM TABLE_CATALOG");
-    Stream.of(SCHEMA, Product.TEMPORARY_SCHEMA)
+    Stream.concat(
+            SqlExceptions.call(connection.session()::schemas).stream(),
+            Stream.of(Product.TEMPORARY_SCHEMA))
+        .sorted()
         .filter(schemas(catalog, schemaPattern))
         .forEach(schema -> listing.add(schema, CATALOG));
     return open(listing);

@@ -20,8 +20,10 @@ public enum ErrorCode {
   UNIQUE_VIOLATION("23505"),
   INVALID_CURSOR_STATE("24000"),
   INVALID_TRANSACTION_STATE("25000"),
+  DEPENDENT_OBJECTS("2BP01"),
   /** A user function threw. */
   FUNCTION_FAILED("38000"),
+  UNKNOWN_SCHEMA("3F000"),
   WRITE_CONFLICT("40001"),
   /** Class 42 rather than 0A000, on which HikariCP discards the connection. */
   UNSUPPORTED("42000"),

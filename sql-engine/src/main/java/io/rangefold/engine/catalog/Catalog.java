@@ -1,5 +1,7 @@
 package io.rangefold.engine.catalog;
 
+import io.rangefold.engine.Product;
+import io.rangefold.engine.syntax.TableName;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Query;
@@ -11,13 +13,13 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Entries by name, without regard to case. Immutable. */
+/** Entries by qualified name, without regard to case. Immutable. */
 public final class Catalog {
   public static final Catalog EMPTY = new Catalog(Map.of());
 
-  private final Map<String, Entry> entries;
+  private final Map<TableName, Entry> entries;
 
-  private Catalog(Map<String, Entry> entries) {
+  private Catalog(Map<TableName, Entry> entries) {
     this.entries = entries;
   }
 
@@ -26,8 +28,41 @@ public final class Catalog {
     return name.toLowerCase(Locale.ROOT);
   }
 
-  public @Nullable Entry find(String name) {
-    return entries.get(fold(name));
+  public @Nullable Entry find(TableName name) {
+    return entries.get(name.folded());
+  }
+
+  public boolean hasSchema(String name) {
+    return Schema.isBuiltIn(name) || find(Schema.key(name)) != null;
+  }
+
+  /** The qualified names of all entries but the schemas, in the case in which they were created. */
+  Stream<TableName> names() {
+    return entries.entrySet().stream()
+        .filter(each -> each.getKey().isQualified())
+        .map(each -> new TableName(schemaName(each.getKey().schema()), each.getValue().name()));
+  }
+
+  /** A schema's name in the case in which it was created. */
+  String schemaName(String written) {
+    Entry schema = find(Schema.key(written));
+    return schema == null ? written : schema.name();
+  }
+
+  /** The names, folded, of what a schema holds. */
+  public Stream<TableName> membersOf(String schema) {
+    String folded = fold(schema);
+    return entries.keySet().stream().filter(name -> name.schema().equals(folded));
+  }
+
+  /** Refuses a commit that met the dropping of a schema, and would leave an entry outside any. */
+  public void checkSchemasOf(Collection<TableName> changed) {
+    for (TableName name : changed) {
+      String schema = name.isQualified() ? name.schema() : name.name();
+      if (!hasSchema(schema) && membersOf(schema).findAny().isPresent()) {
+        throw conflict(Schema.key(schema), null);
+      }
+    }
   }
 
   public Collection<Entry> entries() {
@@ -35,14 +70,14 @@ public final class Catalog {
   }
 
   /** A catalog in which the name means this entry, or nothing if it is null. */
-  public Catalog with(String name, @Nullable Entry entry) {
-    Map<String, Entry> changed = new HashMap<>(entries);
-    changed.compute(fold(name), (key, old) -> entry);
+  public Catalog with(TableName name, @Nullable Entry entry) {
+    Map<TableName, Entry> changed = new HashMap<>(entries);
+    changed.compute(name.folded(), (key, old) -> entry);
     return new Catalog(changed);
   }
 
   /** The names, folded, that mean something else here than in an earlier catalog. */
-  public List<String> changesSince(Catalog earlier) {
+  public List<TableName> changesSince(Catalog earlier) {
     if (this == earlier) {
       return List.of();
     }
@@ -63,7 +98,7 @@ public final class Catalog {
    *
    * @throws RangefoldException a write conflict, otherwise
    */
-  public @Nullable Entry merge(Query query, String name, Catalog base, Catalog mine) {
+  public @Nullable Entry merge(Query query, TableName name, Catalog base, Catalog mine) {
     if (find(name) == base.find(name)) {
       return mine.find(name);
     }
@@ -83,11 +118,11 @@ public final class Catalog {
     throw conflict(name, null);
   }
 
-  private static RangefoldException conflict(String name, @Nullable Throwable cause) {
+  private static RangefoldException conflict(TableName name, @Nullable Throwable cause) {
     return new RangefoldException(
         ErrorCode.WRITE_CONFLICT,
         "Write conflict: another connection changed \"%s\" after this transaction began, so it was rolled back; run it again"
-            .formatted(name),
+            .formatted(name.schema().equals(Product.SCHEMA) ? name.name() : name),
         cause);
   }
 }

@@ -3,6 +3,7 @@ package io.rangefold.engine.catalog;
 import static io.rangefold.engine.Product.CATALOG;
 import static io.rangefold.engine.Product.SCHEMA;
 
+import io.rangefold.engine.Product;
 import io.rangefold.engine.syntax.TableName;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The tables that describe a snapshot: the standard's, and those of DESCRIBE and SHOW TABLES. */
 public final class InformationSchema {
+  public static final String NAME = "information_schema";
 
   public static final List<Field> DESCRIPTION =
       fields("column_name", "column_type", "null", "key", "default");
@@ -27,19 +29,22 @@ public final class InformationSchema {
 
   /** The table with this qualified name, or null if there is none. */
   public static @Nullable ListedTable table(TableName name, Snapshot snapshot) {
+    if (!name.schema().equalsIgnoreCase(NAME)) {
+      return null;
+    }
     return switch (Catalog.fold(name.name())) {
-      case "information_schema.schemata" ->
+      case "schemata" ->
           new ListedTable(
               fields("catalog_name", "schema_name"),
-              snapshot.schemas().stream().map(schema -> row(CATALOG, schema)).toList());
-      case "information_schema.tables" ->
+              schemas(snapshot).map(schema -> row(CATALOG, schema)).toList());
+      case "tables" ->
           perTable(snapshot, fields("table_type"), table -> Stream.of(row(tableType(table))));
-      case "information_schema.views" ->
+      case "views" ->
           perTable(
               snapshot,
               List.of(),
               table -> table.kind() == TableInfo.Kind.VIEW ? Stream.of(row()) : Stream.empty());
-      case "information_schema.columns" ->
+      case "columns" ->
           perTable(
               snapshot,
               fields(
@@ -52,13 +57,13 @@ public final class InformationSchema {
                   "#numeric_precision",
                   "#numeric_scale"),
               table -> places(table.fields()).map(place -> column(table, place)));
-      case "information_schema.table_constraints" ->
+      case "table_constraints" ->
           perTable(
               snapshot,
               fields("constraint_name", "constraint_type"),
               table ->
                   keys(table).map(key -> row(key.name(), key.kind().name().replace('_', ' '))));
-      case "information_schema.key_column_usage" ->
+      case "key_column_usage" ->
           perTable(
               snapshot,
               fields("constraint_name", "column_name", "#ordinal_position"),
@@ -75,12 +80,19 @@ public final class InformationSchema {
     ListedTable own = table(name, snapshot);
     return own != null
         ? describe(own.fields())
-        : describe(TableInfo.of(snapshot.entry(name), false));
+        : describe(TableInfo.of(snapshot.entry(name), SCHEMA));
   }
 
   /** Describes columns that have neither keys nor defaults. */
   public static ListedTable describe(List<Field> fields) {
     return describe(new TableInfo(SCHEMA, "", TableInfo.Kind.VIEW, fields, Map.of(), List.of()));
+  }
+
+  /** As in PostgreSQL, the temporary schema is listed only while it is in use. */
+  private static Stream<String> schemas(Snapshot snapshot) {
+    boolean used = !snapshot.temporary().entries().isEmpty();
+    return Stream.concat(
+        snapshot.schemas().stream(), Stream.ofNullable(used ? Product.TEMPORARY_SCHEMA : null));
   }
 
   private static ListedTable describe(TableInfo table) {

@@ -26,8 +26,7 @@ public record TableInfo(
     REGISTERED
   }
 
-  public static TableInfo of(Entry entry, boolean temporary) {
-    String schema = temporary ? Product.TEMPORARY_SCHEMA : Product.SCHEMA;
+  public static TableInfo of(Entry entry, String schema) {
     if (!(entry instanceof StoredTable table)) {
       Kind kind = entry instanceof View ? Kind.VIEW : Kind.REGISTERED;
       return new TableInfo(schema, entry.name(), kind, entry.fields(), Map.of(), List.of());
@@ -39,7 +38,7 @@ public record TableInfo(
         defaults.put(i, value.text());
       }
     }
-    Kind kind = temporary ? Kind.TEMPORARY : Kind.TABLE;
+    Kind kind = schema.equals(Product.TEMPORARY_SCHEMA) ? Kind.TEMPORARY : Kind.TABLE;
     return new TableInfo(
         schema, table.name(), kind, table.fields(), defaults, table.schema().indexes());
   }

@@ -1,11 +1,15 @@
 package io.rangefold.engine.session;
 
+import io.rangefold.engine.Product;
+import io.rangefold.engine.catalog.Catalog;
 import io.rangefold.engine.catalog.Entry;
 import io.rangefold.engine.catalog.RegisteredTable;
 import io.rangefold.engine.catalog.ScannableTable;
+import io.rangefold.engine.catalog.Snapshot;
 import io.rangefold.engine.codegen.Kernels;
 import io.rangefold.engine.function.FunctionCatalog;
 import io.rangefold.engine.function.UserOverload;
+import io.rangefold.engine.syntax.TableName;
 import io.rangefold.engine.typing.Functions;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
@@ -88,12 +92,13 @@ public final class Database implements AutoCloseable {
 
   /** Lets every session read a table by a name, in place of any that was registered under it. */
   public void register(String tableName, ScannableTable table) {
-    setRegistered(tableName, new RegisteredTable(tableName, table));
+    TableName name = registeredName(tableName);
+    setRegistered(name, new RegisteredTable(name.name(), table));
   }
 
   /** Forgets a registered table, if there is one. */
   public void unregister(String tableName) {
-    setRegistered(tableName, null);
+    setRegistered(registeredName(tableName), null);
   }
 
   public synchronized void registerFunction(UserOverload... overloads) {
@@ -173,7 +178,14 @@ public final class Database implements AutoCloseable {
     }
   }
 
-  private void setRegistered(String tableName, @Nullable Entry entry) {
+  /** A name is in the main schema, unless it begins with that of another shared one. */
+  private TableName registeredName(String text) {
+    Snapshot shared = new Snapshot(store.committed(), Catalog.EMPTY, List.of(Product.SCHEMA));
+    TableName name = shared.qualify(shared.parse(text));
+    return name.isTemporary() ? new TableName(Product.SCHEMA, text) : name;
+  }
+
+  private void setRegistered(TableName tableName, @Nullable Entry entry) {
     store.excluding(
         List.of(tableName),
         new Cancellation(),
@@ -181,7 +193,8 @@ public final class Database implements AutoCloseable {
           Entry old = store.committed().find(tableName);
           if (old != null && !(old instanceof RegisteredTable)) {
             throw new RangefoldException(
-                ErrorCode.ALREADY_EXISTS, "\"%s\" is already %s".formatted(tableName, old.kind()));
+                ErrorCode.ALREADY_EXISTS,
+                "\"%s\" is already %s".formatted(tableName.name(), old.kind()));
           }
           store.publish(Map.of(tableName, Optional.ofNullable(entry)));
           return tableName;

@@ -118,7 +118,7 @@ public final class Session implements AutoCloseable {
                 ErrorCode.INVALID_ARGUMENT, "Only a statement that writes can run as a batch");
           }
           BatchRun run = new BatchRun(planner, prepared, rows);
-          workspace.write(write.targets().apply(snapshot()), planner, run::apply);
+          write(write.targets(), planner, run::apply);
           return run.counts();
         });
   }
@@ -129,8 +129,8 @@ public final class Session implements AutoCloseable {
         cancellation,
         planner -> {
           TableName name = snapshot().parse(table);
-          return workspace.write(
-              snapshot().isTemporary(name) ? List.of() : List.of(name.name()),
+          return write(
+              Action.Write.unlessTemporary(List.of(name)),
               planner,
               before -> apply(planner, planner.append(name, rows, before), List.of()));
         });
@@ -139,6 +139,22 @@ public final class Session implements AutoCloseable {
   /** The tables and views that this session sees, in the order of their names. */
   public List<TableInfo> tables() {
     return call(new Cancellation(), planner -> workspace.snapshot().tables());
+  }
+
+  /** The shared schemas, in the order of their names. */
+  public List<String> schemas() {
+    return call(new Cancellation(), planner -> workspace.snapshot().schemas());
+  }
+
+  /** The current schema. */
+  public String schema() {
+    return workspace.path().get(0);
+  }
+
+  public void useSchema(String name) {
+    call(
+        new Cancellation(),
+        planner -> control(planner, new Statement.Use(List.of(TableName.schemaOf(List.of(name))))));
   }
 
   public boolean autoCommit() {
@@ -209,7 +225,11 @@ public final class Session implements AutoCloseable {
       }
       PlanOptions options =
           new PlanOptions(
-              database.functions(), settings.files(), settings.timeZone(), settings.rangeRules());
+              database.functions(),
+              settings.files(),
+              settings.timeZone(),
+              schema(),
+              settings.rangeRules());
       QueryOptions queryOptions = settings.queryOptions(database.pool());
       FileContext files = new FileContext(settings.files(), queryOptions, cancellation);
       Planner planner =
@@ -233,8 +253,8 @@ public final class Session implements AutoCloseable {
           : control(planner, statement);
     } else if (action instanceof Action.Write write) {
       return new Outcome.Updated(
-          workspace.write(
-              write.targets().apply(snapshot()),
+          write(
+              write.targets(),
               planner,
               before -> apply(planner, planner.bind(prepared, values, before), values)));
     }
@@ -251,6 +271,14 @@ public final class Session implements AutoCloseable {
     return workspace.snapshot();
   }
 
+  private long write(
+      Function<Snapshot, List<TableName>> targets,
+      Planner planner,
+      Function<Snapshot, Changed> change) {
+    snapshot();
+    return workspace.write(targets, planner, change);
+  }
+
   private static Changed apply(Planner planner, Bound bound, List<@Nullable Object> values) {
     try (Query query = planner.newQuery(bound, values)) {
       return ((Action.Write) bound.plan().action()).change().apply(query, bound.snapshot());
@@ -264,7 +292,12 @@ public final class Session implements AutoCloseable {
   }
 
   private Rows show(Planner planner, List<Field> fields, String name) {
-    String value = settings.get(name);
+    String value =
+        switch (name) {
+          case "schema" -> schema();
+          case "search_path" -> String.join(", ", workspace.path());
+          default -> settings.get(name);
+        };
     if (name.equals("memory_limit") && value.isEmpty()) {
       value = String.valueOf(database.pool().limit());
     }
@@ -276,6 +309,8 @@ public final class Session implements AutoCloseable {
     if (statement instanceof Statement.SetOption set) {
       String value = set.value() != null ? set.value() : initialSettings.get(set.name());
       settings = settings.set(set.name(), value);
+    } else if (statement instanceof Statement.Use use) {
+      workspace.use(use.path());
     } else if (statement instanceof Statement.Shutdown) {
       running = null;
       database.close();

@@ -1,9 +1,11 @@
 package io.rangefold.engine.session;
 
+import io.rangefold.engine.Product;
 import io.rangefold.engine.catalog.Catalog;
 import io.rangefold.engine.catalog.Entry;
 import io.rangefold.engine.catalog.Snapshot;
 import io.rangefold.engine.statement.Action.Changed;
+import io.rangefold.engine.syntax.TableName;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Ledger;
 import java.util.HashMap;
@@ -14,13 +16,17 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A session's private state: its temporary tables and its open transaction. A transaction is a pair
- * of snapshots, the one at which it began and the one that includes its changes.
+ * A session's private state: its current schema, its temporary tables and its open transaction. A
+ * transaction is a pair of snapshots, the one at which it began and the one that includes its
+ * changes.
  */
 final class Workspace {
+  private static final List<String> DEFAULT_PATH = List.of(Product.SCHEMA);
+
   private final Store store;
   private final Ledger.Holder memory;
   private Catalog temporary = Catalog.EMPTY;
+  private volatile List<String> path = DEFAULT_PATH;
   private volatile @Nullable Transaction transaction;
 
   private record Transaction(Snapshot base, Snapshot current) {}
@@ -37,7 +43,21 @@ final class Workspace {
   /** What the next statement sees. */
   Snapshot snapshot() {
     Transaction open = transaction;
-    return open != null ? open.current : new Snapshot(store.committed(), temporary);
+    return open != null
+        ? new Snapshot(open.current.shared(), open.current.temporary(), path)
+        : new Snapshot(store.committed(), temporary, path);
+  }
+
+  List<String> path() {
+    return path;
+  }
+
+  /**
+   * Sets the search path, or resets it if none is given. As for any setting, a rollback keeps it.
+   */
+  void use(List<String> schemas) {
+    path =
+        schemas.isEmpty() ? DEFAULT_PATH : schemas.stream().map(snapshot()::checkSchema).toList();
   }
 
   void begin() {
@@ -49,23 +69,39 @@ final class Workspace {
    * Applies a change, and commits it unless a transaction is open. Outside one it takes its
    * snapshot only once it has its targets to itself, and so meets no conflict.
    */
-  long write(List<String> targets, Planner planner, Function<Snapshot, Changed> change) {
+  long write(
+      Function<Snapshot, List<TableName>> targets,
+      Planner planner,
+      Function<Snapshot, Changed> change) {
     Transaction open = transaction;
     if (open != null) {
-      Changed changed = change.apply(open.current);
+      Changed changed = change.apply(snapshot());
       proceed(new Transaction(open.base, changed.snapshot()));
       return changed.count();
     }
-    return store.excluding(
-        targets,
-        planner.cancellation(),
-        () -> {
-          Snapshot before = snapshot();
-          Changed changed = change.apply(before);
-          memory.hold(Catalog.tablesOf(temporary, changed.snapshot().temporary()));
-          publish(new Transaction(before, changed.snapshot()), planner);
-          return changed.count();
-        });
+    while (true) {
+      List<TableName> names = targets.apply(snapshot());
+      Optional<Changed> done =
+          store.excluding(
+              names,
+              planner.cancellation(),
+              () -> {
+                // While this waited, another connection may have changed what the names mean.
+                Snapshot before = snapshot();
+                return names.containsAll(targets.apply(before))
+                    ? Optional.of(commit(before, change.apply(before), planner))
+                    : Optional.empty();
+              });
+      if (done.isPresent()) {
+        return done.get().count();
+      }
+    }
+  }
+
+  private Changed commit(Snapshot before, Changed changed, Planner planner) {
+    memory.hold(Catalog.tablesOf(temporary, changed.snapshot().temporary()));
+    publish(new Transaction(before, changed.snapshot()), planner);
+    return changed;
   }
 
   /** Ends the transaction, if one is open. If its changes cannot be kept, none of them is. */
@@ -100,7 +136,7 @@ final class Workspace {
   private void publish(Transaction done, Planner planner) {
     try {
 
-      List<String> names = done.current.shared().changesSince(done.base.shared());
+      List<TableName> names = done.current.shared().changesSince(done.base.shared());
       if (!names.isEmpty()) {
         store.excluding(
             names,
@@ -117,10 +153,11 @@ final class Workspace {
     }
   }
 
-  private Map<String, Optional<Entry>> merged(List<String> names, Transaction done, Query query) {
+  private Map<TableName, Optional<Entry>> merged(
+      List<TableName> names, Transaction done, Query query) {
     try (query) {
-      Map<String, Optional<Entry>> changes = new HashMap<>();
-      for (String name : names) {
+      Map<TableName, Optional<Entry>> changes = new HashMap<>();
+      for (TableName name : names) {
         Entry entry =
             store.committed().merge(query, name, done.base.shared(), done.current.shared());
         changes.put(name, Optional.ofNullable(entry));

@@ -18,12 +18,13 @@ public sealed interface Action {
    * Gives the snapshot that follows from another. It changes nothing in place, so a failure leaves
    * nothing to undo.
    *
-   * @param targets the shared names that it may change, of which other writers are to keep clear
+   * @param targets the qualified, shared names that it may change, of which other writers are to
+   *     keep clear
    * @param bulk for a statement whose executions with many rows of parameters can be done as one,
    *     makes that change from an operator that gives those rows
    */
   record Write(
-      Function<Snapshot, List<String>> targets,
+      Function<Snapshot, List<TableName>> targets,
       Change change,
       @Nullable Function<Operator, Change> bulk)
       implements Action {
@@ -32,9 +33,9 @@ public sealed interface Action {
       return new Write(unlessTemporary(List.of(name)), change, null);
     }
 
-    static Function<Snapshot, List<String>> unlessTemporary(List<TableName> names) {
+    public static Function<Snapshot, List<TableName>> unlessTemporary(List<TableName> names) {
       return snapshot ->
-          names.stream().filter(name -> !snapshot.isTemporary(name)).map(TableName::name).toList();
+          names.stream().map(snapshot::qualify).filter(name -> !name.isTemporary()).toList();
     }
   }
 

@@ -23,13 +23,11 @@ final class Alterations {
   static Write renameTable(Statement.RenameTable rename) {
     return new Write(
         snapshot ->
-            snapshot.isTemporary(rename.table())
-                ? List.of()
-                : List.of(rename.table().name(), rename.newName()),
+            Write.unlessTemporary(List.of(rename.table(), newName(rename, snapshot)))
+                .apply(snapshot),
         (query, before) -> {
           StoredTable table = before.table(rename.table());
-          TableName newName =
-              new TableName(before.qualify(rename.table()).schema(), rename.newName());
+          TableName newName = newName(rename, before);
           Snapshot without = before.replace(rename.table(), null);
           if (without.find(newName) != null) {
             throw CreateAndDrop.alreadyExists("A table or view", rename.newName());
@@ -40,6 +38,10 @@ final class Alterations {
           return new Changed(without.replace(newName, renamed), 0);
         },
         null);
+  }
+
+  private static TableName newName(Statement.RenameTable rename, Snapshot snapshot) {
+    return new TableName(snapshot.qualify(rename.table()).schema(), rename.newName());
   }
 
   /** Gives a table another schema of the same types, against which its rows are checked. */

@@ -59,6 +59,11 @@ final class Binder implements Namespace {
   }
 
   @Override
+  public String currentSchema() {
+    return options.schema();
+  }
+
+  @Override
   public Collection<String> namesLike(TableName unknown) {
     return snapshot.namesLike(unknown);
   }
@@ -124,12 +129,9 @@ final class Binder implements Namespace {
     return tables;
   }
 
-  /** The names so far that meant something temporary, as they were written. */
-  List<TableName> temporaryNames() {
-    return names.stream()
-        .filter(Dependencies.Name::temporary)
-        .map(Dependencies.Name::name)
-        .toList();
+  /** The names so far that meant a table or view. */
+  List<Dependencies.Name> names() {
+    return names;
   }
 
   Dependencies dependencies() {
@@ -139,7 +141,7 @@ final class Binder implements Namespace {
   private @Nullable Entry note(TableName name) {
     Entry entry = snapshot.find(name);
     if (entry != null) {
-      names.add(new Dependencies.Name(name, snapshot.isTemporary(name), entry.shape()));
+      names.add(new Dependencies.Name(name, snapshot.qualify(name), entry.shape()));
     }
     return entry;
   }

@@ -1,5 +1,6 @@
 package io.rangefold.engine.statement;
 
+import io.rangefold.engine.Product;
 import io.rangefold.engine.catalog.Catalog;
 import io.rangefold.engine.catalog.Entry;
 import io.rangefold.engine.catalog.Snapshot;
@@ -12,17 +13,16 @@ import io.rangefold.engine.syntax.Statement;
 import io.rangefold.engine.syntax.Statement.IfExists;
 import io.rangefold.engine.syntax.Statement.ObjectKind;
 import io.rangefold.engine.syntax.TableName;
-import io.rangefold.engine.syntax.TableName.Schema;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.table.TableVersion;
 import io.rangefold.runtime.type.Field;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** CREATE and DROP of tables and views. */
 final class CreateAndDrop {
@@ -50,22 +50,29 @@ final class CreateAndDrop {
 
   /** As in PostgreSQL, a view that reads something temporary is itself temporary. */
   static Write createView(
-      Statement.CreateView create, List<Field> fields, List<TableName> temporaryNames) {
-    TableName name = temporaryNames.isEmpty() ? create.name() : create.name().orIn(Schema.TEMP);
-    if (!temporaryNames.isEmpty() && name.schema() == Schema.MAIN) {
-      throw new RangefoldException(
-          ErrorCode.SYNTAX,
-          "The shared view \"%s\" cannot read \"%s\", which is temporary"
-              .formatted(name, temporaryNames.get(0)));
+      Statement.CreateView create, List<Field> fields, List<Dependencies.Name> used) {
+    TableName name = create.name();
+    Map<String, String> schemas = new HashMap<>();
+    for (Dependencies.Name each : used) {
+      if (each.qualified().isTemporary()) {
+        name = name.orIn(Product.TEMPORARY_SCHEMA);
+        if (!name.isTemporary()) {
+          throw new RangefoldException(
+              ErrorCode.SYNTAX,
+              "The shared view \"%s\" cannot read \"%s\", which is temporary"
+                  .formatted(name, each.name()));
+        }
+      }
+      if (!each.name().isQualified()) {
+        schemas.put(Catalog.fold(each.name().name()), each.qualified().schema());
+      }
     }
-    Set<String> unqualified =
-        temporaryNames.stream()
-            .filter(used -> !used.isQualified())
-            .map(used -> Catalog.fold(used.name()))
-            .collect(Collectors.toUnmodifiableSet());
     View view =
         new View(
-            name.name(), create.query(), TableSchema.of(name.name(), fields).fields(), unqualified);
+            name.name(),
+            create.query(),
+            TableSchema.of(name.name(), fields).fields(),
+            Map.copyOf(schemas));
     return create(name, create.ifExists(), ObjectKind.VIEW, query -> view);
   }
 
@@ -94,10 +101,11 @@ final class CreateAndDrop {
 
   private static Write create(
       TableName written, IfExists ifExists, ObjectKind kind, Function<Query, Entry> make) {
-    TableName name = written.orIn(Schema.MAIN);
     return new Write(
-        Write.unlessTemporary(List.of(name)),
+        snapshot -> Write.unlessTemporary(List.of(snapshot.place(written))).apply(snapshot),
         (query, before) -> {
+          TableName name = before.place(written);
+          before.checkSchema(name.schema());
           Entry old = before.find(name);
           if (old != null && ifExists == IfExists.IGNORE) {
             return new Changed(before, 0);

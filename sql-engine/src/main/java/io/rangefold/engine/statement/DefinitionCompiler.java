@@ -37,6 +37,10 @@ record DefinitionCompiler(
       return drop.kind() == Statement.ObjectKind.INDEX
           ? Indexes.drop(drop)
           : CreateAndDrop.drop(drop);
+    } else if (statement instanceof Statement.CreateSchema create) {
+      return Schemas.create(create);
+    } else if (statement instanceof Statement.DropSchema drop) {
+      return Schemas.drop(drop);
     } else if (statement instanceof Statement.RenameTable rename) {
       return Alterations.renameTable(rename);
     } else if (statement instanceof Statement.AlterColumn alter) {
@@ -56,7 +60,7 @@ record DefinitionCompiler(
     if (!analyzed.parameterTypes().isEmpty()) {
       throw new RangefoldException(ErrorCode.SYNTAX, "A view cannot have parameters");
     }
-    return CreateAndDrop.createView(create, analyzed.fields(), binder.temporaryNames());
+    return CreateAndDrop.createView(create, analyzed.fields(), binder.names());
   }
 
   private Write addColumn(Statement.AddColumn add) {

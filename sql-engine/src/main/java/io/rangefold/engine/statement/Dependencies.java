@@ -23,8 +23,8 @@ public final class Dependencies {
   private final List<Name> names;
   private final List<Table> tables;
 
-  /** A name with the schema and the {@link Entry#shape} of what it meant. */
-  record Name(TableName name, boolean temporary, Object shape) {}
+  /** A name as it was written, with the full name and the {@link Entry#shape} of what it meant. */
+  record Name(TableName name, TableName qualified, Object shape) {}
 
   /** A table that the plan reads. */
   record Table(Finder find, double rows) {}
@@ -44,10 +44,9 @@ public final class Dependencies {
   /** The tables that the plan reads in this snapshot, or null if it must be made anew. */
   public @Nullable List<ScannableTable> bind(Snapshot snapshot, FileContext files) {
     for (Name name : names) {
-      Entry entry = snapshot.find(name.name);
-      if (entry == null
-          || snapshot.isTemporary(name.name) != name.temporary
-          || !entry.shape().equals(name.shape)) {
+      TableName qualified = snapshot.qualify(name.name);
+      Entry entry = snapshot.find(qualified);
+      if (entry == null || !qualified.equals(name.qualified) || !entry.shape().equals(name.shape)) {
         return null;
       }
     }

@@ -47,7 +47,6 @@ final class Indexes {
             drop.names().stream()
                 .flatMap(name -> owner(snapshot, name).stream())
                 .filter(table -> !snapshot.isTemporary(table))
-                .map(TableName::name)
                 .toList(),
         (query, before) -> {
           Snapshot after = before;
@@ -80,17 +79,21 @@ final class Indexes {
         name, StoredTable.of(query, table.schema().withIndexes(indexes), table.data()));
   }
 
-  /** The table that has an index. A temporary index hides a shared one, as a table does. */
+  /** The table that has an index. An unqualified name is looked for where a table's would be. */
   private static Optional<TableName> owner(Snapshot snapshot, TableName index) {
-    return snapshot
-        .qualifiedNames()
-        .filter(name -> !index.isQualified() || name.schema() == index.schema())
-        .filter(
-            name ->
-                snapshot.find(name) instanceof StoredTable table
-                    && table.schema().indexes().stream()
-                        .anyMatch(each -> isNamed(each, index.name())))
-        .findFirst();
+    return (index.isQualified() ? List.of(index.schema()) : snapshot.searchedSchemas())
+        .stream()
+            .flatMap(
+                schema ->
+                    snapshot
+                        .qualifiedNames()
+                        .filter(name -> name.schema().equalsIgnoreCase(schema)))
+            .filter(
+                name ->
+                    snapshot.find(name) instanceof StoredTable table
+                        && table.schema().indexes().stream()
+                            .anyMatch(each -> isNamed(each, index.name())))
+            .findFirst();
   }
 
   private static boolean isNamed(Index index, String name) {

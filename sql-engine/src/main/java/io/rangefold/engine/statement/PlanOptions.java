@@ -8,4 +8,8 @@ import java.time.ZoneId;
  * Everything that a statement's plan depends on, other than its text and the objects that it names.
  */
 public record PlanOptions(
-    FunctionCatalog functions, FileAccess files, ZoneId timeZone, boolean rangeRules) {}
+    FunctionCatalog functions,
+    FileAccess files,
+    ZoneId timeZone,
+    String schema,
+    boolean rangeRules) {}

@@ -1,5 +1,6 @@
 package io.rangefold.engine.syntax;
 
+import io.rangefold.engine.Product;
 import io.rangefold.engine.syntax.Statement.AlterColumn;
 import io.rangefold.engine.syntax.Statement.Assignment;
 import io.rangefold.engine.syntax.Statement.ColumnDefinition;
@@ -13,6 +14,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -53,12 +55,44 @@ final class Definitions {
 
   /** The name after CREATE, for which TEMPORARY is another way to write the prefix. */
   static TableName created(TableName name, boolean temporary) {
-    if (temporary && name.schema() == TableName.Schema.MAIN) {
+    if (temporary && name.isQualified() && !name.isTemporary()) {
       throw new RangefoldException(
           ErrorCode.SYNTAX,
-          "\"%s\" is in the shared schema, and so cannot be TEMPORARY".formatted(name));
+          "\"%s\" is in a shared schema, and so cannot be TEMPORARY".formatted(name));
     }
-    return temporary ? name.orIn(TableName.Schema.TEMP) : name;
+    return temporary ? name.orIn(Product.TEMPORARY_SCHEMA) : name;
+  }
+
+  /**
+   * SET of the current schema, or of PostgreSQL's list of them, in which text may also be a list.
+   */
+  static Statement setting(String name, List<String> values, SqlParserPos place) {
+    if (name.equals("search_path")) {
+      return use(
+          values.stream()
+              .flatMap(value -> Stream.of(value.split(",", -1)))
+              .map(String::strip)
+              .toList());
+    } else if (values.size() > 1) {
+      throw SqlErrors.at(place, ErrorCode.SYNTAX, "The setting " + name + " takes one value");
+    }
+    return name.equals("schema")
+        ? use(values)
+        : new Statement.SetOption(name, values.isEmpty() ? null : values.get(0));
+  }
+
+  static String schema(SqlIdentifier name) {
+    if (!name.isSimple()
+        && !(name.names.size() == 2 && name.names.get(0).equalsIgnoreCase(Product.CATALOG))) {
+      throw SqlErrors.at(
+          name, ErrorCode.UNKNOWN_SCHEMA, "The only catalog is \"" + Product.CATALOG + '"');
+    }
+    return TableName.schemaOf(name.names);
+  }
+
+  private static Statement use(List<String> schemas) {
+    return new Statement.Use(
+        schemas.stream().map(schema -> TableName.schemaOf(List.of(schema))).toList());
   }
 
   /** An index without a name is named as PostgreSQL would name it. */
@@ -84,7 +118,7 @@ final class Definitions {
           ifExists);
     }
     TableName owner = table.orIn(name.schema());
-    if (name.isQualified() && name.schema() != owner.schema()) {
+    if (name.isQualified() && !name.schema().equalsIgnoreCase(owner.schema())) {
       throw new RangefoldException(
           ErrorCode.SYNTAX,
           "Index \"%s\" must be in the schema of its table \"%s\"".formatted(name, table));

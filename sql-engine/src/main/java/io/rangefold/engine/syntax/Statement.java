@@ -62,6 +62,13 @@ public sealed interface Statement {
 
   record Drop(ObjectKind kind, List<TableName> names, boolean ifExists) implements Statement {}
 
+  record CreateSchema(String name, boolean ifNotExists) implements Statement {}
+
+  record DropSchema(List<String> names, boolean ifExists, boolean cascade) implements Statement {}
+
+  /** USE, and SET of {@code schema} or {@code search_path}. An empty path is RESET. */
+  record Use(List<String> path) implements Statement {}
+
   record RenameTable(TableName table, String newName) implements Statement {}
 
   /** A change to one column's name, type, NOT NULL or DEFAULT. */

@@ -6,63 +6,67 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The name of a table, view or index, with the schema that was written before it. */
-public record TableName(Schema schema, String name) {
-  /** Where a name is looked for. */
-  public enum Schema {
-    /** No prefix: among the connection's temporary objects, and then among the shared ones. */
-    ANY,
-    MAIN,
-    TEMP
-  }
-
-  /** Each schema answers to the names that PostgreSQL and DuckDB give theirs. */
-  private static final Map<String, Schema> SCHEMAS =
+/**
+ * The name of a table, view or index.
+ *
+ * @param schema empty if none was written
+ */
+public record TableName(String schema, String name) {
+  /** The built-in schemas answer to the names that PostgreSQL and DuckDB give theirs. */
+  private static final Map<String, String> BUILT_IN =
       Map.of(
           Product.SCHEMA,
-          Schema.MAIN,
+          Product.SCHEMA,
           "public",
-          Schema.MAIN,
+          Product.SCHEMA,
           Product.TEMPORARY_SCHEMA,
-          Schema.TEMP,
+          Product.TEMPORARY_SCHEMA,
           "pg_temp",
-          Schema.TEMP);
+          Product.TEMPORARY_SCHEMA);
 
   public static TableName unqualified(String name) {
-    return new TableName(Schema.ANY, name);
+    return new TableName("", name);
   }
 
-  /** Any other prefix, such as {@code information_schema}, stays a part of the name. */
   public static TableName of(List<String> parts) {
-    boolean ownCatalog = parts.size() == 3 && parts.get(0).equalsIgnoreCase(Product.CATALOG);
-    List<String> rest = ownCatalog ? parts.subList(1, 3) : parts;
-    Schema schema = rest.size() == 2 ? SCHEMAS.get(rest.get(0).toLowerCase(Locale.ROOT)) : null;
-    return schema != null
-        ? new TableName(schema, rest.get(1))
-        : unqualified(String.join(".", rest));
+    int last = parts.size() - 1;
+    return new TableName(schemaOf(parts.subList(0, last)), parts.get(last));
+  }
+
+  /** The schema that a prefix names. A catalog other than ours stays a part of it. */
+  public static String schemaOf(List<String> prefix) {
+    boolean ownCatalog = prefix.size() == 2 && prefix.get(0).equalsIgnoreCase(Product.CATALOG);
+    String schema = ownCatalog ? prefix.get(1) : String.join(".", prefix);
+    return BUILT_IN.getOrDefault(schema.toLowerCase(Locale.ROOT), schema);
   }
 
   public boolean isQualified() {
-    return schema != Schema.ANY;
+    return !schema.isEmpty();
+  }
+
+  /** Whether it is qualified by the schema of temporary objects. */
+  public boolean isTemporary() {
+    return schema.equals(Product.TEMPORARY_SCHEMA);
   }
 
   /** This name in a schema, unless it has one. */
-  public TableName orIn(Schema fallback) {
+  public TableName orIn(String fallback) {
     return isQualified() ? this : new TableName(fallback, name);
+  }
+
+  /** The form in which names are compared. */
+  public TableName folded() {
+    return new TableName(schema.toLowerCase(Locale.ROOT), name.toLowerCase(Locale.ROOT));
   }
 
   /** Whether the two are the same but for case. */
   public boolean matches(@Nullable TableName other) {
-    return other != null && schema == other.schema && name.equalsIgnoreCase(other.name);
+    return other != null && folded().equals(other.folded());
   }
 
   /** The schema's name, if there is one, and the object's. */
   public List<String> parts() {
-    return switch (schema) {
-      case ANY -> List.of(name);
-      case MAIN -> List.of(Product.SCHEMA, name);
-      case TEMP -> List.of(Product.TEMPORARY_SCHEMA, name);
-    };
+    return isQualified() ? List.of(schema, name) : List.of(name);
   }
 
   @Override

@@ -21,7 +21,7 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
 
 /** Calls of scalar functions: the catalog's, and those that are only another way to write CASE. */
-public record Functions(FunctionCatalog catalog, Casts casts) {
+public record Functions(FunctionCatalog catalog, Casts casts, String schema) {
   private static final List<String> OWN =
       List.of(
           "coalesce",
@@ -40,7 +40,7 @@ public record Functions(FunctionCatalog catalog, Casts casts) {
 
   /** The functions that operators and keywords are made of, which an application cannot hide. */
   public static Functions builtIn(Casts casts) {
-    return new Functions(FunctionCatalog.BUILT_IN, casts);
+    return new Functions(FunctionCatalog.BUILT_IN, casts, Product.SCHEMA);
   }
 
   public RexNode call(String name, List<RexNode> arguments) {
@@ -108,7 +108,7 @@ public record Functions(FunctionCatalog catalog, Casts casts) {
           new Arithmetic(casts).apply(SqlStdOperatorTable.MOD, arguments.get(0), arguments.get(1));
       case "date/1" -> casts.to(arguments.get(0), DataType.DATE);
       case "version/0" -> casts.constant(DataType.VARCHAR, Product.TITLE);
-      case "current_schema/0" -> casts.constant(DataType.VARCHAR, Product.SCHEMA);
+      case "current_schema/0" -> casts.constant(DataType.VARCHAR, schema);
       case "current_database/0" -> casts.constant(DataType.VARCHAR, Product.CATALOG);
       case "typeof/1", "pg_typeof/1" ->
           casts.constant(DataType.VARCHAR, Casts.ownType(arguments.get(0)).toString());

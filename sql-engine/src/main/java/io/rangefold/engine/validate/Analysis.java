@@ -58,7 +58,7 @@ final class Analysis {
     this.parameterValues = parameterValues;
     cluster = ClusterFactory.create(builder);
     casts = new Casts(builder, zone, parameterValues, guesses);
-    functions = new Functions(catalog, casts);
+    functions = new Functions(catalog, casts, namespace.currentSchema());
     translator = new Translator(cluster, casts, origins, cancellation);
   }
 

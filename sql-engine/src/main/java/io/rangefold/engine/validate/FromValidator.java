@@ -40,8 +40,7 @@ final class FromValidator {
   private final Validator validator;
   private final SelectValidator select;
   private final Predicates predicates;
-  private final Map<String, Set<TableName.Schema>> aliases =
-      new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Map<String, Set<String>> aliases = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   FromValidator(Validator validator, SelectValidator select) {
     this.validator = validator;
@@ -74,10 +73,12 @@ final class FromValidator {
    * Whether an alias is free. Two tables may share their own name if their schemas tell them apart.
    */
   private boolean claim(String alias, @Nullable TableName stored) {
-    Set<TableName.Schema> taken = aliases.computeIfAbsent(alias, key -> new HashSet<>());
+    Set<String> taken = aliases.computeIfAbsent(alias, key -> new HashSet<>());
+    // An item that is in no schema claims the alias in all of them.
+    String anySchema = "";
     return stored == null
-        ? taken.isEmpty() && taken.addAll(List.of(TableName.Schema.values()))
-        : taken.add(stored.schema());
+        ? taken.isEmpty() && taken.add(anySchema)
+        : !taken.contains(anySchema) && taken.add(stored.folded().schema());
   }
 
   private Part join(SqlJoin join) {

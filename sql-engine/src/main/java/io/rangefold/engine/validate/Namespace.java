@@ -27,6 +27,8 @@ public interface Namespace {
   /** The name with the schema in which it is looked up. */
   TableName qualify(TableName name);
 
+  String currentSchema();
+
   /** The names of the tables and views, from which an error suggests one. */
   Collection<String> namesLike(TableName unknown);
 

@@ -198,9 +198,6 @@ public interface ConnectionDefaults extends Connection {
   }
 
   @Override
-  default void setSchema(String schema) {}
-
-  @Override
   default void abort(Executor executor) throws SQLException {
     close();
   }

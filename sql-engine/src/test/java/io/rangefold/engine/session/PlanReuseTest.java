@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rangefold.engine.catalog.ListedTable;
 import io.rangefold.engine.statement.Action;
 import io.rangefold.engine.statement.Plan;
+import io.rangefold.engine.syntax.TableName;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.exec.Cancellation;
 import io.rangefold.runtime.type.DataType;
@@ -81,7 +82,8 @@ class PlanReuseTest {
   @Test
   void aPlanHoldsNoTable() {
     WeakReference<Object> table =
-        new WeakReference<>(session.database().store().committed().find("t"));
+        new WeakReference<>(
+            session.database().store().committed().find(new TableName("main", "t")));
     for (String sql :
         List.of(
             "SELECT a.n, sum(b.n) FROM t a JOIN t b ON a.n < b.n WHERE a.n > 0 GROUP BY a.n",

@@ -23,7 +23,7 @@ class ParserTest {
                   key INT PRIMARY KEY, Value NUMERIC(5) DEFAULT 1 + 2 NOT NULL,
                   time TIMESTAMP(3) WITH TIME ZONE, CONSTRAINT u UNIQUE (Value, time));
                 """);
-    assertThat(table.name()).isEqualTo(new TableName(TableName.Schema.TEMP, "t"));
+    assertThat(table.name()).isEqualTo(new TableName("temp", "t"));
     assertThat(table.ifExists()).isEqualTo(IfExists.REPLACE);
     assertThat(table.keys())
         .containsExactly(
