@@ -330,9 +330,19 @@ void AddCopyOption(Definitions copy) :
     |   <UNSIGNED_INTEGER_LITERAL> { value = Long.valueOf(token.image); }
     |   LOOKAHEAD(1) <TRUE>
     |   LOOKAHEAD(1) <FALSE> { value = false; }
+    |   <LPAREN> value = CopyItems() <RPAREN>
+    |   <LBRACKET> value = CopyItems() <RBRACKET>
     |   value = Word()
     ]
     { copy.addOption(name, value); }
+}
+
+List<String> CopyItems() :
+{ List<String> items = new ArrayList<String>(); String item; }
+{
+    ( item = Text() | item = Word() ) { items.add(item); }
+    ( <COMMA> ( item = Text() | item = Word() ) { items.add(item); } )*
+    { return items; }
 }
 
 /** Any name or keyword, in lower case. */

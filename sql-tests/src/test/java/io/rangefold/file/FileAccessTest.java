@@ -72,6 +72,37 @@ class FileAccessTest extends FileFixture {
     assertThat(error(limited, "SELECT * FROM read_csv('@/" + pattern + "')")).startsWith("42501");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"'@'", "'@/open'", "'@/open/links/folder'", "['@/open/a.csv', '@/closed']"})
+  void foldersAndListsThatLeadOutsideAreRefused(String paths) {
+    assertThat(error(limited, "SELECT * FROM read_csv(" + paths + ")")).startsWith("42501");
+  }
+
+  @Test
+  void partitionsAreNeverWrittenOrRemovedThroughLinks() throws IOException, SQLException {
+    Files.createDirectory(folder.resolve("open/t"));
+    Files.createSymbolicLink(folder.resolve("open/t/k=1"), folder.resolve("closed"));
+    String copy = "COPY (SELECT 9 AS n, %d AS k) TO '@/%s' (PARTITION_BY k, OVERWRITE)";
+
+    assertThat(error(limited, copy.formatted(1, "closed"))).startsWith("42501");
+    assertThat(error(limited, copy.formatted(1, "open/links/folder"))).startsWith("42501");
+    assertThat(error(limited, copy.formatted(1, "open/t"))).contains("link");
+    assertThat(error(limited, "SELECT * FROM '@/open/t'")).startsWith("42501");
+    run(limited, copy.formatted(2, "open/t"));
+    assertThat(folder.resolve("closed").toFile().list()).containsExactly("secret.csv");
+  }
+
+  @Test
+  void linksInAFolderGiveNoFileTwice() throws IOException, SQLException {
+    Path inner = write("data/in/a.csv", "n\n1\n").getParent();
+    Files.createSymbolicLink(inner.resolve("up"), inner.getParent());
+    Files.createSymbolicLink(folder.resolve("data/latest"), inner);
+    Files.createSymbolicLink(folder.resolve("data/more"), folder.resolve("opener"));
+
+    assertThat(rows("SELECT * FROM '@/data'")).containsExactly("1", "2");
+  }
+
   @Test
   void pathsThatStayInsideAreAllowed() throws IOException, SQLException {
     Files.createSymbolicLink(folder.resolve("open/b.csv"), Path.of("a.csv"));
@@ -116,6 +147,6 @@ class FileAccessTest extends FileFixture {
     assertThat(rows("SELECT m FROM '@/data/c[1].csv'")).containsExactly("z");
 
     write("data/d.csv", "other\n1\n");
-    assertThat(error("SELECT * FROM '@/data/*.csv'")).contains("d.csv", "[other]");
+    assertThat(error("SELECT * FROM '@/data/*.csv'")).contains("d.csv", "\"other\"");
   }
 }

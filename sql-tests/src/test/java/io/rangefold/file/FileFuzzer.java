@@ -76,7 +76,8 @@ public final class FileFuzzer {
     FileAccess access = new FileAccess(List.of(FILE));
     FileCall call = FileCall.ofFunction("read_" + format, List.of(FILE.toString()), Map.of());
     try {
-      ScannableTable table = new FileContext(access, OPTIONS, new Cancellation()).table(call);
+      ScannableTable table =
+          new FileContext(access, OPTIONS, new Cancellation()).table(call, List.of());
       for (int column = 0; column < table.fields().size(); column++) {
         table.column(column);
         scan(table, column, List.of());

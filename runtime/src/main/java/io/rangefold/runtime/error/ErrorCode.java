@@ -45,6 +45,7 @@ public enum ErrorCode {
   TIMED_OUT("57014"),
   IO("58030"),
   FILE_NOT_FOUND("58P01"),
+  FILE_EXISTS("58P02"),
   /** A method was called at a time, or on a statement, that it does not suit. */
   INVALID_CALL("HY010"),
   /** A bug in Rangefold. */

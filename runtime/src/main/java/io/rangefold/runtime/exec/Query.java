@@ -91,6 +91,22 @@ public final class Query implements AutoCloseable {
     return new Query(shared, memory.child(), this);
   }
 
+  /**
+   * The same execution for a part of its work, such as one file of many. The caller closes it,
+   * which releases only that part's memory and runs only its cleanups.
+   */
+  public Query part() {
+    Shared own =
+        new Shared(
+            shared.options,
+            shared.cancellation,
+            shared.started,
+            shared.bindings,
+            new ConcurrentLinkedDeque<>(),
+            shared.failedJobs);
+    return new Query(own, memory.child(), outer);
+  }
+
   /** The execution outside every {@link #scope}, for what must outlive them. */
   public Query outermost() {
     return outer == null ? this : outer.outermost();

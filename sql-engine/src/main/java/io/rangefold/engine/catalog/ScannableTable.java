@@ -4,11 +4,13 @@ import io.rangefold.engine.type.Types;
 import io.rangefold.planner.logical.ColumnStatistics;
 import io.rangefold.planner.logical.TableStatistics;
 import io.rangefold.runtime.exec.Operator;
+import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.table.ColumnBound;
 import io.rangefold.runtime.table.FilteredScan;
 import io.rangefold.runtime.table.ScanFilter;
 import io.rangefold.runtime.type.Field;
 import java.util.List;
+import java.util.Set;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.schema.Statistic;
@@ -37,6 +39,39 @@ public abstract class ScannableTable extends AbstractTable implements TableStati
     }
     List<Integer> read = ScanFilter.columnsRead(columns, filters);
     return new FilteredScan(scan(read, hints), read, columns, filters);
+  }
+
+  /**
+   * As a scan with filters, for a table that has {@link #partitionColumns}.
+   *
+   * @param partitionFilters the list that {@link #expectScan} was given. The filters imply them.
+   */
+  public Operator scan(
+      List<Integer> columns,
+      List<ColumnBound> hints,
+      List<ScanFilter> filters,
+      List<ScanFilter> partitionFilters) {
+    return scan(columns, hints, filters);
+  }
+
+  /** The columns whose values are known for whole parts of the table before those are opened. */
+  public Set<Integer> partitionColumns() {
+    return Set.of();
+  }
+
+  /** Called for each scan while planning, with its conditions on the partition columns alone. */
+  public void expectScan(List<ScanFilter> partitionFilters) {}
+
+  /** Called when an execution's parameters are bound, before any of its operators is opened. */
+  public void prepare(Query query) {}
+
+  /** Whether a scan takes any of the {@link #paths} as a column, and not only the fields. */
+  public boolean readsFields() {
+    return false;
+  }
+
+  public List<ColumnPath> paths() {
+    return ColumnPath.of(fields());
   }
 
   @Override

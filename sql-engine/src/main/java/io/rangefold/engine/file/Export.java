@@ -10,12 +10,19 @@ import io.rangefold.runtime.type.Field;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** COPY TO, with its format and options settled. Immutable; executions share it. */
 public final class Export {
   private final FileAccess access;
   private final String path;
   private final List<Field> fields;
+  private final FileFormat kind;
+  private final @Nullable PartitionOptions partitioning;
+
+  /** That of the files in a folder. */
+  private final String ending;
+
   private final BatchWriter.Factory format;
 
   public Export(FileAccess access, String path, Map<String, Object> options, List<Field> result) {
@@ -24,16 +31,34 @@ public final class Export {
     List<String> names = new UniqueColumnNames(result.stream().map(Field::name).toList()).list();
     this.access = access;
     this.path = path;
-    this.format = FileFormat.ofCopy(path, unread).writer(path, unread);
-    this.fields =
+    fields =
         IntStream.range(0, result.size())
             .mapToObj(i -> new Field(names.get(i), result.get(i).type(), true))
             .toList();
+    kind = FileFormat.ofCopy(path, unread).orElse(FileFormat.CSV);
+    List<String> keys = unread.texts("partition_by");
+    partitioning = keys.isEmpty() ? null : PartitionOptions.of(keys, unread, fields);
+    ending = kind.endingIn(path, "gzip".equalsIgnoreCase("" + options.get("compression")));
+    format = kind.writer(partitioning == null ? path : ending, unread);
   }
 
-  /** Writes the rows in their order, and returns their number. A failure leaves the old file. */
+  /** Writes the rows in their order, and returns their number. A failure leaves the old files. */
   public long run(Query query, Operator rows) {
-    try (OutputFile file = new OutputFile(access, path)) {
+    return partitioning == null ? writeFile(query, rows) : writeFolder(query, rows, partitioning);
+  }
+
+  private long writeFolder(Query query, Operator rows, PartitionOptions options) {
+    try (StagedFolder folder =
+        new StagedFolder(access, path, options.mode(), options.keys().size(), kind::isEndingOf)) {
+      long count = new PartitionWriter(query, fields, options, format, ending).write(rows, folder);
+      query.checkCancelled();
+      folder.commit();
+      return count;
+    }
+  }
+
+  private long writeFile(Query query, Operator rows) {
+    try (OutputFile file = OutputFile.replacing(access, path)) {
       BatchWriter writer = file.start(out -> format.open(query, fields, out));
       long count = 0;
       try (RowGroups groups = new RowGroups(query, rows.open(query), writer.groupRows())) {

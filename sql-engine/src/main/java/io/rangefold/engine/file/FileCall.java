@@ -4,6 +4,8 @@ import io.rangefold.engine.file.format.FileOptions;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.Field;
+import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,10 +14,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A request to read files. A plan keeps this, and nothing that was found in them.
  *
+ * @param format null if only the files can tell it
  * @param target the columns that COPY is to fill, if it is COPY that reads
  */
 public record FileCall(
-    FileFormat format,
+    @Nullable FileFormat format,
     List<String> paths,
     Map<String, Object> options,
     @Nullable List<Field> target) {
@@ -32,25 +35,20 @@ public record FileCall(
         };
     if (format == null) {
       return null;
-    } else if (arguments.isEmpty() || !arguments.stream().allMatch(String.class::isInstance)) {
-      throw new RangefoldException(
-          ErrorCode.INVALID_ARGUMENT, name + " takes one or more paths, and then named options");
     }
-    return new FileCall(format, arguments.stream().map(String::valueOf).toList(), options, null);
+    List<@Nullable Object> paths = new ArrayList<>();
+    arguments.forEach(argument -> paths.addAll(FileOptions.items(argument)));
+    if (paths.isEmpty() || !paths.stream().allMatch(String.class::isInstance)) {
+      throw new RangefoldException(
+          ErrorCode.INVALID_ARGUMENT,
+          name + " takes one or more paths or a list of them, and then named options");
+    }
+    return new FileCall(format, paths.stream().map(String::valueOf).toList(), options, null);
   }
 
   /** What {@code FROM 'path'} means. */
-  public static FileCall ofPath(String path, FileAccess access) {
-    access.check(FileAccess.path(path));
-    FileFormat format =
-        FileFormat.ofName(path)
-            .orElseThrow(
-                () ->
-                    new RangefoldException(
-                        ErrorCode.UNSUPPORTED,
-                        "The name '%s' does not tell its format: use read_csv, read_parquet or read_arrow"
-                            .formatted(path)));
-    return new FileCall(format, List.of(path), Map.of(), null);
+  public static FileCall ofPath(String path) {
+    return new FileCall(FileFormat.ofName(path).orElse(null), List.of(path), Map.of(), null);
   }
 
   /** What COPY FROM reads. */
@@ -58,6 +56,24 @@ public record FileCall(
     Map<String, Object> others = new HashMap<>(options);
     others.remove("format");
     return new FileCall(
-        FileFormat.ofCopy(path, new FileOptions(options)), List.of(path), others, target);
+        FileFormat.ofCopy(path, new FileOptions(options)).orElse(null),
+        List.of(path),
+        others,
+        target);
+  }
+
+  /**
+   * The format, or null if it is that of the files in a folder. COPY takes any other file for CSV.
+   */
+  @Nullable FileFormat formatUnlessFolder(FileAccess access) {
+    if (format != null || Files.isDirectory(access.check(FileAccess.path(paths.get(0))))) {
+      return format;
+    } else if (target != null) {
+      return FileFormat.CSV;
+    }
+    throw new RangefoldException(
+        ErrorCode.UNSUPPORTED,
+        "The name '%s' does not tell its format: use read_csv, read_parquet or read_arrow"
+            .formatted(paths.get(0)));
   }
 }

@@ -1,17 +1,14 @@
 package io.rangefold.engine.file;
 
 import io.rangefold.engine.catalog.ScannableTable;
-import io.rangefold.engine.file.format.Dataset;
-import io.rangefold.engine.file.format.FileOptions;
-import io.rangefold.engine.file.format.InputFile;
 import io.rangefold.engine.file.format.SampleTooSmall;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.error.SqlPosition;
 import io.rangefold.runtime.exec.Cancellation;
-import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.QueryOptions;
-import io.rangefold.runtime.type.Field;
-import java.util.HashMap;
+import io.rangefold.runtime.table.ScanFilter;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -24,7 +21,7 @@ public final class FileContext {
   private final FileAccess access;
   private final QueryOptions options;
   private final Cancellation cancellation;
-  private final Map<FileCall, ScannableTable> tables = new HashMap<>();
+  private final Map<FileCall, FileSet> sets = new LinkedHashMap<>();
   private boolean wholeFiles;
 
   public FileContext(FileAccess access, QueryOptions options, Cancellation cancellation) {
@@ -33,44 +30,66 @@ public final class FileContext {
     this.cancellation = cancellation;
   }
 
-  public ScannableTable table(FileCall call) {
-    return tables.computeIfAbsent(call, this::inspect);
+  /**
+   * The table that a call reads.
+   *
+   * @param scans takes the partition filters of each scan when a statement is planned, and gives
+   *     them to each later execution of that plan
+   */
+  public ScannableTable table(FileCall call, List<List<ScanFilter>> scans) {
+    FileSet files =
+        sets.computeIfAbsent(
+            call, first -> new FileSet(call, access, options, cancellation, wholeFiles));
+    return new FileTable(files, scans);
   }
 
   /**
-   * Plans and runs a statement, up to its first row. If it meets a value that does not fit a type
-   * inferred from a sample, it is planned and run again with types inferred from all rows.
+   * Plans and runs a statement, up to its first row. It starts again whenever the files turn out to
+   * have other columns than it was planned for.
    */
   public <T> T widening(Supplier<T> statement) {
-    try {
-      return statement.get();
-    } catch (RangefoldException e) {
-      if (!(e.getCause() instanceof SampleTooSmall)) {
-        throw e;
+    while (true) {
+      try {
+        return statement.get();
+      } catch (RangefoldException e) {
+        if (!learnsFrom(e)) {
+          throw withConflicts(e);
+        }
       }
-      tables.clear();
-      wholeFiles = true;
-      return statement.get();
     }
   }
 
-  private ScannableTable inspect(FileCall call) {
-    List<InputFile> files =
-        call.paths().stream()
-            .flatMap(path -> Glob.find(access, cancellation, path).stream())
-            .toList();
-    List<Field> target = call.target();
-    FileFormat.Inspector inspector =
-        call.format().inspector(new FileOptions(call.options()), target);
-    try (Query query = new Query(options, cancellation)) {
-      Dataset table = inspector.inspect(query, files, wholeFiles);
-      if (target != null && target.size() != table.fields().size()) {
-        throw new RangefoldException(
-            ErrorCode.BAD_FILE,
-            "'%s' has %d columns, and COPY is to fill %d"
-                .formatted(files.get(0).name(), table.fields().size(), target.size()));
-      }
-      return table;
+  private boolean learnsFrom(RangefoldException failure) {
+    if (failure.getCause() instanceof FileTable.ColumnsChanged) {
+      return true;
+    } else if (failure.getCause() instanceof SampleTooSmall && !wholeFiles) {
+      sets.clear();
+      wholeFiles = true;
+      return true;
     }
+    // A name or a type that the first file does not allow may be right for the others.
+    return (isAboutColumns(failure) || failure.code().isDataError())
+        && sets.values().stream().anyMatch(files -> files.isProvisional() && files.explore());
+  }
+
+  /** A column that has no common type gets one file's, which may be why a statement is refused. */
+  private RangefoldException withConflicts(RangefoldException failure) {
+    SqlPosition place = failure.position();
+    List<String> conflicts =
+        sets.values().stream()
+            .flatMap(files -> files.columns().matched().conflicts().stream())
+            .toList();
+    return place == null || conflicts.isEmpty() || !isAboutColumns(failure)
+        ? failure
+        : new RangefoldException(
+                failure.code(), failure.reason() + ". " + String.join(". ", conflicts))
+            .at(place);
+  }
+
+  private static boolean isAboutColumns(RangefoldException failure) {
+    ErrorCode code = failure.code();
+    return code == ErrorCode.UNKNOWN_COLUMN
+        || code == ErrorCode.TYPE_MISMATCH
+        || code == ErrorCode.UNKNOWN_FUNCTION;
   }
 }

@@ -2,7 +2,7 @@ package io.rangefold.engine.file;
 
 import io.rangefold.engine.file.arrow.ArrowDataset;
 import io.rangefold.engine.file.arrow.ArrowOutput;
-import io.rangefold.engine.file.csv.CsvDataset;
+import io.rangefold.engine.file.csv.CsvInference;
 import io.rangefold.engine.file.csv.CsvOptions;
 import io.rangefold.engine.file.csv.CsvOutput;
 import io.rangefold.engine.file.format.BatchWriter;
@@ -19,6 +19,7 @@ import io.rangefold.runtime.type.Field;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,11 +34,13 @@ enum FileFormat {
   private static final Pattern FOREIGN =
       ending("(json|jsonl|ndjson|xlsx?|orc|avro|zip|zst|bz2|xz)(\\.gz)?");
 
+  private static final Pattern FOREIGN_COMPRESSION = ending("zip|zst|bz2|xz|lz4|snappy|deflate");
+
   private final Pattern names;
 
-  /** Finds out the columns of files. */
+  /** Finds out the columns of each file, in order. A file that has none may be left out. */
   interface Inspector {
-    Dataset inspect(Query query, List<InputFile> files, boolean wholeFiles);
+    List<? extends Dataset> inspect(Query query, List<InputFile> files, boolean wholeFiles);
   }
 
   FileFormat(String endings) {
@@ -45,21 +48,44 @@ enum FileFormat {
   }
 
   static Optional<FileFormat> ofName(String path) {
-    return Stream.of(values()).filter(format -> format.names.matcher(path).find()).findFirst();
+    return Stream.of(values()).filter(format -> format.isEndingOf(path)).findFirst();
   }
 
-  /** The format of COPY: by its option, else by the name, else CSV. */
-  static FileFormat ofCopy(String path, FileOptions options) {
+  /** The format of COPY, if its option or the name gives one. */
+  static Optional<FileFormat> ofCopy(String path, FileOptions options) {
     Optional<String> named = options.choice("format", "csv", "parquet", "arrow");
     if (named.isEmpty() && FOREIGN.matcher(path).find()) {
       throw new RangefoldException(
           ErrorCode.UNSUPPORTED,
           "The format of '" + path + "' is not supported. FORMAT may be csv, parquet or arrow");
     }
-    return named
-        .map(name -> valueOf(name.toUpperCase(Locale.ROOT)))
-        .or(() -> ofName(path))
-        .orElse(CSV);
+    return named.map(name -> valueOf(name.toUpperCase(Locale.ROOT))).or(() -> ofName(path));
+  }
+
+  boolean isEndingOf(String name) {
+    return names.matcher(name).find();
+  }
+
+  /**
+   * Whether a file in a folder is read: if it has the format, or any format where that is null.
+   * Data that is compressed in an unknown way must not be passed over in silence.
+   */
+  static boolean isData(@Nullable FileFormat format, String name) {
+    String plain = FOREIGN_COMPRESSION.matcher(name).replaceFirst("");
+    boolean known = format == null ? ofName(plain).isPresent() : format.isEndingOf(plain);
+    if (known && !plain.equals(name)) {
+      throw new RangefoldException(
+          ErrorCode.UNSUPPORTED, "The compression of '" + name + "' is not supported");
+    }
+    // Hive gives its files no ending.
+    return known || (format != null && !name.contains("."));
+  }
+
+  /** The ending for the files in a folder: the folder's own if it has one. */
+  String endingIn(String folder, boolean gzip) {
+    Matcher own = names.matcher(folder);
+    String ending = own.find() ? own.group() : "." + name().toLowerCase(Locale.ROOT);
+    return gzip && isEndingOf(ending + ".gz") ? ending + ".gz" : ending;
   }
 
   /**
@@ -74,15 +100,16 @@ enum FileFormat {
             boolean floors = options.flag(TimeScale.FLOOR_OPTION).orElse(false);
             boolean allRows = options.choice("sample_size", "-1").isPresent();
             yield (query, files, whole) ->
-                new ParquetDataset(query, files, floors, whole || allRows);
+                ParquetDataset.inspect(query, files, floors, whole || allRows);
           }
           case ARROW -> {
             boolean floors = options.flag(TimeScale.FLOOR_OPTION).orElse(false);
-            yield (query, files, whole) -> new ArrowDataset(query, files, floors);
+            yield (query, files, whole) -> ArrowDataset.inspect(query, files, floors);
           }
           case CSV -> {
             CsvOptions csv = CsvOptions.of(options);
-            yield (query, files, whole) -> new CsvDataset(query, files, csv, target, whole);
+            yield (query, files, whole) ->
+                new CsvInference(query, files, csv, target).infer(query, whole);
           }
         };
     options.rejectOthers();

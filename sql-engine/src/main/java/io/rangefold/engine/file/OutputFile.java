@@ -10,6 +10,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -28,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A file that is written under a hidden name, and takes its own only once it is whole. */
 final class OutputFile implements AutoCloseable {
+  /** How the name of an unfinished file or folder begins. */
+  static final String HIDDEN = ".rangefold-";
+
   private static final int BUFFER_BYTES = 1 << 16;
 
   private static final FileAttribute<?> PRIVATE =
@@ -40,6 +44,7 @@ final class OutputFile implements AutoCloseable {
   /** Those of the file that is replaced, if there is one and it has owners. */
   private final @Nullable PosixFileAttributes old;
 
+  private final boolean syncs;
   private final FileChannel channel;
   private final OutputStream out;
 
@@ -47,24 +52,27 @@ final class OutputFile implements AutoCloseable {
     BatchWriter open(OutputStream out) throws IOException;
   }
 
+  interface Work<T> {
+    T run() throws IOException;
+  }
+
   interface Step {
     void run() throws IOException;
   }
 
-  OutputFile(FileAccess access, String name) {
+  private OutputFile(
+      String name, Path target, Path temporary, @Nullable PosixFileAttributes old, boolean syncs)
+      throws IOException {
     this.name = name;
-    this.target = access.check(FileAccess.path(name));
-    try {
-      old = attributesOf(target);
-      temporary = access.check(target.resolveSibling(".rangefold-" + UUID.randomUUID()));
-      channel =
-          FileChannel.open(
-              temporary,
-              Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
-              old == null ? new FileAttribute<?>[0] : new FileAttribute<?>[] {PRIVATE});
-    } catch (IOException e) {
-      throw explain(e);
-    }
+    this.target = target;
+    this.temporary = temporary;
+    this.old = old;
+    this.syncs = syncs;
+    channel =
+        FileChannel.open(
+            temporary,
+            Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
+            old == null ? new FileAttribute<?>[0] : new FileAttribute<?>[] {PRIVATE});
     out =
         new BufferedOutputStream(Channels.newOutputStream(channel), BUFFER_BYTES) {
           /** The channel stays open, to be forced to the disk. */
@@ -75,37 +83,62 @@ final class OutputFile implements AutoCloseable {
         };
   }
 
-  BatchWriter start(Opener opener) {
+  static OutputFile replacing(FileAccess access, String name) {
+    Path target = access.check(FileAccess.path(name));
+    return attempt(
+        name,
+        () -> {
+          PosixFileAttributes old = attributesOf(target);
+          Path temporary = access.check(target.resolveSibling(HIDDEN + UUID.randomUUID()));
+          return new OutputFile(name, target, temporary, old, true);
+        });
+  }
+
+  /**
+   * A file in a {@link StagedFolder}, which hides, moves and removes it.
+   *
+   * @param syncs whether it must reach the disk, because it is to replace other data
+   */
+  static OutputFile staged(String name, Path path, boolean syncs) {
+    return attempt(name, () -> new OutputFile(name, path, path, null, syncs));
+  }
+
+  /** Does some work, and gives whatever goes wrong a file's name. */
+  static <T> T attempt(String name, Work<T> work) {
     try {
-      return opener.open(out);
+      return work.run();
     } catch (IOException e) {
-      throw explain(e);
+      throw explain(name, e);
     } catch (RangefoldException e) {
-      throw named(e);
+      throw e.code().isDataError() ? failure(name, e.code(), e.getMessage(), e) : e;
     }
   }
 
-  /** Runs a step, and gives whatever goes wrong this file's name. */
+  BatchWriter start(Opener opener) {
+    return attempt(name, () -> opener.open(out));
+  }
+
   void write(Step step) {
-    try {
-      step.run();
-    } catch (IOException e) {
-      throw explain(e);
-    } catch (RangefoldException e) {
-      throw named(e);
-    }
+    attempt(
+        name,
+        () -> {
+          step.run();
+          return this;
+        });
   }
 
   void commit() {
     write(
         () -> {
           out.flush();
-          channel.force(false);
-          channel.close();
-          if (old != null) {
-            inherit(old);
+          if (syncs) {
+            channel.force(false);
           }
-          Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
+          channel.close();
+          if (!temporary.equals(target)) {
+            inherit(temporary, old);
+            Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
+          }
         });
   }
 
@@ -114,7 +147,9 @@ final class OutputFile implements AutoCloseable {
     write(
         () -> {
           try (channel) {
-            Files.deleteIfExists(temporary);
+            if (!temporary.equals(target)) {
+              Files.deleteIfExists(temporary);
+            }
           }
         });
   }
@@ -123,10 +158,12 @@ final class OutputFile implements AutoCloseable {
    * Gives the file the group, mode and owner of the old one, as far as this user may. The mode is
    * set only now, because creating a file with it would subtract the umask.
    */
-  private void inherit(PosixFileAttributes from) throws IOException {
+  static void inherit(Path file, @Nullable PosixFileAttributes from) throws IOException {
+    if (from == null) {
+      return;
+    }
     PosixFileAttributeView view =
-        Files.getFileAttributeView(
-            temporary, PosixFileAttributeView.class, LinkOption.NOFOLLOW_LINKS);
+        Files.getFileAttributeView(file, PosixFileAttributeView.class, LinkOption.NOFOLLOW_LINKS);
     String mode = PosixFilePermissions.toString(from.permissions());
     if (!succeeds(() -> view.setGroup(from.group()))) {
       // Another group gets no more than everyone has.
@@ -149,7 +186,7 @@ final class OutputFile implements AutoCloseable {
     }
   }
 
-  private static @Nullable PosixFileAttributes attributesOf(Path old) throws IOException {
+  static @Nullable PosixFileAttributes attributesOf(Path old) throws IOException {
     if (!Files.exists(old)) {
       return null;
     } else if (!Files.isRegularFile(old)) {
@@ -161,22 +198,22 @@ final class OutputFile implements AutoCloseable {
     return posix == null ? null : posix.readAttributes();
   }
 
-  private RangefoldException named(RangefoldException cause) {
-    return cause.code().isDataError() ? failure(cause.code(), cause.getMessage(), cause) : cause;
-  }
-
-  private RangefoldException explain(IOException cause) {
+  private static RangefoldException explain(String name, IOException cause) {
     if (cause instanceof ClosedByInterruptException) {
-      return failure(ErrorCode.CANCELLED, "the statement was cancelled", cause);
+      return failure(name, ErrorCode.CANCELLED, "the statement was cancelled", cause);
     } else if (cause instanceof NoSuchFileException) {
-      return failure(ErrorCode.FILE_NOT_FOUND, "its folder does not exist", cause);
+      return failure(name, ErrorCode.FILE_NOT_FOUND, "its folder does not exist", cause);
+    } else if (cause instanceof FileAlreadyExistsException) {
+      return failure(
+          name, ErrorCode.FILE_EXISTS, "the name of '" + cause.getMessage() + "' is taken", cause);
     } else if (cause instanceof AccessDeniedException) {
-      return failure(ErrorCode.IO, "the system denies permission", cause);
+      return failure(name, ErrorCode.IO, "the system denies permission", cause);
     }
-    return failure(ErrorCode.IO, cause.getMessage(), cause);
+    return failure(name, ErrorCode.IO, cause.getMessage(), cause);
   }
 
-  private RangefoldException failure(ErrorCode code, @Nullable String problem, Exception cause) {
+  private static RangefoldException failure(
+      String name, ErrorCode code, @Nullable String problem, Exception cause) {
     return new RangefoldException(code, "Cannot write '" + name + "': " + problem, cause);
   }
 }

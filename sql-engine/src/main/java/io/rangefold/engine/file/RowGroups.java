@@ -52,14 +52,17 @@ final class RowGroups implements AutoCloseable {
         break;
       }
       int count = Math.min(current.rows() - position, groupRows - rows);
-      Batch copy =
-          new BatchBuffer(current.width(), count).slice(current.columns(), position, count);
+      Batch copy = copy(current, position, count);
       memory.grow(Arrays.stream(copy.columns()).mapToLong(column -> bytes(column, count)).sum());
       group.add(copy);
       position += count;
       rows += count;
     }
     return group;
+  }
+
+  static Batch copy(Batch batch, int from, int count) {
+    return new BatchBuffer(batch.width(), count).slice(batch.columns(), from, count);
   }
 
   @Override

@@ -67,9 +67,15 @@ record ScanPlan(TableScan scan, List<Integer> columns, List<RexNode> conditions)
         plans.binding(table instanceof AddressedTable addressed ? addressed.table() : table);
     Function<Query, List<ColumnBound>> hints = ScanHints.of(scan, conditions, plans);
     List<ScanFilter> filters = tests().stream().map(each -> compile(each, plans)).toList();
+    List<ScanFilter> partitionFilters =
+        new PartitionFilters(
+                scan.getCluster().getRexBuilder(), ImmutableBitSet.of(table.partitionColumns()))
+            .impliedBy(conditions).stream().map(each -> compile(each, plans)).toList();
+    table.expectScan(partitionFilters);
     List<Integer> outputs = columns;
     return new Deferred(
-        types(outputs), query -> bound.apply(query).scan(outputs, hints.apply(query), filters));
+        types(outputs),
+        query -> bound.apply(query).scan(outputs, hints.apply(query), filters, partitionFilters));
   }
 
   private ScanPlan filter(RexNode condition) {

@@ -96,6 +96,12 @@ record Planner(
     Ledger.Holder tables = ledger.newHolder();
     tables.hold(StoredTable.among(bound.tables.stream()));
     query.onClose(tables::release);
+    try {
+      bound.tables.forEach(table -> table.prepare(query));
+    } catch (RuntimeException | Error failure) {
+      query.close();
+      throw failure;
+    }
     return query;
   }
 

@@ -15,11 +15,13 @@ import io.rangefold.engine.file.FileCall;
 import io.rangefold.engine.file.FileContext;
 import io.rangefold.engine.syntax.TableName;
 import io.rangefold.engine.validate.Namespace;
+import io.rangefold.runtime.table.ScanFilter;
 import io.rangefold.runtime.type.Field;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -80,18 +82,22 @@ final class Binder implements Namespace {
 
   @Override
   public ScannableTable file(String path) {
-    return files(FileCall.ofPath(path, options.files()));
+    return files(FileCall.ofPath(path));
   }
 
   /** Notes files. The plan holds for as long as they have the same columns. */
   ScannableTable files(FileCall call) {
-    ScannableTable table = files.table(call);
+    List<List<ScanFilter>> scans = new ArrayList<>();
+    ScannableTable table = files.table(call, scans);
     List<Field> fields = table.fields();
+    Set<Integer> keys = Set.copyOf(table.partitionColumns());
     read(
         table,
         (later, laterFiles) -> {
-          ScannableTable found = laterFiles.table(call);
-          return found.fields().equals(fields) ? found : null;
+          ScannableTable found = laterFiles.table(call, scans);
+          return found.fields().equals(fields) && found.partitionColumns().equals(keys)
+              ? found
+              : null;
         });
     return table;
   }

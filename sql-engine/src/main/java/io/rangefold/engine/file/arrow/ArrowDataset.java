@@ -2,54 +2,57 @@ package io.rangefold.engine.file.arrow;
 
 import io.rangefold.engine.file.format.Dataset;
 import io.rangefold.engine.file.format.InputFile;
-import io.rangefold.engine.file.format.MatchedColumns;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.table.ColumnBound;
-import io.rangefold.runtime.type.Field;
 import java.util.List;
-import java.util.stream.IntStream;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.jspecify.annotations.Nullable;
 
-/** Arrow files and streams whose schemas have been read and whose messages have been found. */
+/** An Arrow file or stream whose schema has been read and whose messages have been found. */
 public final class ArrowDataset extends Dataset {
-  private final List<IpcFile> files;
-  private final MatchedColumns matched;
-  private final boolean floorsNanos;
+  private final IpcFile stored;
 
-  public ArrowDataset(Query query, List<InputFile> inputs, boolean floorsNanos) {
-    this.floorsNanos = floorsNanos;
-    files = inputs.stream().map(file -> file.read(() -> IpcFile.read(query, file))).toList();
-    matched = new MatchedColumns(files, floorsNanos);
+  private ArrowDataset(IpcFile stored) {
+    super(stored.file(), fieldsOf(stored.columns()));
+    this.stored = stored;
   }
 
-  @Override
-  public List<Field> fields() {
-    return matched.fields();
+  public static List<ArrowDataset> inspect(
+      Query query, List<InputFile> inputs, boolean floorsNanos) {
+    return inputs.stream()
+        .map(file -> file.read(() -> of(IpcFile.read(query, file), floorsNanos)))
+        .toList();
+  }
+
+  private static ArrowDataset of(IpcFile file, boolean floorsNanos) {
+    return new ArrowDataset(
+        file.withColumns(
+            file.columns().stream()
+                .map(each -> each.readAs(each.type(floorsNanos), floorsNanos))
+                .toList()));
   }
 
   @Override
   public double rowCount() {
-    return (double) files.stream().mapToLong(IpcFile::rows).sum();
+    return (double) stored.rows();
+  }
+
+  @Override
+  public boolean isAllNull(int column) {
+    return stored.rows() == 0 || stored.columns().get(column).values() instanceof ArrowType.Null;
+  }
+
+  @Override
+  public @Nullable String unsupportedType(int column) {
+    return stored.columns().get(column).type() == null
+        ? stored.columns().get(column).typeName()
+        : null;
   }
 
   @Override
   public Operator scan(List<Integer> columns, List<ColumnBound> hints) {
-    matched.checkReadable(columns);
-    List<IpcFile> selected =
-        IntStream.range(0, files.size()).mapToObj(file -> select(file, columns)).toList();
+    IpcFile selected = stored.withColumns(columns.stream().map(stored.columns()::get).toList());
     return scanOf(columns, query -> new ArrowSource(query, selected));
-  }
-
-  private IpcFile select(int index, List<Integer> columns) {
-    IpcFile file = files.get(index);
-    List<IpcColumn> selected =
-        columns.stream()
-            .map(
-                column ->
-                    file.columns()
-                        .get(matched.placeIn(index, column))
-                        .readAs(matched.typeIn(index, column), floorsNanos))
-            .toList();
-    return new IpcFile(file.file(), selected, file.messages(), file.batches(), file.rows());
   }
 }

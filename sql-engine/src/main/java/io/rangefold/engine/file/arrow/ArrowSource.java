@@ -16,10 +16,10 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of files whose columns are just those to be read. A morsel is a record batch. */
+/** The rows of a file whose columns are just those to be read. A morsel is a record batch. */
 final class ArrowSource implements Source {
   private final Query query;
-  private final List<IpcFile> files;
+  private final IpcFile stored;
   private final Reservation memory;
   private final BatchQueue queue;
 
@@ -27,11 +27,11 @@ final class ArrowSource implements Source {
     Column decode(ArrowArray array, int from, int count, IpcDictionaries.Values dictionary);
   }
 
-  ArrowSource(Query query, List<IpcFile> files) {
+  ArrowSource(Query query, IpcFile stored) {
     this.query = query;
-    this.files = files;
+    this.stored = stored;
     this.memory = query.memory().child();
-    this.queue = new BatchQueue(query, files, memory);
+    this.queue = new BatchQueue(query, stored, memory);
   }
 
   @Override
@@ -41,12 +41,12 @@ final class ArrowSource implements Source {
 
   @Override
   public long estimatedRows() {
-    return files.stream().mapToLong(IpcFile::rows).sum();
+    return stored.rows();
   }
 
   @Override
   public int parallelism() {
-    return files.stream().mapToInt(IpcFile::batches).sum();
+    return stored.batches();
   }
 
   @Override
@@ -68,11 +68,13 @@ final class ArrowSource implements Source {
   private final class BatchCursor implements Cursor {
     private final OpenFile file = new OpenFile();
     private final List<ArrowArray> arrays = new ArrayList<>();
-    private List<IpcColumn> columns = List.of();
+
     private List<Decoder> decoders = List.of();
     private Reservation buffers = memory.child();
     private BatchQueue.@Nullable Claim claim;
     private int position;
+
+    /** Negative until the claimed batch has been read. */
     private int rows;
 
     BatchCursor() {
@@ -91,21 +93,22 @@ final class ArrowSource implements Source {
       }
       buffers = memory.child();
       position = 0;
-      rows = next.file().file().read(() -> start(next));
+      rows = -1;
       return next.number();
     }
 
     @Override
     public @Nullable Batch nextBatch() {
       BatchQueue.Claim current = claim;
-      return current == null || position == rows
-          ? null
-          : current.file().file().read(() -> decode(current));
+      if (current != null && rows < 0) {
+        rows = stored.file().read(() -> start(current));
+      }
+      return current == null || position == rows ? null : stored.file().read(() -> decode(current));
     }
 
     private int start(BatchQueue.Claim next) throws IOException {
-      if (!columns.equals(next.file().columns())) {
-        columns = next.file().columns();
+      List<IpcColumn> columns = stored.columns();
+      if (decoders.isEmpty()) {
         decoders = columns.stream().map(ArrowSource::decoderOf).toList();
       }
       IpcBody body = new IpcBody(file, next.message(), buffers);

@@ -12,32 +12,29 @@ import org.jspecify.annotations.Nullable;
 /** Hands out record batches in order, each with the dictionaries that apply to it. Thread-safe. */
 final class BatchQueue {
   private final Query query;
-  private final List<IpcFile> files;
+  private final IpcFile file;
   private final FileQueue queue;
-  private final Reservation parent;
-  private Reservation memory;
+  private final Reservation memory;
   private @Nullable IpcDictionaries dictionaries;
 
   private int messageIndex;
   private int claimed;
 
-  record Claim(
-      int number, IpcFile file, IpcMessage message, List<IpcDictionaries.Values> dictionaries) {}
+  record Claim(int number, IpcMessage message, List<IpcDictionaries.Values> dictionaries) {}
 
-  BatchQueue(Query query, List<IpcFile> files, Reservation memory) {
+  BatchQueue(Query query, IpcFile file, Reservation memory) {
     this.query = query;
-    this.files = files;
-    this.queue = new FileQueue(files.stream().map(IpcFile::file).toList());
-    this.parent = memory;
-    this.memory = memory.child();
+    this.file = file;
+    this.queue = new FileQueue(List.of(file.file()));
+    this.memory = memory;
   }
 
   /** The next batch, whose file is then open, or null. */
   synchronized @Nullable Claim next(OpenFile open) {
-    return queue.next(file -> nextIn(files.get(file), open));
+    return queue.next(only -> nextIn(open));
   }
 
-  private Optional<Claim> nextIn(IpcFile file, OpenFile open) throws IOException {
+  private Optional<Claim> nextIn(OpenFile open) throws IOException {
     if (dictionaries == null) {
       dictionaries = new IpcDictionaries(query, file.columns(), memory);
     }
@@ -45,14 +42,11 @@ final class BatchQueue {
       IpcMessage message =
           IpcMessage.require(open.use(file.file()), file.messages().get(messageIndex++));
       if (!message.isDictionary()) {
-        return Optional.of(new Claim(claimed++, file, message, dictionaries.current()));
+        return Optional.of(new Claim(claimed++, message, dictionaries.current()));
       }
       dictionaries.apply(open, message);
     }
-    messageIndex = 0;
-    dictionaries = null;
-    memory.close();
-    memory = parent.child();
+
     return Optional.empty();
   }
 }

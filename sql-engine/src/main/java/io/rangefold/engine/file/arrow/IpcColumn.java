@@ -1,7 +1,7 @@
 package io.rangefold.engine.file.arrow;
 
 import io.rangefold.engine.file.format.InputFile;
-import io.rangefold.engine.file.format.MatchedColumns;
+import io.rangefold.engine.file.format.TypedColumn;
 import io.rangefold.engine.file.format.UniqueColumnNames;
 import io.rangefold.runtime.arrow.ArrayDecoder;
 import io.rangefold.runtime.arrow.ArrowTypes;
@@ -35,7 +35,7 @@ record IpcColumn(
     Place place,
     @Nullable DataType type,
     boolean floorsNanos)
-    implements MatchedColumns.TypedColumn {
+    implements TypedColumn {
   private static final int MAX_DEPTH = 64;
   private static final int MAX_FIELDS = 16 * UniqueColumnNames.MAX_COLUMNS;
 

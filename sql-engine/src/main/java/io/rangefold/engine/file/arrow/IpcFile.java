@@ -3,7 +3,6 @@ package io.rangefold.engine.file.arrow;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.rangefold.engine.file.format.InputFile;
-import io.rangefold.engine.file.format.MatchedColumns;
 import io.rangefold.engine.file.format.OpenFile;
 import io.rangefold.runtime.column.LittleEndian;
 import io.rangefold.runtime.exec.Query;
@@ -18,8 +17,8 @@ import org.apache.arrow.flatbuf.Footer;
  *
  * @param messages the places of dictionaries and record batches, in the order in which they apply
  */
-record IpcFile(InputFile file, List<IpcColumn> columns, List<Long> messages, int batches, long rows)
-    implements MatchedColumns.TypedFile {
+record IpcFile(
+    InputFile file, List<IpcColumn> columns, List<Long> messages, int batches, long rows) {
   static final String MAGIC = "ARROW1";
 
   private static final String FEATHER_1_MAGIC = "FEA1";
@@ -47,6 +46,10 @@ record IpcFile(InputFile file, List<IpcColumn> columns, List<Long> messages, int
       }
       return new IpcFile(file, columns, messages, batches, rows);
     }
+  }
+
+  IpcFile withColumns(List<IpcColumn> others) {
+    return new IpcFile(file, others, messages, batches, rows);
   }
 
   private static boolean hasText(OpenFile open, long position, String text) throws IOException {

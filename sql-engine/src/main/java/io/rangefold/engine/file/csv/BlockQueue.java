@@ -12,6 +12,7 @@ final class BlockQueue implements AutoCloseable {
   private final Query query;
   private final CsvOptions options;
   private final List<FileLayout> files;
+  private final List<String> names;
   private final long charactersPerFile;
 
   private final FileQueue queue;
@@ -24,12 +25,18 @@ final class BlockQueue implements AutoCloseable {
   /**
    * A block, with what is needed to read it.
    *
-   * @param places for each column of the table, its field in this file
+   * @param places for each column of the table, its field in this file, or -1
    */
   record Claim(int file, FileLayout layout, List<Integer> places, RecordBlock block) {}
 
   /** Stops in each file with the block that reaches so many characters. */
-  BlockQueue(Query query, CsvOptions options, List<FileLayout> files, long charactersPerFile) {
+  BlockQueue(
+      Query query,
+      CsvOptions options,
+      List<FileLayout> files,
+      List<String> names,
+      long charactersPerFile) {
+    this.names = names;
     this.query = query;
     this.options = options;
     this.files = files;
@@ -50,7 +57,7 @@ final class BlockQueue implements AutoCloseable {
   private Optional<Claim> nextIn(int file) throws IOException {
     FileLayout layout = files.get(file);
     if (blocks == null) {
-      places = layout.names().placesOf(files.get(0).names(), files.get(0).file());
+      places = names.stream().map(layout.names()::indexOf).toList();
       blocks = new BlockCutter(query, layout.file(), options);
       blocks.start(layout.linesAbove(), line -> false);
       fileCharacters = 0;

@@ -22,7 +22,9 @@ enum CellKind {
   static CellKind of(String cell, CsvOptions options) {
     Literal value = new Literal();
     boolean plain = value.scan(cell) && value.hasWord;
-    if (cell.equals(options.syntax().nullText()) || (!plain && MISSING.matcher(cell).matches())) {
+    if (cell.isEmpty()
+        || options.syntax().nullTexts().contains(cell)
+        || (!plain && MISSING.matcher(cell).matches())) {
       return NEUTRAL;
     } else if (plain
         || Stream.concat(options.numbers().stream(), options.times().stream())

@@ -7,6 +7,7 @@ import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.type.TypeKind;
 import io.rangefold.runtime.value.TextParser;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -17,17 +18,12 @@ abstract class ColumnConverter extends CellSink {
   final ColumnBuffer output = new ColumnBuffer();
   final long[] words = output.words();
   final boolean[] nulls = output.nulls();
-  ColumnReading reading;
+  final ColumnReading reading;
   private boolean someNull;
 
   ColumnConverter(String name, ColumnReading reading) {
     this.name = name;
     this.reading = reading;
-  }
-
-  /** Prepares for a block of the file that has this reading. */
-  void start(ColumnReading next) {
-    reading = next;
   }
 
   /** Ends a batch, given the line of each of its rows. */
@@ -63,7 +59,8 @@ abstract class ColumnConverter extends CellSink {
               + " declare the column in types",
           new SampleTooSmall());
     }
-    String fix = (number ? "decimal_separator" : "dateformat") + " or nullstr";
+    boolean spelt = !reading.type().hasDictionary() && reading.type().kind() != TypeKind.UUID;
+    String fix = (!spelt ? "" : number ? "decimal_separator or " : "dateformat or ") + "nullstr";
     return new RangefoldException(
         code, problem + ". If the file spells values its own way, give " + fix);
   }

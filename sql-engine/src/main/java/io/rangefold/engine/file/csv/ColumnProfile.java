@@ -102,11 +102,12 @@ final class ColumnProfile extends CellSink {
   }
 
   /** Where values are in quotes too, {@code ""} is a missing value; elsewhere it is text. */
-  ColumnReading reading(DataType type, boolean inferred, boolean sampled) {
+  ColumnReading reading(
+      DataType type, boolean inferred, boolean sampled, @Nullable RangefoldException ambiguity) {
     SpellingCandidates candidates =
         type.kind().isDated() || type.kind() == TypeKind.TIME ? times : numbers;
     return new ColumnReading(
-        type, inferred, sampled, !inferred || !saw(BARE_VALUE), candidates.left());
+        type, inferred, sampled, !inferred || !saw(BARE_VALUE), candidates.left(), ambiguity);
   }
 
   /**

@@ -1,7 +1,9 @@
 package io.rangefold.engine.file.csv;
 
+import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How one column's text becomes values, in one file.
@@ -10,10 +12,12 @@ import java.util.List;
  * @param sampled whether inference saw only some of the rows
  * @param emptyTextIsNull whether {@code ""} is NULL where the type is not text
  * @param spellings those that the file may use; where there are two, both must agree on a value
+ * @param ambiguity the error for a query that reads the column, if its values have two meanings
  */
 record ColumnReading(
     DataType type,
     boolean inferred,
     boolean sampled,
     boolean emptyTextIsNull,
-    List<Spelling> spellings) {}
+    List<Spelling> spellings,
+    @Nullable RangefoldException ambiguity) {}

@@ -1,15 +1,9 @@
 package io.rangefold.engine.file.csv;
 
 import io.rangefold.engine.file.format.FileOptions;
-import io.rangefold.engine.syntax.Parser;
-import io.rangefold.engine.syntax.Statement;
-import io.rangefold.engine.syntax.Statement.ColumnDefinition;
-import io.rangefold.runtime.error.RangefoldException;
-import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Field;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /**
  * The options for reading.
@@ -19,6 +13,8 @@ import java.util.stream.Collectors;
  * @param headerRows the rows of the header, of which the first has the names
  * @param skipFooter the lines below the table, blank ones aside
  * @param types those of some columns, by name
+ * @param names those of the first columns, in place of the header's
+ * @param columns the names and types of all columns, in their order
  * @param wholeFile whether types are inferred from all rows, however many there are
  */
 public record CsvOptions(
@@ -30,7 +26,9 @@ public record CsvOptions(
     boolean trim,
     boolean nullPadding,
     boolean allVarchar,
-    Map<String, DataType> types,
+    List<Field> types,
+    List<String> names,
+    List<Field> columns,
     List<Spelling> numbers,
     List<Spelling> times,
     boolean wholeFile) {
@@ -46,6 +44,11 @@ public record CsvOptions(
         .isPresent()) {
       throw FileOptions.invalid("comment", "different from the delimiter and the quote");
     }
+    List<String> names = options.texts("names", "column_names");
+    List<Field> columns = options.columns("columns");
+    if (!names.isEmpty() && !columns.isEmpty()) {
+      throw FileOptions.invalid("names", "left out where columns is given");
+    }
     return new CsvOptions(
         syntax,
         options.integer("skip", 0),
@@ -55,7 +58,9 @@ public record CsvOptions(
         options.flag("trim").orElse(false),
         options.flag("null_padding").orElse(false),
         options.flag("all_varchar").orElse(false),
-        options.text("types").map(CsvOptions::declarations).orElse(Map.of()),
+        options.columns("types", "dtypes", "column_types"),
+        names,
+        columns,
         NumberSpelling.candidates(options.choice("decimal_separator", ".", ",")),
         TimeSpelling.candidates(options.text("dateformat"), options.text("timestampformat")),
         options.choice("sample_size", "-1").isPresent());
@@ -76,22 +81,5 @@ public record CsvOptions(
   /** Whether 12,105 may be a list: it is usual as a number only between commas or semicolons. */
   boolean allowsLists(char delimiter) {
     return numbers.size() > 1 && (",;" + Dialect.NO_DELIMITER).indexOf(delimiter) < 0;
-  }
-
-  /** Reads a list of names and types, as CREATE TABLE has one. */
-  private static Map<String, DataType> declarations(String text) {
-    RangefoldException invalid =
-        FileOptions.invalid("types", "a list such as 'zip VARCHAR, price DECIMAL(9, 2)'");
-    try {
-      if (Parser.parse("CREATE TABLE t (" + text + ")") instanceof Statement.CreateTable table) {
-        return table.columns().stream()
-            .collect(
-                Collectors.toMap(
-                    ColumnDefinition::name, ColumnDefinition::type, (first, last) -> last));
-      }
-    } catch (RangefoldException e) {
-      invalid.addSuppressed(e);
-    }
-    throw invalid;
   }
 }

@@ -78,6 +78,8 @@ public final class CsvOutput implements BatchWriter {
         syntax.delimiter().orElse(fileName.matches("(?is).*\\.tsv(\\.gz)?") ? '\t' : ',');
     if (syntax.quote() == Dialect.NO_QUOTE) {
       throw FileOptions.invalid("quote", "one character when writing");
+    } else if (syntax.nullTexts().size() > 1) {
+      throw FileOptions.invalid("nullstr", "one text when writing");
     } else if (!syntax.encoding().canEncode()) {
       throw FileOptions.invalid("encoding", "one that can be written");
     } else if (("\r\n" + delimiter + syntax.quote())

@@ -13,10 +13,9 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of CSV files. A morsel is a few blocks. */
+/** The rows of a CSV file. A morsel is a few blocks. */
 final class CsvSource implements Source {
 
   /** A table stores each morsel's rows apart, and must copy them again if they are few. */
@@ -34,28 +33,27 @@ final class CsvSource implements Source {
   private final int parallelism;
   private final int morselBlocks;
   private final List<String> names;
-  private final ColumnReading[][] readings;
+  private final List<ColumnReading> readings;
   private final BlockQueue queue;
   private final Reservation memory;
   private int claimed;
 
-  /** The readings are by column, and then by file. */
   CsvSource(
       Query query,
       CsvOptions options,
-      List<FileLayout> files,
+      FileLayout file,
       List<Integer> columns,
       long estimatedRows,
-      ColumnReading[][] readings) {
+      List<ColumnReading> readings) {
     this.query = query;
     this.options = options;
     this.columns = columns;
     this.estimatedRows = estimatedRows;
-    this.names = files.get(0).names().list();
+    this.names = file.names().list();
     this.readings = readings;
-    this.queue = new BlockQueue(query, options, files, Long.MAX_VALUE);
+    this.queue = new BlockQueue(query, options, List.of(file), names, Long.MAX_VALUE);
     this.memory = query.memory().child();
-    long blocks = 1 + FileLayout.characters(files, options) / BlockCutter.characters(query);
+    long blocks = 1 + FileLayout.characters(List.of(file), options) / BlockCutter.characters(query);
     long affordable =
         query.grant().offer(Share.OPTIONAL)
             / MEMORY_SHARE
@@ -63,8 +61,7 @@ final class CsvSource implements Source {
             / BlockCutter.characters(query);
     long share = Math.min(blocks / MORSELS_PER_THREAD, affordable) / query.threads();
     this.morselBlocks = (int) Math.max(1, Math.min(share, MAX_MORSEL_BLOCKS));
-    this.parallelism =
-        (int) Math.min(Integer.MAX_VALUE, Math.max(files.size(), blocks) / morselBlocks);
+    this.parallelism = (int) Math.min(Integer.MAX_VALUE, blocks / morselBlocks);
     query.onClose(queue::close);
   }
 
@@ -107,10 +104,10 @@ final class CsvSource implements Source {
 
   private ColumnConverter converter(int column) {
     String name = names.get(column);
-    ColumnReading first = readings[column][0];
-    return switch (first.type().layout()) {
-      case WORD, WIDE -> new ValueConverter(name, first, query.options().timeZone());
-      case BYTES -> new TextConverter(name, first, memory);
+    ColumnReading reading = readings.get(column);
+    return switch (reading.type().layout()) {
+      case WORD, WIDE -> new ValueConverter(name, reading, query.options().timeZone());
+      case BYTES -> new TextConverter(name, reading, query.options().timeZone(), memory);
     };
   }
 
@@ -147,9 +144,7 @@ final class CsvSource implements Source {
 
     private void startBlock() {
       if (!blocks.isEmpty()) {
-        int file = blocks.element().file();
-        IntStream.range(0, own.size())
-            .forEach(i -> own.get(i).start(readings[distinct.get(i)][file]));
+
         records.start(blocks.element(), own);
       }
     }

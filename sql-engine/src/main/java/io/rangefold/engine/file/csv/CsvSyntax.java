@@ -3,19 +3,20 @@ package io.rangefold.engine.file.csv;
 import io.rangefold.engine.file.format.FileOptions;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
 /**
  * The options that reading and writing have in common.
  *
- * @param nullText what stands for NULL when it is not in quotes, as an empty field does
+ * @param nullTexts what stands for NULL when it is not in quotes, as an empty field does
  */
 record CsvSyntax(
     Optional<Character> delimiter,
     char quote,
     Optional<Boolean> header,
-    String nullText,
+    List<String> nullTexts,
     Charset encoding,
     Optional<Boolean> gzip) {
   static CsvSyntax of(FileOptions options) {
@@ -43,9 +44,14 @@ record CsvSyntax(
         delimiter,
         quote,
         options.flag("header"),
-        options.text("nullstr", "null").orElse(""),
+        options.texts("nullstr", "null"),
         options.text("encoding").map(CsvSyntax::charset).orElse(StandardCharsets.UTF_8),
         options.choice("compression", "none", "gzip").map("gzip"::equals));
+  }
+
+  /** What is written for NULL. */
+  String nullText() {
+    return nullTexts.isEmpty() ? "" : nullTexts.get(0);
   }
 
   boolean isGzip(String fileName) {

@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 final class FileProfiles {
   private final CsvOptions options;
   private final List<FileLayout> files;
+  private final List<String> names;
 
   /** By column, and then by file. */
   private final List<List<ColumnProfile>> profiles;
@@ -18,18 +19,18 @@ final class FileProfiles {
   private final LongAdder characters = new LongAdder();
   private boolean complete;
 
-  FileProfiles(CsvOptions options, List<FileLayout> files) {
+  FileProfiles(CsvOptions options, List<FileLayout> files, List<String> names) {
+    this.names = names;
     this.options = options;
     this.files = files;
-    this.profiles =
-        Stream.generate(() -> newProfiles(files.size())).limit(files.get(0).width()).toList();
+    this.profiles = Stream.generate(() -> newProfiles(files.size())).limit(names.size()).toList();
   }
 
   /** Adds the start of each file to the profiles of some columns. */
   void read(Query query, List<Integer> columns, long charactersPerFile) {
     rows.reset();
     characters.reset();
-    try (BlockQueue queue = new BlockQueue(query, options, files, charactersPerFile)) {
+    try (BlockQueue queue = new BlockQueue(query, options, files, names, charactersPerFile)) {
       long blocks = 1 + FileLayout.characters(files, options) / BlockCutter.characters(query);
       query.parallel(
           (int) Math.min(blocks, query.threads()), thread -> profile(query, columns, queue));

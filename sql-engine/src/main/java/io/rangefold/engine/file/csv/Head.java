@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  * be data as well, that is an error which names the option to give.
  *
  * @param linesAbove the lines of the file that are no part of the table
- * @param target the columns that COPY is to fill; none unless it is COPY that reads
+ * @param target the columns that COPY is to fill or that the options name, if any
  */
 record Head(
     Dialect dialect, long linesAbove, List<HeadRow> rows, CsvOptions options, List<Field> target) {
@@ -129,7 +129,7 @@ record Head(
     for (int column = 0; rows.size() > 2 && column < width(); column++) {
       String cell = first().cell(column);
       boolean marked =
-          cell.matches("-|\\(\\D.*\\)|\\[.+]") && !cell.equals(options.syntax().nullText());
+          cell.matches("-|\\(\\D.*\\)|\\[.+]") && !options.syntax().nullTexts().contains(cell);
       if ((marked || (kind(cell) == CellKind.WORD && width() > 1)) && holdsValues(column)) {
         unit = unit == null ? cell : unit;
       } else if (!marked && !cell.isEmpty()) {
@@ -217,6 +217,6 @@ record Head(
   }
 
   private boolean isText(int column) {
-    return column < target.size() && target.get(column).type().kind().isString();
+    return column < target.size() && target.get(column).type().hasDictionary();
   }
 }

@@ -8,11 +8,14 @@ import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.TypeKind;
+import io.rangefold.runtime.value.NestedCodec;
+import io.rangefold.runtime.value.NestedText;
 import io.rangefold.runtime.value.Text;
 import io.rangefold.runtime.value.TextForm;
 import io.rangefold.runtime.value.Zone;
 import java.time.ZoneId;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Formats rows as lines of UTF-8, for one thread. Each value is written as a cast to VARCHAR would
@@ -27,6 +30,9 @@ final class Lines {
 
   /** The columns whose values never need quotes. */
   private final boolean[] plain;
+
+  /** For the nested columns. */
+  private final @Nullable NestedCodec[] codecs;
 
   private final Zone zone;
   private final Text out;
@@ -58,8 +64,10 @@ final class Lines {
             && syntax.quote() == '"'
             && syntax.nullText().isEmpty();
     plain = new boolean[types.size()];
+    codecs = new NestedCodec[types.size()];
     for (int i = 0; i < plain.length; i++) {
       plain[i] = usual && !types.get(i).isVariableSize();
+      codecs[i] = types.get(i).isNested() ? new NestedCodec(types.get(i)) : null;
     }
   }
 
@@ -91,15 +99,17 @@ final class Lines {
       } else if (plain[i]) {
         appendWords(types[i], columns[i], row, out);
       } else {
-        appendValue(spell(types[i], columns[i], row), quoted);
+        appendValue(spell(types[i], codecs[i], columns[i], row), quoted);
       }
     }
   }
 
-  private Text spell(DataType type, Column column, int row) {
+  private Text spell(DataType type, @Nullable NestedCodec codec, Column column, int row) {
     long word = column.words()[row];
-    if (type.kind() == TypeKind.VARCHAR) {
+    if (type.kind() == TypeKind.VARCHAR || type.kind() == TypeKind.JSON) {
       return view.view(column.dictionary(), word);
+    } else if (codec != null) {
+      return NestedText.append(codec, view.view(column.dictionary(), word), zone, cell.clear());
     } else if (type.kind() == TypeKind.VARBINARY) {
       return TextForm.appendBinary(view.view(column.dictionary(), word), cell.clear());
     }

@@ -13,8 +13,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One thread's splitter of blocks into batches of cells. */
 final class Records extends FieldHandler {
+  private static final char[] NO_TEXT = {};
+
   private final CsvOptions options;
-  private final char[] nullText;
+  private final char[][] nullTexts;
   private final int batchRows;
   private final List<Integer> columns;
   private final long[] lines = new long[Batch.MAX_ROWS];
@@ -33,7 +35,8 @@ final class Records extends FieldHandler {
     this.options = options;
     this.batchRows = query.batchRows();
     this.columns = columns;
-    this.nullText = options.syntax().nullText().toCharArray();
+    this.nullTexts =
+        options.syntax().nullTexts().stream().map(String::toCharArray).toArray(char[][]::new);
   }
 
   /** Starts a block, with a sink for each column that is read. */
@@ -42,7 +45,7 @@ final class Records extends FieldHandler {
     sinks = new CellSink[claim.layout().width()];
     places = claim.places();
     for (int i = 0; i < columns.size(); i++) {
-      sinks[places.get(columns.get(i))] = cells.get(i);
+      setSink(i, cells.get(i));
     }
     spaced = claim.layout().spaced();
     linesAbove = block.linesAbove();
@@ -70,7 +73,14 @@ final class Records extends FieldHandler {
 
   /** Passes over one of the columns that are read, for the rest of the block. */
   void ignore(int index) {
-    sinks[places.get(columns.get(index))] = null;
+    setSink(index, null);
+  }
+
+  private void setSink(int index, @Nullable CellSink sink) {
+    int field = places.get(columns.get(index));
+    if (field >= 0) {
+      sinks[field] = sink;
+    }
   }
 
   long lineOf(int row) {
@@ -103,13 +113,20 @@ final class Records extends FieldHandler {
         from++;
       }
     }
-    if ((from == to || to - from == nullText.length)
-        && !quoted
-        && Arrays.equals(buffer, from, to, nullText, 0, to - from)) {
+    if (!quoted && (from == to || isNullText(buffer, from, to))) {
       sink.addNull(rows);
     } else {
       sink.add(rows, buffer, from, to, quoted);
     }
+  }
+
+  private boolean isNullText(char[] buffer, int from, int to) {
+    for (char[] text : nullTexts) {
+      if (text.length == to - from && Arrays.equals(buffer, from, to, text, 0, text.length)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private void endRecord() {
@@ -119,7 +136,7 @@ final class Records extends FieldHandler {
         throw wrongWidth(width);
       }
       while (fields < width) {
-        addField(nullText, 0, 0, false);
+        addField(NO_TEXT, 0, 0, false);
       }
       lines[rows++] = linesAbove + line;
     }

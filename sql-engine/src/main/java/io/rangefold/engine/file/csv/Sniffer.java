@@ -3,6 +3,7 @@ package io.rangefold.engine.file.csv;
 import io.rangefold.engine.file.format.InputFile;
 import io.rangefold.engine.file.format.UniqueColumnNames;
 import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -16,7 +17,7 @@ import java.util.regex.Pattern;
  * Finds a file's delimiter, and where its rows start. Above them may stand notes, which are known
  * by how they begin, a title, and a header.
  *
- * @param target the columns that COPY is to fill; none unless it is COPY that reads
+ * @param target the columns that COPY is to fill or that the options name, if any
  */
 record Sniffer(Query query, InputFile file, CsvOptions options, List<Field> target) {
   /** Excel's hint at the delimiter, and the settings of genome browsers. */
@@ -28,6 +29,13 @@ record Sniffer(Query query, InputFile file, CsvOptions options, List<Field> targ
 
   private static final int MAX_NOTES = 1 << 18;
   private static final int MAX_TITLE_LINES = 3;
+
+  /** Columns that have only names stand in as numbers, so that the rows decide about a header. */
+  static Sniffer of(Query query, InputFile file, CsvOptions options, List<Field> typed) {
+    List<Field> named =
+        options.names().stream().map(name -> new Field(name, DataType.DOUBLE, true)).toList();
+    return new Sniffer(query, file, options, typed.isEmpty() ? named : typed);
+  }
 
   FileLayout layout() throws IOException {
     int skip = options.skip().orElse(0);
@@ -189,8 +197,11 @@ record Sniffer(Query query, InputFile file, CsvOptions options, List<Field> targ
     if (header && options.headerRows().isEmpty() && !options.allVarchar()) {
       body.refuseUnits();
     }
-    List<String> names = header ? table.names() : Collections.nCopies(table.width(), "");
-    names = target.isEmpty() ? names : target.stream().map(Field::name).toList();
+    List<String> own = header ? table.names() : Collections.nCopies(table.width(), "");
+    List<String> names = new ArrayList<>(target.stream().map(Field::name).toList());
+    if (target.isEmpty() || !options.names().isEmpty()) {
+      own.stream().skip(names.size()).forEach(names::add);
+    }
     return new FileLayout(
         file, table.dialect(), table.isSpaced(), body.linesAbove(), new UniqueColumnNames(names));
   }

@@ -31,9 +31,9 @@ final class ValueConverter extends ColumnConverter {
   private final TextParser parser;
   private final Literal literal = new Literal();
   private final Text bytes = new Text();
-  private Spelling[] spellings = {};
-  private int keptPlaces;
-  private boolean takesAnyCast;
+  private final Spelling[] spellings;
+  private final int keptPlaces;
+  private final boolean takesAnyCast;
 
   /** The batch's first bad cell. It is reported last, since a malformed row would explain it. */
   private @Nullable String misfit;
@@ -52,15 +52,10 @@ final class ValueConverter extends ColumnConverter {
         Map.of(TypeKind.TINYINT, 56, TypeKind.SMALLINT, 48, TypeKind.INTEGER, 32)
             .getOrDefault(kind, 0);
     this.parser = new TextParser(type, zone);
-  }
-
-  @Override
-  void start(ColumnReading next) {
-    super.start(next);
-    spellings = next.spellings().toArray(Spelling[]::new);
+    spellings = reading.spellings().toArray(Spelling[]::new);
     keptPlaces = spellings[0].keptPlaces();
     boolean foreign = keptPlaces < 0 || (keptPlaces == 0 && kind.isNumber());
-    takesAnyCast = !next.inferred() && !foreign;
+    takesAnyCast = !reading.inferred() && !foreign;
   }
 
   @Override

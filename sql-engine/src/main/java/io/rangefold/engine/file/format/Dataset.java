@@ -1,22 +1,80 @@
 package io.rangefold.engine.file.format;
 
+import io.rangefold.engine.catalog.ColumnPath;
 import io.rangefold.engine.catalog.ScannableTable;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Files of one format as a table, for one execution. Its columns have been found out, and its rows
- * come in the order of the files. Immutable, and holds no file open.
+ * One file as a table, for one execution. Its columns have been found out. Immutable, and holds no
+ * file open.
+ *
+ * <p>The sources of many files are opened together, so opening one must be cheap and leave the file
+ * closed. They claim morsels under one lock, so decoding belongs in {@code nextBatch}. A source
+ * whose parallelism is 0 is taken to have no rows.
  */
 public abstract class Dataset extends ScannableTable {
+  private final InputFile file;
+  private final List<Field> fields;
+  private final List<ColumnPath> paths;
+
+  /** Takes fields whose names differ in more than case. */
+  protected Dataset(InputFile file, List<Field> fields) {
+    this.file = file;
+    this.fields = fields;
+    this.paths = ColumnPath.of(fields);
+  }
+
+  /** A column that cannot be read is listed as VARCHAR, so that the others can be. */
+  protected static List<Field> fieldsOf(List<? extends TypedColumn> columns) {
+    if (columns.isEmpty()) {
+      throw InputFile.damaged("it has no columns");
+    }
+    List<String> names =
+        new UniqueColumnNames(columns.stream().map(TypedColumn::name).toList()).list();
+    List<Field> fields = new ArrayList<>();
+    for (TypedColumn column : columns) {
+      DataType type = Objects.requireNonNullElse(column.type(), DataType.VARCHAR);
+      fields.add(new Field(names.get(fields.size()), type, true));
+    }
+    return fields;
+  }
+
+  public final InputFile file() {
+    return file;
+  }
+
+  @Override
+  public final List<Field> fields() {
+    return fields;
+  }
+
+  @Override
+  public final List<ColumnPath> paths() {
+    return paths;
+  }
+
+  /** Whether a column is known to have no value, so that its type says nothing of other files'. */
+  public boolean isAllNull(int column) {
+    return false;
+  }
+
+  /** What the format calls the type of a column that cannot be read, or null if it can be. */
+  public @Nullable String unsupportedType(int column) {
+    return null;
+  }
+
   /** The scan whose source gives some of the columns. */
   protected final Operator scanOf(List<Integer> columns, Function<Query, Source> source) {
-    List<DataType> types = columns.stream().map(fields()::get).map(Field::type).toList();
+    List<DataType> types = columns.stream().map(i -> paths.get(i).field().type()).toList();
     return new Operator() {
       @Override
       public List<DataType> types() {

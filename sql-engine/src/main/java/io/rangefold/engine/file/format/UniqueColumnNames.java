@@ -1,7 +1,5 @@
 package io.rangefold.engine.file.format;
 
-import io.rangefold.runtime.error.ErrorCode;
-import io.rangefold.runtime.error.RangefoldException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -39,18 +37,6 @@ public final class UniqueColumnNames {
   /** The column's place, or -1. */
   public int indexOf(String name) {
     return positions.getOrDefault(key(name), -1);
-  }
-
-  /** For each column of the first of several files, its place among these, which are another's. */
-  public List<Integer> placesOf(UniqueColumnNames first, InputFile firstFile) {
-    List<Integer> places = first.names.stream().map(this::indexOf).toList();
-    if (places.contains(-1) || places.size() != names.size()) {
-      throw new RangefoldException(
-          ErrorCode.BAD_FILE,
-          "its columns are %s, and those of '%s' are %s"
-              .formatted(names, firstFile.name(), first.names));
-    }
-    return places;
   }
 
   private static String key(String name) {

@@ -1,7 +1,7 @@
 package io.rangefold.engine.file.parquet;
 
 import io.rangefold.engine.file.format.InputFile;
-import io.rangefold.engine.file.format.MatchedColumns;
+import io.rangefold.engine.file.format.TypedColumn;
 import io.rangefold.runtime.type.DataType;
 import java.util.Objects;
 import org.apache.parquet.format.ColumnChunk;
@@ -27,7 +27,7 @@ record ParquetColumn(
     CreatedBy.Trust trust,
     boolean ordered,
     @Nullable Meaning meaning)
-    implements MatchedColumns.TypedColumn {
+    implements TypedColumn {
   static final int INT96_BYTES = 12;
 
   static ParquetColumn of(SchemaElement element, int leaf, CreatedBy.Trust trust, boolean ordered) {

@@ -2,7 +2,6 @@ package io.rangefold.engine.file.parquet;
 
 import io.rangefold.engine.file.format.Dataset;
 import io.rangefold.engine.file.format.InputFile;
-import io.rangefold.engine.file.format.MatchedColumns;
 import io.rangefold.planner.logical.ColumnStatistics;
 import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.exec.Operator;
@@ -10,21 +9,23 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.table.ColumnBound;
 import io.rangefold.runtime.table.ScanFilter;
 import io.rangefold.runtime.type.DataType;
-import io.rangefold.runtime.type.Field;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.RowGroup;
+import org.jspecify.annotations.Nullable;
 
-/** Parquet files whose footers have been read. */
+/** A Parquet file whose footer has been read. */
 public final class ParquetDataset extends Dataset {
-  private final MatchedColumns matched;
+  private final List<ParquetColumn> columns;
   private final List<Group> groups = new ArrayList<>();
   private final long rows;
   private final Map<Integer, ColumnStatistics> estimates = new ConcurrentHashMap<>();
 
-  /** A row group that is not empty, with its file's columns in the order of the table's. */
+  /** A row group that is not empty, with its file's columns. */
   record Group(int number, InputFile file, List<ParquetColumn> columns, RowGroup metadata) {
     int rows() {
       return (int) metadata.getNum_rows();
@@ -35,13 +36,25 @@ public final class ParquetDataset extends Dataset {
     }
   }
 
+  private ParquetDataset(InputFile file, List<ParquetColumn> columns, List<RowGroup> rowGroups) {
+    super(file, fieldsOf(columns));
+    this.columns = columns;
+    for (RowGroup group : rowGroups) {
+      if (group.getNum_rows() > 0) {
+        groups.add(new Group(groups.size(), file, columns, group));
+      }
+    }
+    rows = groups.stream().mapToLong(Group::rows).sum();
+  }
+
   /**
    * Reads the footers.
    *
    * @param floorsNanos whether nanoseconds are to be dropped
    * @param whole whether the types of INT96 columns are to be inferred from every row
    */
-  public ParquetDataset(Query query, List<InputFile> inputs, boolean floorsNanos, boolean whole) {
+  public static List<ParquetDataset> inspect(
+      Query query, List<InputFile> inputs, boolean floorsNanos, boolean whole) {
     ParquetFile[] files = new ParquetFile[inputs.size()];
     query.parallel(
         files.length, i -> files[i] = inputs.get(i).read(() -> ParquetFile.read(inputs.get(i))));
@@ -50,29 +63,27 @@ public final class ParquetDataset extends Dataset {
       files[i] = Int96.inferTypes(query, files[i], unsampled);
       unsampled -= files[i].rowGroups().stream().mapToLong(RowGroup::getNum_rows).sum();
     }
-    matched = new MatchedColumns(List.of(files), floorsNanos);
-    for (int i = 0; i < files.length; i++) {
-      addGroups(i, files[i], floorsNanos);
-    }
-    rows = groups.stream().mapToLong(Group::rows).sum();
+    return Arrays.stream(files).map(file -> file.file().read(() -> of(file, floorsNanos))).toList();
   }
 
-  private void addGroups(int index, ParquetFile file, boolean floorsNanos) {
-    List<ParquetColumn> columns = new ArrayList<>();
-    for (int column = 0; column < matched.fields().size(); column++) {
-      ParquetColumn stored = file.columns().get(matched.placeIn(index, column));
-      columns.add(stored.readAs(matched.typeIn(index, column), floorsNanos));
-    }
-    for (RowGroup group : file.rowGroups()) {
-      if (group.getNum_rows() > 0) {
-        groups.add(new Group(groups.size(), file.file(), columns, group));
-      }
-    }
+  private static ParquetDataset of(ParquetFile file, boolean floorsNanos) {
+    List<ParquetColumn> columns =
+        file.columns().stream()
+            .map(each -> each.readAs(each.type(floorsNanos), floorsNanos))
+            .toList();
+    return new ParquetDataset(file.file(), columns, file.rowGroups());
   }
 
   @Override
-  public List<Field> fields() {
-    return matched.fields();
+  public boolean isAllNull(int column) {
+    LogicalType logical = columns.get(column).element().getLogicalType();
+    return (logical != null && logical.isSetUNKNOWN())
+        || groups.stream().allMatch(group -> group.statistics(column).isAllNull());
+  }
+
+  @Override
+  public @Nullable String unsupportedType(int column) {
+    return columns.get(column).type() == null ? columns.get(column).typeName() : null;
   }
 
   @Override
@@ -82,8 +93,7 @@ public final class ParquetDataset extends Dataset {
 
   @Override
   public ColumnStatistics column(int column) {
-    boolean readable = groups.stream().allMatch(group -> group.columns.get(column).type() != null);
-    return readable && rows > 0
+    return unsupportedType(column) == null && rows > 0
         ? estimates.computeIfAbsent(column, this::estimate)
         : ColumnStatistics.UNKNOWN;
   }
@@ -95,10 +105,10 @@ public final class ParquetDataset extends Dataset {
 
   @Override
   public Operator scan(List<Integer> columns, List<ColumnBound> hints, List<ScanFilter> filters) {
-    matched.checkReadable(ScanFilter.columnsRead(columns, filters));
+
     List<Group> kept = new ArrayList<>(groups);
     for (ColumnBound hint : hints) {
-      DataType type = fields().get(hint.column()).type();
+      DataType type = paths().get(hint.column()).field().type();
       kept.removeIf(group -> group.statistics(hint.column()).excludes(hint, type));
     }
     return scanOf(columns, query -> new ParquetSource(query, kept, columns, filters));
@@ -134,7 +144,7 @@ public final class ParquetDataset extends Dataset {
     ColumnFacts facts = facts(groups, column);
     boolean bounded = facts.min() > Long.MIN_VALUE && facts.max() < Long.MAX_VALUE;
     double span = bounded ? (double) facts.max() - (double) facts.min() + 1 : Double.NaN;
-    double unit = bounded ? Math.pow(10, fields().get(column).type().scale()) : Double.NaN;
+    double unit = bounded ? Math.pow(10, paths().get(column).field().type().scale()) : Double.NaN;
     return new ColumnStatistics(
         few ? (double) Math.max(1, most) : Math.min(span, (double) rows),
         Math.min(1, nulls / (double) rows),

@@ -3,7 +3,6 @@ package io.rangefold.engine.file.parquet;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.rangefold.engine.file.format.InputFile;
-import io.rangefold.engine.file.format.MatchedColumns;
 import io.rangefold.engine.file.format.OpenFile;
 import io.rangefold.runtime.column.LittleEndian;
 import java.io.IOException;
@@ -16,8 +15,7 @@ import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 
 /** A file's footer: its top-level columns and its row groups. */
-record ParquetFile(InputFile file, List<ParquetColumn> columns, List<RowGroup> rowGroups)
-    implements MatchedColumns.TypedFile {
+record ParquetFile(InputFile file, List<ParquetColumn> columns, List<RowGroup> rowGroups) {
   static final String MAGIC = "PAR1";
 
   private static final int TAIL_BYTES = Integer.BYTES + MAGIC.length();
