@@ -1,7 +1,11 @@
 package io.rangefold.benchmark;
 
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import io.rangefold.benchmark.Contender.Timing;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * <pre>Race WORKLOAD [n=ROWS] [seed=N] [runs=N] [only=REGEX] [peer=written|rewrite|none] [url=URL]
  * </pre>
  *
- * With {@code peer=rewrite}, DuckDB runs a case's rewrite where it has one.
+ * With {@code peer=rewrite}, DuckDB runs a case's rewrite where it has one. A workload's files go
+ * in the folder {@code ${tmp}}, which is removed afterwards.
  */
 public final class Race {
   static final Map<String, String> DEFAULTS =
@@ -41,7 +46,15 @@ public final class Race {
 
   public static void main(String[] arguments) throws IOException, SQLException {
     Options options = Options.parse(DEFAULTS, Arrays.copyOfRange(arguments, 1, arguments.length));
-    System.exit(run(Workload.read(arguments[0], options.values()), options));
+    Path scratch = Files.createTempDirectory("rangefold");
+    int status;
+    try {
+      options.values().put("tmp", scratch.toString());
+      status = run(Workload.read(arguments[0], options.values()), options);
+    } finally {
+      MoreFiles.deleteRecursively(scratch, RecursiveDeleteOption.ALLOW_INSECURE);
+    }
+    System.exit(status);
   }
 
   /** Returns the exit status. */
