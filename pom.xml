@@ -30,6 +30,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <arrow.version>20.0.0</arrow.version>
     <calcite.version>1.42.0</calcite.version>
+    <jackson.version>2.23.0</jackson.version>
     <janino.version>3.1.12</janino.version>
     <jline.version>3.30.9</jline.version>
     <picocli.version>4.7.7</picocli.version>

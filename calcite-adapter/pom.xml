@@ -22,6 +22,11 @@
           <groupId>org.apache.arrow</groupId>
           <artifactId>*</artifactId>
         </exclusion>
+        <!-- Nor does any read JSON, and the application's Calcite chooses its own Jackson. -->
+        <exclusion>
+          <groupId>com.fasterxml.jackson.core</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
         <!-- The planner's rules bring a Calcite without the libraries that it needs to execute. -->
         <exclusion>
           <groupId>org.apache.calcite</groupId>

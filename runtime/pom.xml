@@ -17,6 +17,11 @@
       <artifactId>arrow-vector</artifactId>
       <version>${arrow.version}</version>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <version>${jackson.version}</version>
+    </dependency>
     <!-- Which allocator Arrow uses is the application's choice. -->
     <dependency>
       <groupId>org.apache.arrow</groupId>

@@ -15,6 +15,7 @@ public final class Library {
           Soundex.class,
           Binaries.class,
           Matching.class,
+          JsonFunctions.class,
           DateArithmetic.class,
           DateDifferences.class,
           DateParts.class,

@@ -30,6 +30,11 @@ public final class Conversions {
     }
     if (target.kind() == TypeKind.VARCHAR) {
       return checkLength(toText(value, zone), target);
+    } else if (value instanceof Json json && target.kind() != TypeKind.JSON) {
+      return fromJson(json, target, zone);
+    } else if (target.kind() == TypeKind.JSON
+        && !(value instanceof String || value instanceof Json)) {
+      return toJson(value, zone);
     } else if (value instanceof NestedValue nested && nested.type().kind() == target.kind()) {
       return nested.convert(target, zone);
     } else if (value instanceof BigDecimal number) {
@@ -127,6 +132,24 @@ public final class Conversions {
     TextParser parser = new TextParser(target, zone);
     long word = parser.require(text, 0, text.length);
     return Values.box(target, parser.high(), word);
+  }
+
+  private static @Nullable Object fromJson(Json json, DataType target, ZoneId zone) {
+    Text out = new Text();
+    new JsonDecoder(target, JsonDecoder.Mode.STRICT, zone, out)
+        .appendPart(new Text().append(json.text()), out);
+    return new NestedValue(DataType.list(target), out.toBytes()).parts().get(0);
+  }
+
+  private static Json toJson(Object value, ZoneId zone) {
+    if (value instanceof BigDecimal) {
+      return new Json(toText(value, zone));
+    }
+    DataType type = typeOf(value, DataType.JSON);
+    Text out = new Text();
+    new JsonEncoder(new NestedCodec(type), new Zone(zone), out)
+        .append(Values.column(type, value), 0, out);
+    return new Json(out.toString());
   }
 
   private static Object fromNumber(Number number, DataType target) {

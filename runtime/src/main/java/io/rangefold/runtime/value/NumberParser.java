@@ -12,12 +12,15 @@ final class NumberParser extends TypeParser {
 
   private static final int MAX_EXPONENT = 100_000_000;
 
+  private static final int MAX_DOUBLE_DIGITS = 17;
+
   /** BigDecimal reads digits in quadratic time. */
   private static final int MAX_EXACT_LENGTH = 4_000;
 
   private final DataType type;
 
   // The number last scanned is digits * 10^exponent, unless nonzero digits were dropped.
+  private int first;
   private boolean negative;
   private long digits;
   private int exponent;
@@ -30,7 +33,7 @@ final class NumberParser extends TypeParser {
 
   @Override
   boolean parse(Scanner in) {
-    int first = in.position();
+    first = in.position();
     negative = in.negative();
     if (!in.atDigit() && in.peek() != '.') {
       return type.kind().isFloating() && parseName(in);
@@ -41,7 +44,40 @@ final class NumberParser extends TypeParser {
     if (type.kind().isInteger()) {
       return integral && inRange(toInteger());
     }
-    return inRange(type.kind().isFloating() ? toFloating(in, first) : toDecimal(in, first));
+    return inRange(type.kind().isFloating() ? toFloating(in) : toDecimal(in));
+  }
+
+  /** Whether the last value is the number that was written, or prints as it. */
+  boolean isExact(Scanner in) {
+    boolean floating = type.kind().isFloating();
+    double value = Double.longBitsToDouble(word);
+    if (type.kind().isInteger() || (floating && !Double.isFinite(value)) || digits == 0) {
+      return true;
+    } else if (!dropped && (floating ? isShortDouble(value) : exponent + type.scale() >= 0)) {
+      return true;
+    } else if ((floating ? value == 0 : (high | word) == 0)
+        || in.position() - first > MAX_EXACT_LENGTH) {
+      return false;
+    }
+    BigDecimal written = new BigDecimal(in.since(first));
+    if (!floating) {
+      return written.compareTo(Decimals.toBigDecimal(high, word, type.scale())) == 0;
+    }
+    boolean single = type.kind() == TypeKind.REAL;
+    return written.compareTo(single ? Doubles.shortest((float) value) : Doubles.shortest(value))
+            == 0
+        || written.compareTo(new BigDecimal(value)) == 0;
+  }
+
+  /** Says yes, without allocating, for nearly every number that a DOUBLE keeps. */
+  private boolean isShortDouble(double value) {
+    if (type.kind() != TypeKind.DOUBLE || digits < 0 || Math.abs(value) < Double.MIN_NORMAL) {
+      return false;
+    }
+    return digits < Decimals.power(Doubles.SAFE_DIGITS)
+        || (digits < Decimals.power(MAX_DOUBLE_DIGITS)
+            && exponent <= 0
+            && Doubles.isShortest(digits, -exponent));
   }
 
   private boolean parseName(Scanner in) {
@@ -73,7 +109,7 @@ final class NumberParser extends TypeParser {
   }
 
   private int scanDigits(Scanner in) {
-    int first = in.position();
+    int start = in.position();
     // Leading digits cannot overflow, and need no test.
     long value = digits == 0 && in.atDigit() ? in.number(DataType.MAX_WORD_DIGITS) : digits;
     while (in.atDigit()) {
@@ -86,7 +122,7 @@ final class NumberParser extends TypeParser {
       }
     }
     digits = value;
-    return in.position() - first;
+    return in.position() - start;
   }
 
   private boolean toInteger() {
@@ -95,7 +131,7 @@ final class NumberParser extends TypeParser {
     return exponent == 0 && fitsWord && Conversions.fits(word, type.kind());
   }
 
-  private boolean toFloating(Scanner in, int first) {
+  private boolean toFloating(Scanner in) {
     double size = Doubles.of(digits, exponent);
     double value = negative ? -size : size;
     if (dropped && size != Doubles.of(digits + 1, exponent)) {
@@ -114,7 +150,7 @@ final class NumberParser extends TypeParser {
     return true;
   }
 
-  private boolean toDecimal(Scanner in, int first) {
+  private boolean toDecimal(Scanner in) {
     int shift = digits == 0 ? 0 : exponent + type.scale();
     if (dropped || digits < 0 || Math.abs(shift) > DataType.MAX_WORD_DIGITS) {
       return toDecimalExactly(in.since(first), shift);

@@ -68,6 +68,11 @@ public final class TextParser {
     return parser instanceof DateTimeParser times ? times.fractionDigits() : 0;
   }
 
+  /** Whether the last value, if it is a number, was not rounded to fit the type. */
+  public boolean isExact() {
+    return !(parser instanceof NumberParser numbers) || numbers.isExact(scanner);
+  }
+
   /** The high word of a two-word value. */
   public long high() {
     return parser.high;

@@ -19,13 +19,19 @@ import org.jspecify.annotations.Nullable;
  * the last offset holds, so it serves one thread.
  */
 public final class Zone {
+  private final ZoneId id;
   private final ZoneRules rules;
   private long offset;
   private long firstSecond = Long.MAX_VALUE;
   private long endSecond = Long.MIN_VALUE;
 
   public Zone(ZoneId id) {
+    this.id = id;
     rules = id.getRules();
+  }
+
+  public ZoneId zoneId() {
+    return id;
   }
 
   /** The zone with a name such as {@code Europe/Paris}, in any case, or an ISO 8601 offset. */

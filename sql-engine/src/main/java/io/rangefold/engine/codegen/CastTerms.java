@@ -7,12 +7,14 @@ import io.rangefold.engine.function.Castability;
 import io.rangefold.engine.type.Coercion;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.function.JsonFunctions;
 import io.rangefold.runtime.function.NestedAccess;
 import io.rangefold.runtime.function.NumberCasts;
 import io.rangefold.runtime.function.TextCasts;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.TypeKind;
 import io.rangefold.runtime.value.Conversions;
+import io.rangefold.runtime.value.JsonDecoder;
 import java.util.List;
 
 /** CAST and TRY_CAST. */
@@ -37,7 +39,11 @@ final class CastTerms {
   /** NULL where the cast fails. An error in the operand itself is still an error. */
   static Term tryCast(Term term, DataType to) {
     boolean byParts = to.isNested() && term.type().kind() == to.kind() && !term.type().equals(to);
-    Term cast = byParts ? NestedTerms.cast(term, to, CastTerms::tryCast) : cast(term, to);
+    boolean decodes = term.type().kind() == TypeKind.JSON && !Coercion.isText(to);
+    Term cast =
+        byParts
+            ? NestedTerms.cast(term, to, CastTerms::tryCast)
+            : decodes ? fromJson(term, to, JsonDecoder.Mode.LENIENT) : cast(term, to);
     Term none = TermFactory.literal(to, null);
     if (cast.equals(term) || !cast.has(Term.Trait.FALLIBLE)) {
       return cast;
@@ -65,6 +71,10 @@ final class CastTerms {
       return toText(term, to);
     } else if (from == TypeKind.VARCHAR) {
       return fromText(term, to);
+    } else if (from == TypeKind.JSON) {
+      return fromJson(term, to, JsonDecoder.Mode.STRICT);
+    } else if (to.kind() == TypeKind.JSON) {
+      return TermFactory.let(List.of(term), value -> !value.isCheap(), once -> toJson(once.get(0)));
     } else if (to.isNested()) {
       return NestedTerms.cast(term, to, CastTerms::cast);
     } else if (to.kind() == TypeKind.BOOLEAN) {
@@ -88,6 +98,22 @@ final class CastTerms {
           TermFactory.call(TextCasts.class, "parseNested", to, text, parser(to));
       default -> TermFactory.call(Representation.of(to).parse(), to, List.of(text, parser(to)));
     };
+  }
+
+  private static Term fromJson(Term json, DataType to, JsonDecoder.Mode mode) {
+    Term name = TermFactory.literal(DataType.VARCHAR, mode.name());
+    return NestedTerms.firstPart(
+        TermFactory.call(JsonFunctions.class, "decode", DataType.list(to), json, name), to);
+  }
+
+  private static Term toJson(Term value) {
+    Term holder = NestedTerms.pack(DataType.list(value.type()), List.of(value));
+    return TermFactory.choice(
+        DataType.JSON,
+        List.of(
+            TermFactory.isNull(value),
+            TermFactory.literal(DataType.JSON, null),
+            TermFactory.call(JsonFunctions.class, "encode", DataType.JSON, holder)));
   }
 
   private static Term parser(DataType target) {

@@ -16,17 +16,18 @@ public final class Castability {
       return canCastParts(from, to);
     } else if (from.kind() == to.kind()
         || from.kind() == TypeKind.VARCHAR
+        || from.kind() == TypeKind.JSON
         || from.equals(DataType.UNTYPED)) {
       return true;
     }
     return switch (to.kind()) {
-      case VARCHAR -> true;
+      case VARCHAR, JSON -> true;
       case BOOLEAN -> Coercion.isNumber(from);
       case TINYINT, SMALLINT, INTEGER, BIGINT, REAL, DOUBLE, DECIMAL ->
           Coercion.isNumber(from) || from.kind() == TypeKind.BOOLEAN;
       case DATE, TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS -> Coercion.isDated(from);
       case TIME -> Coercion.isDated(from) && from.kind() != TypeKind.DATE;
-      case VARBINARY, INTERVAL, UUID, JSON, LIST, STRUCT, MAP -> false;
+      case VARBINARY, INTERVAL, UUID, LIST, STRUCT, MAP -> false;
     };
   }
 

@@ -3,6 +3,7 @@ package io.rangefold.engine.syntax;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Cancellation;
+import io.rangefold.runtime.type.DataType;
 import java.io.StringReader;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.runtime.CalciteException;
@@ -52,6 +53,26 @@ public final class Parser {
       }
     }
     return count;
+  }
+
+  /** Parses the name of a type. */
+  public static DataType type(String name) {
+    Grammar grammar = grammar(name, new Cancellation());
+    RangefoldException invalid =
+        new RangefoldException(ErrorCode.SYNTAX, "'" + name + "' is not a type");
+    try {
+      DataType type = grammar.Type();
+      if (grammar.getNextToken().kind == GrammarConstants.EOF) {
+        return type;
+      }
+    } catch (ParseException
+        | CalciteException
+        | RangefoldException
+        | NumberFormatException
+        | TokenMgrError e) {
+      invalid.addSuppressed(e);
+    }
+    throw invalid;
   }
 
   public static Statement parse(String sql) {

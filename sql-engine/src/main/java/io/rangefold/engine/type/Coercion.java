@@ -103,7 +103,8 @@ public final class Coercion {
         : DataType.struct(names, types);
   }
 
-  private static boolean isText(DataType type) {
+  /** Whether the type is VARCHAR or JSON. */
+  public static boolean isText(DataType type) {
     return type.kind() == TypeKind.VARCHAR || type.kind() == TypeKind.JSON;
   }
 

@@ -11,6 +11,7 @@ import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.TypeKind;
 import io.rangefold.runtime.value.Conversions;
+import io.rangefold.runtime.value.JsonDecoder;
 import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.Collections;
@@ -244,6 +245,9 @@ public final class Casts {
           throw e;
         }
       }
+    }
+    if (from.kind() == TypeKind.JSON && !Coercion.isText(type)) {
+      return new JsonCalls(this).decode(value, type, JsonDecoder.Mode.STRICT);
     }
     // Rules take a CAST to be NULL only where its operand is, but infinity has no time of day.
     boolean makesNulls = from.kind().isTimestamp() && type.kind() == TypeKind.TIME;

@@ -54,6 +54,9 @@ public record Functions(FunctionCatalog catalog, Casts casts, String schema) {
 
   private RexNode resolve(String name, List<RexNode> arguments) {
     RexNode call = catalog.isRegistered(name) ? null : NestedFunctions.call(name, arguments, casts);
+    if (call == null && JsonCalls.NAMES.contains(name) && !catalog.isRegistered(name)) {
+      call = new JsonCalls(casts).call(name, arguments);
+    }
     if (call == null) {
       call = catalog.call(casts.builder(), name, operands(name, arguments), casts::to);
     }
@@ -129,6 +132,7 @@ public record Functions(FunctionCatalog catalog, Casts casts, String schema) {
   public static Set<String> names(FunctionCatalog catalog) {
     Set<String> names = new TreeSet<>(catalog.names());
     names.addAll(OWN);
+    names.addAll(JsonCalls.NAMES);
     names.addAll(NestedFunctions.names());
     Stream.of(LambdaSyntax.TRANSFORMS, LambdaSyntax.FILTERS, LambdaSyntax.REDUCTIONS)
         .forEach(names::addAll);

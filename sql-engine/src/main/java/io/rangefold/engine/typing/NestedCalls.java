@@ -73,7 +73,7 @@ public record NestedCalls(Casts casts) {
 
   public RexNode field(RexNode struct, String name) {
     DataType type = Types.of(struct);
-    if (type.kind() == TypeKind.MAP) {
+    if (type.kind() == TypeKind.MAP || type.kind() == TypeKind.JSON) {
       return subscript(struct, casts.constant(DataType.VARCHAR, name));
     } else if (type.kind() != TypeKind.STRUCT) {
       throw new RangefoldException(
@@ -103,6 +103,7 @@ public record NestedCalls(Casts casts) {
       case LIST ->
           firstPart(
               routine(NestedAccess.class, "element", type, value, position(index)), type.element());
+      case JSON -> new JsonCalls(casts).extract(value, index, DataType.JSON);
       case MAP -> lookUp(value, index);
       case STRUCT -> constantField(value, index);
       default ->
