@@ -1,7 +1,7 @@
 package io.rangefold.lowering;
 
 import io.rangefold.runtime.aggregate.AggregateFunction;
-import io.rangefold.runtime.aggregate.Quantile;
+import io.rangefold.runtime.aggregate.OrderStatistic;
 import io.rangefold.runtime.exec.Condition;
 import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.type.DataType;
@@ -33,7 +33,7 @@ public interface ExpressionHost {
   AggregateFunction aggregate(SqlAggFunction function, List<DataType> arguments, RelDataType type);
 
   /** The function of a quantile. Only a host that claims our meaning for quantiles is asked. */
-  default Quantile quantile(AggregateCall call, DataType argument) {
+  default OrderStatistic quantile(AggregateCall call, List<DataType> arguments) {
     throw new UnsupportedOperationException(call.getAggregation() + " cannot be folded");
   }
 

@@ -11,7 +11,7 @@ import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Risk;
 import io.rangefold.runtime.aggregate.AggregateFunction;
 import io.rangefold.runtime.aggregate.Choice;
-import io.rangefold.runtime.aggregate.Quantile;
+import io.rangefold.runtime.aggregate.OrderStatistic;
 import io.rangefold.runtime.aggregate.SumOfPowers;
 import io.rangefold.runtime.aggregate.SumOfProducts;
 import io.rangefold.runtime.description.FoldDescription;
@@ -166,9 +166,10 @@ final class FoldLowering {
     AggregateCall call = measure.call();
     boolean distinct = call.isDistinct() && !AggregateTrait.IDEMPOTENT.holdsFor(call);
     List<RexNode> arguments = distinct ? grouped(measure.arguments()) : measure.arguments();
-    Quantile quantile =
+    OrderStatistic quantile =
         AggregateTrait.QUANTILE.holdsFor(call)
-            ? host.quantile(call, host.type(arguments.get(0).getType()))
+            ? host.quantile(
+                call, arguments.stream().map(each -> host.type(each.getType())).toList())
             : null;
     AggregateFunction function =
         quantile != null

@@ -30,9 +30,24 @@ record GroupQueries(Dice dice) {
           "MEDIAN(DISTINCT a.x)",
           "QUANTILE_DISC(a.s, 0.5)",
           "QUANTILE_CONT(a.v, 0.25)",
+          "MAD(a.v)",
+          "KURTOSIS_POP(a.v)",
           "FIRST(a.y ORDER BY a.s DESC, a.y)",
           "STRING_AGG(a.s, '-' ORDER BY a.k, a.s)",
           "STRING_AGG(DISTINCT a.s, '-' ORDER BY a.s)");
+
+  /** They give lists of integers or text, which DuckDB prints as we do. */
+  private static final List<String> LISTS =
+      List.of(
+          "MAX(a.v, 3)",
+          "MIN(a.s, 2)",
+          "MIN(DISTINCT a.k, 40)",
+          "MAX_BY(a.id * 2, a.id, 4)",
+          "MIN_BY(a.v, (a.g, a.v), 2)",
+          "QUANTILE_DISC(a.v, [0.75, 0.25])",
+          "ARRAY_AGG(a.v ORDER BY a.id DESC, a.v NULLS FIRST)",
+          "LIST(DISTINCT a.s ORDER BY a.s NULLS LAST)",
+          "HISTOGRAM(a.v)");
 
   String query() {
     List<String> values =
@@ -56,7 +71,10 @@ record GroupQueries(Dice dice) {
   }
 
   String aggregate() {
-    return dice.pick(AGGREGATES) + (dice.oneIn(6) ? " FILTER (WHERE a.flag)" : "");
+    String filter = dice.oneIn(6) ? " FILTER (WHERE a.flag)" : "";
+    return dice.oneIn(5)
+        ? "CAST(" + dice.pick(LISTS) + filter + " AS VARCHAR)"
+        : dice.pick(AGGREGATES) + filter;
   }
 
   private String groupBy(int count) {

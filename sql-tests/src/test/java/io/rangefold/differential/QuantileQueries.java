@@ -2,8 +2,13 @@ package io.rangefold.differential;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-/** Quantiles over joins. In a template, # is the table that is aggregated, and @ the other. */
+/**
+ * Quantiles and lists of the first n values over joins. In a template, # is the table that is
+ * aggregated, and @ the other.
+ */
 final class QuantileQueries {
   /** Values between which DuckDB interpolates as we do. */
   private static final List<String> AMOUNTS =
@@ -91,6 +96,10 @@ final class QuantileQueries {
             () ->
                 joins.of(dice.oneIn(5) ? call(dice.pick(AMOUNTS), true) : call(value, amount), side)
                     + filter(side)));
+    if (dice.oneIn(2)) {
+      outputs.add(
+          joins.of(list(value, amount, keys.startsWith(joins.of("@.id", side)), side), side));
+    }
     if (dice.oneIn(3)) {
       outputs.add(
           joins.of(dice.pick("COUNT(*)", "SUM(#.v)", "MAX(#.s)", "COUNT(DISTINCT #.v)"), side));
@@ -122,6 +131,37 @@ final class QuantileQueries {
         + value
         + direction
         + ")";
+  }
+
+  /**
+   * Every element of a list, and whether there is one.
+   *
+   * @param single whether each group has one row of @, so that an id of # breaks all ties
+   */
+  private String list(String value, boolean interpolates, boolean single, String side) {
+    int length = dice.pick(List.of(1, 2, 3, 5));
+    String end = dice.pick("MIN", "MAX");
+    String call;
+    if (dice.oneIn(3)) {
+      List<String> fractions =
+          dice.several(length, length, () -> dice.pick("0.0", "0.25", "0.5", "0.875", "1.0"));
+      call =
+          "QUANTILE_%s(%s, %s)"
+              .formatted(interpolates && dice.oneIn(2) ? "CONT" : "DISC", value, fractions);
+    } else if (dice.oneIn(2)) {
+      call = "%s(%s, %d)".formatted(end, value, length);
+    } else if (single) {
+      String key = dice.pick("#.id", "#.id - @.k", "@.v - #.id", "(#.g, #.id)", "#.id * 37 % 1009");
+      call = "%s_BY(%s, %s, %d)".formatted(end, value, key, length);
+    } else {
+      call =
+          "%s_BY(%s, %d)"
+              .formatted(end, dice.pick("#.s, #.id", "#.wide, -#.id", "@.s, @.id"), length);
+    }
+    String filtered = call + filter(side);
+    return IntStream.rangeClosed(1, length + 1)
+        .mapToObj(i -> "(%s)[%d]".formatted(filtered, i))
+        .collect(Collectors.joining(", ", "len(" + filtered + "), ", ""));
   }
 
   private String filter(String side) {

@@ -36,6 +36,8 @@ record WindowQueries(Dice dice) {
           "QUANTILE_CONT(v, 0.25)",
           "QUANTILE_DISC(s, 0.5)",
           "MEDIAN(DISTINCT x)",
+          "MAD(v)",
+          "KURTOSIS_POP(v)",
           "COUNT(DISTINCT s)",
           "COUNT(DISTINCT (s, g))",
           "SUM(DISTINCT g)",
@@ -46,6 +48,17 @@ record WindowQueries(Dice dice) {
           "ANY_VALUE(x ORDER BY s, id DESC)",
           "STRING_AGG(s, '-' ORDER BY y, id)",
           "MEDIAN(v ORDER BY y)");
+
+  /** They give lists of integers or text, which DuckDB prints as we do. */
+  private static final List<String> LISTS =
+      List.of(
+          "MAX(v, 3)",
+          "MIN(s, 2)",
+          "MAX_BY(s, id, 4)",
+          "MIN_BY(v, (g, id), 2)",
+          "QUANTILE_DISC(v, [0.75, 0.25])",
+          "ARRAY_AGG(v ORDER BY id DESC)",
+          "HISTOGRAM(v)");
 
   /** Its value is unknown until the query runs, so the planner cannot refuse it as an offset. */
   private static final String LATE_MINUS_ONE =
@@ -105,7 +118,11 @@ record WindowQueries(Dice dice) {
                   "NTH_VALUE(s, ABS(v - 98)")
               + dice.pick(")", " IGNORE NULLS)")
               + framed;
-      default -> (dice.oneIn(5) ? "STRING_AGG(s, '-')" : aggregate()) + framed;
+      default ->
+          dice.oneIn(5)
+              ? dice.pick("STRING_AGG(s, '-')#", "CAST(ARRAY_AGG(v)# AS VARCHAR)")
+                  .replace("#", framed)
+              : aggregate(framed);
     };
   }
 
@@ -116,8 +133,8 @@ record WindowQueries(Dice dice) {
     return switch (dice.below(7)) {
       case 0, 1 ->
           dice.pick("RANK()", "DENSE_RANK()", "PERCENT_RANK()", "CUME_DIST()") + over + ")";
-      case 2 -> aggregate() + " OVER (" + partition + ")";
-      default -> aggregate() + over + " " + frame(unitFor(column), column) + ")";
+      case 2 -> aggregate(" OVER (" + partition + ")");
+      default -> aggregate(over + " " + frame(unitFor(column), column) + ")");
     };
   }
 
@@ -149,6 +166,13 @@ record WindowQueries(Dice dice) {
   /** DuckDB fails where a RANGE reaches past the end of BIGINT. */
   private String unitFor(String column) {
     return column.equals("s") || column.equals("big") ? "GROUPS" : dice.pick("RANGE", "GROUPS");
+  }
+
+  private String aggregate(String over) {
+    return dice.oneIn(5)
+        ? "CAST(%s%s%s AS VARCHAR)"
+            .formatted(dice.pick(LISTS), dice.pick("", " FILTER (WHERE y > 0)"), over)
+        : aggregate() + over;
   }
 
   private String aggregate() {

@@ -123,6 +123,10 @@ class TouchedElementsTest {
         ARG_MIN(b.v, ABS(a.k - b.k)), FIRST(b.s ORDER BY ABS(a.y - b.y), b.id)
         SUM(120 % (b.k - 99999))
         MEDIAN(b.x), PERCENTILE_DISC(0.9) WITHIN GROUP (ORDER BY b.s DESC), MEDIAN(b.v) FILTER (WHERE b.g = 1)
+        MAX(b.v, 3), MIN(b.s, 2), MAX_BY(b.s, b.k, 3), MIN_BY(b.until, (b.d, b.id), 2) FILTER (WHERE b.g = 1)
+        MAX_BY(a.ts - b.ts, b.ts, 3), MIN_BY(b.s, a.k - b.k, 2), MAX(b.x - a.x, 4), MAX(a.v, 2)
+        QUANTILE_CONT(b.x, [0.25, 0.5, 0.75]), QUANTILE_DISC(a.ts - b.ts, [0.1, 0.9]), APPROX_QUANTILE(b.v, 0.5)
+        SKEWNESS(b.x), KURTOSIS(b.v), KURTOSIS_POP(b.x - a.x)
         MEDIAN(b.ts - a.ts), MEDIAN((a.y - b.y) / 7), QUANTILE_CONT(a.x - b.x, 0.9), MEDIAN(EXTRACT(EPOCH FROM a.ts - b.ts) / 60)
         """
         .lines()
@@ -177,6 +181,9 @@ class TouchedElementsTest {
         SELECT a.g, SUM(b.v), COUNT(DISTINCT b.v) FROM a JOIN b ON b.k < a.k GROUP BY a.g
         SELECT COUNT(*), SUM(b.v) FROM a JOIN b ON b.k < a.k
         SELECT a.id, MEDIAN(b.v) FROM a JOIN b ON a.lo <= b.hi AND b.lo <= a.hi GROUP BY a.id
+        SELECT a.id, MAX_BY(b.s, b.x, 3), QUANTILE_DISC(b.v, [0.1, 0.9]) FROM a LEFT JOIN b ON a.lo <= b.hi AND b.lo <= a.hi GROUP BY a.id
+        SELECT a.g, MIN(b.v, 5), MAX_BY(b.until, b.k, 2) FROM a LEFT JOIN b ON b.k > a.k AND b.y <= a.y GROUP BY a.g
+        SELECT id, (SELECT MAX_BY(v, k, 3) FROM b WHERE b.k < a.k) FROM a
         SELECT a.id, MEDIAN(b.v) FROM a FULL JOIN b ON b.k BETWEEN a.lo AND a.hi GROUP BY a.id
         SELECT a.id, MEDIAN(b.v) FROM a JOIN b ON b.k > a.k AND b.y <= a.y GROUP BY a.id
         SELECT a.g, MEDIAN(b.v), MEDIAN(a.x) FROM a JOIN b ON b.k NOT BETWEEN a.lo AND a.hi GROUP BY a.g
@@ -389,6 +396,9 @@ class TouchedElementsTest {
         "VAR_POP(x)",
         "LAST(s ORDER BY y)",
         "MEDIAN(v)",
+        "MAX_BY(s, x, 3)",
+        "QUANTILE_CONT(v, [0.1, 0.9])",
+        "KURTOSIS(x)",
         "COUNT(DISTINCT v)"
       })
   void framesThatJumpTakeWorkThatGrowsWithTheRows(String call) throws SQLException {

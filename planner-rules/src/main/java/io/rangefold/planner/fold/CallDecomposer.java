@@ -76,7 +76,7 @@ final class CallDecomposer {
       }
       add(own.filter(), own.values());
     } else {
-      add(filter, quantile == null ? arguments : arguments.subList(0, 1));
+      add(filter, quantile == null ? arguments : QuantileDecomposer.values(arguments));
     }
     if (countsDistinct(call) && parts.size() > 1) {
       throw new NotFoldable(
@@ -101,8 +101,7 @@ final class CallDecomposer {
     boolean readsKept = arguments.stream().anyMatch(argument -> scope.reads(argument, kept));
 
     if (quantile != null) {
-      Partial partial =
-          quantile.partial(partials.pairWidth(), selection.tests(), arguments.get(0), split);
+      Partial partial = quantile.partial(partials.pairWidth(), selection.tests(), arguments, split);
       parts.add(whole(selection, partials.add(selection.pairSet(), partial)));
     } else if (countsDistinct(call)) {
       parts.add(distinct(selection, arguments, readsKept));

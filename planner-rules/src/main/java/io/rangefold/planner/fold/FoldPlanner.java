@@ -201,13 +201,13 @@ final class FoldPlanner {
     return IntStream.range(0, arguments.size())
         .mapToObj(
             i ->
-                i > 0 && QUANTILE.holdsFor(call)
+                QUANTILE.holdsFor(call) && i >= QuantileDecomposer.values(arguments).size()
                     ? arguments.get(i)
                     : scope.onlyIf(filter, arguments.get(i)))
         .toList();
   }
 
-  /** The arguments without the fraction of a quantile. */
+  /** The arguments, or for a quantile the one that decides whether a row counts. */
   private static List<RexNode> values(Measure measure) {
     return QUANTILE.holdsFor(measure.call())
         ? measure.arguments().subList(0, 1)

@@ -68,11 +68,11 @@ public record Folding(
   /**
    * The rest of a partial that is a quantile.
    *
-   * @param fraction over the kept side; null for the median
+   * @param parameter the fraction or the number of values, over the kept side; null for the median
    * @param value null if the quantile is of the partial's own argument
    */
   public record Quantile(
-      AggregateCall call, @Nullable RexNode fraction, @Nullable QuantileValue value) {}
+      AggregateCall call, @Nullable RexNode parameter, @Nullable QuantileValue value) {}
 
   public sealed interface QuantileValue {}
 
@@ -80,10 +80,13 @@ public record Folding(
    * A value of the kept side, which counts for the pairs in which the partial's argument is not
    * NULL.
    */
-  public record KeptValue(RexNode value) implements QuantileValue {}
+  public record KeptValue(List<RexNode> values) implements QuantileValue {}
 
-  /** An argument that rises or falls with the partial's, which is the field after both inputs'. */
-  public record Shift(RexNode argument, boolean falls) implements QuantileValue {}
+  /**
+   * Values of which the first rises or falls with the partial's first argument. The partial's
+   * arguments are the fields after both inputs'.
+   */
+  public record Shift(List<RexNode> values, boolean falls) implements QuantileValue {}
 
   public record Exposed(int pairSet, int partial, int column, RelDataType type) {}
 

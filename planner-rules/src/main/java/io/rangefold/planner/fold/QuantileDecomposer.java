@@ -5,31 +5,40 @@ import io.rangefold.planner.condition.JoinSide;
 import io.rangefold.planner.fold.Folding.Partial;
 import io.rangefold.planner.fold.Folding.Quantile;
 import io.rangefold.planner.plan.Risk;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes the partial of a quantile. Its argument may be a value of either side, or a {@link
- * MonotoneArgument} over both.
+ * Makes the partial of a quantile, or of a list of the first n values. The key by which it sorts
+ * may be a value of either side, or a {@link MonotoneArgument} over both. A second value, which
+ * only breaks ties, is computed from the columns of the rows that are selected.
  */
 record QuantileDecomposer(
-    JoinScope scope, JoinSide kept, AggregateCall call, @Nullable RexNode fraction) {
-
-  /** Takes the arguments of the call, of which the second is the fraction if there is one. */
+    JoinScope scope, JoinSide kept, AggregateCall call, @Nullable RexNode parameter) {
   static QuantileDecomposer of(
       JoinScope scope, JoinSide kept, AggregateCall call, List<RexNode> arguments)
       throws NotFoldable {
-    RexNode fraction = arguments.size() > 1 ? arguments.get(1) : null;
+    RexNode parameter = arguments.size() > 1 ? arguments.get(arguments.size() - 1) : null;
     if (call.isDistinct()) {
       throw new NotFoldable(call.getAggregation() + "(DISTINCT)");
-    } else if (fraction != null
-        && (scope.reads(fraction, kept.other()) || !Risk.isSafe(fraction))) {
-      throw new NotFoldable("a fraction of " + call.getAggregation() + " that may vary or fail");
+    } else if (parameter != null
+        && (scope.reads(parameter, kept.other()) || !Risk.isSafe(parameter))) {
+      String what = SqlTypeUtil.isIntType(parameter.getType()) ? "a count of " : "a fraction of ";
+      throw new NotFoldable(what + call.getAggregation() + " that may vary or fail");
     }
-    return new QuantileDecomposer(scope, kept, call, fraction);
+    return new QuantileDecomposer(scope, kept, call, parameter);
+  }
+
+  /** A call's arguments without the fraction or the count. */
+  static List<RexNode> values(List<RexNode> arguments) {
+    return arguments.subList(0, Math.max(1, arguments.size() - 1));
   }
 
   /**
@@ -37,30 +46,51 @@ record QuantileDecomposer(
    *
    * @param pairWidth the number of fields of both inputs
    */
-  Partial partial(int pairWidth, List<RexNode> tests, RexNode argument, Folding.Split split)
+  Partial partial(int pairWidth, List<RexNode> tests, List<RexNode> values, Folding.Split split)
       throws NotFoldable {
-    if (!scope.reads(argument, kept.other())) {
+    if (values.stream().noneMatch(value -> scope.reads(value, kept.other()))) {
       return partial(
           List.of(scope.onlyIf(tests, scope.rex().makeLiteral(true))),
-          new Folding.KeptValue(argument));
-    } else if (!scope.reads(argument, kept)) {
-      return partial(List.of(scope.onlyIf(tests, argument)), null);
+          new Folding.KeptValue(values));
+    } else if (values.stream().noneMatch(value -> scope.reads(value, kept))) {
+      return partial(values.stream().map(value -> scope.onlyIf(tests, value)).toList(), null);
     }
-    MonotoneArgument monotone = MonotoneArgument.of(scope, kept.other(), argument);
-    if (monotone == null) {
+    MonotoneArgument key = key(values.get(0));
+    split.doubles().addAll(key.doubles());
+    List<RexNode> arguments = new ArrayList<>(List.of(scope.onlyIf(tests, key.value())));
+    List<RexNode> shifted = new ArrayList<>();
+    shifted.add(
+        key.over().apply(new RexInputRef(pairWidth, scope.nullable(key.value().getType()))));
+    for (RexNode value : values.subList(1, values.size())) {
+      shifted.add(overArguments(value, pairWidth, arguments));
+    }
+    return partial(arguments, new Folding.Shift(shifted, key.falls()));
+  }
+
+  private MonotoneArgument key(RexNode key) throws NotFoldable {
+    MonotoneArgument monotone =
+        scope.isMixed(key)
+            ? MonotoneArgument.of(scope, kept.other(), key)
+            : new MonotoneArgument(key, false, UnaryOperator.identity(), List.of());
+    if (monotone == null || !scope.reads(key, kept.other())) {
       throw new NotFoldable("an argument of " + call.getAggregation() + " that mixes both sides");
     }
-    split.doubles().addAll(monotone.doubles());
-    RexNode selected =
-        new RexInputRef(
-            pairWidth,
-            scope
-                .rex()
-                .getTypeFactory()
-                .createTypeWithNullability(monotone.value().getType(), true));
-    return partial(
-        List.of(scope.onlyIf(tests, monotone.value())),
-        new Folding.Shift(monotone.over().apply(selected), monotone.falls()));
+    return monotone;
+  }
+
+  /** Adds a value's columns of the folded side to the arguments, and reads them from there. */
+  private RexNode overArguments(RexNode value, int pairWidth, List<RexNode> arguments) {
+    return value.accept(
+        new RexShuttle() {
+          @Override
+          public RexNode visitInputRef(RexInputRef column) {
+            if (scope.reads(column, kept)) {
+              return column;
+            }
+            arguments.add(column);
+            return new RexInputRef(pairWidth + arguments.size() - 1, column.getType());
+          }
+        });
   }
 
   private Partial partial(List<RexNode> arguments, Folding.@Nullable QuantileValue value) {
@@ -69,6 +99,6 @@ record QuantileDecomposer(
         arguments,
         call.getType(),
         false,
-        new Quantile(call, fraction, value));
+        new Quantile(call, parameter, value));
   }
 }

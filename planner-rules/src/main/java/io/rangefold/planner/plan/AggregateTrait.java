@@ -19,7 +19,7 @@ public enum AggregateTrait {
   SUBTRACTS,
   /** The partial result of {@code a * x + b} follows from that of {@code x}. */
   LINEAR,
-  /** The state is the means and second moments of one or two arguments. */
+  /** The state is the means and central moments of one or two arguments. */
   MOMENTS,
   /** The result is the number of rows in which no argument is NULL. */
   COUNTS,
@@ -29,10 +29,15 @@ public enum AggregateTrait {
   MINIMUM,
   /** The result is the greatest value of the only argument. */
   MAXIMUM,
-  /** The result lies at a fraction, the second argument if any, of the first's sorted values. */
+  /**
+   * The result is read from some places of the sorted values, as a quantile or the n greatest are.
+   * Of several arguments, the last says which places, and the others are the values.
+   */
   QUANTILE,
   /** Without an ORDER BY of its own, it sees rows in the order of a sorted input. */
   ORDER_SENSITIVE,
+  /** A row of NULLs can change the result, so only a filter takes a row out. */
+  KEEPS_NULLS,
   /** Ordinary values can make it fail. */
   FALLIBLE,
   /** It depends on a row's place in a window, so GROUP BY cannot compute it. */

@@ -1,6 +1,7 @@
 package io.rangefold.planner.subquery;
 
 import io.rangefold.planner.plan.Aggregate;
+import io.rangefold.planner.plan.AggregateTrait;
 import io.rangefold.planner.plan.Compute;
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Join;
@@ -84,7 +85,8 @@ final class AggregateSubqueries {
 
   /**
    * An aggregate over a left join from outer rows to its input. A padded row counts for nothing:
-   * its arguments and filters are NULL, and {@code COUNT(*)} counts the marker instead.
+   * its arguments and filters are NULL, {@code COUNT(*)} counts the marker instead, and a call that
+   * keeps NULLs is filtered by it.
    */
   static Aggregate overPadding(Plan outer, Aggregate aggregate, int marker, Planning planning) {
     Map<Integer, RexNode> constants = new HashMap<>();
@@ -94,6 +96,9 @@ final class AggregateSubqueries {
       List<Integer> arguments = new ArrayList<>(call.getArgList());
       if (arguments.isEmpty() && !call.hasFilter()) {
         arguments.add(marker);
+      }
+      if (AggregateTrait.KEEPS_NULLS.holdsFor(call) && !call.hasFilter()) {
+        call = call.withFilter(marker);
       }
       // A separator or a fraction must stay a constant.
       for (int i = 1; i < arguments.size(); i++) {

@@ -21,8 +21,12 @@ public final class Aggregates {
               EndOfRun.DECLARATIONS,
               ExactProduct.DECLARATIONS,
               Extreme.DECLARATIONS,
+              Histogram.DECLARATIONS,
+              ListAggregate.DECLARATIONS,
+              MedianDeviation.DECLARATIONS,
               Mode.DECLARATIONS,
               Quantile.DECLARATIONS,
+              Shape.DECLARATIONS,
               Statistic.DECLARATIONS,
               Sums.DECLARATIONS)
           .flatMap(List::stream)

@@ -11,8 +11,8 @@ import java.util.List;
  * itself, and NULL while there is none.
  */
 public record Extreme(DataType resultType, boolean isMax) implements AggregateFunction {
-  private static final AggregateDeclaration MIN = declare(false, Argument.ANY, "MIN");
-  private static final AggregateDeclaration MAX = declare(true, Argument.ANY, "MAX");
+  public static final AggregateDeclaration MIN = declare(false, Argument.ANY, "MIN");
+  public static final AggregateDeclaration MAX = declare(true, Argument.ANY, "MAX");
   static final List<AggregateDeclaration> DECLARATIONS =
       List.of(
           MIN,

@@ -54,7 +54,7 @@ final class Interpolation {
     }
   }
 
-  private static double between(double from, double to, double share) {
+  static double between(double from, double to, double share) {
     if (share == 0 || from == to) {
       return from;
     }
@@ -63,7 +63,7 @@ final class Interpolation {
   }
 
   /** Any share of the way to or from infinity is infinite. */
-  private static long betweenTimes(long from, long to, double share) {
+  static long betweenTimes(long from, long to, double share) {
     if (share == 0 || from == to) {
       return from;
     } else if (Infinity.isTimestamp(from) && Infinity.isTimestamp(to)) {

@@ -23,7 +23,7 @@ record Mode(DataType resultType, Order order) implements RunFunction {
 
   @Override
   public Supplier<Evaluator> bind(Query query, Relation arguments, Reservation memory) {
-    Supplier<RankedRun> runs = RankedRun.over(query, arguments, resultType, memory);
+    Supplier<RankedRun> runs = RankedRun.over(query, arguments, List.of(resultType), memory);
     return () -> {
       RankedRun run = runs.get();
       return (rows, from, to, results) -> {

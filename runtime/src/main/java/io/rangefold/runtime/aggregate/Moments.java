@@ -7,6 +7,7 @@ import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.type.DataType;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * The slots of a {@link Statistic} of one or two variables: the count; for each variable an origin,
@@ -33,6 +34,13 @@ final class Moments extends WordSlots {
     super(widthFor(types.size()), memory);
     this.types = types;
     paired = types.size() == 2;
+  }
+
+  /** A count, and then doubles. */
+  static List<DataType> stateTypes(int width) {
+    return IntStream.range(0, width)
+        .mapToObj(word -> word == 0 ? DataType.BIGINT : DataType.DOUBLE)
+        .toList();
   }
 
   static int widthFor(int variables) {
@@ -113,11 +121,11 @@ final class Moments extends WordSlots {
     increase(words, at + SQUARES, squares);
   }
 
-  private static double get(long[] words, int at) {
+  static double get(long[] words, int at) {
     return longBitsToDouble(words[at]);
   }
 
-  private static void increase(long[] words, int at, double amount) {
+  static void increase(long[] words, int at, double amount) {
     words[at] = doubleToRawLongBits(get(words, at) + amount);
   }
 }

@@ -2,6 +2,7 @@ package io.rangefold.runtime.aggregate;
 
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuilder;
+import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.type.Masks;
@@ -10,40 +11,31 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@link Quantile} of many sets of values, for a caller that can find any place of a sorted set.
- * It says which indexes are needed, and makes the results from the values there.
+ * A {@link Quantile} of many sets. It wants the index of the lower value and, if it interpolates,
+ * that of the upper one. An index is -1 where no value is needed.
  */
-public final class QuantilePlaces {
+final class QuantilePlaces implements OrderStatistic.Places {
   private final Quantile quantile;
   private final @Nullable Column fractions;
   private final long[] sizes;
+  private final List<Selections> wanted = new ArrayList<>();
 
-  /**
-   * Takes the number of values in each set.
-   *
-   * @param fractions for each set, or null for the median
-   */
-  public QuantilePlaces(Quantile quantile, @Nullable Column fractions, long[] sizes) {
+  QuantilePlaces(Query query, Quantile quantile, OrderStatistic.Sets sets, Reservation memory) {
     this.quantile = quantile;
-    this.fractions = fractions;
-    this.sizes = sizes;
+    fractions = sets.parameters();
+    sizes = sets.sizes();
+    for (int step = 0; step <= (quantile.interpolates() ? 1 : 0); step++) {
+      long[] indexes = memory.longs(sets.count());
+      int offset = step;
+      query.parallelRanges(
+          sets.count(), (from, to) -> locate(offset, sets.reversed(), from, to, indexes));
+      wanted.add(Selections.of(indexes, null, sets.count(), memory));
+    }
   }
 
-  /**
-   * For each set the index of the lower value and, if the quantile interpolates, in a second array
-   * that of the upper one. An index is -1 where no value is needed.
-   *
-   * @param reversed whether the indexes are to count from the greatest value
-   */
-  public List<long[]> indexes(Query query, int sets, boolean reversed, Reservation memory) {
-    List<long[]> indexes = new ArrayList<>();
-    for (int step = 0; step <= (quantile.interpolates() ? 1 : 0); step++) {
-      long[] own = memory.longs(sets);
-      int offset = step;
-      query.parallelRanges(sets, (from, to) -> locate(offset, reversed, from, to, own));
-      indexes.add(own);
-    }
-    return indexes;
+  @Override
+  public List<Selections> wanted() {
+    return wanted;
   }
 
   private void locate(int offset, boolean reversed, int from, int to, long[] indexes) {
@@ -60,12 +52,18 @@ public final class QuantilePlaces {
     }
   }
 
-  /**
-   * The results of the sets {@code sets[0, count)}, at most a batch.
-   *
-   * @param values for each array of indexes, the values of those sets; NULL for an index of -1
-   */
-  public Column results(List<Column> values, int[] sets, int count) {
+  @Override
+  public Column results(OrderStatistic.Values values, int[] sets, int count, Reservation lists) {
+    List<Column> bounds = new ArrayList<>();
+    int[] rows = new int[count];
+    for (int i = 0; i < wanted.size(); i++) {
+      RowLists.gather(wanted.get(i).rows(), sets, 0, count, rows);
+      bounds.add(values.read(i, rows, sets, count)[0]);
+    }
+    return results(bounds, sets, count);
+  }
+
+  private Column results(List<Column> values, int[] sets, int count) {
     Column lower = values.get(0);
     for (int i = 0; fractions != null && i < count; i++) {
       if (!lower.isNull(i)) {

@@ -14,6 +14,7 @@ import io.rangefold.runtime.type.DoubleOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
 
 /**
@@ -28,6 +29,7 @@ public final class RankedRun {
   private final Reservation memory;
   private final SplittableRandom pivots = new SplittableRandom();
   private long[] ranks = {};
+  private int[] sortedRows = {};
   private int size;
 
   @SuppressWarnings("unused") // Keeps the JIT from dropping the loads.
@@ -40,20 +42,23 @@ public final class RankedRun {
     this.memory = memory;
   }
 
-  /** Ranks a relation's first column once, for the runs of all threads. */
+  /**
+   * Ranks a relation's first columns once, for the runs of all threads. A row counts as NULL if its
+   * first column is.
+   */
   public static Supplier<RankedRun> over(
-      Query query, Relation rows, DataType type, Reservation memory) {
-    long[] rankOfRow = ranks(query, rows, type, memory);
+      Query query, Relation rows, List<DataType> types, Reservation memory) {
+    long[] rankOfRow = ranks(query, rows, types, memory);
     return () -> new RankedRun(query, rows.column(0), rankOfRow, memory);
   }
 
-  /** The rank of each row of a relation's first column. */
-  public static long[] ranks(Query query, Relation rows, DataType type, Reservation memory) {
+  /** The rank of each row by a relation's first columns, which have the given types. */
+  public static long[] ranks(Query query, Relation rows, List<DataType> types, Reservation memory) {
     long[] words = rows.column(0).words();
-    if (type.isIntegerWord()) {
+    if (types.size() > 1 || !types.get(0).isOneWord()) {
+      return SortOrder.denseRanks(query, rows, SortKey.ascending(types), memory);
+    } else if (types.get(0).isIntegerWord()) {
       return words;
-    } else if (!type.isOneWord()) {
-      return SortOrder.denseRanks(query, rows, List.of(SortKey.ascending(0, type)), memory);
     }
     long[] keys = memory.longs(rows.rows());
     query.parallelRanges(rows.rows(), (from, to) -> DoubleOrder.keys(words, from, to, keys));
@@ -95,7 +100,12 @@ public final class RankedRun {
 
   /** The rank at an index of the sorted run, by quickselect: in linear time, on average. */
   public long select(int index) {
-    int from = 0;
+    return select(0, index);
+  }
+
+  /** The same, where the ranks before {@code first} are known to be the least. */
+  private long select(int first, int index) {
+    int from = first;
     int to = size;
     while (to - from > 1) {
       long pivot = ranks[pivots.nextInt(from, to)];
@@ -121,9 +131,54 @@ public final class RankedRun {
     return least;
   }
 
+  /**
+   * The rows at some consecutive indexes of the sorted run, in O(size log count). Equal values have
+   * the same row. The array is valid until the next call.
+   *
+   * @param rows with {@code from} and {@code to}, the run that was loaded
+   */
+  public int[] sortedRows(int index, int count, int[] rows, int from, int to) {
+    if (index > 0) {
+      select(index);
+    }
+    if (index + count < size) {
+      select(index, index + count);
+    }
+    sort(index, index + count);
+    if (sortedRows.length < count) {
+      memory.free(sortedRows);
+      sortedRows = memory.ints(Math.max(count, sortedRows.length + sortedRows.length / 2));
+    }
+    for (int i = from; i < to; i += Batch.MAX_ROWS) {
+      query.checkCancelled();
+      place(index, index + count, rows, i, Math.min(to, i + Batch.MAX_ROWS));
+    }
+    for (int i = 1; i < count; i++) {
+      sortedRows[i] = ranks[index + i] == ranks[index + i - 1] ? sortedRows[i - 1] : sortedRows[i];
+    }
+    return sortedRows;
+  }
+
+  /** Writes each row whose rank is in {@code ranks[first, end)} to that rank's first place. */
+  private void place(int first, int end, int[] rows, int from, int to) {
+    for (int i = from; i < to; i++) {
+      long rank = rankOfRow[rows[i]];
+      if (rank >= ranks[first] && rank <= ranks[end - 1] && !values.isNull(rows[i])) {
+        sortedRows[search(first, end, rank, false) - first] = rows[i];
+      }
+    }
+  }
+
+  /** Puts other numbers in the place of the run's ranks. Its rows can then no longer be found. */
+  void replaceRanks(LongUnaryOperator change) {
+    for (int i = 0; i < size; i++) {
+      ranks[i] = change.applyAsLong(ranks[i]);
+    }
+  }
+
   /** The most frequent rank: of several, the least or the greatest. */
   long mostFrequent(boolean greatest) {
-    sort();
+    sort(0, size);
     long best = 0;
     int longest = 0;
     for (int start = 0, end = 0; start < size; start = end) {
@@ -149,13 +204,13 @@ public final class RankedRun {
   }
 
   private int occurrences(long rank) {
-    return countBelow(rank, true) - countBelow(rank, false);
+    return search(0, size, rank, true) - search(0, size, rank, false);
   }
 
-  /** The number of sorted ranks that are below one, or also equal to it. */
-  private int countBelow(long rank, boolean orEqual) {
-    int low = 0;
-    for (int high = size; low < high; ) {
+  /** The end of the sorted ranks that are below one, or also equal to it. */
+  private int search(int from, int to, long rank, boolean orEqual) {
+    int low = from;
+    for (int high = to; low < high; ) {
       int middle = (low + high) >>> 1;
       if (ranks[middle] < rank || (orEqual && ranks[middle] == rank)) {
         low = middle + 1;
@@ -166,13 +221,19 @@ public final class RankedRun {
     return low;
   }
 
-  private void sort() {
-    if (size < query.threshold(Threshold.PARALLEL_RUN_ROWS)) {
-      Arrays.sort(ranks, 0, size);
+  private void sort(int from, int to) {
+    if (to - from < query.threshold(Threshold.PARALLEL_RUN_ROWS)) {
+      Arrays.sort(ranks, from, to);
       return;
     }
     try (Reservation scratch = memory.child()) {
-      System.arraycopy(RadixSort.sort(query, ranks, size, scratch).keys(), 0, ranks, 0, size);
+      long[] keys = ranks;
+      if (from > 0) {
+        keys = scratch.longs(to - from);
+        System.arraycopy(ranks, from, keys, 0, to - from);
+      }
+      System.arraycopy(
+          RadixSort.sort(query, keys, to - from, scratch).keys(), 0, ranks, from, to - from);
     }
   }
 

@@ -12,7 +12,10 @@ import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
 import java.util.Arrays;
 
-/** The states of a {@link Statistic} of {@code (x + offset) * slope}, from those of {@code x}. */
+/**
+ * The states of a {@link Statistic} or {@link Shape} of {@code (x + offset) * slope}, from those of
+ * {@code x}.
+ */
 public final class ShiftedMoments {
   private ShiftedMoments() {}
 
@@ -50,7 +53,13 @@ public final class ShiftedMoments {
           doubleToRawLongBits(get(states[at + SQUARES], row) * slope * slope);
       slopes *= slope;
     }
-    if (states.length > PRODUCTS) {
+    if (states.length == HigherMoments.WIDTH) {
+      double square = slopes * slopes;
+      words[HigherMoments.CUBES][row] =
+          doubleToRawLongBits(get(states[HigherMoments.CUBES], row) * square * slopes);
+      words[HigherMoments.FOURTHS][row] =
+          doubleToRawLongBits(get(states[HigherMoments.FOURTHS], row) * square * square);
+    } else if (states.length > PRODUCTS) {
       words[PRODUCTS][row] = doubleToRawLongBits(get(states[PRODUCTS], row) * slopes);
     }
   }

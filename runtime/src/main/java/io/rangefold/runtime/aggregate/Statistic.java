@@ -13,7 +13,6 @@ import io.rangefold.runtime.type.DataType;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,9 +71,7 @@ record Statistic(Formula formula, List<DataType> argumentTypes) implements Aggre
 
   @Override
   public List<DataType> stateTypes() {
-    return IntStream.range(0, Moments.widthFor(argumentTypes.size()))
-        .mapToObj(word -> word == 0 ? DataType.BIGINT : DataType.DOUBLE)
-        .toList();
+    return Moments.stateTypes(Moments.widthFor(argumentTypes.size()));
   }
 
   @Override

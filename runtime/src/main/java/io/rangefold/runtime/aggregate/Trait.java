@@ -15,7 +15,7 @@ public enum Trait {
   SUBTRACTS,
   /** The state can be rescaled without its inputs. See {@link Linear}. */
   LINEAR,
-  /** The state is the means and second moments of one or two arguments. */
+  /** The state is the means and central moments of one or two arguments. */
   MOMENTS,
   /** The result is the number of rows in which no argument is NULL. */
   COUNTS,
@@ -25,10 +25,15 @@ public enum Trait {
   MINIMUM,
   /** The result is the greatest value of the only argument. */
   MAXIMUM,
-  /** The result lies at a fraction, the second argument if any, of the first's sorted values. */
+  /**
+   * The result is read from some places of the sorted values, as a quantile or the n greatest are.
+   * Of several arguments, the last says which places, and the others are the values.
+   */
   QUANTILE,
   /** Without an ORDER BY of its own, it sees rows in the order of a sorted input. */
   ORDER_SENSITIVE,
+  /** A row of NULLs can change the result, so only a filter takes a row out. */
+  KEEPS_NULLS,
   /** {@code f(p) WITHIN GROUP (ORDER BY x)} is another way to write {@code f(x, p)}. */
   ORDERED_SET,
   /** Ordinary values can make it fail, so it must not be computed for groups that nobody reads. */

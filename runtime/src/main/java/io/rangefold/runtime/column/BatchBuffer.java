@@ -44,4 +44,11 @@ public final class BatchBuffer {
   public Batch slice(Column[] source, int from, int count) {
     return take(source, Take.slice(from, count), count);
   }
+
+  /** As {@link #gather}, but a negative row gives NULLs. */
+  public Column[] gatherOrNull(Column[] sources, int[] rows, int count) {
+    Column[] gathered = new Column[sources.length];
+    Arrays.setAll(gathered, i -> column(i).gatherOrNull(sources[i], rows, count));
+    return gathered;
+  }
 }

@@ -1,7 +1,7 @@
 package io.rangefold.runtime.fold;
 
 import io.rangefold.runtime.aggregate.AggregateFunction;
-import io.rangefold.runtime.aggregate.Quantile;
+import io.rangefold.runtime.aggregate.OrderStatistic;
 import io.rangefold.runtime.aggregate.SumOfPowers;
 import io.rangefold.runtime.aggregate.Trait;
 import io.rangefold.runtime.exec.Projection;
@@ -126,7 +126,7 @@ public record FoldPlan(
       AggregateFunction function,
       List<Part> parts,
       List<Integer> aloneArguments,
-      @Nullable Quantile quantile)
+      @Nullable OrderStatistic quantile)
       implements Serializable {
     /** Whether this is the very first partial, which counts all pairs. */
     boolean countsPairs() {

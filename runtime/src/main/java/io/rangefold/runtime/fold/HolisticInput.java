@@ -126,9 +126,9 @@ public record HolisticInput(
     return kept.query;
   }
 
-  /** The type of the first argument. */
-  DataType type() {
-    return fold.arguments().types().get(targets.get(0).partial.arguments().get(0));
+  /** The types of the targets' arguments. */
+  List<DataType> types() {
+    return targets.get(0).partial.arguments().stream().map(fold.arguments().types()::get).toList();
   }
 
   /** The arguments of the targets, for each folded row of a part. */

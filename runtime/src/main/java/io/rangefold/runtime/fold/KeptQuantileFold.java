@@ -1,13 +1,13 @@
 package io.rangefold.runtime.fold;
 
 import io.rangefold.runtime.aggregate.Accumulator;
+import io.rangefold.runtime.aggregate.Selections;
 import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.join.Piece;
 import io.rangefold.runtime.match.Side;
 import io.rangefold.runtime.match.Terms;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.Labels;
-import io.rangefold.runtime.range.Selections;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.sort.SortKey;
 import io.rangefold.runtime.sort.SortOrder;
@@ -66,8 +66,7 @@ public record KeptQuantileFold(QuantileCall call, Projection value) implements H
               .flatMap(range -> range.pieces().stream())
               .map(piece -> part(input, piece))
               .toList();
-      new WeightedQuantiles(input, value.types().get(0), parts)
-          .fold(List.of(target), List.of(call));
+      new WeightedQuantiles(input, value.types(), parts).fold(List.of(target), List.of(call));
     }
   }
 
@@ -121,11 +120,11 @@ public record KeptQuantileFold(QuantileCall call, Projection value) implements H
         owners[groupOf(input, row)] = row;
       }
     }
-    List<SortKey> byValue = List.of(SortKey.ascending(0, value.types().get(0)));
+    List<SortKey> byValue = SortKey.ascending(value.types());
     int[] order = SortOrder.of(input.query(), values, byValue, input.memory()).order();
     QuantileResults results = new QuantileResults(input, call, input.groupCount(), sizes, owners);
     results.wanted().forEach(wanted -> select(input, order, weights, wanted));
-    results.write(values.column(0), slots);
+    results.write(values, slots);
   }
 
   private static boolean[] paired(long[] pairs, int rows, Reservation memory) {
@@ -140,11 +139,7 @@ public record KeptQuantileFold(QuantileCall call, Projection value) implements H
     input.query().checkCancelled();
     int rows = input.kept().rows.rows();
     for (int i = 0; i < rows; i++) {
-      int group = groupOf(input, order[i]);
-      if (wanted.indexes()[group] >= 0) {
-        wanted.indexes()[group] -= weights[order[i]];
-        wanted.rows()[group] = order[i];
-      }
+      wanted.pass(groupOf(input, order[i]), order[i], weights[order[i]]);
     }
     input.query().counters().touch(rows);
   }

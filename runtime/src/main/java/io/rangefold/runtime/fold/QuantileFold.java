@@ -45,10 +45,17 @@ public record QuantileFold(QuantileCall call) implements HolisticFold {
     if (side != kept) {
       return WorkingSet.of(BYTES_PER_VALUE + copies * BYTES_PER_POSITION);
     }
-    long quantiles =
-        fold.partials().stream().filter(each -> each.holistic() instanceof QuantileFold).count();
-    return WorkingSet.of(
-        BYTES_PER_GROUP + copies * BYTES_PER_RANGE + quantiles * BYTES_PER_QUANTILE);
+    long results = fold.partials().stream().mapToLong(QuantileFold::resultBytes).sum();
+    return WorkingSet.of(BYTES_PER_GROUP + copies * BYTES_PER_RANGE + results);
+  }
+
+  private static long resultBytes(FoldPlan.Partial partial) {
+    if (partial.holistic() instanceof QuantileFold folded) {
+      return (1L + folded.call.length()) * BYTES_PER_QUANTILE;
+    }
+    return partial.holistic() instanceof KeptQuantileFold kept
+        ? (long) kept.call().length() * BYTES_PER_QUANTILE
+        : 0;
   }
 
   /** How many positions a folded row may have, and how many ranges a kept row. */
@@ -77,7 +84,7 @@ public record QuantileFold(QuantileCall call) implements HolisticFold {
         results(input, ranges.sets().count(), selection.sizes(), ranges.owners());
     selection.select(QuantileResults.wanted(results));
     for (int i = 0; i < results.size(); i++) {
-      results.get(i).write(input.arguments(pairs).column(0), input.targets().get(i).slots());
+      results.get(i).write(input.arguments(pairs), input.targets().get(i).slots());
     }
   }
 
@@ -87,7 +94,7 @@ public record QuantileFold(QuantileCall call) implements HolisticFold {
     SpilledSelections selections =
         new SpilledSelections(
             results(input, input.groupCount(), sizes, owners),
-            input.type(),
+            input.types(),
             input.groupCount(),
             input.memory());
     for (HolisticInput.Part part : input.parts()) {
@@ -95,7 +102,7 @@ public record QuantileFold(QuantileCall call) implements HolisticFold {
           pairs -> {
             RangeSelection selection = byGroup(input, pairs, input.groups(), owners);
             selection.select(selections.wanted());
-            selections.keep(input.arguments(pairs).column(0));
+            selections.keep(input.arguments(pairs));
             selections.advance(selection.sizes());
           });
     }
@@ -109,7 +116,7 @@ public record QuantileFold(QuantileCall call) implements HolisticFold {
           action ->
               part.visit(pairs -> action.accept(input.arguments(pairs), weights(input, pairs))));
     }
-    new WeightedQuantiles(input, input.type(), parts).fold(input.targets(), calls(input));
+    new WeightedQuantiles(input, input.types(), parts).fold(input.targets(), calls(input));
   }
 
   /** The number of pairs of each folded row, in all the slices of a group. */
@@ -150,7 +157,7 @@ public record QuantileFold(QuantileCall call) implements HolisticFold {
     return new RangeSelection(
         input.query(),
         input.arguments(pairs),
-        input.type(),
+        input.types(),
         ranges.sequence(),
         ranges.length(),
         ranges.sets(),

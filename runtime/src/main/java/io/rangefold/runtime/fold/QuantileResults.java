@@ -1,7 +1,8 @@
 package io.rangefold.runtime.fold;
 
 import io.rangefold.runtime.aggregate.Accumulator;
-import io.rangefold.runtime.aggregate.QuantilePlaces;
+import io.rangefold.runtime.aggregate.OrderStatistic;
+import io.rangefold.runtime.aggregate.Selections;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
@@ -10,7 +11,6 @@ import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.match.Terms;
 import io.rangefold.runtime.memory.Reservation;
-import io.rangefold.runtime.range.Selections;
 import io.rangefold.runtime.relation.Relation;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,7 +26,9 @@ final class QuantileResults {
   private final int groups;
   private final int[] owners;
   private final long[] sizes;
-  private final QuantilePlaces places;
+  private final Reservation memory;
+  private final boolean lists;
+  private final OrderStatistic.Places places;
   private final List<Selections> wanted;
 
   /**
@@ -42,19 +44,19 @@ final class QuantileResults {
     kept = input.kept().rows;
     shift = call.shift();
     this.groups = groups;
-    Reservation memory = input.memory();
-    Column fractions = call.fraction() == null ? null : fractions(call.fraction(), memory);
-    places = new QuantilePlaces(call.quantile(), fractions, sizes);
-    wanted =
-        places.indexes(query, groups, shift != null && shift.falls(), memory).stream()
-            .map(indexes -> Selections.of(indexes, groups, memory))
-            .toList();
+    memory = input.memory();
+    lists = call.length() > 0;
+    Column parameters = call.parameter() == null ? null : parameters(call.parameter());
+    OrderStatistic.Sets sets =
+        new OrderStatistic.Sets(groups, sizes, parameters, shift != null && shift.falls());
+    places = call.quantile().places(query, sets, memory);
+    wanted = places.wanted();
   }
 
   /** By group. There are no more groups than rows, so a constant need not be moved. */
-  private Column fractions(Projection fraction, Reservation memory) {
-    Relation byRow = Objects.requireNonNull(Terms.attempt(query, fraction, kept, memory));
-    Projection.Part part = fraction.part(0);
+  private Column parameters(Projection parameter) {
+    Relation byRow = Objects.requireNonNull(Terms.attempt(query, parameter, kept, memory));
+    Projection.Part part = parameter.part(0);
     boolean constant = part != null && part.inputs().isEmpty();
     return (constant ? byRow : byRow.reorder(query, owners, groups, memory)).column(0);
   }
@@ -68,36 +70,44 @@ final class QuantileResults {
   }
 
   /** Writes the results, once the rows of {@link #wanted} have been found among some values. */
-  void write(Column values, Accumulator slots) {
+  void write(Relation values, Accumulator slots) {
     write(wanted.stream().map(each -> values).toList(), slots);
   }
 
-  /** The same, where the rows of each of the selections are of a column of its own. */
-  void write(List<Column> values, Accumulator slots) {
-    query.parallelRanges(
-        groups,
-        (from, to) -> {
-          Writer writer = new Writer(values, slots);
-          for (int start = from; start < to; start += Batch.MAX_ROWS) {
-            writer.write(start, Math.min(to, start + Batch.MAX_ROWS));
-          }
-        });
+  /** The same, where the rows of each of the selections are of values of its own. */
+  void write(List<Relation> values, Accumulator slots) {
+    try (Reservation borrowed = memory.child()) {
+      query.parallelRanges(
+          groups,
+          (from, to) -> {
+            Writer writer = new Writer(values, slots, borrowed);
+            for (int start = from; start < to; start += Batch.MAX_ROWS) {
+              writer.write(start, Math.min(to, start + Batch.MAX_ROWS));
+            }
+          });
+      if (lists) {
+        slots.ownText();
+      }
+    }
   }
 
   /** One thread's buffers. */
-  private final class Writer {
-    private final List<Column> values;
+  private final class Writer implements OrderStatistic.Values {
+    private final List<Relation> values;
     private final Accumulator slots;
-    private final BatchBuffer selected = new BatchBuffer(wanted.size());
+    private final Reservation borrowed;
+    private final List<BatchBuffer> selected;
     private final BatchBuffer keptBuffer =
         new BatchBuffer(shift == null ? 0 : shift.columns().size());
     private final List<Projection.Evaluator> shifts = new ArrayList<>();
     private final int[] listed = new int[Batch.MAX_ROWS];
-    private final int[] rows = new int[Batch.MAX_ROWS];
+    private final int[] keptRows = new int[Batch.MAX_ROWS];
     private final int[] targets = new int[Batch.MAX_ROWS];
 
-    Writer(List<Column> values, Accumulator slots) {
+    Writer(List<Relation> values, Accumulator slots, Reservation borrowed) {
       this.values = values;
+      this.borrowed = borrowed;
+      selected = values.stream().map(each -> new BatchBuffer(each.columns().length)).toList();
       this.slots = slots;
       for (int i = 0; shift != null && i < wanted.size(); i++) {
         shifts.add(shift.argument().newEvaluator(query));
@@ -112,25 +122,25 @@ final class QuantileResults {
         count += sizes[group] > 0 ? 1 : 0;
       }
       if (count > 0) {
-        List<Column> bounds = new ArrayList<>();
-        for (int i = 0; i < wanted.size(); i++) {
-          bounds.add(read(i, count));
-        }
-        slots.add(targets, new Column[] {places.results(bounds, listed, count)}, count);
+        Column results = places.results(this, listed, count, lists ? borrowed.child() : borrowed);
+        slots.add(targets, new Column[] {results}, count);
       }
     }
 
-    private Column read(int selection, int count) {
-      RowLists.gather(wanted.get(selection).rows(), listed, 0, count, rows);
-      Column own = selected.column(selection).gatherOrNull(values.get(selection), rows, count);
+    @Override
+    public Column[] read(int selection, int[] rows, int[] sets, int count) {
+      query.checkCancelled();
+      Column[] own =
+          selected.get(selection).gatherOrNull(values.get(selection).columns(), rows, count);
       if (shift == null) {
         return own;
       }
-      Column[] inputs =
-          keptBuffer.gather(kept.select(shift.columns()).columns(), targets, count).columns();
-      inputs = Arrays.copyOf(inputs, inputs.length + 1);
-      inputs[inputs.length - 1] = own;
-      return shifts.get(selection).evaluate(new Batch(count, inputs)).column(0);
+      RowLists.gather(owners, sets, 0, count, keptRows);
+      Column[] shared =
+          keptBuffer.gather(kept.select(shift.columns()).columns(), keptRows, count).columns();
+      Column[] inputs = Arrays.copyOf(shared, shared.length + own.length);
+      System.arraycopy(own, 0, inputs, shared.length, own.length);
+      return shifts.get(selection).evaluate(new Batch(count, inputs)).columns();
     }
   }
 }

@@ -1,9 +1,10 @@
 package io.rangefold.runtime.fold;
 
+import io.rangefold.runtime.aggregate.Selections;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuilder;
 import io.rangefold.runtime.memory.Reservation;
-import io.rangefold.runtime.range.Selections;
+import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.type.DataType;
 import java.util.Arrays;
 import java.util.List;
@@ -15,11 +16,12 @@ final class SpilledSelections {
   private final List<FoundValues> found;
   private final int groups;
 
-  SpilledSelections(List<QuantileResults> results, DataType type, int groups, Reservation memory) {
+  SpilledSelections(
+      List<QuantileResults> results, List<DataType> types, int groups, Reservation memory) {
     this.results = results;
     this.groups = groups;
     wanted = QuantileResults.wanted(results);
-    found = wanted.stream().map(each -> new FoundValues(each, type, groups, memory)).toList();
+    found = wanted.stream().map(each -> new FoundValues(each, types, groups, memory)).toList();
   }
 
   /** Their indexes count from the start of the current part. */
@@ -28,7 +30,7 @@ final class SpilledSelections {
   }
 
   /** Copies the values that have been found in the current part. */
-  void keep(Column values) {
+  void keep(Relation values) {
     found.forEach(each -> each.keep(values));
   }
 
@@ -46,7 +48,7 @@ final class SpilledSelections {
     int first = 0;
     for (int i = 0; i < results.size(); i++) {
       int end = first + results.get(i).wanted().size();
-      List<Column> values = found.subList(first, end).stream().map(FoundValues::finish).toList();
+      List<Relation> values = found.subList(first, end).stream().map(FoundValues::finish).toList();
       results.get(i).write(values, targets.get(i).slots());
       first = end;
     }
@@ -55,36 +57,40 @@ final class SpilledSelections {
   /** Copies of the values that some selections have found, which outlive their parts. */
   private static final class FoundValues {
     private final int[] rows;
-    private final int groups;
+    private final int answers;
     private final int[] places;
-    private final ColumnBuilder values;
+    private final List<ColumnBuilder> values;
     private final Reservation text;
 
-    FoundValues(Selections selections, DataType type, int groups, Reservation memory) {
-      this.groups = groups;
+    FoundValues(Selections selections, List<DataType> types, int groups, Reservation memory) {
+      answers = selections.first(groups);
       rows = selections.rows();
-      places = memory.ints(groups);
-      Arrays.fill(places, 0, groups, -1);
-      values = new ColumnBuilder(type.layout(), groups, memory);
+      places = memory.ints(answers);
+      Arrays.fill(places, 0, answers, -1);
+      values =
+          types.stream().map(type -> new ColumnBuilder(type.layout(), answers, memory)).toList();
       text = memory.child();
     }
 
     /** Takes the answers from one part, and clears them for the next. */
-    void keep(Column part) {
-      for (int group = 0; group < groups; group++) {
-        if (rows[group] >= 0) {
-          places[group] = values.rows();
-          values.add(part, rows[group]);
-          rows[group] = -1;
+    void keep(Relation part) {
+      for (int answer = 0; answer < answers; answer++) {
+        if (rows[answer] >= 0) {
+          places[answer] = values.get(0).rows();
+          for (int i = 0; i < values.size(); i++) {
+            values.get(i).add(part.column(i), rows[answer]);
+          }
+          rows[answer] = -1;
         }
       }
-      text.resize(values.textBytes());
+      text.resize(values.stream().mapToLong(ColumnBuilder::textBytes).sum());
     }
 
     /** Returns the values, of which the selections' rows now are. */
-    Column finish() {
-      System.arraycopy(places, 0, rows, 0, groups);
-      return values.build();
+    Relation finish() {
+      System.arraycopy(places, 0, rows, 0, answers);
+      return new Relation(
+          values.get(0).rows(), values.stream().map(ColumnBuilder::build).toArray(Column[]::new));
     }
   }
 }

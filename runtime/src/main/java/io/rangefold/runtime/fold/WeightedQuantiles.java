@@ -1,7 +1,7 @@
 package io.rangefold.runtime.fold;
 
+import io.rangefold.runtime.aggregate.Selections;
 import io.rangefold.runtime.memory.Reservation;
-import io.rangefold.runtime.range.Selections;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.sort.SortKey;
 import io.rangefold.runtime.sort.SortOrder;
@@ -18,10 +18,10 @@ import java.util.function.BiConsumer;
  *
  * @param parts the rows of the side that has the values, in ascending ranges of them
  */
-record WeightedQuantiles(HolisticInput input, DataType type, List<Part> parts) {
+record WeightedQuantiles(HolisticInput input, List<DataType> types, List<Part> parts) {
   /** Rows that fit in memory. */
   interface Part {
-    /** Gives an action one column of values, and the number of pairs of each row. */
+    /** Gives an action the values, and the number of pairs of each row. */
     void visit(BiConsumer<Relation, long[]> action);
   }
 
@@ -32,12 +32,12 @@ record WeightedQuantiles(HolisticInput input, DataType type, List<Part> parts) {
     int[] owner = {input.sliceOwner()};
     List<QuantileResults> results =
         calls.stream().map(call -> new QuantileResults(input, call, 1, size, owner)).toList();
-    SpilledSelections selections = new SpilledSelections(results, type, 1, input.memory());
+    SpilledSelections selections = new SpilledSelections(results, types, 1, input.memory());
     for (int i = 0; i < totals.length; i++) {
       long total = totals[i];
       List<Selections> within =
           selections.wanted().stream()
-              .filter(each -> each.indexes()[0] >= 0 && each.indexes()[0] < total)
+              .filter(each -> each.countBelow(0, total) > each.countBelow(0, 0))
               .toList();
       if (!within.isEmpty()) {
         parts
@@ -45,7 +45,7 @@ record WeightedQuantiles(HolisticInput input, DataType type, List<Part> parts) {
             .visit(
                 (values, weights) -> {
                   select(values, weights, within);
-                  selections.keep(values.column(0));
+                  selections.keep(values);
                 });
       }
       selections.advance(new long[] {total});
@@ -66,14 +66,14 @@ record WeightedQuantiles(HolisticInput input, DataType type, List<Part> parts) {
 
   private void select(Relation values, long[] weights, List<Selections> wanted) {
     try (Reservation scratch = input.memory().child()) {
-      List<SortKey> byValue = List.of(SortKey.ascending(0, type));
+      List<SortKey> byValue = SortKey.ascending(types);
       int[] order = SortOrder.of(input.query(), values, byValue, scratch).order();
       for (Selections each : wanted) {
-        long left = each.indexes()[0];
-        for (int i = 0; left >= 0; i++) {
-          left -= weight(values, weights, order[i]);
-          each.rows()[0] = order[i];
+        long first = each.indexes()[0];
+        for (int i = 0; i < values.rows(); i++) {
+          each.pass(0, order[i], weight(values, weights, order[i]));
         }
+        each.indexes()[0] = first;
       }
     }
   }

@@ -1,5 +1,6 @@
 package io.rangefold.runtime.range;
 
+import io.rangefold.runtime.aggregate.Selections;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
@@ -31,8 +32,11 @@ final class Descent {
   private final long[] sizes;
   private final List<Selections> wanted;
 
-  /** The set that each selection is made from. */
-  private final int[] owners = new int[Batch.MAX_ROWS];
+  /** Where the answer to each selection goes. */
+  private final int[] answers = new int[Batch.MAX_ROWS];
+
+  /** How many indexes of the next set have been taken up. */
+  private int taken;
 
   Descent(Query query, RangeSets sets, long[] sizes, List<Selections> wanted, Reservation memory) {
     this.query = query;
@@ -50,9 +54,18 @@ final class Descent {
         query.checkCancelled();
         next = fill(wanted.get(i), ranked.origin, listed, next, to);
         ranked.matrix.descend(query, this);
-        answer(ranked, wanted.get(i), i + 1 < wanted.size() ? wanted.get(i + 1) : null);
+        answer(ranked, wanted.get(i), following(i));
       }
     }
+  }
+
+  /** The next question, if both ask for one index of each set. */
+  private @Nullable Selections following(int i) {
+    return i + 1 < wanted.size()
+            && wanted.get(i).firsts() == null
+            && wanted.get(i + 1).firsts() == null
+        ? wanted.get(i + 1)
+        : null;
   }
 
   /** Takes up a batch of the open questions, and returns where it stopped. */
@@ -61,21 +74,28 @@ final class Descent {
     ranges = 0;
     int next = from;
     while (next < to && ranges < Batch.MAX_ROWS) {
-      int set = listed[next++];
-      long index = asked.indexes()[set];
-      if (index >= 0 && index < sizes[set] && asked.rows()[set] < 0) {
-        for (int range = sets.first(set), end = sets.first(set + 1); range < end; range++) {
-          starts[ranges] = sets.starts()[range] - origin;
-          ends[ranges] = sets.ends()[range] - origin;
-          ranges += starts[ranges] == ends[ranges] ? 0 : 1;
-        }
-        limits[count] = ranges;
-        indexes[count] = index;
-        codes[count] = 0;
-        owners[count++] = set;
+      int set = listed[next];
+      int step = Math.max(taken, asked.countBelow(set, 0));
+      int end = asked.countBelow(set, sizes[set]);
+      if (step < end && asked.rows()[asked.first(set) + step] < 0) {
+        add(set, origin, asked.indexes()[set] + step, asked.first(set) + step);
       }
+      taken = step + 1 < end ? step + 1 : 0;
+      next += taken == 0 ? 1 : 0;
     }
     return next;
+  }
+
+  private void add(int set, int origin, long index, int answer) {
+    for (int range = sets.first(set), end = sets.first(set + 1); range < end; range++) {
+      starts[ranges] = sets.starts()[range] - origin;
+      ends[ranges] = sets.ends()[range] - origin;
+      ranges += starts[ranges] == ends[ranges] ? 0 : 1;
+    }
+    limits[count] = ranges;
+    indexes[count] = index;
+    codes[count] = 0;
+    answers[count++] = answer;
   }
 
   /** A leaf often holds the next value too, which an interpolation is about to ask for. */
@@ -83,7 +103,7 @@ final class Descent {
     long[] leaves = ranked.matrix.leaves();
     if (leaves == null) {
       for (int i = 0; i < count; i++) {
-        asked.rows()[owners[i]] = ranked.rowOfCode[codes[i]];
+        asked.rows()[answers[i]] = ranked.rowOfCode[codes[i]];
       }
       return;
     }
@@ -92,7 +112,7 @@ final class Descent {
       for (; range < limits[i]; range++) {
         members ^= leaves[starts[range]] ^ leaves[ends[range]];
       }
-      int set = owners[i];
+      int set = answers[i];
       int first = codes[i] * Long.SIZE;
       int bit = Masks.select(members, (int) indexes[i]);
       asked.rows()[set] = ranked.rowOfCode[first + bit];

@@ -1,6 +1,7 @@
 package io.rangefold.runtime.range;
 
 import io.rangefold.runtime.aggregate.RankedRun;
+import io.rangefold.runtime.aggregate.Selections;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
@@ -24,7 +25,7 @@ import java.util.stream.IntStream;
 public final class RangeSelection {
   private final Query query;
   private final Relation values;
-  private final DataType type;
+  private final List<DataType> types;
   private final Reservation memory;
   private final int[] sequence;
   private final int size;
@@ -34,20 +35,20 @@ public final class RangeSelection {
   /**
    * Finds the sizes of the sets, in O(n + m).
    *
-   * @param values one column
+   * @param values are ordered by as many columns as there are types, and NULL if the first is
    * @param sequence the row at each of {@code length} positions; its NULLs are removed in place
    */
   public RangeSelection(
       Query query,
       Relation values,
-      DataType type,
+      List<DataType> types,
       int[] sequence,
       int length,
       RangeSets ranges,
       Reservation memory) {
     this.query = query;
     this.values = values;
-    this.type = type;
+    this.types = types;
     this.sequence = sequence;
     this.memory = memory;
     boolean[] nulls = values.column(0).nulls();
@@ -105,15 +106,17 @@ public final class RangeSelection {
     }
     boolean subtracts = sets.shape().subtracts();
     try (Reservation scratch = memory.child()) {
-      if (!subtracts && visits(query, elements, size)) {
+      if (!subtracts && visits(query, elements, size + furtherDescents(wanted))) {
         query.counters().note("quickselect in each range");
         visit(wanted, elements, scratch);
         return;
       }
-      boolean identify = !type.kind().isFloating() && type.kind() != TypeKind.INTERVAL;
+      boolean identify =
+          types.stream()
+              .noneMatch(type -> type.kind().isFloating() || type.kind() == TypeKind.INTERVAL);
       RankedSequence.Keys keys =
           new RankedSequence.Keys(
-              RankedRun.ranks(query, values, type, scratch),
+              RankedRun.ranks(query, values, types, scratch),
               values.column(0).nulls(),
               values.rows(),
               identify);
@@ -126,8 +129,26 @@ public final class RangeSelection {
     }
   }
 
+  /**
+   * The ranges that go down the matrix for the indexes after each set's first. They count only
+   * while each set is small enough to be copied.
+   */
+  private long furtherDescents(List<Selections> wanted) {
+    long descents = 0;
+    for (Selections each : wanted) {
+      for (int set = 0; each.firsts() != null && set < sets.count(); set++) {
+        if (!visits(query, sizes[set], size)) {
+          return 0;
+        }
+        long further = Math.max(0, each.countBelow(set, sizes[set]) - each.countBelow(set, 0) - 1);
+        descents += further * (sets.first(set + 1) - sets.first(set));
+      }
+    }
+    return descents;
+  }
+
   private void visit(List<Selections> wanted, long elements, Reservation scratch) {
-    Supplier<RankedRun> runs = RankedRun.over(query, values, type, scratch);
+    Supplier<RankedRun> runs = RankedRun.over(query, values, types, scratch);
     share(
         sets.count(),
         elements,

@@ -1,6 +1,7 @@
 package io.rangefold.runtime.range;
 
 import io.rangefold.runtime.aggregate.RankedRun;
+import io.rangefold.runtime.aggregate.Selections;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.exec.Query;
@@ -74,7 +75,7 @@ final class RangeVisitor {
         select(set, start, (int) sizes[set]);
       } else if (sizes[set] == 1) {
         for (Selections each : wanted) {
-          each.rows()[set] = each.indexes()[set] == 0 ? rows[start] : -1;
+          each.answer(set, rows[start], 1);
         }
       }
     }
@@ -84,10 +85,18 @@ final class RangeVisitor {
     run.load(rows, start, start + size);
     int selected = -2;
     for (Selections each : wanted) {
-      if (each.indexes()[set] >= 0 && each.indexes()[set] < size) {
-        int index = (int) each.indexes()[set];
+      int skipped = each.countBelow(set, 0);
+      int count = each.countBelow(set, size) - skipped;
+      int index = (int) (each.indexes()[set] + skipped);
+      int answer = each.first(set) + skipped;
+      if (count > 1) {
+        int[] sorted = run.sortedRows(index, count, rows, start, start + size);
+        System.arraycopy(sorted, 0, each.rows(), answer, count);
+        selected = -2;
+      } else if (count == 1) {
         boolean follows = index == selected + 1;
-        each.rows()[set] = run.rowOf(follows ? run.next(selected) : run.select(index), rows, start);
+        each.rows()[answer] =
+            run.rowOf(follows ? run.next(selected) : run.select(index), rows, start);
         selected = follows ? selected : index;
       }
     }

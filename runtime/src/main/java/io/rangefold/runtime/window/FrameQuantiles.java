@@ -1,7 +1,6 @@
 package io.rangefold.runtime.window;
 
-import io.rangefold.runtime.aggregate.Quantile;
-import io.rangefold.runtime.aggregate.QuantilePlaces;
+import io.rangefold.runtime.aggregate.OrderStatistic;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.Column;
@@ -10,40 +9,43 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.range.RangeSelection;
 import io.rangefold.runtime.range.RangeSets;
-import io.rangefold.runtime.range.Selections;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.sort.RadixSort;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A quantile of every frame, by {@link RangeSelection}: O(log n) each, however the frames move. */
+/**
+ * An {@link OrderStatistic} of every frame, by {@link RangeSelection}: O(log n) for each value that
+ * it reads, however the frames move.
+ */
 final class FrameQuantiles {
-  private final Column values;
-  private final QuantilePlaces places;
-  private final List<Selections> wanted;
+  private final Relation values;
+  private final OrderStatistic.Places places;
+  private final Reservation memory;
 
-  FrameQuantiles(WholeFrames.Work work, Quantile quantile) {
+  FrameQuantiles(WholeFrames.Work work, OrderStatistic function) {
     Query query = work.query();
-    Reservation memory = work.memory();
+    memory = work.memory();
     int rows = work.arguments().rows();
     int frames = work.frames().count();
-    values = work.arguments().column(0);
+    int width = function.valueTypes().size();
+    values = new Relation(rows, Arrays.copyOf(work.arguments().columns(), width));
     RangeSelection selection =
         new RangeSelection(
             query,
-            new Relation(rows, values),
-            quantile.type(),
+            values,
+            function.valueTypes(),
             RadixSort.identity(query, rows, memory),
             rows,
             sets(work.frames().parts(), frames, memory),
             memory);
-    places = new QuantilePlaces(quantile, fractions(work), selection.sizes());
-    wanted =
-        places.indexes(query, frames, false, memory).stream()
-            .map(indexes -> Selections.of(indexes, frames, memory))
-            .toList();
-    selection.select(wanted);
+    places =
+        function.places(
+            query,
+            new OrderStatistic.Sets(frames, selection.sizes(), parameters(work, width), false),
+            memory);
+    selection.select(places.wanted());
   }
 
   private static RangeSets sets(List<Bounds> parts, int frames, Reservation memory) {
@@ -64,9 +66,9 @@ final class FrameQuantiles {
     return new RangeSets(frames, firsts, starts, ends, shape);
   }
 
-  /** Each frame's fraction is that of its first row. */
-  private static @Nullable Column fractions(WholeFrames.Work work) {
-    if (work.arguments().columns().length == 1) {
+  /** Each frame's parameter is that of its first row. */
+  private static @Nullable Column parameters(WholeFrames.Work work, int column) {
+    if (work.arguments().columns().length == column) {
       return null;
     }
     int frames = work.frames().count();
@@ -78,20 +80,20 @@ final class FrameQuantiles {
       }
     }
     return Relation.reorder(
-        work.query(), work.arguments().column(1), firsts, frames, work.memory());
+        work.query(), work.arguments().column(column), firsts, frames, work.memory());
   }
 
   WholeFrames.Reader newReader() {
-    BatchBuffer buffer = new BatchBuffer(wanted.size());
+    List<BatchBuffer> buffers =
+        places.wanted().stream().map(each -> new BatchBuffer(values.columns().length)).toList();
+    OrderStatistic.Values selected =
+        (selection, rows, sets, count) ->
+            buffers.get(selection).gatherOrNull(values.columns(), rows, count);
     int[] listed = new int[Batch.MAX_ROWS];
+    Reservation lists = memory.child();
     return (from, count) -> {
-      List<Column> selected = new ArrayList<>();
-      for (int i = 0; i < wanted.size(); i++) {
-        System.arraycopy(wanted.get(i).rows(), from, listed, 0, count);
-        selected.add(buffer.column(i).gatherOrNull(values, listed, count));
-      }
       RowLists.ascending(from, count, listed);
-      return places.results(selected, listed, count);
+      return places.results(selected, listed, count, lists);
     };
   }
 }

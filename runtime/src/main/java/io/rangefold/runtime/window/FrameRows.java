@@ -7,7 +7,6 @@ import io.rangefold.runtime.sort.SortOrder;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.window.WholeFrames.Work;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's list of the rows of a frame, in order. It costs the frame's width. */
@@ -28,8 +27,7 @@ final class FrameRows {
   static int[] earlierEquals(Work work, List<DataType> types) {
     Relation arguments = work.arguments();
     int[] earlier = work.memory().ints(arguments.rows());
-    List<SortKey> keys =
-        IntStream.range(0, types.size()).mapToObj(i -> SortKey.ascending(i, types.get(i))).toList();
+    List<SortKey> keys = SortKey.ascending(types);
     try (Reservation scratch = work.memory().child()) {
       SortOrder sorted = SortOrder.withBreaks(work.query(), arguments, keys, 0, scratch);
       int[] order = sorted.order();

@@ -1,6 +1,6 @@
 package io.rangefold.runtime.window;
 
-import io.rangefold.runtime.aggregate.Quantile;
+import io.rangefold.runtime.aggregate.OrderStatistic;
 import io.rangefold.runtime.aggregate.RunFunction;
 import io.rangefold.runtime.column.ColumnBuilder;
 import io.rangefold.runtime.memory.Reservation;
@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * An aggregate that needs all the values of a frame. A median or percentile costs O(log n) for
- * each, by {@link FrameQuantiles}. Anything else visits each different frame's rows.
+ * An aggregate that needs all the values of a frame. An order statistic is left to {@link
+ * FrameQuantiles}. Anything else visits each different frame's rows.
  */
 public final class HolisticAggregate extends WholeFrames {
 
@@ -32,8 +32,8 @@ public final class HolisticAggregate extends WholeFrames {
 
   @Override
   Supplier<Reader> prepare(Work work) {
-    if (function instanceof Quantile quantile && !distinct) {
-      return new FrameQuantiles(work, quantile)::newReader;
+    if (function instanceof OrderStatistic statistic && !distinct) {
+      return new FrameQuantiles(work, statistic)::newReader;
     }
     work.query().counters().note("each frame visited");
     int[] earlier = distinct ? FrameRows.earlierEquals(work, types) : null;

@@ -14,7 +14,7 @@ import io.rangefold.runtime.aggregate.AggregateFunction;
 import io.rangefold.runtime.aggregate.Choice;
 import io.rangefold.runtime.aggregate.ChosenRow;
 import io.rangefold.runtime.aggregate.Filtered;
-import io.rangefold.runtime.aggregate.Quantile;
+import io.rangefold.runtime.aggregate.OrderStatistic;
 import io.rangefold.runtime.aggregate.RunFunction;
 import io.rangefold.runtime.group.Aggregation;
 import io.rangefold.runtime.group.HolisticAggregation;
@@ -113,10 +113,10 @@ final class AggregateCalls {
             function.dependsOnOrder() ? order : List.of()));
   }
 
-  /** The function of a call that has the trait {@code QUANTILE}, given the type of its values. */
-  static Quantile quantile(AggregateCall call, DataType values) {
-    Call typed = new Call(List.of(values), Types.toDataType(call.getType()), orderOf(call));
-    return (Quantile) declarationOf(call.getAggregation()).holistic(typed);
+  /** The function of a call that has the trait {@code QUANTILE}. */
+  static OrderStatistic quantile(AggregateCall call, List<DataType> arguments) {
+    Call typed = new Call(arguments, Types.toDataType(call.getType()), orderOf(call));
+    return (OrderStatistic) declarationOf(call.getAggregation()).holistic(typed);
   }
 
   static AggregateDeclaration declarationOf(SqlOperator operator) {

@@ -10,7 +10,7 @@ import io.rangefold.planner.fold.RangeAggregateJoin;
 import io.rangefold.planner.join.PairJoin;
 import io.rangefold.planner.plan.UnlessFails;
 import io.rangefold.runtime.aggregate.AggregateFunction;
-import io.rangefold.runtime.aggregate.Quantile;
+import io.rangefold.runtime.aggregate.OrderStatistic;
 import io.rangefold.runtime.exec.Condition;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Projection;
@@ -103,8 +103,8 @@ record JoinTranslator(PlanBuilder plans, RexBuilder rex) implements ExpressionHo
   }
 
   @Override
-  public Quantile quantile(AggregateCall call, DataType argument) {
-    return AggregateCalls.quantile(call, argument);
+  public OrderStatistic quantile(AggregateCall call, List<DataType> arguments) {
+    return AggregateCalls.quantile(call, arguments);
   }
 
   @Override

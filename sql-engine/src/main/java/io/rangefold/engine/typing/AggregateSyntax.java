@@ -1,13 +1,20 @@
 package io.rangefold.engine.typing;
 
+import io.rangefold.planner.condition.JoinScope;
 import io.rangefold.planner.plan.Risk;
 import io.rangefold.runtime.aggregate.AggregateDeclaration;
 import io.rangefold.runtime.aggregate.Aggregates;
 import io.rangefold.runtime.aggregate.Argument;
+import io.rangefold.runtime.aggregate.Choice;
 import io.rangefold.runtime.aggregate.Count;
+import io.rangefold.runtime.aggregate.Extreme;
+import io.rangefold.runtime.aggregate.Leaders;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -28,6 +35,18 @@ public final class AggregateSyntax {
   private static final List<AggregateDeclaration> ALL =
       List.of(GROUPING, COUNT_IF, REGR_COUNT, APPROX_COUNT_DISTINCT);
 
+  /** What an aggregate means if it is given a count as one more argument. */
+  private static final Map<AggregateDeclaration, AggregateDeclaration> WITH_COUNT =
+      Map.of(
+          Extreme.MIN,
+          Leaders.MIN,
+          Extreme.MAX,
+          Leaders.MAX,
+          Choice.ARG_MIN,
+          Leaders.MIN_BY,
+          Choice.ARG_MAX,
+          Leaders.MAX_BY);
+
   private AggregateSyntax() {}
 
   /** One of these, or a built-in aggregate. */
@@ -37,6 +56,13 @@ public final class AggregateSyntax {
         .filter(each -> each.names().contains(upperCase))
         .findAny()
         .orElse(Aggregates.named(name));
+  }
+
+  /** The form of an aggregate that takes so many arguments, if it has several. */
+  public static AggregateDeclaration overload(AggregateDeclaration function, int arguments) {
+    return arguments > function.arguments().size()
+        ? WITH_COUNT.getOrDefault(function, function)
+        : function;
   }
 
   /** All that {@link #named} finds, in lower case. */
@@ -54,12 +80,44 @@ public final class AggregateSyntax {
       return asFilteredCount(call, casts);
     } else if (function == APPROX_COUNT_DISTINCT) {
       return new Aggregation(Count.COUNT, true, call.arguments(), call.order(), call.filter());
+    } else if (function == Leaders.MIN_BY || function == Leaders.MAX_BY) {
+      return withKeyFirst(call, casts);
     }
     return call;
   }
 
+  /** The function skips the rows without a key, and a filter skips those without a value. */
+  private static Aggregation withKeyFirst(Aggregation call, Casts casts) {
+    RexNode value = call.arguments().get(0);
+    if (!call.order().isEmpty()) {
+      throw new RangefoldException(
+          ErrorCode.UNSUPPORTED,
+          "MIN_BY and MAX_BY with a count take no ORDER BY; to break ties, give a row of keys, as in MAX_BY(x, (y, z), 3)");
+    }
+    // Testing the operands of a strict expression lets each side of a join be tested by itself.
+    List<RexNode> present =
+        JoinScope.nullSources(value).stream().map(each -> isNotNull(each, casts)).toList();
+    return new Aggregation(
+        call.function(),
+        call.distinct(),
+        List.of(call.arguments().get(1), value, call.arguments().get(2)),
+        List.of(),
+        filterAnd(call, present, casts));
+  }
+
   /** The planner knows that COUNT of no rows is 0, and folds it over ranges. */
   private static Aggregation asFilteredCount(Aggregation call, Casts casts) {
+    List<RexNode> tests =
+        call.function() == COUNT_IF
+            ? call.arguments()
+            : call.arguments().stream().map(each -> isNotNull(each, casts)).toList();
+    List<RexNode> counted = call.distinct() ? call.arguments() : List.of();
+    return new Aggregation(
+        Count.COUNT, call.distinct(), counted, List.of(), filterAnd(call, tests, casts));
+  }
+
+  /** A call's filter, and then some tests of its arguments. Null if there are neither. */
+  private static @Nullable RexNode filterAnd(Aggregation call, List<RexNode> tests, Casts casts) {
     List<RexNode> conditions = new ArrayList<>();
     RexNode filter = call.filter();
     if (filter != null) {
@@ -69,14 +127,13 @@ public final class AggregateSyntax {
               ? filter
               : casts.builder().makeCall(SqlStdOperatorTable.IS_TRUE, filter));
     }
-    for (RexNode argument : call.arguments()) {
-      conditions.add(
-          call.function() == COUNT_IF
-              ? argument
-              : casts.builder().makeCall(SqlStdOperatorTable.IS_NOT_NULL, argument));
-    }
-    RexNode all = new Predicates(casts).combine(SqlStdOperatorTable.AND, conditions);
-    List<RexNode> counted = call.distinct() ? call.arguments() : List.of();
-    return new Aggregation(Count.COUNT, call.distinct(), counted, List.of(), all);
+    conditions.addAll(tests);
+    return conditions.isEmpty()
+        ? null
+        : new Predicates(casts).combine(SqlStdOperatorTable.AND, conditions);
+  }
+
+  private static RexNode isNotNull(RexNode value, Casts casts) {
+    return casts.builder().makeCall(SqlStdOperatorTable.IS_NOT_NULL, value);
   }
 }

@@ -111,7 +111,7 @@ public record Aggregation(
     Predicates predicates = new Predicates(casts);
     List<RexNode> safe = new ArrayList<>();
     for (RexNode argument : arguments) {
-      // A separator or a fraction must stay a constant.
+      // A separator, a fraction or a count must stay a constant.
       boolean constant =
           !safe.isEmpty()
               && Risk.of(argument) != Risk.VOLATILE

@@ -52,6 +52,8 @@ public record Window(
   public RexNode call(Aggregation call, Casts casts) {
     if (call.function() == AggregateSyntax.GROUPING) {
       throw new RangefoldException(ErrorCode.UNSUPPORTED, "GROUPING is not supported with OVER");
+    } else if (call.function().is(Trait.KEEPS_NULLS) && call.filter() != null) {
+      return aggregate(RowChoices.keepingNulls(call, casts), casts);
     } else if (!RowChoices.isEnd(call.function()) || !call.order().isEmpty()) {
       return aggregate(call, casts);
     } else if (call.filter() != null) {

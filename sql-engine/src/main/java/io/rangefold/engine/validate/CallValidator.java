@@ -120,7 +120,8 @@ final class CallValidator {
 
   /** Null for an application's aggregate, whose overload depends on the arguments. */
   private @Nullable AggregateDeclaration builtIn(FunctionCall call) {
-    return isUsers(call) ? null : AggregateSyntax.named(call.name());
+    AggregateDeclaration named = isUsers(call) ? null : AggregateSyntax.named(call.name());
+    return named == null ? null : AggregateSyntax.overload(named, call.arguments().size());
   }
 
   private RexNode aggregate(FunctionCall call) {
