@@ -1,6 +1,9 @@
 package io.rangefold.file;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
@@ -21,6 +24,7 @@ import java.util.concurrent.TimeUnit;
 
 /** The values that one of Arrow's integration files describes, as comparable text. */
 record ArrowJson(JsonNode root) {
+  private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
   private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
   /** A query's one column, in the form of {@link #expected}. */
@@ -70,6 +74,54 @@ record ArrowJson(JsonNode root) {
       }
     }
     return values;
+  }
+
+  /** The values of a nested column, as JSON. A map is an object. */
+  List<String> expectedJson(int column) {
+    List<String> values = new ArrayList<>();
+    for (JsonNode batch : root.get("batches")) {
+      JsonNode array = batch.get("columns").get(column);
+      for (int row = 0; row < array.get("count").asInt(); row++) {
+        values.add(json(field(column), array, row).toString());
+      }
+    }
+    return values;
+  }
+
+  private JsonNode json(JsonNode field, JsonNode array, int row) {
+    JsonNode coding = field.get("dictionary");
+    return coding != null && isValid(array, row)
+        ? uncoded(field, dictionary(coding), array.get("DATA").get(row).asInt())
+        : uncoded(field, array, row);
+  }
+
+  private JsonNode uncoded(JsonNode field, JsonNode array, int row) {
+    JsonNode children = field.get("children");
+    if (!isValid(array, row)) {
+      return NODES.nullNode();
+    } else if (children.isEmpty()) {
+      return array.get("DATA").get(row);
+    }
+    String type = field.at("/type/name").asText();
+    ObjectNode object = NODES.objectNode();
+    if (type.equals("struct")) {
+      for (int i = 0; i < children.size(); i++) {
+        JsonNode child = children.get(i);
+        object.set(child.get("name").asText(), json(child, array.at("/children/" + i), row));
+      }
+      return object;
+    }
+    ArrayNode list = NODES.arrayNode();
+    int size = field.at("/type/listSize").asInt();
+    int end = array.at("/OFFSET/" + (row + 1)).asInt((row + 1) * size);
+    for (int at = array.at("/OFFSET/" + row).asInt(row * size); at < end; at++) {
+      list.add(json(children.get(0), array.at("/children/0"), at));
+    }
+    if (type.equals("map")) {
+      list.forEach(entry -> object.set(entry.get("key").asText(), entry.get("value")));
+      return object;
+    }
+    return list;
   }
 
   private JsonNode field(int column) {

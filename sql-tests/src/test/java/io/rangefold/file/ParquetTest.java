@@ -90,18 +90,6 @@ class ParquetTest extends FileFixture {
   }
 
   @Test
-  void aNestedColumnIsAnErrorOnlyWhenItIsRead() throws SQLException {
-    try (Connection duck = duckDb()) {
-      run(duck, "COPY (SELECT [1, 2] AS list, {'x': 1, 'y': 2} AS point, 3 AS n) TO '@/a.parquet'");
-    }
-
-    assertThat(rows("SELECT COUNT(*)" + FILE)).containsExactly("1");
-    assertThat(rows("SELECT n" + FILE)).containsExactly("3");
-    assertThat(error("SELECT list" + FILE)).contains("\"list\"", "LIST");
-    assertThat(error("SELECT point" + FILE)).contains("\"point\"", "STRUCT");
-  }
-
-  @Test
   void onlyTheColumnsAndRowGroupsNeededAreRead() throws IOException, SQLException {
     run(
         "COPY (SELECT n, 'v' || n AS s FROM generate_series(1000, 3999) g(n)) TO '@/a.parquet' (ROW_GROUP_SIZE 1000)");

@@ -41,7 +41,7 @@ class PublicFilesTest extends FileFixture {
     return DriverManager.getConnection("jdbc:rangefold:?files=" + DATA + "," + folder);
   }
 
-  /** Each flat column is copied out, so that DuckDB can compare it with its own reading. */
+  /** Each file is copied out, so that DuckDB can compare it with its own reading. */
   @TestFactory
   Stream<DynamicTest> parquetReadsAsInDuckDb() throws IOException {
     return each(
@@ -50,35 +50,32 @@ class PublicFilesTest extends FileFixture {
         ".*(?<!map_no_value)\\.parquet",
         file -> {
           try (Connection duck = duckDb()) {
-            String flat =
-                rows(
-                        duck,
-                        "SELECT coalesce(string_agg('\"' || column_name || '\"'), '1') FROM (DESCRIBE FROM '%s') WHERE NOT regexp_matches(column_type, '[\\[]|STRUCT|MAP')"
-                            .formatted(file))
-                    .get(0);
             // DuckDB wraps around at the far dates in this file, which Spark wrote so.
             String sql =
-                "SELECT "
-                    + flat
-                    + " FROM '"
+                "SELECT * FROM '"
                     + file
                     + "'"
                     + (file.toString().contains("int96") ? " LIMIT 5" : "");
             run("COPY (" + sql + ") TO '@/copy.parquet'");
 
-            assertThat(rows(duck, "FROM '@/copy.parquet'")).isEqualTo(rows(duck, sql));
+            // It also reads the legacy timestamps of nested_structs.rust without their zone.
+            assertThat(
+                    rows(duck, "FROM '@/copy.parquet'").stream()
+                        .map(row -> row.replace("+00'", "'")))
+                .containsExactlyElementsOf(rows(duck, sql));
           }
         });
   }
 
   @Test
-  void aMapWithoutValuesIsANestedColumnLikeAnother() throws SQLException {
+  void aMapWithoutValuesIsTheListOfItsKeys() throws SQLException {
     String from = " FROM '" + DATA.resolve("parquet/map_no_value.parquet") + "'";
 
-    assertThat(rows("SELECT COUNT(*)" + from)).containsExactly("3");
-    for (String column : List.of("my_map", "my_map_no_v", "my_list")) {
-      assertThat(error("SELECT " + column + from)).contains(column, "not supported");
-    }
+    assertThat(rows("SELECT my_map::VARCHAR, my_map_no_v::VARCHAR, my_map_no_v = my_list" + from))
+        .containsExactly(
+            "{1=NULL, 2=NULL, 3=NULL}|[1, 2, 3]|true",
+            "{4=NULL, 5=NULL, 6=NULL}|[4, 5, 6]|true",
+            "{7=NULL, 8=NULL, 9=NULL}|[7, 8, 9]|true");
   }
 
   @TestFactory
@@ -97,7 +94,7 @@ class PublicFilesTest extends FileFixture {
                 "SELECT \"%s\" FROM read_arrow('%s', floor_nanoseconds = %s)"
                     .formatted(json.name(column), file, json.needsFlooring(column));
             if (json.isNested(column)) {
-              assertThat(error(sql)).contains(json.name(column), "not supported");
+              assertThat(asJson(sql)).as(sql).isEqualTo(json.expectedJson(column));
             } else {
               assertThat(ArrowJson.values(connection, sql))
                   .as(sql)
@@ -124,6 +121,14 @@ class PublicFilesTest extends FileFixture {
 
           assertThat(rows("SELECT * FROM '" + file + "'")).isEqualTo(expected);
         });
+  }
+
+  /** A query's one column, as DuckDB spells in JSON what we write of it. */
+  private List<String> asJson(String sql) throws SQLException {
+    run("COPY (" + sql + ") TO '@/copy.parquet'");
+    try (Connection duck = duckDb()) {
+      return rows(duck, "SELECT to_json(v) FROM '@/copy.parquet' t(v)");
+    }
   }
 
   private static Path sibling(Path file, String ending) {

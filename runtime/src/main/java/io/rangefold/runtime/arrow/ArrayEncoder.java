@@ -9,9 +9,15 @@ import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
 import io.rangefold.runtime.type.TypeKind;
+import io.rangefold.runtime.value.NestedCodec;
+import io.rangefold.runtime.value.NestedColumns;
+import io.rangefold.runtime.value.Text;
+import io.rangefold.runtime.value.Uuids;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.function.ToIntFunction;
 
 /**
  * Lays one column of some batches out as the buffers of an Arrow array, of the type that {@link
@@ -32,6 +38,22 @@ public final class ArrayEncoder {
     this.rows = batches.stream().mapToInt(Batch::rows).sum();
   }
 
+  public int rows() {
+    return rows;
+  }
+
+  /** The arrays of a nested column's parts. They are copies, as large as the column. */
+  public List<ArrayEncoder> children() {
+    List<ArrayEncoder> children = new ArrayList<>();
+    List<Batch> parts =
+        field.type().isNested() ? batches.stream().map(this::parts).toList() : List.of();
+    for (Field part : field.type().fields()) {
+      children.add(
+          new ArrayEncoder(new Field(field.name(), part.type(), true), parts, children.size()));
+    }
+    return children;
+  }
+
   public int nullCount() {
     int nulls = 0;
     for (Batch batch : batches) {
@@ -46,14 +68,16 @@ public final class ArrayEncoder {
   /** In the order of the format. The first, of validity, is empty if no row is NULL. */
   public List<ByteBuffer> buffers() {
     ByteBuffer validity = nullCount() == 0 ? ByteBuffer.allocate(0) : bitmap(true);
-    return switch (field.type().layout()) {
-      case WORD, WIDE ->
-          List.of(validity, field.type().kind() == TypeKind.BOOLEAN ? bitmap(false) : numbers());
-      case BYTES -> {
-        byte[] offsets = offsets();
-        yield List.of(validity, ByteBuffer.wrap(offsets), ByteBuffer.wrap(text(offsets)));
-      }
-    };
+    TypeKind kind = field.type().kind();
+    if (kind == TypeKind.STRUCT) {
+      return List.of(validity);
+    } else if (kind.isNested()) {
+      return List.of(validity, ByteBuffer.wrap(offsets(new NestedCodec(field.type())::count)));
+    } else if (field.type().hasDictionary()) {
+      byte[] offsets = offsets(Text::length);
+      return List.of(validity, ByteBuffer.wrap(offsets), ByteBuffer.wrap(text(offsets)));
+    }
+    return List.of(validity, kind == TypeKind.BOOLEAN ? bitmap(false) : numbers());
   }
 
   /** Sets some bits of a bitmap, from one on. They must be clear. */
@@ -86,13 +110,29 @@ public final class ArrayEncoder {
           putWide(daysAndMonths, nanos(words[i], name), target, at + i * width);
         }
       }
+      case UUID -> {
+        for (int i = 0; i < count; i++) {
+          long first = Long.reverseBytes(Uuids.flip(values.highs()[i]));
+          putWide(first, Long.reverseBytes(words[i]), target, at + i * width);
+        }
+      }
       case TINYINT, SMALLINT, INTEGER, BIGINT, DOUBLE ->
           LittleEndian.narrow(words, count, width, target, at);
       case DATE, TIME, TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS ->
           LittleEndian.narrow(words, count, width, target, at);
-      case BOOLEAN, VARCHAR, VARBINARY, UUID, JSON, LIST, STRUCT, MAP ->
+      case BOOLEAN, VARCHAR, VARBINARY, JSON, LIST, STRUCT, MAP ->
           throw new IllegalArgumentException(type.toString());
     }
+  }
+
+  /** The fields or the elements of a batch. The elements may be more than a batch should have. */
+  private Batch parts(Batch batch) {
+    NestedColumns nested = new NestedColumns(field.type());
+    if (field.type().kind() == TypeKind.STRUCT) {
+      return new Batch(batch.rows(), nested.fields(batch.column(column), batch.rows()));
+    }
+    NestedColumns.Elements elements = nested.elements(batch.column(column), batch.rows());
+    return new Batch(elements.offsets()[batch.rows()], elements.values());
   }
 
   private ByteBuffer bitmap(boolean ofValidity) {
@@ -110,7 +150,7 @@ public final class ArrayEncoder {
 
   private ByteBuffer numbers() {
     int width = ArrowTypes.width(ArrowTypes.toArrowType(field.type()));
-    byte[] data = new byte[rows * width + Long.BYTES];
+    byte[] data = new byte[checked((long) rows * width) + Long.BYTES];
     int at = 0;
     for (Batch batch : batches) {
       putNumbers(field.name(), field.type(), batch.column(column), batch.rows(), data, at);
@@ -119,25 +159,30 @@ public final class ArrayEncoder {
     return ByteBuffer.wrap(data, 0, at);
   }
 
-  private byte[] offsets() {
-    byte[] offsets = new byte[(rows + 1) * Integer.BYTES];
+  private byte[] offsets(ToIntFunction<Text> length) {
+    Text value = new Text();
+    byte[] offsets = new byte[checked((rows + 1L) * Integer.BYTES)];
     long end = 0;
     int done = 0;
     for (Batch batch : batches) {
       Column values = batch.column(column);
       Dictionary strings = values.dictionary();
       for (int row = 0; row < batch.rows(); row++) {
-        int code = (int) values.words()[row];
-        end += values.isNull(row) ? 0 : strings.end(code) - strings.start(code);
+        end += values.isNull(row) ? 0 : length.applyAsInt(value.view(strings, values.words()[row]));
         LittleEndian.putInt(offsets, ++done * Integer.BYTES, (int) end);
       }
     }
-    if (end > MAX_BUFFER_BYTES) {
+    checked(end);
+    return offsets;
+  }
+
+  private int checked(long size) {
+    if (size > MAX_BUFFER_BYTES) {
       throw new RangefoldException(
           ErrorCode.LIMIT_EXCEEDED,
           "Column \"%s\" has over 2 GB in one Arrow batch".formatted(field.name()));
     }
-    return offsets;
+    return (int) size;
   }
 
   private byte[] text(byte[] offsets) {

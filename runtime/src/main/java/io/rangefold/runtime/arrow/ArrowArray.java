@@ -1,23 +1,23 @@
 package io.rangefold.runtime.arrow;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Consumer;
 import org.apache.arrow.memory.ArrowBuf;
-import org.apache.arrow.vector.BaseFixedWidthVector;
-import org.apache.arrow.vector.BaseVariableWidthViewVector;
-import org.apache.arrow.vector.ExtensionTypeVector;
-import org.apache.arrow.vector.NullVector;
-import org.apache.arrow.vector.ValueVector;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The buffers of a flat Arrow array, in a vector or read from a file, in the order of the format:
- * validity, then offsets or views if the type has them, then data.
+ * An Arrow array, in a vector or read from a file.
  *
- * @param buffers of which the first is empty if no row is NULL
+ * @param buffers in the order of the format: validity, which is empty if no row is NULL, then
+ *     offsets or views if the type has them, then sizes or data
+ * @param children those that are {@linkplain ArrowField#wanted wanted}; none if it is coded
+ * @param dictionary the values of a coded array
  */
-public record ArrowArray(int rows, List<Buffer> buffers) {
+public record ArrowArray(
+    int rows,
+    List<Buffer> buffers,
+    List<ArrowArray> children,
+    DictionaryValues.@Nullable Snapshot dictionary) {
   /** Bytes that can only be copied out, so that no offset can reach memory outside them. */
   public interface Buffer {
     long size();
@@ -26,23 +26,14 @@ public record ArrowArray(int rows, List<Buffer> buffers) {
     void copy(long from, byte[] target, int at, int length);
   }
 
-  /** The buffers that a vector has now. Each is given to {@code retain} before it is used. */
-  public static ArrowArray of(ValueVector vector, Consumer<ArrowBuf> retain) {
-    if (vector instanceof ExtensionTypeVector<?> extension) {
-      return of(extension.getUnderlyingVector(), retain);
+  /** The size of the buffers of its children, and a byte for each of their values. */
+  public long childBytes() {
+    long bytes = 0;
+    for (ArrowArray child : children) {
+      bytes +=
+          child.rows + child.childBytes() + child.buffers.stream().mapToLong(Buffer::size).sum();
     }
-    List<ArrowBuf> buffers = new ArrayList<>();
-    if (vector instanceof BaseVariableWidthViewVector views) {
-      buffers.addAll(List.of(views.getValidityBuffer(), views.getDataBuffer()));
-      buffers.addAll(views.getDataBuffers());
-    } else if (vector instanceof BaseFixedWidthVector) {
-      buffers.addAll(List.of(vector.getValidityBuffer(), vector.getDataBuffer()));
-    } else if (!(vector instanceof NullVector)) {
-      buffers.addAll(
-          List.of(vector.getValidityBuffer(), vector.getOffsetBuffer(), vector.getDataBuffer()));
-    }
-    buffers.forEach(retain);
-    return new ArrowArray(vector.getValueCount(), buffers.stream().map(ArrowArray::wrap).toList());
+    return bytes;
   }
 
   /** The first {@code size} bytes of an array. */
@@ -61,7 +52,7 @@ public record ArrowArray(int rows, List<Buffer> buffers) {
     };
   }
 
-  private static Buffer wrap(ArrowBuf buffer) {
+  static Buffer wrap(ArrowBuf buffer) {
     return new Buffer() {
       @Override
       public long size() {

@@ -1,8 +1,6 @@
 package io.rangefold.runtime.arrow;
 
 import io.rangefold.runtime.column.Utf8;
-import io.rangefold.runtime.error.ErrorCode;
-import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
 import io.rangefold.runtime.type.Interval;
@@ -11,6 +9,7 @@ import java.sql.Time;
 import java.sql.Timestamp;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.arrow.flatbuf.Decimal;
 import org.apache.arrow.flatbuf.Int;
@@ -25,18 +24,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Which SQL type holds each Arrow type, and the other way round. */
 public final class ArrowTypes {
+  /** The key under which a field's metadata names its extension type. */
+  public static final String EXTENSION_KEY = ArrowType.ExtensionType.EXTENSION_METADATA_KEY_NAME;
+
+  private static final String UUID_EXTENSION = "arrow.uuid";
+  private static final String JSON_EXTENSION = "arrow.json";
+  private static final ArrowType UUID_STORAGE = new ArrowType.FixedSizeBinary(2 * Long.BYTES);
   private static final int DECIMAL_BITS = 128;
   private static final Set<Integer> DECIMAL_WIDTHS = Set.of(32, 64, 128, 256);
 
   private ArrowTypes() {}
 
-  /** The SQL type that holds every value of an Arrow type, or null if there is none. */
-  public static @Nullable DataType toDataType(ArrowType type) {
-    if (type instanceof ArrowType.ExtensionType extension) {
-      return toDataType(extension.storageType());
+  /**
+   * The SQL type that holds every value of an Arrow type without children, or null if there is
+   * none. An extension type that is not known is read as its storage.
+   */
+  static @Nullable DataType toDataType(ArrowType type, String extension) {
+    if (extension.equals(UUID_EXTENSION) && type.equals(UUID_STORAGE)) {
+      return DataType.UUID;
     }
     return switch (type.getTypeID()) {
-      case Null -> DataType.INTEGER;
+      case Null -> DataType.UNTYPED;
       case Bool -> DataType.BOOLEAN;
       case Int ->
           integer(((ArrowType.Int) type).getBitWidth(), ((ArrowType.Int) type).getIsSigned());
@@ -50,7 +58,8 @@ public final class ArrowTypes {
             ? decimal(decimal.getPrecision(), decimal.getScale())
             : null;
       }
-      case Utf8, LargeUtf8, Utf8View -> DataType.VARCHAR;
+      case Utf8, LargeUtf8, Utf8View ->
+          extension.equals(JSON_EXTENSION) ? DataType.JSON : DataType.VARCHAR;
       case Binary, LargeBinary, BinaryView, FixedSizeBinary -> DataType.VARBINARY;
       case Date -> DataType.DATE;
       case Time -> DataType.TIME;
@@ -63,17 +72,6 @@ public final class ArrowTypes {
       case Interval, Duration -> DataType.INTERVAL;
       default -> null;
     };
-  }
-
-  /** As {@link #toDataType(ArrowType)}, but a type that cannot be read is an error. */
-  public static DataType toDataType(String column, ArrowType type) {
-    DataType result = toDataType(type);
-    if (result == null) {
-      throw new RangefoldException(
-          ErrorCode.UNSUPPORTED,
-          "Column \"%s\" has the Arrow type %s, which is not supported".formatted(column, type));
-    }
-    return result;
   }
 
   /** The narrowest type for integers of so many bits, or null for a width that does not exist. */
@@ -98,6 +96,7 @@ public final class ArrowTypes {
   static int width(ArrowType type) {
     return switch (type.getTypeID()) {
       case Bool -> 0;
+      case FixedSizeBinary -> ((ArrowType.FixedSizeBinary) type).getByteWidth();
       case Int -> ((ArrowType.Int) type).getBitWidth() / Byte.SIZE;
       case Decimal -> ((ArrowType.Decimal) type).getBitWidth() / Byte.SIZE;
       case Time -> ((ArrowType.Time) type).getBitWidth() == Integer.SIZE ? 4 : 8;
@@ -128,10 +127,12 @@ public final class ArrowTypes {
       case REAL -> new ArrowType.FloatingPoint(FloatingPointPrecision.SINGLE);
       case DOUBLE -> new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE);
       case DECIMAL -> new ArrowType.Decimal(type.precision(), type.scale(), DECIMAL_BITS);
-      case VARCHAR -> ArrowType.Utf8.INSTANCE;
+      case VARCHAR, JSON -> ArrowType.Utf8.INSTANCE;
       case VARBINARY -> ArrowType.Binary.INSTANCE;
-      case UUID, JSON, LIST, STRUCT, MAP ->
-          throw new RangefoldException(ErrorCode.UNSUPPORTED, type + " is not supported in Arrow");
+      case UUID -> UUID_STORAGE;
+      case LIST -> ArrowType.List.INSTANCE;
+      case STRUCT -> ArrowType.Struct.INSTANCE;
+      case MAP -> new ArrowType.Map(false);
       case DATE -> new ArrowType.Date(DateUnit.DAY);
       case TIME -> new ArrowType.Time(TimeUnit.MICROSECOND, Long.SIZE);
       case TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS ->
@@ -144,14 +145,42 @@ public final class ArrowTypes {
 
   /** The schema of the arrays that {@link VectorWriter} and {@link ArrayEncoder} fill. */
   public static Schema toSchema(List<Field> fields) {
-    return new Schema(
-        fields.stream()
-            .map(
-                field ->
-                    new org.apache.arrow.vector.types.pojo.Field(
-                        field.name(),
-                        new FieldType(field.nullable(), toArrowType(field.type()), null),
-                        null))
-            .toList());
+    return new Schema(fields.stream().map(ArrowTypes::toField).toList());
+  }
+
+  private static org.apache.arrow.vector.types.pojo.Field toField(Field field) {
+    DataType type = field.type();
+    return toField(
+        field,
+        switch (type.kind()) {
+          case LIST -> List.of(toField(new Field("item", type.element(), true)));
+          case MAP -> {
+            DataType entry = type.element();
+            Field key = new Field("key", entry.part(0), false);
+            yield List.of(
+                toField(
+                    new Field("entries", entry, false),
+                    List.of(toField(key), toField(entry.fields().get(1)))));
+          }
+          default -> type.fields().stream().map(ArrowTypes::toField).toList();
+        });
+  }
+
+  private static org.apache.arrow.vector.types.pojo.Field toField(
+      Field field, List<org.apache.arrow.vector.types.pojo.Field> children) {
+    Map<String, String> metadata =
+        switch (field.type().kind()) {
+          case UUID -> extension(UUID_EXTENSION);
+          case JSON -> extension(JSON_EXTENSION);
+          default -> Map.of();
+        };
+    return new org.apache.arrow.vector.types.pojo.Field(
+        field.name(),
+        new FieldType(field.nullable(), toArrowType(field.type()), null, metadata),
+        children);
+  }
+
+  private static Map<String, String> extension(String name) {
+    return Map.of(EXTENSION_KEY, name, ArrowType.ExtensionType.EXTENSION_METADATA_KEY_METADATA, "");
   }
 }

@@ -1,28 +1,29 @@
 package io.rangefold.runtime.arrow;
 
+import static java.util.Objects.requireNonNull;
+
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
-import io.rangefold.runtime.error.ErrorCode;
-import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.type.DataType;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 
-/**
- * Looks the indexes of a dictionary-encoded array up. Text keeps its dictionary. For one thread.
- */
-public final class DictionaryDecoder {
-  private final String name;
+/** Looks the indexes of a dictionary-encoded array up. Text keeps its dictionary. */
+final class DictionaryDecoder extends ArrayDecoder {
   private final ArrayDecoder indexes;
   private final ColumnBuffer output = new ColumnBuffer();
   private final int[] rows = new int[Batch.MAX_ROWS];
 
-  public DictionaryDecoder(String name, ArrowType.Int indexType) {
-    this.name = name;
-    this.indexes = new ArrayDecoder(name, indexType, Batch.MAX_ROWS);
+  DictionaryDecoder(String name, ArrowType.Int indexType) {
+    super(name);
+    DataType type = requireNonNull(ArrowTypes.toDataType(indexType, ""));
+    this.indexes = new FlatDecoder(name, indexType, type, false);
   }
 
-  /** The rows {@code [from, from + count)}, given the dictionary's {@code size} values. */
-  public Column decode(ArrowArray array, int from, int count, Column values, int size) {
+  @Override
+  Column read(ArrowArray array, int from, int count) {
+    Column values = requireNonNull(array.dictionary()).column();
+    int size = array.dictionary().size();
     Column codes = indexes.decode(array, from, count);
     long[] words = codes.words();
     for (int i = 0; i < count; i++) {
@@ -31,9 +32,7 @@ public final class DictionaryDecoder {
       } else if (words[i] >= 0 && words[i] < size) {
         rows[i] = (int) words[i];
       } else {
-        throw new RangefoldException(
-            ErrorCode.INVALID_ARGUMENT,
-            "Arrow column \"%s\" points outside its dictionary".formatted(name));
+        throw invalid("points outside its dictionary");
       }
     }
     return codes.nulls() == null

@@ -48,6 +48,11 @@ public final class RangefoldException extends RuntimeException {
     return new RangefoldException(code, reason, getCause(), place);
   }
 
+  /** The same failure, told of something such as a column. */
+  public RangefoldException about(String subject) {
+    return new RangefoldException(code, subject + ": " + reason, getCause(), position);
+  }
+
   public ErrorCode code() {
     return code;
   }

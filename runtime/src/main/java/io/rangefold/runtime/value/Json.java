@@ -1,5 +1,6 @@
 package io.rangefold.runtime.value;
 
+import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 
@@ -23,6 +24,16 @@ public record Json(String text) {
               ErrorCode.INVALID_CAST,
               "%s is not valid JSON. %s"
                   .formatted(TextParser.quote(text.bytes(), text.start(), text.end()), e.reason()));
+    }
+  }
+
+  /** Throws unless each of the first rows of a column is NULL or one JSON value. */
+  public static void check(Column texts, int rows) {
+    Text text = new Text();
+    for (int row = 0; row < rows; row++) {
+      if (!texts.isNull(row)) {
+        check(text.view(texts.dictionary(), texts.words()[row]));
+      }
     }
   }
 

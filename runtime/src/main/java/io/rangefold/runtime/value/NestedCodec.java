@@ -2,6 +2,7 @@ package io.rangefold.runtime.value;
 
 import io.rangefold.runtime.column.ByteStrings;
 import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.ColumnBuilder;
 import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.column.LittleEndian;
 import io.rangefold.runtime.type.DataType;
@@ -84,6 +85,33 @@ public final class NestedCodec {
 
   public static boolean isNull(byte[] bytes, int at) {
     return bytes[at] == NULL;
+  }
+
+  /** Where the first part of the nested part at a place begins. */
+  public static int contents(int at) {
+    return at + 1;
+  }
+
+  /** Whether the elements of a LIST or MAP within another value stop at a place. */
+  public static boolean endsList(byte[] bytes, int at) {
+    return bytes[at] == END;
+  }
+
+  /** Where a nested part ends, whose own parts end at a place. */
+  public int afterContents(int at) {
+    return form == Form.RECORD ? at : at + 1;
+  }
+
+  /** Adds the part at a place to a column of this type. The view is for its own use. */
+  public void addTo(ColumnBuilder column, byte[] bytes, int at, Text view) {
+    if (isNull(bytes, at)) {
+      column.addNull();
+    } else if (type.hasDictionary()) {
+      view(bytes, at, view);
+      column.addBytes(view.bytes(), view.start(), view.end());
+    } else {
+      column.addWide(type.isWide() ? high(bytes, at) : 0, word(bytes, at));
+    }
   }
 
   /** The word of the part at a place, or its low word if it has two. That of a NULL is 0. */
@@ -190,6 +218,19 @@ public final class NestedCodec {
       appendBytes(strings.bytes(), strings.start(code), strings.end(code), out);
     } else {
       appendWords(column.high(row), column.words()[row], out);
+    }
+  }
+
+  /** Appends the rows {@code [from, from + count)} of a one-word column of this type. */
+  void appendAll(Column column, int from, int count, Text out) {
+    int at = out.extend((long) width * count);
+    byte[] bytes = out.bytes();
+    long[] words = column.words();
+    boolean[] nulls = column.nulls();
+    for (int row = from; row < from + count; row++, at += width) {
+      bytes[at] = nulls != null && nulls[row] ? NULL : PRESENT;
+      long key = form == Form.DOUBLE ? DoubleOrder.key(words[row]) : words[row];
+      putKey(bytes, at + 1, key << unused);
     }
   }
 

@@ -37,7 +37,7 @@ public final class NestedColumns {
       if (!lists.isNull(row)) {
         value.view(lists.dictionary(), lists.words()[row]);
         for (int at = value.start(); at < value.end(); at = element.skip(value.bytes(), at)) {
-          add(element, value.bytes(), at, values);
+          element.addTo(values, value.bytes(), at, view);
         }
       }
       offsets[row + 1] = values.rows();
@@ -57,7 +57,7 @@ public final class NestedColumns {
       value.view(structs.dictionary(), structs.words()[row]);
       int at = value.start();
       for (int i = 0; i < fields.length; at = codec.part(i++).skip(value.bytes(), at)) {
-        add(codec.part(i), value.bytes(), at, fields[i]);
+        codec.part(i).addTo(fields[i], value.bytes(), at, view);
       }
     }
     return Arrays.stream(fields).map(ColumnBuilder::build).toArray(Column[]::new);
@@ -98,16 +98,5 @@ public final class NestedColumns {
       }
     }
     return column.build();
-  }
-
-  private void add(NestedCodec part, byte[] bytes, int at, ColumnBuilder column) {
-    if (NestedCodec.isNull(bytes, at)) {
-      column.addNull();
-    } else if (part.type().hasDictionary()) {
-      part.view(bytes, at, view);
-      column.addBytes(view.bytes(), view.start(), view.end());
-    } else {
-      column.addWide(part.type().isWide() ? part.high(bytes, at) : 0, part.word(bytes, at));
-    }
   }
 }

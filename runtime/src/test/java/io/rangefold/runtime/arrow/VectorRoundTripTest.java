@@ -1,5 +1,6 @@
 package io.rangefold.runtime.arrow;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -11,6 +12,9 @@ import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
 import io.rangefold.runtime.type.TypeKind;
+import io.rangefold.runtime.value.NestedValue;
+import io.rangefold.runtime.value.Values;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -22,6 +26,7 @@ import org.apache.arrow.vector.UInt8Vector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ViewVarCharVector;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,9 +43,20 @@ class VectorRoundTripTest {
   }
 
   static Stream<DataType> types() {
+    DataType point = DataType.struct(List.of("x", "Y"), List.of(DataType.UUID, DataType.VARCHAR));
     return Stream.concat(
-        Arrays.stream(TypeKind.values()).filter(kind -> kind != TypeKind.DECIMAL).map(DataType::of),
-        Stream.of(DataType.decimal(9, 2), DataType.decimal(38, 2)));
+        Arrays.stream(TypeKind.values())
+            .filter(kind -> kind != TypeKind.DECIMAL && !kind.isNested())
+            .map(DataType::of),
+        Stream.of(
+            DataType.decimal(9, 2),
+            DataType.decimal(38, 2),
+            point,
+            DataType.list(DataType.BOOLEAN),
+            DataType.list(DataType.list(DataType.REAL)),
+            DataType.list(point),
+            DataType.map(DataType.VARCHAR, DataType.list(DataType.JSON)),
+            DataType.struct(List.of("a", "b"), List.of(DataType.list(DataType.INTERVAL), point))));
   }
 
   @ParameterizedTest
@@ -102,8 +118,12 @@ class VectorRoundTripTest {
 
   private static Column random(DataType type) {
     Random random = new Random(1);
-    ColumnBuilder builder = new ColumnBuilder(type.layout(), ROWS);
-    for (int row = 0; row < ROWS; row++) {
+    return random(type, ROWS, random);
+  }
+
+  private static Column random(DataType type, int rows, Random random) {
+    ColumnBuilder builder = new ColumnBuilder(type.layout(), rows);
+    for (int row = 0; row < rows; row++) {
       long number = random.nextInt(200) - 100L;
       byte[] text = ("é" + number).getBytes(UTF_8);
       if (random.nextInt(5) == 0) {
@@ -114,11 +134,28 @@ class VectorRoundTripTest {
         case BOOLEAN, TIME -> builder.addWord(number & 1);
         case REAL, DOUBLE -> builder.addWord(Double.doubleToLongBits(number / 4.0));
         case VARCHAR, VARBINARY -> builder.addBytes(text, 0, text.length);
-        case INTERVAL -> builder.addWide(random.nextLong(), number);
+        case JSON -> builder.addBytes(text, 2, text.length);
+        case LIST, STRUCT, MAP -> {
+          byte[] nested = Values.bytes(randomNested(type, random));
+          builder.addBytes(nested, 0, nested.length);
+        }
+        case INTERVAL, UUID -> builder.addWide(random.nextLong(), number);
         default -> builder.addWide(number >> 63, number);
       }
     }
     return builder.build();
+  }
+
+  private static NestedValue randomNested(DataType type, Random random) {
+    List<@Nullable Object> parts = new ArrayList<>();
+    int count = type.kind() == TypeKind.STRUCT ? type.fields().size() : random.nextInt(5);
+    for (int i = 0; i < count; i++) {
+      boolean isEntry = type.kind() == TypeKind.MAP;
+      DataType part = isEntry ? type.element().part(1) : type.part(i);
+      Object value = Values.get(part, random(part, 1, random), 0);
+      parts.add(isEntry ? NestedValue.of(type.element(), Arrays.asList("k" + i, value)) : value);
+    }
+    return NestedValue.of(type, parts);
   }
 
   private static List<String> cells(Column column, int rows) {
@@ -132,7 +169,7 @@ class VectorRoundTripTest {
     } else if (column.hasDictionary()) {
       Dictionary strings = column.dictionary();
       int start = strings.start((int) word);
-      return new String(strings.bytes(), start, strings.end((int) word) - start, UTF_8);
+      return new String(strings.bytes(), start, strings.end((int) word) - start, ISO_8859_1);
     }
     return (column.isWide() ? column.highs()[row] + ":" : "") + word;
   }

@@ -1,36 +1,38 @@
 package io.rangefold.engine.file.arrow;
 
+import io.rangefold.engine.catalog.ColumnPath;
 import io.rangefold.engine.file.format.Dataset;
 import io.rangefold.engine.file.format.InputFile;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.table.ColumnBound;
+import io.rangefold.runtime.type.DataType;
 import java.util.List;
-import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.jspecify.annotations.Nullable;
 
 /** An Arrow file or stream whose schema has been read and whose messages have been found. */
 public final class ArrowDataset extends Dataset {
   private final IpcFile stored;
+  private final boolean floorsNanos;
 
-  private ArrowDataset(IpcFile stored) {
-    super(stored.file(), fieldsOf(stored.columns()));
+  private ArrowDataset(IpcFile stored, boolean floorsNanos) {
+    super(
+        stored.file(),
+        fieldsOf(stored.columns(), IpcColumn::name, column -> column.field().type(floorsNanos)));
     this.stored = stored;
+    this.floorsNanos = floorsNanos;
   }
 
   public static List<ArrowDataset> inspect(
       Query query, List<InputFile> inputs, boolean floorsNanos) {
     return inputs.stream()
-        .map(file -> file.read(() -> of(IpcFile.read(query, file), floorsNanos)))
+        .map(file -> file.read(() -> new ArrowDataset(IpcFile.read(query, file), floorsNanos)))
         .toList();
   }
 
-  private static ArrowDataset of(IpcFile file, boolean floorsNanos) {
-    return new ArrowDataset(
-        file.withColumns(
-            file.columns().stream()
-                .map(each -> each.readAs(each.type(floorsNanos), floorsNanos))
-                .toList()));
+  @Override
+  public boolean readsFields() {
+    return true;
   }
 
   @Override
@@ -40,19 +42,22 @@ public final class ArrowDataset extends Dataset {
 
   @Override
   public boolean isAllNull(int column) {
-    return stored.rows() == 0 || stored.columns().get(column).values() instanceof ArrowType.Null;
+    return stored.rows() == 0 || paths().get(column).field().type().equals(DataType.UNTYPED);
   }
 
   @Override
   public @Nullable String unsupportedType(int column) {
-    return stored.columns().get(column).type() == null
-        ? stored.columns().get(column).typeName()
-        : null;
+    return select(column).field().unsupported();
   }
 
   @Override
   public Operator scan(List<Integer> columns, List<ColumnBound> hints) {
-    IpcFile selected = stored.withColumns(columns.stream().map(stored.columns()::get).toList());
-    return scanOf(columns, query -> new ArrowSource(query, selected));
+    IpcFile selected = stored.withColumns(columns.stream().map(this::select).toList());
+    return scanOf(columns, query -> new ArrowSource(query, selected, floorsNanos));
+  }
+
+  private IpcColumn select(int column) {
+    ColumnPath path = paths().get(column);
+    return stored.columns().get(path.column()).select(path.fields());
   }
 }

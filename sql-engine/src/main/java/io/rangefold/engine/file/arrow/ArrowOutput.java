@@ -73,12 +73,7 @@ public final class ArrowOutput implements BatchWriter {
     List<ByteBuffer> buffers = new ArrayList<>();
     try (Reservation memory = query.memory().child()) {
       for (int column = 0; column < fields.size(); column++) {
-        ArrayEncoder array = new ArrayEncoder(fields.get(column), group, column);
-        nodes.add(new ArrowFieldNode(rows, array.nullCount()));
-        for (ByteBuffer buffer : array.buffers()) {
-          memory.grow(buffer.remaining());
-          buffers.add(buffer);
-        }
+        encode(new ArrayEncoder(fields.get(column), group, column), nodes, buffers, memory);
       }
       writeMessage(metadata(rows, nodes, buffers), buffers);
     }
@@ -92,6 +87,19 @@ public final class ArrowOutput implements BatchWriter {
       out.writeIntLittleEndian(Math.toIntExact(out.write(footer, false)));
       out.write(IpcFile.MAGIC.getBytes(US_ASCII));
     }
+  }
+
+  private static void encode(
+      ArrayEncoder array,
+      List<ArrowFieldNode> nodes,
+      List<ByteBuffer> buffers,
+      Reservation memory) {
+    nodes.add(new ArrowFieldNode(array.rows(), array.nullCount()));
+    for (ByteBuffer buffer : array.buffers()) {
+      memory.grow(buffer.remaining());
+      buffers.add(buffer);
+    }
+    array.children().forEach(child -> encode(child, nodes, buffers, memory));
   }
 
   private void writeMessage(ByteBuffer metadata, List<ByteBuffer> buffers) throws IOException {

@@ -3,13 +3,13 @@ package io.rangefold.engine.file.arrow;
 import io.rangefold.engine.file.format.OpenFile;
 import io.rangefold.runtime.arrow.ArrayDecoder;
 import io.rangefold.runtime.arrow.ArrowArray;
-import io.rangefold.runtime.arrow.DictionaryDecoder;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.exec.Cursor;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.value.PartBuffer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,18 +20,16 @@ import org.jspecify.annotations.Nullable;
 final class ArrowSource implements Source {
   private final Query query;
   private final IpcFile stored;
+  private final boolean floorsNanos;
   private final Reservation memory;
   private final BatchQueue queue;
 
-  private interface Decoder {
-    Column decode(ArrowArray array, int from, int count, IpcDictionaries.Values dictionary);
-  }
-
-  ArrowSource(Query query, IpcFile stored) {
+  ArrowSource(Query query, IpcFile stored, boolean floorsNanos) {
     this.query = query;
     this.stored = stored;
+    this.floorsNanos = floorsNanos;
     this.memory = query.memory().child();
-    this.queue = new BatchQueue(query, stored, memory);
+    this.queue = new BatchQueue(stored, new IpcDictionaries(stored.columns(), floorsNanos, memory));
   }
 
   @Override
@@ -54,25 +52,19 @@ final class ArrowSource implements Source {
     memory.close();
   }
 
-  private static Decoder decoderOf(IpcColumn column) {
-    IpcColumn.Coding coding = column.coding();
-    if (coding == null) {
-      ArrayDecoder plain = column.newDecoder();
-      return (array, from, count, none) -> plain.decode(array, from, count);
-    }
-    DictionaryDecoder coded = new DictionaryDecoder(column.name(), coding.indexes());
-    return (array, from, count, values) ->
-        coded.decode(array, from, count, values.column(), values.size());
+  private ArrayDecoder decoderOf(IpcColumn column) {
+    return ArrayDecoder.of(column.name(), column.field(), floorsNanos, memory);
   }
 
   private final class BatchCursor implements Cursor {
     private final OpenFile file = new OpenFile();
     private final List<ArrowArray> arrays = new ArrayList<>();
 
-    private List<Decoder> decoders = List.of();
+    private List<ArrayDecoder> decoders = List.of();
     private Reservation buffers = memory.child();
     private BatchQueue.@Nullable Claim claim;
     private int position;
+    private int rowsAtOnce;
 
     /** Negative until the claimed batch has been read. */
     private int rows;
@@ -103,30 +95,27 @@ final class ArrowSource implements Source {
       if (current != null && rows < 0) {
         rows = stored.file().read(() -> start(current));
       }
-      return current == null || position == rows ? null : stored.file().read(() -> decode(current));
+      return current == null || position == rows ? null : stored.file().read(this::decode);
     }
 
     private int start(BatchQueue.Claim next) throws IOException {
       List<IpcColumn> columns = stored.columns();
       if (decoders.isEmpty()) {
-        decoders = columns.stream().map(ArrowSource::decoderOf).toList();
+        decoders = columns.stream().map(ArrowSource.this::decoderOf).toList();
       }
-      IpcBody body = new IpcBody(file, next.message(), buffers);
+      IpcBody body = new IpcBody(file, next.message(), next.dictionaries()::get, buffers);
       for (IpcColumn column : columns) {
-        arrays.add(body.array(column.stored(), column.place()));
+        arrays.add(body.array(column.field(), column.place()));
       }
+      long nestedBytes = arrays.stream().mapToLong(ArrowArray::childBytes).max().orElse(0);
+      rowsAtOnce = PartBuffer.rowsAtOnce(next.message().rows(), (double) nestedBytes);
       return next.message().rows();
     }
 
-    private Batch decode(BatchQueue.Claim current) {
-      int count = Math.min(rows - position, query.batchRows());
+    private Batch decode() {
+      int count = Math.min(rows - position, Math.min(rowsAtOnce, query.batchRows()));
       Column[] decoded = new Column[arrays.size()];
-      Arrays.setAll(
-          decoded,
-          i ->
-              decoders
-                  .get(i)
-                  .decode(arrays.get(i), position, count, current.dictionaries().get(i)));
+      Arrays.setAll(decoded, i -> decoders.get(i).decode(arrays.get(i), position, count));
       position += count;
       return new Batch(count, decoded);
     }

@@ -5,6 +5,8 @@ import io.rangefold.engine.file.format.InputFile;
 import io.rangefold.engine.file.format.OpenFile;
 import io.rangefold.engine.file.format.Scratch;
 import io.rangefold.runtime.arrow.ArrowArray;
+import io.rangefold.runtime.arrow.ArrowField;
+import io.rangefold.runtime.arrow.DictionaryValues;
 import io.rangefold.runtime.column.LittleEndian;
 import io.rangefold.runtime.memory.Reservation;
 import java.io.IOException;
@@ -12,22 +14,48 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import org.apache.arrow.flatbuf.Buffer;
 import org.apache.arrow.flatbuf.RecordBatch;
 import org.apache.arrow.vector.TypeLayout;
 import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The arrays in one message. A buffer is read from the file a stretch at a time, unless it is
  * compressed or is read out of order, as the text behind views is.
  */
-record IpcBody(OpenFile file, IpcMessage message, Reservation memory) {
+record IpcBody(
+    OpenFile file,
+    IpcMessage message,
+    Function<ArrowField, DictionaryValues.@Nullable Snapshot> dictionaries,
+    Reservation memory) {
   private static final int MAX_BUFFER_BYTES = Integer.MAX_VALUE - 2 * Scratch.PADDING;
 
   /** The size that a buffer of a compressed batch claims if it was left as it is. */
   private static final long NOT_COMPRESSED = -1;
 
-  ArrowArray array(ArrowType type, IpcColumn.Place place) throws IOException {
+  /** The array of a field, with those of its children that are wanted. */
+  ArrowArray array(ArrowField field, IpcColumn.Place place) throws IOException {
+    Objects.checkIndex(place.nodes(), message.batch().nodesLength());
+    long length = message.batch().nodes(place.nodes()).length();
+    int rows = InputFile.checkSize("an array", length, Integer.MAX_VALUE);
+    List<ArrowArray.Buffer> buffers = buffers(field.stored(), place);
+    if (field.coding() != null) {
+      return new ArrowArray(rows, buffers, List.of(), dictionaries.apply(field));
+    }
+    List<ArrowArray> children = new ArrayList<>();
+    IpcColumn.Place next = place.within(field.stored());
+    for (int i = 0; i < field.children().size(); next = next.after(field.children().get(i++))) {
+      if (field.selected() == ArrowField.WHOLE || field.selected() == i) {
+        children.add(array(field.children().get(i), next));
+      }
+    }
+    return new ArrowArray(rows, buffers, children, null);
+  }
+
+  private List<ArrowArray.Buffer> buffers(ArrowType type, IpcColumn.Place place)
+      throws IOException {
     RecordBatch batch = message.batch();
     long first = (long) place.buffers() + (message.unionsHaveValidity() ? place.unions() : 0);
     for (int view = 0; view < place.views(); view++) {
@@ -45,7 +73,7 @@ record IpcBody(OpenFile file, IpcMessage message, Reservation memory) {
     if (someNull && count > 0 && buffers.get(0).size() == 0) {
       throw InputFile.damaged("an array has NULLs, and does not say where");
     }
-    return new ArrowArray(message.rows(), buffers);
+    return buffers;
   }
 
   private static long textBuffers(RecordBatch batch, int view) {

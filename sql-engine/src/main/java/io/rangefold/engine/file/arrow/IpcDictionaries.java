@@ -1,77 +1,67 @@
 package io.rangefold.engine.file.arrow;
 
 import io.rangefold.engine.file.format.OpenFile;
-import io.rangefold.runtime.arrow.ArrayDecoder;
-import io.rangefold.runtime.arrow.ArrowArray;
-import io.rangefold.runtime.arrow.ArrowTypes;
-import io.rangefold.runtime.column.Batch;
-import io.rangefold.runtime.column.Column;
-import io.rangefold.runtime.column.ColumnBuilder;
-import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.arrow.ArrowField;
+import io.rangefold.runtime.arrow.DictionaryValues;
 import io.rangefold.runtime.memory.Reservation;
-import io.rangefold.runtime.type.Layout;
 import java.io.IOException;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /** The dictionaries of some of a file's columns, as its messages replace and extend them. */
 final class IpcDictionaries {
-  /** A word, a second word or an offset, and a flag, in arrays that double as they grow. */
-  private static final int BYTES_PER_VALUE = 24;
-
-  private final Query query;
-  private final List<IpcColumn> columns;
+  private final boolean floorsNanos;
   private final Reservation memory;
-  private final Entry[] entries;
 
-  /** A dictionary at one point in the file. Later messages leave it as it is. */
-  record Values(Column column, int size) {}
+  /** By coded field, at any depth. Those within another's values come before it. */
+  private final Map<ArrowField, Entry> entries = new LinkedHashMap<>();
 
-  private record Entry(ColumnBuilder values, Reservation memory) {}
+  private record Entry(DictionaryValues values, Reservation memory) {}
 
-  IpcDictionaries(Query query, List<IpcColumn> columns, Reservation memory) {
-    this.query = query;
-    this.columns = columns;
+  IpcDictionaries(List<IpcColumn> columns, boolean floorsNanos, Reservation memory) {
+    this.floorsNanos = floorsNanos;
     this.memory = memory;
-    this.entries = columns.stream().map(this::newEntry).toArray(Entry[]::new);
+    columns.forEach(column -> addCoded(column.field()));
   }
 
-  /** For each column; empty where it has none yet. */
-  List<Values> current() {
-    return List.of(entries).stream()
-        .map(entry -> new Values(entry.values.build(), entry.values.rows()))
-        .toList();
+  /** For each coded field; empty where it has none yet. */
+  Map<ArrowField, DictionaryValues.Snapshot> current() {
+    Map<ArrowField, DictionaryValues.Snapshot> current = new HashMap<>();
+    entries.forEach((field, entry) -> current.put(field, entry.values.snapshot()));
+    return current;
   }
 
   void apply(OpenFile file, IpcMessage message) throws IOException {
-    for (int i = 0; i < entries.length; i++) {
-      IpcColumn column = columns.get(i);
-      IpcColumn.Coding coding = column.coding();
-      if (coding != null && coding.dictionary() == message.dictionary().id()) {
+    for (Map.Entry<ArrowField, Entry> coded : entries.entrySet()) {
+      ArrowField field = coded.getKey();
+      if (Objects.requireNonNull(field.coding()).dictionary() == message.dictionary().id()) {
         if (!message.dictionary().isDelta()) {
-          entries[i].memory.close();
-          entries[i] = newEntry(column);
+          coded.setValue(newEntry(field)).memory.close();
         }
         try (Reservation scratch = memory.child()) {
-          IpcBody body = new IpcBody(file, message, scratch);
-          append(column, body.array(column.values(), IpcColumn.Place.FIRST), entries[i]);
+          IpcBody body = new IpcBody(file, message, this::snapshot, scratch);
+          coded.getValue().values.append(body.array(field.uncoded(), IpcColumn.Place.FIRST));
         }
       }
     }
   }
 
-  private void append(IpcColumn column, ArrowArray array, Entry entry) {
-    ArrayDecoder decoder = column.newDecoder();
-    for (int from = 0, count; from < array.rows(); from += count) {
-      query.checkCancelled();
-      count = Math.min(Batch.MAX_ROWS, array.rows() - from);
-      Column values = decoder.decode(array, from, count);
-      entry.memory.grow((long) BYTES_PER_VALUE * count + 2 * values.sharedBytes());
-      entry.values.addAll(values, count);
+  private DictionaryValues.Snapshot snapshot(ArrowField field) {
+    return Objects.requireNonNull(entries.get(field)).values.snapshot();
+  }
+
+  private void addCoded(ArrowField field) {
+    field.wanted().forEach(this::addCoded);
+    if (field.coding() != null) {
+      entries.computeIfAbsent(field, this::newEntry);
     }
   }
 
-  private Entry newEntry(IpcColumn column) {
-    Layout layout = ArrowTypes.toDataType(column.name(), column.values()).layout();
-    return new Entry(new ColumnBuilder(layout, 0), memory.child());
+  private Entry newEntry(ArrowField field) {
+    Reservation own = memory.child();
+    return new Entry(new DictionaryValues(field, floorsNanos, own), own);
   }
 }

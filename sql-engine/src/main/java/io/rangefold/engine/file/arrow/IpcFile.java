@@ -70,13 +70,13 @@ record IpcFile(
     for (int i = 0; i < footer.recordBatchesLength(); i++) {
       messages.add(footer.recordBatches(i).offset());
     }
-    return IpcColumn.of(footer.schema());
+    return IpcSchema.columns(footer.schema());
   }
 
   private static List<IpcColumn> readStream(Query query, OpenFile open, List<Long> messages)
       throws IOException {
     IpcMessage schema = IpcMessage.require(open, 0);
-    List<IpcColumn> columns = IpcColumn.of(schema.schema());
+    List<IpcColumn> columns = IpcSchema.columns(schema.schema());
     long position = schema.end();
     for (IpcMessage next; (next = IpcMessage.read(open, position)) != null; position = next.end()) {
       query.checkCancelled();

@@ -7,9 +7,7 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -33,19 +31,15 @@ public abstract class Dataset extends ScannableTable {
     this.paths = ColumnPath.of(fields);
   }
 
-  /** A column that cannot be read is listed as VARCHAR, so that the others can be. */
-  protected static List<Field> fieldsOf(List<? extends TypedColumn> columns) {
+  /** The columns of a file that declares them, of which it must have one. */
+  protected static <T> List<Field> fieldsOf(
+      List<T> columns, Function<T, String> name, Function<T, DataType> type) {
     if (columns.isEmpty()) {
       throw InputFile.damaged("it has no columns");
     }
-    List<String> names =
-        new UniqueColumnNames(columns.stream().map(TypedColumn::name).toList()).list();
-    List<Field> fields = new ArrayList<>();
-    for (TypedColumn column : columns) {
-      DataType type = Objects.requireNonNullElse(column.type(), DataType.VARCHAR);
-      fields.add(new Field(names.get(fields.size()), type, true));
-    }
-    return fields;
+    return columns.stream()
+        .map(each -> new Field(name.apply(each), type.apply(each), true))
+        .toList();
   }
 
   public final InputFile file() {
@@ -67,7 +61,10 @@ public abstract class Dataset extends ScannableTable {
     return false;
   }
 
-  /** What the format calls the type of a column that cannot be read, or null if it can be. */
+  /**
+   * What the format calls the type of a column, or of a part of it, that cannot be read; null if
+   * all can be. Such a type is listed as VARCHAR, so that the rest can be read.
+   */
   public @Nullable String unsupportedType(int column) {
     return null;
   }

@@ -13,6 +13,11 @@ final class BitPacking {
 
   private BitPacking() {}
 
+  /** The bits that numbers up to a greatest one need. */
+  static int widthOf(int greatest) {
+    return Integer.SIZE - Integer.numberOfLeadingZeros(greatest);
+  }
+
   /** Unpacks values that start at a bit of the array, which must have 16 bytes to spare. */
   static void unpack(byte[] bytes, long firstBit, int width, long[] words, int at, int count) {
     int done = 0;
@@ -56,6 +61,24 @@ final class BitPacking {
       at += bits >>> 3;
       pending >>>= bits & ~7;
       bits &= 7;
+    }
+  }
+
+  /**
+   * Repacks, in place, values of at most 8 bits that are packed from the highest bit of each byte
+   * down. A group fills whole bytes, and so is converted on its own.
+   */
+  static void reverse(byte[] bytes, int from, int width, int count) {
+    int end = from + (int) (((long) count * width + 7) / Byte.SIZE);
+    for (int at = from; at < end; at += width) {
+      long stored = Long.reverseBytes(LittleEndian.getLong(bytes, at));
+      long packed = 0;
+      for (int i = 0; i < GROUP; i++) {
+        packed |= stored << (i * width) >>> (Long.SIZE - width) << (i * width);
+      }
+      for (int i = 0; i < width && at + i < end; i++) {
+        bytes[at + i] = (byte) (packed >>> (Byte.SIZE * i));
+      }
     }
   }
 

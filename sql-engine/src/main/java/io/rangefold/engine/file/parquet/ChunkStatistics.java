@@ -27,18 +27,25 @@ final class ChunkStatistics {
   /** The least and the greatest value, if the type has words and they are known. */
   private final @Nullable Column bounds;
 
-  ChunkStatistics(ParquetColumn column, RowGroup group) {
-    this.column = column;
+  /** Takes a field that can be read. Nothing is known of the values of a nested one. */
+  ChunkStatistics(ParquetField field, RowGroup group) {
+    this.column = field.columns().findFirst().orElseThrow();
     this.type = column.readable().type();
     this.rows = group.getNum_rows();
-    this.stored =
-        Objects.requireNonNullElseGet(column.chunkIn(group).getStatistics(), Statistics::new);
+    Statistics own = field.column() == null ? null : column.chunkIn(group).getStatistics();
+    this.stored = Objects.requireNonNullElseGet(own, Statistics::new);
     this.bounds = type.hasDictionary() || !isWriterTrusted() ? null : decodeBounds();
   }
 
-  /** -1 if it is not known. */
+  /** -1 if it is not known. Some writers do not count the rows in which a STRUCT itself is NULL. */
   long nulls() {
-    return !column.isOptional() ? 0 : stored.isSetNull_count() ? stored.getNull_count() : -1;
+    if (column.maxDefinition() == 0) {
+      return 0;
+    }
+    boolean inOptional = column.maxDefinition() > (column.isOptional() ? 1 : 0);
+    return !stored.isSetNull_count() || (inOptional && stored.getNull_count() == 0)
+        ? -1
+        : stored.getNull_count();
   }
 
   /** -1 if it is not known. */

@@ -13,10 +13,10 @@ import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thread's reader of one column of a file, a row group at a time. It only moves forward. Of a
- * page in which no row is wanted, it reads just the header.
+ * Reads the entries of a leaf, of which each row has one unless the leaf lies in a list. Of a page
+ * in which none is wanted, it reads just the header.
  */
-final class ColumnChunkReader {
+final class ColumnChunkReader implements FieldReader {
   private final Query query;
   private final ParquetColumn column;
   private final Reservation memory;
@@ -29,7 +29,7 @@ final class ColumnChunkReader {
   private Pages.@Nullable Page dictionaryPage;
   private Pages.@Nullable Page dataPage;
 
-  /** The row that the latest data page gives next, and the row after its last. */
+  /** The entry that the latest data page gives next, and the one after its last. */
   private long position;
 
   private long pageEnd;
@@ -44,16 +44,18 @@ final class ColumnChunkReader {
     this.dictionaryMemory = memory.child();
   }
 
-  void start(RowGroup group) {
+  @Override
+  public void start(RowGroup group) {
     pages.start(column.chunkIn(group));
     dictionary = null;
     dictionaryPage = null;
     pageEnd = 0;
   }
 
-  /** Finds a row's page, and returns how many rows that has from there on. */
-  long seek(int row) throws IOException {
-    while (pageEnd <= row) {
+  /** Finds an entry's page, and returns how many entries that has from there on. */
+  @Override
+  public long seek(long entry) throws IOException {
+    while (pageEnd <= entry) {
       query.checkCancelled();
       Pages.Page page = pages.next();
       if (page.header().getType() == PageType.DICTIONARY_PAGE) {
@@ -61,23 +63,28 @@ final class ColumnChunkReader {
       } else {
         dataPage = page;
         position = pageEnd;
-        pageEnd += page.rows();
+        pageEnd += page.entries();
       }
     }
-    return pageEnd - row;
+    return pageEnd - entry;
   }
 
-  /** Reads from a row on, within the page that was last sought. */
-  Column read(int row, Picks rows) throws IOException {
+  @Override
+  public Column read(long entry, Picks entries) throws IOException {
+    return advance(entry, entries.span()).read(entries);
+  }
+
+  /** The page that was last sought, at an entry from which the caller must take so many. */
+  PageReader advance(long entry, int count) throws IOException {
     if (dataPage != null) {
       load(dataPage);
     }
-    int passed = (int) (row - position);
+    int passed = (int) (entry - position);
     if (passed > 0) {
       NoInline.run(() -> reader.skip(passed));
     }
-    position = (long) row + rows.span();
-    return reader.read(rows);
+    position = entry + count;
+    return reader;
   }
 
   private void load(Pages.Page page) throws IOException {

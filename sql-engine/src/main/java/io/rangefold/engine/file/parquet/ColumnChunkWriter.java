@@ -2,7 +2,6 @@ package io.rangefold.engine.file.parquet;
 
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
-import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.key.KeyTable;
 import io.rangefold.runtime.memory.Reservation;
@@ -15,6 +14,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
@@ -28,17 +28,17 @@ import org.apache.parquet.format.Type;
 import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
-/** Encodes one column of one row group in memory, with a dictionary where its values repeat. */
+/** Encodes one leaf of one row group in memory, with a dictionary where its values repeat. */
 final class ColumnChunkWriter {
-  private static final int PAGE_ROWS = 20 * Batch.MAX_ROWS;
+  private static final int PAGE_ENTRIES = 20 * Batch.MAX_ROWS;
 
   /** A dictionary pays if each of its values occurs so often. */
   private static final int MIN_REPEATS = 5;
 
   private final ParquetColumn column;
   private final CompressionCodec codec;
-  private final List<Part> parts;
-  private final int rows;
+  private final List<Stripe> stripes;
+  private final int entries;
   private final Reservation memory;
 
   private final StatisticsWriter bounds;
@@ -49,37 +49,20 @@ final class ColumnChunkWriter {
   private long expandedBytes;
   private @Nullable Codes codes;
 
-  /** The column of one batch, and those of its values that are not NULL. */
-  private record Part(Column all, int rows, Column values, int count) {
-    static Part of(Column all, int rows) {
-      if (all.nulls() == null) {
-        return new Part(all, rows, all, rows);
-      }
-      int[] present = new int[rows];
-      int count = 0;
-      for (int row = 0; row < rows; row++) {
-        present[count] = row;
-        count += all.isNull(row) ? 0 : 1;
-      }
-      return new Part(all, rows, new ColumnBuffer(count).gather(all, present, count), count);
-    }
-  }
-
   /** The distinct values, and the place among them of each value that is not NULL. */
   @SuppressWarnings("ArrayRecordComponent") // It is never compared or printed.
   private record Codes(Column dictionary, int size, int[] ofValues) {
     int width() {
-      return Integer.SIZE - Integer.numberOfLeadingZeros(Math.max(1, size - 1));
+      return BitPacking.widthOf(Math.max(1, size - 1));
     }
   }
 
   ColumnChunkWriter(
-      ParquetColumn column, CompressionCodec codec, List<Batch> group, Reservation memory) {
+      ParquetColumn column, CompressionCodec codec, List<Stripe> stripes, Reservation memory) {
     this.column = column;
     this.codec = codec;
-    this.parts =
-        group.stream().map(batch -> Part.of(batch.column(column.leaf()), batch.rows())).toList();
-    this.rows = parts.stream().mapToInt(Part::rows).sum();
+    this.stripes = stripes;
+    this.entries = entries(stripes);
     this.memory = memory;
 
     this.bounds = new StatisticsWriter(column);
@@ -90,18 +73,16 @@ final class ColumnChunkWriter {
     try (Reservation scratch = memory.child()) {
       codes = findCodes(scratch);
       if (codes == null) {
-        parts.forEach(part -> bounds.add(part.values, part.count));
+        stripes.forEach(stripe -> bounds.add(stripe.values(), stripe.count()));
       } else {
         bounds.add(codes.dictionary, codes.size);
         writeDictionary(codes);
       }
       int valuesWritten = 0;
-      for (int from = 0, to = 0; from < parts.size(); from = to) {
+      for (int from = 0, to; from < stripes.size(); from = to) {
         query.checkCancelled();
-        for (int pageRows = 0; to < parts.size() && pageRows < PAGE_ROWS; to++) {
-          pageRows += parts.get(to).rows;
-        }
-        valuesWritten += writeData(parts.subList(from, to), valuesWritten);
+        to = pageEnd(from);
+        valuesWritten += writeData(stripes.subList(from, to), valuesWritten);
       }
     }
   }
@@ -111,14 +92,14 @@ final class ColumnChunkWriter {
     for (byte[] bytes : chunk) {
       out.write(bytes);
     }
-    Statistics statistics = bounds.finish().setNull_count((long) rows - count(parts));
+    Statistics statistics = bounds.finish().setNull_count((long) entries - count(stripes));
     ColumnMetaData metadata =
         new ColumnMetaData(
             column.physical(),
             new ArrayList<>(List.of(Encoding.PLAIN, Encoding.RLE)),
-            List.of(column.name()),
+            column.path(),
             codec,
-            rows,
+            entries,
             expandedBytes,
             storedBytes,
             position + dictionaryBytes);
@@ -134,25 +115,35 @@ final class ColumnChunkWriter {
    */
   private @Nullable Codes findCodes(Reservation scratch) {
     Layout layout = column.readable().type().layout();
-    if (layout.isWide() || column.physical() == Type.BOOLEAN || count(parts) == 0) {
+    if (layout.isWide() || column.physical() == Type.BOOLEAN || count(stripes) == 0) {
       return null;
     }
     DataType keyType = layout.hasDictionary() ? DataType.VARBINARY : DataType.BIGINT;
-    KeyTable table = new KeyTable(List.of(keyType), Math.min(rows, Batch.MAX_ROWS), scratch);
-    int[] ofValues = scratch.ints(rows);
+    KeyTable table = new KeyTable(List.of(keyType), Math.min(entries, Batch.MAX_ROWS), scratch);
+    int[] ofValues = scratch.ints(entries);
     int[] ids = new int[Batch.MAX_ROWS];
     int done = 0;
-    for (Part part : parts) {
-      if (part.count > 0) {
-        table.insert(new Column[] {part.values}, part.count, ids);
+    for (Stripe stripe : stripes) {
+      if (stripe.count() > 0) {
+        table.insert(new Column[] {stripe.values()}, stripe.count(), ids);
       }
-      if (table.size() > rows / MIN_REPEATS) {
+      if (table.size() > entries / MIN_REPEATS) {
         return null;
       }
-      System.arraycopy(ids, 0, ofValues, done, part.count);
-      done += part.count;
+      System.arraycopy(ids, 0, ofValues, done, stripe.count());
+      done += stripe.count();
     }
     return new Codes(table.keys()[0], table.size(), ofValues);
+  }
+
+  /** A page ends with a row, as some readers need. */
+  private int pageEnd(int from) {
+    int to = from;
+    int taken = 0;
+    while (to < stripes.size() && (taken < PAGE_ENTRIES || !stripes.get(to).beginsRow())) {
+      taken += stripes.get(to++).entries();
+    }
+    return to;
   }
 
   private void writeDictionary(Codes found) {
@@ -165,18 +156,14 @@ final class ColumnChunkWriter {
   }
 
   /** Writes a page that follows so many values, and returns the number of its own. */
-  private int writeData(List<Part> pageParts, int valuesBefore) {
-    int pageRows = pageParts.stream().mapToInt(Part::rows).sum();
-    int count = count(pageParts);
-    Text levels =
-        count == pageRows
-            ? HybridEncoder.appendRepeated(1, count, 1, new Text())
-            : HybridEncoder.append(levels(pageParts, pageRows), 0, pageRows, 1, new Text());
-    PlainEncoder.appendInt(levels.length(), page.clear());
-    page.append(levels);
+  private int writeData(List<Stripe> inPage, int valuesBefore) {
+    int count = count(inPage);
+    page.clear();
+    appendLevels(inPage, Stripe::repetitions, column.maxRepetition(), 0);
+    appendLevels(inPage, Stripe::definitions, column.maxDefinition(), column.maxDefinition());
     if (codes == null) {
       PlainEncoder encoder = new PlainEncoder(column);
-      pageParts.forEach(part -> encoder.append(part.values, part.count, page));
+      inPage.forEach(stripe -> encoder.append(stripe.values(), stripe.count(), page));
     } else {
       page.appendByte(codes.width());
       HybridEncoder.append(codes.ofValues, valuesBefore, valuesBefore + count, codes.width(), page);
@@ -186,7 +173,7 @@ final class ColumnChunkWriter {
         new PageHeader()
             .setType(PageType.DATA_PAGE)
             .setData_page_header(
-                new DataPageHeader(pageRows, encoding, Encoding.RLE, Encoding.RLE)));
+                new DataPageHeader(entries(inPage), encoding, Encoding.RLE, Encoding.RLE)));
     return count;
   }
 
@@ -210,18 +197,38 @@ final class ColumnChunkWriter {
     }
   }
 
-  private static int[] levels(List<Part> parts, int rows) {
-    int[] defined = new int[rows];
-    int at = 0;
-    for (Part part : parts) {
-      for (int row = 0; row < part.rows; row++) {
-        defined[at++] = part.all.isNull(row) ? 0 : 1;
-      }
+  /** Appends levels of one kind. A stripe that lists none has the usual level throughout. */
+  private void appendLevels(
+      List<Stripe> inPage, Function<Stripe, byte @Nullable []> kind, int greatest, int usual) {
+    if (greatest == 0) {
+      return;
     }
-    return defined;
+    int width = BitPacking.widthOf(greatest);
+    int count = entries(inPage);
+    Text encoded = new Text();
+    if (inPage.stream().allMatch(stripe -> kind.apply(stripe) == null)) {
+      HybridEncoder.appendRepeated(usual, count, width, encoded);
+    } else {
+      int[] levels = memory.ints(count);
+      int at = 0;
+      for (Stripe stripe : inPage) {
+        byte[] listed = kind.apply(stripe);
+        for (int i = 0; i < stripe.entries(); i++) {
+          levels[at++] = listed == null ? usual : Byte.toUnsignedInt(listed[i]);
+        }
+      }
+      HybridEncoder.append(levels, 0, count, width, encoded);
+      memory.free(levels);
+    }
+    PlainEncoder.appendInt(encoded.length(), page);
+    page.append(encoded);
   }
 
-  private static int count(List<Part> parts) {
-    return parts.stream().mapToInt(Part::count).sum();
+  private static int entries(List<Stripe> stripes) {
+    return Math.toIntExact(stripes.stream().mapToLong(Stripe::entries).sum());
+  }
+
+  private static int count(List<Stripe> stripes) {
+    return stripes.stream().mapToInt(Stripe::count).sum();
   }
 }

@@ -1,28 +1,24 @@
 package io.rangefold.engine.file.parquet;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import io.rangefold.engine.file.format.InputFile;
 import io.rangefold.runtime.arrow.TimeScale;
 import io.rangefold.runtime.arrow.Words;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.column.Dictionary;
-import io.rangefold.runtime.column.DictionaryBuilder;
 import io.rangefold.runtime.column.LittleEndian;
 import io.rangefold.runtime.column.Utf8;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Interval;
 import io.rangefold.runtime.type.TypeKind;
-import java.nio.ByteBuffer;
+import io.rangefold.runtime.value.Json;
+import io.rangefold.runtime.value.Uuids;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 
 /** Turns a column's stored values into those of its SQL type. */
 final class Converter {
-  private static final int UUID_CHARACTERS = 36;
-
   private final ParquetColumn column;
   private final DataType type;
   private final Meaning.Form form;
@@ -54,9 +50,8 @@ final class Converter {
       for (int i = 0; i < count; i++) {
         words[i] = i;
       }
-      result =
-          Column.ofCodes(
-              words, form == Meaning.Form.UUID ? uuids(strings, count) : checked(strings), null);
+      result = Column.ofCodes(words, strings, null);
+      checkText(result, count);
     } else {
       fromStrings(((Decoder.OfStrings) decoder).read(picks), count, output);
       result = wordsOf(output);
@@ -109,6 +104,10 @@ final class Converter {
       switch (form) {
         case BIG_ENDIAN -> decimal(bytes, at, strings.end(i), output, i);
         case HALF_FLOAT -> words[i] = (bytes[at] & 0xFF) | bytes[at + 1] << Byte.SIZE;
+        case UUID -> {
+          output.highs()[i] = Uuids.flip(Long.reverseBytes(LittleEndian.getLong(bytes, at)));
+          words[i] = Long.reverseBytes(LittleEndian.getLong(bytes, at + Long.BYTES));
+        }
         case JULIAN_NANOS -> words[i] = Int96.word(bytes, at, times);
         default -> {
           output.highs()[i] =
@@ -140,22 +139,16 @@ final class Converter {
     }
   }
 
-  private Dictionary checked(Dictionary strings) {
-    if (type.kind() == TypeKind.VARCHAR && !Utf8.isValid(strings)) {
+  private void checkText(Column strings, int count) {
+    if (type.kind() != TypeKind.VARBINARY && !Utf8.isValid(strings.dictionary())) {
       throw InputFile.damaged("column \"" + column.name() + "\" holds text that is not UTF-8");
+    } else if (type.kind() == TypeKind.JSON) {
+      try {
+        Json.check(strings, count);
+      } catch (RangefoldException e) {
+        throw e.about("column \"" + column.name() + "\"");
+      }
     }
-    return strings;
-  }
-
-  private static Dictionary uuids(Dictionary stored, int count) {
-    DictionaryBuilder texts = new DictionaryBuilder(count, (long) UUID_CHARACTERS * count);
-    ByteBuffer bytes = ByteBuffer.wrap(stored.bytes());
-    for (int i = 0; i < count; i++) {
-      int at = stored.start(i);
-      UUID value = new UUID(bytes.getLong(at), bytes.getLong(at + Long.BYTES));
-      texts.add(value.toString().getBytes(US_ASCII), 0, UUID_CHARACTERS);
-    }
-    return texts.build(false);
   }
 
   private RangefoldException outOfRange() {

@@ -19,8 +19,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thread's reader of some columns of row groups. A stretch lies within one page of each column,
- * so a batch has one dictionary.
+ * One thread's reader of some columns of row groups. A stretch lies within one page of each flat
+ * column, so a batch has one dictionary.
  */
 final class GroupReader implements AdaptiveFilter.Stretch {
   private final Query query;
@@ -38,13 +38,13 @@ final class GroupReader implements AdaptiveFilter.Stretch {
 
   /** A column, and what was decoded of it when the stretch first asked for it. */
   private static final class Slot {
-    final ColumnChunkReader chunks;
+    final FieldReader chunks;
     final ColumnBuffer thinned = new ColumnBuffer();
     final int[] rows = new int[Batch.MAX_ROWS];
     int count;
     @Nullable Column values;
 
-    Slot(ColumnChunkReader chunks) {
+    Slot(FieldReader chunks) {
       this.chunks = chunks;
     }
   }
@@ -125,15 +125,19 @@ final class GroupReader implements AdaptiveFilter.Stretch {
     slots.forEach(slot -> slot.chunks.start(next.metadata()));
   }
 
-  private void startFile(List<ParquetColumn> columns) {
+  private void startFile(List<ParquetField> columns) {
     memory.close();
     memory = parent.child();
     slots.clear();
     slotsByColumn = new Slot[columns.size()];
     facts.forEach(
         (column, known) -> {
+          ParquetField field = columns.get(column);
           slotsByColumn[column] =
-              new Slot(new ColumnChunkReader(query, file, columns.get(column), known, memory));
+              new Slot(
+                  field.column() == null
+                      ? new NestedReader(query, file, field, memory)
+                      : new ColumnChunkReader(query, file, field.column(), known, memory));
           slots.add(slotsByColumn[column]);
         });
   }

@@ -21,21 +21,21 @@ final class HybridDecoder implements Decoder.OfWords {
     this.width = width;
   }
 
-  /** Reads bits that are packed with no header, as plain booleans are. */
-  static HybridDecoder ofBits(Bytes input) {
-    HybridDecoder decoder = new HybridDecoder(input, 1);
+  /** Reads values that are packed with no header, as plain booleans are. */
+  static HybridDecoder ofBits(Bytes input, int width) {
+    HybridDecoder decoder = new HybridDecoder(input, width);
     decoder.startPacked(input.remaining());
     return decoder;
   }
 
-  /** Moves past the next values if one run says that they are all 1, and returns whether it did. */
-  boolean skipOnes(int count) {
+  /** Moves past the next values if one run says that all equal a value, and tells if it did. */
+  boolean skipAll(long value, int count) {
     if (leftInRun == 0) {
       startRun();
     }
-    boolean ones = !packed && repeated == 1 && leftInRun >= count;
-    leftInRun -= ones ? count : 0;
-    return ones;
+    boolean same = !packed && repeated == value && leftInRun >= count;
+    leftInRun -= same ? count : 0;
+    return same;
   }
 
   @Override

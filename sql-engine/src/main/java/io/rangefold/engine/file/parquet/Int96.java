@@ -15,7 +15,6 @@ import io.rangefold.runtime.type.Interval;
 import io.rangefold.runtime.value.Infinity;
 import io.rangefold.runtime.value.Nanos;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Type;
@@ -62,15 +61,11 @@ final class Int96 {
 
   /** The file with each INT96 column typed by so many of its first rows. */
   static ParquetFile inferTypes(Query query, ParquetFile file, long rows) {
-    List<ParquetColumn> columns = new ArrayList<>(file.columns());
-    columns.replaceAll(
+    return file.withColumns(
         column ->
-            column.type() != null
-                    && column.physical() == Type.INT96
-                    && hasNanos(query, file, column, rows)
+            column.physical() == Type.INT96 && hasNanos(query, file, column, rows)
                 ? column.readAs(DataType.TIMESTAMP_NS, false)
                 : column);
-    return new ParquetFile(file.file(), columns, file.rowGroups());
   }
 
   /** Any other fault in the column is left for a query that reads it. */
@@ -83,7 +78,7 @@ final class Int96 {
           .read(
               () -> {
                 open.use(file.file());
-                decode(reader, file.rowGroups(), rows);
+                decode(reader, column, file.rowGroups(), rows);
                 return false;
               });
     } catch (RangefoldException e) {
@@ -94,15 +89,16 @@ final class Int96 {
     }
   }
 
-  private static void decode(ColumnChunkReader reader, List<RowGroup> groups, long rows)
+  private static void decode(
+      ColumnChunkReader reader, ParquetColumn column, List<RowGroup> groups, long entries)
       throws IOException {
-    long left = rows;
+    long left = entries;
     for (RowGroup group : groups) {
       reader.start(group);
-      int end = (int) Math.min(left, group.getNum_rows());
-      for (int row = 0, count; row < end; row += count) {
-        count = (int) Math.min(Math.min(Batch.MAX_ROWS, end - row), reader.seek(row));
-        reader.read(row, Picks.all(count));
+      long end = Math.min(left, column.chunkIn(group).getNum_values());
+      for (long entry = 0, count; entry < end; entry += count) {
+        count = Math.min(Math.min(Batch.MAX_ROWS, end - entry), reader.seek(entry));
+        reader.read(entry, Picks.all((int) count));
       }
       left -= end;
     }

@@ -1,15 +1,36 @@
 package io.rangefold.engine.file.parquet;
 
+import io.rangefold.engine.file.format.InputFile;
+import io.rangefold.runtime.arrow.Words;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's reader of a column's definition levels, which tell the rows that are NULL. */
 final class Levels {
+  private final int ofValue;
   private final ColumnBuffer buffer = new ColumnBuffer();
   private int[] places = {};
   private @Nullable HybridDecoder decoder;
+
+  /** Takes the level of a row that has a value. */
+  Levels(int ofValue) {
+    this.ofValue = ofValue;
+  }
+
+  /** Reads levels of either kind. Without a decoder, all are 0. */
+  static void read(@Nullable HybridDecoder decoder, int greatest, int count, long[] levels) {
+    if (decoder == null) {
+      Arrays.fill(levels, 0, count, 0);
+      return;
+    }
+    decoder.read(Picks.all(count), levels);
+    if ((greatest & (greatest + 1)) != 0 && !Words.within(levels, count, 0, greatest)) {
+      throw InputFile.damaged("a page has a level that its column cannot have");
+    }
+  }
 
   /** Begins on a page. One of a required column has no levels. */
   void start(@Nullable HybridDecoder levels) {
@@ -18,11 +39,14 @@ final class Levels {
 
   /** Moves past rows, and returns the stored values that the wanted ones have. */
   Picks valuesOf(Picks rows) {
-    if (decoder == null || decoder.skipOnes(rows.span())) {
+    if (decoder == null || decoder.skipAll(ofValue, rows.span())) {
       return rows;
     }
     long[] defined = buffer.words();
-    decoder.read(Picks.all(rows.span()), defined);
+    read(decoder, ofValue, rows.span(), defined);
+    for (int row = 0; ofValue > 1 && row < rows.span(); row++) {
+      defined[row] = (ofValue - 1 - defined[row]) >>> 63;
+    }
     if (rows.isAll()) {
       return Picks.all(markAll(defined, rows.span()));
     }

@@ -13,7 +13,7 @@ import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The SQL type of a flat column, and the form in which its values are stored.
+ * The SQL type of a leaf, and the form in which its values are stored.
  *
  * @param floorsNanos as in {@link io.rangefold.runtime.arrow.TimeScale}
  */
@@ -77,6 +77,8 @@ record Meaning(DataType type, Form form, boolean floorsNanos) {
       return time(DataType.TIME, logical.getTIME().getUnit());
     } else if (logical.isSetDATE() || converted == ConvertedType.DATE) {
       return new Meaning(DataType.DATE, Form.DAYS);
+    } else if (logical.isSetUNKNOWN() && element.getType() == Type.INT32) {
+      return new Meaning(DataType.UNTYPED, Form.SAME);
     } else if (converted == null) {
       return integer(element, physicalBits(element), true);
     }
@@ -113,19 +115,19 @@ record Meaning(DataType type, Form form, boolean floorsNanos) {
     ConvertedType converted = element.getConverted_type();
     int width = element.getType() == Type.BYTE_ARRAY ? 0 : element.getType_length();
     if (logical.isSetUUID() && width == UUID_BYTES) {
-      return new Meaning(DataType.VARCHAR, Form.UUID);
+      return new Meaning(DataType.UUID, Form.UUID);
     } else if (logical.isSetFLOAT16() && width == Short.BYTES) {
       return new Meaning(DataType.REAL, Form.HALF_FLOAT);
     } else if (converted == ConvertedType.INTERVAL && width == INTERVAL_BYTES) {
       return new Meaning(DataType.INTERVAL, Form.INTERVAL);
+    } else if (logical.isSetJSON() || converted == ConvertedType.JSON) {
+      return new Meaning(DataType.JSON, Form.SAME);
     }
     boolean text =
         logical.isSetSTRING()
             || logical.isSetENUM()
-            || logical.isSetJSON()
             || converted == ConvertedType.UTF8
-            || converted == ConvertedType.ENUM
-            || converted == ConvertedType.JSON;
+            || converted == ConvertedType.ENUM;
     return new Meaning(text ? DataType.VARCHAR : DataType.VARBINARY, Form.SAME);
   }
 

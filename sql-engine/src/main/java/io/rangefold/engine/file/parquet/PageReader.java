@@ -26,9 +26,11 @@ final class PageReader {
   private final Converter converter;
   private final Pages pages;
   private final Scratch scratch;
-  private final Levels levels = new Levels();
+  private final Levels levels;
   private final ColumnBuffer output = new ColumnBuffer();
   private Function<Picks, Column> values = PageReader::noValues;
+  private @Nullable HybridDecoder repetitions;
+  private @Nullable HybridDecoder definitions;
   private boolean knownWithinFacts;
 
   /** Operators rely on the facts, which come from statistics, so each value is held to them. */
@@ -36,6 +38,7 @@ final class PageReader {
     this.column = column;
     this.facts = facts;
     this.converter = new Converter(column, facts.min());
+    this.levels = new Levels(column.maxDefinition());
     this.pages = pages;
     this.scratch = new Scratch(memory);
   }
@@ -47,25 +50,47 @@ final class PageReader {
     if (header.getType() == PageType.DATA_PAGE) {
       DataPageHeader data = header.getData_page_header();
       body = pages.expand(body, header.getUncompressed_page_size());
-      levels.start(column.isOptional() ? takeLevels(data, body) : null);
+      int count = data.getNum_values();
+      repetitions =
+          takeLevels(data.getRepetition_level_encoding(), column.maxRepetition(), count, body);
+      definitions =
+          takeLevels(data.getDefinition_level_encoding(), column.maxDefinition(), count, body);
       startValues(data.getEncoding(), body, dictionary);
     } else {
       DataPageHeaderV2 data = header.getData_page_header_v2();
-      body.skip(data.getRepetition_levels_byte_length());
-      Bytes definitions = body.take(data.getDefinition_levels_byte_length());
-      levels.start(column.isOptional() ? new HybridDecoder(definitions, 1) : null);
+      repetitions =
+          levelsIn(body.take(data.getRepetition_levels_byte_length()), column.maxRepetition());
+      definitions =
+          levelsIn(body.take(data.getDefinition_levels_byte_length()), column.maxDefinition());
       long size = (long) header.getUncompressed_page_size() - body.position();
       startValues(
           data.getEncoding(), data.isIs_compressed() ? pages.expand(body, size) : body, dictionary);
     }
+    levels.start(definitions);
   }
 
+  /** Moves past entries of a leaf that lies in no list. */
   void skip(int rows) {
     for (int left = rows; left > 0; left -= Batch.MAX_ROWS) {
-      Picks stored = levels.valuesOf(Picks.none(Math.min(left, Batch.MAX_ROWS)));
-      if (stored.span() > 0) {
-        Column unused = decode(stored);
-      }
+      skipValues(levels.valuesOf(Picks.none(Math.min(left, Batch.MAX_ROWS))).span());
+    }
+  }
+
+  /** Reads the levels of at most a batch of entries. Their values must then be read or skipped. */
+  void readLevels(int count, long[] repetitionLevels, long[] definitionLevels) {
+    Levels.read(repetitions, column.maxRepetition(), count, repetitionLevels);
+    Levels.read(definitions, column.maxDefinition(), count, definitionLevels);
+  }
+
+  Column readValues(int count) {
+    return count == 0
+        ? Column.ofNulls(column.readable().type().layout(), 0)
+        : decode(Picks.all(count));
+  }
+
+  void skipValues(int count) {
+    if (count > 0) {
+      Column unused = decode(Picks.none(count));
     }
   }
 
@@ -116,17 +141,22 @@ final class PageReader {
         && Words.fit(type, Column.ofWords(new long[] {facts.min(), facts.max()}, null), 2);
   }
 
+  private static @Nullable HybridDecoder levelsIn(Bytes levels, int greatest) {
+    return greatest == 0 ? null : new HybridDecoder(levels, BitPacking.widthOf(greatest));
+  }
+
   /** The oldest files pack levels from the highest bit of each byte down. */
-  private static HybridDecoder takeLevels(DataPageHeader data, Bytes page) {
-    if (data.getDefinition_level_encoding() != Encoding.BIT_PACKED) {
-      return new HybridDecoder(page.take(page.nextInt()), 1);
+  private static @Nullable HybridDecoder takeLevels(
+      Encoding encoding, int greatest, int count, Bytes page) {
+    if (greatest == 0) {
+      return null;
+    } else if (encoding != Encoding.BIT_PACKED) {
+      return levelsIn(page.take(page.nextInt()), greatest);
     }
-    Bytes bits = page.take((data.getNum_values() + 7L) / Byte.SIZE);
-    byte[] array = bits.array();
-    for (int at = bits.position(); at < bits.position() + bits.remaining(); at++) {
-      array[at] = (byte) (Integer.reverse(array[at]) >>> 24);
-    }
-    return HybridDecoder.ofBits(bits);
+    int width = BitPacking.widthOf(greatest);
+    Bytes bits = page.take(((long) count * width + 7) / Byte.SIZE);
+    BitPacking.reverse(bits.array(), bits.position(), width, count);
+    return HybridDecoder.ofBits(bits, width);
   }
 
   private static Column noValues(Picks picks) {

@@ -28,7 +28,7 @@ final class Pages {
 
   /** A page's header, and the place of its body in the file. */
   record Page(PageHeader header, long bodyStart) {
-    int rows() {
+    int entries() {
       int claimed =
           switch (header.getType()) {
             case DATA_PAGE -> header.getData_page_header().getNum_values();

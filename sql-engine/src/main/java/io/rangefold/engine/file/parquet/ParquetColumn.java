@@ -1,12 +1,11 @@
 package io.rangefold.engine.file.parquet;
 
 import io.rangefold.engine.file.format.InputFile;
-import io.rangefold.engine.file.format.TypedColumn;
 import io.rangefold.runtime.type.DataType;
+import java.util.List;
 import java.util.Objects;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
-import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
@@ -14,48 +13,29 @@ import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A top-level column of a file.
+ * A leaf of a file's schema: a flat column, or a part of a nested one.
  *
- * @param leaf the place of its first chunk in each row group
+ * @param path the names of its ancestors and its own
+ * @param leaf the place of its chunk in each row group
+ * @param maxDefinition the definition level of an entry that has a value
+ * @param maxRepetition the number of lists around it
  * @param trust which bounds its file's writer gets right
  * @param ordered whether the file says that its statistics follow the order of the column's type
  * @param meaning null if the column cannot be read
  */
 record ParquetColumn(
     SchemaElement element,
+    List<String> path,
     int leaf,
+    int maxDefinition,
+    int maxRepetition,
     CreatedBy.Trust trust,
     boolean ordered,
-    @Nullable Meaning meaning)
-    implements TypedColumn {
+    @Nullable Meaning meaning) {
   static final int INT96_BYTES = 12;
 
-  static ParquetColumn of(SchemaElement element, int leaf, CreatedBy.Trust trust, boolean ordered) {
-    return new ParquetColumn(
-        element, leaf, trust, ordered, isNested(element) ? null : Meaning.of(element));
-  }
-
-  @Override
-  public String name() {
-    return element.getName();
-  }
-
-  @Override
-  public @Nullable DataType type() {
-    return meaning == null ? null : meaning.type();
-  }
-
-  @Override
-  public String typeName() {
-    ConvertedType converted = element.getConverted_type();
-    if (converted == ConvertedType.DECIMAL) {
-      return "DECIMAL(%d, %d)".formatted(element.getPrecision(), element.getScale());
-    } else if (element.isSetLogicalType() && element.getLogicalType().isSet()) {
-      return element.getLogicalType().getSetField().getFieldName();
-    } else if (converted != null || !isNested(element)) {
-      return String.valueOf(converted == null ? element.getType() : converted);
-    }
-    return element.getRepetition_type() == FieldRepetitionType.REPEATED ? "LIST" : "STRUCT";
+  String name() {
+    return String.join(".", path);
   }
 
   /** The meaning of a column that is known to be readable. */
@@ -64,15 +44,25 @@ record ParquetColumn(
   }
 
   /** This column decoded to its own type, or to a timestamp of another precision. */
-  ParquetColumn readAs(@Nullable DataType type, boolean floorsNanos) {
-    return type == null
-        ? this
-        : new ParquetColumn(
-            element, leaf, trust, ordered, new Meaning(type, readable().form(), floorsNanos));
+  ParquetColumn readAs(DataType type, boolean floorsNanos) {
+    Meaning other = new Meaning(type, readable().form(), floorsNanos);
+    return new ParquetColumn(
+        element, path, leaf, maxDefinition, maxRepetition, trust, ordered, other);
+  }
+
+  /** This column with any nanoseconds dropped. */
+  ParquetColumn floored() {
+    DataType type = readable().type();
+    return readAs(type.kind().hasNanos() ? type.inMicros() : type, true);
   }
 
   Type physical() {
     return element.getType();
+  }
+
+  /** Whether its writer had only NULLs, and so knew no type for it. */
+  boolean isUntyped() {
+    return element.isSetLogicalType() && element.getLogicalType().isSetUNKNOWN();
   }
 
   boolean isOptional() {
@@ -104,11 +94,5 @@ record ParquetColumn(
       throw InputFile.damaged("column \"" + name() + "\" is encrypted, or lies in another file");
     }
     return chunk.getMeta_data();
-  }
-
-  private static boolean isNested(SchemaElement element) {
-    return element.getNum_children() > 0
-        || !element.isSetType()
-        || element.getRepetition_type() == FieldRepetitionType.REPEATED;
   }
 }

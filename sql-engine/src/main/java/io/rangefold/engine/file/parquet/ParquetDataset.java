@@ -14,19 +14,20 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
 /** A Parquet file whose footer has been read. */
 public final class ParquetDataset extends Dataset {
-  private final List<ParquetColumn> columns;
+  /** The field at each of the {@link #paths}. */
+  private final List<ParquetField> columns;
+
   private final List<Group> groups = new ArrayList<>();
   private final long rows;
   private final Map<Integer, ColumnStatistics> estimates = new ConcurrentHashMap<>();
 
-  /** A row group that is not empty, with its file's columns. */
-  record Group(int number, InputFile file, List<ParquetColumn> columns, RowGroup metadata) {
+  /** A row group that is not empty, with the fields at its file's paths. */
+  record Group(int number, InputFile file, List<ParquetField> columns, RowGroup metadata) {
     int rows() {
       return (int) metadata.getNum_rows();
     }
@@ -36,12 +37,15 @@ public final class ParquetDataset extends Dataset {
     }
   }
 
-  private ParquetDataset(InputFile file, List<ParquetColumn> columns, List<RowGroup> rowGroups) {
-    super(file, fieldsOf(columns));
-    this.columns = columns;
-    for (RowGroup group : rowGroups) {
+  private ParquetDataset(ParquetFile file) {
+    super(file.file(), fieldsOf(file.fields(), ParquetField::name, ParquetField::type));
+    columns =
+        paths().stream()
+            .map(path -> file.fields().get(path.column()).select(path.fields()))
+            .toList();
+    for (RowGroup group : file.rowGroups()) {
       if (group.getNum_rows() > 0) {
-        groups.add(new Group(groups.size(), file, columns, group));
+        groups.add(new Group(groups.size(), file.file(), columns, group));
       }
     }
     rows = groups.stream().mapToLong(Group::rows).sum();
@@ -67,23 +71,24 @@ public final class ParquetDataset extends Dataset {
   }
 
   private static ParquetDataset of(ParquetFile file, boolean floorsNanos) {
-    List<ParquetColumn> columns =
-        file.columns().stream()
-            .map(each -> each.readAs(each.type(floorsNanos), floorsNanos))
-            .toList();
-    return new ParquetDataset(file.file(), columns, file.rowGroups());
+    return new ParquetDataset(floorsNanos ? file.withColumns(ParquetColumn::floored) : file);
+  }
+
+  @Override
+  public boolean readsFields() {
+    return true;
   }
 
   @Override
   public boolean isAllNull(int column) {
-    LogicalType logical = columns.get(column).element().getLogicalType();
-    return (logical != null && logical.isSetUNKNOWN())
+    ParquetColumn leaf = columns.get(column).column();
+    return (leaf != null && leaf.isUntyped())
         || groups.stream().allMatch(group -> group.statistics(column).isAllNull());
   }
 
   @Override
   public @Nullable String unsupportedType(int column) {
-    return columns.get(column).type() == null ? columns.get(column).typeName() : null;
+    return columns.get(column).unsupported();
   }
 
   @Override

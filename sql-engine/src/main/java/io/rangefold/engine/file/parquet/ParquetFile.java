@@ -6,16 +6,14 @@ import io.rangefold.engine.file.format.InputFile;
 import io.rangefold.engine.file.format.OpenFile;
 import io.rangefold.runtime.column.LittleEndian;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
-import org.apache.parquet.format.SchemaElement;
 
-/** A file's footer: its top-level columns and its row groups. */
-record ParquetFile(InputFile file, List<ParquetColumn> columns, List<RowGroup> rowGroups) {
+/** A file's footer: its top-level fields and its row groups. */
+record ParquetFile(InputFile file, List<ParquetField> fields, List<RowGroup> rowGroups) {
   static final String MAGIC = "PAR1";
 
   private static final int TAIL_BYTES = Integer.BYTES + MAGIC.length();
@@ -28,9 +26,15 @@ record ParquetFile(InputFile file, List<ParquetColumn> columns, List<RowGroup> r
         throw InputFile.damaged("its footer is damaged");
       }
     }
-    ParquetFile result = new ParquetFile(file, columnsOf(footer), footer.getRow_groups());
-    result.rowGroups.forEach(result::check);
-    return result;
+    SchemaTree schema = new SchemaTree(footer);
+    footer.getRow_groups().forEach(group -> check(group, schema.columns()));
+    return new ParquetFile(file, schema.fields(), footer.getRow_groups());
+  }
+
+  /** This file with each of its leaves' columns replaced. */
+  ParquetFile withColumns(UnaryOperator<ParquetColumn> change) {
+    return new ParquetFile(
+        file, fields.stream().map(field -> field.withColumns(change)).toList(), rowGroups);
   }
 
   private static byte[] footerBytes(OpenFile open) throws IOException {
@@ -46,38 +50,15 @@ record ParquetFile(InputFile file, List<ParquetColumn> columns, List<RowGroup> r
     return open.read(size - TAIL_BYTES - length, length);
   }
 
-  /** The schema is a tree in depth-first order, and each of its leaves has a chunk in a group. */
-  private static List<ParquetColumn> columnsOf(FileMetaData footer) {
-    Iterator<SchemaElement> elements = footer.getSchema().iterator();
-    List<ParquetColumn> columns = new ArrayList<>();
-    CreatedBy.Trust trust = CreatedBy.trust(footer.getCreated_by());
-    int leaves = 0;
-    for (int remaining = elements.next().getNum_children(); remaining > 0; remaining--) {
-      SchemaElement top = elements.next();
-      boolean ordered =
-          leaves < footer.getColumn_ordersSize()
-              && footer.getColumn_orders().get(leaves).isSetTYPE_ORDER();
-      columns.add(ParquetColumn.of(top, leaves, trust, ordered));
-      leaves += top.getNum_children() > 0 ? 0 : 1;
-      for (long below = top.getNum_children(); below > 0; below--) {
-        int children = Math.max(0, elements.next().getNum_children());
-        below += children;
-        leaves += children > 0 ? 0 : 1;
-      }
-    }
-    return columns;
-  }
-
-  private void check(RowGroup group) {
+  private static void check(RowGroup group, List<ParquetColumn> columns) {
     InputFile.checkSize("a row group", group.getNum_rows(), Integer.MAX_VALUE);
     for (ParquetColumn column : columns) {
       ColumnMetaData chunk = column.chunkIn(group);
-      boolean agrees =
-          column.type() == null
+      boolean counted =
+          column.maxRepetition() > 0
               ? chunk.getNum_values() >= group.getNum_rows()
-              : chunk.getNum_values() == group.getNum_rows()
-                  && chunk.getType() == column.physical();
-      if (!agrees) {
+              : chunk.getNum_values() == group.getNum_rows();
+      if (column.meaning() != null && (!counted || chunk.getType() != column.physical())) {
         throw InputFile.damaged(
             "its footer contradicts itself about column \"" + column.name() + "\"");
       }

@@ -16,13 +16,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.IntStream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
-import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.TypeDefinedOrder;
 import org.apache.parquet.format.Util;
 
@@ -31,7 +29,8 @@ public final class ParquetOutput implements BatchWriter {
   private static final int DEFAULT_GROUP_ROWS = 120 * Batch.MAX_ROWS;
 
   private final Query query;
-  private final List<ParquetColumn> columns;
+  private final FileMetaData footer;
+  private final SchemaTree schema;
   private final CompressionCodec codec;
   private final int groupRows;
 
@@ -44,13 +43,9 @@ public final class ParquetOutput implements BatchWriter {
       Query query, List<Field> fields, CompressionCodec codec, int groupRows, OutputStream out)
       throws IOException {
     this.query = query;
-    this.columns =
-        IntStream.range(0, fields.size())
-            .mapToObj(
-                i ->
-                    ParquetColumn.of(
-                        Schemas.elementOf(fields.get(i)), i, CreatedBy.Trust.EVERY_TYPE, true))
-            .toList();
+    this.footer =
+        new FileMetaData(1, Schemas.of(fields), 0, groups).setCreated_by(CreatedBy.RANGEFOLD);
+    this.schema = new SchemaTree(footer);
     this.codec = codec;
     this.groupRows = groupRows;
 
@@ -83,11 +78,16 @@ public final class ParquetOutput implements BatchWriter {
   @Override
   public void write(List<Batch> group) throws IOException {
     try (Reservation memory = query.memory().child()) {
-      ColumnChunkWriter[] writers = new ColumnChunkWriter[columns.size()];
+      List<List<List<Stripe>>> byBatch =
+          new ArrayList<>(Collections.nCopies(group.size(), List.of()));
+      query.parallel(group.size(), i -> byBatch.set(i, shred(group.get(i), memory)));
+      ColumnChunkWriter[] writers = new ColumnChunkWriter[schema.columns().size()];
       query.parallel(
           writers.length,
           i -> {
-            writers[i] = new ColumnChunkWriter(columns.get(i), codec, group, memory);
+            List<Stripe> stripes =
+                byBatch.stream().flatMap(leaves -> leaves.get(i).stream()).toList();
+            writers[i] = new ColumnChunkWriter(schema.columns().get(i), codec, stripes, memory);
             writers[i].encode(query);
           });
       writeChunks(writers, group.stream().mapToInt(Batch::rows).sum());
@@ -96,22 +96,27 @@ public final class ParquetOutput implements BatchWriter {
 
   @Override
   public void finish() throws IOException {
-    List<SchemaElement> schema = new ArrayList<>();
-    schema.add(new SchemaElement("schema").setNum_children(columns.size()));
-    columns.forEach(column -> schema.add(column.element()));
-    ByteArrayOutputStream footer = new ByteArrayOutputStream();
+    ColumnOrder order = ColumnOrder.TYPE_ORDER(new TypeDefinedOrder());
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     Util.writeFileMetaData(
-        new FileMetaData(1, schema, groups.stream().mapToLong(RowGroup::getNum_rows).sum(), groups)
-            .setCreated_by(CreatedBy.RANGEFOLD)
-            .setColumn_orders(
-                Collections.nCopies(
-                    columns.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder()))),
-        footer);
+        footer
+            .setNum_rows(groups.stream().mapToLong(RowGroup::getNum_rows).sum())
+            .setColumn_orders(Collections.nCopies(schema.columns().size(), order)),
+        bytes);
     byte[] length = new byte[Integer.BYTES];
-    LittleEndian.putInt(length, 0, footer.size());
-    footer.writeTo(out);
+    LittleEndian.putInt(length, 0, bytes.size());
+    bytes.writeTo(out);
     out.write(length);
     out.write(ParquetFile.MAGIC.getBytes(US_ASCII));
+  }
+
+  /** The stripes of each leaf. */
+  private List<List<Stripe>> shred(Batch batch, Reservation memory) {
+    List<List<Stripe>> leaves = new ArrayList<>();
+    for (int i = 0; i < batch.width(); i++) {
+      leaves.addAll(Shredder.shred(schema.fields().get(i), batch.column(i), batch.rows(), memory));
+    }
+    return leaves;
   }
 
   private void writeChunks(ColumnChunkWriter[] writers, int rows) throws IOException {

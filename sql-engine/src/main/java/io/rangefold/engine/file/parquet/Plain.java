@@ -14,7 +14,7 @@ final class Plain {
   static Decoder decoder(ParquetColumn column, Bytes page) {
     int width = column.width();
     if (column.physical() == Type.BOOLEAN) {
-      return HybridDecoder.ofBits(page);
+      return HybridDecoder.ofBits(page, 1);
     } else if (column.physical() == Type.BYTE_ARRAY) {
       return (Decoder.OfStrings) picks -> strings(page, picks);
     } else if (column.storesBytes()) {

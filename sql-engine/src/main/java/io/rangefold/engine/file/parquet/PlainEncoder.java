@@ -9,6 +9,7 @@ import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Interval;
 import io.rangefold.runtime.value.Text;
 import io.rangefold.runtime.value.TextForm;
+import io.rangefold.runtime.value.Uuids;
 import java.time.ZoneOffset;
 
 /** Writes one page's values one after another, as {@link Schemas} declares them. */
@@ -73,8 +74,9 @@ final class PlainEncoder {
   }
 
   private void appendWide(long high, long low, Text out) {
-    if (column.readable().form() == Meaning.Form.BIG_ENDIAN) {
-      appendLong(Long.reverseBytes(high), out);
+    Meaning.Form form = column.readable().form();
+    if (form != Meaning.Form.INTERVAL) {
+      appendLong(Long.reverseBytes(form == Meaning.Form.UUID ? Uuids.flip(high) : high), out);
       appendLong(Long.reverseBytes(low), out);
       return;
     }

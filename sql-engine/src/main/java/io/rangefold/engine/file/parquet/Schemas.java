@@ -1,16 +1,19 @@
 package io.rangefold.engine.file.parquet;
 
-import io.rangefold.runtime.error.ErrorCode;
-import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
 import io.rangefold.runtime.type.TypeKind;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.DateType;
 import org.apache.parquet.format.DecimalType;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.IntType;
+import org.apache.parquet.format.JsonType;
+import org.apache.parquet.format.ListType;
 import org.apache.parquet.format.LogicalType;
+import org.apache.parquet.format.MapType;
 import org.apache.parquet.format.MicroSeconds;
 import org.apache.parquet.format.NanoSeconds;
 import org.apache.parquet.format.SchemaElement;
@@ -19,6 +22,7 @@ import org.apache.parquet.format.TimeType;
 import org.apache.parquet.format.TimeUnit;
 import org.apache.parquet.format.TimestampType;
 import org.apache.parquet.format.Type;
+import org.apache.parquet.format.UUIDType;
 
 /**
  * How each SQL type is written: with its logical type, and the converted type for older readers.
@@ -30,10 +34,37 @@ final class Schemas {
 
   private Schemas() {}
 
-  static SchemaElement elementOf(Field field) {
-    SchemaElement element =
-        new SchemaElement(field.name()).setRepetition_type(FieldRepetitionType.OPTIONAL);
-    DataType type = field.type();
+  /** The schema of a file, in depth-first order. */
+  static List<SchemaElement> of(List<Field> fields) {
+    List<SchemaElement> schema = new ArrayList<>();
+    schema.add(new SchemaElement("schema").setNum_children(fields.size()));
+    fields.forEach(field -> add(field.name(), field.type(), FieldRepetitionType.OPTIONAL, schema));
+    return schema;
+  }
+
+  private static void add(
+      String name, DataType type, FieldRepetitionType repetition, List<SchemaElement> schema) {
+    schema.add(describe(new SchemaElement(name).setRepetition_type(repetition), type));
+    if (type.kind() == TypeKind.LIST) {
+      schema.add(repeated("list", 1));
+      add("element", type.element(), FieldRepetitionType.OPTIONAL, schema);
+    } else if (type.kind() == TypeKind.MAP) {
+      schema.add(repeated("key_value", 2));
+      add("key", type.element().part(0), FieldRepetitionType.REQUIRED, schema);
+      add("value", type.element().part(1), FieldRepetitionType.OPTIONAL, schema);
+    } else {
+      type.fields()
+          .forEach(part -> add(part.name(), part.type(), FieldRepetitionType.OPTIONAL, schema));
+    }
+  }
+
+  private static SchemaElement repeated(String name, int children) {
+    return new SchemaElement(name)
+        .setRepetition_type(FieldRepetitionType.REPEATED)
+        .setNum_children(children);
+  }
+
+  private static SchemaElement describe(SchemaElement element, DataType type) {
     return switch (type.kind()) {
       case BOOLEAN -> element.setType(Type.BOOLEAN);
       case TINYINT -> narrow(element, Byte.SIZE, ConvertedType.INT_8);
@@ -47,9 +78,24 @@ final class Schemas {
           annotate(
               element, Type.BYTE_ARRAY, LogicalType.STRING(new StringType()), ConvertedType.UTF8);
       case VARBINARY -> element.setType(Type.BYTE_ARRAY);
-      case UUID, JSON, LIST, STRUCT, MAP ->
-          throw new RangefoldException(
-              ErrorCode.UNSUPPORTED, type + " is not supported in Parquet");
+      case JSON ->
+          annotate(element, Type.BYTE_ARRAY, LogicalType.JSON(new JsonType()), ConvertedType.JSON);
+      case UUID ->
+          element
+              .setType(Type.FIXED_LEN_BYTE_ARRAY)
+              .setType_length(Meaning.UUID_BYTES)
+              .setLogicalType(LogicalType.UUID(new UUIDType()));
+      case STRUCT -> element.setNum_children(type.fields().size());
+      case LIST ->
+          element
+              .setNum_children(1)
+              .setLogicalType(LogicalType.LIST(new ListType()))
+              .setConverted_type(ConvertedType.LIST);
+      case MAP ->
+          element
+              .setNum_children(1)
+              .setLogicalType(LogicalType.MAP(new MapType()))
+              .setConverted_type(ConvertedType.MAP);
       case DATE ->
           annotate(element, Type.INT32, LogicalType.DATE(new DateType()), ConvertedType.DATE);
       case TIME ->

@@ -1,0 +1,44 @@
+package io.rangefold.runtime.arrow;
+
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.value.PartBuffer;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes whole structs. */
+final class StructDecoder extends ArrayDecoder {
+  private final List<ArrayDecoder> children;
+  private final PartBuffer[] fields;
+  private final PartBuffer structs;
+  private final Validity validity = new Validity();
+
+  StructDecoder(
+      String name, DataType type, List<ArrayDecoder> children, @Nullable Reservation memory) {
+    super(name);
+    this.children = children;
+    this.fields = new PartBuffer[children.size()];
+    this.structs = PartBuffer.ofRows(type, memory);
+    Arrays.setAll(fields, i -> PartBuffer.ofParts(type.part(i), memory));
+  }
+
+  @Override
+  Column read(ArrowArray array, int from, int count) {
+    for (int i = 0; i < fields.length; i++) {
+      Column values = children.get(i).decode(array.children().get(i), from, count);
+      fields[i].clear().addAll(values, 0, count);
+    }
+    boolean[] nulls = validity.nulls(array, from, count);
+    structs.clear();
+    for (int row = 0; row < count; row++) {
+      if (nulls != null && nulls[row]) {
+        structs.addNull();
+      } else {
+        structs.addStruct(fields, row);
+      }
+    }
+    return structs.toColumn();
+  }
+}
