@@ -1,6 +1,5 @@
 package io.rangefold;
 
-import io.rangefold.engine.client.JavaValues;
 import io.rangefold.engine.client.Statements;
 import io.rangefold.engine.client.Statements.Expected;
 import io.rangefold.engine.session.Database;
@@ -13,8 +12,10 @@ import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Cancellation;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.ZoneId;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,16 +42,26 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Rangefold implements AutoCloseable {
   private final Session session;
-  private final boolean ownsDatabase;
+  private final Runnable onClose;
 
-  private Rangefold(Session session, boolean ownsDatabase) {
+  private Rangefold(Session session, Runnable onClose) {
     this.session = session;
-    this.ownsDatabase = ownsDatabase;
+    this.onClose = onClose;
   }
 
   /** Opens a private database with the default settings. */
   public static Rangefold open() {
     return builder().open();
+  }
+
+  /**
+   * A JDBC connection to Rangefold, seen through this API. {@code
+   * connection.unwrap(Rangefold.class)} gives the same. It shares the connection's transaction,
+   * settings and temporary tables, and closing it does nothing, since the connection is the
+   * application's or its pool's to close.
+   */
+  public static Rangefold of(Connection connection) throws SQLException {
+    return new Rangefold(connection.unwrap(Session.class), () -> {});
   }
 
   public static Builder builder() {
@@ -62,7 +73,8 @@ public final class Rangefold implements AutoCloseable {
    * tables. Closing it leaves the database open.
    */
   public Rangefold connect() {
-    return new Rangefold(database().connect(session.settings()), false);
+    Session other = database().connect(session.settings());
+    return new Rangefold(other, other::close);
   }
 
   /** Runs a query, with a value for each {@code ?}. Its plan is cached by its text. */
@@ -79,11 +91,8 @@ public final class Rangefold implements AutoCloseable {
   }
 
   private Outcome run(String sql, @Nullable Object[] parameters, Expected expected) {
-    List<@Nullable Object> values = new ArrayList<>();
-    for (Object parameter : parameters) {
-      values.add(JavaValues.toSql(parameter));
-    }
-    return Statements.execute(session, sql, values, expected, new Cancellation());
+    return Statements.execute(
+        session, sql, Arrays.asList(parameters), expected, new Cancellation());
   }
 
   /** Lets every connection read the data as a table, in place of any registered by that name. */
@@ -180,14 +189,13 @@ public final class Rangefold implements AutoCloseable {
     return session.database();
   }
 
-  /** Closes the database, with all its connections and results; or see {@link #connect}. */
+  /**
+   * Closes the database, with all its connections and results; or see {@link #connect} and {@link
+   * #of}.
+   */
   @Override
   public void close() {
-    if (ownsDatabase) {
-      session.database().close();
-    } else {
-      session.close();
-    }
+    onClose.run();
   }
 
   /** The settings with which a database is opened. */
@@ -245,7 +253,8 @@ public final class Rangefold implements AutoCloseable {
     }
 
     public Rangefold open() {
-      return new Rangefold(Session.open(name, Settings.of(settings)), true);
+      Session session = Session.open(name, Settings.of(settings));
+      return new Rangefold(session, session.database()::close);
     }
   }
 }

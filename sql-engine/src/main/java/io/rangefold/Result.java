@@ -2,23 +2,21 @@ package io.rangefold;
 
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Streams;
-import com.google.common.primitives.Ints;
+import com.google.common.primitives.Primitives;
 import io.rangefold.engine.client.LabelIndex;
 import io.rangefold.engine.client.RowCursor;
-import io.rangefold.engine.embed.RecordClass;
 import io.rangefold.engine.embed.ResultReader;
-import io.rangefold.engine.session.ColumnNameMatcher;
+import io.rangefold.engine.mapping.JavaValues;
+import io.rangefold.engine.mapping.RowObjects;
 import io.rangefold.engine.statement.Rows;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
-import io.rangefold.runtime.type.Field;
-import io.rangefold.runtime.value.Values;
-import java.lang.reflect.RecordComponent;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -51,7 +49,7 @@ public final class Result implements Iterable<Row>, AutoCloseable {
                 new Column(
                     field.name(),
                     field.type().toString(),
-                    Values.boxedClass(field.type()),
+                    JavaValues.classOf(field.type()),
                     field.nullable()))
         .toList();
   }
@@ -80,36 +78,21 @@ public final class Result implements Iterable<Row>, AutoCloseable {
   }
 
   /**
-   * The rows as records. Each component takes the column with its name, whatever the case and the
-   * underscores: {@code meanPrice} takes {@code mean_price}. Closing the stream closes this result.
+   * The rows as objects. Closing the stream closes this result.
+   *
+   * <p>For a record or a bean, each component or property takes the column with its name, whatever
+   * the case and the underscores: {@code meanPrice} takes {@code mean_price}. Any other class, such
+   * as {@code Long}, takes the result's one column.
    */
-  public <R extends Record> Stream<R> stream(Class<R> type) {
-    RecordClass<R> records = new RecordClass<>(type);
-    Function<@Nullable Object[], R> constructor = records.constructor();
-    List<RecordComponent> components = records.components();
-    int[] places = columnsFor(components.stream().map(RecordComponent::getName).toList());
-    return stream()
-        .map(
-            row -> {
-              @Nullable Object[] values = new Object[places.length];
-              for (int i = 0; i < values.length; i++) {
-                values[i] = row.get(places[i], components.get(i).getType());
-              }
-              return constructor.apply(values);
-            });
-  }
-
-  private int[] columnsFor(List<String> names) {
-    int[] places = ColumnNameMatcher.match(names, rows.fields().stream().map(Field::name).toList());
-    int unknown = Ints.indexOf(places, ColumnNameMatcher.NO_MATCH);
-    if (unknown >= 0) {
-      throw new LabelIndex(rows.fields()).unknown(names.get(unknown));
-    }
-    return places;
+  public <T> Stream<T> stream(Class<T> type) {
+    Function<IntFunction<@Nullable Object>, ? extends @Nullable Object> maker =
+        RowObjects.maker(type, rows.fields(), rows.timeZone());
+    Class<T> boxed = Primitives.wrap(type);
+    return stream().map(row -> boxed.cast(maker.apply(row::boxed)));
   }
 
   /** Reads all the rows as {@link #stream(Class)} does, and closes this result. */
-  public <R extends Record> List<R> toList(Class<R> type) {
+  public <T> List<T> toList(Class<T> type) {
     try (rows) {
       return stream(type).toList();
     }

@@ -82,6 +82,10 @@ public final class Row {
     return get(labels.indexOf(label), type);
   }
 
+  @Nullable Object boxed(int column) {
+    return columns[column].boxed(row);
+  }
+
   private ResultColumn present(int column) {
     if (isNull(column)) {
       throw new RangefoldException(

@@ -3,11 +3,14 @@ package io.rangefold;
 import io.rangefold.engine.catalog.ScannableTable;
 import io.rangefold.engine.embed.HeapColumn;
 import io.rangefold.engine.embed.HeapTable;
+import io.rangefold.engine.embed.ObjectColumn;
 import io.rangefold.engine.embed.ReaderTable;
-import io.rangefold.engine.embed.RecordClass;
 import io.rangefold.engine.embed.RootTable;
+import io.rangefold.engine.embed.StreamTable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -40,9 +43,20 @@ public final class TableData {
     return new TableData(ReaderTable.of(reader));
   }
 
-  /** The records that the list has now, with a column for each component. */
-  public static <R extends Record> TableData of(Class<R> type, List<? extends R> records) {
-    return new TableData(new HeapTable(new RecordClass<>(type).columns(List.copyOf(records))));
+  /**
+   * The objects that a list, or any other {@code Iterable}, has now. A record has a column for each
+   * component, and a bean one for each property. Any other class has one column, {@code value}.
+   */
+  public static <T> TableData of(Class<T> type, Iterable<? extends @Nullable T> objects) {
+    return new TableData(HeapTable.of(type, objects));
+  }
+
+  /**
+   * The objects of a stream, with the columns that a list of them would have. They are taken as a
+   * statement reads them, so a second scan is an error.
+   */
+  public static <T> TableData of(Class<T> type, Stream<? extends @Nullable T> objects) {
+    return new TableData(StreamTable.of(type, objects.iterator()));
   }
 
   /** Begins a table whose columns are arrays of equal length. */
@@ -87,7 +101,7 @@ public final class TableData {
     /** A column whose type follows from the array's, such as {@code String[]}. Null is NULL. */
     public Builder column(String name, @Nullable Object[] values) {
       Class<?> type = values.getClass().getComponentType();
-      return add(HeapColumn.of(name, type, values.length, true, row -> values[row]));
+      return add(HeapColumn.of(ObjectColumn.ofValues(name, type), Arrays.asList(values), true));
     }
 
     private Builder add(HeapColumn column) {

@@ -1,15 +1,20 @@
 package io.rangefold.jdbc;
 
+import io.rangefold.Rangefold;
 import io.rangefold.engine.Product;
 import io.rangefold.engine.session.Session;
 import io.rangefold.jdbc.defaults.ConnectionDefaults;
 import io.rangefold.jdbc.defaults.SelfWrapper;
 import io.rangefold.runtime.error.ErrorCode;
+import java.sql.Array;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Struct;
+import java.time.ZoneId;
 import java.util.Properties;
+import org.jspecify.annotations.Nullable;
 
 /** A connection, which is one session of a database. */
 final class JdbcConnection implements ConnectionDefaults, SelfWrapper {
@@ -49,6 +54,37 @@ final class JdbcConnection implements ConnectionDefaults, SelfWrapper {
   public DatabaseMetaData getMetaData() throws SQLException {
     checkOpen();
     return new JdbcDatabaseMetaData(this, url);
+  }
+
+  @Override
+  public Array createArrayOf(String typeName, @Nullable Object[] elements) throws SQLException {
+    return values().createArray(typeName, elements);
+  }
+
+  @Override
+  public Struct createStruct(String typeName, @Nullable Object[] attributes) throws SQLException {
+    return values().createStruct(typeName, attributes);
+  }
+
+  private JdbcValues values() {
+    return new JdbcValues(this, new LegacyTimes(null));
+  }
+
+  ZoneId timeZone() {
+    return session.settings().timeZone();
+  }
+
+  @Override
+  public boolean isWrapperFor(Class<?> type) {
+    return type == Rangefold.class || type == Session.class || type.isInstance(this);
+  }
+
+  @Override
+  public <T> T unwrap(Class<T> type) throws SQLException {
+    if (type == Rangefold.class) {
+      return type.cast(Rangefold.of(this));
+    }
+    return type == Session.class ? type.cast(session()) : SelfWrapper.super.unwrap(type);
   }
 
   @Override

@@ -9,6 +9,7 @@ import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.TypeKind;
+import io.rangefold.runtime.value.NestedValue;
 import java.sql.Date;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
@@ -118,32 +119,52 @@ final class JdbcPreparedStatement extends JdbcStatement implements PreparedState
     DataType target = TargetTypes.of(type);
     if (value == null || type == Types.OTHER || type == Types.JAVA_OBJECT) {
       setObject(number, value);
+    } else if (type == Types.ARRAY || type == Types.STRUCT) {
+      setNested(number, value, type == Types.ARRAY ? TypeKind.LIST : TypeKind.STRUCT);
     } else if (target == null) {
       throw Unsupported.feature("The type " + type + " of java.sql.Types");
     } else {
       int index = SqlExceptions.index(number, parameters.length, "parameter");
-      SqlExceptions.run(() -> parameters[index] = convert(value, target, scale, kindOf(index)));
+      try {
+        parameters[index] = convert(value, target, scale, typeOf(index).kind());
+      } catch (RangefoldException e) {
+        throw SqlExceptions.of(e.in("parameter " + number));
+      }
     }
   }
 
-  private @Nullable Object convert(Object value, DataType target, int scale, TypeKind place) {
+  /** JDBC's code tells only the kind, so the value must tell the rest, or be text. */
+  private void setNested(int number, Object value, TypeKind kind) throws SQLException {
+    setObject(number, value);
+    Object boxed = parameters[number - 1];
+    if (boxed instanceof NestedValue nested
+        ? nested.type().kind() != kind
+        : !(boxed instanceof String)) {
+      parameters[number - 1] = UNSET;
+      throw Unsupported.feature("Converting a " + value.getClass().getTypeName() + " to a " + kind);
+    }
+  }
+
+  private @Nullable Object convert(Object value, DataType target, int scale, TypeKind place)
+      throws SQLException {
     if (target.kind() == TypeKind.DATE
         && value instanceof java.util.Date legacy
         && !(value instanceof Time)) {
       return localTimes.toSqlDate(legacy, place);
     }
     boolean zoned = target.kind().isZoned() || (target.kind().isTimestamp() && place.isZoned());
-    Object boxed = localTimes.toSql(value, zoned ? TypeKind.TIMESTAMPTZ : target.kind());
     // Frameworks name TIMESTAMP for either kind, and a wall clock would lose an hour that repeats.
-    return TargetTypes.convert(
-        boxed, zoned ? DataType.TIMESTAMPTZ : target, scale, session.settings().timeZone());
+    DataType type = zoned ? DataType.TIMESTAMPTZ : target;
+    Object boxed = new JdbcValues(connection(), localTimes).toSql(value, type);
+    return boxed == null
+        ? null
+        : TargetTypes.convert(boxed, type, scale, session.settings().timeZone());
   }
 
-  /** The kind that a parameter's place suggests. */
-  private TypeKind kindOf(int index) {
-    return prepared.meetsInstant(index)
-        ? TypeKind.TIMESTAMPTZ
-        : prepared.parameterTypes().get(index).kind();
+  /** The type that a parameter's place suggests. */
+  private DataType typeOf(int index) {
+    DataType type = prepared.parameterTypes().get(index);
+    return prepared.meetsInstant(index) && !type.isNested() ? DataType.TIMESTAMPTZ : type;
   }
 
   @Override
@@ -167,9 +188,9 @@ final class JdbcPreparedStatement extends JdbcStatement implements PreparedState
   private void set(int number, @Nullable Object value, LegacyTimes times) throws SQLException {
     int index = SqlExceptions.index(number, parameters.length, "parameter");
     try {
-      parameters[index] = value == null ? null : times.toSql(value, kindOf(index));
+      parameters[index] = new JdbcValues(connection(), times).toSql(value, typeOf(index));
     } catch (RangefoldException e) {
-      throw SqlExceptions.of(e);
+      throw SqlExceptions.of(e.in("parameter " + number));
     }
   }
 

@@ -8,6 +8,7 @@ import io.rangefold.jdbc.defaults.SelfWrapper;
 import io.rangefold.jdbc.defaults.StatementDefaults;
 import io.rangefold.runtime.error.RangefoldException;
 import java.math.BigDecimal;
+import java.sql.Array;
 import java.sql.Date;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -167,6 +168,11 @@ final class JdbcResultSet implements ForwardOnlyResultSet, SelfWrapper {
   }
 
   @Override
+  public @Nullable Array getArray(int column) throws SQLException {
+    return getObject(column, Array.class);
+  }
+
+  @Override
   public @Nullable Object getObject(int column) throws SQLException {
     return getObject(column, classes[SqlExceptions.index(column, classes.length, "column")]);
   }
@@ -178,7 +184,7 @@ final class JdbcResultSet implements ForwardOnlyResultSet, SelfWrapper {
 
   private <T> @Nullable T get(int column, Class<T> type, LegacyTimes times) throws SQLException {
     try {
-      return times.read(values(column), cursor.row(), type);
+      return new JdbcValues(statement.connection(), times).read(values(column), cursor.row(), type);
     } catch (RangefoldException e) {
       throw SqlExceptions.of(e);
     }

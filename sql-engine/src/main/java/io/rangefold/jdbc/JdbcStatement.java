@@ -178,6 +178,10 @@ class JdbcStatement implements StatementDefaults, SelfWrapper {
     return false;
   }
 
+  final JdbcConnection connection() {
+    return connection;
+  }
+
   @Override
   public final ResultSet getGeneratedKeys() throws SQLException {
     checkOpen();

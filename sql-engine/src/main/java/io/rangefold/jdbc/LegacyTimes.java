@@ -2,9 +2,7 @@ package io.rangefold.jdbc;
 
 import static io.rangefold.runtime.value.Timestamps.MICROS_PER_MILLI;
 import static io.rangefold.runtime.value.Timestamps.MICROS_PER_SECOND;
-import static java.util.Objects.requireNonNull;
 
-import io.rangefold.engine.client.JavaValues;
 import io.rangefold.engine.client.ResultColumn;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.TypeKind;
@@ -57,11 +55,11 @@ final class LegacyTimes {
     zone = calendar == null ? TimeZone.getDefault() : calendar.getTimeZone();
   }
 
-  /** As {@link ResultColumn#as}, which does not know the classes of {@code java.sql}. */
+  /**
+   * As {@link ResultColumn#as}, for a value other than NULL, with the classes of {@code java.sql}.
+   */
   <T> @Nullable T read(ResultColumn column, int row, Class<T> type) {
-    if (column.isNull(row)) {
-      return null;
-    } else if (type == Timestamp.class || type == java.util.Date.class) {
+    if (type == Timestamp.class || type == java.util.Date.class) {
       return type.cast(timestamp(column, row));
     } else if (type == Date.class) {
       return type.cast(date(column, row));
@@ -75,7 +73,7 @@ final class LegacyTimes {
     return column.as(row, type);
   }
 
-  /** As {@link JavaValues#toSql}, for a parameter of the given kind. */
+  /** A value of {@code java.time} for a parameter of the given kind, or any other as it is. */
   Object toSql(Object value, TypeKind kind) {
     if (value instanceof Time time) {
       return clock(time).toLocalTime();
@@ -86,7 +84,7 @@ final class LegacyTimes {
     } else if (value instanceof Calendar calendar) {
       return new LegacyTimes(calendar).toSql(calendar.getTime(), kind);
     }
-    return requireNonNull(JavaValues.toSql(value));
+    return value;
   }
 
   /** The value's day, which for an instant begins at this zone's midnight. */

@@ -10,6 +10,7 @@ import io.rangefold.runtime.type.Field;
 import io.rangefold.runtime.type.TypeKind;
 import io.rangefold.runtime.value.Values;
 import java.sql.ResultSet;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -20,16 +21,23 @@ import org.jspecify.annotations.Nullable;
 /** A small result that the driver makes itself. */
 final class Listing {
   private final List<Field> fields;
+  private final ZoneId zone;
   private final Deque<@Nullable Object[]> rows = new ArrayDeque<>();
 
   /** Takes column names separated by white space, each VARCHAR unless written {@code NAME:TYPE}. */
   Listing(String columns) {
-    fields =
+    this(
         Splitter.on(CharMatcher.whitespace())
             .omitEmptyStrings()
             .splitToStream(columns)
             .map(Listing::field)
-            .toList();
+            .toList(),
+        ZoneOffset.UTC);
+  }
+
+  Listing(List<Field> fields, ZoneId zone) {
+    this.fields = fields;
+    this.zone = zone;
   }
 
   private static Field field(String column) {
@@ -61,7 +69,6 @@ final class Listing {
   }
 
   ResultSet toResultSet(JdbcStatement statement) {
-    return new JdbcResultSet(
-        statement, new RowCursor(fields, ZoneOffset.UTC, this::nextBatch, rows::clear));
+    return new JdbcResultSet(statement, new RowCursor(fields, zone, this::nextBatch, rows::clear));
   }
 }

@@ -196,7 +196,9 @@ final class Listings {
             MAXIMUM_SCALE:SMALLINT SQL_DATA_TYPE:INTEGER SQL_DATETIME_SUB:INTEGER
             NUM_PREC_RADIX:INTEGER""");
     DataType widestDecimal = DataType.decimal(DataType.MAX_DIGITS, DataType.MAX_DIGITS);
+    // A nested kind is no type until it has parts.
     Arrays.stream(TypeKind.values())
+        .filter(kind -> !kind.isNested())
         .map(kind -> JdbcType.of(kind == TypeKind.DECIMAL ? widestDecimal : DataType.of(kind)))
         .sorted(comparing(JdbcType::code))
         .forEach(type -> addType(listing, type));
@@ -228,7 +230,7 @@ final class Listings {
     return switch (type.kind()) {
       case VARCHAR -> "'";
       case VARBINARY -> "X'";
-      case DATE, TIME, TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS, INTERVAL ->
+      case DATE, TIME, TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS, INTERVAL, UUID, JSON ->
           type.name() + " '";
       default -> null;
     };

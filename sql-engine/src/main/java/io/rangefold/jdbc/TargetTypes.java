@@ -1,6 +1,6 @@
 package io.rangefold.jdbc;
 
-import io.rangefold.engine.client.JavaValues;
+import io.rangefold.engine.mapping.JavaValues;
 import io.rangefold.engine.session.TimestampTypes;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.TypeKind;

@@ -62,6 +62,24 @@ class ShellTest {
   }
 
   @Test
+  void nestedValuesAreJsonInJsonAndTextElsewhere() {
+    String sql =
+        """
+        SELECT [1.5, 'inf'::DOUBLE, NULL] l, {'a"': [{b: 'x|y'}]} s, MAP {1: DATE '2026-01-02'} m,
+          ('[1,' || chr(10) || '{}]')::JSON j, UUID 'f0000000000000008000000000000001' u""";
+    assertThat(output("--format=json", "-c", sql))
+        .isEqualTo(
+            """
+            [{"l":[1.5,"Infinity",null],"s":{"a\\"":[{"b":"x|y"}]},"m":{"1":"2026-01-02"},"j":[1,{}],\
+            "u":"f0000000-0000-0000-8000-000000000001"}]
+            """);
+    String list = "SELECT ['a,b', 'x|y'] AS l";
+    assertThat(output("--format=csv", "-c", list)).isEqualTo("l\n\"['a,b', x|y]\"\n");
+    assertThat(output("--format=markdown", "-c", list)).contains("\\['a,b', x\\|y\\]");
+    assertThat(output("-c", list)).contains("\n['a,b', x|y]\n");
+  }
+
+  @Test
   void jsonQuotesAllButNumbersAndBooleans() {
     assertThat(
             output(
@@ -75,7 +93,7 @@ class ShellTest {
         .isEqualTo(
             """
             [{"n":1.50,"the_text":"a,\\"b\\"|*c*"},
-            {"n":-20.00,"the_text":"日本\\n\\u001B"},
+            {"n":-20.00,"the_text":"日本\\n\\u001b"},
             {"n":null,"the_text":""},
             {"n":0.00,"the_text":null}]
             [{"a\\"":"NaN","b":true}]

@@ -69,7 +69,17 @@ class ArchitectureTest {
   @Test
   void entriesKnowNeitherOneAnotherNorThePlanner() {
     forbid(API, JDBC, SHELL, PLANNER, "org.apache.calcite..");
-    forbid(JDBC, API, SHELL, PLANNER, "org.apache.calcite..");
+    forbid(JDBC, SHELL, PLANNER, "org.apache.calcite..");
+    noClasses()
+        .that()
+        .resideInAPackage(JDBC)
+        .and()
+        .doNotHaveSimpleName("JdbcConnection")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(API)
+        .because("only a connection unwraps to the Java API")
+        .check(PRODUCT);
     forbid(SHELL, API, JDBC, PLANNER, "org.apache.calcite..");
   }
 

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** A failed statement. The message names the cause, the place and, where there is one, the fix. */
 public final class RangefoldException extends RuntimeException {
   private static final long serialVersionUID = 1;
+  private static final String IN = "In ";
 
   private final ErrorCode code;
   private final String reason;
@@ -51,6 +52,24 @@ public final class RangefoldException extends RuntimeException {
   /** The same failure, told of something such as a column. */
   public RangefoldException about(String subject) {
     return new RangefoldException(code, subject + ": " + reason, getCause(), position);
+  }
+
+  /**
+   * The same failure, with a message that begins by naming where the value was, as in {@code In
+   * column "home", field "zip": ...}. An enclosing place is added later, and goes in front.
+   */
+  public RangefoldException in(String place) {
+    String rest = reason.startsWith(IN) ? ", " + reason.substring(IN.length()) : ": " + reason;
+    return new RangefoldException(code, IN + place + rest, getCause(), position);
+  }
+
+  /** The result of some work, whose failure names a place. */
+  public static <T extends @Nullable Object> T in(String place, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (RangefoldException failure) {
+      throw failure.in(place);
+    }
   }
 
   public ErrorCode code() {

@@ -22,7 +22,12 @@ public final class NestedValue {
 
   /** A value of boxed parts that fit their types. Those of a MAP are STRUCTs of key and value. */
   public static NestedValue of(DataType type, List<? extends @Nullable Object> parts) {
-    NestedCodec codec = new NestedCodec(type);
+    return of(new NestedCodec(type), parts);
+  }
+
+  /** The same, for a caller that makes many values of a type. */
+  public static NestedValue of(NestedCodec codec, List<? extends @Nullable Object> parts) {
+    DataType type = codec.type();
     Text out = new Text();
     int index = 0;
     for (Object value : parts) {
@@ -48,7 +53,11 @@ public final class NestedValue {
 
   /** The boxed elements, fields or entries. */
   public List<@Nullable Object> parts() {
-    NestedCodec codec = new NestedCodec(type);
+    return parts(new NestedCodec(type));
+  }
+
+  /** The same, for a caller that keeps the codec of this type. */
+  public List<@Nullable Object> parts(NestedCodec codec) {
     List<@Nullable Object> parts = new ArrayList<>();
     for (int at = 0; at < bytes.length; ) {
       NestedCodec part = codec.part(parts.size());

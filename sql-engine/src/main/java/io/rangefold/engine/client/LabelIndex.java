@@ -36,7 +36,7 @@ public final class LabelIndex {
     throw unknown(label);
   }
 
-  public RangefoldException unknown(String label) {
+  private RangefoldException unknown(String label) {
     List<String> labels = fields.stream().map(Field::name).toList();
     return new RangefoldException(
         ErrorCode.UNKNOWN_COLUMN,

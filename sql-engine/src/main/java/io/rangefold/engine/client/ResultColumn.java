@@ -2,19 +2,27 @@ package io.rangefold.engine.client;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rangefold.engine.mapping.Converter;
+import io.rangefold.engine.mapping.JavaType;
+import io.rangefold.engine.mapping.JavaValues;
 import io.rangefold.engine.session.TimestampTypes;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.Dictionary;
+import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Field;
 import io.rangefold.runtime.type.TypeKind;
 import io.rangefold.runtime.value.Decimals;
 import io.rangefold.runtime.value.Nanos;
+import io.rangefold.runtime.value.NestedColumns;
 import io.rangefold.runtime.value.TextForm;
 import io.rangefold.runtime.value.Values;
 import java.math.BigDecimal;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +35,7 @@ public final class ResultColumn {
 
   private static final Pattern HAS_OFFSET = Pattern.compile(":\\d\\d(\\.\\d*)? ?[-+Z]");
 
+  private final String label;
   private final DataType type;
   private final ZoneId zone;
   private final boolean integer;
@@ -38,13 +47,27 @@ public final class ResultColumn {
   /** The strings made so far from the column's dictionary, by code, or null if none are kept. */
   private final @Nullable String @Nullable [] strings;
 
+  /** The class as which nested values were last read, or null. */
+  private volatile @Nullable Reading reading;
+
+  private record Reading(Class<?> javaClass, Converter converter) {}
+
   /** A column with no rows yet. */
-  ResultColumn(DataType type, ZoneId zone) {
-    this(type, zone, Column.ofNulls(type.layout(), 0), null);
+  ResultColumn(Field field, ZoneId zone) {
+    this(field.name(), field.type(), zone, Column.ofNulls(field.type().layout(), 0));
+  }
+
+  public ResultColumn(String label, DataType type, ZoneId zone, Column column) {
+    this(label, type, zone, column, null);
   }
 
   private ResultColumn(
-      DataType type, ZoneId zone, Column column, @Nullable String @Nullable [] strings) {
+      String label,
+      DataType type,
+      ZoneId zone,
+      Column column,
+      @Nullable String @Nullable [] strings) {
+    this.label = label;
     this.type = type;
     this.zone = zone;
     this.column = column;
@@ -59,15 +82,20 @@ public final class ResultColumn {
   @SuppressWarnings("ReferenceEquality") // Only the same dictionary is sure to have the same codes.
   ResultColumn then(Column next) {
     if (type.kind() != TypeKind.VARCHAR || next.dictionary() == column.dictionary()) {
-      return new ResultColumn(type, zone, next, strings);
+      return new ResultColumn(label, type, zone, next, strings);
     }
     Dictionary dictionary = next.dictionary();
     boolean repeats = dictionary.isDistinct() && dictionary.size() <= MAX_REMEMBERED_STRINGS;
-    return new ResultColumn(type, zone, next, repeats ? new String[dictionary.size()] : null);
+    return new ResultColumn(
+        label, type, zone, next, repeats ? new String[dictionary.size()] : null);
   }
 
   public DataType type() {
     return type;
+  }
+
+  public Column column() {
+    return column;
   }
 
   public boolean isNull(int row) {
@@ -146,10 +174,60 @@ public final class ResultColumn {
     return requireNonNull(as(row, javaClass));
   }
 
-  /** The value as any class that {@link JavaValues} knows, or as its own for {@code Object}. */
+  /** The value in its {@linkplain Values boxed form}. */
+  public @Nullable Object boxed(int row) {
+    return type.kind() == TypeKind.VARCHAR ? asString(row) : Values.get(type, column, row);
+  }
+
+  /** The value as any class that {@link JavaType} knows, or as its own for {@code Object}. */
   public <T> @Nullable T as(int row, Class<T> javaClass) {
-    Object value = javaClass == String.class ? asString(row) : Values.get(type, column, row);
-    return value == null ? null : JavaValues.fromSql(value, javaClass, zone);
+    try {
+      if (!JavaValues.knows(javaClass)) {
+        return javaClass.cast(converter(javaClass).convert(boxed(row)));
+      }
+      Object value = javaClass == String.class ? asString(row) : boxed(row);
+      return value == null ? null : JavaValues.fromSql(value, javaClass, zone);
+    } catch (RangefoldException e) {
+      throw e.in("column \"" + label + '"');
+    }
+  }
+
+  private Converter converter(Class<?> javaClass) {
+    Reading last = reading;
+    if (last == null || last.javaClass != javaClass) {
+      last = new Reading(javaClass, JavaType.of(javaClass).fromSql(type, zone));
+      reading = last;
+    }
+    return last.converter;
+  }
+
+  /** Some values of one type, such as the elements of a list. */
+  public record Parts(ResultColumn values, int count) {}
+
+  /** The elements of a LIST, or the entries of a MAP. */
+  public Parts elements(int row) {
+    NestedColumns.Elements all = new NestedColumns(type).elements(only(row).column, 1);
+    return new Parts(new ResultColumn(label, type.element(), zone, all.values()), all.offsets()[1]);
+  }
+
+  /** The fields of the first rows of a STRUCT column. */
+  public List<ResultColumn> fields(int rows) {
+    Column[] all = new NestedColumns(type).fields(column, rows);
+    return IntStream.range(0, all.length)
+        .mapToObj(
+            i ->
+                new ResultColumn(
+                    label + "." + type.fields().get(i).name(), type.part(i), zone, all[i]))
+        .toList();
+  }
+
+  /** A copy of one row, which outlives the batch. */
+  public ResultColumn only(int row) {
+    return new ResultColumn(label, type, zone, Values.column(type, boxed(row)));
+  }
+
+  public RangefoldException unreadableAs(Class<?> javaClass) {
+    return JavaValues.unreadable(type, javaClass).in("column \"" + label + '"');
   }
 
   private <T> T convert(int row, Class<T> javaClass, T zero) {

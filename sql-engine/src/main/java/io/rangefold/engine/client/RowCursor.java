@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RowCursor implements AutoCloseable {
   private final List<Field> fields;
+  private final ZoneId zone;
   private final Supplier<@Nullable Batch> batches;
   private final Runnable release;
   private ResultColumn[] columns;
@@ -38,11 +39,12 @@ public final class RowCursor implements AutoCloseable {
   public RowCursor(
       List<Field> fields, ZoneId zone, Supplier<@Nullable Batch> batches, Runnable release) {
     this.fields = fields;
+    this.zone = zone;
     this.batches = batches;
     this.release = release;
     columns = new ResultColumn[fields.size()];
     for (int i = 0; i < columns.length; i++) {
-      columns[i] = new ResultColumn(fields.get(i).type(), zone);
+      columns[i] = new ResultColumn(fields.get(i), zone);
     }
   }
 
@@ -52,6 +54,10 @@ public final class RowCursor implements AutoCloseable {
 
   public List<Field> fields() {
     return fields;
+  }
+
+  public ZoneId timeZone() {
+    return zone;
   }
 
   /** Ends the result after so many rows. Called before any is read. */

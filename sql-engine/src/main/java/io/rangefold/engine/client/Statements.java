@@ -1,5 +1,6 @@
 package io.rangefold.engine.client;
 
+import io.rangefold.engine.mapping.ParameterObjects;
 import io.rangefold.engine.session.Prepared;
 import io.rangefold.engine.session.Session;
 import io.rangefold.engine.statement.Outcome;
@@ -11,6 +12,8 @@ import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.error.SqlPosition;
 import io.rangefold.runtime.exec.Cancellation;
+import io.rangefold.runtime.type.DataType;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +43,8 @@ public final class Statements {
   /**
    * Runs a statement or, if there are no parameters, several with semicolons between them. They run
    * in order until one fails, and the outcome is the last one's.
+   *
+   * @param parameters the application's objects
    */
   public static Outcome execute(
       Session session,
@@ -50,7 +55,8 @@ public final class Statements {
     List<StatementText> statements =
         parameters.isEmpty() && sql.contains(";") ? Scripts.split(sql) : List.of();
     if (statements.size() <= 1) {
-      return session.execute(sql, expected::check, parameters, cancellation);
+      return session.execute(
+          sql, prepared -> box(parameters, expected.check(prepared)), cancellation);
     }
     for (StatementText statement : statements.subList(0, statements.size() - 1)) {
       finish(execute(session, statement, Expected.EITHER, cancellation));
@@ -66,6 +72,19 @@ public final class Statements {
       SqlPosition place = e.position();
       throw e.at(place == null ? statement.start() : statement.inScript(place));
     }
+  }
+
+  private static List<@Nullable Object> box(List<@Nullable Object> parameters, Prepared prepared) {
+    List<DataType> types = prepared.parameterTypes();
+    List<@Nullable Object> boxed = new ArrayList<>();
+    for (int i = 0; i < parameters.size(); i++) {
+      try {
+        boxed.add(ParameterObjects.box(parameters.get(i), i < types.size() ? types.get(i) : null));
+      } catch (RangefoldException e) {
+        throw e.in("parameter " + (i + 1));
+      }
+    }
+    return boxed;
   }
 
   /** Runs a statement to its end, and returns the number of rows that it changed or gave. */

@@ -1,5 +1,6 @@
 package io.rangefold.engine.embed;
 
+import com.google.common.collect.Lists;
 import io.rangefold.planner.logical.ColumnStatistics;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
@@ -24,6 +25,13 @@ public final class HeapTable extends ApplicationTable {
                 .formatted(column.field().name(), column.rows(), rows));
       }
     }
+  }
+
+  /** The objects that there are now. */
+  public static HeapTable of(Class<?> type, Iterable<?> objects) {
+    List<?> copy = Lists.newArrayList(objects);
+    return new HeapTable(
+        ObjectColumn.of(type).stream().map(column -> HeapColumn.of(column, copy, false)).toList());
   }
 
   /** The same rows, as they are to be copied into a table now. */

@@ -10,21 +10,16 @@ import io.rangefold.runtime.flow.SerialSource;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
 
 /** The batches of an Arrow reader. They stream, so they can be scanned only once. */
-public final class ReaderTable extends ApplicationTable {
-  /** A stream's length is unknown. Taking it to be long makes a join build its other side. */
-  private static final int ASSUMED_ROWS = 10_000_000;
-
+public final class ReaderTable extends SingleScanTable {
   private final ArrowReader reader;
   private final ArrowInput input;
-  private final AtomicBoolean scanned = new AtomicBoolean();
 
   private ReaderTable(ArrowReader reader, ArrowInput input) {
-    super(input.fields());
+    super(input.fields(), "An ArrowReader");
     this.reader = reader;
     this.input = input;
   }
@@ -38,22 +33,7 @@ public final class ReaderTable extends ApplicationTable {
   }
 
   @Override
-  public boolean isRepeatable() {
-    return false;
-  }
-
-  @Override
-  public double rowCount() {
-    return ASSUMED_ROWS;
-  }
-
-  @Override
-  Source open(Query query, List<Integer> columns) {
-    if (scanned.getAndSet(true)) {
-      throw new RangefoldException(
-          ErrorCode.INVALID_CURSOR_STATE,
-          "An ArrowReader can be scanned only once; to read it again, first copy it with CREATE TABLE AS");
-    }
+  Source stream(Query query, List<Integer> columns) {
     Scan scan = new Scan(query, columns);
     query.onClose(scan::release);
     return scan;

@@ -1,6 +1,6 @@
 /**
- * Tables over an application's own data: Arrow vectors, arrays and records, each read where it
- * lies. Depends on {@code catalog} and {@code client}; only the Java API depends on it.
+ * Tables over an application's own data: Arrow vectors, arrays and objects, each read where it
+ * lies. Depends on {@code catalog} and {@code mapping}; only the Java API depends on it.
  */
 @NullMarked
 package io.rangefold.engine.embed;

@@ -1,6 +1,7 @@
 package io.rangefold.engine.function;
 
 import io.rangefold.engine.type.Coercion;
+import io.rangefold.engine.type.ColumnNameMatcher;
 import io.rangefold.engine.type.Types;
 import io.rangefold.runtime.function.Library;
 import io.rangefold.runtime.function.Scalar;
@@ -88,17 +89,36 @@ public final class Overloads {
   private static int cost(List<DataType> parameters, List<RexNode> operands) {
     int total = 0;
     for (int i = 0; i < parameters.size(); i++) {
-      total += cost(parameters.get(i).kind(), operands.get(i));
+      total += cost(parameters.get(i), operands.get(i));
     }
     return total;
   }
 
-  private static int cost(TypeKind parameter, RexNode operand) {
+  private static int cost(DataType parameter, RexNode operand) {
     if (isUntyped(operand)) {
-      int rank = GUESSES.indexOf(parameter);
+      int rank = GUESSES.indexOf(parameter.kind());
       return rank == 0 ? 0 : UNTYPED + (rank < 0 ? GUESSES.size() : rank);
     }
-    DataType type = Types.of(operand);
+    return cost(parameter, Types.of(operand));
+  }
+
+  /** Each part of a nested parameter needs a part of the operand that would do for it. */
+  private static int cost(DataType parameter, DataType type) {
+    if (parameter.equals(DataType.UNTYPED) || type.equals(DataType.UNTYPED)) {
+      return UNTYPED;
+    } else if (parameter.fields().isEmpty() || type.kind() != parameter.kind()) {
+      return cost(parameter.kind(), type);
+    }
+    DataType spelt = ColumnNameMatcher.respell(type, parameter);
+    int total = 0;
+    for (int i = 0; i < parameter.fields().size() && total < IMPOSSIBLE; i++) {
+      int place = spelt.counterpart(parameter, i);
+      total += place < 0 ? IMPOSSIBLE : cost(parameter.part(i), spelt.part(place));
+    }
+    return total;
+  }
+
+  private static int cost(TypeKind parameter, DataType type) {
     if (type.kind().isDated() && parameter.isTimestamp()) {
       return timestampCost(type.kind(), parameter);
     }
@@ -111,6 +131,8 @@ public final class Overloads {
     if (type.kind() == parameter) {
       return 0;
     } else if (type.kind() == TypeKind.JSON && parameter == TypeKind.VARCHAR) {
+      return 1;
+    } else if (Coercion.isUuidAndText(type.kind(), parameter)) {
       return 1;
     }
     // A count may come from SUM, which is a DECIMAL, or be passed to a narrower parameter.

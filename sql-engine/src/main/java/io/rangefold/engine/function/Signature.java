@@ -18,20 +18,23 @@ public record Signature(List<DataType> parameters, DataType result) {
 
   /**
    * The signature for operands of these types. If one has nanoseconds, it keeps them, and so does a
-   * timestamp result.
+   * timestamp result. A nested operand keeps its type, and is converted as it is read.
    */
   Signature forOperands(List<DataType> operands) {
     List<DataType> types = new ArrayList<>();
     for (DataType parameter : parameters) {
-      types.add(withNanos(parameter, operands.get(types.size()).kind().hasNanos()));
+      DataType operand = operands.get(types.size());
+      boolean passed = parameter.isNested() && operand.kind() == parameter.kind();
+      types.add(passed ? operand : withNanos(parameter, operand.kind().hasNanos()));
     }
-    return new Signature(types, withNanos(result, !types.equals(parameters)));
+    boolean nanos = types.stream().anyMatch(type -> type.contains(part -> part.kind().hasNanos()));
+    return new Signature(types, withNanos(result, nanos));
   }
 
   /** A form such as {@code left(VARCHAR, BIGINT)}. */
   public static String describe(String name, List<DataType> parameters) {
     return parameters.stream()
-        .map(type -> type.kind().name())
+        .map(type -> type.isNested() ? type.toString() : type.kind().name())
         .collect(Collectors.joining(", ", name + "(", ")"));
   }
 

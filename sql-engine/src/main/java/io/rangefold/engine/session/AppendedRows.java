@@ -1,15 +1,17 @@
 package io.rangefold.engine.session;
 
-import static io.rangefold.engine.session.ColumnNameMatcher.NO_MATCH;
+import static io.rangefold.engine.type.ColumnNameMatcher.NO_MATCH;
 
 import com.google.common.primitives.Ints;
 import io.rangefold.engine.catalog.ScannableTable;
 import io.rangefold.engine.catalog.TableSchema;
+import io.rangefold.engine.type.ColumnNameMatcher;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.NearMatch;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.table.ColumnBound;
+import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,7 +45,12 @@ final class AppendedRows extends ScannableTable {
       }
       Field field = rows.fields().get(i);
       String name = places[i] == NO_MATCH ? field.name() : columns.get(places[i]);
-      fields.add(new Field(name, field.type(), field.nullable()));
+      int place = unknown < 0 ? places[i] : i;
+      DataType type =
+          place < columns.size()
+              ? ColumnNameMatcher.respell(field.type(), table.fields().get(place).type())
+              : field.type();
+      fields.add(new Field(name, type, field.nullable()));
     }
   }
 

@@ -8,7 +8,6 @@ import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.flow.ConstantRows;
 import io.rangefold.runtime.type.DataType;
-import io.rangefold.runtime.value.Conversions;
 import io.rangefold.runtime.value.Values;
 import java.time.ZoneId;
 import java.util.Arrays;
@@ -81,7 +80,7 @@ final class BatchRun {
           DataType type = types.get(column);
           // The column drops the digits that it lacks and checks the range, as a conversion would.
           boolean ready = type.kind().isDated() && Values.boxedClass(type).isInstance(value);
-          return ready ? value : Conversions.convert(value, type, zone);
+          return ready ? value : ParameterValues.convert(column, value, type, zone);
         });
   }
 

@@ -1,8 +1,10 @@
 package io.rangefold.engine.session;
 
+import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.TypeKind;
 import io.rangefold.runtime.value.Conversions;
+import io.rangefold.runtime.value.NestedValue;
 import io.rangefold.runtime.value.Values;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -11,6 +13,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * Matches the values of parameters to their types. Text takes any type, as a quoted literal does.
  * Any other value keeps its own type unless the parameter's is a wider one: {@code n / ?} with 2.0
  * is not an integer division, and {@code n < ?} with 1.5 is not {@code n < 2}. Likewise a timestamp
- * keeps its nanoseconds, or a year that nanoseconds cannot count to.
+ * keeps its nanoseconds, or a year that nanoseconds cannot count to. A nested value takes the
+ * parameter's type if each of its parts would.
  */
 final class ParameterValues {
   private static final Pattern DECIMAL = Pattern.compile(" *[-+]?\\d{0,38}\\.\\d{1,38} *");
@@ -51,7 +55,8 @@ final class ParameterValues {
   }
 
   /**
-   * The values, with text for a DECIMAL or a timestamp read where that keeps more of its digits.
+   * The values, with text for a DECIMAL or a timestamp read where that keeps more of its digits,
+   * and with the parameter's type for each nested value that fits it.
    */
   static List<@Nullable Object> readTexts(
       List<@Nullable Object> values, List<DataType> types, ZoneId zone) {
@@ -59,6 +64,10 @@ final class ParameterValues {
     for (int i = 0; i < values.size(); i++) {
       Object value = values.get(i);
       DataType type = types.get(i);
+      if (value instanceof NestedValue nested && fitsNested(nested, type)) {
+        read.set(i, convert(i, value, type, zone));
+        continue;
+      }
       read.set(
           i,
           value instanceof String && type.kind().isTimestamp() && !fitsTimestamp(value, type)
@@ -80,9 +89,17 @@ final class ParameterValues {
       List<@Nullable Object> values, List<DataType> types, ZoneId zone) {
     List<@Nullable Object> converted = new ArrayList<>(values.size());
     for (int i = 0; i < values.size(); i++) {
-      converted.add(Conversions.convert(values.get(i), types.get(i), zone));
+      converted.add(convert(i, values.get(i), types.get(i), zone));
     }
     return converted;
+  }
+
+  static @Nullable Object convert(int index, @Nullable Object value, DataType type, ZoneId zone) {
+    try {
+      return Conversions.convert(value, type, zone);
+    } catch (RangefoldException e) {
+      throw e.in("parameter " + (index + 1));
+    }
   }
 
   /** Equal for two lists of values if they have the same types. */
@@ -91,7 +108,9 @@ final class ParameterValues {
     for (Object value : values) {
       if (value instanceof BigDecimal number) {
         signature.add(List.of(number.precision(), number.scale()));
-      } else if (value instanceof LocalDateTime || value instanceof Instant) {
+      } else if (value instanceof LocalDateTime
+          || value instanceof Instant
+          || value instanceof NestedValue) {
         signature.add(Conversions.typeOf(value, DataType.TIMESTAMP));
       } else {
         signature.add(value == null ? String.class : value.getClass());
@@ -122,8 +141,12 @@ final class ParameterValues {
       return kind == TypeKind.DOUBLE || (kind == TypeKind.DECIMAL && hasRoom(type, number));
     } else if (value == null || value instanceof String) {
       return !(readDecimal(value, type) instanceof BigDecimal number) || hasRoom(type, number);
+    } else if (value instanceof NestedValue nested) {
+      return fitsNested(nested, type);
     } else if (value.getClass() == Values.boxedClass(type)) {
       return true;
+    } else if (value instanceof UUID) {
+      return kind == TypeKind.VARCHAR;
     } else if (value instanceof Integer || value instanceof Short || value instanceof Byte) {
       return kind == TypeKind.BIGINT
           || kind == TypeKind.INTEGER
@@ -134,6 +157,26 @@ final class ParameterValues {
     return value instanceof Float
         ? kind == TypeKind.DOUBLE
         : value instanceof LocalDate && kind == TypeKind.TIMESTAMP;
+  }
+
+  private static boolean fitsNested(NestedValue value, DataType type) {
+    DataType own = value.type();
+    if (own.equals(type) || own.kind() != type.kind()) {
+      return own.equals(type);
+    }
+    List<@Nullable Object> parts = value.parts();
+    for (int i = 0; i < parts.size(); i++) {
+      int place = own.kind() == TypeKind.STRUCT ? type.counterpart(own, i) : 0;
+      if (place < 0 || !fitsPart(parts.get(i), type.part(place))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The element of {@code []} has no type to give. */
+  private static boolean fitsPart(@Nullable Object part, DataType type) {
+    return type.equals(DataType.UNTYPED) ? part == null : fits(part, type, false);
   }
 
   private static boolean hasRoom(DataType type, BigDecimal number) {

@@ -32,7 +32,6 @@ import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,19 +80,24 @@ public final class Session implements AutoCloseable {
   }
 
   public Outcome execute(String sql, Cancellation cancellation) {
-    return execute(sql, UnaryOperator.identity(), List.of(), cancellation);
+    return execute(sql, prepared -> List.of(), cancellation);
   }
 
-  /** Prepares a statement and runs it, unless the check throws. Its files are inspected once. */
+  /**
+   * Prepares a statement and runs it. Its files are inspected once.
+   *
+   * @param parameters gives the values for the prepared statement, or throws to refuse it
+   */
   public Outcome execute(
       String sql,
-      UnaryOperator<Prepared> check,
-      List<@Nullable Object> parameters,
+      Function<Prepared, List<@Nullable Object>> parameters,
       Cancellation cancellation) {
     return call(
         cancellation,
-        planner ->
-            execute(planner, check.apply(planner.prepare(sql, workspace.snapshot())), parameters));
+        planner -> {
+          Prepared prepared = planner.prepare(sql, workspace.snapshot());
+          return execute(planner, prepared, parameters.apply(prepared));
+        });
   }
 
   /** Runs a statement. The cancellation also stops the reading of its rows. */

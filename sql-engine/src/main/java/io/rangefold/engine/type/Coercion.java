@@ -57,6 +57,8 @@ public final class Coercion {
       return commonNested(one, other);
     } else if (isText(one) && isText(other)) {
       return DataType.VARCHAR;
+    } else if (isUuidAndText(one.kind(), other.kind())) {
+      return DataType.UUID;
     }
     // Within the numbers, kinds are declared from narrow to wide.
     DataType wider = one.kind().compareTo(other.kind()) > 0 ? one : other;
@@ -101,6 +103,12 @@ public final class Coercion {
     return types.size() == one.fields().size()
         ? one.withParts(types)
         : DataType.struct(names, types);
+  }
+
+  /** Applications keep UUIDs in text columns, so either type does where the other is needed. */
+  public static boolean isUuidAndText(TypeKind one, TypeKind other) {
+    return (one == TypeKind.UUID && other == TypeKind.VARCHAR)
+        || (one == TypeKind.VARCHAR && other == TypeKind.UUID);
   }
 
   /** Whether the type is VARCHAR or JSON. */

@@ -1,6 +1,6 @@
 package io.rangefold.engine.udf;
 
-import io.rangefold.engine.client.JavaValues;
+import io.rangefold.engine.mapping.Converter;
 import io.rangefold.engine.udf.Reducer.Failure;
 import io.rangefold.runtime.aggregate.Accumulator;
 import io.rangefold.runtime.aggregate.AggregateFunction;
@@ -11,6 +11,7 @@ import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.value.Conversions;
 import io.rangefold.runtime.value.Values;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -25,7 +26,9 @@ record JavaAggregate<A>(
     Reducer<A, ?> reducer,
     JavaArguments<A> arguments,
     List<DataType> argumentTypes,
-    DataType resultType)
+    Converter resultConverter,
+    DataType resultType,
+    ZoneId zone)
     implements AggregateFunction {
   private static final int HAS_ROWS = 0;
   private static final int FAILURE = 1;
@@ -65,7 +68,7 @@ record JavaAggregate<A>(
   }
 
   private @Nullable Object toSql(@Nullable Object result) {
-    return Conversions.convert(JavaValues.toSql(result), resultType, arguments.zone());
+    return Conversions.convert(resultConverter.convert(result), resultType, zone);
   }
 
   /** The state after one more row. A row with a NULL leaves it as it is. */

@@ -1,18 +1,23 @@
 package io.rangefold.engine.udf;
 
-import com.google.common.primitives.Primitives;
-import io.rangefold.engine.client.JavaValues;
 import io.rangefold.engine.function.Signature;
 import io.rangefold.engine.function.UserFunction;
+import io.rangefold.engine.mapping.Converter;
+import io.rangefold.engine.mapping.JavaReader;
+import io.rangefold.engine.mapping.JavaType;
+import io.rangefold.engine.mapping.ParameterObjects;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.type.DataType;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.Type;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes volatile scalar functions of an application's code. */
@@ -22,19 +27,35 @@ public final class JavaFunctions {
   /** A function whose body takes and gives objects of the given classes. */
   public static UserFunction boxed(
       String name,
-      List<Class<?>> arguments,
-      Class<?> result,
+      List<? extends Type> arguments,
+      Type result,
       UserFunction.Boxed body,
       ZoneId zone) {
-    // A value that is already of its class needs no conversion, but none is of a primitive class.
-    List<Class<?>> classes = arguments.stream().<Class<?>>map(Primitives::wrap).toList();
+    Signature signature = signature(arguments, result);
+    List<JavaReader> readers = readers(arguments, zone);
+    Converter toSql = resultConverter(result, signature);
     UserFunction.Boxed converting =
         values -> {
           Object[] converted = new Object[values.size()];
-          Arrays.setAll(converted, i -> JavaValues.fromSql(values.get(i), classes.get(i), zone));
-          return JavaValues.toSql(body.apply(Arrays.asList(converted)));
+          Arrays.setAll(converted, i -> readers.get(i).read(values.get(i)));
+          return toSql.convert(body.apply(Arrays.asList(converted)));
         };
-    return new UserFunction(name, signature(arguments, result), false, converting);
+    return new UserFunction(name, signature, false, converting);
+  }
+
+  static List<JavaReader> readers(List<? extends Type> arguments, ZoneId zone) {
+    return IntStream.range(0, arguments.size())
+        .mapToObj(i -> new JavaReader(arguments.get(i), "argument " + (i + 1), zone))
+        .toList();
+  }
+
+  /** A single value keeps its digits, since whether it has nanoseconds depends on the call. */
+  static Converter resultConverter(Type result, Signature signature) {
+    Converter converter =
+        signature.result().isNested()
+            ? JavaType.of(result).toSql(signature.result(), false)
+            : value -> ParameterObjects.box(value, null);
+    return converter.in("the result");
   }
 
   /** An overload for each public static method of a class that has the given name. */
@@ -75,7 +96,12 @@ public final class JavaFunctions {
       return result.isPrimitive() && arguments.stream().allMatch(Class::isPrimitive)
           ? new UserFunction(
               name, signature(arguments, result), false, UnboxedMethods.of(name, method))
-          : boxed(name, arguments, result, values -> invoke(method, values), zone);
+          : boxed(
+              name,
+              List.of(method.getGenericParameterTypes()),
+              method.getGenericReturnType(),
+              values -> invoke(method, values),
+              zone);
     } catch (RangefoldException e) {
       throw new RangefoldException(e.code(), e.getMessage() + ", in " + method, e);
     }
@@ -92,9 +118,25 @@ public final class JavaFunctions {
     }
   }
 
-  static Signature signature(List<Class<?>> arguments, Class<?> result) {
-    return new Signature(
-        arguments.stream().map(JavaValues::typeOf).toList(), JavaValues.typeOf(result));
+  /** The parts of an argument may be of any type, as in a plain {@code List}. */
+  static Signature signature(List<? extends Type> arguments, Type result) {
+    DataType given = JavaType.of(result).declaredType();
+    if (given.contains(DataType.UNTYPED::equals)) {
+      throw new RangefoldException(
+          ErrorCode.TYPE_MISMATCH,
+          "The result's class %s does not tell its SQL type; use an array, a record, or a method with a generic type"
+              .formatted(result.getTypeName()));
+    }
+    return new Signature(arguments.stream().map(JavaFunctions::argumentType).toList(), given);
+  }
+
+  private static DataType argumentType(Type argument) {
+    DataType type = JavaType.of(argument).declaredType();
+    if (type.equals(DataType.UNTYPED)) {
+      throw new RangefoldException(
+          ErrorCode.TYPE_MISMATCH, "No SQL type corresponds to " + argument.getTypeName());
+    }
+    return type;
   }
 
   private static RangefoldException invalid(String message) {

@@ -3,7 +3,9 @@ package io.rangefold.engine.udf;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Ascii;
+import io.rangefold.engine.function.Signature;
 import io.rangefold.engine.function.UserAggregate;
+import io.rangefold.engine.mapping.Converter;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import java.time.ZoneId;
@@ -59,10 +61,13 @@ public final class Reducer<A, S> {
   /** The aggregate of one argument or, if its class is a record, of one for each component. */
   public UserAggregate toAggregate(Class<A> argument, Class<?> result, ZoneId zone) {
     JavaArguments<A> arguments = JavaArguments.of(argument, zone);
+    Signature signature = JavaFunctions.signature(arguments.types(), result);
+    Converter results = JavaFunctions.resultConverter(result, signature);
     return new UserAggregate(
         name,
-        JavaFunctions.signature(arguments.classes(), result),
-        call -> new JavaAggregate<>(this, arguments, call.arguments(), call.result()));
+        signature,
+        call ->
+            new JavaAggregate<>(this, arguments, call.arguments(), results, call.result(), zone));
   }
 
   StateCodec codec() {

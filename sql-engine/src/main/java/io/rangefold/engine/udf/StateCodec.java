@@ -2,7 +2,7 @@ package io.rangefold.engine.udf;
 
 import static java.util.Objects.requireNonNull;
 
-import io.rangefold.engine.embed.RecordClass;
+import io.rangefold.engine.mapping.ObjectClass;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuilder;
 import io.rangefold.runtime.type.DataType;
@@ -30,16 +30,15 @@ final class StateCodec {
 
   StateCodec(Class<?> stateClass) {
     if (stateClass.isRecord()) {
-      RecordClass<?> record = new RecordClass<>(stateClass.asSubclass(Record.class));
+      ObjectClass record = ObjectClass.of(stateClass);
       components =
-          record.components().stream()
+          record.properties().stream()
               .map(
                   each ->
                       new Component(
-                          each.getType(),
-                          StateField.of(
-                              each.getType(), stateClass.getSimpleName() + "." + each.getName()),
-                          record.accessor(each)))
+                          each.javaClass(),
+                          StateField.of(each.javaClass(), each.toString()),
+                          each.getter()))
               .toList();
       constructor = record.constructor();
     } else {

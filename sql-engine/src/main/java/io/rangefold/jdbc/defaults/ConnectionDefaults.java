@@ -1,6 +1,5 @@
 package io.rangefold.jdbc.defaults;
 
-import java.sql.Array;
 import java.sql.Blob;
 import java.sql.CallableStatement;
 import java.sql.Clob;
@@ -13,7 +12,6 @@ import java.sql.SQLWarning;
 import java.sql.SQLXML;
 import java.sql.Savepoint;
 import java.sql.Statement;
-import java.sql.Struct;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
@@ -185,16 +183,6 @@ public interface ConnectionDefaults extends Connection {
   @Override
   default Properties getClientInfo() {
     return new Properties();
-  }
-
-  @Override
-  default Array createArrayOf(String typeName, Object[] elements) throws SQLException {
-    throw Unsupported.feature("Array");
-  }
-
-  @Override
-  default Struct createStruct(String typeName, Object[] attributes) throws SQLException {
-    throw Unsupported.feature("Struct");
   }
 
   @Override

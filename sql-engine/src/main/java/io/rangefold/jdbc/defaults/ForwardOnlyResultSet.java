@@ -8,7 +8,6 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.net.URL;
 import java.nio.charset.StandardCharsets;
-import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.NClob;
@@ -134,11 +133,6 @@ public interface ForwardOnlyResultSet extends LabelledResultSet, ReadOnlyResultS
   @Override
   default Clob getClob(int column) throws SQLException {
     throw Unsupported.feature("Clob");
-  }
-
-  @Override
-  default Array getArray(int column) throws SQLException {
-    throw Unsupported.feature("Array");
   }
 
   @Override

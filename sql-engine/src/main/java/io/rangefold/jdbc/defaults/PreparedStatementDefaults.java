@@ -149,7 +149,7 @@ public interface PreparedStatementDefaults extends PreparedStatement, StatementD
 
   @Override
   default void setArray(int index, Array value) throws SQLException {
-    throw Unsupported.feature("Array");
+    setObject(index, value);
   }
 
   @Override

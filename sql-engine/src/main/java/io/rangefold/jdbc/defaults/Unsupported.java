@@ -1,6 +1,7 @@
 package io.rangefold.jdbc.defaults;
 
 import java.sql.SQLFeatureNotSupportedException;
+import java.util.Map;
 
 /** Refusals of JDBC's optional features. */
 public final class Unsupported {
@@ -11,6 +12,11 @@ public final class Unsupported {
 
   public static SQLFeatureNotSupportedException feature(String name) {
     return new SQLFeatureNotSupportedException(name + " is not supported", SQL_STATE);
+  }
+
+  /** Refuses a map from SQL types to classes, unless it is empty. */
+  public static void typeMap(Map<String, Class<?>> map) throws SQLFeatureNotSupportedException {
+    unless(map.isEmpty(), "A user-defined type");
   }
 
   static SQLFeatureNotSupportedException update() {

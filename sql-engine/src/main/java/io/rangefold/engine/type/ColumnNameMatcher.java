@@ -1,7 +1,9 @@
-package io.rangefold.engine.session;
+package io.rangefold.engine.type;
 
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -40,6 +42,26 @@ public final class ColumnNameMatcher {
       }
     }
     return places;
+  }
+
+  /** A type with the names of its fields, at any depth, spelt as another type spells them. */
+  public static DataType respell(DataType type, DataType model) {
+    if (!type.isNested() || type.kind() != model.kind() || type.isTuple() || model.isTuple()) {
+      return type;
+    }
+    int[] places = match(names(type), names(model));
+    List<Field> fields = new ArrayList<>();
+    for (Field field : type.fields()) {
+      int place = places[fields.size()];
+      Field other = place == NO_MATCH ? field : model.fields().get(place);
+      fields.add(new Field(other.name(), respell(field.type(), other.type()), field.nullable()));
+    }
+    boolean distinct = fields.stream().map(Field::name).distinct().count() == fields.size();
+    return distinct ? new DataType(type.kind(), type.precision(), type.scale(), fields) : type;
+  }
+
+  private static List<String> names(DataType type) {
+    return type.fields().stream().map(Field::name).toList();
   }
 
   private static int find(

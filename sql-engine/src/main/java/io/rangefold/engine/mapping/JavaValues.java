@@ -1,4 +1,4 @@
-package io.rangefold.engine.client;
+package io.rangefold.engine.mapping;
 
 import static io.rangefold.runtime.value.Timestamps.MICROS_PER_SECOND;
 
@@ -23,15 +23,17 @@ import java.time.Period;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
+import java.util.Calendar;
+import java.util.Date;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Converts between the classes that applications use and the engine's {@link Values boxed forms}.
+ * Converts between the classes that applications use for single values and the engine's {@link
+ * Values boxed forms}.
  */
 public final class JavaValues {
   private static final int BARE_DECIMAL_SCALE = 9;
@@ -57,10 +59,10 @@ public final class JavaValues {
         BigDecimal::new,
         (number, zone) -> ((BigDecimal) number).toBigInteger());
     add(
-        UUID.class,
+        Character.class,
         DataType.VARCHAR,
-        UUID::toString,
-        (text, zone) -> UUID.fromString((String) text));
+        String::valueOf,
+        (text, zone) -> character((String) text));
     add(
         ZonedDateTime.class,
         DataType.TIMESTAMPTZ,
@@ -93,20 +95,33 @@ public final class JavaValues {
     FORMS.put(javaClass, new Form(type, toSql.compose(javaClass::cast), fromSql));
   }
 
+  /** Whether a class stands for single values. */
+  public static boolean knows(Class<?> javaClass) {
+    return FORMS.containsKey(Primitives.wrap(javaClass))
+        || Enum.class.isAssignableFrom(javaClass)
+        || CharSequence.class.isAssignableFrom(javaClass);
+  }
+
+  /** The class that the values of a type have unless another is asked for. */
+  public static Class<?> classOf(DataType type) {
+    if (type.isNested()) {
+      return type.kind() == TypeKind.LIST ? List.class : Map.class;
+    }
+    return type.kind() == TypeKind.JSON ? String.class : Values.boxedClass(type);
+  }
+
   /** The SQL type that a class stands for. */
-  public static DataType typeOf(Class<?> javaClass) {
+  static DataType typeOf(Class<?> javaClass) {
     return form(Primitives.wrap(javaClass)).type;
   }
 
   /** The boxed form of a value, which later changes to the value do not reach. */
-  public static @Nullable Object toSql(@Nullable Object value) {
-    if (value == null) {
-      return null;
-    } else if (value instanceof Instant || value instanceof LocalDateTime) {
+  static Object toSql(Object value) {
+    if (value instanceof Instant || value instanceof LocalDateTime) {
       return value;
     } else if (value instanceof Enum<?> constant) {
       return constant.name();
-    } else if (value instanceof CharSequence || value instanceof Character) {
+    } else if (value instanceof CharSequence) {
       return value.toString();
     }
     return form(value.getClass()).toSql.apply(value);
@@ -174,16 +189,48 @@ public final class JavaValues {
     Form form = FORMS.get(javaClass);
     if (form != null) {
       return form;
-    } else if (javaClass.isEnum()) {
-      return new Form(DataType.VARCHAR, value -> value, (name, zone) -> constant(javaClass, name));
+    } else if (!knows(javaClass)) {
+      throw unknown(javaClass);
     }
-    throw new RangefoldException(
-        ErrorCode.TYPE_MISMATCH, "No SQL type corresponds to " + javaClass.getTypeName());
+    return new Form(DataType.VARCHAR, value -> value, (text, zone) -> fromText(javaClass, text));
   }
 
-  private static Object constant(Class<?> enumClass, Object name) {
-    for (Object constant : enumClass.getEnumConstants()) {
-      if (((Enum<?>) constant).name().equals(name)) {
+  static RangefoldException unknown(Class<?> javaClass) {
+    boolean legacy = Date.class.isAssignableFrom(javaClass) || javaClass == Calendar.class;
+    return new RangefoldException(
+        ErrorCode.TYPE_MISMATCH,
+        "No SQL type corresponds to "
+            + javaClass.getTypeName()
+            + (legacy ? "; use a class of java.time" : ""));
+  }
+
+  /** The converter for a type of which no value but NULL can be read as a class. */
+  static Converter onlyNull(DataType source, Class<?> javaClass) {
+    return Converter.unlessNull(
+        value -> {
+          throw unreadable(source, javaClass);
+        });
+  }
+
+  public static RangefoldException unreadable(DataType source, Class<?> javaClass) {
+    return new RangefoldException(
+        ErrorCode.TYPE_MISMATCH,
+        "A value of type %s cannot be read as %s".formatted(source, javaClass.getTypeName()));
+  }
+
+  private static Character character(String text) {
+    if (text.length() != 1) {
+      throw new IllegalArgumentException("Not one character");
+    }
+    return text.charAt(0);
+  }
+
+  private static Object fromText(Class<?> javaClass, Object text) {
+    if (javaClass.isInstance(text)) {
+      return text;
+    }
+    for (Object constant : javaClass.isEnum() ? javaClass.getEnumConstants() : new Object[0]) {
+      if (((Enum<?>) constant).name().equals(text)) {
         return constant;
       }
     }
