@@ -62,7 +62,7 @@ class ShellTest {
   }
 
   @Test
-  void nestedValuesAreJsonInJsonAndTextElsewhere() {
+  void jsonShowsThePartsOfNestedValues() {
     String sql =
         """
         SELECT [1.5, 'inf'::DOUBLE, NULL] l, {'a"': [{b: 'x|y'}]} s, MAP {1: DATE '2026-01-02'} m,
@@ -73,6 +73,10 @@ class ShellTest {
             [{"l":[1.5,"Infinity",null],"s":{"a\\"":[{"b":"x|y"}]},"m":{"1":"2026-01-02"},"j":[1,{}],\
             "u":"f0000000-0000-0000-8000-000000000001"}]
             """);
+  }
+
+  @Test
+  void otherFormatsShowTheTextOfNestedValues() {
     String list = "SELECT ['a,b', 'x|y'] AS l";
     assertThat(output("--format=csv", "-c", list)).isEqualTo("l\n\"['a,b', x|y]\"\n");
     assertThat(output("--format=markdown", "-c", list)).contains("\\['a,b', x\\|y\\]");
