@@ -104,6 +104,16 @@ class FileAccessTest extends FileFixture {
   }
 
   @Test
+  void aPartitionMayBeALinkToAHiddenFolder() throws IOException, SQLException {
+    Path version = write("data/_versions/3/a.csv", "n\n1\n").getParent();
+    Files.createSymbolicLink(folder.resolve("data/k=1"), version);
+    Files.createSymbolicLink(folder.resolve("data/k=2"), version);
+    Files.createSymbolicLink(version.resolve("k=3"), version);
+
+    assertThat(rows("SELECT * FROM '@/data'")).containsExactly("1|1", "1|2");
+  }
+
+  @Test
   void pathsThatStayInsideAreAllowed() throws IOException, SQLException {
     Files.createSymbolicLink(folder.resolve("open/b.csv"), Path.of("a.csv"));
 

@@ -1,7 +1,7 @@
 package io.rangefold.engine.file;
 
 import com.google.common.base.Suppliers;
-import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import io.rangefold.engine.file.format.InputFile;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
@@ -20,6 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
@@ -37,6 +38,8 @@ import org.jspecify.annotations.Nullable;
  * followed, so that none can lead the search outside the grant.
  */
 final class FileTree {
+  private static final Comparator<Node> BY_NAME = Comparator.comparing(node -> node.entry.name);
+
   private final Context context;
   private final PathPattern pattern;
   private final Set<Visit> visited = new HashSet<>();
@@ -54,7 +57,7 @@ final class FileTree {
       Predicate<String> isData,
       @Nullable Function<String, PartitionKey> keys) {}
 
-  private record Visit(Path real, int level) {}
+  private record Visit(Path real, int level, @Nullable Partition partition) {}
 
   /** A name in a folder. Only as a path does it keep bytes that the JVM's locale cannot decode. */
   private record Entry(Path path, String name) {
@@ -141,12 +144,12 @@ final class FileTree {
 
   /** The first file that has any bytes, or else the first. It lists only the folders on the way. */
   Node first() {
-    return end(nodes -> nodes);
+    return end(BY_NAME);
   }
 
   /** As {@link #first}, from the other end. */
   Node last() {
-    return end(Lists::reverse);
+    return end(BY_NAME.reversed());
   }
 
   /**
@@ -159,7 +162,7 @@ final class FileTree {
     Map<String, Node> files = new TreeMap<>();
     for (List<Node> nodes = List.of(root); !nodes.isEmpty(); ) {
       List<Node> below = new ArrayList<>();
-      for (Node node : prune.apply(nodes)) {
+      for (Node node : prune.apply(nodes).stream().sorted(BY_NAME).toList()) {
         below.addAll(expand(node));
         if (node.isFile()) {
           files.put(node.file().name(), node);
@@ -186,7 +189,7 @@ final class FileTree {
         : children.size() * known.filter(files -> files > 0).average().orElse(0);
   }
 
-  private Node end(UnaryOperator<List<Node>> order) {
+  private Node end(Comparator<Node> order) {
     Node found = find(root, order, node -> node.file().size() > 0);
     found = found == null ? find(root, order, node -> true) : found;
     if (found == null) {
@@ -195,8 +198,10 @@ final class FileTree {
     return found;
   }
 
-  private @Nullable Node find(Node node, UnaryOperator<List<Node>> order, Predicate<Node> wanted) {
-    for (Node child : order.apply(expand(node))) {
+  private @Nullable Node find(Node node, Comparator<Node> order, Predicate<Node> wanted) {
+    PriorityQueue<Node> children = new PriorityQueue<>(order);
+    children.addAll(expand(node));
+    for (Node child = children.poll(); child != null; child = children.poll()) {
       Node found = find(child, order, wanted);
       if (found != null) {
         return found;
@@ -214,7 +219,8 @@ final class FileTree {
     Target target = target(node);
     BasicFileAttributes attributes = target.attributes;
     if (target.isFolder()) {
-      if (isEntered(node, target) && visited.add(new Visit(target.real, node.level))) {
+      if (isEntered(node, target)
+          && visited.add(new Visit(target.real, node.level, node.partition))) {
         addChildren(node, node.level, Suppliers.memoize(() -> list(target.real)), children);
       }
     } else if (attributes != null && attributes.isRegularFile() && isRead(node)) {
@@ -226,15 +232,26 @@ final class FileTree {
     return children;
   }
 
-  /**
-   * As in a shell, {@code **} follows no link. A folder's links are followed, unless they lead to
-   * files that are found under their own names.
-   */
+  /** As in a shell, {@code **} follows no link. The links in a folder are followed. */
   private boolean isEntered(Node node, Target target) {
     if (target.linked && node.deeper) {
-      return pattern.isFolder() && !target.real.startsWith(target(root).real);
+      return pattern.isFolder() && !isDetour(node, target.real);
     }
     return node.level < pattern.levels();
+  }
+
+  /** Whether a link leads in a circle, or is a mere alias of a folder that is read anyway. */
+  private boolean isDetour(Node link, Path real) {
+    for (Node above = link.parent; above != null; above = above.parent) {
+      if (target(above).real.startsWith(real)) {
+        return true;
+      }
+    }
+    Path top = target(root).real;
+    return Partition.parse(link.entry.name, null) == null
+        && real.startsWith(top)
+        && Streams.stream(top.relativize(real))
+            .allMatch(name -> pattern.matches(0, name.toString(), name));
   }
 
   private boolean isRead(Node node) {
@@ -300,7 +317,7 @@ final class FileTree {
 
   private List<Entry> list(Path folder) {
     try (Stream<Path> children = Files.list(folder)) {
-      return children.map(Entry::of).sorted(Comparator.comparing(Entry::name)).toList();
+      return children.map(Entry::of).toList();
     } catch (IOException | UncheckedIOException e) {
       throw unlisted(folder, e);
     }

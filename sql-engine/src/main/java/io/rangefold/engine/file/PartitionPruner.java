@@ -9,13 +9,14 @@ import io.rangefold.runtime.exec.Condition;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.table.ScanFilter;
 import io.rangefold.runtime.value.Values;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 
 /** Leaves out the folders and files whose names fail a scan's filters. */
 record PartitionPruner(Query query, List<ScanFilter> filters, Map<Integer, NamedColumn> columns)
@@ -31,15 +32,17 @@ record PartitionPruner(Query query, List<ScanFilter> filters, Map<Integer, Named
 
   private List<FileTree.Node> keep(List<FileTree.Node> nodes, ScanFilter filter) {
     List<NamedColumn> inputs = filter.columns().stream().map(columns::get).toList();
-    Map<Boolean, List<FileTree.Node>> known =
-        nodes.stream()
-            .collect(
-                Collectors.partitioningBy(
-                    node -> inputs.stream().allMatch(in -> in.isKnown(node))));
-    Set<FileTree.Node> passed = new HashSet<>(known.getOrDefault(false, List.of()));
+    List<FileTree.Node> known = new ArrayList<>();
+    Set<FileTree.Node> passed = new HashSet<>();
+    Predicate<FileTree.Node> isKnown = node -> true;
+    for (NamedColumn input : inputs) {
+      isKnown = isKnown.and(input::isKnown);
+    }
+    for (FileTree.Node node : nodes) {
+      (isKnown.test(node) ? known : passed).add(node);
+    }
     Condition.Selector selector = filter.condition().newSelector(query);
-    for (List<FileTree.Node> some :
-        Lists.partition(known.getOrDefault(true, List.of()), Batch.MAX_ROWS)) {
+    for (List<FileTree.Node> some : Lists.partition(known, Batch.MAX_ROWS)) {
       query.checkCancelled();
       test(some, inputs, selector, passed);
     }

@@ -4,6 +4,7 @@ import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.column.ColumnBuilder;
 import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.DoubleOrder;
 import io.rangefold.runtime.type.TypeKind;
 import io.rangefold.runtime.value.Int128;
 import io.rangefold.runtime.value.Text;
@@ -28,7 +29,9 @@ final class StatisticsWriter {
 
   /** Takes in values, none of them NULL. */
   void add(Column values, int count) {
-    if (count > 0 && type.kind() != TypeKind.INTERVAL) {
+    if (count > 0 && type.isOneWord()) {
+      addWords(values, count);
+    } else if (count > 0 && type.kind() != TypeKind.INTERVAL) {
       candidates.add(values, extreme(values, count, -1));
       candidates.add(values, extreme(values, count, 1));
     }
@@ -46,6 +49,20 @@ final class StatisticsWriter {
     return Math.max(min.length, max.length) > MAX_BOUND_BYTES
         ? new Statistics()
         : new Statistics().setMin_value(min).setMax_value(max);
+  }
+
+  private void addWords(Column values, int count) {
+    long[] words = values.words();
+    boolean floating = type.kind().isFloating();
+    long min = Long.MAX_VALUE;
+    long max = Long.MIN_VALUE;
+    for (int row = 0; row < count; row++) {
+      long key = floating ? DoubleOrder.key(words[row]) : words[row];
+      min = Math.min(min, key);
+      max = Math.max(max, key);
+    }
+    candidates.addWord(floating ? DoubleOrder.bits(min) : min);
+    candidates.addWord(floating ? DoubleOrder.bits(max) : max);
   }
 
   /** The format asks for a bound of zero to have the sign that takes in both zeros. */
