@@ -202,6 +202,10 @@
                 <shadedPattern>io.rangefold.shaded.org.codehaus.</shadedPattern>
               </relocation>
               <relocation>
+                <pattern>org.dhatim.</pattern>
+                <shadedPattern>io.rangefold.shaded.org.dhatim.</shadedPattern>
+              </relocation>
+              <relocation>
                 <pattern>org.jline.</pattern>
                 <shadedPattern>io.rangefold.shaded.org.jline.</shadedPattern>
               </relocation>

@@ -21,7 +21,7 @@ record NameCompleter(Session session) implements Completer {
           INTERSECT INTERVAL INTO JOIN LATERAL LEFT LIKE LIMIT NULL OFFSET ORDER OVER PARTITION
           PRECEDING QUALIFY RANGE RECURSIVE RIGHT ROLLBACK ROWS SELECT SHOW TABLE TABLES TEMPORARY
           THEN TIMESTAMP UNBOUNDED UNION UPDATE USING VALUES VIEW WHEN WHERE WINDOW WITH
-          generate_series read_arrow read_csv read_parquet"""
+          generate_series read_arrow read_csv read_json read_parquet"""
               .split("\\s"));
 
   @Override

@@ -124,7 +124,7 @@ class CopyTest extends FileFixture {
     assertThat(error("COPY (SELECT INTERVAL '3000000 hours' AS i) TO '@/a.arrow'"))
         .contains("22008");
     assertThat(error("COPY (SELECT '€' AS s) TO '@/a.csv' (ENCODING 'latin-1')")).contains("22021");
-    assertThat(error("COPY (SELECT 1) TO '@/a.json'")).contains("not supported");
+    assertThat(error("COPY (SELECT 1) TO '@/a.orc'")).contains("not supported");
     assertThat(folder).isEmptyDirectory();
   }
 

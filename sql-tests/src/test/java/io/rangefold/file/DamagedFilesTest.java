@@ -53,7 +53,7 @@ class DamagedFilesTest extends FileFixture {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"csv", "parquet", "arrow"})
+  @ValueSource(strings = {"csv", "json", "parquet", "arrow"})
   void changedBytesGiveValuesOrAnErrorThatNamesTheFile(String format) throws IOException {
     Random random = new Random(1);
     int refused = 0;

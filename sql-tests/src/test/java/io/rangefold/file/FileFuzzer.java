@@ -52,6 +52,15 @@ public final class FileFuzzer {
     }
   }
 
+  /** The target for JSON. */
+  public static final class Json {
+    private Json() {}
+
+    public static void fuzzerTestOneInput(byte[] bytes) throws IOException {
+      read("json", bytes);
+    }
+  }
+
   /** The target for Parquet. */
   public static final class Parquet {
     private Parquet() {}

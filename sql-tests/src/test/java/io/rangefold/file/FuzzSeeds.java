@@ -19,7 +19,7 @@ import java.util.List;
  * </pre>
  */
 public final class FuzzSeeds {
-  static final List<String> FORMATS = List.of("csv", "parquet", "arrow");
+  static final List<String> FORMATS = List.of("csv", "json", "parquet", "arrow");
 
   private static final String SPELLINGS =
       """
@@ -31,6 +31,12 @@ public final class FuzzSeeds {
       (2,50); 03/04/2026; é; 2026-04-03T10:30:00Z; 12345678901234567.89
       ;;;;
       """;
+
+  /** Forty of them fill several of the fuzzer's blocks. */
+  private static final String RECORD =
+      """
+      {"a": 1, "s": {"t": "2026-04-03T10:30:00Z", "l": [[], [{"x": NaN}]]},
+       "m": {"k": 1e30, "K": 12345678901234567.89}, "j": [true, "é\\u00e9\\"]"]}""";
 
   private FuzzSeeds() {}
 
@@ -47,6 +53,8 @@ public final class FuzzSeeds {
     Files.writeString(
         folder.resolve("csv/report.csv"),
         "Sales\nday,2024,2025\n,kg,-\n2026-04-03 10:30:00,-1.5,7\n,2,0\nTotal,1,7\n");
+    Files.writeString(folder.resolve("json/lines.json"), (RECORD + "\n{\"a\": 2.5}\n").repeat(40));
+    Files.writeString(folder.resolve("json/array.json"), "[" + (RECORD + ",").repeat(40) + "null]");
     Files.write(folder.resolve("arrow/coded.arrows"), ArrowSamples.withChangingDictionary(32));
     Files.write(folder.resolve("arrow/lz4.arrow"), ArrowSamples.compressed(false, 40));
     Files.write(folder.resolve("arrow/zstd.arrow"), ArrowSamples.compressed(true, 40));
@@ -55,7 +63,12 @@ public final class FuzzSeeds {
       statement.execute("CREATE TABLE t " + CopyTest.COLUMNS);
       statement.execute("INSERT INTO t " + CopyTest.ROWS);
       for (String name :
-          List.of("csv/all.csv", "parquet/all.parquet", "arrow/all.arrow", "arrow/all.arrows")) {
+          List.of(
+              "csv/all.csv",
+              "json/all.jsonl",
+              "parquet/all.parquet",
+              "arrow/all.arrow",
+              "arrow/all.arrows")) {
         statement.execute("COPY t TO '" + folder.resolve(name) + "'");
       }
     }

@@ -1,12 +1,14 @@
 package io.rangefold.runtime.column;
 
 import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
 import java.nio.charset.StandardCharsets;
 
 /** Checks text that comes from outside, since every function on text trusts it to be UTF-8. */
 public final class Utf8 {
   private static final long HIGH_BITS = 0x8080808080808080L;
+  private static final int DECODED_RUN = 64;
 
   private Utf8() {}
 
@@ -24,12 +26,24 @@ public final class Utf8 {
         return false;
       }
     }
-    try {
-      StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes, from, to - from));
-      return true;
-    } catch (CharacterCodingException e) {
-      return false;
+    return indexOfInvalid(bytes, from, to) < 0;
+  }
+
+  /** Where the first malformed character begins, or -1. Runs of ASCII are not decoded. */
+  public static int indexOfInvalid(byte[] bytes, int from, int to) {
+    CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
+    ByteBuffer in = ByteBuffer.wrap(bytes, from, to - from);
+    CharBuffer out = CharBuffer.allocate(DECODED_RUN);
+    while (in.hasRemaining()) {
+      int at = in.position();
+      while (at <= to - Long.BYTES && (LittleEndian.getLong(bytes, at) & HIGH_BITS) == 0) {
+        at += Long.BYTES;
+      }
+      if (decoder.decode(in.position(at), out.clear(), true).isError()) {
+        return in.position();
+      }
     }
+    return -1;
   }
 
   public static boolean isAscii(byte[] bytes, int from, int to) {

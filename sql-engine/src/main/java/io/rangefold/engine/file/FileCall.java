@@ -1,6 +1,7 @@
 package io.rangefold.engine.file;
 
 import io.rangefold.engine.file.format.FileOptions;
+import io.rangefold.engine.file.json.JsonOptions;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.Field;
@@ -29,6 +30,13 @@ public record FileCall(
     FileFormat format =
         switch (name) {
           case "read_csv", "read_csv_auto" -> FileFormat.CSV;
+          case "read_json",
+              "read_json_auto",
+              "read_ndjson",
+              "read_ndjson_auto",
+              "read_json_objects",
+              "read_ndjson_objects" ->
+              FileFormat.JSON;
           case "read_parquet" -> FileFormat.PARQUET;
           case "read_arrow" -> FileFormat.ARROW;
           default -> null;
@@ -43,7 +51,9 @@ public record FileCall(
           ErrorCode.INVALID_ARGUMENT,
           name + " takes one or more paths or a list of them, and then named options");
     }
-    return new FileCall(format, paths.stream().map(String::valueOf).toList(), options, null);
+    Map<String, Object> all =
+        format == FileFormat.JSON ? JsonOptions.withDefaults(name, options) : options;
+    return new FileCall(format, paths.stream().map(String::valueOf).toList(), all, null);
   }
 
   /** What {@code FROM 'path'} means. */
@@ -73,7 +83,7 @@ public record FileCall(
     }
     throw new RangefoldException(
         ErrorCode.UNSUPPORTED,
-        "The name '%s' does not tell its format: use read_csv, read_parquet or read_arrow"
+        "The name '%s' does not tell its format: use read_csv, read_json, read_parquet or read_arrow"
             .formatted(paths.get(0)));
   }
 }

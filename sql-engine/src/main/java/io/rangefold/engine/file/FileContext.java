@@ -63,13 +63,22 @@ public final class FileContext {
     if (failure.getCause() instanceof FileTable.ColumnsChanged) {
       return true;
     } else if (failure.getCause() instanceof SampleTooSmall && !wholeFiles) {
-      sets.clear();
-      wholeFiles = true;
+      return readWholeFiles();
+    }
+    // A name or a type that the first file or a sample does not allow may be right for the rest.
+    if ((isAboutColumns(failure) || failure.code().isDataError())
+        && sets.values().stream().anyMatch(files -> files.isProvisional() && files.explore())) {
       return true;
     }
-    // A name or a type that the first file does not allow may be right for the others.
-    return (isAboutColumns(failure) || failure.code().isDataError())
-        && sets.values().stream().anyMatch(files -> files.isProvisional() && files.explore());
+    return isAboutColumns(failure)
+        && sets.values().stream().anyMatch(FileSet::isSampled)
+        && readWholeFiles();
+  }
+
+  private boolean readWholeFiles() {
+    sets.clear();
+    wholeFiles = true;
+    return true;
   }
 
   /** A column that has no common type gets one file's, which may be why a statement is refused. */

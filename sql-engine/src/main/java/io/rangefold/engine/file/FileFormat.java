@@ -9,8 +9,12 @@ import io.rangefold.engine.file.format.BatchWriter;
 import io.rangefold.engine.file.format.Dataset;
 import io.rangefold.engine.file.format.FileOptions;
 import io.rangefold.engine.file.format.InputFile;
+import io.rangefold.engine.file.json.JsonOptions;
+import io.rangefold.engine.file.json.JsonOutput;
+import io.rangefold.engine.file.json.JsonSchema;
 import io.rangefold.engine.file.parquet.ParquetDataset;
 import io.rangefold.engine.file.parquet.ParquetOutput;
+import io.rangefold.engine.file.xlsx.XlsxOutput;
 import io.rangefold.runtime.arrow.TimeScale;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
@@ -27,12 +31,14 @@ import org.jspecify.annotations.Nullable;
 /** The formats, with the endings of their files' names. */
 enum FileFormat {
   CSV("(csv|tsv|txt|tbl)(\\.gz)?"),
+  JSON("(json|jsonl|ndjson)(\\.gz)?"),
   PARQUET("parquet|parq|pq"),
-  ARROW("arrow|arrows|arrow_file|feather|ipc|stream");
+  ARROW("arrow|arrows|arrow_file|feather|ipc|stream"),
+  /** Is only written. */
+  XLSX("xlsx");
 
   /** Names that promise something else, and so must not be given CSV for want of a match. */
-  private static final Pattern FOREIGN =
-      ending("(json|jsonl|ndjson|xlsx?|orc|avro|zip|zst|bz2|xz)(\\.gz)?");
+  private static final Pattern FOREIGN = ending("xlsx\\.gz|(xls|orc|avro|zip|zst|bz2|xz)(\\.gz)?");
 
   private static final Pattern FOREIGN_COMPRESSION = ending("zip|zst|bz2|xz|lz4|snappy|deflate");
 
@@ -53,11 +59,13 @@ enum FileFormat {
 
   /** The format of COPY, if its option or the name gives one. */
   static Optional<FileFormat> ofCopy(String path, FileOptions options) {
-    Optional<String> named = options.choice("format", "csv", "parquet", "arrow");
+    Optional<String> named = options.choice("format", "csv", "json", "parquet", "arrow", "xlsx");
     if (named.isEmpty() && FOREIGN.matcher(path).find()) {
       throw new RangefoldException(
           ErrorCode.UNSUPPORTED,
-          "The format of '" + path + "' is not supported. FORMAT may be csv, parquet or arrow");
+          "The format of '"
+              + path
+              + "' is not supported. FORMAT may be csv, json, parquet, arrow or xlsx");
     }
     return named.map(name -> valueOf(name.toUpperCase(Locale.ROOT))).or(() -> ofName(path));
   }
@@ -72,7 +80,10 @@ enum FileFormat {
    */
   static boolean isData(@Nullable FileFormat format, String name) {
     String plain = FOREIGN_COMPRESSION.matcher(name).replaceFirst("");
-    boolean known = format == null ? ofName(plain).isPresent() : format.isEndingOf(plain);
+    boolean known =
+        format == null
+            ? ofName(plain).filter(found -> found != XLSX).isPresent()
+            : format.isEndingOf(plain);
     if (known && !plain.equals(name)) {
       throw new RangefoldException(
           ErrorCode.UNSUPPORTED, "The compression of '" + name + "' is not supported");
@@ -106,6 +117,14 @@ enum FileFormat {
             boolean floors = options.flag(TimeScale.FLOOR_OPTION).orElse(false);
             yield (query, files, whole) -> ArrowDataset.inspect(query, files, floors);
           }
+          case JSON -> {
+            JsonOptions json = JsonOptions.of(options);
+            yield (query, files, whole) -> JsonSchema.inspect(query, files, json, target, whole);
+          }
+          case XLSX ->
+              throw new RangefoldException(
+                  ErrorCode.UNSUPPORTED,
+                  "An xlsx file can be written, but not read. Save the sheet as CSV");
           case CSV -> {
             CsvOptions csv = CsvOptions.of(options);
             yield (query, files, whole) ->
@@ -120,6 +139,8 @@ enum FileFormat {
     BatchWriter.Factory factory =
         switch (this) {
           case CSV -> CsvOutput.factory(path, options);
+          case JSON -> JsonOutput.factory(path, options);
+          case XLSX -> XlsxOutput.factory(options);
           case PARQUET -> ParquetOutput.factory(options);
           case ARROW -> ArrowOutput.factory(path);
         };

@@ -115,6 +115,11 @@ final class FileSet {
     return !complete && selected.isEmpty();
   }
 
+  /** See {@link Dataset#isSampled}. */
+  boolean isSampled() {
+    return datasets().stream().anyMatch(Dataset::isSampled);
+  }
+
   void expectScan() {
     scanned = true;
   }

@@ -13,7 +13,14 @@ import org.jspecify.annotations.Nullable;
 public interface Namespace {
   /** The functions that {@link #tableFunction} knows, from which an error suggests one. */
   List<String> TABLE_FUNCTIONS =
-      List.of("generate_series", "range", "read_arrow", "read_csv", "read_parquet");
+      List.of(
+          "generate_series",
+          "range",
+          "read_arrow",
+          "read_csv",
+          "read_json",
+          "read_ndjson",
+          "read_parquet");
 
   /** A view's query, and what the table names in it mean. */
   record ViewQuery(SqlNode query, UnaryOperator<TableName> names) {}

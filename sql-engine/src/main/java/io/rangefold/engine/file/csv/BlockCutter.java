@@ -1,6 +1,7 @@
 package io.rangefold.engine.file.csv;
 
 import io.rangefold.engine.file.format.InputFile;
+import io.rangefold.engine.file.format.TextCoding;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Query;
@@ -135,11 +136,7 @@ final class BlockCutter implements AutoCloseable {
   private RecordBlock block(String text, RecordEnds ends) {
     int bad = TextWindow.indexOfBadBytes(text);
     if (bad >= 0) {
-      throw new RangefoldException(
-          ErrorCode.INVALID_ENCODING,
-          ("line %d has bytes that are not valid %s. Name the file's encoding, as in"
-                  + " encoding = 'windows-1252' or encoding = 'utf-16'")
-              .formatted(lineAt(text, bad), options.syntax().encoding()));
+      throw TextCoding.badBytes(lineAt(text, bad), options.syntax().encoding());
     }
     return new RecordBlock(text, linesAbove, ends.isPadded());
   }

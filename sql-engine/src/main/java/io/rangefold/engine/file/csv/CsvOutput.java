@@ -22,7 +22,6 @@ import java.nio.charset.CharacterCodingException;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes CSV that reads back the same. The parts of a group are spelt in parallel. */
@@ -88,12 +87,7 @@ public final class CsvOutput implements BatchWriter {
       throw FileOptions.invalid("nullstr", "free of delimiters, quotes and line breaks");
     }
     return (query, fields, out) ->
-        new CsvOutput(
-            query,
-            fields,
-            syntax,
-            delimiter,
-            syntax.isGzip(fileName) ? new GZIPOutputStream(out, BUFFER_BYTES) : out);
+        new CsvOutput(query, fields, syntax, delimiter, syntax.coding().compress(fileName, out));
   }
 
   @Override

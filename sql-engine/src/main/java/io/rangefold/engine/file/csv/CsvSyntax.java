@@ -1,10 +1,9 @@
 package io.rangefold.engine.file.csv;
 
 import io.rangefold.engine.file.format.FileOptions;
+import io.rangefold.engine.file.format.TextCoding;
 import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 
 /**
@@ -17,8 +16,7 @@ record CsvSyntax(
     char quote,
     Optional<Boolean> header,
     List<String> nullTexts,
-    Charset encoding,
-    Optional<Boolean> gzip) {
+    TextCoding coding) {
   static CsvSyntax of(FileOptions options) {
     char quote =
         options
@@ -45,8 +43,7 @@ record CsvSyntax(
         quote,
         options.flag("header"),
         options.texts("nullstr", "null"),
-        options.text("encoding").map(CsvSyntax::charset).orElse(StandardCharsets.UTF_8),
-        options.choice("compression", "none", "gzip").map("gzip"::equals));
+        TextCoding.of(options));
   }
 
   /** What is written for NULL. */
@@ -54,8 +51,8 @@ record CsvSyntax(
     return nullTexts.isEmpty() ? "" : nullTexts.get(0);
   }
 
-  boolean isGzip(String fileName) {
-    return gzip.orElse(fileName.toLowerCase(Locale.ROOT).endsWith(".gz"));
+  Charset encoding() {
+    return coding.charset();
   }
 
   static char one(String option, String text) {
@@ -63,13 +60,5 @@ record CsvSyntax(
       throw FileOptions.invalid(option, "one character, other than a line break");
     }
     return text.charAt(0);
-  }
-
-  private static Charset charset(String name) {
-    try {
-      return Charset.forName(name.equalsIgnoreCase("latin-1") ? "latin1" : name);
-    } catch (IllegalArgumentException e) {
-      throw FileOptions.invalid("encoding", "a name such as 'utf-16' or 'windows-1252'");
-    }
   }
 }

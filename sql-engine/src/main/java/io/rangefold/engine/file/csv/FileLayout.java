@@ -12,14 +12,11 @@ import java.util.List;
  */
 record FileLayout(
     InputFile file, Dialect dialect, boolean spaced, long linesAbove, UniqueColumnNames names) {
-  private static final int USUAL_GZIP_RATIO = 4;
-
   /** A guess at the length of the text in some files. */
   static long characters(List<FileLayout> files, CsvOptions options) {
     return files.stream()
         .map(FileLayout::file)
-        .mapToLong(
-            file -> file.size() * (options.syntax().isGzip(file.name()) ? USUAL_GZIP_RATIO : 1))
+        .mapToLong(options.syntax().coding()::estimateBytes)
         .sum();
   }
 

@@ -5,10 +5,8 @@ import io.rangefold.runtime.memory.Reservation;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.charset.CodingErrorAction;
 import java.util.Arrays;
-import java.util.zip.GZIPInputStream;
 
 /** The next characters of a file. */
 final class TextWindow implements AutoCloseable {
@@ -27,25 +25,16 @@ final class TextWindow implements AutoCloseable {
   private boolean atEnd;
 
   TextWindow(InputFile file, CsvSyntax syntax, Reservation memory) throws IOException {
-    FileChannel plain = file.open();
-    try {
-      reader =
-          Channels.newReader(
-              syntax.isGzip(file.name())
-                  ? Channels.newChannel(
-                      new GZIPInputStream(Channels.newInputStream(plain), READ_BYTES))
-                  : plain,
-              syntax
-                  .encoding()
-                  .newDecoder()
-                  .onMalformedInput(CodingErrorAction.REPLACE)
-                  .onUnmappableCharacter(CodingErrorAction.REPLACE)
-                  .replaceWith(LOW_SURROGATE),
-              READ_BYTES);
-    } catch (IOException e) {
-      plain.close();
-      throw e;
-    }
+    reader =
+        Channels.newReader(
+            syntax.coding().open(file),
+            syntax
+                .encoding()
+                .newDecoder()
+                .onMalformedInput(CodingErrorAction.REPLACE)
+                .onUnmappableCharacter(CodingErrorAction.REPLACE)
+                .replaceWith(LOW_SURROGATE),
+            READ_BYTES);
     this.memory = memory.child();
   }
 

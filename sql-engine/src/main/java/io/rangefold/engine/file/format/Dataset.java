@@ -61,6 +61,11 @@ public abstract class Dataset extends ScannableTable {
     return false;
   }
 
+  /** Whether rows that were not looked at may have more columns or fields, or other types. */
+  public boolean isSampled() {
+    return false;
+  }
+
   /**
    * What the format calls the type of a column, or of a part of it, that cannot be read; null if
    * all can be. Such a type is listed as VARCHAR, so that the rest can be read.
