@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.apache.arrow.memory.ArrowBuf;
@@ -27,6 +28,7 @@ import org.apache.arrow.vector.ipc.ArrowFileWriter;
 import org.apache.arrow.vector.ipc.ArrowStreamWriter;
 import org.apache.arrow.vector.ipc.WriteChannel;
 import org.apache.arrow.vector.ipc.message.ArrowDictionaryBatch;
+import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.apache.arrow.vector.ipc.message.IpcOption;
 import org.apache.arrow.vector.ipc.message.MessageSerializer;
@@ -112,6 +114,41 @@ final class ArrowSamples {
       }
     }
     return bytes.toByteArray();
+  }
+
+  /**
+   * A stream of one column {@code v} of list views, which overlap and are out of order: [2, 3],
+   * NULL, [1, 2, 3], [], [1].
+   */
+  static byte[] listViews(boolean large) throws IOException {
+    ArrowType type = large ? ArrowType.LargeListView.INSTANCE : ArrowType.ListView.INSTANCE;
+    Field item = Field.nullable("item", new ArrowType.Int(Integer.SIZE, true));
+    Field field = new Field("v", FieldType.nullable(type), List.of(item));
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    WriteChannel out = new WriteChannel(Channels.newChannel(bytes));
+    MessageSerializer.serialize(out, new Schema(List.of(field)));
+    int width = large ? Long.BYTES : Integer.BYTES;
+    try (BufferAllocator allocator = new RootAllocator();
+        ArrowBuf validity = numbers(allocator, 1, 0b11101);
+        ArrowBuf offsets = numbers(allocator, width, 1, 2, 0, 3, 0);
+        ArrowBuf sizes = numbers(allocator, width, 2, 1, 3, 0, 1);
+        ArrowBuf values = numbers(allocator, Integer.BYTES, 1, 2, 3);
+        ArrowRecordBatch batch =
+            new ArrowRecordBatch(
+                5,
+                List.of(new ArrowFieldNode(5, 1), new ArrowFieldNode(3, 0)),
+                List.of(validity, offsets, sizes, allocator.getEmpty(), values))) {
+      MessageSerializer.serialize(out, batch);
+    }
+    return bytes.toByteArray();
+  }
+
+  private static ArrowBuf numbers(BufferAllocator allocator, int width, int... values) {
+    ArrowBuf buffer = allocator.buffer((long) width * values.length);
+    for (int value : values) {
+      buffer.writeBytes(Arrays.copyOf(new byte[] {(byte) value}, width));
+    }
+    return buffer;
   }
 
   private static void writeDictionary(

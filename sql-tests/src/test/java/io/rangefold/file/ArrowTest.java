@@ -40,6 +40,15 @@ class ArrowTest extends FileFixture {
                 .toList());
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void listViewsMayOverlapInAnyOrder(boolean large) throws IOException, SQLException {
+    Files.write(folder.resolve("a.arrows"), ArrowSamples.listViews(large));
+
+    assertThat(rows("SELECT v::VARCHAR FROM '@/a.arrows'"))
+        .containsExactly("[2, 3]", "null", "[1, 2, 3]", "[]", "[1]");
+  }
+
   @Test
   void aStreamNeedsNoEndMarker() throws IOException, SQLException {
     byte[] whole = ArrowSamples.withChangingDictionary(32);

@@ -87,7 +87,8 @@ public final class FileFuzzer {
     try {
       ScannableTable table =
           new FileContext(access, OPTIONS, new Cancellation()).table(call, List.of());
-      for (int column = 0; column < table.fields().size(); column++) {
+      int columns = table.readsFields() ? table.paths().size() : table.fields().size();
+      for (int column = 0; column < columns; column++) {
         table.column(column);
         scan(table, column, List.of());
         scan(table, column, List.of(new ScanFilter(List.of(), query -> new Thinning(), false)));
@@ -102,7 +103,7 @@ public final class FileFuzzer {
   }
 
   private static void scan(ScannableTable table, int column, List<ScanFilter> filters) {
-    DataType type = table.fields().get(column).type();
+    DataType type = table.paths().get(column).field().type();
     try (Query query = new Query(OPTIONS, new Cancellation());
         OrderedReader reader =
             new OrderedReader(query, table.scan(List.of(column), List.of(), filters).open(query))) {

@@ -8,6 +8,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import org.apache.parquet.format.Encoding;
 
 /**
  * Writes small sound files of each format, from which fuzzing starts. With the test class path:
@@ -58,6 +59,16 @@ public final class FuzzSeeds {
     Files.write(folder.resolve("arrow/coded.arrows"), ArrowSamples.withChangingDictionary(32));
     Files.write(folder.resolve("arrow/lz4.arrow"), ArrowSamples.compressed(false, 40));
     Files.write(folder.resolve("arrow/zstd.arrow"), ArrowSamples.compressed(true, 40));
+    Files.write(folder.resolve("arrow/views.arrows"), ArrowSamples.listViews(false));
+    Files.write(
+        folder.resolve("parquet/legacy.parquet"),
+        ParquetSamples.of(
+            "repeated a { repeated x ; optional y ; }",
+            2,
+            Encoding.BIT_PACKED,
+            "0,2,1 2,2,2*40 | 1,1 0,0",
+            "0,2,5 | 1,1 0,0"));
+    writeWithDuckDb(folder.resolve("parquet"));
     try (Connection connection = DriverManager.getConnection("jdbc:rangefold:?files=" + folder);
         Statement statement = connection.createStatement()) {
       statement.execute("CREATE TABLE t " + CopyTest.COLUMNS);
@@ -71,14 +82,20 @@ public final class FuzzSeeds {
               "arrow/all.arrows")) {
         statement.execute("COPY t TO '" + folder.resolve(name) + "'");
       }
+      statement.execute(
+          "COPY (SELECT * FROM '%s') TO '%s'"
+              .formatted(
+                  folder.resolve("parquet/nested.parquet"), folder.resolve("arrow/nested.arrow")));
     }
-    writeWithDuckDb(folder.resolve("parquet"));
   }
 
   /** These have other encodings, and no checksums to stop a change from reaching the decoders. */
   private static void writeWithDuckDb(Path folder) throws SQLException {
     try (Connection duck = FileFixture.duckDb();
         Statement statement = duck.createStatement()) {
+      statement.execute(
+          "COPY (%s FROM range(20) r(n)) TO '%s' (COMPRESSION uncompressed)"
+              .formatted(NestedFilesTest.NESTED, folder.resolve("nested.parquet")));
       for (String options :
           List.of("uncompressed v1", "uncompressed v2", "snappy v1", "zstd v2", "lz4 v2")) {
         String[] words = options.split(" ", -1);

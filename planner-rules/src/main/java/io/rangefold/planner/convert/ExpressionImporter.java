@@ -15,6 +15,7 @@ import io.rangefold.planner.subquery.SubqueryJoins;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rex.RexCall;
@@ -40,7 +41,7 @@ final class ExpressionImporter {
 
   private final Planning planning;
   private final Importer importer;
-  private final List<Integer> columns;
+  private final Projected input;
   private final PendingWindows windows;
   private final OuterRows rows;
 
@@ -50,7 +51,7 @@ final class ExpressionImporter {
   ExpressionImporter(Planning planning, Importer importer, Projected input) {
     this.planning = planning;
     this.importer = importer;
-    this.columns = input.columns();
+    this.input = input;
     this.windows = new PendingWindows(planning);
     this.rows = new OuterRows(planning, input.plan());
   }
@@ -154,16 +155,40 @@ final class ExpressionImporter {
     return result;
   }
 
+  /** A STRUCT's field, as a column of its own where there is one. */
+  private RexNode field(RexCall call) {
+    RexNode struct = renumber(call.getOperands().get(0));
+    RexNode place = call.getOperands().get(1);
+    OptionalInt column =
+        struct instanceof RexInputRef ref
+            ? importer
+                .structs()
+                .find(ref.getIndex(), RexLiteral.intValue(place), sourceOf(call).plan())
+            : OptionalInt.empty();
+    return column.isPresent()
+        ? planning.ref(column.getAsInt())
+        : call.clone(call.getType(), List.of(struct, place));
+  }
+
+  /** The rows to which a column, or a field of it, belongs: the input, or an outer query's. */
+  private Projected sourceOf(RexNode value) {
+    if (ScalarTrait.FIELD.holdsFor(value)) {
+      return sourceOf(((RexCall) value).getOperands().get(0));
+    }
+    return value instanceof RexFieldAccess access
+        ? importer.correlated(((RexCorrelVariable) access.getReferenceExpr()).id)
+        : input;
+  }
+
   private final class Renumbering extends RexShuttle {
     @Override
     public RexNode visitInputRef(RexInputRef ref) {
-      return planning.ref(columns.get(ref.getIndex()));
+      return planning.ref(input.columns().get(ref.getIndex()));
     }
 
     @Override
     public RexNode visitFieldAccess(RexFieldAccess access) {
-      RexCorrelVariable variable = (RexCorrelVariable) access.getReferenceExpr();
-      return planning.ref(importer.correlated(variable.id).get(access.getField().getIndex()));
+      return planning.ref(sourceOf(access).columns().get(access.getField().getIndex()));
     }
 
     @Override
@@ -174,6 +199,8 @@ final class ExpressionImporter {
             : keepingStandIns(call);
       } else if (ScalarTrait.STAND_IN.holdsFor(call) && !standIns.isEmpty()) {
         return standIns.get(RexLiteral.intValue(call.getOperands().get(0)));
+      } else if (ScalarTrait.FIELD.holdsFor(call)) {
+        return field(call);
       }
       return call.isA(CONDITIONAL)
           ? conditional(call, ExpressionImporter.this::renumber)

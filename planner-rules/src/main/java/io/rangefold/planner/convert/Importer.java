@@ -44,8 +44,10 @@ import org.apache.calcite.util.ImmutableBitSet;
 public final class Importer {
   private final Planning planning;
   private final SharedUses uses;
-  private final Map<CorrelationId, List<Integer>> correlations = new HashMap<>();
+  private final Map<CorrelationId, Projected> correlations = new HashMap<>();
   private final Map<Integer, Cte> ctes = new HashMap<>();
+
+  private final StructFields structs = new StructFields();
 
   private record Cte(Subplan subplan, List<Integer> columns) {}
 
@@ -62,8 +64,9 @@ public final class Importer {
   Projected convert(RelNode node) {
     planning.checkCancelled();
     if (node instanceof TableScan || node instanceof Values) {
-      int first = planning.nextColumn();
-      return new Projected(new Table(node, first), newColumns(node));
+      Table table = new Table(node, planning.nextColumn());
+      structs.add(table);
+      return new Projected(table, newColumns(node));
     } else if (node instanceof Project project) {
       return project(project);
     } else if (node instanceof LogicalFilter filter) {
@@ -95,11 +98,15 @@ public final class Importer {
 
   /** The scope of an operator's expressions, whose subqueries may refer to its input. */
   ExpressionImporter expressionsOf(RelNode owner, Projected input) {
-    owner.getVariablesSet().forEach(id -> correlations.put(id, input.columns()));
+    owner.getVariablesSet().forEach(id -> correlations.put(id, input));
     return new ExpressionImporter(planning, this, input);
   }
 
-  List<Integer> correlated(CorrelationId id) {
+  StructFields structs() {
+    return structs;
+  }
+
+  Projected correlated(CorrelationId id) {
     return Objects.requireNonNull(correlations.get(id), id.getName());
   }
 
@@ -122,7 +129,7 @@ public final class Importer {
 
   private Projected lateral(Correlate correlate) {
     Projected left = convert(correlate.getLeft());
-    correlations.put(correlate.getCorrelationId(), left.columns());
+    correlations.put(correlate.getCorrelationId(), left);
     Projected right = convert(correlate.getRight());
     JoinRelType type = correlate.getJoinType();
     boolean neverPads = type == JoinRelType.LEFT && Uniqueness.isExactlyOneRow(right.plan());
@@ -146,7 +153,7 @@ public final class Importer {
       cte = new Cte(new Subplan(rows.plan(), shared.isMaterialized()), rows.columns());
       ctes.put(shared.sharedId(), cte);
     }
-    return cte.subplan().readAgain(cte.columns(), planning);
+    return structs.readAgain(cte.subplan(), cte.columns(), planning);
   }
 
   /** A chain of unions of one kind becomes one union. */

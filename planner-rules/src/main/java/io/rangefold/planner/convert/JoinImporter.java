@@ -162,7 +162,7 @@ final class JoinImporter {
     int rowId = planning.newColumn("row_id", SqlTypeName.BIGINT);
     Subplan numbered = new Subplan(new Numbered(right.plan(), rowId));
     List<Integer> columns = Importer.concat(right, List.of(rowId));
-    Plan candidates = replace(join.right(), right.plan(), numbered.read(columns));
+    Plan candidates = replace(join.right(), right.plan(), numbered.read(numbered.plan().columns()));
     Plan matches = new Join(JoinRelType.LEFT, join.left(), candidates, join.conditions());
     Projected all = numbered.readAgain(columns, planning);
     int width = right.columns().size();

@@ -15,6 +15,14 @@ public interface TableStatistics {
   /** The sets of NOT NULL columns that an enforced constraint makes unique. */
   List<ImmutableBitSet> keys();
 
+  /**
+   * The columns of a scan that hold the fields of a STRUCT column, in their order; none if the
+   * table cannot read them on their own. Each is NULL wherever the STRUCT is.
+   */
+  default List<Integer> fieldColumns(int column) {
+    return List.of();
+  }
+
   /** Whether a query may scan the table more than once, as it may not a stream. */
   default boolean isRepeatable() {
     return true;

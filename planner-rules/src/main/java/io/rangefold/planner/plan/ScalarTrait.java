@@ -37,6 +37,8 @@ public enum ScalarTrait {
    * Raises the error that an {@link io.rangefold.planner.logical.Attempt} gave, unless it is NULL.
    */
   RAISE,
+  /** The field of a STRUCT whose place from 0 is the second operand, a literal. */
+  FIELD,
   /** Its operand's value, or TRUE where that raises a data error. */
   UNLESS_FAILS,
   /** Evaluates its last operand after the others, for each of which that one has stand-ins. */

@@ -75,6 +75,11 @@ public abstract class ScannableTable extends AbstractTable implements TableStati
   }
 
   @Override
+  public final List<Integer> fieldColumns(int column) {
+    return readsFields() ? paths().get(column).children() : List.of();
+  }
+
+  @Override
   public ColumnStatistics column(int index) {
     return ColumnStatistics.UNKNOWN;
   }
@@ -86,7 +91,8 @@ public abstract class ScannableTable extends AbstractTable implements TableStati
 
   @Override
   public final RelDataType getRowType(RelDataTypeFactory factory) {
-    return Types.rowType(factory, fields());
+    return Types.rowType(
+        factory, readsFields() ? paths().stream().map(ColumnPath::field).toList() : fields());
   }
 
   @Override

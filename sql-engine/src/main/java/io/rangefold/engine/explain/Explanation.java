@@ -1,5 +1,6 @@
 package io.rangefold.engine.explain;
 
+import io.rangefold.engine.catalog.ScannableTable;
 import io.rangefold.planner.fold.VisitedPairs;
 import io.rangefold.planner.join.PairJoin;
 import io.rangefold.planner.logical.Shared;
@@ -17,7 +18,12 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /** A plan as a tree of text, with a node on each line and its inputs indented below it. */
 public final class Explanation {
@@ -31,7 +37,7 @@ public final class Explanation {
   private record Line(String text, Query.Key<Measurement> key) {}
 
   public Explanation(RelNode plan) {
-    add(plan, "", VisitedPairs.ANSWER);
+    add(plan, "", VisitedPairs.ANSWER, ImmutableBitSet.of());
   }
 
   /** Gives the lines. */
@@ -53,13 +59,37 @@ public final class Explanation {
         lines);
   }
 
-  private void add(RelNode node, String indent, VisitedPairs place) {
+  /** Adds a node, some of whose columns are read by the projection and filters above it. */
+  private void add(RelNode node, String indent, VisitedPairs place, ImmutableBitSet read) {
     String reason = node instanceof PairJoin join ? place.reason(join) : null;
     String why = reason == null ? "" : " visits_pairs_for=(" + reason + ")";
-    lines.add(new Line(indent + text.describe(node) + why, key(node)));
+    lines.add(new Line(indent + text.describe(node) + structFields(node, read) + why, key(node)));
     if (!(node instanceof Shared shared) || printedShared.add(shared.sharedId())) {
-      node.getInputs().forEach(input -> add(input, indent + "  ", place.beneath(node)));
+      ImmutableBitSet below = readBeneath(node, read);
+      node.getInputs().forEach(input -> add(input, indent + "  ", place.beneath(node), below));
     }
+  }
+
+  private static ImmutableBitSet readBeneath(RelNode node, ImmutableBitSet read) {
+    if (node instanceof Project project) {
+      return RelOptUtil.InputFinder.bits(project.getProjects(), null);
+    }
+    return node instanceof Filter filter
+        ? read.union(RelOptUtil.InputFinder.bits(filter.getCondition()))
+        : ImmutableBitSet.of();
+  }
+
+  /** The fields that a scan reads without the rest of their STRUCTs. */
+  private static String structFields(RelNode node, ImmutableBitSet read) {
+    ScannableTable table =
+        node instanceof TableScan scan ? scan.getTable().unwrap(ScannableTable.class) : null;
+    int first = table == null ? read.length() : table.fields().size();
+    List<String> names =
+        read.asList().stream()
+            .filter(column -> column >= first)
+            .map(node.getRowType().getFieldNames()::get)
+            .toList();
+    return names.isEmpty() ? "" : " fields=" + names;
   }
 
   private Query.Key<Measurement> key(RelNode node) {

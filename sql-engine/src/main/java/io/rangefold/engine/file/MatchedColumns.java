@@ -91,7 +91,7 @@ final class MatchedColumns {
         break;
       }
       int field = path.field().type().fieldIndex(names.get(i));
-      place = field < 0 ? -1 : file.paths().indexOf(path.children().get(field));
+      place = field < 0 ? -1 : path.firstChild() + field;
     }
     return place < 0 ? null : new Stored(file, place);
   }

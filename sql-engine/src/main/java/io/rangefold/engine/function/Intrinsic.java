@@ -29,7 +29,8 @@ public enum Intrinsic implements Body {
   @Override
   public @Nullable ScalarTrait trait() {
     return switch (this) {
-      case CONSTANT, PACK, FIELD, FIRST_PART -> null;
+      case CONSTANT, PACK, FIRST_PART -> null;
+      case FIELD -> ScalarTrait.FIELD;
       case GREATEST -> ScalarTrait.GREATEST;
       case LEAST -> ScalarTrait.LEAST;
 

@@ -1,5 +1,6 @@
 package io.rangefold.engine.validate;
 
+import io.rangefold.engine.catalog.ScannableTable;
 import io.rangefold.engine.function.FunctionCatalog;
 import io.rangefold.engine.syntax.SqlErrors;
 import io.rangefold.engine.syntax.StatementLimits;
@@ -15,10 +16,13 @@ import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Cancellation;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptTable;
 import org.apache.calcite.prepare.RelOptTableImpl;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalTableScan;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexDynamicParam;
@@ -73,8 +77,19 @@ final class Analysis {
         null, table.getRowType(cluster.getTypeFactory()), List.of(name), table, type -> null);
   }
 
+  /** The columns that a table has for the fields of its STRUCTs are for the planner alone. */
   Validated scan(RelOptTable table) {
-    return Validated.of(LogicalTableScan.create(cluster, table, List.of()), casts);
+    RelNode scan = LogicalTableScan.create(cluster, table, List.of());
+    List<String> names = scan.getRowType().getFieldNames();
+    ScannableTable own = table.unwrap(ScannableTable.class);
+    int width = own == null ? names.size() : own.fields().size();
+    if (width < names.size()) {
+      List<RexNode> columns = cluster.getRexBuilder().identityProjects(scan.getRowType());
+      scan =
+          LogicalProject.create(
+              scan, List.of(), columns.subList(0, width), names.subList(0, width), Set.of());
+    }
+    return Validated.of(scan, casts);
   }
 
   /** A view's errors are placed where it is used, since its own text is not the statement's. */
