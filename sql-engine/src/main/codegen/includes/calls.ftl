@@ -67,10 +67,12 @@ void AddArguments(String function, List<SqlNode> arguments) :
 {
     { takesArrow = false; } argument = Argument() { arguments.add(argument); }
     (
+        LOOKAHEAD(1, <COMMA> | <FROM> | <PLACING> | <FOR>, { getToken(2).kind != RPAREN })
         ( <COMMA> | <FROM> | <PLACING> | <FOR> { if (arguments.size() == 1) { arguments.add(LITERAL_ONE); } } )
         { takesArrow = arguments.size() == 1 && LambdaSyntax.isTakenBy(function); }
         argument = Argument() { arguments.add(argument); }
     )*
+    TrailingComma()
 }
 
 boolean IgnoreNulls() :

@@ -10,9 +10,11 @@ SqlNode Expression(ExprContext context) :
 SqlNodeList Values() :
 { List<SqlNode> values = new ArrayList<SqlNode>(); SqlNode value; }
 {
-    value = Value() { values.add(value); } ( <COMMA> value = Value() { values.add(value); } )*
-    { return new SqlNodeList(values, values.get(0).getParserPosition()); }
+    value = Value() { values.add(value); } ( LOOKAHEAD(2) <COMMA> value = Value() { values.add(value); } )*
+    TrailingComma() { return new SqlNodeList(values, values.get(0).getParserPosition()); }
 }
+
+void TrailingComma() : {} { [ LOOKAHEAD(1) <COMMA> ] }
 
 JAVACODE void descend() {
     StatementLimits.checkNesting(++nesting, getPos());
@@ -142,7 +144,7 @@ SqlNodeList QueryOrValues() :
 { SqlNode first; SqlNodeList list; }
 {
     first = OrderedQueryOrExpr(ExprContext.ACCEPT_ALL)
-    ( <COMMA> list = Values() | { list = new SqlNodeList(first.getParserPosition()); } )
+    ( LOOKAHEAD(2) <COMMA> list = Values() | TrailingComma() { list = new SqlNodeList(first.getParserPosition()); } )
     { list.add(0, first); return list; }
 }
 

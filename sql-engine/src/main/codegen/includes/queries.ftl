@@ -52,7 +52,7 @@ SqlSelect SqlSelect() :
 {
     (
         <SELECT> { select = Queries.select(getPos(), SqlNodeList.EMPTY, null); } SelectList(select)
-        ( <FROM> node = FromClause() { select.setFrom(node); } | { Queries.moveSeriesToFrom(select); } )
+        [ <FROM> node = FromClause() { select.setFrom(node); } ]
     |   <FROM> { select = Queries.select(getPos(), SqlNodeList.EMPTY, null); } node = FromClause() { select.setFrom(node); }
         [ <SELECT> SelectList(select) ]
     )
@@ -76,7 +76,7 @@ void SelectList(SqlSelect select) :
     |   <DISTINCT> [ <ON> <LPAREN> keys = Values() <RPAREN> ]
         { items.add(Construct.DISTINCT.call(getPos(), keys)); }
     ]
-    AddSelectItem(items) ( LOOKAHEAD(2) <COMMA> AddSelectItem(items) )* [ LOOKAHEAD(1) <COMMA> ]
+    AddSelectItem(items) ( LOOKAHEAD(2) <COMMA> AddSelectItem(items) )* TrailingComma()
     { select.setSelectList(new SqlNodeList(items, getPos())); }
 }
 
@@ -106,7 +106,7 @@ SqlNode StarChanges(SqlNode star) :
 SqlNodeList LabelledItems() :
 { SqlNodeList items = new SqlNodeList(getPos()); }
 {
-    <LPAREN> AddLabelledItem(items) ( <COMMA> AddLabelledItem(items) )* <RPAREN> { return items; }
+    <LPAREN> AddLabelledItem(items) ( LOOKAHEAD(2) <COMMA> AddLabelledItem(items) )* TrailingComma() <RPAREN> { return items; }
 }
 
 void AddLabelledItem(SqlNodeList items) :
@@ -127,8 +127,8 @@ SqlIdentifier Label() :
 SqlNode FromClause() :
 { SqlNode from, next; }
 {
-    from = JoinedTables() ( LOOKAHEAD(1) <COMMA> next = JoinedTables() { from = Queries.comma(from, next); } )*
-    { return from; }
+    from = JoinedTables() ( LOOKAHEAD(2) <COMMA> next = JoinedTables() { from = Queries.comma(from, next); } )*
+    TrailingComma() { return from; }
 }
 
 SqlNode JoinedTables() :
@@ -174,6 +174,7 @@ SqlNode FromItem() :
         name = CompoundTableIdentifier() ( item = TableFunction(name) | { item = name; } )
     |   <QUOTED_STRING> { item = SqlLiteral.createCharString(SqlParserUtil.parseString(token.image), getPos()); }
     |   Open() item = QueryOrJoin() Close()
+    |   item = TableConstructor()
     |   item = OuterJoinEscape()
     )
     [
@@ -215,10 +216,15 @@ SqlNode QueryOrJoin() :
 }
 
 SqlNode TableFunction(SqlIdentifier name) :
-{ List<SqlNode> arguments = new ArrayList<SqlNode>(); }
+{ List<SqlNode> arguments = new ArrayList<SqlNode>(); SqlNode call; }
 {
-    <LPAREN> [ AddTableArgument(arguments) ( <COMMA> AddTableArgument(arguments) )* ] <RPAREN>
-    { return FunctionCall.of(name.getParserPosition(), Util.last(name.names), arguments); }
+    <LPAREN> [ AddTableArgument(arguments) ( LOOKAHEAD(2) <COMMA> AddTableArgument(arguments) )* TrailingComma() ] <RPAREN>
+    { call = FunctionCall.of(name.getParserPosition(), Util.last(name.names), arguments); }
+    [
+        LOOKAHEAD({ getToken(1).kind == WITH && Expressions.isWord(getToken(2), "ordinality") })
+        <WITH> <IDENTIFIER> { call = Generators.withOrdinality(call); }
+    ]
+    { return call; }
 }
 
 void AddTableArgument(List<SqlNode> arguments) :
@@ -232,7 +238,7 @@ void AddTableArgument(List<SqlNode> arguments) :
 SqlNode TableConstructor() :
 { List<SqlNode> rows = new ArrayList<SqlNode>(); SqlParserPos pos; }
 {
-    <VALUES> { pos = getPos(); } AddRow(rows) ( LOOKAHEAD(2) <COMMA> AddRow(rows) )*
+    <VALUES> { pos = getPos(); } AddRow(rows) ( LOOKAHEAD(2) <COMMA> AddRow(rows) )* TrailingComma()
     { return Expressions.call(pos, SqlStdOperatorTable.VALUES, rows); }
 }
 

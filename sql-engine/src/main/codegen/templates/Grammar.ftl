@@ -38,6 +38,16 @@
 <#-- These words may also be names. -->
 <#assign grammar = patch(grammar, "<(ROLLUP|CUBE|RECURSIVE)> \\{", "LOOKAHEAD(2) $0", "r")>
 
+<#-- A list may end with a comma. -->
+<#assign grammar = patch(grammar, r"\( LOOKAHEAD\(2\) <COMMA> AddGroupingElement\(list\) \)\*|<BY> OrderItemList\(list\)", "$0 TrailingComma()", "r")>
+<#assign grammar = patch(grammar, r"(<COMMA> id = SimpleIdentifier\(\) \{[^}]*\}\s*\)\*)", "LOOKAHEAD(2) $1 TrailingComma()", "r")>
+
+<#-- Underscores may separate the digits of a number. -->
+<#assign grammar = patch(grammar, r'(< UNSIGNED_INTEGER_LITERAL: \(\["0"-"9"\]\)\+) >', '$1 ("_" (["0"-"9"])+)* >', "r")>
+<#assign grammar = patch(grammar, r"< DECIMAL_NUMERIC_LITERAL:[^>]*>", '< DECIMAL_NUMERIC_LITERAL: <UNSIGNED_INTEGER_LITERAL> "." (<UNSIGNED_INTEGER_LITERAL>)? | "." <UNSIGNED_INTEGER_LITERAL> >', "r")>
+<#assign grammar = patch(grammar, r'(< #EXPONENT: .*) \(\["0"-"9"\]\)\+ >', "$1 <UNSIGNED_INTEGER_LITERAL> >", "r")>
+<#assign grammar = patch(grammar, r"(Numeric\(token|parseInt\(t)\.image", '$0.replace("_", "")', "r")>
+
 <#-- A long chain of UNIONs becomes one node rather than a deep tree. -->
 <#assign grammar = patch(grammar, "SqlParserUtil.toTree(list)", "SetOperations.tree(list)")>
 

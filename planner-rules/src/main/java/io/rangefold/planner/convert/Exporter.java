@@ -2,6 +2,7 @@ package io.rangefold.planner.convert;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
+import io.rangefold.planner.logical.ExpandRows;
 import io.rangefold.planner.logical.RowId;
 import io.rangefold.planner.logical.Shared;
 import io.rangefold.planner.logical.TopK;
@@ -10,6 +11,7 @@ import io.rangefold.planner.logical.WindowCalls;
 import io.rangefold.planner.logical.WorkTables;
 import io.rangefold.planner.plan.Aggregate;
 import io.rangefold.planner.plan.Compute;
+import io.rangefold.planner.plan.Expand;
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Filter;
 import io.rangefold.planner.plan.FirstMatches;
@@ -191,6 +193,14 @@ public final class Exporter {
     } else if (plan instanceof Window window) {
       return new WindowCalls(
           rows, window.calls().values().stream().map(call -> (RexOver) input.bind(call)).toList());
+    } else if (plan instanceof Expand expand) {
+      List<RexCall> calls =
+          expand.generators().values().stream()
+              .map(
+                  call ->
+                      call.clone(call.getType(), call.operands.stream().map(input::bind).toList()))
+              .toList();
+      return new ExpandRows(rows, calls, expand.padded());
     }
     return new RowId(rows);
   }

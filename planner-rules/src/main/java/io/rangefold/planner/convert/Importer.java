@@ -1,8 +1,10 @@
 package io.rangefold.planner.convert;
 
+import io.rangefold.planner.logical.ExpandRows;
 import io.rangefold.planner.logical.RowId;
 import io.rangefold.planner.logical.Shared;
 import io.rangefold.planner.plan.Compute;
+import io.rangefold.planner.plan.Expand;
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Join;
 import io.rangefold.planner.plan.Numbered;
@@ -21,6 +23,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
@@ -35,6 +39,7 @@ import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -85,6 +90,8 @@ public final class Importer {
       return new Projected(new Sort(input.plan(), keys, sort.offset, sort.fetch), input.columns());
     } else if (node instanceof Shared shared) {
       return cte(shared);
+    } else if (node instanceof ExpandRows expand) {
+      return expand(expand);
     } else if (node instanceof RowId) {
       Projected input = convert(node.getInput(0));
       int rowId = planning.newColumn("row_id", SqlTypeName.BIGINT);
@@ -125,6 +132,25 @@ public final class Importer {
               : planning.define(field.getName(), value, definitions));
     }
     return new Projected(Compute.of(rows, definitions), columns);
+  }
+
+  private Projected expand(ExpandRows expand) {
+    Projected input = convert(expand.getInput());
+    List<Integer> columns = new ArrayList<>(input.columns());
+    SortedMap<Integer, RexCall> generators = new TreeMap<>();
+    for (RexCall call : expand.generators()) {
+      List<RexNode> operands =
+          call.operands.stream()
+              .<RexNode>map(ref -> planning.ref(columns.get(((RexInputRef) ref).getIndex())))
+              .toList();
+      int column = planning.newColumn(call.op.getName(), call.getType());
+      generators.put(column, call.clone(call.getType(), operands));
+      columns.add(column);
+    }
+    int position = planning.newColumn("ordinality", SqlTypeName.BIGINT);
+    columns.add(position);
+    return new Projected(
+        new Expand(input.plan(), generators, position, expand.isPadded()), columns);
   }
 
   private Projected lateral(Correlate correlate) {

@@ -1,8 +1,10 @@
 package io.rangefold.planner.estimate;
 
+import io.rangefold.planner.logical.ExpandRows;
 import io.rangefold.planner.logical.TableStatistics;
 import io.rangefold.planner.plan.Aggregate;
 import io.rangefold.planner.plan.Compute;
+import io.rangefold.planner.plan.Expand;
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Filter;
 import io.rangefold.planner.plan.FirstMatches;
@@ -97,6 +99,8 @@ public final class Estimator {
       return aggregate.sets().stream().mapToDouble(input::groups).sum();
     } else if (plan instanceof Sort sort) {
       return Math.min(input.rows(), sort.maxRows());
+    } else if (plan instanceof Expand) {
+      return input.rows() * ExpandRows.VALUES_PER_ROW;
     } else if (plan instanceof Positional operation && operation.operator() instanceof Union) {
       return plan.inputs().stream().mapToDouble(branch -> of(branch).rows()).sum();
     }

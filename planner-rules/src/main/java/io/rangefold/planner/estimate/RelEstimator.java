@@ -1,5 +1,6 @@
 package io.rangefold.planner.estimate;
 
+import io.rangefold.planner.logical.ExpandRows;
 import io.rangefold.planner.logical.RowId;
 import io.rangefold.planner.logical.Shared;
 import io.rangefold.planner.logical.TopKJoin;
@@ -102,6 +103,10 @@ record RelEstimator(RelMetadataQuery metadata) {
     } else if (node instanceof org.apache.calcite.rel.core.Sort sort) {
       Estimate input = of(sort.getInput());
       return new Estimate(Math.min(input.rows(), Sort.maxRows(sort.fetch)), input.columns());
+    } else if (node instanceof ExpandRows expand) {
+      Estimate input = of(expand.getInput());
+      double rows = input.rows() * ExpandRows.VALUES_PER_ROW;
+      return passing(input, ImmutableBitSet.range(width(expand.getInput())), rows);
     } else if (node instanceof Shared
         || node instanceof RowId
         || node instanceof WindowCalls

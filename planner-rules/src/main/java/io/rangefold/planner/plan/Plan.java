@@ -16,6 +16,7 @@ import org.apache.calcite.util.ImmutableBitSet;
 public sealed interface Plan
     permits Aggregate,
         Compute,
+        Expand,
         Filter,
         FirstMatches,
         Join,

@@ -49,6 +49,8 @@ public final class Uniqueness {
       return !first.padsLeft()
           && first.matchesAtMostOnce()
           && isUnique(first.pairs().left(), columns);
+    } else if (plan instanceof Expand expand) {
+      return columns.get(expand.position()) && isUnique(expand.input(), columns);
     } else if (plan instanceof Sort sort && sort.maxRows() <= 1) {
       return true;
     } else if (plan instanceof Positional operation && operation.isAttempt()) {

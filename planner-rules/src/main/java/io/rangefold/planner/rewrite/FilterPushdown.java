@@ -6,6 +6,7 @@ import static io.rangefold.planner.plan.Expressions.rejectNulls;
 
 import io.rangefold.planner.plan.Aggregate;
 import io.rangefold.planner.plan.Compute;
+import io.rangefold.planner.plan.Expand;
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.planner.plan.Filter;
 import io.rangefold.planner.plan.FirstMatches;
@@ -74,6 +75,9 @@ public final class FilterPushdown {
 
   /** A condition that may fail can pass an operator only if that drops no row or value. */
   private static Risk riskAllowed(Plan plan) {
+    if (plan instanceof Expand expand && !expand.padded()) {
+      return Risk.NONE;
+    }
     boolean keepsAll =
         plan instanceof Join join
             ? join.type().isOuterJoin() || join.type() == JoinRelType.LEFT_MARK
@@ -96,7 +100,9 @@ public final class FilterPushdown {
       return onGroups(inEverySet.union(aggregate.carried()));
     } else if (plan instanceof Window window) {
       return onGroups(window.partitionKeys());
-    } else if (plan instanceof Numbered || (plan instanceof Sort sort && !sort.dropsRows())) {
+    } else if (plan instanceof Numbered
+        || plan instanceof Expand
+        || (plan instanceof Sort sort && !sort.dropsRows())) {
       return within(plan.inputs().get(0).columns());
     }
     return condition -> null;

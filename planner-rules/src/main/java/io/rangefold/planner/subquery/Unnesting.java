@@ -34,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * nothing correlated            one join, with the pulled up conditions
+ * UNNEST or a series            {@link LateralExpansion}
  * an aggregate without keys     {@link AggregateSubqueries}
  * ORDER BY and LIMIT            {@link LimitedRows}
  * a join of those with one row  each of them in turn
@@ -69,6 +70,10 @@ public final class Unnesting {
     RexCall marker = SubqueryGuards.markerOf(join.right(), planning);
     if (marker != null) {
       return guarded(join, (Filter) join.right(), marker);
+    }
+    Plan expanded = new LateralExpansion(planning).apply(join);
+    if (expanded != null) {
+      return expanded;
     }
     PulledUp pulled = predicates.pullUp(Filter.of(join.right(), join.conditions()));
     if (pulled.isComplete()) {

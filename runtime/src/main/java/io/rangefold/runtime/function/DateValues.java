@@ -178,15 +178,6 @@ public final class DateValues {
     return true;
   }
 
-  /** Gives TRUE, or refuses an end of a series that could not be reached. */
-  public static boolean endsSeries(@Sql(TIMESTAMP) long time) {
-    if (Infinity.isTimestamp(time)) {
-      throw new RangefoldException(
-          ErrorCode.INVALID_ARGUMENT, "A series cannot start or stop at infinity");
-    }
-    return true;
-  }
-
   @Scalar
   public static Interval toYears(int years) {
     return new Interval(DateArithmetic.toInt(12L * years), 0, 0);

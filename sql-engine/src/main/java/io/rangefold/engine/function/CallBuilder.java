@@ -47,7 +47,6 @@ record CallBuilder(RexBuilder builder, BiFunction<RexNode, DataType, RexNode> ca
     return switch (name) {
       case "date_part", "datepart" -> dates.datePart(operands);
       case "isinf" -> dates.isInfinite(operands);
-      case "ends_series" -> operands.size() == 1 ? dates.endsSeries(operands.get(0)) : null;
       case "greatest" -> extreme(Intrinsic.GREATEST, operands);
       case "least" -> extreme(Intrinsic.LEAST, operands);
       case "concat" -> operands.isEmpty() ? null : concat(null, operands);

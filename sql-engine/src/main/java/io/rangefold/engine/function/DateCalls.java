@@ -7,7 +7,6 @@ import io.rangefold.planner.condition.TimeDifferences;
 import io.rangefold.runtime.function.DateDifferences;
 import io.rangefold.runtime.function.DatePart;
 import io.rangefold.runtime.function.DateParts;
-import io.rangefold.runtime.function.DateValues;
 import io.rangefold.runtime.type.DataType;
 import java.util.List;
 import org.apache.calcite.rex.RexCall;
@@ -75,13 +74,5 @@ record DateCalls(CallBuilder calls) {
             .builder()
             .makeCall(SqlStdOperatorTable.NOT, requireNonNull(calls.routine("isfinite", operands)))
         : calls.routine("isinf", operands);
-  }
-
-  /** TRUE, or an error for an end of a series that is infinite. */
-  RexNode endsSeries(RexNode end) {
-    return Types.of(end).kind().isDated()
-        ? Routine.of(DateValues.class, "endsSeries")
-            .call(calls.builder(), "ends_series", DataType.BOOLEAN, end)
-        : calls.builder().makeLiteral(true);
   }
 }

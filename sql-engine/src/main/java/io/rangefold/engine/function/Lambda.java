@@ -92,7 +92,7 @@ public record Lambda(Kind kind, RexNode body) implements Body {
       if (needsRows(call) && varies) {
         throw new RangefoldException(
             ErrorCode.UNSUPPORTED,
-            "An aggregate, window function or subquery cannot use a lambda's parameter");
+            "An aggregate, window function, UNNEST or subquery cannot use a lambda's parameter");
       } else if (!varies && (needsRows(call) || Risk.isSafe(call))) {
         return input(node);
       }

@@ -3,6 +3,7 @@ package io.rangefold.engine.physical;
 import io.rangefold.engine.function.Constants;
 import io.rangefold.engine.type.Types;
 import io.rangefold.planner.logical.Attempt;
+import io.rangefold.planner.logical.ExpandRows;
 import io.rangefold.planner.logical.RowId;
 import io.rangefold.planner.logical.Shared;
 import io.rangefold.planner.plan.Expressions;
@@ -59,7 +60,7 @@ final class FlowTranslator {
     if (node instanceof Project project) {
       return project(project);
     } else if (node instanceof Filter filter) {
-      return filter(filter);
+      return filter(filter, allColumns(filter));
     } else if (node instanceof Values values) {
       return values(values);
     } else if (node instanceof Union union && union.all) {
@@ -70,6 +71,8 @@ final class FlowTranslator {
       return shared(shared);
     } else if (node instanceof Attempt attempt) {
       return attempt(attempt);
+    } else if (node instanceof ExpandRows expand) {
+      return ExpandTranslator.translate(expand, allColumns(expand), plans);
     } else if (node instanceof RowId rowId) {
       return new RowNumbering(plans.build(rowId.getInput()));
     } else if (node instanceof RepeatUnion union) {
@@ -87,20 +90,22 @@ final class FlowTranslator {
         (row, column) -> Constants.value(values.getTuples().get(row).get(column)));
   }
 
-  private Operator filter(Filter filter) {
-    return filter(filter, ImmutableBitSet.range(filter.getRowType().getFieldCount()).toList());
+  private static List<Integer> allColumns(RelNode node) {
+    return ImmutableBitSet.range(node.getRowType().getFieldCount()).toList();
   }
 
-  /** A scan or a filter below is asked for just the columns that the expressions use. */
+  /** A scan, a filter or an expansion below is asked for just the columns that are used. */
   private Operator project(Project project) {
     RelNode input = project.getInput();
     ScanPlan scan = ScanPlan.of(input);
-    if (scan == null && !(input instanceof Filter)) {
+    if (scan == null && !(input instanceof Filter || input instanceof ExpandRows)) {
       return plans.project(plans.build(input), project.getProjects());
     }
     List<Integer> used = RelOptUtil.InputFinder.bits(project.getProjects(), null).toList();
     Operator narrowed =
-        scan != null ? scan.select(used).translate(plans) : filter((Filter) input, used);
+        input instanceof ExpandRows expand
+            ? ExpandTranslator.translate(expand, used, plans)
+            : scan != null ? scan.select(used).translate(plans) : filter((Filter) input, used);
     return plans.project(
         plans.measured(input, narrowed),
         Expressions.renumber(project.getProjects(), used::indexOf));

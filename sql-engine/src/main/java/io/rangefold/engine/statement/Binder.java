@@ -6,7 +6,7 @@ import io.rangefold.engine.catalog.InformationSchema;
 import io.rangefold.engine.catalog.ListedTable;
 import io.rangefold.engine.catalog.RegisteredTable;
 import io.rangefold.engine.catalog.ScannableTable;
-import io.rangefold.engine.catalog.SeriesFunction;
+import io.rangefold.engine.catalog.SeriesTable;
 import io.rangefold.engine.catalog.Snapshot;
 import io.rangefold.engine.catalog.StoredTable;
 import io.rangefold.engine.catalog.TableSchema;
@@ -15,6 +15,8 @@ import io.rangefold.engine.file.FileCall;
 import io.rangefold.engine.file.FileContext;
 import io.rangefold.engine.syntax.TableName;
 import io.rangefold.engine.validate.Namespace;
+import io.rangefold.runtime.exec.Cancellation;
+import io.rangefold.runtime.flow.ConstantRows;
 import io.rangefold.runtime.table.ScanFilter;
 import io.rangefold.runtime.type.Field;
 import java.util.ArrayList;
@@ -73,11 +75,14 @@ final class Binder implements Namespace {
   @Override
   public @Nullable ScannableTable tableFunction(
       String name, List<@Nullable Object> arguments, Map<String, Object> named) {
-    if (SeriesFunction.isNamed(name)) {
-      return external(SeriesFunction.call(name, arguments, named, options.timeZone()));
-    }
     FileCall call = FileCall.ofFunction(name, arguments, named);
     return call == null ? null : files(call);
+  }
+
+  @Override
+  public ScannableTable series(
+      ConstantRows arguments, boolean inclusive, Cancellation cancellation) {
+    return external(new SeriesTable(arguments, inclusive, options.timeZone(), cancellation::check));
   }
 
   @Override

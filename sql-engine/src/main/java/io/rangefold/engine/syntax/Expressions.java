@@ -64,7 +64,7 @@ final class Expressions {
     return Construct.OVERLAPS.call(one.getParserPosition(), one, other);
   }
 
-  /** Refuses such as {@code 1_000} and {@code 0xFF}, which would read as a number and a label. */
+  /** Refuses such as {@code 1_} and {@code 0xFF}, which would read as a number and a label. */
   static void checkNumber(Token number, Token next) {
     StatementLimits.checkNumber(number.image, position(number));
     if (next.kind == GrammarConstants.IDENTIFIER && touch(number, next)) {

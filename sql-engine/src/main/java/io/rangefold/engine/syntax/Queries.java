@@ -18,7 +18,6 @@ import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql.util.SqlShuttle;
 import org.apache.calcite.util.Litmus;
 import org.jspecify.annotations.Nullable;
 
@@ -73,7 +72,7 @@ public final class Queries {
       JoinType type,
       SqlNode right,
       @Nullable SqlNode condition) {
-    if (condition == null && !natural && type != JoinType.CROSS) {
+    if (condition == null && !natural && type != JoinType.CROSS && type != JoinType.COMMA) {
       throw SqlErrors.at(place, ErrorCode.SYNTAX, "This JOIN needs ON or USING");
     }
     JoinConditionType conditionType =
@@ -101,7 +100,8 @@ public final class Queries {
       while (first.getLeft() instanceof SqlJoin inner) {
         first = inner;
       }
-      first.setLeft(comma(left, first.getLeft()));
+      SqlNode item = first.getLeft();
+      first.setLeft(join(item.getParserPosition(), left, false, false, JoinType.COMMA, item, null));
       return top;
     }
     return join(right.getParserPosition(), left, false, false, JoinType.CROSS, right, null);
@@ -111,9 +111,7 @@ public final class Queries {
     boolean lateral = false;
     SqlNode rest = joins;
     for (; rest instanceof SqlJoin join; rest = join.getLeft()) {
-      if (join.getJoinType().generatesNullsOnLeft()
-          || join.isNatural()
-          || join.getCondition() instanceof SqlNodeList) {
+      if (join.getJoinType().generatesNullsOnLeft()) {
         return false;
       }
       lateral |= isLateral(join.getRight());
@@ -122,7 +120,9 @@ public final class Queries {
   }
 
   private static boolean isLateral(SqlNode item) {
-    return SqlUtil.stripAs(item).getKind() == SqlKind.LATERAL;
+    SqlNode source = SqlUtil.stripAs(item);
+    return source.getKind() == SqlKind.LATERAL
+        || (Generators.isCall(source) && Generators.includes(Generators.call(source).name()));
   }
 
   static SqlNode fromItem(
@@ -132,7 +132,7 @@ public final class Queries {
       table = selectAll(table);
     }
     // A function's arguments may use the columns before it, whether or not LATERAL is written.
-    if ((lateral || Construct.CALL.matches(item)) && table.isA(SqlKind.QUERY)) {
+    if ((lateral || Generators.isCall(item)) && table.isA(SqlKind.QUERY)) {
       table = Expressions.call(SqlStdOperatorTable.LATERAL, table);
     }
     return alias == null ? table : Expressions.call(SqlStdOperatorTable.AS, table, alias);
@@ -156,26 +156,6 @@ public final class Queries {
           return key;
         });
     return keys;
-  }
-
-  /** PostgreSQL's {@code SELECT generate_series(1, 3) AS n} reads the series as its only table. */
-  static void moveSeriesToFrom(SqlSelect select) {
-    SqlShuttle mover =
-        new SqlShuttle() {
-          @Override
-          public @Nullable SqlNode visit(SqlCall call) {
-            if (select.getFrom() == null
-                && Construct.CALL.matches(call)
-                && FunctionCall.from(call).name().equals("generate_series")) {
-              select.setFrom(call);
-              return new SqlIdentifier("generate_series", call.getParserPosition());
-            }
-            return call.getKind() == SqlKind.AS || Construct.CAST.matches(call)
-                ? super.visit(call)
-                : call;
-          }
-        };
-    select.getSelectList().replaceAll(item -> item.accept(mover));
   }
 
   /**

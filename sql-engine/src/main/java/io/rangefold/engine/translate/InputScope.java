@@ -1,6 +1,7 @@
 package io.rangefold.engine.translate;
 
 import io.rangefold.engine.function.ScalarOperator;
+import io.rangefold.engine.typing.GeneratorOperator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -98,6 +99,8 @@ final class InputScope extends RexShuttle {
     }
     if (aggregate) {
       throw translator.misplaced(call, "Aggregate %s is not allowed in " + clause);
+    } else if (call.op instanceof GeneratorOperator generator) {
+      throw generator.misplaced();
     }
     List<RexNode> operands = visitList(call.operands);
     if (call.op instanceof SubqueryOperator subquery) {

@@ -51,6 +51,7 @@ record SelectTranslator(Translator translator, @Nullable InputScope outer) {
     rows = translator.filter(rows, select.where(), outer, "WHERE");
     BoundQuery.Grouping grouping = select.grouping();
     if (grouping != null) {
+      rows = new Expansion(translator, outer).apply(rows, grouping.keys(), "GROUP BY");
       rows =
           translator.filter(
               group(rows, grouping, determined(from, grouping)),
@@ -69,6 +70,10 @@ record SelectTranslator(Translator translator, @Nullable InputScope outer) {
     rows = addWindows(rows, windowed);
     rows = translator.filter(rows, select.qualify(), outer, "QUALIFY");
     RexNode place = select.distinctOn();
+    if (place instanceof RexOver over) {
+      windowed.addAll(over.getWindow().partitionKeys);
+    }
+    rows = new Expansion(translator, outer).apply(rows, windowed, SELECT_LIST);
     if (place != null) {
       rows = firstRows(rows, place);
     }

@@ -5,6 +5,7 @@ import io.rangefold.engine.codegen.ConstantFolder;
 import io.rangefold.engine.syntax.StatementLimits;
 import io.rangefold.engine.type.Types;
 import io.rangefold.engine.typing.Casts;
+import io.rangefold.engine.typing.GeneratorOperator;
 import io.rangefold.planner.logical.Shared;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Cancellation;
@@ -62,6 +63,7 @@ public final class Translator {
     return expression instanceof RexCall
             && !AggregateOperator.occursIn(expression)
             && !SubqueryOperator.occursIn(expression)
+            && !GeneratorOperator.occursIn(expression)
             && RelOptUtil.InputFinder.bits(expression).isEmpty()
         ? new ConstantFolder(cancellation)
             .fold(casts.builder(), scope(oneRow(), null, "").apply(expression))

@@ -12,6 +12,7 @@ import io.rangefold.engine.syntax.Statement.Update;
 import io.rangefold.engine.syntax.TableName;
 import io.rangefold.engine.translate.BoundQuery;
 import io.rangefold.engine.type.Types;
+import io.rangefold.engine.typing.GeneratorOperator;
 import io.rangefold.engine.typing.ParameterGuesses;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
@@ -140,6 +141,7 @@ public final class Analyzer {
       throw new RangefoldException(
           ErrorCode.UNGROUPED_COLUMN, "UPDATE and DELETE can use an aggregate only in a subquery");
     }
+    validated.samples().forEach(GeneratorOperator::refuseIn);
     List<DataType> types = new ArrayList<>(valueTypes);
     types.add(0, DataType.BIGINT);
     return plan(validated, types, values.isEmpty() ? null : values.get(0));

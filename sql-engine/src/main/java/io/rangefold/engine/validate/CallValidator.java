@@ -1,6 +1,7 @@
 package io.rangefold.engine.validate;
 
 import io.rangefold.engine.syntax.FunctionCall;
+import io.rangefold.engine.syntax.Generators;
 import io.rangefold.engine.syntax.SqlErrors;
 import io.rangefold.engine.translate.AggregateOperator;
 import io.rangefold.engine.translate.SubqueryOperator;
@@ -87,6 +88,8 @@ final class CallValidator {
       return expressions.lambdas.validate(call);
     } else if (!isUsers(call) && call.name().equals("struct_pack")) {
       return struct(call.arguments());
+    } else if (!isUsers(call) && Generators.includes(call.name())) {
+      return new GeneratorValidator(expressions).validate(call);
     }
     return functions(call).call(call.name(), expressions.validateAll(call.arguments()));
   }

@@ -298,6 +298,8 @@ final class ExpressionValidator {
               ? casts.number(number.getValueAs(BigDecimal.class))
               : validate(cast.value());
       return validator.analysis.functions.cast(value, cast.type(), cast.safe());
+    } else if (Construct.ORDINALITY.matches(call)) {
+      return new GeneratorValidator(this).ordinality(call.getParserPosition());
     } else if (Construct.OVERLAPS.matches(call)) {
       return comparisons.overlaps(call);
     } else if (call.isA(SqlKind.QUERY)) {

@@ -34,8 +34,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Validates one FROM clause. */
 final class FromValidator {
-  /** A part of the clause, with the columns that a star over it gives. */
-  record Part(BoundQuery.From from, List<Column> columns) {}
+  /**
+   * A part of the clause, with the columns that a star over it gives.
+   *
+   * @param beforeComma how many of the columns USING and NATURAL do not see, because a comma that
+   *     was moved into the join follows them
+   */
+  record Part(BoundQuery.From from, List<Column> columns, int beforeComma) {
+    List<Column> joinable() {
+      return columns.subList(beforeComma, columns.size());
+    }
+  }
 
   private final Validator validator;
   private final SelectValidator select;
@@ -66,7 +75,8 @@ final class FromValidator {
     SqlValidatorNamespace namespace = Objects.requireNonNull(validator.getNamespace(node));
     return new Part(
         new BoundQuery.Item(rows.query(), rows.types(), first),
-        validator.columns.add(namespace, alias, stored, rows, first, select));
+        validator.columns.add(namespace, alias, stored, rows, first, select),
+        0);
   }
 
   /**
@@ -108,7 +118,8 @@ final class FromValidator {
             join instanceof SqlAsofJoin,
             condition,
             join.getParserPosition()),
-        columns);
+        columns,
+        join.getJoinType() == JoinType.COMMA ? left.columns.size() : left.beforeComma);
   }
 
   /** The condition of USING or NATURAL. Each pair of columns becomes one, before the others. */
@@ -130,7 +141,9 @@ final class FromValidator {
         throw SqlErrors.locate(e, name.getParserPosition());
       }
       if (type.projectsRight() && columns.remove(one) && columns.remove(other)) {
-        columns.add(terms.size() - 1, validator.columns.merge(one, other, merge(type, one, other)));
+        columns.add(
+            left.beforeComma + terms.size() - 1,
+            validator.columns.merge(one, other, merge(type, one, other)));
       }
     }
     return predicates.combine(SqlStdOperatorTable.AND, terms);
@@ -150,7 +163,7 @@ final class FromValidator {
       written.forEach(
           name -> names.put(name.toString().toLowerCase(Locale.ROOT), (SqlIdentifier) name));
     } else if (join.isNatural()) {
-      for (Column column : left.columns) {
+      for (Column column : left.joinable()) {
         if (right.columns.stream()
             .anyMatch(other -> other.name().equalsIgnoreCase(column.name()))) {
           names.put(column.name(), new SqlIdentifier(column.name(), join.getParserPosition()));
@@ -164,11 +177,11 @@ final class FromValidator {
     Column column =
         Columns.only(
             name,
-            side.columns.stream()
+            side.joinable().stream()
                 .filter(each -> each.name().equalsIgnoreCase(name.getSimple()))
                 .toList());
     if (column == null) {
-      throw Columns.unknown(name, side.columns.stream().map(Column::name).toList());
+      throw Columns.unknown(name, side.joinable().stream().map(Column::name).toList());
     }
     return column;
   }

@@ -1,6 +1,8 @@
 package io.rangefold.engine.validate;
 
 import io.rangefold.engine.syntax.TableName;
+import io.rangefold.runtime.exec.Cancellation;
+import io.rangefold.runtime.flow.ConstantRows;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +22,8 @@ public interface Namespace {
           "read_csv",
           "read_json",
           "read_ndjson",
-          "read_parquet");
+          "read_parquet",
+          "unnest");
 
   /** A view's query, and what the table names in it mean. */
   record ViewQuery(SqlNode query, UnaryOperator<TableName> names) {}
@@ -45,6 +48,9 @@ public interface Namespace {
    */
   @Nullable Table tableFunction(
       String name, List<@Nullable Object> arguments, Map<String, Object> options);
+
+  /** The terms of a series, given one row of its start, stop and step. */
+  Table series(ConstantRows arguments, boolean inclusive, Cancellation cancellation);
 
   /** The table that {@code FROM 'path'} means. */
   Table file(String path);

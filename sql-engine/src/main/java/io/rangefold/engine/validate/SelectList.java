@@ -48,7 +48,9 @@ final class SelectList {
     } else if (Construct.RENAME.matches(item)) {
       addRenamed(((SqlCall) item).operand(0), from);
     } else {
-      add(label(item), expressions.validate(SqlUtil.stripAs(item)));
+      new GeneratorValidator(expressions)
+          .item(SqlUtil.stripAs(item), label(item))
+          .forEach(column -> add(column.name(), column.value()));
     }
     StatementLimits.checkColumns(items.size(), item.getParserPosition());
   }

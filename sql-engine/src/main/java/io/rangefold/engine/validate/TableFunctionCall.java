@@ -2,10 +2,14 @@ package io.rangefold.engine.validate;
 
 import io.rangefold.engine.function.Constants;
 import io.rangefold.engine.syntax.FunctionCall;
+import io.rangefold.engine.syntax.Generators;
 import io.rangefold.engine.syntax.SqlErrors;
+import io.rangefold.engine.type.Types;
+import io.rangefold.engine.typing.SeriesCall;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.NearMatch;
 import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.flow.ConstantRows;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,12 +27,11 @@ import org.jspecify.annotations.Nullable;
  * A function in FROM. Its arguments are evaluated while planning, since they decide its columns.
  */
 record TableFunctionCall(FunctionCall call, Analysis analysis) {
-  /** Whether this is a series whose arguments are known only when the query runs. */
-  boolean isVaryingSeries() {
-    return VaryingSeries.canReplace(call) && !call.arguments().stream().allMatch(this::isConstant);
-  }
-
-  Table table() {
+  /** The function's rows, or null if they are found by expanding the rows before it. */
+  @Nullable Table table() {
+    if (Generators.includes(call.name())) {
+      return SeriesCall.isNamed(call.name()) ? constantSeries() : null;
+    }
     List<@Nullable Object> arguments = new ArrayList<>();
     Map<String, Object> options = new LinkedHashMap<>();
     for (SqlNode argument : call.arguments()) {
@@ -53,14 +56,38 @@ record TableFunctionCall(FunctionCall call, Analysis analysis) {
     return table;
   }
 
-  private boolean isConstant(SqlNode argument) {
+  private @Nullable Table constantSeries() {
+    List<RexNode> written = new ArrayList<>();
+    for (SqlNode argument : call.arguments()) {
+      RexNode value = constant(argument);
+      if (value == null) {
+        return null;
+      }
+      written.add(value);
+    }
+    SeriesCall series = SeriesCall.of(call.name(), written, analysis.casts);
+    List<RexNode> arguments = series.arguments();
+    if (series.type().kind().isFloating()
+        || !arguments.stream()
+            .allMatch(each -> Constants.isConstant(each) && Constants.value(each) != null)) {
+      return null;
+    }
+    ConstantRows row =
+        ConstantRows.of(
+            arguments.stream().map(Types::of).toList(),
+            1,
+            (unused, column) -> Constants.value(arguments.get(column)));
+    return analysis.namespace.series(row, series.inclusive(), analysis.cancellation);
+  }
+
+  private @Nullable RexNode constant(SqlNode argument) {
     try {
-      return argument.getKind() == SqlKind.ARGUMENT_ASSIGNMENT
-          || Constants.isConstant(analysis.argument(argument));
+      RexNode value = analysis.argument(argument);
+      return Constants.isConstant(value) ? value : null;
     } catch (RangefoldException e) {
       // Out of its scope, an argument that names a column cannot be validated.
       if (e.code() == ErrorCode.UNKNOWN_COLUMN || e.code() == ErrorCode.UNKNOWN_TABLE) {
-        return false;
+        return null;
       }
       throw e;
     }

@@ -2,6 +2,7 @@ package io.rangefold.engine.validate;
 
 import io.rangefold.engine.syntax.Construct;
 import io.rangefold.engine.syntax.FunctionCall;
+import io.rangefold.engine.syntax.Generators;
 import io.rangefold.engine.syntax.Queries;
 import io.rangefold.engine.syntax.SqlErrors;
 import io.rangefold.engine.syntax.StatementLimits;
@@ -181,9 +182,8 @@ final class TableResolver extends SqlShuttle {
       return alias == null ? query : Queries.as(query, alias);
     }
     try {
-      SqlNode table =
-          Construct.CALL.matches(source) ? function(FunctionCall.from(source)) : table(source);
-      return Queries.as(table, alias != null ? alias : defaultAlias(source));
+      String name = alias != null ? alias : defaultAlias(source);
+      return Queries.as(Generators.isCall(source) ? function(source, name) : table(source), name);
     } catch (RangefoldException e) {
       throw SqlErrors.locate(e, source.getParserPosition());
     }
@@ -193,7 +193,7 @@ final class TableResolver extends SqlShuttle {
   private static String defaultAlias(SqlNode source) {
     return source instanceof SqlLiteral path
         ? path.getValueAs(String.class).replaceFirst("(?s).*[/\\\\]", "").replaceFirst("\\..*", "")
-        : FunctionCall.from(source).name();
+        : Generators.call(source).name();
   }
 
   private SqlIdentifier table(SqlNode source) {
@@ -236,11 +236,14 @@ final class TableResolver extends SqlShuttle {
         "Unknown table \"" + name + '"' + NearMatch.hint(name.toString(), known));
   }
 
-  private SqlNode function(FunctionCall call) {
-    TableFunctionCall function = new TableFunctionCall(call, analysis);
-    return function.isVaryingSeries()
-        ? SqlStdOperatorTable.LATERAL.createCall(call.place(), resolve(VaryingSeries.query(call)))
-        : register(scan(call.name(), function.table()), call.place());
+  private SqlNode function(SqlNode source, String alias) {
+    FunctionCall call = Generators.call(source);
+    Table table =
+        Construct.CALL.matches(source) ? new TableFunctionCall(call, analysis).table() : null;
+    return table == null
+        ? SqlStdOperatorTable.LATERAL.createCall(
+            call.place(), resolve(Generators.query(source, alias)))
+        : register(scan(call.name(), table), call.place());
   }
 
   private Validated scan(String name, Table table) {

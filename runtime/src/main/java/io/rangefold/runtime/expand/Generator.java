@@ -1,0 +1,17 @@
+package io.rangefold.runtime.expand;
+
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.value.Progression;
+
+/** Gives any number of values for each row of a batch. A NULL argument gives none. */
+public sealed interface Generator {
+  /** The type of the values. */
+  DataType type();
+
+  /** The elements of the lists in a column. */
+  record Elements(DataType type, int list) implements Generator {}
+
+  /** The terms of a {@link Progression} whose arguments are in three columns. */
+  record Terms(DataType type, boolean inclusive, int start, int stop, int step)
+      implements Generator {}
+}

@@ -1,0 +1,191 @@
+package io.rangefold.runtime.value;
+
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Interval;
+import io.rangefold.runtime.type.TypeKind;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts and computes the terms of one series after another, for one thread. Terms are evenly
+ * spaced, unless the step has months, or days in a time zone. Each term is then the one before plus
+ * the step, as in PostgreSQL.
+ */
+public final class Progression {
+  private final TypeKind kind;
+  private final boolean inclusive;
+  private final Zone clock;
+  private final Runnable checkCancelled;
+  private long first;
+  private long spacing;
+  private @Nullable Interval calendarStep;
+  private long next;
+
+  /**
+   * Prepares for terms of a one-word type. The step of timestamps is an INTERVAL, that of dates a
+   * number of days, and that of numbers has their type.
+   *
+   * @param inclusive whether the stop itself may be a term
+   */
+  public Progression(DataType type, boolean inclusive, ZoneId zone, Runnable checkCancelled) {
+    this.kind = type.kind();
+    this.inclusive = inclusive;
+    this.clock = new Zone(kind.isZoned() ? zone : ZoneOffset.UTC);
+    this.checkCancelled = checkCancelled;
+  }
+
+  /** The SQL function that gives such a series. */
+  public static String name(boolean inclusive) {
+    return inclusive ? "generate_series" : "range";
+  }
+
+  /**
+   * Moves to the first term of a series whose arguments are given as words, and counts them all.
+   */
+  public long begin(long start, long stop, long stepHigh, long step) {
+    first = start;
+    spacing = step;
+    calendarStep = null;
+    next = kind.isFloating() ? 0 : start;
+    if (kind.isFloating()) {
+      return countDoubles(Double.longBitsToDouble(stop));
+    } else if (kind.isDated() && (Infinity.is(kind, start) || Infinity.is(kind, stop))) {
+      throw invalid("A series cannot start or stop at infinity");
+    } else if (kind.isTimestamp()) {
+      if (Interval.months(stepHigh) != 0 || (kind.isZoned() && Interval.days(stepHigh) != 0)) {
+        calendarStep = Interval.ofWords(stepHigh, step);
+        return countByCalendar(stop, calendarStep);
+      }
+      long micros = Timestamps.of(Interval.orderDays(stepHigh, step), Interval.orderMicros(step));
+      spacing = kind.hasNanos() ? Nanos.of(micros, 0) : micros;
+    }
+    return countEven(stop);
+  }
+
+  /** The difference between the words of successive terms, or 0 if that varies. */
+  public long spacing() {
+    return calendarStep != null || kind.isFloating() ? 0 : spacing;
+  }
+
+  /** The word of the next term, which must exist. */
+  public long next() {
+    long term = next;
+    if (kind.isFloating()) {
+      return Double.doubleToLongBits(doubleAt(next++));
+    }
+    next = calendarStep == null ? term + spacing : after(term, calendarStep);
+    return term;
+  }
+
+  /** Writes the next terms to {@code words[at, at + count)}. */
+  public void fill(long[] words, int at, int count) {
+    long step = spacing();
+    if (step == 0) {
+      for (int i = 0; i < count; i++) {
+        words[at + i] = next();
+      }
+      return;
+    }
+    long term = next;
+    for (int i = 0; i < count; i++, term += step) {
+      words[at + i] = term;
+    }
+    next = term;
+  }
+
+  public void skip(long count) {
+    if (calendarStep == null) {
+      next += kind.isFloating() ? count : count * spacing;
+      return;
+    }
+    for (long i = 0; i < count; i++) {
+      next();
+    }
+  }
+
+  /** The distance between the ends may need all 64 bits, so it is unsigned. */
+  private long countEven(long stop) {
+    checkStep(spacing != 0);
+    if (first == stop || first < stop != spacing > 0) {
+      return first == stop && inclusive ? 1 : 0;
+    }
+    long reach = (spacing > 0 ? stop - first : first - stop) - (inclusive ? 0 : 1);
+    long steps = spacing == 1 ? reach : Long.divideUnsigned(reach, Math.abs(spacing));
+    checkCount(steps >= 0 && steps < Long.MAX_VALUE);
+    return steps + 1;
+  }
+
+  private long countDoubles(double stop) {
+    double step = Double.longBitsToDouble(spacing);
+    if (!Double.isFinite(doubleAt(0)) || !Double.isFinite(stop)) {
+      throw invalid("The ends and the step of " + name(inclusive) + " must be finite");
+    }
+    checkStep(step != 0);
+    double steps = Math.floor((stop - doubleAt(0)) / step);
+    checkCount(steps < Long.MAX_VALUE);
+    if (steps < 0) {
+      return 0;
+    }
+    // The quotient was rounded, so the terms around it decide.
+    long count = (long) steps;
+    for (int i = 0; i < 2 && isWithin(doubleAt(count), stop, step > 0); i++) {
+      count++;
+    }
+    return count;
+  }
+
+  private boolean isWithin(double term, double stop, boolean rising) {
+    return term == stop ? inclusive : term < stop == rising;
+  }
+
+  private double doubleAt(long index) {
+    return Double.longBitsToDouble(first) + (double) index * Double.longBitsToDouble(spacing);
+  }
+
+  private long countByCalendar(long stop, Interval step) {
+    boolean rising = step.months() > 0 || step.days() > 0 || step.micros() > 0;
+    if (rising && (step.months() < 0 || step.days() < 0 || step.micros() < 0)) {
+      throw invalid("The step of " + name(inclusive) + " must not mix signs");
+    }
+    long count = 0;
+    for (long term = first; term == stop ? inclusive : term < stop == rising; count++) {
+      checkCancelled.run();
+      long following = after(term, step);
+      // Where a zone left out a whole day, a step back leads to the same instant.
+      checkStep(following != term);
+      term = following;
+    }
+    return count;
+  }
+
+  /** A term beyond the range of nanoseconds is past the stop, as infinity is. */
+  private long after(long term, Interval step) {
+    if (!kind.hasNanos()) {
+      return Timestamps.add(term, step, clock);
+    }
+    long micros = Timestamps.add(Nanos.micros(term), step, clock);
+    return Nanos.holds(micros, Nanos.rest(term))
+        ? Nanos.of(micros, Nanos.rest(term))
+        : Infinity.withSign(kind, micros);
+  }
+
+  private void checkStep(boolean moves) {
+    if (!moves) {
+      throw invalid("The step of " + name(inclusive) + " must not be zero");
+    }
+  }
+
+  private static void checkCount(boolean fits) {
+    if (!fits) {
+      throw new RangefoldException(
+          ErrorCode.LIMIT_EXCEEDED, "A series cannot have over " + Long.MAX_VALUE + " rows");
+    }
+  }
+
+  private static RangefoldException invalid(String reason) {
+    return new RangefoldException(ErrorCode.INVALID_ARGUMENT, reason);
+  }
+}

@@ -1,0 +1,79 @@
+package io.rangefold.engine.syntax;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/** Rewrites a function in FROM that expands the rows before it as a query of no table. */
+public final class Generators {
+  private static final String UNNEST = "unnest";
+
+  private Generators() {}
+
+  /** Whether a function's arguments may vary from row to row. */
+  public static boolean includes(String name) {
+    return name.equals(UNNEST)
+        || name.equals("generate_subscripts")
+        || name.equals("generate_series")
+        || name.equals("range");
+  }
+
+  /** {@code call WITH ORDINALITY}. */
+  static SqlNode withOrdinality(SqlNode call) {
+    if (!includes(FunctionCall.from(call).name())) {
+      throw SqlErrors.unsupported(
+          call.getParserPosition(),
+          "WITH ORDINALITY after a function other than UNNEST or a series");
+    }
+    return Construct.ORDINALITY.call(call.getParserPosition(), call);
+  }
+
+  /** Whether a FROM item without its alias is a call, perhaps WITH ORDINALITY. */
+  public static boolean isCall(SqlNode item) {
+    return Construct.CALL.matches(item) || Construct.ORDINALITY.matches(item);
+  }
+
+  /** The call in such an item. */
+  public static FunctionCall call(SqlNode item) {
+    return FunctionCall.from(Construct.CALL.matches(item) ? item : ((SqlCall) item).operand(0));
+  }
+
+  /**
+   * The query for such an item. {@code UNNEST(a, b)} is {@code SELECT UNNEST(a), UNNEST(b)}.
+   *
+   * @param alias also names the column of an UNNEST that has only one
+   */
+  public static SqlNode query(SqlNode item, String alias) {
+    FunctionCall call = call(item);
+    SqlParserPos place = call.place();
+    List<SqlNode> items = new ArrayList<>();
+    if (call.name().equals(UNNEST)) {
+      List<SqlNode> lists = new ArrayList<>(call.arguments());
+      List<SqlNode> options =
+          lists.stream().filter(each -> each.getKind() == SqlKind.ARGUMENT_ASSIGNMENT).toList();
+      lists.removeAll(options);
+      for (SqlNode list : lists) {
+        List<SqlNode> arguments = Stream.concat(Stream.of(list), options.stream()).toList();
+        items.add(
+            Queries.as(
+                FunctionCall.of(place, UNNEST, arguments), lists.size() > 1 ? UNNEST : alias));
+      }
+    }
+    if (items.isEmpty()) {
+      SqlNode values = call.name().equals("range") ? unnest(call.toNode()) : call.toNode();
+      items.add(Queries.as(values, call.name()));
+    }
+    if (Construct.ORDINALITY.matches(item)) {
+      items.add(Queries.as(Construct.ORDINALITY.call(place), "ordinality"));
+    }
+    return Queries.select(place, items, null);
+  }
+
+  public static SqlNode unnest(SqlNode list) {
+    return FunctionCall.of(list.getParserPosition(), UNNEST, List.of(list));
+  }
+}
