@@ -2,6 +2,7 @@ package io.rangefold.engine.typing;
 
 import io.rangefold.engine.Product;
 import io.rangefold.engine.function.FunctionCatalog;
+import io.rangefold.engine.syntax.JsonAggregates;
 import io.rangefold.engine.syntax.LambdaSyntax;
 import io.rangefold.engine.type.Types;
 import io.rangefold.runtime.aggregate.AggregateDeclaration;
@@ -132,7 +133,8 @@ public record Functions(FunctionCatalog catalog, Casts casts, String schema) {
   public static Set<String> names(FunctionCatalog catalog) {
     Set<String> names = new TreeSet<>(catalog.names());
     names.addAll(OWN);
-    names.addAll(JsonCalls.NAMES);
+    Stream.of(JsonCalls.NAMES, JsonAggregates.ARRAYS, JsonAggregates.OBJECTS)
+        .forEach(names::addAll);
     names.addAll(NestedFunctions.names());
     Stream.of(LambdaSyntax.TRANSFORMS, LambdaSyntax.FILTERS, LambdaSyntax.REDUCTIONS)
         .forEach(names::addAll);

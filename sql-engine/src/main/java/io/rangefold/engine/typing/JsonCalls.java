@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import io.rangefold.engine.function.Constants;
 import io.rangefold.engine.function.Once;
 import io.rangefold.engine.function.Routine;
+import io.rangefold.engine.syntax.JsonAggregates;
 import io.rangefold.engine.syntax.Parser;
 import io.rangefold.engine.type.Coercion;
 import io.rangefold.engine.type.Types;
@@ -31,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 record JsonCalls(Casts casts, NestedCalls calls) {
   static final Set<String> NAMES =
       Set.of(
+          JsonAggregates.OBJECT_OF_PAIRS,
           "->",
           "->>",
           "#>",
@@ -55,6 +57,8 @@ record JsonCalls(Casts casts, NestedCalls calls) {
           "from_json_strict",
           "json_transform_strict");
 
+  private static final DataType PAIR = DataType.tuple(List.of(DataType.VARCHAR, DataType.JSON));
+
   JsonCalls(Casts casts) {
     this(casts, new NestedCalls(casts));
   }
@@ -62,6 +66,7 @@ record JsonCalls(Casts casts, NestedCalls calls) {
   /** A call of one of the names, or null if it takes no such arguments. */
   @Nullable RexNode call(String name, List<RexNode> arguments) {
     return switch (name) {
+      case JsonAggregates.OBJECT_OF_PAIRS -> objectOfPairs(arguments.get(0));
       case "json_array", "json_build_array" ->
           toJson(arguments.isEmpty() ? calls.list(arguments) : calls.tuple(arguments));
       case "json_object", "json_build_object" ->
@@ -164,13 +169,16 @@ record JsonCalls(Casts casts, NestedCalls calls) {
 
   /** Keys and values in turn. */
   private RexNode object(List<RexNode> arguments) {
-    DataType entry = DataType.tuple(List.of(DataType.VARCHAR, DataType.JSON));
     List<RexNode> entries = new ArrayList<>();
     for (int i = 0; i < arguments.size(); i += 2) {
-      entries.add(calls.pack(entry, List.of(arguments.get(i), toJson(arguments.get(i + 1)))));
+      entries.add(calls.pack(PAIR, List.of(arguments.get(i), toJson(arguments.get(i + 1)))));
     }
+    return objectOfPairs(calls.pack(DataType.list(PAIR), entries));
+  }
+
+  private RexNode objectOfPairs(RexNode pairs) {
     return calls.routine(
-        JsonFunctions.class, "object", DataType.JSON, calls.pack(DataType.list(entry), entries));
+        JsonFunctions.class, "object", DataType.JSON, casts.to(pairs, DataType.list(PAIR)));
   }
 
   private RexNode pathText(RexNode path) {

@@ -2,6 +2,7 @@ package io.rangefold.engine.validate;
 
 import io.rangefold.engine.syntax.FunctionCall;
 import io.rangefold.engine.syntax.Generators;
+import io.rangefold.engine.syntax.JsonAggregates;
 import io.rangefold.engine.syntax.SqlErrors;
 import io.rangefold.engine.translate.AggregateOperator;
 import io.rangefold.engine.translate.SubqueryOperator;
@@ -51,7 +52,9 @@ final class CallValidator {
     return inAggregate;
   }
 
-  RexNode validate(FunctionCall call) {
+  RexNode validate(FunctionCall written) {
+    FunctionCall json = isUsers(written) ? null : JsonAggregates.expand(written);
+    FunctionCall call = json == null ? written : json;
     Analysis analysis = expressions.validator.analysis;
     boolean aggregate = functions(call).catalog().isAggregate(call.name()) || builtIn(call) != null;
     WindowFunction function = isUsers(call) ? null : WindowFunction.named(call.name());
