@@ -40,13 +40,18 @@ class ArchitectureTest {
           .that(resideInAnyPackage(RUNTIME, PLANNER, LOWERING, ADAPTER, ENGINE, API, JDBC, SHELL));
 
   @Test
-  void runtimeKnowsOnlyArrowAndTheJdk() {
+  void runtimeKnowsOnlyArrowJacksonAndTheJdk() {
     classes()
         .that()
         .resideInAPackage(RUNTIME)
         .should()
         .onlyDependOnClassesThat()
-        .resideInAnyPackage(RUNTIME, "java..", "org.apache.arrow..", "org.jspecify..")
+        .resideInAnyPackage(
+            RUNTIME,
+            "java..",
+            "com.fasterxml.jackson.core..",
+            "org.apache.arrow..",
+            "org.jspecify..")
         .check(PRODUCT);
     forbid(RUNTIME, "java.sql..");
   }
