@@ -100,18 +100,18 @@ final class DateTimeParser extends TypeParser {
       return false;
     }
     in.accept(separator);
-    month = in.number(2);
-    day = in.accept(separator) ? in.number(2) : -1;
+    month = in.pair();
+    day = in.accept(separator) ? in.pair() : -1;
     return day >= 0 && !in.atDigit();
   }
 
   private boolean scanTime(Scanner in) {
-    long hour = in.number(2);
-    long minute = in.accept(':') ? in.number(2) : -1;
+    long hour = in.pair();
+    long minute = in.accept(':') ? in.pair() : -1;
     long second = 0;
     long fraction = 0;
     if (in.accept(':')) {
-      second = in.number(2);
+      second = in.pair();
       fraction = in.accept('.') ? scanFraction(in) : 0;
     }
     time =

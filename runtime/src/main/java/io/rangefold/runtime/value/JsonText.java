@@ -1,6 +1,7 @@
 package io.rangefold.runtime.value;
 
 import io.rangefold.runtime.column.ByteStrings;
+import io.rangefold.runtime.column.LittleEndian;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import org.jspecify.annotations.Nullable;
@@ -141,13 +142,16 @@ public final class JsonText {
    */
   static int nextSpecial(byte[] bytes, int from, int to) {
     for (int at = from; at < to; at += Long.BYTES) {
-      long word = ByteStrings.word(bytes, at, Math.min(to, at + Long.BYTES));
+      long word =
+          at <= bytes.length - Long.BYTES
+              ? LittleEndian.getLong(bytes, at)
+              : ByteStrings.word(bytes, at, bytes.length);
       long quotes = word ^ ('"' * ONES);
       long backslashes = word ^ ('\\' * ONES);
       long found =
           (((quotes - ONES) & ~quotes) | ((backslashes - ONES) & ~backslashes)) & (ONES << 7);
       if (found != 0) {
-        return at + Long.numberOfTrailingZeros(found) / Byte.SIZE;
+        return Math.min(to, at + (Long.numberOfTrailingZeros(found) >>> 3));
       }
     }
     return to;

@@ -111,6 +111,15 @@ public final class Scanner {
     return position == first ? -1 : value;
   }
 
+  /** Reads one digit or two; -1 if there is none. */
+  int pair() {
+    if (!atDigit()) {
+      return -1;
+    }
+    int first = digit();
+    return atDigit() ? 10 * first + digit() : first;
+  }
+
   /** Reads the digits after a point as millionths, dropping finer ones. */
   long millionths() {
     long value = 0;

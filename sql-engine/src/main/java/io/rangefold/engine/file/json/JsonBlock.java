@@ -3,7 +3,6 @@ package io.rangefold.engine.file.json;
 import com.fasterxml.jackson.core.JsonToken;
 import io.rangefold.engine.file.format.InputFile;
 import io.rangefold.engine.file.format.TextCoding;
-import io.rangefold.runtime.column.LittleEndian;
 import io.rangefold.runtime.column.Utf8;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
@@ -12,6 +11,7 @@ import io.rangefold.runtime.value.JsonReader;
 import io.rangefold.runtime.value.Text;
 import java.nio.charset.StandardCharsets;
 import java.util.function.Consumer;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,9 +21,6 @@ import org.jspecify.annotations.Nullable;
 final class JsonBlock {
   /** Further into a line, an error also says at which byte of the file it is. */
   private static final int LONG_LINE_BYTES = 1 << 12;
-
-  private static final long LOW_BITS = 0x7F7F7F7F7F7F7F7FL;
-  private static final long LINE_FEEDS = 0x0A0A0A0A0A0A0A0AL;
 
   /** What surrounds the records. */
   enum Frame {
@@ -35,7 +32,7 @@ final class JsonBlock {
 
   final Text text;
   private Frame frame = Frame.NONE;
-  private long linesAbove;
+  private LongUnaryOperator lines = offset -> 1;
   private long bytesAbove;
   private @Nullable JsonReader reader;
   private boolean unread;
@@ -46,14 +43,22 @@ final class JsonBlock {
     text = new Text(memory);
   }
 
-  /** Starts on new contents of {@link #text}. */
-  void start(Frame frame, long linesAbove, long bytesAbove) {
-    this.frame = frame;
-    this.linesAbove = linesAbove;
+  /**
+   * Starts on new contents of {@link #text}.
+   *
+   * @param lines gives the line of a place in the file
+   */
+  void start(long bytesAbove, LongUnaryOperator lines) {
     this.bytesAbove = bytesAbove;
+    this.lines = lines;
+    frame = Frame.NONE;
     reader = null;
     unread = true;
     records = 0;
+  }
+
+  void setFrame(Frame frame) {
+    this.frame = frame;
   }
 
   /** The records read so far. */
@@ -86,9 +91,9 @@ final class JsonBlock {
     }
   }
 
-  /** The line of a place in the text. */
+  /** The line of a place in the text. It is costly, and meant for errors. */
   long lineAt(int place) {
-    return linesAbove + 1 + countLineFeeds(text.bytes(), place);
+    return lines.applyAsLong(bytesAbove + place);
   }
 
   private void open() {
@@ -124,11 +129,13 @@ final class JsonBlock {
               .formatted(line));
     }
     StringBuilder where = new StringBuilder("line " + line);
-    if (place >= LONG_LINE_BYTES && lineAt(place - LONG_LINE_BYTES) == line) {
+    if (place >= LONG_LINE_BYTES && lineFeeds(place - LONG_LINE_BYTES, place) == 0) {
       where.append(", byte ").append(bytesAbove + place + 1);
     }
-    if (syntax && recordStart >= 0 && lineAt(recordStart) < line) {
-      where.append(", in the record that begins in line ").append(lineAt(recordStart));
+    if (syntax && recordStart >= 0 && lineFeeds(recordStart, place) > 0) {
+      where
+          .append(", in the record that begins in line ")
+          .append(line - lineFeeds(recordStart, place));
     }
     String path = in.path(frame == Frame.NONE ? 0 : 1).replaceFirst("^\\.", "");
     if (!path.isEmpty() && failure.code() != ErrorCode.LIMIT_EXCEEDED) {
@@ -138,17 +145,7 @@ final class JsonBlock {
         failure.code(), where + ": " + failure.reason(), failure.getCause());
   }
 
-  /** Tests eight bytes at once, since blocks are counted one after another. */
-  private static int countLineFeeds(byte[] bytes, int to) {
-    int count = 0;
-    int at = 0;
-    for (; at <= to - Long.BYTES; at += Long.BYTES) {
-      long word = LittleEndian.getLong(bytes, at) ^ LINE_FEEDS;
-      count += Long.bitCount(~(((word & LOW_BITS) + LOW_BITS) | word | LOW_BITS));
-    }
-    for (; at < to; at++) {
-      count += bytes[at] == '\n' ? 1 : 0;
-    }
-    return count;
+  private int lineFeeds(int from, int to) {
+    return JsonCutter.countLineFeeds(text.bytes(), from, to);
   }
 }

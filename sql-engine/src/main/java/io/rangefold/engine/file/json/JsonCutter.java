@@ -10,6 +10,7 @@ import io.rangefold.runtime.value.JsonText;
 import io.rangefold.runtime.value.Text;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.util.Arrays;
 
@@ -22,8 +23,8 @@ final class JsonCutter implements AutoCloseable {
   static final String AFTER_ARRAY =
       "More follows the array. If each array is a row, give format = 'newline_delimited'";
 
-  /** A usual block holds as many bytes for each row of a batch. */
-  private static final int BYTES_PER_BATCH_ROW = 256;
+  /** A usual block holds as many bytes for each row of a batch, and stays in the cache. */
+  private static final int BYTES_PER_BATCH_ROW = 384;
 
   private static final int READ_BYTES = 1 << 16;
   private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
@@ -36,6 +37,7 @@ final class JsonCutter implements AutoCloseable {
   }
 
   private final Query query;
+  private final InputFile file;
   private final JsonOptions options;
   private final InputStream in;
   private final Reservation memory;
@@ -44,13 +46,13 @@ final class JsonCutter implements AutoCloseable {
   private final Text rest;
 
   private State state = State.START;
-  private long linesAbove;
   private long bytesAbove;
   private boolean atEnd;
   private boolean wasCut;
 
   JsonCutter(Query query, InputFile file, JsonOptions options) throws IOException {
     this.query = query;
+    this.file = file;
     this.options = options;
     in = options.coding().openAsUtf8(file);
     memory = query.memory().child();
@@ -71,7 +73,7 @@ final class JsonCutter implements AutoCloseable {
    */
   void next(JsonBlock block, int bytes) throws IOException {
     Text text = block.text.clear().append(rest);
-    block.start(Frame.NONE, linesAbove, bytesAbove);
+    block.start(bytesAbove, this::lineAt);
     int end = 0;
     for (int wanted = text.length() + bytes;
         end == 0;
@@ -84,7 +86,6 @@ final class JsonCutter implements AutoCloseable {
         throw tooLong(block);
       }
     }
-    linesAbove = block.lineAt(end) - 1;
     bytesAbove += end;
   }
 
@@ -131,7 +132,7 @@ final class JsonCutter implements AutoCloseable {
     if (!last && comma == 0) {
       return 0;
     }
-    block.start(last && !wasCut ? Frame.ARRAY : Frame.PART_OF_ARRAY, linesAbove, bytesAbove);
+    block.setFrame(last && !wasCut ? Frame.ARRAY : Frame.PART_OF_ARRAY);
     if (last) {
       state = State.AFTER_ARRAY;
       return keep(text, Math.min(at + 1, length));
@@ -200,6 +201,30 @@ final class JsonCutter implements AutoCloseable {
                 .formatted(block.lineAt(at), options.coding().charset()));
       }
     }
+  }
+
+  /** Reads the file again, which spares every sound file the counting of its lines. */
+  private long lineAt(long offset) {
+    long line = 1;
+    try (InputStream again = options.coding().openAsUtf8(file)) {
+      byte[] bytes = new byte[READ_BYTES];
+      for (long left = offset; left > 0; left -= READ_BYTES) {
+        query.checkCancelled();
+        line +=
+            countLineFeeds(bytes, 0, again.readNBytes(bytes, 0, (int) Math.min(left, READ_BYTES)));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return line;
+  }
+
+  static int countLineFeeds(byte[] bytes, int from, int to) {
+    int count = 0;
+    for (int at = from; at < to; at++) {
+      count += bytes[at] == '\n' ? 1 : 0;
+    }
+    return count;
   }
 
   private static RangefoldException tooLong(JsonBlock block) {

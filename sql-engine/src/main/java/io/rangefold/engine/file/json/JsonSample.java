@@ -87,12 +87,16 @@ final class JsonSample {
     JsonShape.Sampler sampler = new JsonShape.Sampler(query.options().timeZone());
     Consumer<JsonReader> record = in -> own.add(in, levels, sampler);
     try {
-      while (block.next(record)) {
-        query.checkCancelled();
-      }
+      file.read(
+          () -> {
+            while (block.next(record)) {
+              query.checkCancelled();
+            }
+            return own;
+          });
     } catch (RangefoldException e) {
       return () -> {
-        throw file.named(e);
+        throw e;
       };
     }
     int count = block.records();

@@ -8,7 +8,6 @@ import io.rangefold.runtime.exec.Cursor;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.memory.Reservation;
-import io.rangefold.runtime.memory.Share;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
@@ -17,21 +16,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of a file of JSON. A morsel is a block. */
 final class JsonSource implements Source {
-  /** A table stores each morsel's rows apart, and must copy them again if they are few. */
-  private static final int MAX_USUAL_BLOCKS = 16;
-
-  private static final int MORSELS_PER_THREAD = 16;
-
-  /** The morsels in hand take no more than this part of what the grant offers. */
-  private static final int MEMORY_SHARE = 16;
-
   private final Query query;
   private final InputFile file;
   private final JsonOptions options;
   private final JsonSchema schema;
   private final List<ColumnPath> columns;
   private final long estimatedRows;
-  private final int morselBytes;
   private final Reservation memory;
 
   // Guarded by this.
@@ -52,13 +42,6 @@ final class JsonSource implements Source {
     this.schema = schema;
     this.columns = columns;
     this.estimatedRows = estimatedRows;
-    long usual = JsonCutter.usualBytes(query);
-    long share =
-        Math.min(
-                options.coding().estimateBytes(file) / MORSELS_PER_THREAD,
-                query.grant().offer(Share.OPTIONAL) / MEMORY_SHARE)
-            / query.threads();
-    morselBytes = (int) Math.max(usual, Math.min(share, MAX_USUAL_BLOCKS * usual));
     memory = query.memory().child();
     queue = new FileQueue(List.of(file));
     query.onClose(this::close);
@@ -77,7 +60,9 @@ final class JsonSource implements Source {
   @Override
   public int parallelism() {
     return (int)
-        Math.min(Integer.MAX_VALUE, 1 + options.coding().estimateBytes(file) / morselBytes);
+        Math.min(
+            Integer.MAX_VALUE,
+            1 + options.coding().estimateBytes(file) / JsonCutter.usualBytes(query));
   }
 
   @Override
@@ -93,13 +78,12 @@ final class JsonSource implements Source {
     return Objects.requireNonNullElse(queue.next(only -> fill(block)), Cursor.END);
   }
 
-  /** The first morsels are short, for a reader of few rows. */
   private Optional<Integer> fill(JsonBlock block) throws IOException {
     cutter = cutter == null ? new JsonCutter(query, file, options) : cutter;
     if (cutter.isFinished()) {
       return Optional.empty();
     }
-    cutter.next(block, (int) Math.min(morselBytes, (claimed + 1L) * JsonCutter.usualBytes(query)));
+    cutter.next(block, JsonCutter.usualBytes(query));
     return Optional.of(claimed++);
   }
 
