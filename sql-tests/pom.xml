@@ -116,6 +116,13 @@
       <version>${jline.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- Another database, for tables that are registered through a DataSource. -->
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.15</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Real clients of the JDBC driver. -->
     <dependency>
       <groupId>com.zaxxer</groupId>

@@ -7,10 +7,14 @@ import io.rangefold.engine.embed.ObjectColumn;
 import io.rangefold.engine.embed.ReaderTable;
 import io.rangefold.engine.embed.RootTable;
 import io.rangefold.engine.embed.StreamTable;
+import io.rangefold.engine.remote.RemoteTable;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -57,6 +61,34 @@ public final class TableData {
    */
   public static <T> TableData of(Class<T> type, Stream<? extends @Nullable T> objects) {
     return new TableData(StreamTable.of(type, objects.iterator()));
+  }
+
+  /**
+   * A table or view of another database. Its columns are found now. Each scan borrows a connection,
+   * asks for the columns that it uses, sends the simple filters, and streams the rows.
+   *
+   * @param name the table's name, after that of its schema if need be. Each is quoted, so it must
+   *     have the case that the other database has stored.
+   */
+  public static TableData ofTable(DataSource source, String... name) {
+    return new TableData(RemoteTable.ofTable(source, List.of(name)));
+  }
+
+  /**
+   * The result of a query in another database's own SQL, with a value for each {@code ?}. It
+   * becomes a subquery, which is read as {@link #ofTable} reads a table.
+   */
+  public static TableData ofQuery(DataSource source, String sql, @Nullable Object... parameters) {
+    return new TableData(RemoteTable.ofQuery(source, sql, Arrays.asList(parameters)));
+  }
+
+  /** The same table of another database, fetched so many rows at a time. By default, 4,096. */
+  public TableData fetchSize(int rows) {
+    if (!(table instanceof RemoteTable remote)) {
+      throw new RangefoldException(
+          ErrorCode.INVALID_CALL, "Only a table or a query of another database has a fetch size");
+    }
+    return new TableData(remote.withFetchSize(rows));
   }
 
   /** Begins a table whose columns are arrays of equal length. */

@@ -1,7 +1,7 @@
 /**
  * The Java API. Start from {@link io.rangefold.Rangefold}. Every failure is a {@link
  * io.rangefold.runtime.error.RangefoldException}. Depends on the engine's sessions, and on neither
- * JDBC nor the shell.
+ * the JDBC driver nor the shell.
  */
 @NullMarked
 package io.rangefold;

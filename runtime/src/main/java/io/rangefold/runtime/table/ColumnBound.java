@@ -1,5 +1,6 @@
 package io.rangefold.runtime.table;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,5 +11,11 @@ import org.jspecify.annotations.Nullable;
  * @param column the column's place in the table, whether or not the scan returns it
  * @param lower null if there is no lower bound
  * @param upper null if there is no upper bound
+ * @param values if there are any, rows with any other value may be skipped too
  */
-public record ColumnBound(int column, @Nullable Object lower, @Nullable Object upper) {}
+public record ColumnBound(
+    int column, @Nullable Object lower, @Nullable Object upper, List<Object> values) {
+  public ColumnBound(int column, @Nullable Object lower, @Nullable Object upper) {
+    this(column, lower, upper, List.of());
+  }
+}

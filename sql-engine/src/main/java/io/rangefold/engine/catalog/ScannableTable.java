@@ -17,6 +17,7 @@ import org.apache.calcite.schema.Statistic;
 import org.apache.calcite.schema.Statistics;
 import org.apache.calcite.schema.impl.AbstractTable;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
 
 /** Anything that a query can read: a stored table, a file, a series or an application's data. */
 public abstract class ScannableTable extends AbstractTable implements TableStatistics {
@@ -64,6 +65,16 @@ public abstract class ScannableTable extends AbstractTable implements TableStati
 
   /** Called when an execution's parameters are bound, before any of its operators is opened. */
   public void prepare(Query query) {}
+
+  /** Whether another database gives the rows, so that its hints should list the values of an IN. */
+  public boolean isRemote() {
+    return false;
+  }
+
+  /** The query that a scan would send to another database, if it sends one. */
+  public @Nullable String remoteSql(List<Integer> columns, List<ColumnBound> hints) {
+    return null;
+  }
 
   /** Whether a scan takes any of the {@link #paths} as a column, and not only the fields. */
   public boolean readsFields() {

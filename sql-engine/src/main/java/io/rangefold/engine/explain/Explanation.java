@@ -1,5 +1,6 @@
 package io.rangefold.engine.explain;
 
+import com.google.common.collect.Multimap;
 import io.rangefold.engine.catalog.ScannableTable;
 import io.rangefold.planner.fold.VisitedPairs;
 import io.rangefold.planner.join.PairJoin;
@@ -9,6 +10,7 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Sink;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.flow.ConstantRows;
+import io.rangefold.runtime.flow.Deferred;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
 import java.util.ArrayList;
@@ -24,6 +26,7 @@ import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
 
 /** A plan as a tree of text, with a node on each line and its inputs indented below it. */
 public final class Explanation {
@@ -33,16 +36,39 @@ public final class Explanation {
   private final IdentityHashMap<RelNode, Query.Key<Measurement>> keys = new IdentityHashMap<>();
   private final Set<Integer> printedShared = new HashSet<>();
   private final NodeText text = new NodeText();
+  private final Multimap<RelNode, Function<Query, @Nullable String>> remoteQueries;
 
-  private record Line(String text, Query.Key<Measurement> key) {}
+  private record Line(
+      String text, List<Function<Query, @Nullable String>> remoteSql, Query.Key<Measurement> key) {
+    /** The SQL depends on the values of parameters, so only an execution can tell it. */
+    String in(Query query) {
+      return remoteSql.stream()
+          .map(
+              sql ->
+                  " remote=("
+                      + String.valueOf(sql.apply(query)).replaceAll("\\s*\\R\\s*", " ")
+                      + ")")
+          .distinct()
+          .reduce(text, String::concat);
+    }
+  }
 
-  public Explanation(RelNode plan) {
+  /**
+   * Describes a plan.
+   *
+   * @param remoteQueries for the scans that ask another database, their SQL in an execution
+   */
+  public Explanation(
+      RelNode plan, Multimap<RelNode, Function<Query, @Nullable String>> remoteQueries) {
+    this.remoteQueries = remoteQueries;
     add(plan, "", VisitedPairs.ANSWER, ImmutableBitSet.of());
   }
 
   /** Gives the lines. */
   public Operator plain() {
-    return rows(lines.stream().map(Line::text).toList());
+    List<Line> all = lines;
+    return new Deferred(
+        Field.types(FIELDS), query -> rows(all.stream().map(line -> line.in(query)).toList()));
   }
 
   /**
@@ -63,7 +89,8 @@ public final class Explanation {
   private void add(RelNode node, String indent, VisitedPairs place, ImmutableBitSet read) {
     String reason = node instanceof PairJoin join ? place.reason(join) : null;
     String why = reason == null ? "" : " visits_pairs_for=(" + reason + ")";
-    lines.add(new Line(indent + text.describe(node) + structFields(node, read) + why, key(node)));
+    String line = indent + text.describe(node) + structFields(node, read) + why;
+    lines.add(new Line(line, List.copyOf(remoteQueries.get(node)), key(node)));
     if (!(node instanceof Shared shared) || printedShared.add(shared.sharedId())) {
       ImmutableBitSet below = readBeneath(node, read);
       node.getInputs().forEach(input -> add(input, indent + "  ", place.beneath(node), below));
@@ -112,7 +139,7 @@ public final class Explanation {
       Sink.drain(query, plan.open(query), () -> discard);
       List<String> texts =
           lines.stream()
-              .map(line -> line.text + query.bound(line.key, Measurement::new).describe())
+              .map(line -> line.in(query) + query.bound(line.key, Measurement::new).describe())
               .toList();
       return rows(texts).open(query);
     }

@@ -1,5 +1,7 @@
 package io.rangefold.engine.physical;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Multimap;
 import io.rangefold.engine.catalog.ScannableTable;
 import io.rangefold.engine.codegen.ExpressionCompiler;
 import io.rangefold.engine.function.Constants;
@@ -48,6 +50,8 @@ public final class PlanBuilder {
   private final FlowTranslator flow = new FlowTranslator(this);
   private final Standbys standbys = new Standbys(this);
   private final boolean folds;
+  private final Multimap<RelNode, Function<Query, @Nullable String>> remoteQueries =
+      ArrayListMultimap.create();
 
   /**
    * Makes a builder.
@@ -164,6 +168,11 @@ public final class PlanBuilder {
     Projection projection = projection(List.of(expression));
     return query ->
         Values.get(type, projection.newEvaluator(query).evaluate(new Batch(1)).column(0), 0);
+  }
+
+  /** For each scan built so far that asks another database, its SQL in an execution. */
+  public Multimap<RelNode, Function<Query, @Nullable String>> remoteQueries() {
+    return remoteQueries;
   }
 
   Standbys standbys() {

@@ -4,6 +4,7 @@ import static java.time.ZoneOffset.UTC;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableRangeSet;
+import io.rangefold.engine.catalog.ScannableTable;
 import io.rangefold.engine.type.Types;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Query;
@@ -14,6 +15,7 @@ import io.rangefold.runtime.value.Conversions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rex.RexBuilder;
@@ -32,21 +34,31 @@ import org.jspecify.annotations.Nullable;
  * {@code now()}, so its value is worked out in each execution.
  */
 final class ScanHints {
+  private static final int MAX_LISTED_VALUES = 1000;
+
   private final RexBuilder rexBuilder;
   private final PlanBuilder plans;
+  private final boolean listsValues;
   private final List<Hint> hints = new ArrayList<>();
 
-  private record Hint(
-      int column, Function<Query, @Nullable Object> value, boolean lower, boolean upper) {}
+  /** Gives a bound in an execution. */
+  private interface Hint {
+    ColumnBound in(Query query);
+  }
 
-  private ScanHints(RexBuilder rexBuilder, PlanBuilder plans) {
+  /** A column, and a value in the column's type that it is compared with. */
+  private record Operands(int column, Function<Query, @Nullable Object> value) {}
+
+  private ScanHints(RexBuilder rexBuilder, PlanBuilder plans, boolean listsValues) {
     this.rexBuilder = rexBuilder;
     this.plans = plans;
+    this.listsValues = listsValues;
   }
 
   static Function<Query, List<ColumnBound>> of(
       TableScan scan, List<RexNode> conditions, PlanBuilder plans) {
-    ScanHints finder = new ScanHints(scan.getCluster().getRexBuilder(), plans);
+    boolean remote = scan.getTable().unwrapOrThrow(ScannableTable.class).isRemote();
+    ScanHints finder = new ScanHints(scan.getCluster().getRexBuilder(), plans, remote);
     conditions.forEach(finder::addConjuncts);
     List<Hint> found = finder.hints;
     return query -> evaluate(found, query);
@@ -56,9 +68,7 @@ final class ScanHints {
     List<ColumnBound> bounds = new ArrayList<>();
     for (Hint hint : hints) {
       try {
-        Object value = hint.value.apply(query);
-        bounds.add(
-            new ColumnBound(hint.column, hint.lower ? value : null, hint.upper ? value : null));
+        bounds.add(hint.in(query));
       } catch (RangefoldException failure) {
         // The condition itself raises the error, if any row gets as far as this bound.
         if (!failure.code().isDataError()) {
@@ -71,6 +81,9 @@ final class ScanHints {
 
   private void addConjuncts(RexNode condition) {
     for (RexNode conjunct : RelOptUtil.conjunctions(condition)) {
+      if (listsValues && addList(conjunct)) {
+        continue;
+      }
       if (conjunct instanceof RexCall call && call.getOperands().size() == 2) {
         RexNode left = call.getOperands().get(0);
         RexNode right = call.getOperands().get(1);
@@ -83,6 +96,45 @@ final class ScanHints {
         }
       }
     }
+  }
+
+  /** Adds the values of a condition that is equalities on one column, joined by OR or by IN. */
+  private boolean addList(RexNode condition) {
+    List<Operands> equalities = new ArrayList<>();
+    for (RexNode term : RelOptUtil.disjunctions(condition)) {
+      for (RexNode each : RelOptUtil.disjunctions(withoutShortSearch(term))) {
+        Operands operands =
+            each instanceof RexCall call && call.isA(SqlKind.EQUALS)
+                ? operands(call.getOperands().get(0), call.getOperands().get(1))
+                : null;
+        if (operands == null) {
+          return false;
+        }
+        equalities.add(operands);
+      }
+    }
+    if (equalities.size() < 2 || equalities.stream().map(Operands::column).distinct().count() > 1) {
+      return false;
+    }
+    return hints.add(
+        query -> new ColumnBound(equalities.get(0).column, null, null, values(equalities, query)));
+  }
+
+  private RexNode withoutShortSearch(RexNode term) {
+    if (term instanceof RexCall call && call.isA(SqlKind.SEARCH)) {
+      Sarg<?> values =
+          requireNonNull(((RexLiteral) call.getOperands().get(1)).getValueAs(Sarg.class));
+      if (values.isPoints() && values.pointCount <= MAX_LISTED_VALUES) {
+        return RexUtil.expandSearch(rexBuilder, null, term);
+      }
+    }
+    return term;
+  }
+
+  private static List<Object> values(List<Operands> equalities, Query query) {
+    List<Object> values = new ArrayList<>();
+    equalities.forEach(each -> Stream.ofNullable(each.value.apply(query)).forEach(values::add));
+    return values;
   }
 
   private <C extends Comparable<C>> void addSpan(RexCall search, Sarg<C> values) {
@@ -105,17 +157,29 @@ final class ScanHints {
             || kind == SqlKind.GREATER_THAN_OR_EQUAL;
     boolean upper =
         kind == SqlKind.EQUALS || kind == SqlKind.LESS_THAN || kind == SqlKind.LESS_THAN_OR_EQUAL;
-    if ((lower || upper)
-        && withoutWidening(left) instanceof RexInputRef column
-        && !RexUtil.containsInputRef(right)
-        && RexUtil.isDeterministic(right)
-        && holds(Types.of(left), Types.of(right))) {
-      DataType type = Types.of(column);
-      Function<Query, @Nullable Object> bound = plans.constant(right);
-      Function<Query, @Nullable Object> value =
-          column.equals(left) ? bound : query -> Conversions.convert(bound.apply(query), type, UTC);
-      hints.add(new Hint(column.getIndex(), value, lower, upper));
+    Operands operands = lower || upper ? operands(left, right) : null;
+    if (operands != null) {
+      hints.add(
+          query -> {
+            Object value = operands.value.apply(query);
+            return new ColumnBound(operands.column, lower ? value : null, upper ? value : null);
+          });
     }
+  }
+
+  /** Null unless the left is a column, and the right has one value in an execution. */
+  private @Nullable Operands operands(RexNode left, RexNode right) {
+    if (!(withoutWidening(left) instanceof RexInputRef column)
+        || RexUtil.containsInputRef(right)
+        || !RexUtil.isDeterministic(right)
+        || !holds(Types.of(left), Types.of(right))) {
+      return null;
+    }
+    DataType type = Types.of(column);
+    Function<Query, @Nullable Object> bound = plans.constant(right);
+    return new Operands(
+        column.getIndex(),
+        column.equals(left) ? bound : query -> Conversions.convert(bound.apply(query), type, UTC));
   }
 
   /** Sees through a cast from one type of integer to another, which changes no value. */

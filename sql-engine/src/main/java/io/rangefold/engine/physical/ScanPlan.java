@@ -73,6 +73,12 @@ record ScanPlan(TableScan scan, List<Integer> columns, List<RexNode> conditions)
             .impliedBy(conditions).stream().map(each -> compile(each, plans)).toList();
     table.expectScan(partitionFilters);
     List<Integer> outputs = columns;
+    if (table.isRemote()) {
+      List<Integer> read = filters.isEmpty() ? outputs : ScanFilter.columnsRead(outputs, filters);
+      plans
+          .remoteQueries()
+          .put(scan, query -> bound.apply(query).remoteSql(read, hints.apply(query)));
+    }
     return new Deferred(
         types(outputs),
         query -> bound.apply(query).scan(outputs, hints.apply(query), filters, partitionFilters));

@@ -140,7 +140,11 @@ public final class Compilation {
           "EXPLAIN ANALYZE takes only a query, since it runs what it is given");
     }
     RelNode optimized = optimize(rowsOf(explain.statement()));
-    Explanation explanation = new Explanation(optimized);
+    PlanBuilder remote = builder((node, operator) -> operator);
+    if (binder.tables().stream().anyMatch(ScannableTable::isRemote)) {
+      remote.build(optimized);
+    }
+    Explanation explanation = new Explanation(optimized, remote.remoteQueries());
     return new Read(
         Explanation.FIELDS,
         explain.analyze()
