@@ -149,7 +149,7 @@ SqlNode Join(SqlNode left) :
     ]
     <JOIN> { pos = getPos(); } right = FromItem()
     [
-        LOOKAHEAD({ !natural && (getToken(1).kind == ON || getToken(1).kind == USING) })
+        LOOKAHEAD({ !natural && type != JoinType.CROSS && (getToken(1).kind == ON || getToken(1).kind == USING) })
         ( <ON> condition = Value() | <USING> condition = ParenthesizedSimpleIdentifierList() )
     ]
     { return Queries.join(pos, left, natural, asof, type, right, condition); }

@@ -6,11 +6,17 @@ Statement WholeStatement() :
     statement = AnyStatement() ( <SEMICOLON> )* <EOF> { return statement; }
 }
 
+SqlNode WholeExpression() :
+{ SqlNode value; }
+{
+    value = Value() <EOF> { return value; }
+}
+
 Statement AnyStatement() :
-{ Statement statement; TableName table; boolean analyze = false; }
+{ Statement statement; boolean analyze = false; }
 {
     (
-        LOOKAHEAD(<WITH> | <INSERT> | <UPDATE> | <DELETE> | QueryStart()) statement = QueryOrChange()
+        LOOKAHEAD(<WITH> | <INSERT> | <UPDATE> | <DELETE> | <MERGE> | QueryStart()) statement = QueryOrChange()
     |   <EXPLAIN> [ LOOKAHEAD(2) ( <ANALYZE> | <LPAREN> <ANALYZE> <RPAREN> ) { analyze = true; } ]
         statement = QueryOrChange() { statement = new Explain(statement, analyze); }
     |   LOOKAHEAD(2) statement = SchemaStatement()
@@ -21,8 +27,7 @@ Statement AnyStatement() :
     |   statement = Setting()
     |   statement = Describe()
     |   statement = Transaction()
-    |   <TRUNCATE> [ <TABLE> ] table = TableName()
-        { statement = new Delete(new Target(SqlNodeList.EMPTY, table, table.name(), null, null)); }
+    |   statement = Truncate()
     |   ( <ANALYZE> | LOOKAHEAD({ Expressions.isWord(getToken(1), "vacuum") }) <IDENTIFIER> [ LOOKAHEAD(1) <ANALYZE> ] )
         [ TableName() ] { statement = new Maintain(); }
     |   <SHUTDOWN> { statement = new Shutdown(); }
@@ -39,8 +44,8 @@ Statement QueryOrChange() :
     |   statement = Insert(with)
     |   statement = Update(with)
     |   statement = Delete(with)
+    |   statement = Merge(with)
     )
-    [ <RETURNING> { unsupported("RETURNING"); } ]
     { return statement; }
 }
 
@@ -77,54 +82,6 @@ SqlNodeList NamesOpt() :
     [ LOOKAHEAD(2) names = ParenthesizedSimpleIdentifierList() ] { return names; }
 }
 
-Statement Insert(SqlNodeList with) :
-{ TableName table; SqlNodeList columns; boolean byName; SqlNode source; }
-{
-    <INSERT> <INTO> table = TableName() byName = ByName() { columns = byName ? SqlNodeList.EMPTY : NamesOpt(); }
-    (
-        LOOKAHEAD(2) <DEFAULT_> <VALUES> { source = null; }
-    |   source = WholeQuery() { source = Queries.with(with, source); }
-    )
-    [ <ON> { unsupported("ON CONFLICT"); } ]
-    { return new Insert(table, SqlIdentifier.simpleNames(columns), byName, source); }
-}
-
-String TargetAlias(TableName table) :
-{ String alias = table.name(); }
-{
-    [ LOOKAHEAD(1, [ <AS> ] Identifier(), { getToken(1).kind != SET }) [ <AS> ] alias = Identifier() ]
-    { return alias; }
-}
-
-Statement Update(SqlNodeList with) :
-{
-    TableName table;
-    String alias;
-    List<Assignment> assignments = new ArrayList<Assignment>();
-    SqlNode from = null, where = null;
-}
-{
-    <UPDATE> table = TableName() alias = TargetAlias(table)
-    <SET> AddAssignment(assignments) ( <COMMA> AddAssignment(assignments) )*
-    [ <FROM> from = FromClause() ] [ where = Where() ]
-    { return new Update(new Target(with, table, alias, from, where), assignments); }
-}
-
-void AddAssignment(List<Assignment> assignments) :
-{ String column; SqlNode value; List<String> columns; }
-{
-    column = Identifier() <EQ> value = Value() { assignments.add(new Assignment(column, value)); }
-|   columns = Names() <EQ> value = Value() { assignments.addAll(Definitions.assignments(columns, value)); }
-}
-
-Statement Delete(SqlNodeList with) :
-{ TableName table; String alias; SqlNode from = null, where = null; }
-{
-    <DELETE> <FROM> table = TableName() alias = TargetAlias(table)
-    [ <USING> from = FromClause() ] [ where = Where() ]
-    { return new Delete(new Target(with, table, alias, from, where)); }
-}
-
 Statement SchemaStatement() :
 { IfExists ifExists; boolean ifPresent, cascade = false; String name; List<String> names = new ArrayList<String>(); }
 {
@@ -157,7 +114,7 @@ Statement Create() :
             { return new CreateTableAs(Definitions.created(name, temporary), ifExists, query); }
         |   { Definitions table = new Definitions(); }
             <LPAREN> TableElement(table) ( LOOKAHEAD(2) <COMMA> TableElement(table) )* [ <COMMA> ] <RPAREN>
-            { return new CreateTable(Definitions.created(name, temporary), ifExists, table.columns(), table.keys()); }
+            { return new CreateTable(Definitions.created(name, temporary), ifExists, table.columns(), table.constraints()); }
         )
     |   <VIEW> ifExists = IfNotExists(ifExists) name = TableName() query = NamedQuery()
         { return new CreateView(Definitions.created(name, temporary), ifExists, query); }
@@ -199,37 +156,68 @@ void TableElement(Definitions table) :
 }
 
 void TableConstraint(Definitions table) :
-{ List<String> columns; }
+{ String name = null; List<String> columns; }
 {
-    [ <CONSTRAINT> Identifier() ]
+    [ <CONSTRAINT> name = Identifier() ]
     (
-        <PRIMARY> <KEY> columns = Names() { table.addKey(columns, true); }
-    |   <UNIQUE> columns = Names() { table.addKey(columns, false); }
-    |   UnsupportedConstraint()
+        <PRIMARY> <KEY> columns = Names() { table.addConstraint(new Key(name, columns, true)); }
+    |   <UNIQUE> columns = Names() { table.addConstraint(new Key(name, columns, false)); }
+    |   CheckOrForeignKey(table, name)
     )
 }
 
-void UnsupportedConstraint() :
-{}
+void CheckOrForeignKey(Definitions table, String name) :
+{ SqlNode condition; Token first; }
 {
-    <CHECK> { unsupported("A CHECK constraint"); }
+    <CHECK> <LPAREN> { first = getToken(1); } condition = Value()
+    { table.addConstraint(new CheckDefinition(name, new Expression(condition, Expressions.text(first, token)))); }
+    <RPAREN>
 |   ( <FOREIGN> | <REFERENCES> ) { unsupported("A foreign key"); }
 }
 
 void ColumnDefinition(Definitions table) :
-{ String name; DataType type; boolean notNull = false; Expression defaultValue = null; }
+{ String name, label = null; DataType type; boolean notNull = false; Expression defaultValue = null; Identity identity = null; }
 {
     name = Identifier() type = Type()
     (
-        <CONSTRAINT> Identifier()
-    |   <NOT> <NULL> { notNull = true; }
-    |   <NULL>
-    |   defaultValue = DefaultValue()
-    |   <PRIMARY> <KEY> { table.addKey(Collections.singletonList(name), true); }
-    |   <UNIQUE> { table.addKey(Collections.singletonList(name), false); }
-    |   UnsupportedConstraint()
+        <CONSTRAINT> label = Identifier()
+    |   (
+            <NOT> <NULL> { notNull = true; }
+        |   <NULL>
+        |   defaultValue = DefaultValue()
+        |   <PRIMARY> <KEY> { table.addConstraint(new Key(label, Collections.singletonList(name), true)); }
+        |   <UNIQUE> { table.addConstraint(new Key(label, Collections.singletonList(name), false)); }
+        |   CheckOrForeignKey(table, label)
+        |   identity = Identity() { notNull = true; }
+        )
+        { label = null; }
     )*
-    { table.addColumn(new ColumnDefinition(name, type, notNull, defaultValue), getPos()); }
+    { table.addColumn(new ColumnDefinition(name, type, notNull, defaultValue, identity), getPos()); }
+}
+
+Identity Identity() :
+{ boolean always = false; Long start = null; long increment = 1; }
+{
+    <GENERATED> ( <BY> <DEFAULT_> | { expect("always"); always = true; } ) <AS>
+    [ <LPAREN> { unsupported("A computed column"); } ] { expect("identity"); }
+    [
+        <LPAREN>
+        (
+            (
+                <START> [ <WITH> ] start = WholeNumber()
+            |   LOOKAHEAD({ Expressions.isWord(getToken(1), "increment") }) <IDENTIFIER> [ <BY> ] increment = WholeNumber()
+            )
+            [ <COMMA> ]
+        )+
+        <RPAREN>
+    ]
+    { return new Identity(always, start == null ? Long.signum(increment) : start, increment); }
+}
+
+long WholeNumber() :
+{ String sign = ""; }
+{
+    [ <MINUS> { sign = "-"; } ] <UNSIGNED_INTEGER_LITERAL> { return Long.parseLong(sign + token.image); }
 }
 
 Expression DefaultValue() :
@@ -265,29 +253,29 @@ Statement Alter() :
             { return Definitions.rename(table, column, name); }
         )
     |   LOOKAHEAD(<ADD> ( <CONSTRAINT> | <PRIMARY> | <UNIQUE> | <CHECK> | <FOREIGN> ))
-        <ADD> TableConstraint(added) { return new AddKey(table, added.keys().get(0)); }
+        <ADD> TableConstraint(added) { return new AddConstraint(table, added.constraints().get(0)); }
     |   <ALTER> [ LOOKAHEAD(1) <COLUMN> ] column = Identifier() { return AlterColumn(table, column); }
     |   <ADD> [ LOOKAHEAD(1) <COLUMN> ] ifExists = IfNotExists(IfExists.FAIL) ColumnDefinition(added)
-        {
-            if (!added.keys().isEmpty()) {
-                unsupported("A key on an added column");
-            }
-            return new AddColumn(table, added.columns().get(0), ifExists == IfExists.IGNORE);
-        }
+        { return new AddColumn(table, added.columns().get(0), added.constraints(), ifExists == IfExists.IGNORE); }
+    |   LOOKAHEAD(2) <DROP> <CONSTRAINT> ifPresent = IfPresent() name = Identifier()
+        { return new DropConstraint(table, name, ifPresent); }
     |   <DROP> [ LOOKAHEAD(1) <COLUMN> ] ifPresent = IfPresent() column = Identifier()
         { return new DropColumn(table, column, ifPresent); }
     )
 }
 
 Statement AlterColumn(TableName table, String column) :
-{ Expression value; DataType type; }
+{ Expression value; DataType type; Long next = null; }
 {
     LOOKAHEAD(2) <SET> <NOT> <NULL> { return Definitions.setNotNull(table, column, true); }
 |   LOOKAHEAD(2) <SET> value = DefaultValue() { return Definitions.setDefault(table, column, value); }
 |   <DROP>
     (   <NOT> <NULL> { return Definitions.setNotNull(table, column, false); }
     |   <DEFAULT_> { return Definitions.setDefault(table, column, null); }
+    |   { expect("identity"); return Definitions.dropIdentity(table, column); }
     )
+|   LOOKAHEAD({ Expressions.isWord(getToken(1), "restart") }) <IDENTIFIER> [ [ <WITH> ] next = WholeNumber() ]
+    { return new RestartIdentity(table, column, next); }
 |   [ <SET> { expect("data"); } ] { expect("type"); } type = Type() { return Definitions.setType(table, column, type); }
 }
 

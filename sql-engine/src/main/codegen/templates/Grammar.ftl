@@ -65,6 +65,7 @@
 <#assign grammar>
 ${grammar}
 <#include "/@includes/statements.ftl">
+<#include "/@includes/changes.ftl">
 <#include "/@includes/queries.ftl">
 <#include "/@includes/expressions.ftl">
 <#include "/@includes/calls.ftl">

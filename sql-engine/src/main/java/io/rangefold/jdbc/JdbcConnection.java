@@ -47,7 +47,22 @@ final class JdbcConnection implements ConnectionDefaults, SelfWrapper {
 
   @Override
   public PreparedStatement prepareStatement(String sql) throws SQLException {
-    return new JdbcPreparedStatement(this, sql);
+    return new JdbcPreparedStatement(this, sql, null);
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, int keys) throws SQLException {
+    return new JdbcPreparedStatement(this, sql, KeyRequests.of(keys));
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, int[] keys) throws SQLException {
+    return new JdbcPreparedStatement(this, sql, KeyRequests.of(keys));
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, String[] keys) throws SQLException {
+    return new JdbcPreparedStatement(this, sql, KeyRequests.of(keys));
   }
 
   @Override

@@ -1,8 +1,10 @@
 package io.rangefold.jdbc;
 
 import io.rangefold.engine.client.Statements.Expected;
+import io.rangefold.engine.session.KeyRequest;
 import io.rangefold.engine.session.Prepared;
 import io.rangefold.engine.session.Session;
+import io.rangefold.engine.statement.Rows;
 import io.rangefold.jdbc.defaults.PreparedStatementDefaults;
 import io.rangefold.jdbc.defaults.Unsupported;
 import io.rangefold.runtime.error.ErrorCode;
@@ -31,15 +33,22 @@ final class JdbcPreparedStatement extends JdbcStatement implements PreparedState
 
   private final Session session;
   private final Prepared prepared;
+  private final boolean wantsKeys;
   private final @Nullable Object[] parameters;
   private final LegacyTimes localTimes = new LegacyTimes(null);
   private List<@Nullable Object[]> batch = new ArrayList<>();
 
-  JdbcPreparedStatement(JdbcConnection connection, String sql) throws SQLException {
+  JdbcPreparedStatement(JdbcConnection connection, String sql, @Nullable KeyRequest keys)
+      throws SQLException {
     super(connection);
     Session opened = connection.session();
     session = opened;
-    prepared = start(cancellation -> opened.prepare(sql, cancellation));
+    wantsKeys = keys != null;
+    prepared =
+        start(
+            cancellation ->
+                opened.prepare(
+                    keys == null ? sql : opened.returning(sql, keys, cancellation), cancellation));
     parameters = new Object[prepared.parameterTypes().size()];
     clearParameters();
     setPoolable(true);
@@ -65,7 +74,9 @@ final class JdbcPreparedStatement extends JdbcStatement implements PreparedState
 
   private void run(Expected expected) throws SQLException {
     List<@Nullable Object> values = Arrays.asList(values());
-    present(start(cancellation -> session.execute(expected.check(prepared), values, cancellation)));
+    present(
+        start(cancellation -> session.execute(expected.check(prepared), values, cancellation)),
+        expected == Expected.COUNT || (wantsKeys && expected == Expected.EITHER));
   }
 
   @Override
@@ -85,8 +96,14 @@ final class JdbcPreparedStatement extends JdbcStatement implements PreparedState
     List<@Nullable Object[]> rows = batch;
     clearBatch();
     try {
-      return start(
-          cancellation -> session.executeBatch(Expected.COUNT.check(prepared), rows, cancellation));
+      Session.BatchOutcome outcome =
+          start(
+              cancellation ->
+                  session.executeBatch(Expected.COUNT.check(prepared), rows, cancellation));
+      if (outcome.total() instanceof Rows returned) {
+        present(returned, true);
+      }
+      return outcome.counts();
     } catch (SQLException e) {
       throw batchFailure(e, new long[0]);
     }
@@ -205,7 +222,8 @@ final class JdbcPreparedStatement extends JdbcStatement implements PreparedState
   }
 
   @Override
-  void executeText(String sql, Expected expected) throws SQLException {
+  boolean executeText(String sql, Expected expected, @Nullable KeyRequest keys)
+      throws SQLException {
     throw otherSql();
   }
 

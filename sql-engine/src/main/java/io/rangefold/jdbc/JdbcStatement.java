@@ -3,6 +3,7 @@ package io.rangefold.jdbc;
 import io.rangefold.engine.client.RowCursor;
 import io.rangefold.engine.client.Statements;
 import io.rangefold.engine.client.Statements.Expected;
+import io.rangefold.engine.session.KeyRequest;
 import io.rangefold.engine.session.Session;
 import io.rangefold.engine.statement.Outcome;
 import io.rangefold.engine.statement.Rows;
@@ -29,6 +30,7 @@ class JdbcStatement implements StatementDefaults, SelfWrapper {
   private final List<String> batch = new ArrayList<>();
   private volatile Execution execution = new Execution(0);
   private volatile @Nullable JdbcResultSet result;
+  private volatile @Nullable JdbcResultSet generatedKeys;
   private volatile boolean closed;
   private long updateCount = NO_COUNT;
   private long maxRows;
@@ -44,25 +46,66 @@ class JdbcStatement implements StatementDefaults, SelfWrapper {
 
   @Override
   public final boolean execute(String sql) throws SQLException {
-    executeText(sql, Expected.EITHER);
-    return result != null;
+    return executeText(sql, Expected.EITHER, null);
+  }
+
+  @Override
+  public final boolean execute(String sql, int keys) throws SQLException {
+    return executeText(sql, Expected.EITHER, KeyRequests.of(keys));
+  }
+
+  @Override
+  public final boolean execute(String sql, int[] keys) throws SQLException {
+    return executeText(sql, Expected.EITHER, KeyRequests.of(keys));
+  }
+
+  @Override
+  public final boolean execute(String sql, String[] keys) throws SQLException {
+    return executeText(sql, Expected.EITHER, KeyRequests.of(keys));
   }
 
   @Override
   public final ResultSet executeQuery(String sql) throws SQLException {
-    executeText(sql, Expected.ROWS);
+    executeText(sql, Expected.ROWS, null);
     return requireResult();
   }
 
   @Override
   public final long executeLargeUpdate(String sql) throws SQLException {
-    executeText(sql, Expected.COUNT);
+    return update(sql, null);
+  }
+
+  @Override
+  public final long executeLargeUpdate(String sql, int keys) throws SQLException {
+    return update(sql, KeyRequests.of(keys));
+  }
+
+  @Override
+  public final long executeLargeUpdate(String sql, int[] keys) throws SQLException {
+    return update(sql, KeyRequests.of(keys));
+  }
+
+  @Override
+  public final long executeLargeUpdate(String sql, String[] keys) throws SQLException {
+    return update(sql, KeyRequests.of(keys));
+  }
+
+  private long update(String sql, @Nullable KeyRequest keys) throws SQLException {
+    executeText(sql, Expected.COUNT, keys);
     return updateCount;
   }
 
-  void executeText(String sql, Expected expected) throws SQLException {
-    present(
-        start(cancellation -> Statements.execute(session, sql, List.of(), expected, cancellation)));
+  /** Returns whether the statement gave a result. */
+  boolean executeText(String sql, Expected expected, @Nullable KeyRequest keys)
+      throws SQLException {
+    Outcome outcome =
+        start(
+            cancellation -> {
+              String text = keys == null ? sql : session.returning(sql, keys, cancellation);
+              return Statements.execute(session, text, List.of(), expected, cancellation);
+            });
+    present(outcome, expected == Expected.COUNT || keys != null);
+    return result != null;
   }
 
   @Override
@@ -104,21 +147,31 @@ class JdbcStatement implements StatementDefaults, SelfWrapper {
   final <T> T start(Function<Cancellation, T> work) throws SQLException {
     Execution next = new Execution(timeoutSeconds);
     discardResult();
+    discardKeys();
     // Published before the check, so that a close on another thread is either seen or cancels it.
     execution = next;
     checkOpen();
     return SqlExceptions.call(() -> next.step(() -> work.apply(next.cancellation())));
   }
 
-  /** Makes the outcome of the latest execution the current result. */
-  final void present(Outcome outcome) throws SQLException {
+  /**
+   * Makes the outcome of the latest execution the current result.
+   *
+   * @param asKeys whether the rows of a RETURNING are the generated keys, beside an update count
+   */
+  final void present(Outcome outcome, boolean asKeys) throws SQLException {
     if (outcome instanceof Rows rows) {
       Execution current = execution;
       RowCursor cursor =
           new RowCursor(
               rows.fields(), rows.timeZone(), () -> current.step(rows::next), rows::close);
-      cursor.limit(maxRows == 0 ? Long.MAX_VALUE : maxRows);
-      result = new JdbcResultSet(this, cursor);
+      if (asKeys && rows.changed().isPresent()) {
+        updateCount = rows.changed().getAsLong();
+        generatedKeys = new JdbcResultSet(this, cursor);
+      } else {
+        cursor.limit(maxRows == 0 ? Long.MAX_VALUE : maxRows);
+        result = new JdbcResultSet(this, cursor);
+      }
     } else if (outcome instanceof Outcome.Updated updated) {
       updateCount = updated.count();
     }
@@ -143,6 +196,14 @@ class JdbcStatement implements StatementDefaults, SelfWrapper {
     JdbcResultSet previous = result;
     result = null;
     updateCount = NO_COUNT;
+    if (previous != null) {
+      previous.close();
+    }
+  }
+
+  private void discardKeys() {
+    JdbcResultSet previous = generatedKeys;
+    generatedKeys = null;
     if (previous != null) {
       previous.close();
     }
@@ -185,7 +246,8 @@ class JdbcStatement implements StatementDefaults, SelfWrapper {
   @Override
   public final ResultSet getGeneratedKeys() throws SQLException {
     checkOpen();
-    return new Listing("").toResultSet(this);
+    ResultSet keys = generatedKeys;
+    return keys != null ? keys : new Listing("").toResultSet(this);
   }
 
   @Override
@@ -198,6 +260,7 @@ class JdbcStatement implements StatementDefaults, SelfWrapper {
     closed = true;
     cancel();
     discardResult();
+    discardKeys();
   }
 
   @Override

@@ -86,10 +86,10 @@ final class Listings {
         .with(
             "NULLABLE",
             field.nullable() ? DatabaseMetaData.columnNullable : DatabaseMetaData.columnNoNulls)
-        .with("COLUMN_DEF", table.defaults().get(place))
+        .with("COLUMN_DEF", table.defaultOf(place))
         .with("ORDINAL_POSITION", place + 1)
         .with("IS_NULLABLE", field.nullable() ? "YES" : "NO")
-        .with("IS_AUTOINCREMENT", "NO")
+        .with("IS_AUTOINCREMENT", table.identityOf(place) == null ? "NO" : "YES")
         .with("IS_GENERATEDCOLUMN", "NO");
   }
 

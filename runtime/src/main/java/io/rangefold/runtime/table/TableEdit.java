@@ -8,7 +8,6 @@ import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Sink;
-import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.spill.BatchStore;
@@ -26,9 +25,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Deletes or updates rows that a {@link TableScan} addressed. Only their chunks are rewritten, and
+ * Updates and deletes rows that a {@link TableScan} addressed. Only their chunks are rewritten, and
  * by an update only the columns that it sets. Rows keep their order. New values that do not fit in
  * memory wait on disk, split by chunk.
  */
@@ -39,60 +39,76 @@ public final class TableEdit {
   private final Query query;
   private final TableVersion data;
 
-  /** The columns that an update sets; none for a delete. */
-  private final List<Integer> columns;
+  /** For each chunk, which of its rows are updated, and which are deleted. */
+  private final List<BitSet> updated;
 
-  /** For each chunk, which of its rows change. */
-  private final List<BitSet> hits;
+  private final List<BitSet> deleted;
 
   /** The table's chunks, with an update's new values in them. */
   private final List<Chunk> chunks;
 
   private final Set<Dictionary> charged = ConcurrentHashMap.newKeySet();
 
-  private TableEdit(Query query, TableVersion data, List<Integer> columns) {
+  /** The columns that an update sets. */
+  private List<Integer> columns = List.of();
+
+  private @Nullable TableVersion updatedRows;
+
+  /** An edit that changes nothing yet. */
+  public TableEdit(Query query, TableVersion data) {
     this.query = query;
     this.data = data;
-    this.columns = columns;
     chunks = new ArrayList<>(data.chunks());
-    hits = Stream.generate(BitSet::new).limit(chunks.size()).toList();
+    updated = Stream.generate(BitSet::new).limit(chunks.size()).toList();
+    deleted = Stream.generate(BitSet::new).limit(chunks.size()).toList();
   }
 
   /**
-   * Finds the rows to change. An address may repeat, and then the first of its rows counts.
+   * Sets some columns; called at most once. An address may repeat, and then the first of its rows
+   * counts.
    *
-   * @param columns the columns to set, or none to delete the rows
    * @param changes gives each row's address and then its new values
    */
-  public static TableEdit of(
-      Query query, TableVersion data, List<Integer> columns, Operator changes) {
-    TableEdit edit = new TableEdit(query, data, columns);
-    Source source = changes.open(query);
-    if (columns.isEmpty()) {
-      Sink marker = (batch, position) -> edit.mark(batch.column(0).words(), batch.rows());
-      Sink.drain(query, source, () -> marker);
-    } else {
-      edit.update(MeasuredInput.of(query, source, changes.types()));
-    }
-    return edit;
+  public TableEdit update(List<Integer> assigned, Operator changes) {
+    columns = assigned;
+    update(MeasuredInput.of(query, changes.open(query), changes.types()));
+    return this;
+  }
+
+  /** Deletes the rows whose addresses are the first column. They may repeat. */
+  public TableEdit delete(Operator addresses) {
+    Sink marker = (batch, position) -> delete(batch.column(0).words(), batch.rows());
+    Sink.drain(query, addresses.open(query), () -> marker);
+    return this;
   }
 
   public List<Integer> columns() {
     return columns;
   }
 
+  /** The rows that are updated, deleted or both. */
   public long changedRows() {
-    return hits.stream().mapToLong(BitSet::cardinality).sum();
+    long count = 0;
+    for (int i = 0; i < chunks.size(); i++) {
+      BitSet either = (BitSet) updated.get(i).clone();
+      either.or(deleted.get(i));
+      count += either.cardinality();
+    }
+    return count;
   }
 
   /** The table after the change. */
   public TableVersion apply() {
-    return data.changed(query, columns.isEmpty() ? select(false) : chunks, changedRows());
+    boolean deletes = !deleted.stream().allMatch(BitSet::isEmpty);
+    return data.changed(query, deletes ? select(deleted, false) : chunks, changedRows());
   }
 
   /** Just the rows that an update changes, as it leaves them. */
   public TableVersion updatedRows() {
-    return new TableVersion(data.types(), select(true));
+    if (updatedRows == null) {
+      updatedRows = new TableVersion(data.types(), select(updated, true));
+    }
+    return updatedRows;
   }
 
   private static int chunkOf(long address) {
@@ -103,9 +119,9 @@ public final class TableEdit {
     return (int) address & ((1 << TableScan.ROW_BITS) - 1);
   }
 
-  private synchronized void mark(long[] addresses, int count) {
+  synchronized void delete(long[] addresses, int count) {
     for (int i = 0; i < count; i++) {
-      hits.get(chunkOf(addresses[i])).set(rowOf(addresses[i]));
+      deleted.get(chunkOf(addresses[i])).set(rowOf(addresses[i]));
     }
   }
 
@@ -153,7 +169,7 @@ public final class TableEdit {
     try (Reservation scratch = query.memory().child()) {
       int[] sources = scratch.ints(chunk.rows());
       Arrays.fill(sources, NONE);
-      BitSet hit = hits.get(number);
+      BitSet hit = updated.get(number);
       for (int i = first; i != NONE; i = next[i]) {
         int row = rowOf(addresses[i]);
         sources[row] = sources[row] == NONE ? i : sources[row];
@@ -188,7 +204,7 @@ public final class TableEdit {
   }
 
   /** Either the rows that were addressed, or the others. */
-  private List<Chunk> select(boolean addressed) {
+  private List<Chunk> select(List<BitSet> hits, boolean addressed) {
     List<List<Chunk>> parts = new ArrayList<>(Collections.nCopies(chunks.size(), List.of()));
     query.parallel(chunks.size(), i -> parts.set(i, select(chunks.get(i), hits.get(i), addressed)));
     return parts.stream().flatMap(List::stream).toList();
@@ -204,11 +220,7 @@ public final class TableEdit {
       BatchBuffer buffer = new BatchBuffer(types.size());
       int[] kept = new int[Batch.MAX_ROWS];
       for (int from = 0; from < chunk.rows(); from += kept.length) {
-        int count = 0;
-        for (int i = 0; i < Math.min(kept.length, chunk.rows() - from); i++) {
-          kept[count] = i;
-          count += hit.get(from + i) == addressed ? 1 : 0;
-        }
+        int count = list(hit, addressed, from, Math.min(from + kept.length, chunk.rows()), kept);
         if (count > 0) {
           writer.accept(chunk.read(from, kept, count, buffer), 0);
         }
@@ -219,6 +231,19 @@ public final class TableEdit {
       }
       return left;
     }
+  }
+
+  /** Lists, counted from {@code from}, the rows below {@code to} whose bits are as wanted. */
+  private static int list(BitSet hit, boolean wanted, int from, int to, int[] rows) {
+    BitSet chosen = hit.get(from, to);
+    if (!wanted) {
+      chosen.flip(0, to - from);
+    }
+    int count = 0;
+    for (int row = chosen.nextSetBit(0); row >= 0; row = chosen.nextSetBit(row + 1)) {
+      rows[count++] = row;
+    }
+    return count;
   }
 
   /** Pays for a segment until the query ends, and for text that the old one did not have. */

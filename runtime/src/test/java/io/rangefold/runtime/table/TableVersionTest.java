@@ -192,9 +192,9 @@ class TableVersionTest {
             (row, column) -> column == 0 ? addresses.get(hit.get(row)) : "new");
 
     hit.forEach(row -> values.set(row, "new"));
-    assertThat(read(TableEdit.of(query, table, FIRST, changes).apply())).isEqualTo(values);
+    assertThat(read(new TableEdit(query, table).update(FIRST, changes).apply())).isEqualTo(values);
     values.removeIf("new"::equals);
-    assertThat(read(TableEdit.of(query, table, List.of(), changes).apply())).isEqualTo(values);
+    assertThat(read(new TableEdit(query, table).delete(changes).apply())).isEqualTo(values);
   }
 
   @Test

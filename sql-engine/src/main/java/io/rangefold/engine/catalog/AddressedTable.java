@@ -8,7 +8,10 @@ import io.rangefold.runtime.type.Field;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The target of an UPDATE or DELETE: a stored table with one more column, each row's address. */
+/**
+ * The target of an UPDATE, DELETE or MERGE: a stored table with one more column, each row's
+ * address.
+ */
 public final class AddressedTable extends ScannableTable {
   private final StoredTable table;
 
@@ -22,8 +25,12 @@ public final class AddressedTable extends ScannableTable {
 
   @Override
   public List<Field> fields() {
+    return withAddress(table.fields());
+  }
+
+  public static List<Field> withAddress(List<Field> fields) {
     Field address = new Field("row address", DataType.BIGINT, false);
-    return Stream.concat(table.fields().stream(), Stream.of(address)).toList();
+    return Stream.concat(fields.stream(), Stream.of(address)).toList();
   }
 
   @Override

@@ -105,7 +105,7 @@ public final class Catalog {
     if (base.find(name) instanceof StoredTable old
         && mine.find(name) instanceof StoredTable ours
         && find(name) instanceof StoredTable theirs
-        && ours.schema().equals(theirs.schema())
+        && ours.isDefinedAs(theirs)
         && (ours.extendsOnly(old) || theirs.extendsOnly(old))) {
       StoredTable appended = ours.extendsOnly(old) ? ours : theirs;
       try {

@@ -4,6 +4,7 @@ import static io.rangefold.engine.Product.CATALOG;
 import static io.rangefold.engine.Product.SCHEMA;
 
 import io.rangefold.engine.Product;
+import io.rangefold.engine.syntax.Statement;
 import io.rangefold.engine.syntax.TableName;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
@@ -11,7 +12,6 @@ import io.rangefold.runtime.type.TypeKind;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -55,14 +55,17 @@ public final class InformationSchema {
                   "data_type",
                   "#character_maximum_length",
                   "#numeric_precision",
-                  "#numeric_scale"),
+                  "#numeric_scale",
+                  "is_identity",
+                  "identity_generation"),
               table -> places(table.fields()).map(place -> column(table, place)));
       case "table_constraints" ->
           perTable(
               snapshot,
               fields("constraint_name", "constraint_type"),
-              table ->
-                  keys(table).map(key -> row(key.name(), key.kind().name().replace('_', ' '))));
+              InformationSchema::constraints);
+      case "check_constraints" ->
+          perTable(snapshot, fields("constraint_name", "check_clause"), InformationSchema::checks);
       case "key_column_usage" ->
           perTable(
               snapshot,
@@ -85,7 +88,7 @@ public final class InformationSchema {
 
   /** Describes columns that have neither keys nor defaults. */
   public static ListedTable describe(List<Field> fields) {
-    return describe(new TableInfo(SCHEMA, "", TableInfo.Kind.VIEW, fields, Map.of(), List.of()));
+    return describe(TableInfo.unconstrained(SCHEMA, "", TableInfo.Kind.VIEW, fields));
   }
 
   /** As in PostgreSQL, the temporary schema is listed only while it is in use. */
@@ -110,23 +113,42 @@ public final class InformationSchema {
             .map(kind -> kind == Index.Kind.PRIMARY_KEY ? "PRI" : "UNI")
             .findFirst()
             .orElse(null);
-    return row(
-        field.name(), field.type().toString(), nullable(field), key, table.defaults().get(place));
+    Statement.Identity identity = table.identityOf(place);
+    String fallback =
+        identity == null
+            ? table.defaultOf(place)
+            : "GENERATED " + identity.generation() + " AS IDENTITY";
+    return row(field.name(), field.type().toString(), nullable(field), key, fallback);
+  }
+
+  private static Stream<List<@Nullable Object>> constraints(TableInfo table) {
+    return Stream.concat(
+        keys(table).map(key -> row(key.name(), key.kind().name().replace('_', ' '))),
+        table.definition().checks().stream().map(check -> row(check.name(), "CHECK")));
+  }
+
+  private static Stream<List<@Nullable Object>> checks(TableInfo table) {
+    List<String> names = table.definition().columnNames();
+    return table.definition().checks().stream()
+        .map(check -> row(check.name(), check.condition().text(names)));
   }
 
   private static List<@Nullable Object> column(TableInfo table, int place) {
     Field field = table.fields().get(place);
     DataType type = field.type();
+    Statement.Identity identity = table.identityOf(place);
     boolean decimal = type.kind() == TypeKind.DECIMAL;
     return row(
         field.name(),
         place + 1,
-        table.defaults().get(place),
+        table.defaultOf(place),
         nullable(field),
-        type.kind().name(),
+        type.isNested() ? type.toString() : type.kind().name(),
         !decimal && type.precision() > 0 ? type.precision() : null,
         decimal ? type.precision() : null,
-        decimal ? type.scale() : null);
+        decimal ? type.scale() : null,
+        identity == null ? "NO" : "YES",
+        identity == null ? null : identity.generation());
   }
 
   private static Stream<List<@Nullable Object>> keyColumns(TableInfo table, Index key) {

@@ -2,7 +2,7 @@ package io.rangefold.engine.catalog;
 
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
-import io.rangefold.engine.syntax.Statement.ColumnDefinition;
+import io.rangefold.engine.syntax.Statement.Identity;
 import io.rangefold.planner.logical.ColumnStatistics;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.error.ErrorCode;
@@ -11,6 +11,7 @@ import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Ledger;
 import io.rangefold.runtime.table.ColumnBound;
+import io.rangefold.runtime.table.IdentityCounter;
 import io.rangefold.runtime.table.ScanFilter;
 import io.rangefold.runtime.table.TableEdit;
 import io.rangefold.runtime.table.TableScan;
@@ -18,16 +19,20 @@ import io.rangefold.runtime.table.TableVersion;
 import io.rangefold.runtime.table.UniqueIndex;
 import io.rangefold.runtime.type.Field;
 import io.rangefold.runtime.value.TextForm;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
 
-/** One version of a table that the database stores. Its rows always meet its constraints. */
+/**
+ * One version of a table that the database stores. It enforces NOT NULL and its keys itself. A
+ * CHECK needs a plan, so the statement that writes tests it.
+ */
 public final class StoredTable extends ScannableTable implements Entry, Ledger.Item {
   private final TableSchema schema;
   private final TableVersion data;
@@ -38,20 +43,66 @@ public final class StoredTable extends ScannableTable implements Entry, Ledger.I
   /** Shared by versions that differ only by appended rows. */
   private final Object lineage;
 
+  /** Shared by all versions until the identity column is restarted; null if there is none. */
+  private final @Nullable IdentityCounter counter;
+
   private StoredTable(
-      TableSchema schema, TableVersion data, List<UniqueIndex> uniques, Object lineage) {
+      TableSchema schema,
+      TableVersion data,
+      List<UniqueIndex> uniques,
+      Object lineage,
+      @Nullable IdentityCounter counter) {
     this.schema = schema;
     this.data = data;
     this.uniques = uniques;
     this.lineage = lineage;
+    this.counter = counter;
   }
 
-  /** A table with these rows, which are checked against every constraint. */
-  public static StoredTable of(Query query, TableSchema schema, TableVersion data) {
+  public static StoredTable empty(TableSchema schema) {
+    return empty(schema, null);
+  }
+
+  private static StoredTable empty(TableSchema schema, @Nullable IdentityCounter inherited) {
     List<UniqueIndex> uniques =
         schema.uniqueIndexes().stream().map(index -> UniqueIndex.on(index.columns())).toList();
-    return new StoredTable(schema, TableVersion.empty(schema.types()), uniques, new Object())
-        .append(query, data);
+    Identity identity = schema.identity();
+    IdentityCounter counter = null;
+    if (identity != null) {
+      counter =
+          inherited != null
+              ? inherited
+              : new IdentityCounter(identity.start(), identity.increment());
+    }
+    return new StoredTable(
+        schema, TableVersion.empty(schema.types()), uniques, new Object(), counter);
+  }
+
+  /** This table without its rows, under a schema that may differ. Its identity counts on. */
+  public StoredTable emptied(TableSchema changed) {
+    return empty(changed, counter);
+  }
+
+  /** These rows under another schema of the same types, against whose keys they are checked. */
+  public StoredTable redefined(Query query, TableSchema changed) {
+    return emptied(changed).append(query, data);
+  }
+
+  /** This table with an identity, if it has one, that goes on from a value or from its start. */
+  public StoredTable restarted(@Nullable Long next) {
+    Identity identity = schema.identity();
+    if (identity == null) {
+      return this;
+    }
+    IdentityCounter fresh =
+        new IdentityCounter(next != null ? next : identity.start(), identity.increment());
+    return new StoredTable(schema, data, uniques, new Object(), fresh);
+  }
+
+  /** Puts values of the table's identity into a column, in the rows where another is TRUE. */
+  public TableVersion number(Query query, TableVersion rows, int asks, int column) {
+    String name = schema.columns().get(schema.identityColumn()).name();
+    return Objects.requireNonNull(counter).number(query, rows, asks, column, name);
   }
 
   /** Those of some entries or tables that are stored. */
@@ -66,7 +117,7 @@ public final class StoredTable extends ScannableTable implements Entry, Ledger.I
     for (UniqueIndex unique : uniques) {
       extended.add(check(query, unique, added, whole));
     }
-    return new StoredTable(schema, whole, extended, lineage);
+    return new StoredTable(schema, whole, extended, lineage, counter);
   }
 
   /** The version after some rows were deleted or updated. */
@@ -81,7 +132,12 @@ public final class StoredTable extends ScannableTable implements Entry, Ledger.I
               ? kept
               : check(query, kept, edit.updatedRows(), edited));
     }
-    return new StoredTable(schema, edited, checked, new Object());
+    return new StoredTable(schema, edited, checked, new Object(), counter);
+  }
+
+  /** Whether rows that were added to one version are just as valid in the other. */
+  boolean isDefinedAs(StoredTable other) {
+    return schema.equals(other.schema) && Objects.equals(counter, other.counter);
   }
 
   /** Whether this version is an earlier one with rows appended. */
@@ -172,21 +228,29 @@ public final class StoredTable extends ScannableTable implements Entry, Ledger.I
 
   private UniqueIndex check(
       Query query, UniqueIndex unique, TableVersion added, TableVersion whole) {
-    return unique.add(
-        query, added, whole, key -> duplicate(unique, key, query.options().timeZone()));
+    return unique.add(query, added, whole, key -> duplicate(query, unique, key));
   }
 
-  private RangefoldException duplicate(UniqueIndex unique, Batch key, ZoneId zone) {
-    StringJoiner names = new StringJoiner(", ");
-    StringJoiner values = new StringJoiner(", ");
-    for (int i = 0; i < key.width(); i++) {
-      ColumnDefinition column = schema.columns().get(unique.columns().get(i));
-      names.add(column.name());
-      values.add(TextForm.format(column.type(), key.column(i), 0, zone));
-    }
+  private RangefoldException duplicate(Query query, UniqueIndex unique, Batch key) {
+    List<Field> fields = unique.columns().stream().map(fields()::get).toList();
     return new RangefoldException(
         ErrorCode.UNIQUE_VIOLATION,
-        "Duplicate key (%s) = (%s) in table \"%s\", where it must be unique"
-            .formatted(names, values, name()));
+        "Duplicate key %s in table \"%s\", where it must be unique"
+            .formatted(describeRow(query, fields, key), name()));
+  }
+
+  /** A batch's first row as an error shows it: {@code (a, b) = (1, x)}. */
+  public static String describeRow(Query query, List<Field> fields, Batch batch) {
+    StringJoiner names = new StringJoiner(", ");
+    StringJoiner values = new StringJoiner(", ");
+    for (int i = 0; i < fields.size(); i++) {
+      names.add(fields.get(i).name());
+      values.add(
+          batch.column(i).isNull(0)
+              ? "NULL"
+              : TextForm.format(
+                  fields.get(i).type(), batch.column(i), 0, query.options().timeZone()));
+    }
+    return "(%s) = (%s)".formatted(names, values);
   }
 }

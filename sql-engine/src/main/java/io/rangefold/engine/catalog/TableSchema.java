@@ -1,21 +1,30 @@
 package io.rangefold.engine.catalog;
 
+import com.google.common.collect.Iterables;
+import io.rangefold.engine.syntax.ExpressionTemplate;
 import io.rangefold.engine.syntax.Statement;
 import io.rangefold.engine.syntax.Statement.ColumnDefinition;
+import io.rangefold.engine.syntax.Statement.Identity;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.NearMatch;
 import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.table.IdentityCounter;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A stored table without its rows. */
-public record TableSchema(String name, List<ColumnDefinition> columns, List<Index> indexes) {
+public record TableSchema(
+    String name, List<ColumnDefinition> columns, List<Index> indexes, List<Check> checks) {
   public TableSchema {
+    checkIdentity(name, columns);
     Set<String> seen = new HashSet<>();
     for (ColumnDefinition column : columns) {
       if (!seen.add(Catalog.fold(column.name()))) {
@@ -31,23 +40,21 @@ public record TableSchema(String name, List<ColumnDefinition> columns, List<Inde
     return new TableSchema(
         name,
         fields.stream()
-            .map(field -> new ColumnDefinition(field.name(), field.type(), false, null))
+            .map(field -> new ColumnDefinition(field.name(), field.type(), false, null, null))
             .toList(),
+        List.of(),
         List.of());
-  }
-
-  public static TableSchema of(Statement.CreateTable create) {
-    TableSchema schema = new TableSchema(create.name().name(), create.columns(), List.of());
-    for (Statement.Key key : create.keys()) {
-      schema = schema.withKey(key);
-    }
-    return schema;
   }
 
   public List<Field> fields() {
     return columns.stream()
         .map(column -> new Field(column.name(), column.type(), !column.notNull()))
         .toList();
+  }
+
+  /** The columns of rows that have not yet been checked. */
+  public List<Field> nullableFields() {
+    return columns.stream().map(column -> new Field(column.name(), column.type(), true)).toList();
   }
 
   public List<DataType> types() {
@@ -58,18 +65,32 @@ public record TableSchema(String name, List<ColumnDefinition> columns, List<Inde
     return columns.stream().map(ColumnDefinition::name).toList();
   }
 
-  List<Index> uniqueIndexes() {
+  /** The place of the identity column, or -1 if there is none. */
+  public int identityColumn() {
+    return Iterables.indexOf(columns, column -> column.identity() != null);
+  }
+
+  public @Nullable Identity identity() {
+    int place = identityColumn();
+    return place < 0 ? null : columns.get(place).identity();
+  }
+
+  public List<Index> uniqueIndexes() {
     return indexes.stream().filter(Index::isUnique).toList();
   }
 
   public TableSchema withIndexes(List<Index> changed) {
-    return new TableSchema(name, columns, changed);
+    return new TableSchema(name, columns, changed, checks);
+  }
+
+  public TableSchema withName(String changed) {
+    return new TableSchema(changed, columns, indexes, checks);
   }
 
   public TableSchema withColumn(ColumnDefinition added) {
     List<ColumnDefinition> all = new ArrayList<>(columns);
     all.add(added);
-    return new TableSchema(name, all, indexes);
+    return new TableSchema(name, all, indexes, checks);
   }
 
   public TableSchema withChanged(String column, UnaryOperator<ColumnDefinition> change) {
@@ -81,29 +102,115 @@ public record TableSchema(String name, List<ColumnDefinition> columns, List<Inde
           ErrorCode.SYNTAX,
           "Column \"%s\" is in the PRIMARY KEY, and so must be NOT NULL".formatted(column));
     }
-    return new TableSchema(name, all, indexes);
+    return new TableSchema(name, all, indexes, checks);
   }
 
-  /** The schema with a constraint, which is named as PostgreSQL would name it. */
+  /** Only the given columns. The indexes and checks that use another go too, as in PostgreSQL. */
+  public TableSchema select(List<Integer> kept) {
+    return new TableSchema(
+        name,
+        kept.stream().map(columns::get).toList(),
+        indexes.stream()
+            .filter(index -> kept.containsAll(index.columns()))
+            .map(
+                index ->
+                    new Index(
+                        index.name(),
+                        index.kind(),
+                        index.columns().stream().map(kept::indexOf).toList()))
+            .toList(),
+        checks.stream()
+            .filter(check -> kept.containsAll(check.condition().columns()))
+            .map(check -> new Check(check.name(), check.condition().renumber(kept::indexOf)))
+            .toList());
+  }
+
   public TableSchema withKey(Statement.Key key) {
     List<Integer> places = key.columns().stream().map(this::column).toList();
     List<ColumnDefinition> all = new ArrayList<>(columns);
     List<Index> keys = new ArrayList<>(indexes);
     if (!key.primary()) {
-      keys.add(
-          new Index(
-              name + "_" + String.join("_", key.columns()) + "_key", Index.Kind.UNIQUE, places));
+      String suffix = String.join("_", key.columns()) + "_key";
+      keys.add(new Index(constraintName(key.name(), suffix), Index.Kind.UNIQUE, places));
     } else if (primaryKey().isEmpty()) {
       places.forEach(place -> all.set(place, all.get(place).withNotNull(true)));
-      keys.add(new Index(name + "_pkey", Index.Kind.PRIMARY_KEY, places));
+      keys.add(new Index(constraintName(key.name(), "pkey"), Index.Kind.PRIMARY_KEY, places));
     } else {
       throw new RangefoldException(
           ErrorCode.SYNTAX, "Table \"%s\" has more than one PRIMARY KEY".formatted(name));
     }
-    return new TableSchema(name, all, keys);
+    return new TableSchema(name, all, keys, checks);
   }
 
-  private List<Integer> primaryKey() {
+  public TableSchema withCheck(@Nullable String written, ExpressionTemplate condition) {
+    List<Integer> used = condition.columns().stream().distinct().toList();
+    String suffix = used.size() == 1 ? columns.get(used.get(0)).name() + "_check" : "check";
+    List<Check> all = new ArrayList<>(checks);
+    all.add(new Check(constraintName(written, suffix), condition));
+    return new TableSchema(name, columns, indexes, all);
+  }
+
+  public TableSchema withoutConstraint(String dropped) {
+    return new TableSchema(
+        name,
+        columns,
+        indexes.stream()
+            .filter(index -> !(index.isUnique() && index.name().equalsIgnoreCase(dropped)))
+            .toList(),
+        checks.stream().filter(check -> !check.name().equalsIgnoreCase(dropped)).toList());
+  }
+
+  public List<String> constraintNames() {
+    return Stream.concat(
+            uniqueIndexes().stream().map(Index::name), checks.stream().map(Check::name))
+        .toList();
+  }
+
+  public boolean hasConstraint(String constraint) {
+    return constraintNames().stream().anyMatch(constraint::equalsIgnoreCase);
+  }
+
+  /** The name that was written, which must be free, or else the one that PostgreSQL would make. */
+  private String constraintName(@Nullable String written, String suffix) {
+    if (written != null && hasConstraint(written)) {
+      throw new RangefoldException(
+          ErrorCode.ALREADY_EXISTS,
+          "Table \"%s\" already has a constraint named \"%s\"".formatted(name, written));
+    }
+    String chosen = written != null ? written : name + "_" + suffix;
+    for (int number = 1; hasConstraint(chosen); number++) {
+      chosen = name + "_" + suffix + number;
+    }
+    return chosen;
+  }
+
+  private static void checkIdentity(String table, List<ColumnDefinition> columns) {
+    int count = 0;
+    for (ColumnDefinition column : columns) {
+      Identity identity = column.identity();
+      String fault = identity == null ? null : faultOf(column, identity);
+      if (identity != null && ++count > 1) {
+        fault = "would be the second of table \"%s\", which can have only one".formatted(table);
+      }
+      if (fault != null) {
+        throw new RangefoldException(
+            ErrorCode.SYNTAX, "Identity column \"%s\" %s".formatted(column.name(), fault));
+      }
+    }
+  }
+
+  private static @Nullable String faultOf(ColumnDefinition column, Identity identity) {
+    if (!IdentityCounter.holds(column.type(), BigInteger.valueOf(identity.start()))) {
+      return "needs an integer type that holds its start, " + identity.start();
+    } else if (identity.increment() == 0) {
+      return "needs an increment other than 0";
+    } else if (column.defaultValue() != null) {
+      return "cannot have a DEFAULT";
+    }
+    return column.notNull() ? null : "must be NOT NULL";
+  }
+
+  public List<Integer> primaryKey() {
     return indexes.stream()
         .filter(index -> index.kind() == Index.Kind.PRIMARY_KEY)
         .flatMap(index -> index.columns().stream())

@@ -29,7 +29,7 @@ public final class Statements {
 
     /** Refuses a statement of the wrong kind, so that it does not run. */
     public Prepared check(Prepared prepared) {
-      if (this == (prepared.returnsRows() ? COUNT : ROWS)) {
+      if (this == ROWS ? !prepared.returnsRows() : this == COUNT && !prepared.givesCount()) {
         throw new RangefoldException(
             ErrorCode.INVALID_CALL,
             prepared.returnsRows()

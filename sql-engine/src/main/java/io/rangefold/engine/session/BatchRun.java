@@ -5,7 +5,6 @@ import io.rangefold.engine.session.Planner.Bound;
 import io.rangefold.engine.statement.Action;
 import io.rangefold.engine.statement.Action.Changed;
 import io.rangefold.runtime.column.Batch;
-import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.flow.ConstantRows;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.value.Values;
@@ -37,22 +36,20 @@ final class BatchRun {
     return counts;
   }
 
-  Changed apply(Snapshot before) {
+  Changed apply(Snapshot before, ReturnedRows returned) {
     Snapshot snapshot = before;
     int next = 0;
     while (next < rows.size()) {
       Bound bound = planner.bind(prepared, values(next), snapshot);
       Action.Write write = (Action.Write) bound.plan().action();
       int end = write.bulk() == null ? next + 1 : endOfLike(next, bound.plan().parameterTypes());
-      try (Query query = planner.newQuery(bound, values(next))) {
-        Action.Change change =
-            write.bulk() == null || end == next + 1
-                ? write.change()
-                : write.bulk().apply(columns(next, end, bound.plan().parameterTypes()));
-        Changed changed = change.apply(query, snapshot);
-        Arrays.fill(counts, next, end, changed.count() / (end - next));
-        snapshot = changed.snapshot();
-      }
+      Action.Change change =
+          write.bulk() == null || end == next + 1
+              ? write.change()
+              : write.bulk().apply(columns(next, end, bound.plan().parameterTypes()));
+      Changed changed = returned.apply(bound, values(next), change);
+      Arrays.fill(counts, next, end, changed.count() / (end - next));
+      snapshot = changed.snapshot();
       next = end;
     }
     return new Changed(snapshot, Arrays.stream(counts).sum());

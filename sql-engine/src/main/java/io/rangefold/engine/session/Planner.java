@@ -40,11 +40,14 @@ record Planner(
     Plan known = cache.get(key);
     Bound bound = rebind(known, snapshot);
     if (bound == null) {
-      Statement statement =
-          known != null ? known.statement() : plan(sql, () -> Parser.parse(sql, cancellation));
+      Statement statement = known != null ? known.statement() : parse(sql);
       bound = compile(key, statement, List.of(), snapshot);
     }
     return new Prepared(sql, new Prepared.Planned(options, bound.plan));
+  }
+
+  Statement parse(String sql) {
+    return plan(sql, () -> Parser.parse(sql, cancellation));
   }
 
   /** The plan by which a statement runs with these values. */

@@ -71,6 +71,11 @@ public final class Prepared {
     return planned.plan.returnsRows();
   }
 
+  /** Whether it gives a count of the rows that it changed, with or without those of RETURNING. */
+  public boolean givesCount() {
+    return !returnsRows() || planned.plan.statement() instanceof Statement.Modification;
+  }
+
   Planned planned() {
     return planned;
   }

@@ -28,9 +28,11 @@ import java.lang.ref.Cleaner;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -106,14 +108,23 @@ public final class Session implements AutoCloseable {
     return call(cancellation, planner -> execute(planner, prepared, parameters));
   }
 
+  /**
+   * What a batch did.
+   *
+   * @param counts the rows that each execution changed
+   * @param total the outcome of them all, which has the rows of RETURNING
+   */
+  @SuppressWarnings("ArrayRecordComponent") // It is only passed on.
+  public record BatchOutcome(long[] counts, Outcome total) {}
+
   /** Runs a statement that writes once for each row of parameters: all of them, or none. */
-  public long[] executeBatch(
+  public BatchOutcome executeBatch(
       Prepared prepared, List<@Nullable Object[]> rows, Cancellation cancellation) {
     return call(
         cancellation,
         planner -> {
           if (rows.isEmpty()) {
-            return new long[0];
+            return new BatchOutcome(new long[0], new Outcome.Updated(0));
           }
           Action action =
               planner.action(prepared, Arrays.asList(rows.get(0)), workspace.snapshot());
@@ -122,8 +133,7 @@ public final class Session implements AutoCloseable {
                 ErrorCode.INVALID_ARGUMENT, "Only a statement that writes can run as a batch");
           }
           BatchRun run = new BatchRun(planner, prepared, rows);
-          write(write.targets(), planner, run::apply);
-          return run.counts();
+          return new BatchOutcome(run.counts(), write(write.targets(), planner, run::apply));
         });
   }
 
@@ -133,11 +143,19 @@ public final class Session implements AutoCloseable {
         cancellation,
         planner -> {
           TableName name = snapshot().parse(table);
-          return write(
-              Action.Write.unlessTemporary(List.of(name)),
-              planner,
-              before -> apply(planner, planner.append(name, rows, before), List.of()));
+          Outcome outcome =
+              write(
+                  Action.Write.unlessTemporary(List.of(name)),
+                  planner,
+                  (before, returned) ->
+                      apply(planner.append(name, rows, before), List.of(), returned));
+          return ((Outcome.Updated) outcome).count();
         });
+  }
+
+  /** The text of a script whose last statement returns the keys that are asked for, if it can. */
+  public String returning(String sql, KeyRequest keys, Cancellation cancellation) {
+    return call(cancellation, planner -> keys.addTo(sql, planner, workspace.snapshot()));
   }
 
   /** The tables and views that this session sees, in the order of their names. */
@@ -256,11 +274,10 @@ public final class Session implements AutoCloseable {
           ? show(planner, control.fields(), show.name())
           : control(planner, statement);
     } else if (action instanceof Action.Write write) {
-      return new Outcome.Updated(
-          write(
-              write.targets(),
-              planner,
-              before -> apply(planner, planner.bind(prepared, values, before), values)));
+      return write(
+          write.targets(),
+          planner,
+          (before, returned) -> apply(planner.bind(prepared, values, before), values, returned));
     }
     Bound bound = planner.bind(prepared, values, snapshot());
     Action.Read read = (Action.Read) bound.plan().action();
@@ -275,24 +292,45 @@ public final class Session implements AutoCloseable {
     return workspace.snapshot();
   }
 
-  private long write(
+  private Outcome write(
       Function<Snapshot, List<TableName>> targets,
       Planner planner,
-      Function<Snapshot, Changed> change) {
+      BiFunction<Snapshot, ReturnedRows, Changed> change) {
     snapshot();
-    return workspace.write(targets, planner, change);
+    ReturnedRows returned = new ReturnedRows(planner);
+    long count;
+    try {
+      count =
+          workspace.write(
+              targets,
+              planner,
+              before -> {
+                Changed changed = change.apply(before, returned);
+                returned.open();
+                return changed;
+              });
+    } catch (RuntimeException | Error failure) {
+      returned.discard();
+      throw failure;
+    }
+    RunningQuery rows = returned.running();
+    return rows == null
+        ? new Outcome.Updated(count)
+        : result(returned.fields(), rows, OptionalLong.of(count));
   }
 
-  private static Changed apply(Planner planner, Bound bound, List<@Nullable Object> values) {
-    try (Query query = planner.newQuery(bound, values)) {
-      return ((Action.Write) bound.plan().action()).change().apply(query, bound.snapshot());
-    }
+  private static Changed apply(Bound bound, List<@Nullable Object> values, ReturnedRows returned) {
+    return returned.apply(bound, values, ((Action.Write) bound.plan().action()).change());
   }
 
   private Rows start(Planner planner, Query query, List<Field> fields, Operator operator) {
-    RunningQuery result = RunningQuery.start(query, operator, planner.cancellation());
-    results.add(result);
-    return new Rows(fields, settings.timeZone(), result, Database.CLEANER);
+    return result(
+        fields, RunningQuery.start(query, operator, planner.cancellation()), OptionalLong.empty());
+  }
+
+  private Rows result(List<Field> fields, RunningQuery rows, OptionalLong changed) {
+    results.add(rows);
+    return new Rows(fields, settings.timeZone(), rows, changed, Database.CLEANER);
   }
 
   private Rows show(Planner planner, List<Field> fields, String name) {

@@ -4,6 +4,7 @@ import io.rangefold.engine.catalog.Snapshot;
 import io.rangefold.engine.syntax.TableName;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.table.TableVersion;
 import io.rangefold.runtime.type.Field;
 import java.util.List;
 import java.util.function.Function;
@@ -22,12 +23,21 @@ public sealed interface Action {
    *     keep clear
    * @param bulk for a statement whose executions with many rows of parameters can be done as one,
    *     makes that change from an operator that gives those rows
+   * @param returning the columns of the rows that it gives; none without RETURNING
    */
   record Write(
       Function<Snapshot, List<TableName>> targets,
       Change change,
-      @Nullable Function<Operator, Change> bulk)
+      @Nullable Function<Operator, Change> bulk,
+      List<Field> returning)
       implements Action {
+    Write(
+        Function<Snapshot, List<TableName>> targets,
+        Change change,
+        @Nullable Function<Operator, Change> bulk) {
+      this(targets, change, bulk, List.of());
+    }
+
     /** A change to what one name means now. */
     static Write of(TableName name, Change change) {
       return new Write(unlessTemporary(List.of(name)), change, null);
@@ -50,6 +60,10 @@ public sealed interface Action {
     Changed apply(Query query, Snapshot before);
   }
 
-  /** A snapshot after a change, and the number of rows that it wrote. */
-  record Changed(Snapshot snapshot, long count) {}
+  /** A snapshot after a change, the number of rows that it wrote, and what RETURNING gave. */
+  record Changed(Snapshot snapshot, long count, @Nullable TableVersion returned) {
+    public Changed(Snapshot snapshot, long count) {
+      this(snapshot, count, null);
+    }
+  }
 }

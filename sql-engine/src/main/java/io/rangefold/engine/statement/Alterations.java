@@ -1,6 +1,5 @@
 package io.rangefold.engine.statement;
 
-import io.rangefold.engine.catalog.Index;
 import io.rangefold.engine.catalog.Snapshot;
 import io.rangefold.engine.catalog.StoredTable;
 import io.rangefold.engine.catalog.TableSchema;
@@ -9,10 +8,9 @@ import io.rangefold.engine.statement.Action.Write;
 import io.rangefold.engine.syntax.Statement;
 import io.rangefold.engine.syntax.TableName;
 import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.NearMatch;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Operator;
-import io.rangefold.runtime.exec.Query;
-import io.rangefold.runtime.table.TableVersion;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -32,9 +30,7 @@ final class Alterations {
           if (without.find(newName) != null) {
             throw CreateAndDrop.alreadyExists("A table or view", rename.newName());
           }
-          TableSchema old = table.schema();
-          TableSchema schema = new TableSchema(rename.newName(), old.columns(), old.indexes());
-          StoredTable renamed = StoredTable.of(query, schema, table.data());
+          StoredTable renamed = table.redefined(query, table.schema().withName(rename.newName()));
           return new Changed(without.replace(newName, renamed), 0);
         },
         null);
@@ -45,25 +41,56 @@ final class Alterations {
   }
 
   /** Gives a table another schema of the same types, against which its rows are checked. */
-  static Write redefine(TableName name, TableSchema schema) {
+  static Write redefine(TableWriter writer, TableSchema schema) {
     return Write.of(
-        name, (query, before) -> replaced(query, before, name, schema, before.table(name).data()));
+        writer.name(),
+        (query, before) -> {
+          StoredTable table = before.table(writer.name());
+          writer.test(query, table.data());
+          return new Changed(before.replace(writer.name(), table.redefined(query, schema)), 0);
+        });
   }
 
   /** Gives a table another schema, and the rows to go with it. */
-  static Write rewrite(TableName name, TableSchema schema, Operator rows) {
+  static Write rewrite(TableWriter writer, TableSchema schema, Operator rows) {
     return Write.of(
-        name,
-        (query, before) ->
-            replaced(
-                query,
-                before,
-                name,
-                schema,
-                TableVersion.load(query, rows.open(query), schema.types())));
+        writer.name(),
+        (query, before) -> {
+          StoredTable empty = before.table(writer.name()).emptied(schema);
+          StoredTable filled = writer.append(query, empty, TableWriter.load(query, empty, rows));
+          return new Changed(before.replace(writer.name(), filled), 0);
+        });
   }
 
-  /** The indexes that hold the column go with it, as in PostgreSQL. */
+  static Write dropConstraint(Statement.DropConstraint drop, TableSchema schema) {
+    if (!drop.ifExists() && !schema.hasConstraint(drop.name())) {
+      throw new RangefoldException(
+          ErrorCode.UNKNOWN_CONSTRAINT,
+          "Table \"%s\" has no constraint \"%s\"%s"
+              .formatted(
+                  schema.name(),
+                  drop.name(),
+                  NearMatch.hint(drop.name(), schema.constraintNames())));
+    }
+    return redefine(
+        new TableWriter(drop.table(), List.of(), null), schema.withoutConstraint(drop.name()));
+  }
+
+  static Write restart(Statement.RestartIdentity restart, TableSchema schema) {
+    if (schema.column(restart.column()) != schema.identityColumn()) {
+      throw new RangefoldException(
+          ErrorCode.WRONG_OBJECT_KIND,
+          "\"%s\" is not an identity column".formatted(restart.column()));
+    }
+    return Write.of(
+        restart.table(),
+        (query, before) ->
+            new Changed(
+                before.replace(
+                    restart.table(), before.table(restart.table()).restarted(restart.next())),
+                0));
+  }
+
   static Write dropColumn(Statement.DropColumn drop) {
     return Write.of(
         drop.table(),
@@ -79,28 +106,9 @@ final class Alterations {
             throw new RangefoldException(
                 ErrorCode.UNSUPPORTED, "The only column of a table cannot be dropped");
           }
-          return replaced(
-              query, before, drop.table(), select(table.schema(), kept), table.data().select(kept));
+          StoredTable narrowed =
+              table.emptied(table.schema().select(kept)).append(query, table.data().select(kept));
+          return new Changed(before.replace(drop.table(), narrowed), 0);
         });
-  }
-
-  private static TableSchema select(TableSchema schema, List<Integer> kept) {
-    List<Index> indexes =
-        schema.indexes().stream()
-            .filter(index -> kept.containsAll(index.columns()))
-            .map(
-                index ->
-                    new Index(
-                        index.name(),
-                        index.kind(),
-                        index.columns().stream().map(kept::indexOf).toList()))
-            .toList();
-    return new TableSchema(
-        schema.name(), kept.stream().map(schema.columns()::get).toList(), indexes);
-  }
-
-  private static Changed replaced(
-      Query query, Snapshot before, TableName name, TableSchema schema, TableVersion data) {
-    return new Changed(before.replace(name, StoredTable.of(query, schema, data)), 0);
   }
 }

@@ -10,6 +10,7 @@ import io.rangefold.engine.catalog.SeriesTable;
 import io.rangefold.engine.catalog.Snapshot;
 import io.rangefold.engine.catalog.StoredTable;
 import io.rangefold.engine.catalog.TableSchema;
+import io.rangefold.engine.catalog.TransitionTable;
 import io.rangefold.engine.catalog.View;
 import io.rangefold.engine.file.FileCall;
 import io.rangefold.engine.file.FileContext;
@@ -88,6 +89,11 @@ final class Binder implements Namespace {
   @Override
   public ScannableTable file(String path) {
     return files(FileCall.ofPath(path));
+  }
+
+  @Override
+  public ScannableTable transition(List<Field> fields, double rowCount) {
+    return external(new TransitionTable(fields, rowCount));
   }
 
   /** Notes files. The plan holds for as long as they have the same columns. */

@@ -28,13 +28,9 @@ import java.util.function.Function;
 final class CreateAndDrop {
   private CreateAndDrop() {}
 
-  static Write createTable(Statement.CreateTable create) {
-    TableSchema schema = TableSchema.of(create);
+  static Write createTable(Statement.CreateTable create, TableSchema schema) {
     return create(
-        create.name(),
-        create.ifExists(),
-        ObjectKind.TABLE,
-        query -> StoredTable.of(query, schema, TableVersion.empty(schema.types())));
+        create.name(), create.ifExists(), ObjectKind.TABLE, query -> StoredTable.empty(schema));
   }
 
   static Write createTableAs(Statement.CreateTableAs create, List<Field> fields, Operator rows) {
@@ -44,8 +40,8 @@ final class CreateAndDrop {
         create.ifExists(),
         ObjectKind.TABLE,
         query ->
-            StoredTable.of(
-                query, schema, TableVersion.load(query, rows.open(query), schema.types())));
+            StoredTable.empty(schema)
+                .append(query, TableVersion.load(query, rows.open(query), schema.types())));
   }
 
   /** As in PostgreSQL, a view that reads something temporary is itself temporary. */

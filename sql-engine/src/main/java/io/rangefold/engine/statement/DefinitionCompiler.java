@@ -2,6 +2,7 @@ package io.rangefold.engine.statement;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rangefold.engine.catalog.Check;
 import io.rangefold.engine.catalog.ScannableTable;
 import io.rangefold.engine.catalog.TableSchema;
 import io.rangefold.engine.statement.Action.Changed;
@@ -15,6 +16,7 @@ import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Operator;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +30,10 @@ record DefinitionCompiler(
   @Nullable Write compile(Statement statement) {
     if (statement instanceof Statement.CreateTable create) {
       checkDefaults(create.columns());
-      return CreateAndDrop.createTable(create);
+      TableSchema bare =
+          new TableSchema(create.name().name(), create.columns(), List.of(), List.of());
+      return CreateAndDrop.createTable(
+          create, constrained(create.name(), bare, create.constraints()));
     } else if (statement instanceof Statement.CreateView create) {
       return createView(create);
     } else if (statement instanceof Statement.CreateIndex create) {
@@ -45,8 +50,12 @@ record DefinitionCompiler(
       return Alterations.renameTable(rename);
     } else if (statement instanceof Statement.AlterColumn alter) {
       return alterColumn(alter);
-    } else if (statement instanceof Statement.AddKey add) {
-      return Alterations.redefine(add.table(), binder.target(add.table()).withKey(add.key()));
+    } else if (statement instanceof Statement.RestartIdentity restart) {
+      return Alterations.restart(restart, binder.target(restart.table()));
+    } else if (statement instanceof Statement.AddConstraint add) {
+      return addConstraint(add);
+    } else if (statement instanceof Statement.DropConstraint drop) {
+      return Alterations.dropConstraint(drop, binder.target(drop.table()));
     } else if (statement instanceof Statement.AddColumn add) {
       return addColumn(add);
     } else if (statement instanceof Statement.DropColumn drop) {
@@ -68,23 +77,54 @@ record DefinitionCompiler(
     if (add.ifNotExists() && old.hasColumn(add.column().name())) {
       return Write.of(add.table(), (query, before) -> new Changed(before, 0));
     }
-    return rewrite(add.table(), old.withColumn(add.column()), old.columnNames());
+    TableSchema schema = constrained(add.table(), old.withColumn(add.column()), add.constraints());
+    return rewrite(add.table(), schema, old.columnNames());
+  }
+
+  private Write addConstraint(Statement.AddConstraint add) {
+    TableSchema old = binder.target(add.table());
+    TableSchema schema = constrained(add.table(), old, List.of(add.constraint()));
+    return Alterations.redefine(
+        writer(add.table(), schema, check -> !old.checks().contains(check)), schema);
+  }
+
+  private TableSchema constrained(
+      TableName name, TableSchema start, List<Statement.Constraint> constraints) {
+    TableSchema schema = start;
+    for (Statement.Constraint constraint : constraints) {
+      schema =
+          constraint instanceof Statement.Key key
+              ? schema.withKey(key)
+              : checks().define(name, schema, (Statement.CheckDefinition) constraint);
+    }
+    return schema;
   }
 
   private Write alterColumn(Statement.AlterColumn alter) {
     TableSchema old = binder.target(alter.table());
     TableSchema schema = old.withChanged(alter.column(), alter.change());
     checkDefaults(schema.columns());
-    return schema.types().equals(old.types())
-        ? Alterations.redefine(alter.table(), schema)
-        : rewrite(alter.table(), schema, schema.columnNames());
+    if (!schema.types().equals(old.types())) {
+      return rewrite(alter.table(), schema, schema.columnNames());
+    }
+    // The rows still meet the checks, but a new name must not change what one of those means.
+    checks().compile(alter.table(), schema, check -> true);
+    return Alterations.redefine(writer(alter.table(), schema, check -> false), schema);
   }
 
   /** Copies a table's rows into these columns of its new schema. */
   private Write rewrite(TableName name, TableSchema schema, List<String> columns) {
-    ScannableTable rows = requireNonNull(binder.table(name));
-    return Alterations.rewrite(
-        name, schema, build.apply(analyzer.insertion(rows, columns, schema.columns())));
+    ScannableTable old = requireNonNull(binder.table(name));
+    Operator rows = build.apply(analyzer.insertion(old, columns, schema.columns(), true));
+    return Alterations.rewrite(writer(name, schema, check -> true), schema, rows);
+  }
+
+  private TableWriter writer(TableName name, TableSchema schema, Predicate<Check> mayFail) {
+    return new TableWriter(name, checks().compile(name, schema, mayFail), null);
+  }
+
+  private CheckCompiler checks() {
+    return new CheckCompiler(binder, analyzer, build);
   }
 
   /** A DEFAULT that does not fit its column is refused now, and not at some later INSERT. */

@@ -75,8 +75,7 @@ final class Indexes {
   private static Snapshot withIndexes(
       Query query, Snapshot before, TableName name, List<Index> indexes) {
     StoredTable table = before.table(name);
-    return before.replace(
-        name, StoredTable.of(query, table.schema().withIndexes(indexes), table.data()));
+    return before.replace(name, table.redefined(query, table.schema().withIndexes(indexes)));
   }
 
   /** The table that has an index. An unqualified name is looked for where a table's would be. */

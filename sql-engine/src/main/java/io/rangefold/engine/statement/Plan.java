@@ -28,6 +28,8 @@ public record Plan(
   public List<Field> fields() {
     if (action instanceof Action.Read read) {
       return read.fields();
+    } else if (action instanceof Action.Write write) {
+      return write.returning();
     }
     return action instanceof Action.Control control ? control.fields() : List.of();
   }

@@ -6,6 +6,7 @@ import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +19,15 @@ public final class Rows implements Outcome, AutoCloseable {
   private final RunningQuery running;
   private final Cleaner.Cleanable cleanable;
 
-  public Rows(List<Field> fields, ZoneId timeZone, RunningQuery running, Cleaner cleaner) {
+  private final OptionalLong changed;
+
+  public Rows(
+      List<Field> fields,
+      ZoneId timeZone,
+      RunningQuery running,
+      OptionalLong changed,
+      Cleaner cleaner) {
+    this.changed = changed;
     this.fields = fields;
     this.timeZone = timeZone;
     this.running = running;
@@ -27,6 +36,11 @@ public final class Rows implements Outcome, AutoCloseable {
 
   public List<Field> fields() {
     return fields;
+  }
+
+  /** If these are the rows of a RETURNING, their number. */
+  public OptionalLong changed() {
+    return changed;
   }
 
   /** The zone in which the statement ran, and in which its instants are shown. */

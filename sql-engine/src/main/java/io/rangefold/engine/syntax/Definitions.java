@@ -22,10 +22,12 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
-/** Collects columns, keys and options for the grammar, and builds other parts of statements. */
+/**
+ * Collects columns, constraints and options for the grammar, and builds other parts of statements.
+ */
 final class Definitions {
   private final List<ColumnDefinition> columns = new ArrayList<>();
-  private final List<Statement.Key> keys = new ArrayList<>();
+  private final List<Statement.Constraint> constraints = new ArrayList<>();
   private final Map<String, Object> options = new LinkedHashMap<>();
 
   void addOption(String name, Object value) {
@@ -41,16 +43,16 @@ final class Definitions {
     StatementLimits.checkColumns(columns.size(), place);
   }
 
-  void addKey(List<String> names, boolean primary) {
-    keys.add(new Statement.Key(names, primary));
+  void addConstraint(Statement.Constraint constraint) {
+    constraints.add(constraint);
   }
 
   List<ColumnDefinition> columns() {
     return List.copyOf(columns);
   }
 
-  List<Statement.Key> keys() {
-    return List.copyOf(keys);
+  List<Statement.Constraint> constraints() {
+    return List.copyOf(constraints);
   }
 
   /** The name after CREATE, for which TEMPORARY is another way to write the prefix. */
@@ -151,13 +153,25 @@ final class Definitions {
   static Statement setDefault(
       TableName table, String column, Statement.@Nullable Expression value) {
     return new AlterColumn(
-        table, column, old -> new ColumnDefinition(old.name(), old.type(), old.notNull(), value));
+        table,
+        column,
+        old -> new ColumnDefinition(old.name(), old.type(), old.notNull(), value, old.identity()));
+  }
+
+  static Statement dropIdentity(TableName table, String column) {
+    return new AlterColumn(
+        table,
+        column,
+        old ->
+            new ColumnDefinition(old.name(), old.type(), old.notNull(), old.defaultValue(), null));
   }
 
   static Statement setType(TableName table, String column, DataType type) {
     return new AlterColumn(
         table,
         column,
-        old -> new ColumnDefinition(old.name(), type, old.notNull(), old.defaultValue()));
+        old ->
+            new ColumnDefinition(
+                old.name(), type, old.notNull(), old.defaultValue(), old.identity()));
   }
 }

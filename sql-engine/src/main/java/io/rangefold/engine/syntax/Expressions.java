@@ -100,7 +100,7 @@ final class Expressions {
     return new SqlParserPos(token.beginLine, token.beginColumn);
   }
 
-  private static boolean touch(Token token, Token next) {
+  static boolean touch(Token token, Token next) {
     return token.endLine == next.beginLine && token.endColumn + 1 == next.beginColumn;
   }
 }

@@ -5,8 +5,11 @@ import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Cancellation;
 import io.rangefold.runtime.type.DataType;
 import java.io.StringReader;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.runtime.CalciteException;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlAbstractParserImpl.LexicalState;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
 
@@ -80,16 +83,44 @@ public final class Parser {
   }
 
   public static Statement parse(String sql, Cancellation cancellation) {
-    Grammar grammar = grammar(sql, cancellation);
+    Statement statement = parse(grammar(sql, cancellation), Grammar::WholeStatement);
+    if ((statement instanceof Statement.CreateTable
+            || statement instanceof Statement.AddColumn
+            || statement instanceof Statement.AddConstraint
+            || statement instanceof Statement.AlterColumn)
+        && countParameters(sql) > 0) {
+      throw new RangefoldException(
+          ErrorCode.SYNTAX, "A column's DEFAULT cannot have parameters, and nor can a CHECK");
+    }
+    return statement;
+  }
+
+  public static SqlNode parseExpression(String text, Cancellation cancellation) {
+    return parse(grammar(text, cancellation), Grammar::WholeExpression);
+  }
+
+  /** The tokens of a text that parses. */
+  static List<Token> tokens(String sql) {
+    Grammar grammar = grammar(sql, new Cancellation());
+    return Stream.generate(grammar::getNextToken)
+        .takeWhile(token -> token.kind != GrammarConstants.EOF)
+        .toList();
+  }
+
+  /** A name as it must be written: in quotes, unless it is a word that is no keyword. */
+  public static String quoteIfNeeded(String name) {
+    boolean plain =
+        name.matches("[A-Za-z_]\\w*") && tokens(name).get(0).kind == GrammarConstants.IDENTIFIER;
+    return plain ? name : '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  private interface Production<T> {
+    T read(Grammar grammar) throws ParseException;
+  }
+
+  private static <T> T parse(Grammar grammar, Production<T> production) {
     try {
-      Statement statement = grammar.WholeStatement();
-      if ((statement instanceof Statement.CreateTable
-              || statement instanceof Statement.AddColumn
-              || statement instanceof Statement.AlterColumn)
-          && countParameters(sql) > 0) {
-        throw new RangefoldException(ErrorCode.SYNTAX, "A column's DEFAULT cannot have parameters");
-      }
-      return statement;
+      return production.read(grammar);
     } catch (ParseException e) {
       throw SyntaxErrors.unexpected(grammar.token, grammar.getToken(1));
     } catch (CalciteException | NumberFormatException e) {

@@ -24,24 +24,43 @@ public sealed interface Statement {
   }
 
   record ColumnDefinition(
-      String name, DataType type, boolean notNull, @Nullable Expression defaultValue) {
+      String name,
+      DataType type,
+      boolean notNull,
+      @Nullable Expression defaultValue,
+      @Nullable Identity identity) {
     public ColumnDefinition withName(String changed) {
-      return new ColumnDefinition(changed, type, notNull, defaultValue);
+      return new ColumnDefinition(changed, type, notNull, defaultValue, identity);
     }
 
     public ColumnDefinition withNotNull(boolean changed) {
-      return new ColumnDefinition(name, type, changed, defaultValue);
+      return new ColumnDefinition(name, type, changed, defaultValue, identity);
+    }
+  }
+
+  /** GENERATED ALWAYS, or BY DEFAULT, AS IDENTITY. */
+  record Identity(boolean always, long start, long increment) {
+    public String generation() {
+      return always ? "ALWAYS" : "BY DEFAULT";
     }
   }
 
   /** An expression with its text. */
   record Expression(SqlNode tree, String text) {}
 
-  /** A PRIMARY KEY or UNIQUE constraint, whether written beside a column or after the columns. */
-  record Key(List<String> columns, boolean primary) {}
+  /** A constraint, whether written beside a column or after the columns. */
+  sealed interface Constraint {}
+
+  /** PRIMARY KEY or UNIQUE. */
+  record Key(@Nullable String name, List<String> columns, boolean primary) implements Constraint {}
+
+  record CheckDefinition(@Nullable String name, Expression condition) implements Constraint {}
 
   record CreateTable(
-      TableName name, IfExists ifExists, List<ColumnDefinition> columns, List<Key> keys)
+      TableName name,
+      IfExists ifExists,
+      List<ColumnDefinition> columns,
+      List<Constraint> constraints)
       implements Statement {}
 
   /** A list of column names after the table's name has become part of the query. */
@@ -75,42 +94,107 @@ public sealed interface Statement {
   record AlterColumn(TableName table, String column, UnaryOperator<ColumnDefinition> change)
       implements Statement {}
 
-  record AddKey(TableName table, Key key) implements Statement {}
+  /** With no next value, the column begins again at its start. */
+  record RestartIdentity(TableName table, String column, @Nullable Long next)
+      implements Statement {}
 
-  record AddColumn(TableName table, ColumnDefinition column, boolean ifNotExists)
+  record AddConstraint(TableName table, Constraint constraint) implements Statement {}
+
+  record DropConstraint(TableName table, String name, boolean ifExists) implements Statement {}
+
+  record AddColumn(
+      TableName table, ColumnDefinition column, List<Constraint> constraints, boolean ifNotExists)
       implements Statement {}
 
   record DropColumn(TableName table, String column, boolean ifExists) implements Statement {}
 
-  /**
-   * INSERT.
-   *
-   * @param columns empty where none are listed
-   * @param byName whether the labels of the source stand for the list of columns
-   * @param source null for DEFAULT VALUES
-   */
-  record Insert(TableName table, List<String> columns, boolean byName, @Nullable SqlNode source)
-      implements Statement {}
+  /** INSERT, UPDATE, DELETE or MERGE. */
+  sealed interface Modification extends Statement {
+    Target target();
+  }
 
   /**
-   * The rows that an UPDATE or DELETE is about.
+   * The rows that a modification is about.
    *
    * @param with the WITH items before the statement
-   * @param from the other tables, after UPDATE's FROM or DELETE's USING
+   * @param from the other tables, after FROM or USING
+   * @param where for MERGE, the condition after ON or the list of names after USING
+   * @param returning empty if there is no RETURNING
    */
   record Target(
       List<SqlNode> with,
       TableName table,
       String alias,
       @Nullable SqlNode from,
-      @Nullable SqlNode where) {}
+      @Nullable SqlNode where,
+      List<SqlNode> returning) {
+    /** A table's name with no clause. */
+    public static Target of(TableName table) {
+      return new Target(List.of(), table, table.name(), null, null, List.of());
+    }
+  }
+
+  /**
+   * INSERT.
+   *
+   * @param columns empty where none are listed
+   * @param byName whether the labels of the source stand for the list of columns
+   * @param overriding whether it may give values to a column that is GENERATED ALWAYS
+   * @param source null for DEFAULT VALUES
+   */
+  record Insert(
+      Target target,
+      List<String> columns,
+      boolean byName,
+      boolean overriding,
+      @Nullable SqlNode source,
+      @Nullable OnConflict onConflict)
+      implements Modification {
+    /** One of DEFAULT VALUES. */
+    public static Insert into(TableName table) {
+      return new Insert(Target.of(table), List.of(), false, false, null, null);
+    }
+  }
+
+  /**
+   * What an INSERT does with a row whose key is taken. The key is given by its columns, by its name
+   * or not at all.
+   *
+   * @param replace whether each column that the INSERT gives is assigned
+   * @param assignments empty for DO NOTHING
+   */
+  record OnConflict(
+      List<String> columns,
+      @Nullable String constraint,
+      boolean replace,
+      List<Assignment> assignments,
+      @Nullable SqlNode where) {
+    /** The name of the row that was proposed. */
+    public static final String ALIAS = "excluded";
+
+    static final OnConflict IGNORE = new OnConflict(List.of(), null, false, List.of(), null);
+    static final OnConflict REPLACE = new OnConflict(List.of(), null, true, List.of(), null);
+
+    public boolean updates() {
+      return replace || !assignments.isEmpty();
+    }
+  }
 
   record Assignment(String column, SqlNode value) {}
 
-  record Update(Target target, List<Assignment> assignments) implements Statement {}
+  record Update(Target target, List<Assignment> assignments) implements Modification {}
 
-  /** DELETE and TRUNCATE. */
-  record Delete(Target target) implements Statement {}
+  record Delete(Target target) implements Modification {}
+
+  record Merge(Target target, List<MergeClause> clauses) implements Modification {
+    /** Whether a clause may do something with rows that match in this way. */
+    public boolean actsOn(MergeClause.Match match) {
+      return clauses.stream()
+          .anyMatch(clause -> clause.match() == match && clause.verb() != MergeClause.Verb.NOTHING);
+    }
+  }
+
+  record Truncate(TableName table, boolean restartIdentity) implements Statement {}
 
   /** Options have lower-case names; one without a value is TRUE, and a bare word is text. */
   record CopyFrom(TableName table, List<String> columns, String path, Map<String, Object> options)

@@ -3,9 +3,11 @@ package io.rangefold.engine.translate;
 import io.rangefold.engine.typing.SortKey;
 import io.rangefold.runtime.type.DataType;
 import java.util.List;
+import java.util.Map;
 import org.apache.calcite.plan.RelOptTable;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -52,16 +54,26 @@ public sealed interface BoundQuery {
       implements BoundQuery {
     /** One with no clause but FROM. */
     public static Select of(From from, List<RexNode> items, List<String> labels) {
+      return of(from, null, items, labels, List.of());
+    }
+
+    /** One with no clauses but FROM, WHERE and ORDER BY. */
+    public static Select of(
+        From from,
+        @Nullable RexNode where,
+        List<RexNode> items,
+        List<String> labels,
+        List<SortKey> order) {
       return new Select(
           from,
-          null,
+          where,
           null,
           null,
           null,
           items,
           labels,
           false,
-          new Ordering(List.of(), null, null, false));
+          new Ordering(order, null, null, false));
     }
 
     public Select withItems(List<RexNode> others) {
@@ -91,6 +103,9 @@ public sealed interface BoundQuery {
 
   /** A table or subquery whose columns have the numbers from {@code firstColumn} on. */
   record Item(BoundQuery query, List<DataType> types, int firstColumn) implements From {}
+
+  /** The rows of an input with further columns, each of which is computed once for a row. */
+  record Extended(From input, Map<RexInputRef, RexNode> columns) implements From {}
 
   record Join(
       JoinRelType type,

@@ -5,6 +5,8 @@ import io.rangefold.engine.typing.Predicates;
 import io.rangefold.planner.logical.TopKJoin;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -13,6 +15,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.logical.LogicalCorrelate;
 import org.apache.calcite.rel.logical.LogicalJoin;
+import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexInputRef;
@@ -28,6 +31,9 @@ record FromTranslator(Translator translator) {
   PlanColumns translate(BoundQuery.From from, @Nullable InputScope outer) {
     if (from instanceof BoundQuery.Item item) {
       return PlanColumns.of(translator.translate(item.query(), item.types(), outer), columns(item));
+    }
+    if (from instanceof BoundQuery.Extended extended) {
+      return extend(translate(extended.input(), outer), extended.columns(), outer);
     }
     BoundQuery.Join join = (BoundQuery.Join) from;
     PlanColumns left = translate(join.left(), outer);
@@ -48,6 +54,23 @@ record FromTranslator(Translator translator) {
           new RexInputRef(item.firstColumn() + columns.size(), translator.casts().nullable(type)));
     }
     return columns;
+  }
+
+  private PlanColumns extend(
+      PlanColumns input, Map<RexInputRef, RexNode> added, @Nullable InputScope outer) {
+    InputScope scope = translator.scope(input, outer, "a condition");
+    List<RexNode> projects = translator.columnsOf(input.plan());
+    Map<RexNode, Integer> columns = new HashMap<>(input.columns());
+    added.forEach(
+        (column, value) -> {
+          columns.put(column, projects.size());
+          projects.add(scope.apply(value));
+        });
+    List<String> names = new ArrayList<>(input.plan().getRowType().getFieldNames());
+    names.addAll(Collections.nCopies(added.size(), "expr"));
+    return new PlanColumns(
+        LogicalProject.create(input.plan(), List.of(), projects, names, scope.variables()),
+        columns);
   }
 
   private RelNode correlate(

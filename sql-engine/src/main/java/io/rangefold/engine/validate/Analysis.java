@@ -5,6 +5,7 @@ import io.rangefold.engine.function.FunctionCatalog;
 import io.rangefold.engine.syntax.SqlErrors;
 import io.rangefold.engine.syntax.StatementLimits;
 import io.rangefold.engine.syntax.TableName;
+import io.rangefold.engine.translate.BoundQuery;
 import io.rangefold.engine.translate.Origins;
 import io.rangefold.engine.translate.Translator;
 import io.rangefold.engine.type.Types;
@@ -14,7 +15,10 @@ import io.rangefold.engine.typing.ParameterGuesses;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Cancellation;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Field;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -90,6 +94,32 @@ final class Analysis {
               scan, List.of(), columns.subList(0, width), names.subList(0, width), Set.of());
     }
     return Validated.of(scan, casts);
+  }
+
+  /** A scan of rows that an earlier step of the statement makes. */
+  Validated transition(String name, List<Field> fields, double rowCount) {
+    return scan(relOptTable(name, namespace.transition(fields, rowCount)));
+  }
+
+  /** The plan of a validated query. An error without a place is put at what was written. */
+  AnalyzedQuery plan(Validated query, List<DataType> types, @Nullable SqlNode written) {
+    RelNode plan;
+    try {
+      plan = translator.translate(query.query(), types);
+    } catch (RangefoldException e) {
+      throw written == null ? e : SqlErrors.locate(e, written.getParserPosition());
+    }
+    List<Field> fields = new ArrayList<>();
+    for (Field field : Types.fields(plan.getRowType())) {
+      fields.add(new Field(query.labels().get(fields.size()), field.type(), field.nullable()));
+    }
+    return new AnalyzedQuery(plan, fields, casts.parameterTypes());
+  }
+
+  /** The plan of a SELECT that was put together from validated parts. */
+  AnalyzedQuery plan(BoundQuery.Select select) {
+    Validated query = new Validated(select, select.labels(), select.items());
+    return plan(query, query.types(), null);
   }
 
   /** A view's errors are placed where it is used, since its own text is not the statement's. */

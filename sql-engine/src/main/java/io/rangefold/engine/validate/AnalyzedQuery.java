@@ -10,4 +10,8 @@ import org.apache.calcite.rel.RelNode;
  *
  * @param fields the result's columns, whose names are labels and need not be unique
  */
-public record AnalyzedQuery(RelNode plan, List<Field> fields, List<DataType> parameterTypes) {}
+public record AnalyzedQuery(RelNode plan, List<Field> fields, List<DataType> parameterTypes) {
+  public double estimatedRows() {
+    return plan.getCluster().getMetadataQuery().getRowCount(plan);
+  }
+}

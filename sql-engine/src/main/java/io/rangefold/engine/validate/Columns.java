@@ -14,11 +14,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.DelegatingScope;
 import org.apache.calcite.sql.validate.ListScope;
@@ -39,11 +42,29 @@ final class Columns {
    */
   record Column(String name, RexNode value, ImmutableBitSet sources) {}
 
-  private record Item(
+  record Item(
       @Nullable String alias,
       @Nullable TableName stored,
       List<Column> columns,
       Map<String, List<Column>> byName) {}
+
+  /** A place where a query reads a column. */
+  record Use(RexInputRef column, SqlParserPos place) {}
+
+  /** A scope that no FROM clause makes, in which the visible items are chosen one by one. */
+  private static final class ChosenScope extends ListScope {
+    private final List<Item> chosen;
+
+    ChosenScope(SqlValidatorScope parent, List<Item> chosen) {
+      super(parent);
+      this.chosen = chosen;
+    }
+
+    @Override
+    public SqlNode getNode() {
+      return SqlNodeList.EMPTY;
+    }
+  }
 
   /** A catalog, a schema and a table. */
   private static final int MAX_TABLE_PARTS = 3;
@@ -53,6 +74,8 @@ final class Columns {
   private final Map<ImmutableBitSet, Column> merged = new HashMap<>();
   private final TreeMap<Integer, SelectValidator> owners = new TreeMap<>();
 
+  private Consumer<Use> listener = use -> {};
+
   Columns(Analysis analysis) {
     this.analysis = analysis;
   }
@@ -60,6 +83,18 @@ final class Columns {
   /** Numbers the columns of a FROM item. One that is NULL in every row stays untyped. */
   List<Column> add(
       SqlValidatorNamespace namespace,
+      @Nullable String alias,
+      @Nullable TableName stored,
+      Validated rows,
+      int first,
+      SelectValidator owner) {
+    Item item = newItem(alias, stored, rows, first, owner);
+    items.put(namespace, item);
+    return item.columns;
+  }
+
+  /** As {@link #add}, for an item that only {@link #scopeOf} can make visible. */
+  Item newItem(
       @Nullable String alias,
       @Nullable TableName stored,
       Validated rows,
@@ -78,9 +113,27 @@ final class Columns {
       item.columns.add(column);
       item.byName.computeIfAbsent(field.name(), name -> new ArrayList<>()).add(column);
     }
-    items.put(namespace, item);
     owners.put(first, owner);
-    return item.columns;
+    return item;
+  }
+
+  /** The FROM items of a scope itself. */
+  List<Item> itemsOf(SqlValidatorScope scope) {
+    return levels(scope).get(0);
+  }
+
+  /** A scope whose items hide those of its parent. */
+  static SqlValidatorScope scopeOf(SqlValidatorScope parent, List<Item> chosen) {
+    return new ChosenScope(parent, chosen);
+  }
+
+  /** The columns that some validation reads, also in its subqueries. */
+  List<Use> usesIn(Runnable validation) {
+    List<Use> uses = new ArrayList<>();
+    listener = uses::add;
+    validation.run();
+    listener = use -> {};
+    return uses;
   }
 
   /** Makes one column stand for the two that a join's USING names. */
@@ -101,6 +154,7 @@ final class Columns {
         new RexShuttle() {
           @Override
           public RexNode visitInputRef(RexInputRef ref) {
+            listener.accept(new Use(ref, place));
             return analysis.origins.note(
                 new RexInputRef(ref.getIndex(), ref.getType()), column.name, place);
           }
@@ -260,7 +314,9 @@ final class Columns {
     List<List<Item>> levels = new ArrayList<>();
     SqlValidatorScope scope = innermost;
     for (; scope instanceof DelegatingScope nested; scope = nested.getParent()) {
-      if (nested instanceof ListScope from) {
+      if (nested instanceof ChosenScope own) {
+        levels.add(own.chosen);
+      } else if (nested instanceof ListScope from) {
         levels.add(from.getChildren().stream().map(items::get).filter(Objects::nonNull).toList());
       }
     }

@@ -8,71 +8,80 @@ import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.jspecify.annotations.Nullable;
 
-/** Arranges the columns that an INSERT gives as those of its table, with defaults for the rest. */
+/**
+ * Arranges the values that a statement gives as a row of its table, with defaults for the rest. If
+ * the table has an identity column, a BOOLEAN follows the row, and says whether to generate it.
+ */
 final class Insertion {
   private final Analysis analysis;
   private final List<ColumnDefinition> table;
-  private final List<ColumnDefinition> given;
+
+  /** The places of the columns that are given. */
+  private final List<Integer> given;
+
   private final boolean listed;
+  private final boolean overriding;
+  private final boolean hasIdentity;
   private final Validator validator;
 
-  Insertion(Analysis analysis, List<String> columns, List<ColumnDefinition> table) {
+  /**
+   * Prepares for rows of some columns.
+   *
+   * @param columns empty for all of them
+   * @param overriding whether a column that is GENERATED ALWAYS may be given a value
+   */
+  Insertion(
+      Analysis analysis, List<String> columns, List<ColumnDefinition> table, boolean overriding) {
     this.analysis = analysis;
     this.table = table;
+    this.overriding = overriding;
     listed = !columns.isEmpty();
-    given = listed ? named(columns, table) : table;
+    given = listed ? named(columns, table) : IntStream.range(0, table.size()).boxed().toList();
+    hasIdentity = table.stream().anyMatch(column -> column.identity() != null);
     validator = new Validator(analysis);
   }
 
-  static List<ColumnDefinition> named(List<String> names, List<ColumnDefinition> table) {
-    Map<String, ColumnDefinition> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    table.forEach(column -> byName.put(column.name(), column));
-    Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    List<ColumnDefinition> columns = new ArrayList<>();
+  private static List<Integer> named(List<String> names, List<ColumnDefinition> table) {
+    Map<String, Integer> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    table.forEach(column -> byName.put(column.name(), byName.size()));
+    Set<Integer> places = new LinkedHashSet<>();
     for (String name : names) {
-      ColumnDefinition column = byName.get(name);
-      if (column == null) {
+      Integer place = byName.get(name);
+      if (place == null) {
         throw Columns.unknown(new SqlIdentifier(name, SqlParserPos.ZERO), byName.keySet());
-      } else if (!seen.add(name)) {
+      } else if (!places.add(place)) {
         throw new RangefoldException(ErrorCode.SYNTAX, "Column \"" + name + "\" is given twice");
       }
-      columns.add(column);
     }
-    return columns;
-  }
-
-  /** The value, or the column's default where it is absent or the word DEFAULT. */
-  static SqlNode orDefault(@Nullable SqlNode value, ColumnDefinition column) {
-    if (value != null && value.getKind() != SqlKind.DEFAULT) {
-      return value;
-    }
-    Statement.Expression fallback = column.defaultValue();
-    return fallback == null ? SqlLiteral.createNull(SqlParserPos.ZERO) : fallback.tree();
+    return List.copyOf(places);
   }
 
   List<DataType> types() {
-    return types(table);
+    return Stream.concat(
+            table.stream().map(ColumnDefinition::type),
+            Stream.ofNullable(hasIdentity ? DataType.BOOLEAN : null))
+        .toList();
   }
 
   Validated ofDefaults() {
-    return result(new BoundQuery.Values(List.of(arrange(List.of()))));
+    return result(new BoundQuery.Values(List.of(complete(new LinkedHashMap<>()))));
   }
 
   /** Each value is cast to its column's type, so the rows need not agree among themselves. */
@@ -80,12 +89,7 @@ final class Insertion {
     List<List<RexNode>> rows = new ArrayList<>();
     for (SqlNode row : values.getOperandList()) {
       List<SqlNode> written = ((SqlCall) row).getOperandList();
-      checkWidth(written.size(), row.getParserPosition());
-      List<RexNode> validated = new ArrayList<>();
-      for (SqlNode value : written) {
-        validated.add(assign(value, given.get(validated.size())));
-      }
-      rows.add(arrange(validated));
+      rows.add(complete(assign(written, row.getParserPosition(), validator::validateExpression)));
     }
     return result(new BoundQuery.Values(rows));
   }
@@ -94,7 +98,7 @@ final class Insertion {
     int width = source.labels().size();
     checkWidth(width, SqlParserPos.ZERO);
     int first = analysis.newNumbers(width);
-    List<DataType> types = types(given);
+    List<DataType> types = given.stream().map(place -> table.get(place).type()).toList();
     List<RexNode> columns =
         IntStream.range(0, width)
             .<RexNode>mapToObj(
@@ -102,30 +106,77 @@ final class Insertion {
             .toList();
     return result(
         BoundQuery.Select.of(
-            new BoundQuery.Item(source.query(), types, first), arrange(columns), names()));
+            new BoundQuery.Item(source.query(), types, first),
+            complete(assign(columns, SqlParserPos.ZERO)),
+            names()));
   }
 
-  private static List<DataType> types(List<ColumnDefinition> columns) {
-    return columns.stream().map(ColumnDefinition::type).toList();
-  }
-
-  private RexNode assign(@Nullable SqlNode value, ColumnDefinition column) {
-    try {
-      RexNode validated = validator.validateExpression(orDefault(value, column));
-      return analysis.casts.to(validated, column.type());
-    } catch (RangefoldException e) {
-      throw value == null ? e : SqlErrors.locate(e, value.getParserPosition());
+  /** The given columns' values by their places in the row. One may be the word DEFAULT. */
+  Map<Integer, RexNode> assign(
+      List<SqlNode> written, SqlParserPos place, Function<SqlNode, RexNode> validate) {
+    checkWidth(written.size(), place);
+    Map<Integer, RexNode> row = new LinkedHashMap<>();
+    for (int i = 0; i < written.size(); i++) {
+      SqlNode value = written.get(i);
+      try {
+        if (value.getKind() == SqlKind.DEFAULT) {
+          putDefault(row, given.get(i));
+        } else {
+          put(row, given.get(i), validate.apply(value));
+        }
+      } catch (RangefoldException e) {
+        throw SqlErrors.locate(e, value.getParserPosition());
+      }
     }
+    return row;
   }
 
-  private List<RexNode> arrange(List<RexNode> values) {
-    IdentityHashMap<ColumnDefinition, RexNode> byColumn = new IdentityHashMap<>();
+  /** As the other {@code assign}, for values that are validated already. */
+  Map<Integer, RexNode> assign(List<RexNode> values, SqlParserPos place) {
+    checkWidth(values.size(), place);
+    Map<Integer, RexNode> row = new LinkedHashMap<>();
     for (int i = 0; i < values.size(); i++) {
-      byColumn.put(given.get(i), values.get(i));
+      put(row, given.get(i), values.get(i));
     }
-    return table.stream()
-        .map(column -> byColumn.computeIfAbsent(column, absent -> assign(null, absent)))
-        .toList();
+    return row;
+  }
+
+  /** Fills in the defaults of the columns that a row lacks, and lists its values in order. */
+  List<RexNode> complete(Map<Integer, RexNode> row) {
+    for (int place = 0; place < table.size(); place++) {
+      if (!row.containsKey(place)) {
+        putDefault(row, place);
+      }
+    }
+    if (hasIdentity) {
+      row.putIfAbsent(table.size(), analysis.casts.constant(DataType.BOOLEAN, false));
+    }
+    return IntStream.range(0, row.size()).mapToObj(row::get).toList();
+  }
+
+  private void put(Map<Integer, RexNode> row, int place, RexNode value) {
+    ColumnDefinition column = table.get(place);
+    Statement.Identity identity = column.identity();
+    if (identity != null && identity.always() && !overriding) {
+      throw new RangefoldException(
+          ErrorCode.GENERATED_ALWAYS,
+          "Column \"%s\" is GENERATED ALWAYS; leave it out, write DEFAULT, or insert with OVERRIDING SYSTEM VALUE"
+              .formatted(column.name()));
+    }
+    row.put(place, analysis.casts.to(value, column.type()));
+  }
+
+  private void putDefault(Map<Integer, RexNode> row, int place) {
+    ColumnDefinition column = table.get(place);
+    Statement.Expression fallback = column.defaultValue();
+    RexNode value =
+        fallback == null
+            ? analysis.casts.untypedNull()
+            : validator.validateExpression(fallback.tree());
+    row.put(place, analysis.casts.to(value, column.type()));
+    if (column.identity() != null) {
+      row.put(table.size(), analysis.casts.constant(DataType.BOOLEAN, true));
+    }
   }
 
   /** Unlike PostgreSQL, a row that is short is an error: it is more often a slip than meant. */
@@ -140,7 +191,10 @@ final class Insertion {
   }
 
   private List<String> names() {
-    return table.stream().map(ColumnDefinition::name).toList();
+    return Stream.concat(
+            table.stream().map(ColumnDefinition::name),
+            Stream.ofNullable(hasIdentity ? "generate" : null))
+        .toList();
   }
 
   private Validated result(BoundQuery query) {

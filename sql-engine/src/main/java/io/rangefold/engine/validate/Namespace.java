@@ -3,6 +3,7 @@ package io.rangefold.engine.validate;
 import io.rangefold.engine.syntax.TableName;
 import io.rangefold.runtime.exec.Cancellation;
 import io.rangefold.runtime.flow.ConstantRows;
+import io.rangefold.runtime.type.Field;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +52,9 @@ public interface Namespace {
 
   /** The terms of a series, given one row of its start, stop and step. */
   Table series(ConstantRows arguments, boolean inclusive, Cancellation cancellation);
+
+  /** A table of rows that an earlier step of the statement makes, about so many. */
+  Table transition(List<Field> fields, double rowCount);
 
   /** The table that {@code FROM 'path'} means. */
   Table file(String path);

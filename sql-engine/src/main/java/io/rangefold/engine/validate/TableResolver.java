@@ -133,6 +133,13 @@ final class TableResolver extends SqlShuttle {
     return Objects.requireNonNull(node.accept(this));
   }
 
+  /** Brings the items of a resolved WITH into scope again, for all that is resolved from now on. */
+  void reopen(SqlWith with) {
+    for (SqlNode item : with.withList) {
+      inScope.push(Objects.requireNonNull(withItems.get(((SqlWithItem) item).name.getSimple())));
+    }
+  }
+
   @Override
   public SqlNode visit(SqlCall call) {
     analysis.cancellation.check();

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 
@@ -35,6 +36,13 @@ record Validated(BoundQuery query, List<String> labels, List<RexNode> samples) {
     return values.stream().allMatch(casts.untypedNull()::equals)
         ? casts.untypedNull()
         : new RexInputRef(0, casts.nullable(Casts.commonType(values, place)));
+  }
+
+  /** Whether a column, in some row, is just a parameter. */
+  boolean hasParameterColumn() {
+    List<List<RexNode>> rows =
+        query instanceof BoundQuery.Values values ? values.rows() : List.of(samples);
+    return rows.stream().flatMap(List::stream).anyMatch(RexDynamicParam.class::isInstance);
   }
 
   List<DataType> types() {

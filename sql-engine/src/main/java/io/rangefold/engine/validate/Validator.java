@@ -7,11 +7,11 @@ import io.rangefold.runtime.error.RangefoldException;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.config.CalciteConnectionProperty;
 import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -61,14 +61,17 @@ final class Validator extends SqlValidatorImpl {
   }
 
   Validated validateStatement(SqlNode query) {
+    return noticingParameters(() -> query(tables.resolve(query), getEmptyScope()));
+  }
+
+  /** Runs some validation, and notes a failure that the parameters' values may cure. */
+  <T> T noticingParameters(Supplier<T> validation) {
     try {
-      return query(tables.resolve(query), getEmptyScope());
+      return validation.get();
     } catch (RangefoldException e) {
       // A parameter that is a subquery's column is taken for text until its value is known.
       if ((e.code() == ErrorCode.TYPE_MISMATCH || e.code() == ErrorCode.UNKNOWN_FUNCTION)
-          && results.values().stream()
-              .flatMap(rows -> rows.samples().stream())
-              .anyMatch(RexDynamicParam.class::isInstance)) {
+          && results.values().stream().anyMatch(Validated::hasParameterColumn)) {
         analysis.needParameterValues();
       }
       throw e;

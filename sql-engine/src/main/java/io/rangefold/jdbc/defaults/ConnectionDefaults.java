@@ -130,21 +130,6 @@ public interface ConnectionDefaults extends Connection {
   }
 
   @Override
-  default PreparedStatement prepareStatement(String sql, int keys) throws SQLException {
-    return prepareStatement(sql);
-  }
-
-  @Override
-  default PreparedStatement prepareStatement(String sql, int[] keys) throws SQLException {
-    return prepareStatement(sql);
-  }
-
-  @Override
-  default PreparedStatement prepareStatement(String sql, String[] keys) throws SQLException {
-    return prepareStatement(sql);
-  }
-
-  @Override
   default Clob createClob() throws SQLException {
     throw Unsupported.feature("Clob");
   }

@@ -89,52 +89,22 @@ public interface StatementDefaults extends Statement {
 
   @Override
   default int executeUpdate(String sql, int keys) throws SQLException {
-    return executeUpdate(sql);
+    return narrow(executeLargeUpdate(sql, keys));
   }
 
   @Override
   default int executeUpdate(String sql, int[] keys) throws SQLException {
-    return executeUpdate(sql);
+    return narrow(executeLargeUpdate(sql, keys));
   }
 
   @Override
   default int executeUpdate(String sql, String[] keys) throws SQLException {
-    return executeUpdate(sql);
-  }
-
-  @Override
-  default boolean execute(String sql, int keys) throws SQLException {
-    return execute(sql);
-  }
-
-  @Override
-  default boolean execute(String sql, int[] keys) throws SQLException {
-    return execute(sql);
-  }
-
-  @Override
-  default boolean execute(String sql, String[] keys) throws SQLException {
-    return execute(sql);
+    return narrow(executeLargeUpdate(sql, keys));
   }
 
   @Override
   default int getResultSetHoldability() {
     return ResultSet.HOLD_CURSORS_OVER_COMMIT;
-  }
-
-  @Override
-  default long executeLargeUpdate(String sql, int keys) throws SQLException {
-    return executeLargeUpdate(sql);
-  }
-
-  @Override
-  default long executeLargeUpdate(String sql, int[] keys) throws SQLException {
-    return executeLargeUpdate(sql);
-  }
-
-  @Override
-  default long executeLargeUpdate(String sql, String[] keys) throws SQLException {
-    return executeLargeUpdate(sql);
   }
 
   /** A count as an {@code int}, which saturates. */

@@ -320,7 +320,7 @@ public interface SupportedFeatures extends DatabaseMetaData {
 
   @Override
   default boolean supportsGetGeneratedKeys() {
-    return false;
+    return true;
   }
 
   @Override

@@ -25,11 +25,15 @@ class FaultInjectionTest {
           "SELECT sum(r) FROM (SELECT sum(i) OVER (PARTITION BY s ORDER BY k) AS r FROM t)",
           "WITH c AS (SELECT k + 1 AS k FROM t) SELECT count(*) FROM c WHERE k > (SELECT avg(k) FROM c)",
           "INSERT INTO t SELECT k + 20000, s || '!', i FROM t ORDER BY k",
-          "UPDATE t SET k = -k, s = s || '!' WHERE i % 3 = 0");
+          "UPDATE t SET k = -k, s = s || '!' WHERE i % 3 = 0",
+          """
+          MERGE INTO t USING (SELECT k * 2 AS k FROM t) u USING (k) WHEN MATCHED AND i % 2 = 0 THEN DELETE
+          WHEN MATCHED THEN UPDATE SET s = s || '!' WHEN NOT MATCHED THEN INSERT VALUES (k, 'new', 0)""");
   static final List<String> OTHERS =
       List.of(
           "WITH RECURSIVE r(n) AS (SELECT 1 UNION SELECT n % 5 + 1 FROM r) SELECT sum(n) FROM r",
           "DELETE FROM t WHERE i % 3 = 0",
+          "INSERT OR IGNORE INTO t SELECT k / 2 * 3, s, i FROM t RETURNING k, upper(s)",
           "CREATE OR REPLACE TABLE t AS SELECT * FROM t WHERE i > 5",
           "CREATE TEMPORARY TABLE t AS SELECT * FROM t WHERE i > 5");
   private static final String CHECKSUM = "SELECT count(*), sum(k * i), max(s) FROM t";

@@ -144,7 +144,9 @@ class PlanReuseTest {
       rows.add(new Object[] {(long) rows.size(), x});
     }
 
-    assertThat(session.executeBatch(insert, rows, new Cancellation())).hasSize(6).containsOnly(1);
+    assertThat(session.executeBatch(insert, rows, new Cancellation()).counts())
+        .hasSize(6)
+        .containsOnly(1);
     rows.add(0, new Object[] {9, 9});
     assertFails(
         ErrorCode.UNIQUE_VIOLATION, () -> session.executeBatch(insert, rows, new Cancellation()));

@@ -25,10 +25,10 @@ class ParserTest {
                 """);
     assertThat(table.name()).isEqualTo(new TableName("temp", "t"));
     assertThat(table.ifExists()).isEqualTo(IfExists.REPLACE);
-    assertThat(table.keys())
+    assertThat(table.constraints())
         .containsExactly(
-            new Statement.Key(List.of("key"), true),
-            new Statement.Key(List.of("Value", "time"), false));
+            new Statement.Key(null, List.of("key"), true),
+            new Statement.Key("u", List.of("Value", "time"), false));
     assertThat(table.columns())
         .extracting(Statement.ColumnDefinition::type)
         .containsExactly(DataType.INTEGER, DataType.decimal(5, 0), DataType.TIMESTAMPTZ);

@@ -1,0 +1,63 @@
+package io.rangefold.engine.statement;
+
+import io.rangefold.engine.catalog.Check;
+import io.rangefold.engine.catalog.TableSchema;
+import io.rangefold.engine.syntax.SqlErrors;
+import io.rangefold.engine.syntax.Statement;
+import io.rangefold.engine.syntax.TableName;
+import io.rangefold.engine.validate.AnalyzedCheck;
+import io.rangefold.engine.validate.AnalyzedQuery;
+import io.rangefold.engine.validate.Analyzer;
+import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.exec.Operator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** Validates and plans CHECK constraints. */
+record CheckCompiler(Binder binder, Analyzer analyzer, Function<AnalyzedQuery, Operator> build) {
+  /** The schema with one more constraint. */
+  TableSchema define(TableName table, TableSchema schema, Statement.CheckDefinition check) {
+    try {
+      return schema.withCheck(
+          check.name(), analyze(table, schema, check.condition().text()).condition());
+    } catch (RangefoldException e) {
+      throw SqlErrors.at(check.condition().tree(), e.code(), e.reason());
+    }
+  }
+
+  /** Those of a table's checks that pass a test. */
+  List<CompiledCheck> compile(TableName table, TableSchema schema, Predicate<Check> wanted) {
+    return schema.checks().stream()
+        .filter(wanted)
+        .map(each -> compile(table, schema, each))
+        .toList();
+  }
+
+  private CompiledCheck compile(TableName table, TableSchema schema, Check check) {
+    String text = check.condition().text(schema.columnNames());
+    AnalyzedCheck analyzed = analyze(table, schema, text);
+    if (!analyzed.condition().columns().equals(check.condition().columns())) {
+      throw new RangefoldException(
+          ErrorCode.AMBIGUOUS_NAME,
+          "In CHECK (%s): a column would be hidden by a lambda's parameter".formatted(text));
+    }
+    return new CompiledCheck(
+        build.apply(analyzed.violations()),
+        analyzed.violations().fields(),
+        "CHECK (%s), the constraint \"%s\" of table \"%s\""
+            .formatted(text, check.name(), schema.name()));
+  }
+
+  /** An error has no place, since the condition's text need not be the statement's. */
+  private AnalyzedCheck analyze(TableName table, TableSchema schema, String text) {
+    try {
+      return analyzer.check(
+          table, text, binder.transition(schema.nullableFields(), Batch.MAX_ROWS));
+    } catch (RangefoldException e) {
+      throw new RangefoldException(e.code(), "In CHECK (%s): %s".formatted(text, e.reason()));
+    }
+  }
+}
