@@ -21,6 +21,7 @@ final class ListDecoder extends ArrayDecoder {
   private final Validity validity = new Validity();
   private final long[] starts = new long[Batch.MAX_ROWS + 1];
   private final long[] sizes = new long[Batch.MAX_ROWS];
+  private final int[] firsts = new int[Batch.MAX_ROWS + 1];
   private final byte[] scratch = new byte[Long.BYTES * starts.length];
 
   ListDecoder(
@@ -32,8 +33,8 @@ final class ListDecoder extends ArrayDecoder {
     super(name);
     this.layout = layout;
     this.child = child;
-    this.elements = PartBuffer.ofParts(type.element(), memory);
-    this.lists = PartBuffer.ofRows(type, memory);
+    this.elements = new PartBuffer(type.element(), memory);
+    this.lists = new PartBuffer(type, memory);
   }
 
   @Override
@@ -41,21 +42,14 @@ final class ListDecoder extends ArrayDecoder {
     boolean[] nulls = validity.nulls(array, from, count);
     locate(array, from, count);
     readElements(array.children().get(0), nulls, count);
-    lists.clear();
-    try {
-      for (int row = 0, first = 0; row < count; row++) {
-        if (nulls != null && nulls[row]) {
-          lists.addNull();
-        } else if (layout instanceof ArrowType.Map) {
-          lists.addMap(elements, first, first += (int) sizes[row], false);
-        } else {
-          lists.addList(elements, first, first += (int) sizes[row]);
-        }
+    if (layout instanceof ArrowType.Map) {
+      try {
+        lists.checkKeys(elements, firsts, count, /* lastWins= */ false);
+      } catch (RangefoldException e) {
+        throw named(e);
       }
-    } catch (RangefoldException e) {
-      throw named(e);
     }
-    return lists.toColumn();
+    return lists.listColumn(elements, firsts, nulls, count);
   }
 
   private void locate(ArrowArray array, int from, int count) {
@@ -87,6 +81,7 @@ final class ListDecoder extends ArrayDecoder {
     int runStart = 0;
     int runEnd = 0;
     for (int row = 0; row < count; row++) {
+      firsts[row] = elements.size() + runEnd - runStart;
       if ((nulls == null || !nulls[row]) && sizes[row] != 0) {
         Objects.checkFromIndexSize(starts[row], sizes[row], values.rows());
         if (starts[row] != runEnd) {
@@ -97,6 +92,7 @@ final class ListDecoder extends ArrayDecoder {
       }
     }
     readRun(values, runStart, runEnd);
+    firsts[count] = elements.size();
   }
 
   private void readRun(ArrowArray values, int from, int to) {

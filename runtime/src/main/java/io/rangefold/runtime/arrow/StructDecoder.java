@@ -20,8 +20,8 @@ final class StructDecoder extends ArrayDecoder {
     super(name);
     this.children = children;
     this.fields = new PartBuffer[children.size()];
-    this.structs = PartBuffer.ofRows(type, memory);
-    Arrays.setAll(fields, i -> PartBuffer.ofParts(type.part(i), memory));
+    this.structs = new PartBuffer(type, memory);
+    Arrays.setAll(fields, i -> new PartBuffer(type.part(i), memory));
   }
 
   @Override
@@ -30,15 +30,6 @@ final class StructDecoder extends ArrayDecoder {
       Column values = children.get(i).decode(array.children().get(i), from, count);
       fields[i].clear().addAll(values, 0, count);
     }
-    boolean[] nulls = validity.nulls(array, from, count);
-    structs.clear();
-    for (int row = 0; row < count; row++) {
-      if (nulls != null && nulls[row]) {
-        structs.addNull();
-      } else {
-        structs.addStruct(fields, row);
-      }
-    }
-    return structs.toColumn();
+    return structs.structColumn(fields, validity.nulls(array, from, count), count);
   }
 }

@@ -143,7 +143,10 @@ public final class NestedCodec {
 
   /** Where the part that begins at a place ends. */
   public int skip(byte[] bytes, int at) {
-    return width != VARIES ? at + width : isNull(bytes, at) ? at + 1 : skipContents(bytes, at + 1);
+    if (width != VARIES || isNull(bytes, at)) {
+      return at + Math.max(1, width);
+    }
+    return form == Form.STRING ? skipString(bytes, at + 1) : skipParts(bytes, at + 1);
   }
 
   /** Where a part of a value of this nested type begins, or the value's end if it has too few. */
@@ -221,17 +224,42 @@ public final class NestedCodec {
     }
   }
 
-  /** Appends the rows {@code [from, from + count)} of a one-word column of this type. */
-  void appendAll(Column column, int from, int count, Text out) {
-    int at = out.extend((long) width * count);
-    byte[] bytes = out.bytes();
-    long[] words = column.words();
-    boolean[] nulls = column.nulls();
-    for (int row = from; row < from + count; row++, at += width) {
-      bytes[at] = nulls != null && nulls[row] ? NULL : PRESENT;
-      long key = form == Form.DOUBLE ? DoubleOrder.key(words[row]) : words[row];
-      putKey(bytes, at + 1, key << unused);
+  /**
+   * Appends the rows {@code [from, from + count)} of a column of this type.
+   *
+   * @param ends receives where each part ends, from {@code first} on
+   */
+  void appendAll(Column column, int from, int count, Text out, int[] ends, int first) {
+    if (column.isOneWord()) {
+      appendAllWords(column, from, count, out, ends, first);
+    } else if (form != Form.STRING || !appendPlainStrings(column, from, count, out, ends, first)) {
+      for (int i = 0; i < count; i++) {
+        append(column, from + i, out);
+        ends[first + i] = out.end();
+      }
     }
+  }
+
+  /** Writes a NULL into room that is known to be there, and returns where it ends. */
+  int putNull(byte[] target, int at) {
+    target[at] = NULL;
+    if (width != VARIES) {
+      System.arraycopy(ofNull, 0, target, at, width);
+    }
+    return at + ofNull.length;
+  }
+
+  /** Likewise for the beginning of a nested part. */
+  static int putOpen(byte[] target, int at) {
+    target[at] = PRESENT;
+    return at + 1;
+  }
+
+  /** Likewise for the LIST or MAP of some encoded elements. */
+  static int putList(byte[] elements, int from, int to, byte[] target, int at) {
+    ByteStrings.append(elements, from, target, putOpen(target, at), to - from);
+    target[at + 1 + to - from] = END;
+    return at + 2 + to - from;
   }
 
   /** Begins a nested part in place. Its own parts are appended next, and then it is closed. */
@@ -245,24 +273,76 @@ public final class NestedCodec {
     }
   }
 
-  private int skipContents(byte[] bytes, int from) {
+  private void appendAllWords(Column column, int from, int count, Text out, int[] ends, int first) {
+    int at = out.extend((long) width * count);
+    byte[] bytes = out.bytes();
+    long[] words = column.words();
+    boolean[] nulls = column.nulls();
+    for (int i = 0; i < count; i++) {
+      long word = words[from + i];
+      bytes[at] = nulls != null && nulls[from + i] ? NULL : PRESENT;
+      putKey(bytes, at + 1, (form == Form.DOUBLE ? DoubleOrder.key(word) : word) << unused);
+      at += width;
+      ends[first + i] = at;
+    }
+  }
+
+  /**
+   * Copies strings as if none needed escapes, which is quicker than to look first. If the copies
+   * then hold any 0 or 1 besides their own tags and ends, it takes them back and returns false.
+   */
+  private static boolean appendPlainStrings(
+      Column column, int from, int count, Text out, int[] ends, int first) {
+    int start = out.extend(column.textBytes(from, from + count) + 2L * count);
+    byte[] target = out.bytes();
+    byte[] source = column.dictionary().bytes();
+    int[] offsets = column.dictionary().offsets();
+    long[] codes = column.words();
+    boolean[] nulls = column.nulls();
+    int at = start;
+    int present = 0;
+    for (int i = 0; i < count; ends[first + i++] = at) {
+      if (nulls != null && nulls[from + i]) {
+        target[at++] = NULL;
+      } else {
+        int code = (int) codes[from + i];
+        at = putList(source, offsets[code], offsets[code + 1], target, at);
+        present++;
+      }
+    }
+    boolean plain = countSpecial(target, start, at) == 2 * present;
+    out.view(target, out.start(), plain ? at : start);
+    return plain;
+  }
+
+  /** The number of 0s and 1s in {@code bytes[from, to)}, after which a word may be overwritten. */
+  private static int countSpecial(byte[] bytes, int from, int to) {
+    LittleEndian.putLong(bytes, to, -1);
+    long count = 0;
+    for (int at = from; at < to; at += Long.BYTES) {
+      long halves = (LittleEndian.getLong(bytes, at) >>> 1) & (0x7F * ONES);
+      count += (((~(halves + 0x7F * ONES) >>> 7) & ONES) * ONES) >>> (Long.SIZE - Byte.SIZE);
+    }
+    return (int) count;
+  }
+
+  private int skipParts(byte[] bytes, int from) {
     int at = from;
     if (form == Form.RECORD) {
       for (NestedCodec field : parts) {
         at = field.skip(bytes, at);
       }
       return at;
-    } else if (form == Form.SEQUENCE) {
-      while (bytes[at] != END) {
-        at = parts[0].skip(bytes, at);
-      }
-      return at + 1;
     }
-    at = nextSpecial(bytes, at, bytes.length);
     while (bytes[at] != END) {
-      at = nextSpecial(bytes, at + 2, bytes.length);
+      at = parts[0].skip(bytes, at);
     }
     return at + 1;
+  }
+
+  /** No escape has a 0 in it, so the first 0 is the end. */
+  private static int skipString(byte[] bytes, int from) {
+    return nextBelow(ESCAPE, bytes, from, bytes.length) + 1;
   }
 
   private static Text unescape(byte[] bytes, int from, Text out) {
@@ -273,16 +353,25 @@ public final class NestedCodec {
     return out;
   }
 
-  /** The first 0 or 1 in {@code bytes[from, to)}, or {@code to}. Eight are tested at once. */
+  /** The first 0 or 1 in {@code bytes[from, to)}, or {@code to}. */
   private static int nextSpecial(byte[] bytes, int from, int to) {
-    for (int at = from; at < to; at += Long.BYTES) {
-      long word = ByteStrings.word(bytes, at, Math.min(to, at + Long.BYTES));
-      long below = (word - 2 * ONES) & ~word & (ONES << 7);
+    return nextBelow(ESCAPE + 1, bytes, from, to);
+  }
+
+  /** The first byte below a small bound, or {@code to}. Eight are tested at once. */
+  private static int nextBelow(int bound, byte[] bytes, int from, int to) {
+    int at = from;
+    for (; at < to && at <= bytes.length - Long.BYTES; at += Long.BYTES) {
+      long word = LittleEndian.getLong(bytes, at);
+      long below = (word - bound * ONES) & ~word & (ONES << 7);
       if (below != 0) {
-        return at + Long.numberOfTrailingZeros(below) / Byte.SIZE;
+        return Math.min(to, at + (Long.numberOfTrailingZeros(below) >>> 3));
       }
     }
-    return to;
+    while (at < to && Byte.toUnsignedInt(bytes[at]) >= bound) {
+      at++;
+    }
+    return Math.min(at, to);
   }
 
   /** Eight bytes as a signed key. Any beyond the array are 0, and belong to no value. */

@@ -12,7 +12,6 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,33 +30,17 @@ public final class PartBuffer {
   private final NestedCodec codec;
   private final @Nullable Reservation memory;
   private final Text bytes;
+  private final ColumnBuffer output = new ColumnBuffer();
 
-  /** Only a column's own values have it. They are stored without the marks of a part. */
-  private final @Nullable ColumnBuffer rows;
-
-  /** The length of each value, or 0 if there are offsets. */
-  private final int width;
-
+  /** Value {@code i} is {@code bytes[offsets[i], offsets[i + 1])}. */
   private int[] offsets = new int[1];
-  private int size;
-  private boolean someNull;
 
-  private PartBuffer(DataType type, @Nullable ColumnBuffer rows, @Nullable Reservation memory) {
+  private int size;
+
+  public PartBuffer(DataType type, @Nullable Reservation memory) {
     this.codec = new NestedCodec(type);
     this.memory = memory;
     this.bytes = memory == null ? new Text() : new Text(memory);
-    this.rows = rows;
-    this.width = rows == null ? codec.width() : 0;
-  }
-
-  /** A buffer for any number of elements, entries or fields. */
-  public static PartBuffer ofParts(DataType type, @Nullable Reservation memory) {
-    return new PartBuffer(type, null, memory);
-  }
-
-  /** A buffer for a batch of nested values, which end as {@link #toColumn}. */
-  public static PartBuffer ofRows(DataType type, @Nullable Reservation memory) {
-    return new PartBuffer(type, new ColumnBuffer(), memory);
   }
 
   /** How many rows to put together at once, where so many take about so many bytes. */
@@ -75,129 +58,145 @@ public final class PartBuffer {
     }
     bytes.clear();
     size = 0;
-    someNull = false;
     return this;
   }
 
-  /** Adds the rows {@code [from, from + count)} of a column to a buffer of parts. */
+  /** Adds the rows {@code [from, from + count)} of a column. */
   public void addAll(Column values, int from, int count) {
-    if (values.isOneWord()) {
-      codec.appendAll(values, from, count, bytes);
-      size += count;
-      return;
-    }
-    for (int row = from; row < from + count; row++) {
-      codec.append(values, row, bytes);
-      end(false);
-    }
-  }
-
-  public void addNull() {
-    if (rows == null) {
-      codec.appendNull(bytes);
-    }
-    end(true);
-  }
-
-  /** Adds the LIST of some elements. */
-  public void addList(PartBuffer elements, int from, int to) {
-    open();
-    elements.copy(from, to, bytes);
-    close();
+    makeRoom(size + count);
+    codec.appendAll(values, from, count, bytes, offsets, size + 1);
+    size += count;
   }
 
   /**
-   * Adds the MAP of some entries. A NULL key is an error.
+   * Replaces the values with lists or maps.
    *
+   * @param firsts value {@code i} has the elements {@code [firsts[i], firsts[i + 1])}
+   */
+  public void setLists(PartBuffer elements, int[] firsts, boolean @Nullable [] nulls, int count) {
+    byte[] target = reserve(count, elements.bytes.length() + 2L * count);
+    byte[] source = elements.bytes.bytes();
+    int[] starts = elements.offsets;
+    int[] ends = offsets;
+    int at = 0;
+    for (int i = 0; i < count; ends[++i] = at) {
+      at =
+          nulls != null && nulls[i]
+              ? codec.putNull(target, at)
+              : NestedCodec.putList(source, starts[firsts[i]], starts[firsts[i + 1]], target, at);
+    }
+    bytes.view(target, 0, at);
+  }
+
+  /** Replaces the values with the structs of one value of each field. */
+  public void setStructs(PartBuffer[] fields, boolean @Nullable [] nulls, int count) {
+    byte[] target = reserve(count, totalBytes(fields) + count);
+    int[] ends = offsets;
+    int at = 0;
+    for (int i = 0; i < count; ends[++i] = at) {
+      at =
+          nulls != null && nulls[i]
+              ? codec.putNull(target, at)
+              : putFields(fields, i, target, NestedCodec.putOpen(target, at));
+    }
+    bytes.view(target, 0, at);
+  }
+
+  /** As {@link #setLists}, but gives a batch's column, whose arrays this buffer reuses. */
+  public Column listColumn(
+      PartBuffer elements, int[] firsts, boolean @Nullable [] nulls, int rows) {
+    int[] starts = new int[rows + 1];
+    int from = elements.offsets[firsts[0]];
+    for (int row = 1; row <= rows; row++) {
+      starts[row] = elements.offsets[firsts[row]] - from;
+    }
+    byte[] lists = Arrays.copyOfRange(elements.bytes.bytes(), from, from + starts[rows]);
+    return column(new Dictionary(lists, starts, rows, false), nulls);
+  }
+
+  /** As {@link #setStructs}, but gives a batch's column, whose arrays this buffer reuses. */
+  public Column structColumn(PartBuffer[] fields, boolean @Nullable [] nulls, int rows) {
+    byte[] structs = new byte[Text.checkLength(totalBytes(fields))];
+    int[] starts = new int[rows + 1];
+    for (int row = 0; row < rows; row++) {
+      starts[row + 1] = putFields(fields, row, structs, starts[row]);
+    }
+    return column(new Dictionary(structs, starts, rows, false), nulls);
+  }
+
+  /**
+   * Makes sure that some lists of entries are maps of this buffer's type. A NULL key is an error.
+   *
+   * @param firsts as for {@link #setLists}; they change if entries are dropped
    * @param lastWins whether a key that comes again takes the later value, or is an error too
    */
-  public void addMap(PartBuffer entries, int from, int to, boolean lastWins) {
-    if (to - from <= FEW_KEYS && entries.haveDistinctKeys(from, to)) {
-      addList(entries, from, to);
-      return;
-    }
-    open();
-    int start = bytes.end();
-    if (lastWins) {
-      entries.lastOfEachKey(from, to).forEach(entry -> entries.copy(entry, entry + 1, bytes));
-    } else {
-      entries.copy(from, to, bytes);
-    }
-    MapKeys.check(codec, new Text().view(bytes.bytes(), start, bytes.end()));
-    close();
-  }
-
-  /** Adds the STRUCT of one value of each field. */
-  public void addStruct(PartBuffer[] fields, int index) {
-    open();
-    for (PartBuffer field : fields) {
-      field.copy(index, index + 1, bytes);
-    }
-    close();
-  }
-
-  /** The rows, which are at least one. Its arrays are valid until the buffer is used again. */
-  public Column toColumn() {
-    ColumnBuffer output = Objects.requireNonNull(rows);
-    Dictionary values =
-        new Dictionary(bytes.toBytes(), Arrays.copyOf(offsets, size + 1), size, false);
-    return Column.ofCodes(output.words(), values, someNull ? output.nulls() : null);
-  }
-
-  private void open() {
-    if (rows == null) {
-      codec.open(bytes);
-    }
-  }
-
-  private void close() {
-    if (rows == null) {
-      codec.close(bytes);
-    }
-    end(false);
-  }
-
-  private void end(boolean isNull) {
-    if (rows != null) {
-      rows.words()[size] = isNull ? 0 : size;
-      rows.nulls()[size] = isNull;
-      someNull |= isNull;
-    }
-    size++;
-    if (width == 0) {
-      if (size == offsets.length) {
-        growOffsets();
+  public void checkKeys(PartBuffer entries, int[] firsts, int count, boolean lastWins) {
+    for (int i = 0; i < count; i++) {
+      int from = firsts[i];
+      int to = firsts[i + 1];
+      if (to - from <= FEW_KEYS && entries.haveDistinctKeys(from, to)) {
+        continue;
+      } else if (lastWins && entries.lastOfEachKey(from, to).size() < to - from) {
+        entries.dropRepeatedKeys(firsts, count);
       }
-      offsets[size] = bytes.end();
+      int start = entries.offsets[firsts[i]];
+      MapKeys.check(
+          codec, new Text().view(entries.bytes.bytes(), start, entries.offsets[firsts[i + 1]]));
     }
   }
 
-  private void growOffsets() {
-    if (memory != null) {
-      memory.grow((long) Integer.BYTES * offsets.length);
+  private Column column(Dictionary values, boolean @Nullable [] nulls) {
+    long[] codes = output.words();
+    for (int row = 0; row < values.size(); row++) {
+      codes[row] = nulls != null && nulls[row] ? 0 : row;
     }
-    offsets = Arrays.copyOf(offsets, 2 * offsets.length);
+    return Column.ofCodes(codes, values, nulls);
   }
 
-  private int start(int index) {
-    return width == 0 ? offsets[index] : width * index;
+  /** Gives room for so many new values, which the caller writes, of at most so many bytes. */
+  private byte[] reserve(int count, long length) {
+    clear().makeRoom(count);
+    size = count;
+    bytes.extend(length);
+    return bytes.bytes();
   }
 
-  private void copy(int from, int to, Text out) {
-    out.append(bytes.bytes(), start(from), start(to));
+  private void makeRoom(int values) {
+    if (offsets.length <= values) {
+      int length = Math.max(values + 1, 2 * offsets.length);
+      if (memory != null) {
+        memory.grow((long) Integer.BYTES * (length - offsets.length));
+      }
+      offsets = Arrays.copyOf(offsets, length);
+    }
+  }
+
+  private static long totalBytes(PartBuffer[] fields) {
+    return Arrays.stream(fields).mapToLong(field -> field.bytes.length()).sum();
+  }
+
+  private static int putFields(PartBuffer[] fields, int index, byte[] target, int from) {
+    int at = from;
+    for (PartBuffer field : fields) {
+      int start = field.offsets[index];
+      int length = field.offsets[index + 1] - start;
+      ByteStrings.append(field.bytes.bytes(), start, target, at, length);
+      at += length;
+    }
+    return at;
   }
 
   /** No key's encoding begins with another's, so one length serves to compare two. */
   private boolean haveDistinctKeys(int from, int to) {
     byte[] array = bytes.bytes();
     for (int entry = from; entry < to; entry++) {
-      int key = NestedCodec.contents(start(entry));
-      if (NestedCodec.isNull(array, start(entry)) || NestedCodec.isNull(array, key)) {
+      int key = NestedCodec.contents(offsets[entry]);
+      if (NestedCodec.isNull(array, offsets[entry]) || NestedCodec.isNull(array, key)) {
         return false;
       }
-      int length = codec.part(0).skip(array, key) - key;
+      int length = entry == from ? 0 : codec.part(0).skip(array, key) - key;
       for (int earlier = from; earlier < entry; earlier++) {
-        if (ByteStrings.same(array, key, array, NestedCodec.contents(start(earlier)), length)) {
+        if (ByteStrings.same(array, key, array, NestedCodec.contents(offsets[earlier]), length)) {
           return false;
         }
       }
@@ -209,10 +208,27 @@ public final class PartBuffer {
     byte[] array = bytes.bytes();
     Map<ByteBuffer, Integer> last = new LinkedHashMap<>();
     for (int entry = from; entry < to; entry++) {
-      int key = NestedCodec.contents(start(entry));
-      int end = NestedCodec.isNull(array, start(entry)) ? key : codec.part(0).skip(array, key);
+      int key = NestedCodec.contents(offsets[entry]);
+      int end = NestedCodec.isNull(array, offsets[entry]) ? key : codec.part(0).skip(array, key);
       last.put(ByteBuffer.wrap(array, key, end - key), entry);
     }
     return last.values();
+  }
+
+  /** Leaves each of some maps the last of its entries for each key. */
+  private void dropRepeatedKeys(int[] firsts, int count) {
+    Text kept = new Text();
+    int[] ends = new int[offsets.length];
+    size = 0;
+    for (int i = 0; i < count; i++) {
+      Collection<Integer> entries = lastOfEachKey(firsts[i], firsts[i + 1]);
+      firsts[i] = size;
+      for (int entry : entries) {
+        ends[++size] = kept.append(bytes.bytes(), offsets[entry], offsets[entry + 1]).end();
+      }
+    }
+    firsts[count] = size;
+    offsets = ends;
+    bytes.clear().append(kept);
   }
 }

@@ -235,12 +235,18 @@ public final class Text {
     return at;
   }
 
-  private void grow(long count) {
-    if (count > MAX_BYTES - end) {
+  /** Returns a length if a value may have it. */
+  static int checkLength(long length) {
+    if (length < 0 || length > MAX_BYTES) {
       throw new RangefoldException(
           ErrorCode.LIMIT_EXCEEDED,
           "A value would exceed the limit of " + (MAX_BYTES >> 20) + " MB");
     }
+    return (int) length;
+  }
+
+  private void grow(long count) {
+    checkLength(end + count);
     int capacity = (int) Math.min(MAX_BYTES, Math.max(end + count, 2L * bytes.length)) + SLACK;
     if (memory != null && capacity > UNRESERVED_BYTES) {
       checkCancelled();

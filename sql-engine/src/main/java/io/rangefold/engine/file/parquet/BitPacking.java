@@ -34,6 +34,22 @@ final class BitPacking {
     unpackEach(bytes, firstBit + (long) done * width, width, words, at + done, count - done);
   }
 
+  /** As {@link #unpack}, but to bytes, of which it may overwrite seven after the values. */
+  static void unpackBytes(
+      byte[] bytes, long firstBit, int width, byte[] target, int at, int count) {
+    long fours = (1L << (4 * width)) - 1;
+    long pairs = ((1L << (2 * width)) - 1) * 0x0000_0001_0000_0001L;
+    long singles = ((1L << width) - 1) * 0x0001_0001_0001_0001L;
+    int from = (int) (firstBit >>> 3);
+    for (int done = 0; done < count; done += GROUP, from += width) {
+      long group = LittleEndian.getLong(bytes, from) >>> (firstBit & 7);
+      group = (group & fours) | (((group >>> (4 * width)) & fours) << Integer.SIZE);
+      group = (group & pairs) | (((group >>> (2 * width)) & pairs) << Short.SIZE);
+      group = (group & singles) | (((group >>> width) & singles) << Byte.SIZE);
+      LittleEndian.putLong(target, at + done, group);
+    }
+  }
+
   /**
    * Unpacks the values numbered {@code rows[from, to)}, of at most 32 bits, to {@code words[from,
    * to)}.

@@ -62,6 +62,23 @@ final class HybridDecoder implements Decoder.OfWords {
     }
   }
 
+  /** Reads values of at most 8 bits into an array that has 8 bytes to spare. */
+  void readBytes(int count, byte[] values) {
+    for (int done = 0, step; done < count; done += step) {
+      if (leftInRun == 0) {
+        startRun();
+      }
+      step = (int) Math.min(leftInRun, count - done);
+      if (packed) {
+        BitPacking.unpackBytes(input.array(), nextBit, width, values, done, step);
+      } else {
+        Arrays.fill(values, done, done + step, (byte) repeated);
+      }
+      nextBit += (long) step * width;
+      leftInRun -= step;
+    }
+  }
+
   private void startRun() {
     long header = input.nextVarint();
     long length = header >>> 1 & Integer.MAX_VALUE;

@@ -28,12 +28,13 @@ final class LeafReader {
   private final int ofValue;
 
   private final PartBuffer values;
-  private char[] repetitions = {};
-  private char[] definitions = {};
+  private byte[] repetitions = {};
+  private byte[] definitions = {};
   private int entries;
+  private boolean keepsLevels;
 
-  private final long[] blockRepetitions = new long[Batch.MAX_ROWS];
-  private final long[] blockDefinitions = new long[Batch.MAX_ROWS];
+  private final byte[] blockRepetitions = new byte[Batch.MAX_ROWS + LevelBits.PADDING];
+  private final byte[] blockDefinitions = new byte[Batch.MAX_ROWS + LevelBits.PADDING];
   private final int[] places = new int[Batch.MAX_ROWS];
   private final ColumnBuffer spread = new ColumnBuffer();
   private @Nullable PageReader page;
@@ -45,6 +46,9 @@ final class LeafReader {
   private int blockStored;
   private int entriesPassed;
   private int storedPassed;
+
+  /** The rows that begin in the rest of the block. */
+  private int rowsAhead;
 
   /** The chunk's entries, the first after the block, and the row that comes next. */
   private long chunkEntries;
@@ -63,6 +67,12 @@ final class LeafReader {
     this.ofValue = ofValue;
     this.values = values;
     this.memory = memory;
+  }
+
+  /** Has this leaf keep its levels, as one of those under each nested field must. */
+  LeafReader withLevels() {
+    keepsLevels = true;
+    return this;
   }
 
   /** Begins on a row group, and returns about how many bytes its values will take. */
@@ -96,11 +106,11 @@ final class LeafReader {
     return entries;
   }
 
-  char[] repetitions() {
+  byte[] repetitions() {
     return repetitions;
   }
 
-  char[] definitions() {
+  byte[] definitions() {
     return definitions;
   }
 
@@ -119,21 +129,33 @@ final class LeafReader {
   private void pass(int rows, boolean wanted) throws IOException {
     int left = rows;
     while (left >= 0 && (entriesPassed < blockEntries || nextBlock())) {
-      int end = entriesPassed;
-      while (end < blockEntries && (left -= (int) ((blockRepetitions[end] - 1) >>> 63)) >= 0) {
-        end++;
-      }
+      int end = left >= rowsAhead ? blockEntries : startOfRow(left);
       if (wanted) {
         keep(entriesPassed, end);
       } else {
         storedPassed += countStored(entriesPassed, end);
       }
       entriesPassed = end;
+      int begun = rowsAhead;
+      rowsAhead = Math.max(0, begun - left);
+      left -= begun;
     }
     if (left > 0) {
       throw damaged("has fewer rows than its row group");
     }
     nextRow += rows;
+  }
+
+  /** The entry of the block that begins a row, after so many others have begun. */
+  private int startOfRow(int rows) {
+    if (column.maxRepetition() == 0) {
+      return entriesPassed + rows;
+    }
+    int entry = entriesPassed;
+    for (int left = rows; (left += (blockRepetitions[entry] - 1) >> 31) >= 0; ) {
+      entry++;
+    }
+    return entry;
   }
 
   private boolean nextBlock() throws IOException {
@@ -154,42 +176,54 @@ final class LeafReader {
     nextEntry += blockEntries;
     blockValues = null;
     blockStored = countStored(0, blockEntries);
+    rowsAhead = blockEntries - LevelBits.count(1, blockRepetitions, 0, blockEntries);
     entriesPassed = 0;
     storedPassed = 0;
     return true;
   }
 
   private int countStored(int from, int to) {
-    long below = column.maxDefinition() - 1L;
-    long stored = 0;
-    for (int entry = from; entry < to; entry++) {
-      stored += (below - blockDefinitions[entry]) >>> 63;
-    }
-    return (int) stored;
+    return LevelBits.count(column.maxDefinition(), blockDefinitions, from, to);
   }
 
   private void keep(int from, int to) {
+    if (keepsLevels) {
+      keepLevels(from, to);
+    }
+    int stored = to - from == blockEntries ? blockStored : countStored(from, to);
+    boolean dense =
+        stored == to - from
+            || ofValue == column.maxDefinition()
+            || stored == LevelBits.count(ofValue, blockDefinitions, from, to);
+    if (!dense) {
+      int count = place(from, to);
+      values.addAll(spread.gatherOrNull(blockValues(), places, count), 0, count);
+    } else if (stored > 0) {
+      values.addAll(blockValues(), storedPassed, stored);
+    }
+    storedPassed += stored;
+  }
+
+  private void keepLevels(int from, int to) {
     makeRoom(to - from);
-    int first = storedPassed;
-    int stored = first;
-    int count = 0;
+    System.arraycopy(blockRepetitions, from, repetitions, entries, to - from);
+    System.arraycopy(blockDefinitions, from, definitions, entries, to - from);
+    entries += to - from;
+  }
+
+  /** Finds each value's place among those stored, or -1 for NULL, and returns their number. */
+  private int place(int from, int to) {
     int below = column.maxDefinition() - 1;
-    for (int entry = from, at = entries; entry < to; entry++, at++) {
-      int definition = (int) blockDefinitions[entry];
-      repetitions[at] = (char) blockRepetitions[entry];
-      definitions[at] = (char) definition;
+    int stored = storedPassed;
+    int count = 0;
+    for (int entry = from; entry < to; entry++) {
+      int definition = Byte.toUnsignedInt(blockDefinitions[entry]);
       int present = (below - definition) >>> 31;
       places[count] = stored | (present - 1);
       stored += present;
       count += ~(definition - ofValue) >>> 31;
     }
-    entries += to - from;
-    storedPassed = stored;
-    if (count > stored - first) {
-      values.addAll(spread.gatherOrNull(blockValues(), places, count), 0, count);
-    } else if (count > 0) {
-      values.addAll(blockValues(), first, count);
-    }
+    return count;
   }
 
   private Column blockValues() {
@@ -200,15 +234,15 @@ final class LeafReader {
   }
 
   private void makeRoom(int count) {
-    if (repetitions.length - entries < count) {
+    if (repetitions.length - entries < count + LevelBits.PADDING) {
       int needed = InputFile.checkSize("a batch of lists", (long) entries + count, Text.MAX_BYTES);
-      repetitions = grown(repetitions, 2 * needed);
+      repetitions = grown(repetitions, 2 * needed + LevelBits.PADDING);
       definitions = grown(definitions, repetitions.length);
     }
   }
 
-  private char[] grown(char[] levels, int length) {
-    char[] longer = memory.chars(length);
+  private byte[] grown(byte[] levels, int length) {
+    byte[] longer = memory.byteArray(length);
     System.arraycopy(levels, 0, longer, 0, entries);
     memory.free(levels);
     return longer;

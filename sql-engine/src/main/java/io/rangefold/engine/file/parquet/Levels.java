@@ -1,11 +1,8 @@
 package io.rangefold.engine.file.parquet;
 
-import io.rangefold.engine.file.format.InputFile;
-import io.rangefold.runtime.arrow.Words;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's reader of a column's definition levels, which tell the rows that are NULL. */
@@ -20,18 +17,6 @@ final class Levels {
     this.ofValue = ofValue;
   }
 
-  /** Reads levels of either kind. Without a decoder, all are 0. */
-  static void read(@Nullable HybridDecoder decoder, int greatest, int count, long[] levels) {
-    if (decoder == null) {
-      Arrays.fill(levels, 0, count, 0);
-      return;
-    }
-    decoder.read(Picks.all(count), levels);
-    if ((greatest & (greatest + 1)) != 0 && !Words.within(levels, count, 0, greatest)) {
-      throw InputFile.damaged("a page has a level that its column cannot have");
-    }
-  }
-
   /** Begins on a page. One of a required column has no levels. */
   void start(@Nullable HybridDecoder levels) {
     decoder = levels;
@@ -43,7 +28,7 @@ final class Levels {
       return rows;
     }
     long[] defined = buffer.words();
-    read(decoder, ofValue, rows.span(), defined);
+    decoder.read(Picks.all(rows.span()), defined);
     for (int row = 0; ofValue > 1 && row < rows.span(); row++) {
       defined[row] = (ofValue - 1 - defined[row]) >>> 63;
     }

@@ -3,6 +3,7 @@ package io.rangefold.engine.file.parquet;
 import io.rangefold.engine.file.format.InputFile;
 import io.rangefold.engine.file.format.OpenFile;
 import io.rangefold.engine.file.parquet.ParquetField.Kind;
+import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.ColumnFacts;
@@ -12,9 +13,11 @@ import io.rangefold.runtime.type.Layout;
 import io.rangefold.runtime.value.PartBuffer;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.parquet.format.RowGroup;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a LIST, STRUCT or MAP. Each leaf is decoded on its own, and the levels above it are then
@@ -33,10 +36,10 @@ final class NestedReader implements FieldReader {
   private final String name;
   private long rowsAtOnce;
 
-  /** For each value of the level being put together: its first entry, and its first element. */
-  private int[] firstEntries = {};
-
+  // For each value of the level that is being put together.
   private int[] firstElements = {};
+  private boolean[] nulls = {};
+  private boolean someNull;
 
   /**
    * A field, whose values begin at the entries of a leaf that have at most a repetition level and
@@ -48,13 +51,17 @@ final class NestedReader implements FieldReader {
       int definition,
       LeafReader leaf,
       List<Level> parts,
-      PartBuffer values) {}
+      PartBuffer values) {
+    PartBuffer[] partValues() {
+      return parts.stream().map(Level::values).toArray(PartBuffer[]::new);
+    }
+  }
 
   NestedReader(Query query, OpenFile file, ParquetField field, Reservation memory) {
     this.memory = memory;
     this.name = field.name();
     this.chunks = column -> new ColumnChunkReader(query, file, column, ColumnFacts.UNKNOWN, memory);
-    this.top = level(field, 0, 0, PartBuffer.ofRows(field.type(), memory));
+    this.top = level(field, 0, 0, new PartBuffer(field.type(), memory));
   }
 
   @Override
@@ -79,8 +86,10 @@ final class NestedReader implements FieldReader {
     for (LeafReader leaf : leaves) {
       leaf.read(row, rows);
     }
-    assemble(top);
-    return top.values.toColumn();
+    int count = prepare(top);
+    return top.field.kind() == Kind.STRUCT
+        ? top.values.structColumn(top.partValues(), nulls(), count)
+        : top.values.listColumn(top.partValues()[0], firstElements, nulls(), count);
   }
 
   private Level level(ParquetField field, int repetition, int definition, PartBuffer values) {
@@ -91,93 +100,104 @@ final class NestedReader implements FieldReader {
     }
     List<Level> parts = new ArrayList<>();
     for (ParquetField part : field.parts()) {
-      PartBuffer own = PartBuffer.ofParts(part.type(), memory);
+      PartBuffer own = new PartBuffer(part.type(), memory);
       parts.add(
           field.kind() == Kind.STRUCT
               ? level(part, repetition, definition, own)
               : level(part, repetition + 1, field.definition() + 1, own));
     }
-    return new Level(field, repetition, definition, leaves.get(first), parts, values);
+    LeafReader leaf = column == null ? leaves.get(first).withLevels() : leaves.get(first);
+    return new Level(field, repetition, definition, leaf, parts, values);
   }
 
   private void assemble(Level level) {
-    if (level.field.kind() == Kind.LEAF) {
-      return;
-    }
-    level.parts.forEach(this::assemble);
-    int count = findValues(level);
-    int expected = level.field.kind() == Kind.STRUCT ? count : firstElements[count];
-    for (Level part : level.parts) {
-      if (part.values.size() != expected) {
-        throw InputFile.damaged("the parts of column \"" + name + "\" contradict one another");
-      }
-    }
-    level.values.clear();
-    try {
-      if (level.field.kind() == Kind.STRUCT) {
-        addStructs(level, count);
-      } else {
-        addLists(level, count);
-      }
-    } catch (RangefoldException e) {
-      throw e.about("column \"" + name + "\"");
+    if (level.field.kind() == Kind.STRUCT) {
+      int count = prepare(level);
+      level.values.setStructs(level.partValues(), nulls(), count);
+    } else if (level.field.kind() != Kind.LEAF) {
+      int count = prepare(level);
+      level.values.setLists(level.partValues()[0], firstElements, nulls(), count);
     }
   }
 
-  /** Returns the number of a level's values. No branch depends on the entries. */
+  /** Puts a level's parts together and finds its own values, whose number it returns. */
+  private int prepare(Level level) {
+    level.parts.forEach(this::assemble);
+    int count = findValues(level);
+    int expected = level.field.kind() == Kind.STRUCT ? count : firstElements[count];
+    if (level.parts.stream().anyMatch(part -> part.values.size() != expected)) {
+      throw InputFile.damaged("the parts of column \"" + name + "\" contradict one another");
+    } else if (level.field.kind() == Kind.MAP) {
+      try {
+        level.values.checkKeys(level.partValues()[0], firstElements, count, /* lastWins= */ true);
+      } catch (RangefoldException e) {
+        throw e.about("column \"" + name + "\"");
+      }
+    }
+    return count;
+  }
+
+  /** Notes which of a level's values are NULL and where their elements begin, and counts them. */
   private int findValues(Level level) {
     int entries = level.leaf.entries();
     makeRoom(entries + 1);
-    char[] repetitions = level.leaf.repetitions();
-    char[] definitions = level.leaf.definitions();
-    int repetition = level.repetition;
-    int definition = level.definition;
-    int ofElement = level.field.definition() + 1;
+    Arrays.fill(nulls, 0, entries, false);
+    someNull = false;
+    byte[] repetitions = level.leaf.repetitions();
+    byte[] definitions = level.leaf.definitions();
     int count = 0;
     int elements = 0;
-    for (int entry = 0; entry < entries; entry++) {
-      firstEntries[count] = entry;
-      firstElements[count] = elements;
-      count += ~((repetition - repetitions[entry]) | (definitions[entry] - definition)) >>> 31;
-      elements +=
-          ~((repetition + 1 - repetitions[entry]) | (definitions[entry] - ofElement)) >>> 31;
+    for (int at = 0; at < entries; at += Long.SIZE) {
+      long real = -1L >>> Math.max(0, Long.SIZE - (entries - at));
+      long begins =
+          real
+              & ~LevelBits.atLeast(level.repetition + 1, repetitions, at)
+              & LevelBits.atLeast(level.definition, definitions, at);
+      noteNulls(begins, ~LevelBits.atLeast(level.field.definition(), definitions, at), count);
+      if (level.field.kind() != Kind.STRUCT) {
+        long isElement =
+            real
+                & ~LevelBits.atLeast(level.repetition + 2, repetitions, at)
+                & LevelBits.atLeast(level.field.definition() + 1, definitions, at);
+        noteElements(begins, isElement, count, elements);
+        elements += Long.bitCount(isElement);
+      }
+      count += Long.bitCount(begins);
     }
     firstElements[count] = elements;
     return count;
   }
 
-  private void addStructs(Level level, int count) {
-    PartBuffer[] fields = level.parts.stream().map(Level::values).toArray(PartBuffer[]::new);
-    char[] definitions = level.leaf.definitions();
-    for (int i = 0; i < count; i++) {
-      if (definitions[firstEntries[i]] < level.field.definition()) {
-        level.values.addNull();
-      } else {
-        level.values.addStruct(fields, i);
-      }
+  /** Takes a bit for each of some entries, before which so many values began. */
+  private void noteNulls(long begins, long absent, int values) {
+    for (long rest = begins & absent; rest != 0; rest &= rest - 1) {
+      nulls[values + countBeforeFirst(begins, rest)] = true;
+      someNull = true;
     }
   }
 
-  private void addLists(Level level, int count) {
-    PartBuffer elements = level.parts.get(0).values;
-    char[] definitions = level.leaf.definitions();
-    for (int i = 0; i < count; i++) {
-      if (definitions[firstEntries[i]] < level.field.definition()) {
-        level.values.addNull();
-      } else if (level.field.kind() == Kind.MAP) {
-        level.values.addMap(elements, firstElements[i], firstElements[i + 1], true);
-      } else {
-        level.values.addList(elements, firstElements[i], firstElements[i + 1]);
-      }
+  private void noteElements(long begins, long isElement, int values, int elements) {
+    int value = values;
+    for (long rest = begins; rest != 0; rest &= rest - 1) {
+      firstElements[value++] = elements + countBeforeFirst(isElement, rest);
     }
+  }
+
+  /** How many of some bits lie below the lowest of others. */
+  private static int countBeforeFirst(long bits, long others) {
+    return Long.bitCount(bits & ~others & (others - 1));
+  }
+
+  private boolean @Nullable [] nulls() {
+    return someNull ? nulls : null;
   }
 
   private void makeRoom(int values) {
-    if (firstEntries.length < values) {
-      memory.free(firstEntries);
+    if (firstElements.length < values) {
       memory.free(firstElements);
-      firstEntries = memory.ints(values + values / 2);
-      firstElements = memory.ints(firstEntries.length);
+      memory.free(nulls);
+      firstElements = memory.ints(Math.max(Batch.MAX_ROWS, values + values / 2));
+      nulls = memory.flags(firstElements.length);
     }
   }
 }
