@@ -235,7 +235,8 @@ SqlNode Primary() :
     |   LOOKAHEAD(2) value = KeywordCall()
     |   LOOKAHEAD(SimpleType() <QUOTED_STRING>) type = SimpleType() value = StringLiteral()
         { value = Cast.literal(type, value); }
-    |   value = CompoundIdentifier() [ value = Call(Util.last(((SqlIdentifier) value).names), value.getParserPosition()) ]
+    |   { SqlIdentifier name; } name = CompoundIdentifier() { value = name; }
+        [ value = Call(Util.last(name.names), name.getParserPosition()) { value = FunctionCall.named(name, value); } ]
     |   ( <LEFT> | <RIGHT> ) value = Call(token.image, getPos())
     )
     { return value; }

@@ -210,6 +210,7 @@ SqlNode QueryOrJoin() :
 { SqlNode item; List<Object> operations = new ArrayList<Object>(); }
 {
     LOOKAHEAD(<SELECT> | <FROM> | <VALUES> | <TABLE> | <WITH>) item = WholeQuery() { return item; }
+|   LOOKAHEAD(SummarizeStart(), { Expressions.isWord(getToken(1), "summarize") }) item = Summarize() { return item; }
 |   item = JoinedTables() { operations.add(item); }
     ( AddSetOpQuery(operations, ExprContext.ACCEPT_ALL) )*
     item = OrderByLimitOpt(SetOperations.tree(operations)) { return item; }
@@ -219,7 +220,7 @@ SqlNode TableFunction(SqlIdentifier name) :
 { List<SqlNode> arguments = new ArrayList<SqlNode>(); SqlNode call; }
 {
     <LPAREN> [ AddTableArgument(arguments) ( LOOKAHEAD(2) <COMMA> AddTableArgument(arguments) )* TrailingComma() ] <RPAREN>
-    { call = FunctionCall.of(name.getParserPosition(), Util.last(name.names), arguments); }
+    { call = FunctionCall.named(name, FunctionCall.of(name.getParserPosition(), Util.last(name.names), arguments)); }
     [
         LOOKAHEAD({ getToken(1).kind == WITH && Expressions.isWord(getToken(2), "ordinality") })
         <WITH> <IDENTIFIER> { call = Generators.withOrdinality(call); }

@@ -21,7 +21,9 @@ Statement AnyStatement() :
         statement = QueryOrChange() { statement = new Explain(statement, analyze); }
     |   LOOKAHEAD(2) statement = SchemaStatement()
     |   statement = Create()
+    |   LOOKAHEAD({ getToken(1).kind == DROP && isMacroWord(getToken(2)) }) statement = DropMacro()
     |   statement = Drop()
+    |   LOOKAHEAD({ Expressions.isWord(getToken(1), "summarize") }) { SqlNode summary; } summary = Summarize() { statement = new Query(summary); }
     |   statement = Alter()
     |   statement = Copy()
     |   statement = Setting()
@@ -116,6 +118,7 @@ Statement Create() :
             <LPAREN> TableElement(table) ( LOOKAHEAD(2) <COMMA> TableElement(table) )* [ <COMMA> ] <RPAREN>
             { return new CreateTable(Definitions.created(name, temporary), ifExists, table.columns(), table.constraints()); }
         )
+    |   LOOKAHEAD({ isMacroWord(getToken(1)) }) statement = CreateMacro(ifExists, temporary) { return statement; }
     |   <VIEW> ifExists = IfNotExists(ifExists) name = TableName() query = NamedQuery()
         { return new CreateView(Definitions.created(name, temporary), ifExists, query); }
     |   [ <UNIQUE> { unique = true; } ] <INDEX> ifExists = IfNotExists(ifExists)

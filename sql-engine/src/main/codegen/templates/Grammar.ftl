@@ -69,6 +69,7 @@ ${grammar}
 <#include "/@includes/queries.ftl">
 <#include "/@includes/expressions.ftl">
 <#include "/@includes/calls.ftl">
+<#include "/@includes/macros.ftl">
 <#include "/@includes/nested.ftl">
 <#include "/@includes/escapes.ftl">
 </#assign>

@@ -36,10 +36,10 @@ public final class Catalog {
     return Schema.isBuiltIn(name) || find(Schema.key(name)) != null;
   }
 
-  /** The qualified names of all entries but the schemas, in the case in which they were created. */
+  /** The qualified names of all tables and views, in the case in which they were created. */
   Stream<TableName> names() {
     return entries.entrySet().stream()
-        .filter(each -> each.getKey().isQualified())
+        .filter(each -> each.getKey().isQualified() && !(each.getValue() instanceof Macro))
         .map(each -> new TableName(schemaName(each.getKey().schema()), each.getValue().name()));
   }
 

@@ -3,8 +3,8 @@ package io.rangefold.engine.catalog;
 import io.rangefold.runtime.type.Field;
 import java.util.List;
 
-/** A table, view or schema in a catalog. It is immutable, so a change makes a new entry. */
-public sealed interface Entry permits StoredTable, RegisteredTable, View, Schema {
+/** A table, view, macro or schema in a catalog. It is immutable, so a change makes a new entry. */
+public sealed interface Entry permits StoredTable, RegisteredTable, View, Macro, Schema {
   /** The name, in the case in which it was created. */
   String name();
 

@@ -29,6 +29,7 @@ public record View(String name, SqlNode query, List<Field> fields, Map<String, S
 
   /** What a name in the query means. */
   public TableName qualify(TableName used) {
-    return used.orIn(schemas.getOrDefault(Catalog.fold(used.name()), Product.SCHEMA));
+    String otherwise = Macro.isKey(used) ? Macro.BUILT_IN : Product.SCHEMA;
+    return used.orIn(schemas.getOrDefault(Catalog.fold(used.name()), otherwise));
   }
 }

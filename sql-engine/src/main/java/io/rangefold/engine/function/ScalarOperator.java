@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
 public final class ScalarOperator extends SqlFunction implements ScalarTrait.Carrier {
   private final Body body;
   private final boolean safe;
-  private final SqlParserPos draw;
+  private final Draw draw;
+
+  /** Where a call is written, and in which expansion of a macro. */
+  private record Draw(SqlParserPos place, int expansion) {}
 
   /**
    * Makes an operator.
@@ -34,15 +37,11 @@ public final class ScalarOperator extends SqlFunction implements ScalarTrait.Car
             Types.toRelType(
                 call.getTypeFactory(), result, isNullable(body, call.collectOperandTypes())),
         safe,
-        SqlParserPos.ZERO);
+        new Draw(SqlParserPos.ZERO, 0));
   }
 
   private ScalarOperator(
-      String name,
-      Body body,
-      @Nullable SqlReturnTypeInference result,
-      boolean safe,
-      SqlParserPos draw) {
+      String name, Body body, @Nullable SqlReturnTypeInference result, boolean safe, Draw draw) {
     super(
         name,
         SqlKind.OTHER_FUNCTION,
@@ -61,8 +60,9 @@ public final class ScalarOperator extends SqlFunction implements ScalarTrait.Car
   }
 
   /** The operator of the call that is written at a place, which equals that of no other call. */
-  public ScalarOperator writtenAt(SqlParserPos place) {
-    return new ScalarOperator(getName(), body, getReturnTypeInference(), safe, place);
+  public ScalarOperator writtenAt(SqlParserPos place, int expansion) {
+    return new ScalarOperator(
+        getName(), body, getReturnTypeInference(), safe, new Draw(place, expansion));
   }
 
   @Override

@@ -4,6 +4,7 @@ import io.rangefold.engine.catalog.AddressedTable;
 import io.rangefold.engine.catalog.Entry;
 import io.rangefold.engine.catalog.InformationSchema;
 import io.rangefold.engine.catalog.ListedTable;
+import io.rangefold.engine.catalog.Macro;
 import io.rangefold.engine.catalog.RegisteredTable;
 import io.rangefold.engine.catalog.ScannableTable;
 import io.rangefold.engine.catalog.SeriesTable;
@@ -14,6 +15,8 @@ import io.rangefold.engine.catalog.TransitionTable;
 import io.rangefold.engine.catalog.View;
 import io.rangefold.engine.file.FileCall;
 import io.rangefold.engine.file.FileContext;
+import io.rangefold.engine.function.FunctionCatalog;
+import io.rangefold.engine.syntax.Parser;
 import io.rangefold.engine.syntax.TableName;
 import io.rangefold.engine.validate.Namespace;
 import io.rangefold.runtime.exec.Cancellation;
@@ -22,6 +25,8 @@ import io.rangefold.runtime.table.ScanFilter;
 import io.rangefold.runtime.type.Field;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -34,6 +39,8 @@ final class Binder implements Namespace {
   private final PlanOptions options;
   private final FileContext files;
   private final List<Dependencies.Name> names = new ArrayList<>();
+  private final Set<TableName> absentMacros = new HashSet<>();
+  private final Map<TableName, MacroBody> macros = new HashMap<>();
   private final List<Dependencies.Table> reads = new ArrayList<>();
   private final List<ScannableTable> tables = new ArrayList<>();
 
@@ -56,6 +63,28 @@ final class Binder implements Namespace {
   @Override
   public @Nullable ViewQuery view(TableName name) {
     return note(name) instanceof View view ? new ViewQuery(view.query(), view::qualify) : null;
+  }
+
+  @Override
+  public @Nullable MacroBody macro(TableName key) {
+    if (!(snapshot.find(key) instanceof Macro macro)) {
+      absentMacros.add(key);
+      return null;
+    }
+    return macros.computeIfAbsent(
+        key,
+        first -> {
+          note(key);
+          TableName found = snapshot.qualify(key);
+          return new MacroBody(
+              found.folded(),
+              Parser.macro(macro.definition()),
+              name -> macro.qualify(name, found.schema()));
+        });
+  }
+
+  FunctionCatalog functions() {
+    return options.functions();
   }
 
   @Override
@@ -146,13 +175,13 @@ final class Binder implements Namespace {
     return tables;
   }
 
-  /** The names so far that meant a table or view. */
+  /** The names so far that meant a table, view or macro. */
   List<Dependencies.Name> names() {
     return names;
   }
 
   Dependencies dependencies() {
-    return new Dependencies(names, reads);
+    return new Dependencies(names, absentMacros, reads);
   }
 
   private @Nullable Entry note(TableName name) {

@@ -36,6 +36,10 @@ record DefinitionCompiler(
           create, constrained(create.name(), bare, create.constraints()));
     } else if (statement instanceof Statement.CreateView create) {
       return createView(create);
+    } else if (statement instanceof Statement.CreateMacro create) {
+      return Macros.create(create, binder.functions());
+    } else if (statement instanceof Statement.DropMacro drop) {
+      return Macros.drop(drop);
     } else if (statement instanceof Statement.CreateIndex create) {
       return Indexes.create(create);
     } else if (statement instanceof Statement.Drop drop) {

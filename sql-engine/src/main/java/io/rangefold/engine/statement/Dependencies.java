@@ -1,12 +1,14 @@
 package io.rangefold.engine.statement;
 
 import io.rangefold.engine.catalog.Entry;
+import io.rangefold.engine.catalog.Macro;
 import io.rangefold.engine.catalog.ScannableTable;
 import io.rangefold.engine.catalog.Snapshot;
 import io.rangefold.engine.file.FileContext;
 import io.rangefold.engine.syntax.TableName;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +23,7 @@ public final class Dependencies {
   private static final int SMALL_ROWS = 500;
 
   private final List<Name> names;
+  private final Set<TableName> absentMacros;
   private final List<Table> tables;
 
   /** A name as it was written, with the full name and the {@link Entry#shape} of what it meant. */
@@ -36,7 +39,9 @@ public final class Dependencies {
     @Nullable ScannableTable apply(Snapshot snapshot, FileContext files);
   }
 
-  Dependencies(List<Name> names, List<Table> tables) {
+  /** Takes also the keys of the macros that would hide a function which the plan calls. */
+  Dependencies(List<Name> names, Set<TableName> absentMacros, List<Table> tables) {
+    this.absentMacros = absentMacros;
     this.names = names;
     this.tables = tables;
   }
@@ -47,6 +52,11 @@ public final class Dependencies {
       TableName qualified = snapshot.qualify(name.name);
       Entry entry = snapshot.find(qualified);
       if (entry == null || !qualified.equals(name.qualified) || !entry.shape().equals(name.shape)) {
+        return null;
+      }
+    }
+    for (TableName key : absentMacros) {
+      if (snapshot.find(key) instanceof Macro) {
         return null;
       }
     }

@@ -33,6 +33,10 @@ public enum Construct {
   STAR,
   /** As a whole select list: every column, with a list of new names for the first ones. */
   RENAME,
+  /** As a whole select list: the rows of a call of a table macro. */
+  TABLE_MACRO,
+  /** As a whole select list: the rows that SUMMARIZE gives for a query. */
+  SUMMARY,
   /** Before a SELECT's first item: the list after DISTINCT ON, empty for plain DISTINCT. */
   DISTINCT,
   /** In place of a LIMIT: the count of {@code FETCH FIRST count ROWS WITH TIES}. */

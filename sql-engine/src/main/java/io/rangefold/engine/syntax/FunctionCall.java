@@ -8,6 +8,7 @@ import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +47,7 @@ public record FunctionCall(
     SqlCall call = (SqlCall) node;
     return new FunctionCall(
         call.getParserPosition(),
-        call.<SqlIdentifier>operand(0).getSimple(),
+        Util.last(call.<SqlIdentifier>operand(0).names),
         call.<SqlLiteral>operand(8).booleanValue(),
         call.<SqlNodeList>operand(1),
         call.<SqlLiteral>operand(2).booleanValue(),
@@ -55,6 +56,20 @@ public record FunctionCall(
         call.<SqlNodeList>operand(5),
         call.operand(6),
         call.operand(7));
+  }
+
+  /** Gives a call the schema with which its name was written. Only a macro's matters. */
+  static SqlNode named(SqlIdentifier written, SqlNode call) {
+    if (!written.isSimple()
+        && Construct.CALL.matches(call)
+        && from(call).name.equalsIgnoreCase(Util.last(written.names))) {
+      ((SqlCall) call).setOperand(0, written.setName(written.names.size() - 1, from(call).name));
+    }
+    return call;
+  }
+
+  public static TableName writtenName(SqlNode call) {
+    return TableName.of(((SqlCall) call).<SqlIdentifier>operand(0).names);
   }
 
   SqlNode toNode() {

@@ -78,6 +78,11 @@ public final class Parser {
     throw invalid;
   }
 
+  /** Parses the text that CREATE MACRO has kept. */
+  public static MacroDefinition macro(String definition) {
+    return ((Statement.CreateMacro) parse("CREATE MACRO m" + definition)).definition();
+  }
+
   public static Statement parse(String sql) {
     return parse(sql, new Cancellation());
   }

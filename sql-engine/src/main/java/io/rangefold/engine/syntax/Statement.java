@@ -69,6 +69,12 @@ public sealed interface Statement {
   /** A list of column names after the view's name has become part of the query. */
   record CreateView(TableName name, IfExists ifExists, SqlNode query) implements Statement {}
 
+  /** CREATE MACRO, with its definition also as text. */
+  record CreateMacro(TableName name, IfExists ifExists, MacroDefinition definition, String text)
+      implements Statement {}
+
+  record DropMacro(List<TableName> names, boolean ifExists) implements Statement {}
+
   record CreateIndex(
       String name, TableName table, List<String> columns, boolean unique, IfExists ifExists)
       implements Statement {}

@@ -12,6 +12,7 @@ public final class StatementLimits {
   private static final int DEPTH = 2_000;
   private static final int EXPANSION = 1_000_000;
   private static final int VIEWS = 10_000;
+  private static final int MACROS = 100_000;
   private static final int QUERIES = 50_000;
   private static final int COLUMNS = 10_000;
   private static final int NUMBER_CHARACTERS = 400;
@@ -44,6 +45,11 @@ public final class StatementLimits {
   /** Checks how often views are expanded, which doubles with each view that reads another twice. */
   public static void checkViews(int uses, SqlParserPos place) {
     check(uses, VIEWS, "uses of views", place);
+  }
+
+  /** Checks how often macros are expanded, which can double with each level as well. */
+  public static void checkMacros(int uses, SqlParserPos place) {
+    check(uses, MACROS, "calls of macros", place);
   }
 
   /** Checks how many queries are planned. A correlated WITH item is planned for each use. */

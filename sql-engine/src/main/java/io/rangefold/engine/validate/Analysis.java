@@ -1,7 +1,9 @@
 package io.rangefold.engine.validate;
 
+import io.rangefold.engine.catalog.Macro;
 import io.rangefold.engine.catalog.ScannableTable;
 import io.rangefold.engine.function.FunctionCatalog;
+import io.rangefold.engine.syntax.FunctionCall;
 import io.rangefold.engine.syntax.SqlErrors;
 import io.rangefold.engine.syntax.StatementLimits;
 import io.rangefold.engine.syntax.TableName;
@@ -21,9 +23,11 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.UnaryOperator;
+import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptTable;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.prepare.RelOptTableImpl;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalProject;
@@ -35,6 +39,7 @@ import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.schema.Table;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
 /** What the validators of one statement, and of the views in it, have in common. */
@@ -46,12 +51,17 @@ final class Analysis {
   final Origins origins = new Origins();
   final Translator translator;
   final Cancellation cancellation;
+
+  /** Each query by the first number of one of its FROM items' columns. */
+  final TreeMap<Integer, SelectValidator> owners = new TreeMap<>();
+
   private final List<@Nullable Object> parameterValues;
   private boolean usedParameterValues;
   private int numbers;
   private int viewDepth;
   private int viewUses;
-  private UnaryOperator<TableName> viewNames = UnaryOperator.identity();
+  private int expansions;
+  private Environment environment = Environment.STATEMENT;
 
   Analysis(
       Namespace namespace,
@@ -126,22 +136,60 @@ final class Analysis {
   Validated view(SqlIdentifier name, Namespace.ViewQuery view) {
     StatementLimits.checkViews(++viewUses, name.getParserPosition());
     StatementLimits.checkNesting(++viewDepth, name.getParserPosition());
-    UnaryOperator<TableName> outerNames = viewNames;
-    viewNames = view.names();
     try {
-      return new Validator(this).validateStatement(view.query());
+      return within(
+          environment.ofText(view.names()),
+          () -> new Validator(this).validateStatement(view.query()));
     } catch (RangefoldException e) {
       String reason = viewDepth > 1 ? e.reason() : "In view \"" + name + "\": " + e.reason();
       throw SqlErrors.at(name, e.code(), reason);
     } finally {
       viewDepth--;
-      viewNames = outerNames;
     }
   }
 
-  /** What a name means in the statement, or in the view that is being validated. */
+  /** What a name means in the statement, or in the view or macro that is being validated. */
   TableName tableName(SqlIdentifier written) {
-    return viewNames.apply(TableName.of(written.names));
+    return environment.names().apply(TableName.of(written.names));
+  }
+
+  Environment environment() {
+    return environment;
+  }
+
+  <T> T within(Environment inner, Supplier<T> work) {
+    Environment outer = environment;
+    environment = inner;
+    try {
+      return work.get();
+    } finally {
+      environment = outer;
+    }
+  }
+
+  /** The macro that a call in FROM, or one in an expression, names; null if none. */
+  Namespace.@Nullable MacroBody macro(SqlNode call, boolean inFrom) {
+    TableName name = FunctionCall.writtenName(call);
+    Namespace.MacroBody macro = namespace.macro(environment.names().apply(Macro.key(name)));
+    if (macro == null || macro.definition().table() == inFrom) {
+      return macro;
+    } else if (inFrom
+        ? Namespace.TABLE_FUNCTIONS.contains(name.name())
+        : Functions.names(functions.catalog()).contains(name.name())) {
+      return null;
+    }
+    throw new RangefoldException(
+        ErrorCode.WRONG_OBJECT_KIND,
+        "The macro \"%s\" gives %s"
+            .formatted(
+                name,
+                inFrom ? "a value, so it cannot be in FROM" : "a table, so it belongs in FROM"));
+  }
+
+  /** Counts a call of a macro, and returns its number. */
+  int newExpansion(SqlParserPos place) {
+    StatementLimits.checkMacros(++expansions, place);
+    return expansions;
   }
 
   /** A table function's argument. It decides the plan, so parameters give way to their values. */
@@ -161,6 +209,12 @@ final class Analysis {
                     return casts.valueOf(parameter);
                   }
                 });
+    if (!RelOptUtil.InputFinder.bits(bound).isEmpty()) {
+      throw SqlErrors.at(
+          written,
+          ErrorCode.UNKNOWN_COLUMN,
+          "This argument of a table function cannot use a column");
+    }
     return translator.constant(bound, "a table function's argument");
   }
 

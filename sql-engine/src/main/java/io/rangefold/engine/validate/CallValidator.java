@@ -29,6 +29,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
@@ -52,6 +53,15 @@ final class CallValidator {
     return inAggregate;
   }
 
+  /** Does some work as if it were, or were not, within an aggregate's arguments. */
+  <T> T asIfInAggregate(boolean within, Supplier<T> work) {
+    boolean was = inAggregate;
+    inAggregate = within;
+    T result = work.get();
+    inAggregate = was;
+    return result;
+  }
+
   RexNode validate(FunctionCall written) {
     FunctionCall json = isUsers(written) ? null : JsonAggregates.expand(written);
     FunctionCall call = json == null ? written : json;
@@ -65,7 +75,7 @@ final class CallValidator {
       refuseAggregateClauses(call);
       return expressions.select == null
           ? scalar
-          : Draws.distinguish(scalar, call.place(), analysis.casts);
+          : Draws.distinguish(scalar, call.place(), analysis);
     }
     RexNode result;
     if (over == null) {
@@ -83,7 +93,8 @@ final class CallValidator {
                 Objects.requireNonNull(function), arguments, call.ignoreNulls(), analysis.casts);
       }
     }
-    return analysis.origins.note(result, call.name(), call.place());
+    return analysis.origins.note(
+        result, call.name(), analysis.environment().inStatement(call.place()));
   }
 
   private RexNode scalar(FunctionCall call) {
@@ -131,10 +142,8 @@ final class CallValidator {
   }
 
   private RexNode aggregate(FunctionCall call) {
-    boolean wasInAggregate = inAggregate;
-    inAggregate = builtIn(call) != AggregateSyntax.GROUPING;
-    Aggregation aggregation = aggregation(call);
-    inAggregate = wasInAggregate;
+    Aggregation aggregation =
+        asIfInAggregate(builtIn(call) != AggregateSyntax.GROUPING, () -> aggregation(call));
     SelectValidator owner = owner(aggregation.inputs());
     if (owner == null) {
       throw new RangefoldException(

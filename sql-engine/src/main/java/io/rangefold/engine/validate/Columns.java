@@ -72,7 +72,6 @@ final class Columns {
   private final Analysis analysis;
   private final IdentityHashMap<SqlValidatorNamespace, Item> items = new IdentityHashMap<>();
   private final Map<ImmutableBitSet, Column> merged = new HashMap<>();
-  private final TreeMap<Integer, SelectValidator> owners = new TreeMap<>();
 
   private Consumer<Use> listener = use -> {};
 
@@ -113,7 +112,7 @@ final class Columns {
       item.columns.add(column);
       item.byName.computeIfAbsent(field.name(), name -> new ArrayList<>()).add(column);
     }
-    owners.put(first, owner);
+    analysis.owners.put(first, owner);
     return item;
   }
 
@@ -145,7 +144,7 @@ final class Columns {
 
   /** The query whose FROM clause has this column. */
   SelectValidator owner(int column) {
-    return owners.floorEntry(column).getValue();
+    return analysis.owners.floorEntry(column).getValue();
   }
 
   /** A column's value, marked with the place where it is used. */
@@ -156,7 +155,9 @@ final class Columns {
           public RexNode visitInputRef(RexInputRef ref) {
             listener.accept(new Use(ref, place));
             return analysis.origins.note(
-                new RexInputRef(ref.getIndex(), ref.getType()), column.name, place);
+                new RexInputRef(ref.getIndex(), ref.getType()),
+                column.name,
+                analysis.environment().inStatement(place));
           }
         });
   }

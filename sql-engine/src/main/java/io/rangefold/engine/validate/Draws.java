@@ -2,7 +2,6 @@ package io.rangefold.engine.validate;
 
 import io.rangefold.engine.function.ScalarOperator;
 import io.rangefold.engine.translate.AggregateOperator;
-import io.rangefold.engine.typing.Casts;
 import java.util.List;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -17,11 +16,17 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 final class Draws {
   private Draws() {}
 
-  static RexNode distinguish(RexNode value, SqlParserPos place, Casts casts) {
+  static RexNode distinguish(RexNode value, SqlParserPos place, Analysis analysis) {
     return value instanceof RexCall call
             && call.op instanceof ScalarOperator operator
             && operator.isRandom()
-        ? casts.builder().makeCall(call.getType(), operator.writtenAt(place), call.operands)
+        ? analysis
+            .casts
+            .builder()
+            .makeCall(
+                call.getType(),
+                operator.writtenAt(place, analysis.environment().number()),
+                call.operands)
         : value;
   }
 
@@ -52,7 +57,7 @@ final class Draws {
         });
   }
 
-  private static boolean occurIn(RexNode value) {
+  static boolean occurIn(RexNode value) {
     return value instanceof RexCall call
         && ((call.op instanceof ScalarOperator operator && operator.isRandom())
             || call.operands.stream().anyMatch(Draws::occurIn));

@@ -94,6 +94,29 @@ final class ExpressionValidator {
     }
   }
 
+  /** Validates a macro's text. It sees no name of this scope, but its aggregates belong here. */
+  RexNode validateApart(SqlNode text) {
+    Validator apart = new Validator(validator.analysis);
+    ExpressionValidator inner = new ExpressionValidator(apart, apart.getEmptyScope(), select);
+    return inner.calls.asIfInAggregate(
+        isInAggregate(), () -> inner.validate(apart.tables.resolve(text)));
+  }
+
+  RexNode validateInAggregate(SqlNode node) {
+    return calls.asIfInAggregate(true, () -> validate(node));
+  }
+
+  boolean isInAggregate() {
+    return calls.isInAggregate();
+  }
+
+  /**
+   * The query whose labels and windows may be named here. A macro's text cannot see its caller's.
+   */
+  @Nullable SelectValidator ownSelect() {
+    return select != null && select.validator == validator ? select : null;
+  }
+
   List<RexNode> validateAll(List<SqlNode> nodes) {
     List<RexNode> values = new ArrayList<>();
     for (SqlNode node : nodes) {
@@ -209,7 +232,9 @@ final class ExpressionValidator {
 
   /** A parameter comes before a table's column, and that before a value with the table's name. */
   private int nestedRootLength(SqlIdentifier name) {
-    if (lambdas.parameter(name.names.get(0)) != null) {
+    Environment.Argument argument = argument(name.names.get(0));
+    if (lambdas.parameter(name.names.get(0)) != null
+        || (argument != null && argument.hasFields())) {
       return 1;
     }
     int qualified = validator.columns.qualifiedLength(name, scope);
@@ -218,11 +243,15 @@ final class ExpressionValidator {
     }
     SqlIdentifier first = name.getComponent(0);
     Column column = validator.columns.find(first, scope);
-    RexNode value =
-        column != null ? column.value() : select == null ? null : select.list.labelled(first);
+    SelectValidator own = ownSelect();
+    RexNode value = column != null ? column.value() : own == null ? null : own.list.labelled(first);
     return value != null && (Types.of(value).isNested() || Types.of(value).equals(DataType.JSON))
         ? 1
         : 0;
+  }
+
+  private Environment.@Nullable Argument argument(String parameter) {
+    return validator.analysis.environment().arguments().get(parameter);
   }
 
   private RexNode root(SqlIdentifier name) {
@@ -230,13 +259,17 @@ final class ExpressionValidator {
     if (parameter != null) {
       return parameter;
     }
+    Environment.Argument argument = name.isSimple() ? argument(name.getSimple()) : null;
+    if (argument != null) {
+      return argument.use(isInAggregate());
+    }
+    SelectValidator own = ownSelect();
     Columns columns = validator.columns;
     Column column = columns.find(name, scope);
-    if (select != null
-        && (column == null || (!calls.isInAggregate() && select.isUngrouped(column)))) {
-      RexNode item = select.list.labelled(name);
+    if (own != null && (column == null || (!calls.isInAggregate() && own.isUngrouped(column)))) {
+      RexNode item = own.list.labelled(name);
       if (item != null) {
-        select.checkRepeatable(item, name);
+        own.checkRepeatable(item, name);
         return item;
       }
     }
@@ -249,7 +282,7 @@ final class ExpressionValidator {
       return validator.analysis.functions.call(function, List.of());
     }
     List<String> known = new ArrayList<>(columns.names(scope));
-    known.addAll(select == null ? List.of() : select.list.labels);
+    known.addAll(own == null ? List.of() : own.list.labels);
     throw Columns.unknown(name, known);
   }
 
@@ -288,7 +321,8 @@ final class ExpressionValidator {
 
   private RexNode other(SqlCall call) {
     if (Construct.CALL.matches(call)) {
-      return calls.validate(FunctionCall.from(call));
+      RexNode expanded = MacroCall.scalar(call, this);
+      return expanded != null ? expanded : calls.validate(FunctionCall.from(call));
     } else if (Construct.CAST.matches(call)) {
       Cast cast = Cast.from(call);
       RexNode value =

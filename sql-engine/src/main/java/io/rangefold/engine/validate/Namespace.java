@@ -1,5 +1,6 @@
 package io.rangefold.engine.validate;
 
+import io.rangefold.engine.syntax.MacroDefinition;
 import io.rangefold.engine.syntax.TableName;
 import io.rangefold.runtime.exec.Cancellation;
 import io.rangefold.runtime.flow.ConstantRows;
@@ -29,11 +30,17 @@ public interface Namespace {
   /** A view's query, and what the table names in it mean. */
   record ViewQuery(SqlNode query, UnaryOperator<TableName> names) {}
 
+  /** A macro's full key, its definition, and what the names of tables and macros in that mean. */
+  record MacroBody(TableName key, MacroDefinition definition, UnaryOperator<TableName> names) {}
+
   /** The table, which may be one such as {@code information_schema.tables}; null if none. */
   @Nullable Table table(TableName name);
 
   /** The view's query; null if none. It is asked for only where {@link #table} has no answer. */
   @Nullable ViewQuery view(TableName name);
+
+  /** The macro with a {@linkplain Macro#key key}; null if none. */
+  @Nullable MacroBody macro(TableName key);
 
   /** The name with the schema in which it is looked up. */
   TableName qualify(TableName name);

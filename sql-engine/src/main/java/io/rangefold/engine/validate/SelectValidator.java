@@ -50,7 +50,7 @@ final class SelectValidator {
   final int number;
 
   final SelectList list;
-  private final Validator validator;
+  final Validator validator;
   private final SqlSelect select;
   private final SqlValidatorScope scope;
   private final Casts casts;
@@ -70,6 +70,16 @@ final class SelectValidator {
   }
 
   Validated validate() {
+    if (select.getSelectList().get(0) instanceof SqlCall only && only.operandCount() == 1) {
+      if (Construct.TABLE_MACRO.matches(only)) {
+        return MacroCall.table(only.operand(0), expressions);
+      } else if (Construct.SUMMARY.matches(only)) {
+        return Summary.of(
+            new Subquery(expressions, only.operand(0)).rows(),
+            validator.analysis,
+            only.getParserPosition());
+      }
+    }
     checkWindowNames();
     SqlNode written = select.getFrom();
     FromValidator.Part from =

@@ -38,6 +38,10 @@ final class Subquery {
     number = analysis.newNumbers(1);
   }
 
+  Validated rows() {
+    return rows;
+  }
+
   RexNode exists() {
     return call(DataType.BOOLEAN, SqlStdOperatorTable.EXISTS, List.of(), rows.types());
   }

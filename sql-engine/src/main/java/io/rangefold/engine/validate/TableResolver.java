@@ -244,6 +244,10 @@ final class TableResolver extends SqlShuttle {
   }
 
   private SqlNode function(SqlNode source, String alias) {
+    SqlNode macro = MacroCall.inFrom(source, analysis);
+    if (macro != null) {
+      return resolve(macro);
+    }
     FunctionCall call = Generators.call(source);
     Table table =
         Construct.CALL.matches(source) ? new TableFunctionCall(call, analysis).table() : null;

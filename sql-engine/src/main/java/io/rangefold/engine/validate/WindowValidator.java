@@ -83,10 +83,11 @@ record WindowValidator(ExpressionValidator expressions) {
   private WindowSpec resolve(SqlNode written, int depth) {
     StatementLimits.checkNesting(depth, written.getParserPosition());
     if (written instanceof SqlIdentifier name) {
-      if (expressions.select == null) {
+      SelectValidator select = expressions.ownSelect();
+      if (select == null) {
         throw SqlErrors.at(name, ErrorCode.SYNTAX, "A window is not allowed here");
       }
-      return resolve(expressions.select.window(name), depth + 1);
+      return resolve(select.window(name), depth + 1);
     }
     WindowSpec own = WindowSpec.from(written);
     if (own.base() == null) {
