@@ -202,6 +202,18 @@ class JavaObjectsTest {
         .isEqualTo(residents);
   }
 
+  @Test
+  void aCastOfAppendNamesTheColumn() {
+    db.execute("CREATE TABLE t (city DATE, zip_code SMALLINT)");
+    assertThatThrownBy(() -> db.append("t", TableData.of(Home.class, List.of(new Home("x", 1)))))
+        .hasMessageStartingWith("In column \"city\": 'x'");
+    assertThatThrownBy(
+            () -> db.append("t", TableData.of(Home.class, List.of(new Home(null, 99_999)))))
+        .hasMessageStartingWith("In column \"zip_code\": The value 99999");
+    assertThatThrownBy(() -> db.append("t", TableData.builder().column("city", new int[1]).build()))
+        .hasMessageStartingWith("In column \"city\": Cannot cast");
+  }
+
   private record Day(List<DayOfWeek> days, SortedSet<Integer> sorted) {}
 
   private record Legacy(List<Date> dates) {}

@@ -62,7 +62,9 @@ record JdbcValues(JdbcConnection connection, LegacyTimes times) {
 
   /** The boxed form of a value whose place suggests a type. */
   @Nullable Object toSql(@Nullable Object value, DataType expected) throws SQLException {
-    return ParameterObjects.box(plain(value, expected, 0), expected);
+    return value == null || ParameterObjects.isPlain(value)
+        ? value
+        : ParameterObjects.box(plain(value, expected, 0), expected);
   }
 
   /** The value without JDBC's classes. */

@@ -162,7 +162,8 @@ class ArchitectureTest {
             .toList();
     assertThat(shown)
         .isNotEmpty()
-        .allMatch(name -> name.matches("java\\..*|org\\.apache\\.arrow\\..*|io\\.rangefold"));
+        .allMatch(
+            name -> name.matches("java\\..*|javax\\.sql|org\\.apache\\.arrow\\..*|io\\.rangefold"));
   }
 
   private static void forbid(String from, String... to) {

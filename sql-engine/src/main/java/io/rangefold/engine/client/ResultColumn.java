@@ -181,6 +181,9 @@ public final class ResultColumn {
 
   /** The value as any class that {@link JavaType} knows, or as its own for {@code Object}. */
   public <T> @Nullable T as(int row, Class<T> javaClass) {
+    if (javaClass == Values.boxedClass(type)) {
+      return javaClass.cast(boxed(row));
+    }
     try {
       if (!JavaValues.knows(javaClass)) {
         return javaClass.cast(converter(javaClass).convert(boxed(row)));

@@ -97,7 +97,8 @@ public final class JavaValues {
 
   /** Whether a class stands for single values. */
   public static boolean knows(Class<?> javaClass) {
-    return FORMS.containsKey(Primitives.wrap(javaClass))
+    return FORMS.containsKey(javaClass)
+        || (javaClass.isPrimitive() && javaClass != void.class)
         || Enum.class.isAssignableFrom(javaClass)
         || CharSequence.class.isAssignableFrom(javaClass);
   }

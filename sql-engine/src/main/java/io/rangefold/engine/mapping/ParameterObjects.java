@@ -16,8 +16,8 @@ public final class ParameterObjects {
    * @param expected the type that the parameter's place suggests, if any
    */
   public static @Nullable Object box(@Nullable Object value, @Nullable DataType expected) {
-    if (value == null) {
-      return null;
+    if (value == null || isPlain(value)) {
+      return value;
     }
     if (JavaValues.knows(value.getClass())) {
       return value instanceof UUID ? value.toString() : JavaValues.toSql(value);
@@ -28,5 +28,13 @@ public final class ParameterObjects {
     }
     DataType own = type.typeFor(List.of(value), Typing.ALL.expecting(expected));
     return type.toSql(own, true).convert(value);
+  }
+
+  /** The commonest values, which are their own boxed forms. */
+  public static boolean isPlain(Object value) {
+    return value instanceof String
+        || value instanceof Long
+        || value instanceof Integer
+        || value instanceof Double;
   }
 }

@@ -63,16 +63,15 @@ record ScalarType(Class<?> javaClass) implements JavaType {
   @Override
   public Converter toSql(DataType target, boolean exact) {
     Class<?> boxedClass = Values.boxedClass(target);
-    boolean rounds =
-        target.kind() == TypeKind.DECIMAL || target.kind().isTimestamp() || target.isNested();
+    // The class of these does not show that a value fits.
+    boolean varies = target.kind() == TypeKind.DECIMAL || target.isNested();
     return Converter.unlessNull(
         value -> {
-          Object boxed = JavaValues.toSql(value);
-          if (!rounds && boxed.getClass() == boxedClass) {
-            return boxed;
-          }
-          return Conversions.convert(
-              exact ? unrounded(boxed, target) : boxed, target, ZoneOffset.UTC);
+          Object boxed = value.getClass() == boxedClass ? value : JavaValues.toSql(value);
+          Object checked = exact ? unrounded(boxed, target) : boxed;
+          return checked.getClass() == boxedClass && !varies
+              ? checked
+              : Conversions.convert(checked, target, ZoneOffset.UTC);
         });
   }
 

@@ -84,7 +84,7 @@ record Planner(
   Bound append(TableName table, ScannableTable rows, Snapshot snapshot) {
     Compilation compilation =
         new Compilation(options, snapshot, files, List.of(), new ParameterGuesses(), cancellation);
-    Plan plan = compilation.append(table, new AppendedRows(rows, snapshot.table(table).schema()));
+    Plan plan = compilation.append(table, rows);
     return new Bound(plan, snapshot, compilation.tables());
   }
 

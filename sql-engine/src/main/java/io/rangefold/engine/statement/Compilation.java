@@ -2,6 +2,7 @@ package io.rangefold.engine.statement;
 
 import io.rangefold.engine.catalog.ScannableTable;
 import io.rangefold.engine.catalog.Snapshot;
+import io.rangefold.engine.codegen.ExpressionCompiler;
 import io.rangefold.engine.explain.Explanation;
 import io.rangefold.engine.file.FileContext;
 import io.rangefold.engine.optimize.Optimizer;
@@ -82,7 +83,12 @@ public final class Compilation {
   /**
    * The plan that inserts some rows: by name if the table has all their names, or else in order.
    */
-  public Plan append(TableName table, ScannableTable rows) {
+  public Plan append(TableName table, ScannableTable given) {
+    ScannableTable rows =
+        new AppendedRows(
+            given,
+            binder.target(table),
+            (from, to) -> ExpressionCompiler.projection(List.of(analyzer.assignment(from, to))));
     List<String> names = rows.fields().stream().map(Field::name).toList();
     List<String> columns =
         names.stream().allMatch(binder.target(table)::hasColumn) ? names : List.of();

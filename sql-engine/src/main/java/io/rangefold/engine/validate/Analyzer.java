@@ -11,6 +11,8 @@ import io.rangefold.runtime.type.DataType;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.schema.Table;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
@@ -77,6 +79,11 @@ public final class Analyzer {
     Insertion insertion = new Insertion(analysis, columns, table, overriding);
     Validated rows = analysis.scan(analysis.relOptTable("source", source));
     return analysis.plan(insertion.ofQuery(rows), insertion.types(), null);
+  }
+
+  /** The first column of a row, cast as storing it would cast it. */
+  public RexNode assignment(DataType from, DataType to) {
+    return analysis.casts.to(new RexInputRef(0, analysis.casts.nullable(from)), to);
   }
 
   /**
