@@ -104,7 +104,11 @@ SqlNode Predicate() :
         LOOKAHEAD(2)
         [ <NOT> { not = true; } ]
         (
-            <IN> other = Candidates() { value = Expressions.call(SqlStdOperatorTable.IN, value, other); }
+            <IN>
+            (
+                LOOKAHEAD(1) other = Candidates() { value = Expressions.call(SqlStdOperatorTable.IN, value, other); }
+            |   other = OtherOperation() { value = FunctionCall.of("contains", other, value); }
+            )
         |   <BETWEEN> [ LOOKAHEAD(1) <SYMMETRIC> { symmetric = true; } ]
             other = OtherOperation() <AND> upper = OtherOperation()
             {

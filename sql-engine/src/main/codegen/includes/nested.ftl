@@ -51,27 +51,27 @@ SqlNode Postfixed() :
 }
 
 SqlNode Subscript(SqlNode value) :
-{ SqlNode first = LITERAL_ONE, last = LITERAL_MINUS_ONE, step; }
+{ SqlNode first = null, last = null, step = null; }
 {
     (
         first = Value() ( <COLON> | { return FunctionCall.of("[]", value, first); } )
     |   <COLON>
     )
-    [ last = Value() ]
-    [ <COLON> step = Value() { return FunctionCall.of("[:]", value, first, last, step); } ]
-    { return FunctionCall.of("[:]", value, first, last); }
+    [ LOOKAHEAD(<MINUS> <COLON>) <MINUS> | last = Value() ]
+    [ <COLON> step = Value() ]
+    { return Expressions.slice(value, first, last, step); }
 }
 
 /** [1, 2], or [x + 1 FOR x IN list IF x > 0] */
 SqlNode ListLiteral() :
-{ List<SqlNode> values = new ArrayList<SqlNode>(); SqlParserPos pos; SqlNode value, name, list, condition = null; }
+{ List<SqlNode> values = new ArrayList<SqlNode>(); SqlParserPos pos; SqlNode value, list, condition = null; List<SqlNode> names = new ArrayList<SqlNode>(); }
 {
     <LBRACKET> { pos = getPos(); }
     [
         value = Value() { values.add(value); }
         (
-            <FOR> name = SimpleIdentifier() <IN> list = Value() [ <IF> condition = Value() ] <RBRACKET>
-            { return LambdaSyntax.comprehension(value, name, list, condition); }
+            <FOR> AddSimpleIdentifiers(names) <IN> list = Value() [ <IF> condition = Value() ] <RBRACKET>
+            { return LambdaSyntax.comprehension(value, names, list, condition); }
         |   ( LOOKAHEAD(2) <COMMA> value = Value() { values.add(value); } )* [ <COMMA> ]
         )
     ]

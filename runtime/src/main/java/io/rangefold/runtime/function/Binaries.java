@@ -5,8 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.type.TypeKind;
+import io.rangefold.runtime.value.Int128;
 import io.rangefold.runtime.value.Text;
 import io.rangefold.runtime.value.TextForm;
+import io.rangefold.runtime.value.Uuids;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.security.MessageDigest;
@@ -127,8 +130,10 @@ public final class Binaries {
   @Scalar(
       value = {"uuid", "gen_random_uuid"},
       deterministic = false)
-  public static Text uuid(Text out) {
-    return out.append(UUID.randomUUID().toString());
+  public static @Sql(TypeKind.UUID) Int128 uuid() {
+    UUID random = UUID.randomUUID();
+    return new Int128(
+        Uuids.flip(random.getMostSignificantBits()), random.getLeastSignificantBits());
   }
 
   private static Text hash(Text text, MessageDigest digest, Text out) {

@@ -59,7 +59,17 @@ public final class DatePeriods {
     // Within a day the offset is kept, so that an hour which the clock repeats stays two hours.
     return parsed.from(unit, TimeUnit::named).isElapsed()
         ? instant - (local - start)
-        : zone.toInstant(start);
+        : zone.firstInstant(start);
+  }
+
+  @Scalar({"date_trunc", "datetrunc"})
+  public static @Sql(TIMESTAMPTZ) long truncateInZone(
+      Text unit,
+      @Sql(TIMESTAMPTZ) long instant,
+      Text zone,
+      Derived<TimeUnit> parsed,
+      Derived<Zone> found) {
+    return truncateInstant(unit, instant, parsed, found.from(zone, Zone::named));
   }
 
   /** The start of the stride that holds a time, where strides are laid out from an origin. */
@@ -119,6 +129,23 @@ public final class DatePeriods {
   public static @Sql(TIMESTAMPTZ) long bucketInstant(
       Interval stride, @Sql(TIMESTAMPTZ) long instant) {
     return timeBucket(stride, instant);
+  }
+
+  /** Days and months follow a zone's calendar. Any other stride is elapsed time from its origin. */
+  @Scalar("time_bucket")
+  public static @Sql(TIMESTAMPTZ) long bucketInZone(
+      Interval stride,
+      @Sql(TIMESTAMPTZ) long instant,
+      Text zone,
+      Derived<Zone> found,
+      Derived<Zone> foundAtOrigin) {
+    if (stride.micros() != 0) {
+      // A zone remembers only its last offset, so the origin has a zone of its own.
+      return dateBin(
+          stride, instant, foundAtOrigin.from(zone, Zone::named).toInstant(BUCKET_ORIGIN), 0, 0);
+    }
+    Zone clock = found.from(zone, Zone::named);
+    return clock.firstInstant(timeBucket(stride, clock.toLocal(instant)));
   }
 
   @Total

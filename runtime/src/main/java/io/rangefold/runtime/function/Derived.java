@@ -2,6 +2,7 @@ package io.rangefold.runtime.function;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.value.Text;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -14,10 +15,23 @@ import org.jspecify.annotations.Nullable;
 public final class Derived<T> {
   static final Text NO_OPTIONS = Text.constant(new byte[0]);
 
+  private final Query query;
   private final Text source = new Text();
   private final Text options = new Text();
   private @Nullable T value;
   private @Nullable T forever;
+
+  public Derived(Query query) {
+    this.query = query;
+  }
+
+  /** Working space, or whatever else follows from the operands' types alone. */
+  public T once(Function<Query, T> make) {
+    if (forever == null) {
+      forever = make.apply(query);
+    }
+    return forever;
+  }
 
   T from(Text text, Function<String, T> derive) {
     return forever != null ? forever : from(text, NO_OPTIONS, (one, none) -> derive.apply(one));

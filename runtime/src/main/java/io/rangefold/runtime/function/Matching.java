@@ -129,7 +129,7 @@ public final class Matching {
     return regex(pattern, flags, compiled, query).on(text).replace(replacement, out);
   }
 
-  private static Regex regex(Text pattern, Text flags, Derived<Regex> compiled, Query query) {
+  static Regex regex(Text pattern, Text flags, Derived<Regex> compiled, Query query) {
     return compiled.from(pattern, flags, (p, f) -> new Regex(p, f, query));
   }
 }

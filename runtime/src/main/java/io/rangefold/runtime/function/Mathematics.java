@@ -209,6 +209,13 @@ public final class Mathematics {
     return x;
   }
 
+  /** Whether the sign is set, as it is in -0.0. */
+  @Total
+  @Scalar
+  public static boolean signbit(double value) {
+    return Double.doubleToLongBits(value) < 0;
+  }
+
   static RangefoldException undefined(String function, Object operand) {
     return new RangefoldException(
         ErrorCode.INVALID_ARGUMENT, function + " is not defined for " + operand);

@@ -1,10 +1,8 @@
 package io.rangefold.runtime.function;
 
 import static io.rangefold.runtime.type.TypeKind.LIST;
-import static io.rangefold.runtime.type.TypeKind.MAP;
 import static io.rangefold.runtime.type.TypeKind.STRUCT;
 
-import io.rangefold.runtime.column.ByteStrings;
 import io.rangefold.runtime.value.MapKeys;
 import io.rangefold.runtime.value.NestedCodec;
 import io.rangefold.runtime.value.Text;
@@ -23,38 +21,28 @@ public final class NestedAccess {
 
   /** Positions count from 1, and negative ones from the end. */
   @Total
-  public static Text element(@Sql(LIST) Text list, long position, NestedCodec codec, Text out) {
-    long index = fromStart(position, list, codec) - 1;
-    return index < 0 ? out : out.view(list.bytes(), codec.locate(list, index), list.end());
+  public static Text element(@Sql(LIST) Text list, long position, ListIndex index, Text out) {
+    long counted = fromStart(position, index.on(list));
+    return counted < 1 ? out : out.view(list.bytes(), index.start(counted - 1), list.end());
   }
 
   /** The elements from one position to another, both included, as far as they exist. */
   @Total
-  public static Text slice(
-      @Sql(LIST) Text list, long first, long last, NestedCodec codec, Text out) {
-    int start = codec.locate(list, Math.max(1, fromStart(first, list, codec)) - 1);
-    int end = codec.locate(list, Math.max(0, fromStart(last, list, codec)));
+  public static Text slice(@Sql(LIST) Text list, long first, long last, ListIndex index, Text out) {
+    int start = index.on(list).start(Math.max(1, fromStart(first, index)) - 1);
+    int end = index.start(Math.max(0, fromStart(last, index)));
     return out.view(list.bytes(), start, Math.max(start, end));
   }
 
-  /** The value of a key, which is given as a list of one. */
   @Total
-  public static Text lookUp(@Sql(MAP) Text map, @Sql(LIST) Text key, NestedCodec codec, Text out) {
-    byte[] bytes = map.bytes();
-    for (int at = map.start(); at < map.end(); at = codec.part(0).skip(bytes, at)) {
-      // No encoding of a key begins with that of another.
-      int value = at + 1 + key.length();
-      if (value < map.end()
-          && ByteStrings.same(bytes, at + 1, key.bytes(), key.start(), key.length())) {
-        return out.view(bytes, value, map.end());
-      }
-    }
-    return out;
+  public static long length(@Sql(LIST) Text list, ListIndex index) {
+    return index.on(list).count();
   }
 
+  /** See {@link NestedCodec#comparable}. */
   @Total
-  public static long length(@Sql(LIST) Text list, NestedCodec codec) {
-    return codec.count(list);
+  public static Text comparable(@Sql(LIST) Text value, NestedCodec codec, Text out) {
+    return codec.comparable(value, out);
   }
 
   /** The parts of two values of one kind. */
@@ -74,7 +62,7 @@ public final class NestedAccess {
     return entries;
   }
 
-  private static long fromStart(long position, Text list, NestedCodec codec) {
-    return position < 0 ? position + codec.count(list) + 1 : position;
+  static long fromStart(long position, ListIndex list) {
+    return position < 0 ? position + list.count() + 1 : position;
   }
 }

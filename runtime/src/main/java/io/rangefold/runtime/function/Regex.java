@@ -24,6 +24,7 @@ public final class Regex {
   private final boolean global;
   private final Subject subject = new Subject();
   private final Query query;
+  private final Text piece;
   private @Nullable RegexStarts starts;
   private long texts;
   private boolean begun;
@@ -36,6 +37,7 @@ public final class Regex {
    */
   Regex(String pattern, String flags, Query query) {
     this.query = query;
+    piece = new Text(query);
     if (!flags.matches("[cigmns]*")) {
       throw new RangefoldException(
           ErrorCode.INVALID_ARGUMENT, "Unknown regular expression flags '" + flags + "'");
@@ -69,8 +71,13 @@ public final class Regex {
     return this;
   }
 
+  /** The JDK finds empty matches even between the halves of a surrogate pair. */
   boolean find() {
-    return match(false);
+    boolean found = match(false);
+    while (found && subject.splitsCharacter(matcher.start())) {
+      found = match(false);
+    }
+    return found;
   }
 
   boolean matchesWhole() {
@@ -83,12 +90,40 @@ public final class Regex {
 
   /** Appends a group of the last match, which is empty if it took no part. */
   Text appendGroup(long group, Text out) {
+    int start = start(group);
+    return start < 0 ? out : subject.append(start, matcher.end((int) group), out);
+  }
+
+  /** A group of the last match as a {@link #piece}, or null if it took no part. */
+  @Nullable Text group(long group) {
+    int start = start(group);
+    return start < 0 ? null : piece(start, matcher.end((int) group));
+  }
+
+  /** Where the last match begins. Places are counted as in a Java string. */
+  int start() {
+    return matcher.start();
+  }
+
+  int end() {
+    return matcher.end();
+  }
+
+  int length() {
+    return subject.length();
+  }
+
+  /** The text between two places, which is valid until the next piece is taken. */
+  Text piece(int start, int end) {
+    return subject.append(start, end, piece.clear());
+  }
+
+  private int start(long group) {
     if (group < 0 || group > matcher.groupCount()) {
       throw new RangefoldException(
           ErrorCode.INVALID_ARGUMENT, "The regular expression has no group " + group);
     }
-    int start = matcher.start((int) group);
-    return start < 0 ? out : subject.append(start, matcher.end((int) group), out);
+    return matcher.start((int) group);
   }
 
   Text replace(Text replacement, Text out) {
@@ -145,6 +180,10 @@ public final class Regex {
       decoded = CodePoints.isAscii(text) ? null : text.toString();
       length = decoded == null ? text.length() : decoded.length();
       return this;
+    }
+
+    boolean splitsCharacter(int index) {
+      return decoded != null && index < length && Character.isLowSurrogate(decoded.charAt(index));
     }
 
     int skippable(RegexStarts possible) {

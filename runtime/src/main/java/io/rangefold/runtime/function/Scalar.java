@@ -22,7 +22,7 @@ import java.lang.annotation.Target;
  *   <li>{@link Nanoseconds}, for a result that depends on what is finer than a microsecond.
  *   <li>{@link Derived}, to remember a compiled pattern or the like.
  *   <li>{@code DataType}: the first is the first operand's type, and a second the result's.
- *   <li>{@code NestedCodec}: that of the first operand's type.
+ *   <li>{@code NestedCodec} and {@link ListIndex}: one for the first operand's type.
  *   <li>The last {@code Text} of a method that returns one: an empty buffer for the result.
  * </ul>
  */

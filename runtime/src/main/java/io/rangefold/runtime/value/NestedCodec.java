@@ -56,6 +56,7 @@ public final class NestedCodec {
   private final int unused;
 
   private final byte[] ofNull;
+  private final boolean hasIntervals;
 
   public NestedCodec(DataType type) {
     this.type = type;
@@ -67,6 +68,7 @@ public final class NestedCodec {
     width = measure();
     unused = Long.SIZE - Byte.SIZE * (width - 1);
     ofNull = encodeNull();
+    hasIntervals = form == Form.INTERVAL || Arrays.stream(parts).anyMatch(p -> p.hasIntervals);
   }
 
   public DataType type() {
@@ -147,6 +149,28 @@ public final class NestedCodec {
       return at + Math.max(1, width);
     }
     return form == Form.STRING ? skipString(bytes, at + 1) : skipParts(bytes, at + 1);
+  }
+
+  /** Where the first field lies in the STRUCT part that begins at a place. */
+  public static int firstField(int at) {
+    return at + 1;
+  }
+
+  /**
+   * A value of this nested type in a form whose bytes are equal and ordered exactly as values are.
+   * That is the value itself, unless it holds intervals: 1 month equals 30 days, so their months
+   * and days are blanked in a copy. The parts keep their offsets, but those intervals cannot be
+   * read.
+   */
+  public Text comparable(Text value, Text buffer) {
+    if (!hasIntervals) {
+      return value;
+    }
+    buffer.clear().append(value);
+    for (int at = 0, index = 0; at < buffer.end(); index++) {
+      at = part(index).blankIntervals(buffer.bytes(), at);
+    }
+    return buffer;
   }
 
   /** Where a part of a value of this nested type begins, or the value's end if it has too few. */
@@ -271,6 +295,19 @@ public final class NestedCodec {
     if (form != Form.RECORD) {
       out.appendByte(END);
     }
+  }
+
+  /** Returns where the part ends. */
+  private int blankIntervals(byte[] bytes, int from) {
+    int end = skip(bytes, from);
+    if (form == Form.INTERVAL) {
+      putKey(bytes, end - Long.BYTES, 0);
+    } else if (hasIntervals) {
+      for (int at = from + 1, index = 0; at < end && bytes[at] != END; index++) {
+        at = part(index).blankIntervals(bytes, at);
+      }
+    }
+    return end;
   }
 
   private void appendAllWords(Column column, int from, int count, Text out, int[] ends, int first) {

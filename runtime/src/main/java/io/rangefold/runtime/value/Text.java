@@ -32,6 +32,9 @@ public final class Text {
   /** Linear work on a whole batch of shorter values is too brief to need stopping. */
   private static final int LONG_BYTES = 1 << 12;
 
+  /** Reading a shorter value again costs less than knowing that it is the same. */
+  private static final int RECOGNIZED_BYTES = 128;
+
   private final @Nullable Reservation memory;
   private final @Nullable Query query;
   private byte[] buffer = NO_BYTES;
@@ -40,6 +43,13 @@ public final class Text {
   private int end;
   private boolean constant;
   private boolean ascii;
+  private long version;
+
+  /** The last dictionary entry of some length that was viewed, and the version that it had. */
+  private @Nullable Dictionary viewed;
+
+  private long viewedCode;
+  private long viewedVersion;
 
   public Text() {
     this(null, null);
@@ -125,14 +135,33 @@ public final class Text {
     start = from;
     end = to;
     ascii = false;
+    version++;
     return this;
   }
 
   public Text view(Dictionary dictionary, long code) {
     view(dictionary.bytes(), dictionary.start((int) code), dictionary.end((int) code));
     ascii = dictionary.isAscii();
-    checkCancelledIfLong();
+    if (end - start > RECOGNIZED_BYTES) {
+      recognize(dictionary, code);
+    }
     return this;
+  }
+
+  private void recognize(Dictionary dictionary, long code) {
+    checkCancelledIfLong();
+    if (code == viewedCode && dictionary.equals(viewed) && version == viewedVersion + 1) {
+      version--;
+    } else {
+      viewed = dictionary;
+      viewedCode = code;
+      viewedVersion = version;
+    }
+  }
+
+  /** While this and the length stay the same, so does the value. */
+  public long version() {
+    return version;
   }
 
   /** Whether every byte is known to be a character, without reading them. */

@@ -82,6 +82,15 @@ public final class Zone {
 
   /** A time that the clock skips takes the offset before the change; a repeated one, that after. */
   public long toInstant(long local) {
+    return toInstant(local, false);
+  }
+
+  /** As {@link #toInstant}, but a repeated time is the earlier, as the start of a period is. */
+  public long firstInstant(long local) {
+    return toInstant(local, true);
+  }
+
+  private long toInstant(long local, boolean earlier) {
     if (Infinity.isTimestamp(local)) {
       return local;
     }
@@ -94,7 +103,9 @@ public final class Zone {
     LocalDateTime time = LocalDateTime.ofEpochSecond(second, 0, ZoneOffset.UTC);
     ZoneOffsetTransition change = rules.getTransition(time);
     ZoneOffset chosen =
-        change != null && change.isOverlap() ? change.getOffsetAfter() : rules.getOffset(time);
+        !earlier && change != null && change.isOverlap()
+            ? change.getOffsetAfter()
+            : rules.getOffset(time);
     return Timestamps.plusMicros(local, -chosen.getTotalSeconds() * MICROS_PER_SECOND);
   }
 }

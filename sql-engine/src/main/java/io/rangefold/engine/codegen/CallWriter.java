@@ -6,6 +6,7 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.function.Arithmetic;
 import io.rangefold.runtime.function.Comparisons;
 import io.rangefold.runtime.function.Derived;
+import io.rangefold.runtime.function.ListIndex;
 import io.rangefold.runtime.function.NumberCasts;
 import io.rangefold.runtime.function.SafeForZero;
 import io.rangefold.runtime.type.DataType;
@@ -154,6 +155,10 @@ record CallWriter(JavaMethod method) {
       } else if (parameter == NestedCodec.class) {
         NestedCodec codec = new NestedCodec(operands.get(0).type());
         arguments.add(method.slot(parameter, "codec", runner -> codec));
+      } else if (parameter == ListIndex.class) {
+        DataType list = operands.get(0).type();
+        arguments.add(
+            method.slot(parameter, "index", runner -> new ListIndex(list, runner.query())));
       } else if (parameter == Query.class) {
         arguments.add(method.slot(parameter, "query", Runner::query));
       } else if (parameter == Zone.class) {
@@ -161,7 +166,7 @@ record CallWriter(JavaMethod method) {
             method.slot(
                 parameter, "zone", runner -> new Zone(runner.query().options().timeZone())));
       } else if (parameter == Derived.class) {
-        arguments.add(method.slot(parameter, "derived", runner -> new Derived<>()));
+        arguments.add(method.slot(parameter, "derived", runner -> new Derived<>(runner.query())));
       } else {
         arguments.add(remaining.next().as(parameter));
       }

@@ -58,10 +58,19 @@ record LeafWriter(JavaMethod method, Program program, Variant variant) {
   }
 
   Value apart(Term term) {
+    return apart(term, "evaluate(i)");
+  }
+
+  /** The same for a term that keeps its value until a loop begins again. */
+  Value apart(Term term, Operation.Variable runs) {
+    return apart(term, "evaluateOnce(i, %s.word)".formatted(cell(runs)));
+  }
+
+  private Value apart(Term term, String call) {
     Program own = Program.of(Form.ROW, term, program.memoizes());
     String function =
         method.slot(RowFunction.class, "function", runner -> new RowFunction(own, runner));
-    return load(term.type(), method.variable("Cell", "cell", function + ".evaluate(i)"));
+    return load(term.type(), method.variable("Cell", "cell", function + "." + call));
   }
 
   /** A variable lives in a cell, since a kernel that is set apart may read it too. */

@@ -42,11 +42,13 @@ final class Lowering {
    * What the leaves of an expression mean.
    *
    * @param inputs within a lambda, its inputs; elsewhere they are the batch's columns
+   * @param runs that of the loop whose invariants are looked for, if any
    */
-  private record Scope(List<Term> standIns, @Nullable List<Term> inputs) {}
+  private record Scope(
+      List<Term> standIns, @Nullable List<Term> inputs, Operation.@Nullable Variable runs) {}
 
   static Term lower(RexNode expression) {
-    return lower(expression, new Scope(List.of(), null));
+    return lower(expression, new Scope(List.of(), null, null));
   }
 
   private static Term lower(RexNode expression, Scope scope) {
@@ -63,7 +65,10 @@ final class Lowering {
     if (!(expression instanceof RexCall call)) {
       throw unsupported(expression.getKind().name());
     }
-    if (call.isA(SqlKind.SEARCH)) {
+    if (scope.runs != null && Lambda.isInvariant(call)) {
+      return NestedTerms.invariant(
+          lower(call, new Scope(scope.standIns, scope.inputs, null)), scope.runs);
+    } else if (call.isA(SqlKind.SEARCH)) {
       return TermFactory.once(
           List.of(lower(call.operands.get(0), scope)),
           value -> SearchTerms.search(value.get(0), (RexLiteral) call.operands.get(1)));
@@ -113,7 +118,7 @@ final class Lowering {
     return TermFactory.let(
         values,
         value -> true,
-        standIns -> lower(Util.last(call.operands), new Scope(standIns, outer.inputs)));
+        standIns -> lower(Util.last(call.operands), new Scope(standIns, outer.inputs, outer.runs)));
   }
 
   private static Term function(ScalarOperator operator, List<Term> operands, DataType type) {
@@ -143,6 +148,7 @@ final class Lowering {
   /** What the body takes from the row is computed before the loop. */
   private static Term loop(Lambda lambda, List<Term> operands, DataType type) {
     List<Term> lists = operands.subList(0, lambda.kind().lists());
+    Operation.Variable runs = new Operation.Variable();
     return TermFactory.let(
         Util.skip(operands, lists.size()),
         value -> value.has(Term.Trait.VOLATILE) || !value.operands().isEmpty(),
@@ -151,12 +157,14 @@ final class Lowering {
                 lambda.kind(),
                 type,
                 lists,
+                runs,
                 parameters ->
                     lower(
                         lambda.body(),
                         new Scope(
                             List.of(),
-                            Stream.concat(parameters.stream(), captured.stream()).toList()))));
+                            Stream.concat(parameters.stream(), captured.stream()).toList(),
+                            runs))));
   }
 
   private static Term operator(RexCall call, List<Term> operands, DataType type) {

@@ -59,7 +59,11 @@ final class NestedTerms {
    * @param body is given the inputs that {@link Lambda} lists, without the row's
    */
   static Term loop(
-      Lambda.Kind kind, DataType type, List<Term> lists, Function<List<Term>, Term> body) {
+      Lambda.Kind kind,
+      DataType type,
+      List<Term> lists,
+      Operation.Variable runs,
+      Function<List<Term>, Term> body) {
     if (lists.stream().anyMatch(Term::isNullLiteral)) {
       return TermFactory.literal(type, null);
     }
@@ -74,7 +78,18 @@ final class NestedTerms {
     List<Term> operands = new ArrayList<>(lists);
     operands.add(
         CastTerms.cast(value, kind == Lambda.Kind.FILTER ? DataType.BOOLEAN : type.element()));
-    return Term.of(new Operation.Loop(kind, variables), type, operands);
+    return Term.of(new Operation.Loop(kind, variables, runs), type, operands);
+  }
+
+  /**
+   * A term in a loop's body that is the same for all elements, but may fail and so cannot be
+   * computed before the loop. If it is costly, the first element that needs it computes it for the
+   * others.
+   */
+  static Term invariant(Term term, Operation.Variable runs) {
+    return term.has(Term.Trait.COSTLY)
+        ? Term.of(new Operation.LoopInvariant(runs), term.type(), term.apart())
+        : term;
   }
 
   /** Casts to another type of the same kind, part by part. */
@@ -90,6 +105,7 @@ final class NestedTerms {
             Lambda.Kind.TRANSFORM,
             to,
             List.of(value),
+            new Operation.Variable(),
             inputs -> castPart.apply(inputs.get(Lambda.ELEMENT), to.element()));
     boolean keysMayMeet =
         to.kind() == TypeKind.MAP && !to.element().part(0).equals(value.type().element().part(0));

@@ -45,6 +45,7 @@ record NestedWriter(JavaMethod method, LeafWriter leaves) {
           String cursor =
               method.slot(ListCursor.class, "cursor", runner -> new ListCursor(element, runner));
           method.add("%s.begin(%s);", cursor, lists.get(0).main());
+          method.add("%s.word++;", leaves.cell(loop.runs()));
           if (loop.kind() == Lambda.Kind.REDUCE) {
             method.add("%s.result().append(%s);", cursor, lists.get(1).main());
           }

@@ -43,8 +43,15 @@ sealed interface Operation {
   /** What its {@link Let} or {@link Loop} last gave it. Compared by identity. */
   final class Variable implements Operation {}
 
-  /** Evaluates its last operand for each element of its first; see {@link Lambda}. */
-  record Loop(Lambda.Kind kind, List<Variable> variables) implements Operation {}
+  /**
+   * Evaluates its last operand for each element of its first; see {@link Lambda}.
+   *
+   * @param runs counts the times that the loop has begun
+   */
+  record Loop(Lambda.Kind kind, List<Variable> variables, Variable runs) implements Operation {}
+
+  /** The operand, which is set apart and computed at most once in each run of a {@link Loop}. */
+  record LoopInvariant(Variable runs) implements Operation {}
 
   /** As the {@link Intrinsic}s of these names. */
   enum Nested implements Operation {

@@ -7,6 +7,7 @@ public final class RowFunction implements BatchListener {
   private final Runner runner;
   private final boolean invariant;
   private boolean known;
+  private long lastRun;
 
   RowFunction(Program program, Runner caller) {
     runner = new Runner(program, caller);
@@ -18,6 +19,15 @@ public final class RowFunction implements BatchListener {
     if (!known) {
       runner.begin(batch);
     }
+  }
+
+  /** As {@link #evaluate}, but only once in each run of a loop. Runs are numbered from 1. */
+  public Cell evaluateOnce(int row, long run) {
+    if (run != lastRun) {
+      evaluate(row);
+      lastRun = run;
+    }
+    return runner.result();
   }
 
   /** The value for a row of the current batch. It is valid until the next call. */

@@ -170,7 +170,7 @@ final class Term {
     return hash;
   }
 
-  private Term apart() {
+  Term apart() {
     return operation == Control.APART ? this : new Term(Control.APART, type, List.of(this));
   }
 
@@ -188,7 +188,9 @@ final class Term {
       addIf(parser.target().contains(part -> part.kind().isZoned()), Trait.BOUND);
     }
     addIf(operation instanceof Operation.Parameter, Trait.BOUND);
-    addIf(operation instanceof Operation.Variable, Trait.VOLATILE);
+    addIf(
+        operation instanceof Operation.Variable || operation instanceof Operation.LoopInvariant,
+        Trait.VOLATILE);
     addIf(
         operation instanceof Operation.Nested || operation instanceof Operation.Loop, Trait.COSTLY);
     addIf(operation == Control.APART || (operation instanceof Control && isText()), Trait.COSTLY);

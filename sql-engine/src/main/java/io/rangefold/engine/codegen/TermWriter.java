@@ -60,6 +60,8 @@ final class TermWriter {
     } else if (operation instanceof Operation.Let let) {
       write(term.operand(0)).store(method, leaves.cell(let.variable()));
       return write(term.operand(1));
+    } else if (operation instanceof Operation.LoopInvariant invariant) {
+      return leaves.apart(term.operand(0).operand(0), invariant.runs());
     } else if (operation == Operation.Nested.PACK) {
       return nested.pack(term.type(), writeAll(term.operands()));
     } else if (operation == Operation.Nested.FIRST_PART) {

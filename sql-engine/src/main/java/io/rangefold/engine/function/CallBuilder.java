@@ -46,6 +46,7 @@ record CallBuilder(RexBuilder builder, BiFunction<RexNode, DataType, RexNode> ca
     }
     return switch (name) {
       case "date_part", "datepart" -> dates.datePart(operands);
+      case "time_bucket" -> routine(DateCalls.hasOrigin(operands) ? "date_bin" : name, operands);
       case "isinf" -> dates.isInfinite(operands);
       case "greatest" -> extreme(Intrinsic.GREATEST, operands);
       case "least" -> extreme(Intrinsic.LEAST, operands);

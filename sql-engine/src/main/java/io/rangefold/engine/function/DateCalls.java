@@ -8,6 +8,9 @@ import io.rangefold.runtime.function.DateDifferences;
 import io.rangefold.runtime.function.DatePart;
 import io.rangefold.runtime.function.DateParts;
 import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.value.TextParser;
+import io.rangefold.runtime.value.Values;
+import java.time.ZoneOffset;
 import java.util.List;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -56,6 +59,18 @@ record DateCalls(CallBuilder calls) {
       return call;
     }
     return calls.guarded(part == null ? this::hasPart : this::isFinite, "date_part", operands);
+  }
+
+  /** Whether a third operand of {@code time_bucket} that has no type is a time, and not a zone. */
+  static boolean hasOrigin(List<RexNode> operands) {
+    if (operands.size() != 3 || !Overloads.isUntyped(operands.get(2))) {
+      return false;
+    }
+    if (CallBuilder.constant(operands.get(2)) instanceof String text) {
+      byte[] bytes = Values.bytes(text);
+      return new TextParser(DataType.TIMESTAMP, ZoneOffset.UTC).parse(bytes, 0, bytes.length);
+    }
+    return !Types.of(operands.get(1)).kind().isZoned();
   }
 
   private RexNode isFinite(List<RexNode> partAndTime) {

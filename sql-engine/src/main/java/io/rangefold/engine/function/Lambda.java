@@ -7,12 +7,15 @@ import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -63,6 +66,12 @@ public record Lambda(Kind kind, RexNode body) implements Body {
     String name = kind + "[" + lambda.body + "]";
     return builder.makeCall(
         new ScalarOperator(name, lambda, result, Risk.isSafe(lambda.body)), operands);
+  }
+
+  /** Whether a part of a body has one value for all the elements of a list. */
+  public static boolean isInvariant(RexNode part) {
+    return RexUtil.isDeterministic(part)
+        && !RelOptUtil.InputFinder.bits(part).intersects(ImmutableBitSet.range(PARAMETERS));
   }
 
   @Override

@@ -12,6 +12,7 @@ import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
 /** Builds the trees of expressions for the grammar. */
 final class Expressions {
@@ -102,5 +103,21 @@ final class Expressions {
 
   static boolean touch(Token token, Token next) {
     return token.endLine == next.beginLine && token.endColumn + 1 == next.beginColumn;
+  }
+
+  /**
+   * {@code value[first:last:step]}. An end that is left out is the one that the step leads from or
+   * to.
+   */
+  static SqlNode slice(
+      SqlNode value, @Nullable SqlNode first, @Nullable SqlNode last, @Nullable SqlNode step) {
+    SqlParserPos place = value.getParserPosition();
+    SqlNode forward =
+        step == null ? SqlLiteral.createExactNumeric("1", place) : FunctionCall.of("sign", step);
+    SqlNode from = first != null ? first : forward;
+    SqlNode to = last != null ? last : negative(place, forward);
+    return step == null
+        ? FunctionCall.of("[:]", value, from, to)
+        : FunctionCall.of("[:]", value, from, to, step);
   }
 }

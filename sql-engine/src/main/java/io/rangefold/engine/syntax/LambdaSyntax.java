@@ -5,6 +5,7 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -35,13 +36,22 @@ public record LambdaSyntax(List<String> parameters, SqlNode body) {
     return Construct.LAMBDA.call(place, new SqlNodeList(parameters, place), body);
   }
 
-  /** {@code [value FOR name IN list IF condition]} */
+  /** {@code [value FOR element [, position] IN list IF condition]} */
   static SqlNode comprehension(
-      SqlNode value, SqlNode name, SqlNode list, @Nullable SqlNode condition) {
-    SqlNode kept =
-        condition == null
-            ? list
-            : FunctionCall.of("list_filter", list, of(List.of(name), condition));
-    return FunctionCall.of("list_transform", kept, of(List.of(name), value));
+      SqlNode value, List<SqlNode> names, SqlNode list, @Nullable SqlNode condition) {
+    if (condition == null) {
+      return FunctionCall.of("list_transform", list, of(names, value));
+    } else if (names.size() == 1) {
+      SqlNode kept = FunctionCall.of("list_filter", list, of(names, condition));
+      return comprehension(value, names, kept, null);
+    }
+    // Filtering first would change the positions.
+    SqlNode oneOrNone =
+        FunctionCall.of(
+            "if",
+            condition,
+            FunctionCall.of("list_value", value),
+            SqlLiteral.createNull(value.getParserPosition()));
+    return FunctionCall.of("flatten", comprehension(oneOrNone, names, list, null));
   }
 }

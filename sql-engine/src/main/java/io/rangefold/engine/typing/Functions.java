@@ -11,6 +11,7 @@ import io.rangefold.runtime.error.NearMatch;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.TypeKind;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -122,7 +123,9 @@ public record Functions(FunctionCatalog catalog, Casts casts, String schema) {
 
   private RangefoldException unknown(String name, List<RexNode> arguments) {
     if (catalog.names().contains(name) || names(catalog).contains(name)) {
-      return mismatch(name, arguments, String.join(", ", catalog.signatures(name)));
+      List<String> forms = new ArrayList<>(catalog.signatures(name));
+      forms.addAll(catalog.isRegistered(name) ? List.of() : NestedFunctions.signatures(name));
+      return mismatch(name, arguments, String.join(", ", forms));
     }
     return new RangefoldException(
         ErrorCode.UNKNOWN_FUNCTION,

@@ -9,6 +9,8 @@ import io.rangefold.engine.function.ScalarOperator;
 import io.rangefold.engine.type.Types;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.function.ListSearches;
+import io.rangefold.runtime.function.ListShapes;
 import io.rangefold.runtime.function.NestedAccess;
 import io.rangefold.runtime.function.Substrings;
 import io.rangefold.runtime.type.DataType;
@@ -16,8 +18,10 @@ import io.rangefold.runtime.type.TypeKind;
 import io.rangefold.runtime.value.NestedValue;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -109,8 +113,8 @@ public record NestedCalls(Casts casts) {
       default ->
           Once.evaluate(
               casts.builder(),
-              List.of(position(index)),
-              once -> slice(value, once.get(0), once.get(0)));
+              List.of(value, position(index)),
+              once -> slice(once.get(0), once.get(1), once.get(1)));
     };
   }
 
@@ -174,6 +178,53 @@ public record NestedCalls(Casts casts) {
         list, initial, grows ? DataType.decimal(DataType.MAX_DIGITS, type.scale()) : type, body);
   }
 
+  /** The positions of the elements for which a condition is TRUE. */
+  RexNode positions(RexNode list, UnaryOperator<RexNode> condition) {
+    Predicates predicates = new Predicates(casts);
+    return filter(
+        transform(
+            list,
+            (element, position, none) -> predicates.onlyIf(condition.apply(element), position)),
+        (position, place, none) ->
+            casts.builder().makeCall(SqlStdOperatorTable.IS_NOT_NULL, position));
+  }
+
+  /** A tuple for each position in some lists, up to the end of the longest or the shortest. */
+  RexNode zip(List<RexNode> lists, RexNode shortest) {
+    DataType row = DataType.tuple(lists.stream().map(list -> Types.of(list).element()).toList());
+    return routine(ListShapes.class, "zip", DataType.list(row), tuple(lists), shortest);
+  }
+
+  /** The number of a LIST's elements, or of a MAP's entries. */
+  RexNode length(RexNode list) {
+    return routine(NestedAccess.class, "length", DataType.BIGINT, list);
+  }
+
+  /** The type in which a value is compared with parts of some type. */
+  DataType comparisonType(DataType part, RexNode value) {
+    return part.equals(DataType.UNTYPED)
+        ? Casts.ownType(value)
+        : Predicates.comparisonType(List.of(casts.lambdaParameter(part), value));
+  }
+
+  /** A map whose keys can be compared with a value. No value is rounded to match a key. */
+  RexNode keyedFor(RexNode map, RexNode key) {
+    DataType entry = Types.of(map).element();
+    return casts.to(map, DataType.map(comparisonType(entry.part(0), key), entry.part(1)));
+  }
+
+  RexNode number(long value) {
+    return casts.constant(DataType.BIGINT, value);
+  }
+
+  RexNode text(String value) {
+    return casts.constant(DataType.VARCHAR, value);
+  }
+
+  RexNode flag(boolean value) {
+    return casts.constant(DataType.BOOLEAN, value);
+  }
+
   /** The part with which the bytes that a routine returns begin, or NULL if there are none. */
   public RexNode firstPart(RexNode bytes, DataType type) {
     return type.equals(DataType.UNTYPED)
@@ -186,16 +237,12 @@ public record NestedCalls(Casts casts) {
     return Routine.of(owner, method).call(casts.builder(), method, result, operands);
   }
 
-  /** The map is cast if the key's type is the wider, so that no key is rounded to match. */
   private RexNode lookUp(RexNode map, RexNode key) {
-    DataType entry = Types.of(map).element();
-    RexNode sample =
-        entry.part(0).equals(DataType.UNTYPED) ? key : casts.lambdaParameter(entry.part(0));
-    DataType keyType = Predicates.comparisonType(List.of(sample, key));
-    DataType type = DataType.map(keyType, entry.part(1));
-    RexNode wanted = pack(DataType.list(keyType), List.of(key));
+    RexNode keyed = keyedFor(map, key);
+    DataType entry = Types.of(keyed).element();
+    RexNode wanted = pack(DataType.list(entry.part(0)), List.of(key));
     return firstPart(
-        routine(NestedAccess.class, "lookUp", type, casts.to(map, type), wanted), entry.part(1));
+        routine(ListSearches.class, "lookUp", Types.of(keyed), keyed, wanted), entry.part(1));
   }
 
   private RexNode constantField(RexNode struct, RexNode index) {

@@ -168,6 +168,17 @@ public record Predicates(Casts casts) {
         type, SqlStdOperatorTable.CASE, List.of(condition, value, casts.constant(type, null)));
   }
 
+  /** The value, or NULL if one of some operands is. */
+  RexNode unlessNull(List<RexNode> operands, RexNode value) {
+    List<RexNode> present =
+        operands.stream()
+            .map(
+                each ->
+                    casts.builder().makeCall(SqlStdOperatorTable.IS_NOT_NULL, casts.typed(each)))
+            .toList();
+    return onlyIf(combine(AND, present), value);
+  }
+
   /** The value, which cannot fail on a row that an aggregate's FILTER rejects. */
   public RexNode guarded(@Nullable RexNode filter, RexNode value) {
     return filter == null || Risk.isSafe(value) ? value : onlyIf(filter, value);

@@ -29,6 +29,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexNode;
@@ -42,6 +43,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Validates calls of scalar, aggregate and window functions. */
 final class CallValidator {
+  /** The functions that take a STRUCT and then named fields. */
+  private static final Set<String> STRUCT_CHANGES = Set.of("struct_insert", "struct_update");
+
   private final ExpressionValidator expressions;
   private boolean inAggregate;
 
@@ -104,6 +108,12 @@ final class CallValidator {
       return struct(call.arguments());
     } else if (!isUsers(call) && Generators.includes(call.name())) {
       return new GeneratorValidator(expressions).validate(call);
+    } else if (!isUsers(call)
+        && STRUCT_CHANGES.contains(call.name())
+        && call.arguments().size() > 1) {
+      RexNode original = expressions.validate(call.arguments().get(0));
+      return functions(call)
+          .call(call.name(), List.of(original, struct(Util.skip(call.arguments()))));
     }
     return functions(call).call(call.name(), expressions.validateAll(call.arguments()));
   }

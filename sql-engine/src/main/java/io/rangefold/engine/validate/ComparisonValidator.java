@@ -14,6 +14,8 @@ import io.rangefold.engine.syntax.FunctionCall;
 import io.rangefold.engine.type.Types;
 import io.rangefold.engine.typing.Casts;
 import io.rangefold.engine.typing.Functions;
+import io.rangefold.engine.typing.ListSearchFunctions;
+import io.rangefold.engine.typing.NestedCalls;
 import io.rangefold.engine.typing.Predicates;
 import io.rangefold.runtime.type.TypeKind;
 import java.util.ArrayList;
@@ -98,19 +100,40 @@ record ComparisonValidator(ExpressionValidator expressions, Casts casts, Predica
     SqlNode candidates = call.operand(1);
     RexNode some =
         candidates instanceof SqlNodeList list
-            ? once(value, subject -> someOf(comparison, subject, members(call, subject, list)))
+            ? someOf(call.getKind(), comparison, value, list)
             : new Subquery(expressions, candidates).some(comparison, value);
     return all ? casts.builder().makeCall(NOT, some) : some;
   }
 
-  /** A lone list literal stands for its elements, unless IN compares a list with it. */
-  private static List<SqlNode> members(SqlCall call, List<RexNode> subject, SqlNodeList written) {
-    boolean spread =
-        written.size() == 1
-            && Construct.CALL.matches(written.get(0))
-            && FunctionCall.from(written.get(0)).name().equals("list_value")
-            && !(call.getKind() == SqlKind.IN && Types.of(subject.get(0)).kind() == TypeKind.LIST);
-    return spread ? FunctionCall.from(written.get(0)).arguments() : written;
+  private RexNode someOf(
+      SqlKind syntax, SqlKind comparison, List<RexNode> value, SqlNodeList written) {
+    if (written.size() != 1 || written.get(0).getKind() == SqlKind.ROW) {
+      return once(value, subject -> someOf(comparison, subject, written));
+    }
+    SqlNode lone = written.get(0);
+    boolean comparesLists = syntax == SqlKind.IN && Types.of(value.get(0)).kind() == TypeKind.LIST;
+    if (!comparesLists
+        && Construct.CALL.matches(lone)
+        && FunctionCall.from(lone).name().equals("list_value")) {
+      return once(
+          value, subject -> someOf(comparison, subject, FunctionCall.from(lone).arguments()));
+    }
+    RexNode candidate = expressions.validate(lone);
+    SqlOperator operator = RelOptUtil.op(comparison, EQUALS);
+    if (!comparesLists && standsForElements(syntax, candidate)) {
+      NestedCalls calls = new NestedCalls(casts);
+      RexNode subject = value.size() == 1 ? value.get(0) : calls.tuple(value);
+      return new ListSearchFunctions(calls).some(operator, subject, candidate);
+    }
+    return comparison == SqlKind.EQUALS && value.size() == 1
+        ? predicates.in(value.get(0), List.of(candidate))
+        : predicates.compareRows(operator, value, List.of(candidate));
+  }
+
+  /** After ANY or ALL, a lone parameter or text such as {@code '{1,2}'} is a list too. */
+  private static boolean standsForElements(SqlKind syntax, RexNode candidate) {
+    return Types.of(candidate).kind() == TypeKind.LIST
+        || (syntax != SqlKind.IN && Casts.isUntyped(candidate));
   }
 
   private RexNode someOf(SqlKind comparison, List<RexNode> value, List<SqlNode> list) {
