@@ -134,7 +134,9 @@ SqlNode FromClause() :
 SqlNode JoinedTables() :
 { SqlNode joined; }
 {
-    joined = FromItem() ( joined = Join(joined) )* { return joined; }
+    joined = FromItem()
+    ( joined = Join(joined) ( LOOKAHEAD({ Pivots.beginClause(getToken(1), getToken(2)) }) joined = PivotClause(joined) )* )*
+    { return joined; }
 }
 
 SqlNode Join(SqlNode left) :
@@ -167,7 +169,7 @@ JoinType JoinKind() :
 }
 
 SqlNode FromItem() :
-{ boolean lateral = false; SqlNode item; SqlIdentifier name, alias = null; SqlNodeList columns = SqlNodeList.EMPTY; }
+{ boolean lateral = false; SqlNode item; SqlIdentifier name; }
 {
     [ <LATERAL> { lateral = true; } ]
     (
@@ -177,13 +179,20 @@ SqlNode FromItem() :
     |   item = TableConstructor()
     |   item = OuterJoinEscape()
     )
+    item = Aliased(item, lateral)
+    [ <TABLESAMPLE> item = Sample(item) ]
+    ( LOOKAHEAD({ Pivots.beginClause(getToken(1), getToken(2)) }) item = PivotClause(item) )*
+    { return item; }
+}
+
+SqlNode Aliased(SqlNode item, boolean lateral) :
+{ SqlIdentifier alias = null; SqlNodeList columns = SqlNodeList.EMPTY; }
+{
     [
-        LOOKAHEAD(1, [ <AS> ] SimpleIdentifier(), { !Queries.isPivot(getToken(1), getToken(2)) })
+        LOOKAHEAD(1, [ <AS> ] SimpleIdentifier(), { !Pivots.beginClause(getToken(1), getToken(2)) })
         [ <AS> ] alias = SimpleIdentifier() columns = NamesOpt()
     ]
-    { item = Queries.fromItem(item, alias, columns, lateral); }
-    [ <TABLESAMPLE> item = Sample(item) ]
-    { return item; }
+    { return Queries.fromItem(item, alias, columns, lateral); }
 }
 
 SqlNode Sample(SqlNode item) :
@@ -209,7 +218,7 @@ SqlNode SampleSize(SqlNode item, String method) :
 SqlNode QueryOrJoin() :
 { SqlNode item; List<Object> operations = new ArrayList<Object>(); }
 {
-    LOOKAHEAD(<SELECT> | <FROM> | <VALUES> | <TABLE> | <WITH>) item = WholeQuery() { return item; }
+    LOOKAHEAD(<SELECT> | <FROM> | <VALUES> | <TABLE> | <WITH> | PivotStart()) item = WholeQuery() { return item; }
 |   LOOKAHEAD(SummarizeStart(), { Expressions.isWord(getToken(1), "summarize") }) item = Summarize() { return item; }
 |   item = JoinedTables() { operations.add(item); }
     ( AddSetOpQuery(operations, ExprContext.ACCEPT_ALL) )*

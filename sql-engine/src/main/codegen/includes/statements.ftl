@@ -51,7 +51,7 @@ Statement QueryOrChange() :
     { return statement; }
 }
 
-void QueryStart() : {} { <SELECT> | <FROM> | <VALUES> | <TABLE> | <LPAREN> }
+void QueryStart() : {} { <SELECT> | <FROM> | <VALUES> | <TABLE> | <LPAREN> | PivotStart() }
 
 JAVACODE void unsupported(String feature) {
     throw SqlErrors.unsupported(getPos(), feature);

@@ -48,6 +48,9 @@
 <#assign grammar = patch(grammar, r'(< #EXPONENT: .*) \(\["0"-"9"\]\)\+ >', "$1 <UNSIGNED_INTEGER_LITERAL> >", "r")>
 <#assign grammar = patch(grammar, r"(Numeric\(token|parseInt\(t)\.image", '$0.replace("_", "")', "r")>
 
+<#-- A PIVOT or UNPIVOT statement may stand wherever a query does. -->
+<#assign grammar = patch(grammar, "e = LeafQuery(exprContext) { return e; }", "LOOKAHEAD({ Pivots.beginsStatement(getToken(1), token_source) }) e = PivotStatement() { return e; } | e = LeafQuery(exprContext) { return e; }")>
+
 <#-- A long chain of UNIONs becomes one node rather than a deep tree. -->
 <#assign grammar = patch(grammar, "SqlParserUtil.toTree(list)", "SetOperations.tree(list)")>
 
@@ -67,6 +70,7 @@ ${grammar}
 <#include "/@includes/statements.ftl">
 <#include "/@includes/changes.ftl">
 <#include "/@includes/queries.ftl">
+<#include "/@includes/pivots.ftl">
 <#include "/@includes/expressions.ftl">
 <#include "/@includes/calls.ftl">
 <#include "/@includes/macros.ftl">

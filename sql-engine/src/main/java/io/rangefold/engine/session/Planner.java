@@ -19,19 +19,26 @@ import io.rangefold.runtime.exec.Cancellation;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.QueryOptions;
 import io.rangefold.runtime.memory.Ledger;
+import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.value.Parameters;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Finds or makes the plans for one call of a session. */
+/**
+ * Finds or makes the plans for one call of a session.
+ *
+ * @param justPrepared what this call has prepared, which it can run even if no later call could
+ */
 record Planner(
     PlanCache cache,
     Ledger ledger,
     PlanOptions options,
     QueryOptions queryOptions,
     FileContext files,
-    Cancellation cancellation) {
+    Cancellation cancellation,
+    AtomicReference<@Nullable Bound> justPrepared) {
   /** A plan that holds in a snapshot, with the tables that it reads there. */
   record Bound(Plan plan, Snapshot snapshot, List<ScannableTable> tables) {}
 
@@ -43,6 +50,7 @@ record Planner(
       Statement statement = known != null ? known.statement() : parse(sql);
       bound = compile(key, statement, List.of(), snapshot);
     }
+    justPrepared.set(bound);
     return new Prepared(sql, new Prepared.Planned(options, bound.plan));
   }
 
@@ -59,6 +67,13 @@ record Planner(
               .formatted(prepared.parameterTypes().size(), values.size()));
     }
     Prepared.Planned last = prepared.planned();
+    Bound fresh = justPrepared.get();
+    if (fresh != null
+        && !fresh.plan.reusable()
+        && values.isEmpty()
+        && fresh.snapshot.equals(snapshot)) {
+      return fresh;
+    }
     Bound bound = last.options().equals(options) ? rebind(last.plan(), snapshot) : null;
     if (bound == null) {
       bound = find(prepared, List.of(), snapshot);
@@ -82,30 +97,39 @@ record Planner(
   }
 
   Bound append(TableName table, ScannableTable rows, Snapshot snapshot) {
-    Compilation compilation =
-        new Compilation(options, snapshot, files, List.of(), new ParameterGuesses(), cancellation);
+    Compilation compilation = compilation(snapshot, List.of(), new ParameterGuesses());
     Plan plan = compilation.append(table, rows);
     return new Bound(plan, snapshot, compilation.tables());
   }
 
   /** An execution with all that a plan leaves unbound. The caller closes it. */
   Query newQuery(Bound bound, List<@Nullable Object> values) {
+    return newQuery(bound.tables, bound.plan.parameterTypes(), values);
+  }
+
+  private Query newQuery(
+      List<ScannableTable> read, List<DataType> parameterTypes, List<@Nullable Object> values) {
     cancellation.check();
     Query query = new Query(queryOptions, cancellation);
-    query.bind(PlanBuilder.TABLES, bound.tables);
-    query.bind(
-        Parameters.KEY,
-        ParameterValues.convert(values, bound.plan.parameterTypes(), options.timeZone()));
+    query.bind(PlanBuilder.TABLES, read);
+    query.bind(Parameters.KEY, ParameterValues.convert(values, parameterTypes, options.timeZone()));
     Ledger.Holder tables = ledger.newHolder();
-    tables.hold(StoredTable.among(bound.tables.stream()));
+    tables.hold(StoredTable.among(read.stream()));
     query.onClose(tables::release);
     try {
-      bound.tables.forEach(table -> table.prepare(query));
+      read.forEach(table -> table.prepare(query));
     } catch (RuntimeException | Error failure) {
       query.close();
       throw failure;
     }
     return query;
+  }
+
+  private Compilation compilation(
+      Snapshot snapshot, List<@Nullable Object> values, ParameterGuesses guesses) {
+    Compilation.Executions executions =
+        (tables, types) -> newQuery(tables, types, values.subList(0, types.size()));
+    return new Compilation(options, snapshot, files, values, guesses, executions, cancellation);
   }
 
   private Bound find(Prepared prepared, List<@Nullable Object> values, Snapshot snapshot) {
@@ -123,8 +147,7 @@ record Planner(
         ParameterGuesses.settle(
             guesses -> {
               cancellation.check();
-              Compilation compilation =
-                  new Compilation(options, snapshot, files, values, guesses, cancellation);
+              Compilation compilation = compilation(snapshot, values, guesses);
               Plan plan = plan(key.sql(), () -> compilation.compile(key.sql(), statement));
               return new Bound(plan, snapshot, compilation.tables());
             });

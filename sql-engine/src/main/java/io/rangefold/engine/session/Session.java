@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -256,7 +257,13 @@ public final class Session implements AutoCloseable {
       FileContext files = new FileContext(settings.files(), queryOptions, cancellation);
       Planner planner =
           new Planner(
-              database.plans(), database.ledger(), options, queryOptions, files, cancellation);
+              database.plans(),
+              database.ledger(),
+              options,
+              queryOptions,
+              files,
+              cancellation,
+              new AtomicReference<>());
       return files.widening(() -> work.apply(planner));
     } catch (RuntimeException | Error failure) {
       throw Failures.translate(failure);

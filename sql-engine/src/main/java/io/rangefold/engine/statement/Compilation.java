@@ -19,9 +19,13 @@ import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Cancellation;
 import io.rangefold.runtime.exec.Operator;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.flow.Limit;
 import io.rangefold.runtime.flow.UnionAll;
+import io.rangefold.runtime.relation.Relation;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
+import io.rangefold.runtime.value.Values;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -35,9 +39,16 @@ public final class Compilation {
   private final Cancellation cancellation;
   private final boolean hasValues;
   private final ParameterGuesses guesses;
+  private final Executions executions;
   private final Binder binder;
   private final Analyzer analyzer;
   private final ChangeCompiler changes;
+
+  /** Starts the executions that planning itself needs. */
+  public interface Executions {
+    /** One over some tables, whose first parameters have these types. The caller closes it. */
+    Query start(List<ScannableTable> tables, List<DataType> parameterTypes);
+  }
 
   /**
    * Prepares to plan against a snapshot.
@@ -50,7 +61,9 @@ public final class Compilation {
       FileContext files,
       List<@Nullable Object> parameters,
       ParameterGuesses guesses,
+      Executions executions,
       Cancellation cancellation) {
+    this.executions = executions;
     this.options = options;
     this.cancellation = cancellation;
     this.guesses = guesses;
@@ -58,7 +71,13 @@ public final class Compilation {
     binder = new Binder(snapshot, options, files);
     analyzer =
         new Analyzer(
-            binder, options.functions(), options.timeZone(), parameters, guesses, cancellation);
+            binder,
+            options.functions(),
+            options.timeZone(),
+            parameters,
+            guesses,
+            this::read,
+            cancellation);
     changes = new ChangeCompiler(binder, analyzer, this::optimize, this::builder);
   }
 
@@ -110,7 +129,7 @@ public final class Compilation {
         parameterTypes,
         guesses.instants(),
         binder.dependencies(),
-        !analyzer.usedParameterValues());
+        !analyzer.usedParameterValues() && !analyzer.readRows());
   }
 
   private Action action(Statement statement) {
@@ -169,6 +188,22 @@ public final class Compilation {
 
   private Operator build(AnalyzedQuery analyzed) {
     return builder().build(optimize(analyzed));
+  }
+
+  private List<List<@Nullable Object>> read(AnalyzedQuery analyzed, int limit) {
+    Operator first = new Limit(build(analyzed), query -> 0, query -> limit);
+    List<DataType> types = first.types();
+    try (Query query = executions.start(List.copyOf(binder.tables()), analyzed.parameterTypes())) {
+      Relation rows = Relation.collect(query, first.open(query), types, query.memory());
+      List<List<@Nullable Object>> values = new ArrayList<>();
+      for (int row = 0; row < rows.rows(); row++) {
+        values.add(new ArrayList<>());
+        for (int i = 0; i < types.size(); i++) {
+          values.get(row).add(Values.get(types.get(i), rows.column(i), row));
+        }
+      }
+      return values;
+    }
   }
 
   private RelNode optimize(AnalyzedQuery analyzed) {

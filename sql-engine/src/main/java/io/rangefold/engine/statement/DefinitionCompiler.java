@@ -72,6 +72,10 @@ record DefinitionCompiler(
     AnalyzedQuery analyzed = analyzer.query(create.query());
     if (!analyzed.parameterTypes().isEmpty()) {
       throw new RangefoldException(ErrorCode.SYNTAX, "A view cannot have parameters");
+    } else if (analyzer.readRows()) {
+      throw new RangefoldException(
+          ErrorCode.UNSUPPORTED,
+          "A view has fixed columns, so a PIVOT in it must list its values after IN");
     }
     return CreateAndDrop.createView(create, analyzed.fields(), binder.names());
   }

@@ -11,7 +11,8 @@ import java.util.Set;
  * share it as long as its {@link Dependencies} are unchanged.
  *
  * @param instants the parameters for which a timestamp value means an instant, whatever their type
- * @param reusable false if the plan depends on the values of parameters
+ * @param reusable false if the plan depends on the values of parameters, or on the rows that a
+ *     PIVOT found
  */
 public record Plan(
     Statement statement,

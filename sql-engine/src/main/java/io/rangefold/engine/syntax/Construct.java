@@ -37,6 +37,13 @@ public enum Construct {
   TABLE_MACRO,
   /** As a whole select list: the rows that SUMMARIZE gives for a query. */
   SUMMARY,
+  /**
+   * As a whole select list: the keys, each with its values or their query; the aggregates; whether
+   * their labels are part of the columns' names; and the groups.
+   */
+  PIVOT,
+  /** As a whole select list: the entries, the name column's name, and the value columns' names. */
+  UNPIVOT,
   /** Before a SELECT's first item: the list after DISTINCT ON, empty for plain DISTINCT. */
   DISTINCT,
   /** In place of a LIMIT: the count of {@code FETCH FIRST count ROWS WITH TIES}. */

@@ -158,14 +158,6 @@ public final class Queries {
     return keys;
   }
 
-  /**
-   * Whether two tokens begin a PIVOT clause, which must not pass for an alias with column names.
-   */
-  static boolean isPivot(Token first, Token second) {
-    return second.kind == GrammarConstants.LPAREN
-        && (Expressions.isWord(first, "pivot") || Expressions.isWord(first, "unpivot"));
-  }
-
   static boolean isStar(SqlNode item) {
     return item instanceof SqlIdentifier name && name.isStar();
   }

@@ -14,7 +14,7 @@ public final class StatementLimits {
   private static final int VIEWS = 10_000;
   private static final int MACROS = 100_000;
   private static final int QUERIES = 50_000;
-  private static final int COLUMNS = 10_000;
+  public static final int COLUMNS = 10_000;
   private static final int NUMBER_CHARACTERS = 400;
 
   private StatementLimits() {}

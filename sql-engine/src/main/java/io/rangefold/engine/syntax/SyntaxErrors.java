@@ -17,8 +17,8 @@ final class SyntaxErrors {
   /** Words that begin a statement or a clause which other dialects have. */
   private static final Set<String> FEATURES =
       words(
-          "ATTACH CHECKPOINT COLLATE GENERATED GRANT INSTALL MERGE PIVOT PRAGMA PREPARE SAVEPOINT"
-              + " SUMMARIZE UNPIVOT");
+          "ATTACH CHECKPOINT COLLATE GENERATED GRANT INSTALL MERGE PRAGMA PREPARE SAVEPOINT"
+              + " SUMMARIZE");
 
   /** What other dialects can CREATE and DROP. */
   private static final Set<String> OBJECTS =

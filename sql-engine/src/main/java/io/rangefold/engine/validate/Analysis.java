@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptTable;
 import org.apache.calcite.plan.RelOptUtil;
@@ -56,7 +57,9 @@ final class Analysis {
   final TreeMap<Integer, SelectValidator> owners = new TreeMap<>();
 
   private final List<@Nullable Object> parameterValues;
+  private final RowReader reader;
   private boolean usedParameterValues;
+  private boolean readRows;
   private int numbers;
   private int viewDepth;
   private int viewUses;
@@ -69,9 +72,11 @@ final class Analysis {
       ZoneId zone,
       List<@Nullable Object> parameterValues,
       ParameterGuesses guesses,
+      RowReader reader,
       Cancellation cancellation) {
     RexBuilder builder = new RexBuilder(Types.newFactory());
     this.namespace = namespace;
+    this.reader = reader;
     this.cancellation = cancellation;
     this.parameterValues = parameterValues;
     cluster = ClusterFactory.create(builder);
@@ -216,6 +221,28 @@ final class Analysis {
           "This argument of a table function cannot use a column");
     }
     return translator.constant(bound, "a table function's argument");
+  }
+
+  /** The first rows of a plan, as constants. The statement's plan then serves one execution. */
+  List<List<RexNode>> read(RelNode plan, int limit) {
+    List<DataType> parameterTypes = casts.parameterTypes();
+    if (parameterTypes.size() > parameterValues.size()) {
+      needParameterValues();
+      throw new RangefoldException(ErrorCode.INVALID_ARGUMENT, "A parameter has no value");
+    }
+    readRows = true;
+    List<Field> fields = Types.fields(plan.getRowType());
+    return reader.read(new AnalyzedQuery(plan, fields, parameterTypes), limit).stream()
+        .map(
+            row ->
+                IntStream.range(0, row.size())
+                    .mapToObj(i -> casts.constant(fields.get(i).type(), row.get(i)))
+                    .toList())
+        .toList();
+  }
+
+  boolean readRows() {
+    return readRows;
   }
 
   void needParameterValues() {

@@ -37,13 +37,20 @@ public final class Analyzer {
       ZoneId zone,
       List<@Nullable Object> parameterValues,
       ParameterGuesses guesses,
+      RowReader reader,
       Cancellation cancellation) {
-    analysis = new Analysis(namespace, functions, zone, parameterValues, guesses, cancellation);
+    analysis =
+        new Analysis(namespace, functions, zone, parameterValues, guesses, reader, cancellation);
   }
 
   /** Whether the plan holds only for these values of the parameters, or could not do without. */
   public boolean usedParameterValues() {
     return analysis.usedParameterValues();
+  }
+
+  /** Whether the plan holds only for what the tables now contain. */
+  public boolean readRows() {
+    return analysis.readRows();
   }
 
   public AnalyzedQuery query(SqlNode query) {

@@ -49,6 +49,9 @@ final class CallValidator {
   private final ExpressionValidator expressions;
   private boolean inAggregate;
 
+  /** Comes before the FILTER of every aggregate. */
+  @Nullable RexNode commonFilter;
+
   CallValidator(ExpressionValidator expressions) {
     this.expressions = expressions;
   }
@@ -189,7 +192,7 @@ final class CallValidator {
         builtIn == null && !call.order().isEmpty(),
         call,
         "sees its rows in any order, so it takes no ORDER BY");
-    RexNode filter = call.filter() == null ? null : expressions.condition(call.filter(), "FILTER");
+    RexNode filter = filter(call);
     List<SqlNode> written = call.arguments();
     boolean byRow =
         RowChoices.isRanked(builtIn)
@@ -214,6 +217,17 @@ final class CallValidator {
     }
     return RowChoices.treatingNulls(
         aggregation.checked(call.name(), casts), call.ignoreNulls(), casts);
+  }
+
+  private @Nullable RexNode filter(FunctionCall call) {
+    if (call.filter() == null) {
+      return commonFilter;
+    }
+    RexNode own = expressions.condition(call.filter(), "FILTER");
+    return commonFilter == null
+        ? own
+        : new Predicates(expressions.casts)
+            .combine(SqlStdOperatorTable.AND, List.of(commonFilter, own));
   }
 
   /**

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -40,7 +41,12 @@ final class Columns {
    *
    * @param sources the numbers of the FROM items' columns behind it: several, after USING
    */
-  record Column(String name, RexNode value, ImmutableBitSet sources) {}
+  record Column(String name, RexNode value, ImmutableBitSet sources) {
+    /** One that is no column of a FROM item. */
+    static Column computed(String name, RexNode value) {
+      return new Column(name, value, ImmutableBitSet.of());
+    }
+  }
 
   record Item(
       @Nullable String alias,
@@ -74,6 +80,9 @@ final class Columns {
   private final Map<ImmutableBitSet, Column> merged = new HashMap<>();
 
   private Consumer<Use> listener = use -> {};
+
+  /** The sources of each use of a column so far. */
+  private final List<ImmutableBitSet> uses = new ArrayList<>();
 
   Columns(Analysis analysis) {
     this.analysis = analysis;
@@ -149,6 +158,7 @@ final class Columns {
 
   /** A column's value, marked with the place where it is used. */
   RexNode use(Column column, SqlParserPos place) {
+    uses.add(column.sources);
     return column.value.accept(
         new RexShuttle() {
           @Override
@@ -160,6 +170,12 @@ final class Columns {
                 analysis.environment().inStatement(place));
           }
         });
+  }
+
+  /** A test of whether a column has been used since this call. */
+  Predicate<Column> watchUses() {
+    int earlier = uses.size();
+    return column -> Util.skip(uses, earlier).stream().anyMatch(column.sources::intersects);
   }
 
   /** The column with this name in the nearest query that has one. */
@@ -211,6 +227,11 @@ final class Columns {
     return name.names.size() <= MAX_TABLE_PARTS
         && visible(scope).anyMatch(item -> last.equalsIgnoreCase(item.alias))
         && findItem(name, scope) != null;
+  }
+
+  /** Whether a query around this one has tables that this one may refer to. */
+  boolean hasOuterTables(SqlValidatorScope scope) {
+    return levels(scope).stream().skip(1).anyMatch(level -> !level.isEmpty());
   }
 
   List<Column> ofTable(SqlIdentifier table, SqlValidatorScope scope) {

@@ -172,8 +172,19 @@ final class ExpressionValidator {
 
   /** The values of a row, or the one value of anything else. */
   List<RexNode> row(SqlNode node) {
-    return validateAll(
-        node.getKind() == SqlKind.ROW ? ((SqlCall) node).getOperandList() : List.of(node));
+    return validateAll(parts(node));
+  }
+
+  static List<SqlNode> parts(SqlNode row) {
+    return row.getKind() == SqlKind.ROW ? ((SqlCall) row).getOperandList() : List.of(row);
+  }
+
+  /** An expression whose aggregates see only the rows that pass a filter, besides their own. */
+  RexNode withAggregateFilter(@Nullable RexNode filter, SqlNode node) {
+    calls.commonFilter = filter;
+    RexNode value = validate(node);
+    calls.commonFilter = null;
+    return value;
   }
 
   private RexNode leaf(SqlNode node) {

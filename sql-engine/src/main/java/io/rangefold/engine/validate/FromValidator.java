@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.JoinType;
@@ -41,6 +42,10 @@ final class FromValidator {
    *     was moved into the join follows them
    */
   record Part(BoundQuery.From from, List<Column> columns, int beforeComma) {
+    List<Column> matching(Predicate<Column> test) {
+      return columns.stream().filter(test).toList();
+    }
+
     List<Column> joinable() {
       return columns.subList(beforeComma, columns.size());
     }

@@ -34,7 +34,6 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeName;
-import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,7 +67,7 @@ record GeneratorValidator(ExpressionValidator expressions) {
     try {
       return isCall(item, UNNEST::equals) && isPlain(FunctionCall.from(item))
           ? unnest(FunctionCall.from(item), label)
-          : List.of(column(label, expressions.validate(withSeriesAsRows(item))));
+          : List.of(Column.computed(label, expressions.validate(withSeriesAsRows(item))));
     } catch (RangefoldException e) {
       throw SqlErrors.locate(e, item.getParserPosition());
     }
@@ -109,7 +108,7 @@ record GeneratorValidator(ExpressionValidator expressions) {
     SqlNode written = values.get(0);
     if (isCall(written, SeriesCall::isNamed) && isPlain(FunctionCall.from(written))) {
       SeriesCall series = series(FunctionCall.from(written));
-      return List.of(column(label, series.rows(call.place(), expressions.casts)));
+      return List.of(Column.computed(label, series.rows(call.place(), expressions.casts)));
     }
     RexNode value = nested(written);
     TypeKind kind = Types.of(value).kind();
@@ -124,7 +123,7 @@ record GeneratorValidator(ExpressionValidator expressions) {
     for (; depth > 0 && Types.of(value).kind() == TypeKind.LIST; depth--) {
       value = expressions.casts.call(Types.of(value).element(), operator, List.of(value));
     }
-    return fields(column(label, value), depth).toList();
+    return fields(Column.computed(label, value), depth).toList();
   }
 
   /** The fields of a STRUCT down to a depth. Lists within it stay lists. */
@@ -135,7 +134,7 @@ record GeneratorValidator(ExpressionValidator expressions) {
     }
     NestedCalls calls = new NestedCalls(expressions.casts);
     return IntStream.range(0, type.fields().size())
-        .mapToObj(i -> column(type.fields().get(i).name(), calls.field(column.value(), i)))
+        .mapToObj(i -> Column.computed(type.fields().get(i).name(), calls.field(column.value(), i)))
         .flatMap(field -> fields(field, depth - 1));
   }
 
@@ -206,9 +205,5 @@ record GeneratorValidator(ExpressionValidator expressions) {
         && call.order().isEmpty()
         && call.filter() == null
         && call.window() == null;
-  }
-
-  private static Column column(String name, RexNode value) {
-    return new Column(name, value, ImmutableBitSet.of());
   }
 }

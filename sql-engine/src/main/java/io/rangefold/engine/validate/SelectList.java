@@ -13,6 +13,8 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -22,7 +24,6 @@ import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
-import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /** The items of one SELECT, with stars expanded, as other clauses refer to them. */
@@ -53,6 +54,19 @@ final class SelectList {
           .forEach(column -> add(column.name(), column.value()));
     }
     StatementLimits.checkColumns(items.size(), item.getParserPosition());
+  }
+
+  /** Adds columns that a statement makes up. A second {@code a} becomes {@code a_1}. */
+  void addDistinctlyNamed(List<Column> columns) {
+    Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    taken.addAll(labels);
+    for (Column column : columns) {
+      String name = column.name();
+      for (int suffix = 1; !taken.add(name); suffix++) {
+        name = column.name() + "_" + suffix;
+      }
+      add(name, column.value());
+    }
   }
 
   /** The item with this label; null if there is none. */
@@ -152,7 +166,7 @@ final class SelectList {
     List<Column> fields = new ArrayList<>();
     for (Field field : Types.of(struct).fields()) {
       RexNode value = new NestedCalls(expressions.casts).field(struct, fields.size());
-      fields.add(new Column(field.name(), value, ImmutableBitSet.of()));
+      fields.add(Column.computed(field.name(), value));
     }
     return fields;
   }

@@ -88,7 +88,7 @@ final class SelectValidator {
     SqlNodeList distinctOn =
         Construct.DISTINCT.matches(items.get(0)) ? ((SqlCall) items.get(0)).operand(0) : null;
     for (SqlNode item : Util.skip(items, distinctOn == null ? 0 : 1)) {
-      list.add(item, from == null ? List.of() : from.columns(), expressions);
+      addItem(item, from);
     }
     RexNode where = condition(select.getWhere(), "WHERE");
     List<ImmutableBitSet> sets = groupBy();
@@ -115,6 +115,16 @@ final class SelectValidator {
             distinctOn != null && distinctOn.isEmpty(),
             ordering);
     return new Validated(query, list.labels, list.items);
+  }
+
+  private void addItem(SqlNode item, FromValidator.@Nullable Part from) {
+    if (from != null && Construct.PIVOT.matches(item)) {
+      new PivotValidator(expressions, from).addItems((SqlCall) item, list);
+    } else if (from != null && Construct.UNPIVOT.matches(item)) {
+      new UnpivotValidator(expressions, from).addItems((SqlCall) item, list);
+    } else {
+      list.add(item, from == null ? List.of() : from.columns(), expressions);
+    }
   }
 
   void addAggregate(RexNode aggregate) {

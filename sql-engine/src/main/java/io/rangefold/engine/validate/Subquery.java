@@ -28,18 +28,21 @@ final class Subquery {
   private final int number;
 
   Subquery(ExpressionValidator user, SqlNode written) {
-    SqlNode query = written;
-    while (query.getKind() == SqlKind.SCALAR_QUERY) {
-      query = ((SqlCall) query).operand(0);
-    }
     analysis = user.validator.analysis;
     casts = user.casts;
-    rows = user.validator.query(query, user.scope);
+    rows = user.validator.query(unwrapped(written), user.scope);
     number = analysis.newNumbers(1);
   }
 
   Validated rows() {
     return rows;
+  }
+
+  /** A query without the marks that Calcite puts on one that may be scalar. */
+  static SqlNode unwrapped(SqlNode query) {
+    return query.getKind() == SqlKind.SCALAR_QUERY
+        ? unwrapped(((SqlCall) query).operand(0))
+        : query;
   }
 
   RexNode exists() {
