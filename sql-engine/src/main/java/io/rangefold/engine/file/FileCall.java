@@ -83,7 +83,7 @@ public record FileCall(
     }
     throw new RangefoldException(
         ErrorCode.UNSUPPORTED,
-        "The name '%s' does not tell its format: use read_csv, read_json, read_parquet or read_arrow"
+        "'%s' is no folder, and its name does not tell its format: use read_csv, read_json, read_parquet or read_arrow"
             .formatted(paths.get(0)));
   }
 }

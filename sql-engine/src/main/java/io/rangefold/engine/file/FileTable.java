@@ -133,6 +133,9 @@ final class FileTable extends ScannableTable {
             parts.add(FileScan.of(file, origins, columns, hints, filters));
           }
         }
+        if (!planned.named().isEmpty()) {
+          query.counters().note(parts.size() + (parts.size() == 1 ? " file" : " files"));
+        }
         return parts.size() == 1 ? parts.get(0).open(query) : new FileSequence(query, parts);
       }
     };

@@ -121,9 +121,8 @@ final class StagedFolder implements AutoCloseable {
   }
 
   private void checkTarget() throws IOException {
-    if (mode == Mode.NEW
-        && Files.exists(target)
-        && list(target).stream().anyMatch(entry -> !entry.startsWith("."))) {
+    List<String> entries = Files.exists(target) ? list(target) : List.of();
+    if (mode == Mode.NEW && entries.stream().anyMatch(entry -> !entry.startsWith("."))) {
       throw new RangefoldException(
           ErrorCode.FILE_EXISTS,
           ("The folder '%s' is not empty. Give APPEND to add to it, OVERWRITE_PARTITIONS to replace"
