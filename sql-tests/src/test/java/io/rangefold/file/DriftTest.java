@@ -72,6 +72,49 @@ class DriftTest extends FileFixture {
     assertThat(rows("SELECT count(*), sum(v) FROM '@/*.parquet'")).containsExactly("2|3");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+      {'a': 1, 'b': 'x'} | {'B': 'y', 'a': 2.5, 'c': [1]} | {'a': 1.0, 'b': x, 'c': NULL} | {'a': 2.5, 'b': y, 'c': [1]}
+      [{'a': 1}, NULL] | [{'z': {'q': 1}}] | [{'a': 1, 'z': NULL}, NULL] | [{'a': NULL, 'z': {'q': 1}}]
+      MAP {1: 1, -2: NULL} | MAP {5000000000: 0.5} | {1=1.0, -2=NULL} | {5000000000=0.5}
+      []::INTEGER[] | [{'a': 'x'}] | [] | [{'a': x}]
+      [NULL, NULL]::DATE[] | ['x'] | [NULL, NULL] | [x]
+      {'a': 1, 'b': NULL::INTEGER} | {'a': 2, 'b': 'x'} | {'a': 1, 'b': NULL} | {'a': 2, 'b': x}
+      """)
+  void thePartsOfNestedValuesWiden(String one, String other, String first, String second)
+      throws SQLException {
+    run("COPY (SELECT %s AS v) TO '@/a.parquet'".formatted(one));
+    run("COPY (SELECT %s AS v) TO '@/b.parquet'".formatted(other));
+
+    assertThat(rows("SELECT v FROM '@/*.parquet'")).containsExactly(first, second);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet", "arrow"})
+  void onlyAFieldThatIsUsedCausesAnError(String format) throws SQLException {
+    run("COPY (SELECT {'id': 1, 'odd': 1} AS s) TO '@/a." + format + "'");
+    run("COPY (SELECT {'odd': 'x', 'added': 5, 'id': 2} AS s) TO '@/b." + format + "'");
+
+    assertThat(rows("SELECT s.id, s.added FROM '@'")).containsExactly("1|null", "2|5");
+    assertThat(rows("SELECT s.id FROM '@' WHERE s.added IS NULL")).containsExactly("1");
+    assertThat(error("SELECT s.odd FROM '@'"))
+        .startsWith("42804")
+        .contains("s.odd", "a." + format, "b." + format);
+  }
+
+  @Test
+  void aPartThatNoFileFillsKeepsItsDeclaredType() throws SQLException {
+    run("COPY (SELECT {'n': 1, 'day': NULL::DATE} AS s) TO '@/a.parquet'");
+    run("COPY (SELECT {'n': 2.5::DOUBLE, 'day': NULL::DATE} AS s) TO '@/b.parquet'");
+
+    assertThat(rows("SELECT DISTINCT typeof(s) FROM '@'"))
+        .containsExactly("STRUCT(n DOUBLE, day DATE)");
+  }
+
   @Test
   void csvFilesShareTheirTypesByName() throws IOException, SQLException {
     write("a.csv", "id,v,day\n1,1,03/04/2026\n");
@@ -84,7 +127,7 @@ class DriftTest extends FileFixture {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"csv", "parquet", "arrow"})
+  @ValueSource(strings = {"csv", "json", "parquet", "arrow"})
   void laterPartitionsMayWidenAndAddColumns(String format) throws SQLException {
     String to = ") TO '@/t' (APPEND, PARTITION_BY k, FORMAT " + format + ")";
     run("COPY (SELECT 1 AS k, 1 AS v" + to);
@@ -95,7 +138,7 @@ class DriftTest extends FileFixture {
       assertThat(rows("SELECT sum(v) FROM '@/t'")).containsExactly("6.5");
       assertThat(rows("SELECT v FROM '@/t' WHERE k = 2")).containsExactly("2.5");
       assertThat(rows("SELECT brief FROM '@/t' WHERE k = 2")).containsExactly("x");
-      assertThat(rows("SELECT * FROM '@/t' WHERE k = 3")).containsExactly("3|y|3");
+      assertThat(rows("SELECT kept, k FROM '@/t' WHERE k = 3")).containsExactly("y|3");
       assertThat(rows("SELECT a.kept, b.brief FROM '@/t' a, '@/t' b WHERE a.k = 3 AND b.k = 2"))
           .containsExactly("y|x");
     }

@@ -161,6 +161,14 @@ class FoldersTest extends FileFixture {
   }
 
   @Test
+  void explainAnalyzeCountsTheFilesThatAreRead() throws IOException, SQLException {
+    writeOneSoundDay();
+
+    assertThat(rows("EXPLAIN ANALYZE SELECT n FROM '@/t' WHERE day = '2026-01-02'"))
+        .anyMatch(line -> line.contains("1 file"));
+  }
+
+  @Test
   void aFilterThatFailsOnAKeyFailsOnlyIfARowReachesIt() throws IOException, SQLException {
     write("t/k=0/a.csv", "n\n0\n");
     write("t/k=2/a.csv", "n\n1\n");

@@ -25,7 +25,7 @@ class PartitionedCopyTest extends FileFixture {
         (13, '%41B'), (14, 'é +*?='), (15, 'a.'), (16, 'a' || chr(10)), (17, 'null')) AS t(i, k)""";
 
   @ParameterizedTest
-  @ValueSource(strings = {"csv", "parquet", "arrow"})
+  @ValueSource(strings = {"csv", "json", "parquet", "arrow"})
   void everyTextReadsBackAsItWas(String format) throws IOException, SQLException {
     run("COPY (" + AWKWARD + ") TO '@/t' (PARTITION_BY k, FORMAT " + format + ")");
 
@@ -173,8 +173,8 @@ class PartitionedCopyTest extends FileFixture {
             "a < i % 4",
             "a IN (SELECT i FROM range(2) r(i))",
             "length(b) = a");
-    for (int round = 0; round < Integer.getInteger("queries", 6); round++) {
-      String format = List.of("csv", "parquet", "arrow").get(round % 3);
+    for (int round = 0; round < Integer.getInteger("queries", 8); round++) {
+      String format = List.of("csv", "json", "parquet", "arrow").get(round % 4);
       String keys = List.of("a", "b", "a, b", "b, a").get(random.nextInt(4));
       String settings =
           "&debug.spill=%s&debug.batch_rows=%d&debug.shrink=%d"

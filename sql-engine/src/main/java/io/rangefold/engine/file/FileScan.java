@@ -123,7 +123,7 @@ record FileScan(Operator input, List<Origin> origins) implements Operator {
     if (bound == null || own.equals(column.type)) {
       return bound;
     }
-    return own.hasDictionary() || column.type.hasDictionary()
+    return own.hasDictionary() || column.type.hasDictionary() || !Widening.fits(own, column.type)
         ? null
         : Widening.exactly(bound, column.type, own);
   }

@@ -177,14 +177,15 @@ final class FileTable extends ScannableTable {
     }
     checkSupported(path, stored);
     boolean reached = file.paths().get(stored.place()).fields().size() == path.fields().size();
-    if (reached && Widening.fits(stored.type(), type)) {
+    if (reached
+        && (Widening.fits(stored.type(), type) || Widening.fits(stored.valueType(), type))) {
       return new FileScan.Decoded(
           type,
           stored,
           misfit ->
               new RangefoldException(
                   misfit.code(), difference(path, stored) + ": " + misfit.getMessage()));
-    } else if (file.isAllNull(stored.place())) {
+    } else if (stored.valueType().equals(DataType.UNTYPED)) {
       return new FileScan.Constant(type, null);
     }
     throw new RangefoldException(ErrorCode.TYPE_MISMATCH, difference(path, stored));

@@ -32,9 +32,9 @@ final class MatchedColumns {
       return file.paths().get(place).field().type();
     }
 
-    /** Whether it has values of its type. */
-    boolean isTyped() {
-      return file.unsupportedType(place) == null && !file.isAllNull(place);
+    /** See {@link Dataset#valueType}. */
+    DataType valueType() {
+      return file.unsupportedType(place) == null ? file.valueType(place) : DataType.UNTYPED;
     }
   }
 
@@ -169,14 +169,12 @@ final class MatchedColumns {
       return first;
     }
     List<Stored> typed =
-        column.stream()
-            .filter(Stored::isTyped)
-            .sorted(Comparator.comparing(stored -> !isRead.test(stored.file)))
-            .toList();
-    DataType type =
-        typed.stream().map(Stored::type).distinct().reduce(Widening::merge).orElse(first);
+        column.stream().sorted(Comparator.comparing(stored -> !isRead.test(stored.file))).toList();
+    DataType values =
+        typed.stream().map(Stored::valueType).distinct().reduce(DataType.UNTYPED, Widening::merge);
+    DataType type = typed.stream().map(Stored::type).distinct().reduce(values, Widening::complete);
     typed.stream()
-        .filter(stored -> !Widening.fits(stored.type(), type))
+        .filter(stored -> !Widening.fits(stored.valueType(), type))
         .limit(1)
         .forEach(
             odd -> conflicts.add("Column " + difference(new Field(name, type, true), odd, typed)));

@@ -1,5 +1,6 @@
 package io.rangefold.engine.file;
 
+import io.rangefold.engine.file.format.InputFile;
 import io.rangefold.engine.type.Coercion;
 import io.rangefold.runtime.arrow.TimeScale;
 import io.rangefold.runtime.column.Column;
@@ -58,6 +59,19 @@ final class Widening {
     return DataType.struct(fields.stream().map(Field::name).toList(), Field.types(fields));
   }
 
+  /** A type whose untyped parts have been given those of another, where that has them. */
+  static DataType complete(DataType type, DataType other) {
+    if (!type.isNested() || type.kind() != other.kind()) {
+      return type.equals(DataType.UNTYPED) ? other : type;
+    }
+    List<DataType> parts = new ArrayList<>();
+    for (int i = 0; i < type.fields().size(); i++) {
+      int part = counterpart(other, type, i);
+      parts.add(part < 0 ? type.part(i) : complete(type.part(i), other.part(part)));
+    }
+    return type.withParts(parts);
+  }
+
   /** Whether a file's type converts to one into which it was merged. */
   static boolean fits(DataType from, DataType to) {
     if (!from.isNested() || from.kind() != to.kind()) {
@@ -80,14 +94,14 @@ final class Widening {
         || (from.kind().isFloating() && to.kind().isFloating());
   }
 
-  /** The conversion of a type that {@link #fits}. */
+  /** The conversion of a type that {@link #fits}, apart from any parts that have only NULLs. */
   static Converter converter(DataType from, DataType to) {
     if (hasSameWords(from, to)) {
       return (column, rows) -> column;
-    } else if (from.equals(DataType.UNTYPED)) {
-      return (column, rows) -> Column.ofNulls(to.layout(), rows);
-    } else if (to.isNested()) {
+    } else if (to.isNested() && from.kind() == to.kind()) {
       return to.kind() == TypeKind.STRUCT ? structs(from, to) : lists(from, to);
+    } else if (from.equals(DataType.UNTYPED) || !fits(from, to)) {
+      return (column, rows) -> nulls(to, column, rows);
     } else if (from.kind().isInteger() && to.kind().isFloating()) {
       return words(word -> toDouble(word, from));
     } else if (from.kind().isTimestamp()) {
@@ -164,6 +178,13 @@ final class Widening {
                   : parts[i].convert(old[places[i]], rows));
       return writer.structs(fields, column.nulls(), rows);
     };
+  }
+
+  private static Column nulls(DataType to, Column column, int rows) {
+    if (!IntStream.range(0, rows).allMatch(column::isNull)) {
+      throw InputFile.damaged("the file has values where its statistics say that it has none");
+    }
+    return Column.ofNulls(to.layout(), rows);
   }
 
   private static Converter words(LongUnaryOperator conversion) {

@@ -41,8 +41,8 @@ public final class ArrowDataset extends Dataset {
   }
 
   @Override
-  public boolean isAllNull(int column) {
-    return stored.rows() == 0 || paths().get(column).field().type().equals(DataType.UNTYPED);
+  public DataType valueType(int column) {
+    return stored.rows() == 0 ? DataType.UNTYPED : super.valueType(column);
   }
 
   @Override

@@ -56,9 +56,12 @@ public abstract class Dataset extends ScannableTable {
     return paths;
   }
 
-  /** Whether a column is known to have no value, so that its type says nothing of other files'. */
-  public boolean isAllNull(int column) {
-    return false;
+  /**
+   * A column's type, with {@link DataType#UNTYPED} for it or any part of it that is known to have
+   * no value. Writers choose a type for those at will, so it says nothing of other files' types.
+   */
+  public DataType valueType(int column) {
+    return paths.get(column).field().type();
   }
 
   /** Whether rows that were not looked at may have more columns or fields, or other types. */

@@ -21,7 +21,10 @@ import org.jspecify.annotations.Nullable;
 final class ChunkStatistics {
   private final ParquetColumn column;
   private final DataType type;
-  private final long rows;
+
+  /** One for each row or, in a list, for each element and each list without elements. */
+  private final long entries;
+
   private final Statistics stored;
 
   /** The least and the greatest value, if the type has words and they are known. */
@@ -31,7 +34,8 @@ final class ChunkStatistics {
   ChunkStatistics(ParquetField field, RowGroup group) {
     this.column = field.columns().findFirst().orElseThrow();
     this.type = column.readable().type();
-    this.rows = group.getNum_rows();
+    this.entries =
+        column.maxRepetition() == 0 ? group.getNum_rows() : column.chunkIn(group).getNum_values();
     Statistics own = field.column() == null ? null : column.chunkIn(group).getStatistics();
     this.stored = Objects.requireNonNullElseGet(own, Statistics::new);
     this.bounds = type.hasDictionary() || !isWriterTrusted() ? null : decodeBounds();
@@ -54,7 +58,7 @@ final class ChunkStatistics {
   }
 
   boolean isAllNull() {
-    return nulls() == rows && !stored.isSetMin_value() && !stored.isSetMin();
+    return nulls() == entries && !stored.isSetMin_value() && !stored.isSetMin();
   }
 
   /** No value's word is smaller. It tells something only where words are integers. */

@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
@@ -80,10 +81,22 @@ public final class ParquetDataset extends Dataset {
   }
 
   @Override
-  public boolean isAllNull(int column) {
-    ParquetColumn leaf = columns.get(column).column();
-    return (leaf != null && leaf.isUntyped())
-        || groups.stream().allMatch(group -> group.statistics(column).isAllNull());
+  public DataType valueType(int column) {
+    return groups.isEmpty()
+        ? DataType.UNTYPED
+        : valueType(columns.get(column), super.valueType(column));
+  }
+
+  private DataType valueType(ParquetField field, DataType type) {
+    if (field.column() == null) {
+      return type.withParts(
+          IntStream.range(0, field.parts().size())
+              .mapToObj(i -> valueType(field.parts().get(i), type.part(i)))
+              .toList());
+    }
+    boolean empty =
+        groups.stream().allMatch(group -> new ChunkStatistics(field, group.metadata).isAllNull());
+    return empty ? DataType.UNTYPED : type;
   }
 
   @Override
