@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -66,6 +67,23 @@ class ManualTest {
   @MethodSource("scripts")
   void aScriptPrintsATable(Path script) throws IOException, InterruptedException {
     assertThat(shell(List.of(script.toString()))).containsPattern("\\([1-9]\\d* rows?\\)");
+  }
+
+  @Test
+  void theLakeScriptWritesItsFeaturesByDayAndCanBeRerun() throws IOException, InterruptedException {
+    String script = EXAMPLES.resolve("lake.sql").toString();
+
+    assertThat(shell(List.of(script, script)).replace(" ", ""))
+        .endsWith(
+            """
+            2|16.50|3|2|laptop|9.00|2026-03-02
+            3|29.90|3|0|phone|NULL|2026-03-02
+            4|6.00|2|2|phone|NULL|2026-03-03
+            5|13.50|1|0|phone|25.50|2026-03-03
+            (4rows)
+            """);
+    assertThat(folder.resolve("example-features").toFile().list())
+        .containsExactlyInAnyOrder("day=2026-03-02", "day=2026-03-03");
   }
 
   @ParameterizedTest(allowZeroInvocations = true)

@@ -60,11 +60,6 @@ record ParquetColumn(
     return element.getType();
   }
 
-  /** Whether its writer had only NULLs, and so knew no type for it. */
-  boolean isUntyped() {
-    return element.isSetLogicalType() && element.getLogicalType().isSetUNKNOWN();
-  }
-
   boolean isOptional() {
     return element.getRepetition_type() == FieldRepetitionType.OPTIONAL;
   }
