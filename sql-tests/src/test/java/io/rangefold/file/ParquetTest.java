@@ -210,6 +210,24 @@ class ParquetTest extends FileFixture {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"", "a long common start "})
+  void theBoundsThatAreWrittenAreTheExtremes(String start) throws SQLException {
+    run(
+        "COPY (SELECT '%s' || ['', 'é', 'z'][i %% 3 + 1] || i * 37 %% 3001 AS s, (i * 37 %% 3001 - 99) / 7e0 AS d FROM range(1, 3000) t(i)) TO '@/a.parquet'"
+            .formatted(start));
+
+    try (Connection duck = duckDb()) {
+      assertThat(
+              rows(
+                  duck,
+                  "SELECT stats_min_value, stats_max_value FROM parquet_metadata('@/a.parquet')"))
+          .isEqualTo(
+              rows(
+                  "SELECT min(s), max(s) FROM '@/a.parquet' UNION ALL SELECT min(d)::VARCHAR, max(d)::VARCHAR FROM '@/a.parquet'"));
+    }
+  }
+
   @Test
   void valuesThatContradictTheStatisticsAreAnError() throws IOException, SQLException {
     run("COPY (SELECT * FROM (VALUES (1), (500)) v(n)) TO '@/a.parquet'");

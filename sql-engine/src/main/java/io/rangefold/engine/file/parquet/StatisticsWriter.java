@@ -1,8 +1,10 @@
 package io.rangefold.engine.file.parquet;
 
+import io.rangefold.runtime.column.ByteStrings;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.column.ColumnBuilder;
+import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.DoubleOrder;
 import io.rangefold.runtime.type.TypeKind;
@@ -31,6 +33,8 @@ final class StatisticsWriter {
   void add(Column values, int count) {
     if (count > 0 && type.isOneWord()) {
       addWords(values, count);
+    } else if (count > 0 && type.hasDictionary()) {
+      addStrings(values, count);
     } else if (count > 0 && type.kind() != TypeKind.INTERVAL) {
       candidates.add(values, extreme(values, count, -1));
       candidates.add(values, extreme(values, count, 1));
@@ -63,6 +67,31 @@ final class StatisticsWriter {
     }
     candidates.addWord(floating ? DoubleOrder.bits(min) : min);
     candidates.addWord(floating ? DoubleOrder.bits(max) : max);
+  }
+
+  /** A string whose first bytes lie between those of the bounds needs no comparison. */
+  private void addStrings(Column values, int count) {
+    Dictionary strings = values.dictionary();
+    int least = 0;
+    int greatest = 0;
+    long low = Long.MAX_VALUE;
+    long high = Long.MIN_VALUE;
+    for (int row = 0; row < count; row++) {
+      int code = (int) values.words()[row];
+      long key =
+          ByteStrings.orderWord(strings.bytes(), strings.start(code), strings.end(code))
+              ^ Long.MIN_VALUE;
+      if (key < low || (key == low && compare(values, row, least) < 0)) {
+        least = row;
+        low = key;
+      }
+      if (key > high || (key == high && compare(values, row, greatest) > 0)) {
+        greatest = row;
+        high = key;
+      }
+    }
+    candidates.add(values, least);
+    candidates.add(values, greatest);
   }
 
   /** The format asks for a bound of zero to have the sign that takes in both zeros. */
