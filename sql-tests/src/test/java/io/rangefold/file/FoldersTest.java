@@ -140,7 +140,7 @@ class FoldersTest extends FileFixture {
 
     assertThat(rows("SELECT sum(n) FROM read_parquet('@/t', filename = true) WHERE " + filter))
         .containsExactly("5");
-    assertThat(error("SELECT sum(n) FROM '@/t'")).startsWith("22P04").contains("2026-01-01");
+    assertThat(error("SELECT sum(n) FROM '@/t'")).startsWith("22P04").contains("a.parquet");
   }
 
   @Test
@@ -196,6 +196,24 @@ class FoldersTest extends FileFixture {
     run("COPY u FROM '@/t'");
 
     assertThat(rows("SELECT * FROM t, u")).containsExactly("1|7|x|1|x");
+  }
+
+  @Test
+  void copyFillsAKeyThatJsonRecordsLack() throws IOException, SQLException {
+    write("t/k=7/a.json", "{\"a\": 1, \"other\": 2}");
+    run("CREATE TABLE t (k INTEGER, a INTEGER)");
+    run("COPY t FROM '@/t' (IGNORE_UNKNOWN)");
+
+    assertThat(rows("SELECT * FROM t")).containsExactly("7|1");
+  }
+
+  @Test
+  void aKeyThatIsAlsoStoredKeepsItsType() throws SQLException {
+    run(
+        "COPY (SELECT {'a': i, 'b': 'x/y'} AS s FROM range(3) t(i)) TO '@/t' (FORMAT parquet, PARTITION_BY s, WRITE_PARTITION_COLUMNS)");
+
+    assertThat(rows("SELECT s.b, s FROM '@/t' WHERE s.a = 2"))
+        .containsExactly("x/y|{'a': 2, 'b': x/y}");
   }
 
   private void writeOneSoundDay() throws IOException, SQLException {

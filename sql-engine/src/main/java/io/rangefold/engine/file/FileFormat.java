@@ -70,6 +70,11 @@ enum FileFormat {
     return named.map(name -> valueOf(name.toUpperCase(Locale.ROOT))).or(() -> ofName(path));
   }
 
+  /** Whether COPY FROM matches columns by name, and not by position. */
+  boolean isCopiedByName() {
+    return this == JSON;
+  }
+
   boolean isEndingOf(String name) {
     return names.matcher(name).find();
   }

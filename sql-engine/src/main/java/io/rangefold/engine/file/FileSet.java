@@ -190,7 +190,7 @@ final class FileSet {
     return trees.stream().flatMap(tree -> tree.files(prune).stream()).toList();
   }
 
-  /** The keys among COPY's columns, unless the files themselves have enough columns. */
+  /** The keys among COPY's columns, unless the files themselves have those columns. */
   private List<Field> keysToFill(List<Field> target, Node first, FileOptions formatOptions) {
     List<Field> found =
         target.stream().filter(to -> Partition.find(first.partition(), to.name()) != null).toList();
@@ -200,7 +200,11 @@ final class FileSet {
     List<? extends Dataset> alone =
         RangefoldException.unlessDataError(
             () -> read(format.inspector(formatOptions, null), List.of(first)));
-    return alone != null && alone.get(0).fields().size() >= target.size() ? List.of() : found;
+    List<Field> own = alone == null || alone.isEmpty() ? List.of() : alone.get(0).fields();
+    if (format.isCopiedByName()) {
+      return found.stream().filter(key -> MatchedColumns.indexOf(own, key.name()) < 0).toList();
+    }
+    return own.size() >= target.size() ? List.of() : found;
   }
 
   /** A filter may yet skip the first file, so if that is damaged, another gives the columns. */

@@ -16,14 +16,16 @@ import io.rangefold.runtime.table.ColumnBound;
 import io.rangefold.runtime.table.ScanFilter;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
+import io.rangefold.runtime.value.NestedValue;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** One mention of some files in a statement, with the columns for which it is planned. */
 final class FileTable extends ScannableTable {
@@ -161,11 +163,9 @@ final class FileTable extends ScannableTable {
     DataType type = path.field().type();
     NamedColumn named = planned.named().get(path.column());
     if (named != null && named.isKnown(node)) {
-      Object value =
-          file.file()
-              .read(() -> Optional.ofNullable(named.value(node, query.options().timeZone())))
-              .orElse(null);
-      return new FileScan.Constant(type, value);
+      ZoneId zone = query.options().timeZone();
+      return file.file()
+          .read(() -> new FileScan.Constant(type, field(named.value(node, zone), path)));
     }
     String name = fields().get(path.column()).name();
     Stored stored = MatchedColumns.find(file, name, path.column(), path.fields());
@@ -189,6 +189,18 @@ final class FileTable extends ScannableTable {
       return new FileScan.Constant(type, null);
     }
     throw new RangefoldException(ErrorCode.TYPE_MISMATCH, difference(path, stored));
+  }
+
+  /** The part of a column's value that a path leads to. */
+  private static @Nullable Object field(@Nullable Object column, ColumnPath path) {
+    Object value = column;
+    for (String name : path.fields()) {
+      value =
+          value instanceof NestedValue struct
+              ? struct.parts().get(struct.type().fieldIndex(name))
+              : null;
+    }
+    return value;
   }
 
   private static void checkSupported(ColumnPath path, Stored stored) {
