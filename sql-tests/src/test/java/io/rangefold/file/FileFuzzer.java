@@ -52,6 +52,18 @@ public final class FileFuzzer {
     }
   }
 
+  /** The target for CSV with declared nested columns. It takes the seeds for CSV. */
+  public static final class NestedCsv {
+    private static final String COLUMNS =
+        "l VARCHAR[], s STRUCT(a INTEGER, b DATE[]), m MAP(VARCHAR, DOUBLE), u UUID, j JSON";
+
+    private NestedCsv() {}
+
+    public static void fuzzerTestOneInput(byte[] bytes) throws IOException {
+      read("csv", Map.of("columns", COLUMNS), bytes);
+    }
+  }
+
   /** The target for JSON. */
   public static final class Json {
     private Json() {}
@@ -81,9 +93,14 @@ public final class FileFuzzer {
 
   /** Returns whether every column could be read. */
   static boolean read(String format, byte[] bytes) throws IOException {
+    return read(format, Map.of(), bytes);
+  }
+
+  private static boolean read(String format, Map<String, Object> options, byte[] bytes)
+      throws IOException {
     Files.write(FILE, bytes);
     FileAccess access = new FileAccess(List.of(FILE));
-    FileCall call = FileCall.ofFunction("read_" + format, List.of(FILE.toString()), Map.of());
+    FileCall call = FileCall.ofFunction("read_" + format, List.of(FILE.toString()), options);
     try {
       ScannableTable table =
           new FileContext(access, OPTIONS, new Cancellation()).table(call, List.of());

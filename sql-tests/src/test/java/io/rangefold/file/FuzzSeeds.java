@@ -54,6 +54,13 @@ public final class FuzzSeeds {
     Files.writeString(
         folder.resolve("csv/report.csv"),
         "Sales\nday,2024,2025\n,kg,-\n2026-04-03 10:30:00,-1.5,7\n,2,0\nTotal,1,7\n");
+    Files.writeString(
+        folder.resolve("csv/nested.csv"),
+        """
+        l|s|m|u|j
+        ['a,b', NULL]|{'a': 1, 'b': [2026-04-03]}|{k=0.5}|a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11|[1, {}]
+        []|||| null
+        """);
     Files.writeString(folder.resolve("json/lines.json"), (RECORD + "\n{\"a\": 2.5}\n").repeat(40));
     Files.writeString(folder.resolve("json/array.json"), "[" + (RECORD + ",").repeat(40) + "null]");
     Files.write(folder.resolve("arrow/coded.arrows"), ArrowSamples.withChangingDictionary(32));

@@ -1,15 +1,19 @@
 package io.rangefold.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -113,6 +117,25 @@ class PartitionedCopyTest extends FileFixture {
     assertThat(folder.toFile().list()).containsExactly("t");
     assertThat(folder.resolve("t").toFile().list()).hasSize(2);
     assertThat(folder.resolve("t/k=a/data_0.csv")).hasContent("n\n1\n");
+  }
+
+  @Test
+  void aCancelledCopyLeavesNothing() throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      String copy =
+          expand("COPY (SELECT i, i AS k FROM range(100000) t(i)) TO '@/t' (PARTITION_BY k)");
+      FutureTask<Boolean> task = new FutureTask<>(() -> statement.execute(copy));
+      new Thread(task).start();
+      while (!task.isDone()
+          && Stream.of(folder.toFile().listFiles())
+              .noneMatch(hidden -> new File(hidden, "new/k=1").exists())) {
+        Thread.onSpinWait();
+      }
+      statement.cancel();
+
+      assertThatThrownBy(task::get).cause().hasFieldOrPropertyWithValue("SQLState", "57014");
+      assertThat(folder).isEmptyDirectory();
+    }
   }
 
   @Test
