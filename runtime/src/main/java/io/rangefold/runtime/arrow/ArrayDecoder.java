@@ -69,6 +69,6 @@ public abstract class ArrayDecoder {
 
   /** An error about a value, with the column's name added. */
   final RangefoldException named(RangefoldException failure) {
-    return failure.about("Arrow column \"%s\"".formatted(name));
+    return failure.in("Arrow column \"%s\"".formatted(name));
   }
 }

@@ -77,6 +77,23 @@ public final class Dictionary {
         bytes, start(code), end(code), other.bytes, other.start(otherCode), other.end(otherCode));
   }
 
+  /** Brings both ends of strings into the cache, with the misses overlapping. A negative code
+   * stands for 0, and the scratch array may be overwritten.
+ */
+  public void fetch(int[] codes, int count, int[] scratch) {
+    if (bytes.length == 0 || size == 0) {
+      // There is no text.
+      return;
+    }
+    for (int i = 0; i < count; i++) {
+      scratch[i] = Math.min(offsets[Math.max(0, codes[i])], bytes.length - 1);
+    }
+    for (int i = 0; i < count; i++) {
+      int last = Math.max(0, offsets[Math.max(0, codes[i]) + 1] - 1);
+      scratch[i] = bytes[scratch[i]] + bytes[last];
+    }
+  }
+
   /** Notes that a table holds this, and pays for it. */
   public void markStored() {
     if (storedLength < 0) {

@@ -49,11 +49,6 @@ public final class RangefoldException extends RuntimeException {
     return new RangefoldException(code, reason, getCause(), place);
   }
 
-  /** The same failure, told of something such as a column. */
-  public RangefoldException about(String subject) {
-    return new RangefoldException(code, subject + ": " + reason, getCause(), position);
-  }
-
   /**
    * The same failure, with a message that begins by naming where the value was, as in {@code In
    * column "home", field "zip": ...}. An enclosing place is added later, and goes in front.

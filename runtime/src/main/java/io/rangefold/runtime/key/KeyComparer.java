@@ -120,7 +120,7 @@ final class KeyComparer {
       for (int i = 0; i < count; i++) {
         codes[i] = (int) words[i];
       }
-      NoInline.run(() -> TextTable.fetch(text.dictionary(), codes, count, scratch));
+      NoInline.run(() -> text.dictionary().fetch(codes, count, scratch));
       return codes;
     }
   }

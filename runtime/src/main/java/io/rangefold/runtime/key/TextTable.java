@@ -39,13 +39,13 @@ final class TextTable {
         NoInline.run(() -> makeRoom(count));
       }
       if (source.size() > memory.threshold(Threshold.CACHED_STRINGS)) {
-        NoInline.run(() -> fetch(source, codes, count, fetched));
+        NoInline.run(() -> source.fetch(codes, count, fetched));
       }
       NoInline.run(() -> hash(source, codes, count, tags));
       NoInline.run(() -> guess(tags, count, numbers));
       Dictionary known = dictionary();
       if (known.size() > memory.threshold(Threshold.CACHED_STRINGS)) {
-        NoInline.run(() -> fetch(known, numbers, count, fetched));
+        NoInline.run(() -> known.fetch(numbers, count, fetched));
       }
       NoInline.run(
           () -> {
@@ -79,22 +79,6 @@ final class TextTable {
     }
   }
 
-  /** Brings both ends of strings into the cache, again with the misses overlapping. */
-  static void fetch(Dictionary known, int[] numbers, int count, int[] scratch) {
-    int[] offsets = known.offsets();
-    byte[] bytes = known.bytes();
-    if (bytes.length == 0 || known.size() == 0) {
-      // There is no text.
-      return;
-    }
-    for (int i = 0; i < count; i++) {
-      scratch[i] = Math.min(offsets[Math.max(0, numbers[i])], bytes.length - 1);
-    }
-    for (int i = 0; i < count; i++) {
-      int last = Math.max(0, offsets[Math.max(0, numbers[i]) + 1] - 1);
-      scratch[i] = bytes[scratch[i]] + bytes[last];
-    }
-  }
 
   private int probe(int tag, Dictionary source, int code, boolean adding) {
     int at = tag >>> (Integer.SIZE - bits);

@@ -62,7 +62,7 @@ final class SegmentWriter {
 
   private void encodeText(Dictionary source, int count) {
     if (text == null) {
-      text = new TextEncoder(shareText, memory);
+      text = new TextEncoder(type, shareText, memory);
     }
     text.encode(source, arrays.words(), arrays.nulls(), rows, rows + count);
   }

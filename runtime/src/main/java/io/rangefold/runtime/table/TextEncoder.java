@@ -1,5 +1,6 @@
 package io.rangefold.runtime.table;
 
+import io.rangefold.runtime.type.DataType;
 import static java.util.Objects.requireNonNull;
 
 import io.rangefold.runtime.column.Batch;
@@ -23,13 +24,15 @@ import org.jspecify.annotations.Nullable;
 final class TextEncoder {
 
   private final boolean share;
+  private final boolean nested;
   private final Reservation memory;
   private @Nullable Dictionary shared;
   private @Nullable StringPool pool;
   private @Nullable DictionaryBuilder plain;
   private long plainBytes;
 
-  TextEncoder(boolean share, Reservation memory) {
+  TextEncoder(DataType type, boolean share, Reservation memory) {
+    this.nested = type.isNested();
     this.share = share;
     this.memory = memory.child();
   }
@@ -90,10 +93,12 @@ final class TextEncoder {
     pool.recode(text, from, to);
     Dictionary pooled = pool.dictionary();
     int trialRows = memory.threshold(Threshold.POOLING_TRIAL_ROWS);
+    // Nested values are seldom keys, so pooling them must pay by the room that it saves.
     if (from < trialRows
         && to >= trialRows
-        && RowLists.countPresent(text.nulls(), to) - pooled.size()
-            < memory.threshold(Threshold.POOLING_TRIAL_REPEATS)
+        && (nested
+            || RowLists.countPresent(text.nulls(), to) - pooled.size()
+                < memory.threshold(Threshold.POOLING_TRIAL_REPEATS))
         && pooled.size() > trialRows / 2) {
       plain = new DictionaryBuilder(0, 0);
       plain.addAll(pooled);

@@ -108,11 +108,13 @@ public final class NestedCodec {
   public void addTo(ColumnBuilder column, byte[] bytes, int at, Text view) {
     if (isNull(bytes, at)) {
       column.addNull();
-    } else if (type.hasDictionary()) {
+    } else if (form == Form.INTEGER || form == Form.DOUBLE) {
+ column.addWord(word(bytes, at));
+} else if (form == Form.WIDE || form == Form.INTERVAL) {
+ column.addWide(high(bytes, at), word(bytes, at));
+ } else {
       view(bytes, at, view);
       column.addBytes(view.bytes(), view.start(), view.end());
-    } else {
-      column.addWide(type.isWide() ? high(bytes, at) : 0, word(bytes, at));
     }
   }
 

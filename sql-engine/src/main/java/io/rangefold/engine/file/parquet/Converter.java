@@ -146,7 +146,7 @@ final class Converter {
       try {
         Json.check(strings, count);
       } catch (RangefoldException e) {
-        throw e.about("column \"" + column.name() + "\"");
+        throw e.in("column \"" + column.name() + "\"");
       }
     }
   }

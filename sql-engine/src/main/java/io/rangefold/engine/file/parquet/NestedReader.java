@@ -81,7 +81,7 @@ final class NestedReader implements FieldReader {
   @Override
   public Column read(long row, Picks rows) throws IOException {
     if (rows.count() == 0) {
-      return Column.ofNulls(Layout.BYTES, 0);
+      return Column.ofNulls(top.field.type().layout(), 0);
     }
     for (LeafReader leaf : leaves) {
       leaf.read(row, rows);
@@ -131,7 +131,7 @@ final class NestedReader implements FieldReader {
       try {
         level.values.checkKeys(level.partValues()[0], firstElements, count, /* lastWins= */ true);
       } catch (RangefoldException e) {
-        throw e.about("column \"" + name + "\"");
+        throw e.in("column \"" + name + "\"");
       }
     }
     return count;

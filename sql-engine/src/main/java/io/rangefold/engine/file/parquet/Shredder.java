@@ -37,15 +37,7 @@ final class Shredder {
     }
     Shredder shredder = new Shredder(rows, memory);
     Node top = shredder.node(field, new NestedCodec(field.type()), 0);
-    Dictionary values = column.dictionary();
-    for (int row = 0; row < rows; row++) {
-      int code = (int) column.words()[row];
-      if (column.isNull(row)) {
-        addAbsent(top, 0, top.definition - 1);
-      } else {
-        shredder.addContents(top, values.bytes(), values.start(code), values.end(code), 0);
-      }
-    }
+    shredder.addRows(top, column);
     return shredder.leaves.stream().map(Leaf::finish).toList();
   }
 
@@ -59,6 +51,20 @@ final class Shredder {
     Arrays.setAll(parts, i -> node(field.parts().get(i), codec.part(i), repetition));
     Leaf[] below = leaves.subList(first, leaves.size()).toArray(Leaf[]::new);
     return new Node(field.kind(), field.definition(), repetition, codec, parts, below);
+  }
+
+  private void addRows(Node top, Column column) {
+    Dictionary values = column.dictionary();
+    int[] codes = new int[rows];
+    Arrays.setAll(codes, row -> (int) column.words()[row]);
+    values.fetch(codes, rows, new int[rows]);
+    for (int row = 0; row < rows; row++) {
+      if (column.isNull(row)) {
+        addAbsent(top, 0, top.definition - 1);
+      } else {
+        addContents(top, values.bytes(), values.start(codes[row]), values.end(codes[row]), 0);
+      }
+    }
   }
 
   /** Adds the part at a place, and returns where it ends. */
