@@ -34,6 +34,12 @@ SELECT SUM(items[2].qty), MAX(items[1].sku) FROM '${tmp}/events.parquet';
 -- case map
 SELECT SUM(counts['clicks']) FROM '${tmp}/events.parquet';
 
+-- case lengths
+SELECT SUM(len(scores)), SUM(len(tags)), SUM(len(items)) FROM '${tmp}/events.parquet';
+
+-- case unnested
+SELECT item.sku, SUM(item.qty) FROM (SELECT unnest(items) AS item FROM '${tmp}/events.parquet') t GROUP BY 1;
+
 -- case filtered
 SELECT SUM(scores[1]), MAX(items[1].sku) FROM '${tmp}/events.parquet' WHERE who.age = 42;
 

@@ -2,6 +2,8 @@ package io.rangefold.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rangefold.Rangefold;
+import io.rangefold.TableData;
 import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
@@ -45,8 +47,15 @@ class ArrowTest extends FileFixture {
   void listViewsMayOverlapInAnyOrder(boolean large) throws IOException, SQLException {
     Files.write(folder.resolve("a.arrows"), ArrowSamples.listViews(large));
 
-    assertThat(rows("SELECT v::VARCHAR FROM '@/a.arrows'"))
-        .containsExactly("[2, 3]", "null", "[1, 2, 3]", "[]", "[1]");
+    try (BufferAllocator allocator = new RootAllocator();
+        ArrowReader reader =
+            new ArrowStreamReader(Files.newByteChannel(folder.resolve("a.arrows")), allocator)) {
+      connection.unwrap(Rangefold.class).register("vectors", TableData.of(reader));
+
+      assertThat(rows("SELECT v FROM '@/a.arrows'"))
+          .containsExactly("[2, 3]", "null", "[1, 2, 3]", "[]", "[1]")
+          .isEqualTo(rows("SELECT v FROM vectors"));
+    }
   }
 
   @Test

@@ -2,10 +2,18 @@ package io.rangefold.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rangefold.Rangefold;
+import io.rangefold.TableData;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.ipc.ArrowFileReader;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.util.ValueVectorUtility;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ConvertedType;
 import org.junit.jupiter.api.Test;
@@ -52,6 +60,41 @@ class NestedFilesTest extends FileFixture {
       assertThat(rows(duck, "DESCRIBE FROM '@/c.parquet'"))
           .isEqualTo(rows(duck, "DESCRIBE" + FILE));
     }
+  }
+
+  @Test
+  void arrowFindsOurFilesAndVectorsValidAndAlike() throws IOException, SQLException {
+    try (Connection duck = duckDb()) {
+      run(duck, "COPY (" + NESTED + " FROM range(3000) r(n)) TO '@/a.parquet'");
+    }
+    run("COPY (SELECT *" + FILE + ") TO '@/a.arrow'");
+    Rangefold db = connection.unwrap(Rangefold.class);
+    try (BufferAllocator allocator = new RootAllocator();
+        ArrowReader file =
+            new ArrowFileReader(Files.newByteChannel(folder.resolve("a.arrow")), allocator);
+        ArrowReader result = db.query(expand("SELECT *" + FILE)).toArrow(allocator)) {
+      for (ArrowReader reader : List.of(file, result)) {
+        assertThat(reader.loadNextBatch()).isTrue();
+        ValueVectorUtility.validateFull(reader.getVectorSchemaRoot());
+        db.register("vectors", TableData.of(reader.getVectorSchemaRoot()));
+
+        assertThat(rows("SELECT * FROM vectors")).isEqualTo(rows("SELECT *" + FILE));
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet", "arrow"})
+  void filesOfAFolderMayDifferInTheirFields(String format) throws SQLException {
+    run("COPY (SELECT {a: 1, b: [1]} AS s) TO '@/1." + format + "'");
+    run(
+        "COPY (SELECT {b: [5000000000], c: 'x', a: DATE '2026-01-01'} AS s) TO '@/2."
+            + format
+            + "'");
+    String from = " FROM '@/*." + format + "'";
+
+    assertThat(rows("SELECT s.b, s.c" + from)).containsExactly("[1]|null", "[5000000000]|x");
+    assertThat(error("SELECT s.a" + from)).contains("42804", "\"s.a\"", "2." + format);
   }
 
   @ParameterizedTest

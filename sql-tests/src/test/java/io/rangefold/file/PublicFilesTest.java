@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.rangefold.Rangefold;
+import io.rangefold.TableData;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -17,6 +19,10 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.ipc.ArrowFileReader;
+import org.apache.arrow.vector.ipc.ArrowReader;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
@@ -100,6 +106,23 @@ class PublicFilesTest extends FileFixture {
                   .as(sql)
                   .isEqualTo(json.expected(column));
             }
+          }
+        });
+  }
+
+  @TestFactory
+  Stream<DynamicTest> nestedVectorsReadAsTheirFilesDo() throws IOException {
+    return each(
+        "arrow",
+        ".*(map|nested.*)\\.arrow_file",
+        file -> {
+          try (BufferAllocator allocator = new RootAllocator();
+              ArrowReader reader = new ArrowFileReader(Files.newByteChannel(file), allocator)) {
+            connection.unwrap(Rangefold.class).register("vectors", TableData.of(reader));
+
+            assertThat(rows("SELECT * FROM vectors"))
+                .isNotEmpty()
+                .isEqualTo(rows("SELECT * FROM read_arrow('" + file + "')"));
           }
         });
   }

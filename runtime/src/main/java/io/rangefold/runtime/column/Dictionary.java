@@ -77,9 +77,10 @@ public final class Dictionary {
         bytes, start(code), end(code), other.bytes, other.start(otherCode), other.end(otherCode));
   }
 
-  /** Brings both ends of strings into the cache, with the misses overlapping. A negative code
-   * stands for 0, and the scratch array may be overwritten.
- */
+  /**
+   * Brings both ends of strings into the cache, with the misses overlapping. A negative code stands
+   * for 0, and the scratch array may be overwritten.
+   */
   public void fetch(int[] codes, int count, int[] scratch) {
     if (bytes.length == 0 || size == 0) {
       // There is no text.

@@ -79,7 +79,6 @@ final class TextTable {
     }
   }
 
-
   private int probe(int tag, Dictionary source, int code, boolean adding) {
     int at = tag >>> (Integer.SIZE - bits);
     for (; buckets[at] != 0; at = (at + 1) & ((1 << bits) - 1)) {

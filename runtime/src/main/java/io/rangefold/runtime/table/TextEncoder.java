@@ -1,6 +1,5 @@
 package io.rangefold.runtime.table;
 
-import io.rangefold.runtime.type.DataType;
 import static java.util.Objects.requireNonNull;
 
 import io.rangefold.runtime.column.Batch;
@@ -12,6 +11,7 @@ import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.key.StringPool;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.tuning.Threshold;
+import io.rangefold.runtime.type.DataType;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

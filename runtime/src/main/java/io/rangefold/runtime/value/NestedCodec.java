@@ -109,10 +109,10 @@ public final class NestedCodec {
     if (isNull(bytes, at)) {
       column.addNull();
     } else if (form == Form.INTEGER || form == Form.DOUBLE) {
- column.addWord(word(bytes, at));
-} else if (form == Form.WIDE || form == Form.INTERVAL) {
- column.addWide(high(bytes, at), word(bytes, at));
- } else {
+      column.addWord(word(bytes, at));
+    } else if (form == Form.WIDE || form == Form.INTERVAL) {
+      column.addWide(high(bytes, at), word(bytes, at));
+    } else {
       view(bytes, at, view);
       column.addBytes(view.bytes(), view.start(), view.end());
     }

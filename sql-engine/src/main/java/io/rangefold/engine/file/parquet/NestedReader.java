@@ -9,7 +9,6 @@ import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
-import io.rangefold.runtime.type.Layout;
 import io.rangefold.runtime.value.PartBuffer;
 import java.io.IOException;
 import java.util.ArrayList;
