@@ -14,12 +14,12 @@ COPY (
   ) AS t(id, ts, customer, country, items)
 ) TO 'example-orders' (FORMAT parquet, PARTITION_BY (day), OVERWRITE);
 
-CREATE VIEW orders AS
+CREATE OR REPLACE VIEW orders AS
 SELECT o.id, o.ts, o.day, o.customer.id AS customer, SUM(i.item.qty * i.item.price) AS total
 FROM read_parquet('example-orders') AS o, UNNEST(o.items) AS i(item)
 GROUP BY ALL;
 
-CREATE VIEW visits AS
+CREATE OR REPLACE VIEW visits AS
 SELECT v.ts, v."user".id AS customer, v."user".device AS device, list_contains(v.tags, 'ad') AS from_ad
 FROM read_json('docs/examples/visits.jsonl') AS v;
 

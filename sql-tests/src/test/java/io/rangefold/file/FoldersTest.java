@@ -31,6 +31,8 @@ class FoldersTest extends FileFixture {
     assertThat(rows("SELECT * FROM '@/t/'")).containsExactly("1", "2");
     assertThat(rows("SELECT * FROM '@/t/_temporary'")).containsExactly("9");
     assertThat(rows("SELECT * FROM '@/t/**/[bcx].csv'")).containsExactly("1", "2");
+    assertThat(rows("SELECT * FROM '@/t/*/*/*.csv'")).containsExactly("1");
+    assertThat(rows("SELECT * FROM read_csv('@/t/*[Sv]')")).containsExactly("9", "2");
     assertThat(error("SELECT * FROM read_parquet('@/t')")).startsWith("58P01");
   }
 

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
@@ -22,8 +23,10 @@ final class PathPattern {
   private static final Pattern WILDCARD = Pattern.compile("[*?]|\\[.+]|\\{.*,.*}");
   private static final String ANY_DEPTH = "**";
 
-  /** Where Spark and Hadoop keep the output of tasks that have not finished. */
-  private static final String UNFINISHED = "_temporary";
+  /**
+   * Where Spark and Hadoop keep the output of unfinished tasks, and how they mark a finished job.
+   */
+  private static final Set<String> JOB_FILES = Set.of("_temporary", "_SUCCESS");
 
   private final String text;
   private final Path start;
@@ -76,10 +79,10 @@ final class PathPattern {
   /** A wildcard passes over hidden names. A key may begin with an underscore, as in Spark. */
   boolean matches(int level, String name, Path entry) {
     String wanted = levels.get(level);
-    if (name.startsWith(".") && !wanted.startsWith(".")) {
+    if ((name.startsWith(".") || JOB_FILES.contains(name)) && wanted.charAt(0) != name.charAt(0)) {
       return false;
     } else if (wanted.equals(ANY_DEPTH)) {
-      return isFolder ? !name.startsWith("_") || name.contains("=") : !name.equals(UNFINISHED);
+      return !isFolder || !name.startsWith("_") || name.contains("=");
     }
     return wanted.equals("*")
         || wanted.equals(name)
