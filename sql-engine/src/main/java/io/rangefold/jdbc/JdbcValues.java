@@ -82,8 +82,7 @@ record JdbcValues(JdbcConnection connection, LegacyTimes times) {
       return value instanceof JdbcStruct ours
           ? ours.boxed()
           : struct(expected, struct.getAttributes(), depth);
-    } else if (value instanceof Collection<?>
-        || (value instanceof Object[] array && array.length > 0)) {
+    } else if (value instanceof Collection<?> || value instanceof Object[]) {
       List<@Nullable Object> elements = new ArrayList<>();
       for (Object element :
           value instanceof Object[] array ? Arrays.asList(array) : (Collection<?>) value) {

@@ -181,6 +181,29 @@ class NestedTypesTest extends JdbcTest {
   }
 
   @Test
+  void anyTakesAnArrayParameter() throws SQLException {
+    statement.execute(
+        "CREATE TABLE t AS SELECT 1::SMALLINT id, '%s' tag, TIMESTAMPTZ '2026-01-02 00:00:00Z' AS seen"
+            .formatted(ID));
+    Timestamp seen = Timestamp.from(Instant.parse("2026-01-02T00:00:00Z"));
+    statement.execute("SET time_zone = 'Asia/Tokyo'");
+    assertThat(anyOf("id", connection.createArrayOf("BIGINT", new Object[] {1, 1L << 40})))
+        .containsExactly("1");
+    assertThat(anyOf("id", List.of(0.9, 1.1))).isEmpty();
+    assertThat(anyOf("tag", List.of(ID))).containsExactly("1");
+    assertThat(anyOf("seen", List.of("2026-01-02 09:00"))).containsExactly("1");
+    assertThat(anyOf("seen", new Timestamp[] {seen})).containsExactly("1");
+    assertThat(anyOf("seen", new Timestamp[0])).isEmpty();
+  }
+
+  private List<String> anyOf(String column, Object list) throws SQLException {
+    PreparedStatement query =
+        connection.prepareStatement("SELECT id FROM t WHERE " + column + " = ANY(?)");
+    query.setObject(1, list);
+    return rows(query.executeQuery());
+  }
+
+  @Test
   void aTimestampInAListIsAnInstantWhereItMeetsOne() throws SQLException {
     statement.execute("SET time_zone = 'Asia/Tokyo'; CREATE TABLE t (l TIMESTAMPTZ[])");
     Instant at = Instant.parse("2026-01-02T03:04:05Z");
