@@ -72,6 +72,15 @@ final class Chunk {
     return new Chunk(rows, changed);
   }
 
+  /** The chunk without some rows, which ascend and are not all. */
+  Chunk without(int[] removed) {
+    return new Chunk(
+        rows - removed.length,
+        Arrays.stream(segments)
+            .map(segment -> segment.without(rows, removed, removed.length))
+            .toArray(Segment[]::new));
+  }
+
   Chunk select(List<Integer> columns) {
     return new Chunk(rows, columns.stream().map(this::segment).toArray(Segment[]::new));
   }

@@ -6,6 +6,7 @@ import static io.rangefold.runtime.column.LittleEndian.getShort;
 import static io.rangefold.runtime.column.LittleEndian.putLong;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Words in lanes of 1, 2 or 4 bytes. A long holds several lanes, so a range is tested on up to
@@ -30,6 +31,34 @@ final class NarrowWords extends PackedWords {
     for (int i = 0; i < count; i++) {
       putLong(bytes, width * i, words[i] - min);
     }
+  }
+
+  private NarrowWords(long min, long max, int width, byte[] bytes) {
+    this.min = min;
+    this.max = max;
+    this.width = width;
+    this.bytes = bytes;
+  }
+
+  @Override
+  @Nullable PackedWords with(int[] rows, long[] words, int count, long lower, long upper) {
+    if (lower <= upper && (lower < min || Long.compareUnsigned(upper - min, lane()) > 0)) {
+      return null;
+    }
+    byte[] copy = bytes.clone();
+    for (int i = 0; i < count; i++) {
+      long distance = words[i] - min;
+      for (int part = 0; part < width; part++) {
+        copy[width * rows[i] + part] = (byte) (distance >>> (Byte.SIZE * part));
+      }
+    }
+    return new NarrowWords(min, Math.max(max, upper), width, copy);
+  }
+
+  @Override
+  PackedWords without(int length, int[] rows, int count) {
+    byte[] copy = new byte[bytes.length - width * count];
+    return new NarrowWords(min, max, width, copyWithout(bytes, width, length, rows, count, copy));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.rangefold.runtime.table;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Words stored as their distance from the least, in the fewest of 0, 1, 2, 4 or 8 bytes. */
 abstract sealed class PackedWords permits PackedWords.Constant, PackedWords.Longs, NarrowWords {
@@ -12,13 +13,35 @@ abstract sealed class PackedWords permits PackedWords.Constant, PackedWords.Long
 
   abstract long bytes();
 
+  /**
+   * A copy with {@code words[i]} in place of word {@code rows[i]}, or null if the packing cannot
+   * hold the range that they have. One outside that range is read back as any value.
+   */
+  abstract @Nullable PackedWords with(int[] rows, long[] words, int count, long lower, long upper);
+
+  /** A copy of {@code length} words without those at some places, which ascend. */
+  abstract PackedWords without(int length, int[] rows, int count);
+
+  /** Copies an array of so many elements for each row, leaving out some rows, which ascend. */
+  static <T> T copyWithout(T source, int width, int length, int[] rows, int count, T target) {
+    int from = 0;
+    for (int i = 0; i <= count; i++) {
+      int end = i < count ? rows[i] : length;
+      System.arraycopy(source, width * from, target, width * (from - i), width * (end - from));
+      from = end + 1;
+    }
+    return target;
+  }
+
   /** Copies {@code words[0, count)}. One outside {@code [min, max]} is read back as any value. */
   static PackedWords pack(long[] words, int count, long min, long max) {
     int bits = Long.SIZE - Long.numberOfLeadingZeros(max - min);
     if (bits == 0) {
       return new Constant(min);
     }
-    return bits <= Integer.SIZE ? new NarrowWords(words, count, min, max) : new Longs(words, count);
+    return bits <= Integer.SIZE
+        ? new NarrowWords(words, count, min, max)
+        : new Longs(Arrays.copyOf(words, count));
   }
 
   static final class Constant extends PackedWords {
@@ -42,13 +65,23 @@ abstract sealed class PackedWords permits PackedWords.Constant, PackedWords.Long
     long bytes() {
       return Long.BYTES;
     }
+
+    @Override
+    @Nullable PackedWords with(int[] rows, long[] words, int count, long lower, long upper) {
+      return null;
+    }
+
+    @Override
+    PackedWords without(int length, int[] rows, int count) {
+      return new Constant(value);
+    }
   }
 
   static final class Longs extends PackedWords {
     private final long[] values;
 
-    Longs(long[] words, int count) {
-      values = Arrays.copyOf(words, count);
+    private Longs(long[] values) {
+      this.values = values;
     }
 
     @Override
@@ -66,6 +99,20 @@ abstract sealed class PackedWords permits PackedWords.Constant, PackedWords.Long
     @Override
     long bytes() {
       return (long) Long.BYTES * values.length;
+    }
+
+    @Override
+    PackedWords with(int[] rows, long[] words, int count, long lower, long upper) {
+      long[] copy = values.clone();
+      for (int i = 0; i < count; i++) {
+        copy[rows[i]] = words[i];
+      }
+      return new Longs(copy);
+    }
+
+    @Override
+    PackedWords without(int length, int[] rows, int count) {
+      return new Longs(copyWithout(values, 1, length, rows, count, new long[length - count]));
     }
 
     /**

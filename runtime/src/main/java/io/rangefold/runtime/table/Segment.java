@@ -1,5 +1,6 @@
 package io.rangefold.runtime.table;
 
+import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.column.Dictionary;
@@ -78,6 +79,81 @@ final class Segment {
   /** The same codes in a dictionary that gives them the same meaning. */
   Segment withDictionary(Dictionary extended) {
     return new Segment(type, words, highs, extended, nulls, zoneMap);
+  }
+
+  /**
+   * A copy with other values in some rows, made without unpacking the rest. Null if they do not fit
+   * the packing, or if the values are sorted, since only unpacking them shows whether they still
+   * are.
+   *
+   * @param length the rows that this has
+   * @param values if text, in a dictionary that gives this one's codes the same meaning
+   * @param old the values that are replaced
+   */
+  @Nullable Segment with(int length, int[] rows, int count, Column values, Column old) {
+    if (highs != null || zoneMap.sorted() || !values.fitsOneWord(count)) {
+      return null;
+    }
+    ZoneMap added = ZoneMap.of(type, values, count);
+    Dictionary text = dictionary == null ? null : values.dictionary();
+    PackedWords patched =
+        text != null
+            ? words.with(rows, values.words(), count, 0, text.size() - 1)
+            : words.with(rows, values.words(), count, added.min(), added.max());
+    if (patched == null) {
+      return null;
+    }
+    ZoneMap removed = ZoneMap.of(type, old, count);
+    long nullCount = zoneMap.nulls() - removed.nulls() + added.nulls();
+    boolean[] flags = null;
+    if (nullCount > 0) {
+      flags = nulls == null ? new boolean[length] : nulls.clone();
+      for (int i = 0; i < count; i++) {
+        flags[rows[i]] = values.isNull(i);
+      }
+    }
+    ZoneMap both = zoneMap.then(added);
+    ZoneMap bounds = new ZoneMap(both.min(), both.max(), nullCount, false, false);
+    return new Segment(type, patched, null, text, flags, bounds).tightened(length, removed);
+  }
+
+  /** A copy without some rows, which ascend and are not all. Nothing else is unpacked. */
+  Segment without(int length, int[] rows, int count) {
+    ZoneMap removed = ZoneMap.of(type, read(0, rows, count, new ColumnBuffer(count)), count);
+    long nullCount = zoneMap.nulls() - removed.nulls();
+    return new Segment(
+            type,
+            words.without(length, rows, count),
+            highs == null ? null : highs.without(length, rows, count),
+            dictionary,
+            nulls == null || nullCount == 0
+                ? null
+                : PackedWords.copyWithout(
+                    nulls, 1, length, rows, count, new boolean[length - count]),
+            new ZoneMap(
+                zoneMap.min(), zoneMap.max(), nullCount, zoneMap.ascending(), zoneMap.sorted()))
+        .tightened(length - count, removed);
+  }
+
+  /** Keeps the zone map exact: if an extreme was removed, rows are read until it is found again. */
+  private Segment tightened(int length, ZoneMap removed) {
+    if (dictionary != null || highs != null) {
+      return this;
+    }
+    long min = removed.min() > zoneMap.min() ? zoneMap.min() : Long.MAX_VALUE;
+    long max = removed.max() < zoneMap.max() ? zoneMap.max() : Long.MIN_VALUE;
+    ColumnBuffer buffer = new ColumnBuffer();
+    for (int from = 0; from < length; from += Batch.MAX_ROWS) {
+      if (min == zoneMap.min() && max == zoneMap.max()) {
+        return this;
+      }
+      int count = Math.min(Batch.MAX_ROWS, length - from);
+      ZoneMap found = ZoneMap.of(type, read(from, count, buffer), count);
+      min = Math.min(min, found.min());
+      max = Math.max(max, found.max());
+    }
+    ZoneMap exact = new ZoneMap(min, max, zoneMap.nulls(), zoneMap.ascending(), zoneMap.sorted());
+    return new Segment(type, words, null, null, nulls, exact);
   }
 
   ZoneMap zoneMap() {

@@ -2,8 +2,6 @@ package io.rangefold.runtime.table;
 
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.BatchBuffer;
-import io.rangefold.runtime.column.Column;
-import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
@@ -14,7 +12,6 @@ import io.rangefold.runtime.spill.BatchStore;
 import io.rangefold.runtime.spill.MeasuredInput;
 import io.rangefold.runtime.spill.Router;
 import io.rangefold.runtime.spill.WorkingSet;
-import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -49,6 +46,8 @@ public final class TableEdit {
 
   private final Set<Dictionary> charged = ConcurrentHashMap.newKeySet();
 
+  private final Set<Integer> changedColumns = ConcurrentHashMap.newKeySet();
+
   /** The columns that an update sets. */
   private List<Integer> columns = List.of();
 
@@ -82,8 +81,9 @@ public final class TableEdit {
     return this;
   }
 
-  public List<Integer> columns() {
-    return columns;
+  /** The columns in which some value differs from what it was. */
+  public Set<Integer> changedColumns() {
+    return changedColumns;
   }
 
   /** The rows that are updated, deleted or both. */
@@ -167,39 +167,29 @@ public final class TableEdit {
     Chunk chunk = chunks.get(number);
     long[] addresses = changes.column(0).words();
     try (Reservation scratch = query.memory().child()) {
-      int[] sources = scratch.ints(chunk.rows());
-      Arrays.fill(sources, NONE);
+      int[] rows = scratch.ints(Math.min(changes.rows(), chunk.rows()));
+      int[] sources = scratch.ints(rows.length);
+      int count = 0;
       BitSet hit = updated.get(number);
       for (int i = first; i != NONE; i = next[i]) {
         int row = rowOf(addresses[i]);
-        sources[row] = sources[row] == NONE ? i : sources[row];
-        hit.set(row);
+        if (!hit.get(row)) {
+          hit.set(row);
+          rows[count] = row;
+          sources[count++] = i;
+        }
       }
+      ChunkPatch patch = new ChunkPatch(query, chunk, rows, sources, count);
       for (int i = 0; i < columns.size(); i++) {
         int column = columns.get(i);
-        Segment segment = patched(chunk, column, changes.column(i + 1), sources);
-        charge(segment, chunk.segment(column));
-        chunk = chunk.with(column, segment);
+        Segment segment = patch.apply(column, data.types().get(column), changes.column(i + 1));
+        if (!segment.equals(chunk.segment(column))) {
+          changedColumns.add(column);
+          charge(segment, chunk.segment(column));
+          chunk = chunk.with(column, segment);
+        }
       }
       chunks.set(number, chunk);
-    }
-  }
-
-  /** Alternates between runs of the old values and of the new. */
-  private Segment patched(Chunk chunk, int column, Column updated, int[] sources) {
-    try (Reservation scratch = query.memory().child()) {
-      SegmentWriter writer = new SegmentWriter(data.types().get(column), true, scratch);
-      Column old = chunk.segment(column).read(0, chunk.rows(), new ColumnBuffer(chunk.rows()));
-      int end;
-      for (int start = 0; start < chunk.rows(); start = end) {
-        boolean kept = sources[start] == NONE;
-        end = start + 1;
-        while (end < chunk.rows() && sources[end] == (kept ? NONE : sources[end - 1] + 1)) {
-          end++;
-        }
-        writer.add(kept ? old : updated, kept ? start : sources[start], end - start);
-      }
-      return writer.finish();
     }
   }
 
@@ -214,10 +204,21 @@ public final class TableEdit {
     if (hit.isEmpty() || hit.cardinality() == chunk.rows()) {
       return hit.get(0) == addressed ? List.of(chunk) : List.of();
     }
+    List<Chunk> left =
+        !addressed && 2 * hit.cardinality() <= chunk.rows()
+            ? List.of(chunk.without(hit.stream().toArray()))
+            : repacked(chunk, hit, addressed);
+    for (Chunk each : left) {
+      IntStream.range(0, data.types().size())
+          .forEach(i -> charge(each.segment(i), chunk.segment(i)));
+    }
+    return left;
+  }
+
+  private List<Chunk> repacked(Chunk chunk, BitSet hit, boolean addressed) {
     try (Reservation scratch = query.memory().child()) {
-      List<DataType> types = data.types();
-      ChunkWriter writer = new ChunkWriter(types, scratch, scratch);
-      BatchBuffer buffer = new BatchBuffer(types.size());
+      ChunkWriter writer = new ChunkWriter(data.types(), scratch, scratch);
+      BatchBuffer buffer = new BatchBuffer(data.types().size());
       int[] kept = new int[Batch.MAX_ROWS];
       for (int from = 0; from < chunk.rows(); from += kept.length) {
         int count = list(hit, addressed, from, Math.min(from + kept.length, chunk.rows()), kept);
@@ -225,11 +226,7 @@ public final class TableEdit {
           writer.accept(chunk.read(from, kept, count, buffer), 0);
         }
       }
-      List<Chunk> left = writer.chunks();
-      for (Chunk each : left) {
-        IntStream.range(0, types.size()).forEach(i -> charge(each.segment(i), chunk.segment(i)));
-      }
-      return left;
+      return writer.chunks();
     }
   }
 

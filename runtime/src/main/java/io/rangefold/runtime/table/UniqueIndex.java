@@ -14,6 +14,7 @@ import io.rangefold.runtime.sort.RadixSort;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -131,7 +132,7 @@ public final class UniqueIndex implements Ledger.Item {
 
   private boolean contains(long fingerprint) {
     for (long[] run : runs) {
-      if (Arrays.binarySearch(run, fingerprint) >= 0) {
+      if (Fingerprinter.holds(run, fingerprint)) {
         return true;
       }
     }
@@ -148,7 +149,8 @@ public final class UniqueIndex implements Ledger.Item {
       return;
     }
     List<DataType> types = TableScan.of(whole, columns).types();
-    Condition isSuspect = unused -> new Fingerprinter(types).among(suspects);
+    BitSet marks = Fingerprinter.marksOf(suspects, query.memory());
+    Condition isSuspect = unused -> new Fingerprinter(types).among(suspects, marks);
     List<ScanFilter> filters = List.of(new ScanFilter(columns, isSuspect, false));
     List<ColumnBound> near =
         columns.stream().flatMap(column -> added.bound(column).stream()).toList();

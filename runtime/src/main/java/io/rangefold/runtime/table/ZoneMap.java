@@ -26,6 +26,15 @@ record ZoneMap(long min, long max, long nulls, boolean ascending, boolean sorted
     return new ZoneMap(Long.MIN_VALUE, Long.MAX_VALUE, nulls, false, false);
   }
 
+  /** That of the first rows of a column. */
+  static ZoneMap of(DataType type, Column column, int count) {
+    boolean[] nulls = column.nulls();
+    if (!hasKeys(type) || !column.fitsOneWord(count)) {
+      return unordered((long) count - RowLists.countPresent(nulls, count));
+    }
+    return of(column.words(), type.kind().isFloating(), nulls, count);
+  }
+
   static ZoneMap ofIntegers(long[] words, boolean @Nullable [] nulls, int count) {
     return nulls == null && isSorted(words, count)
         ? new ZoneMap(words[0], words[count - 1], 0, !repeats(words, count), true)

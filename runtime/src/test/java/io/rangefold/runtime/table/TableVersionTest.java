@@ -27,9 +27,12 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TableVersionTest {
   private static final int ROWS = 150_000;
@@ -195,6 +198,76 @@ class TableVersionTest {
     assertThat(read(new TableEdit(query, table).update(FIRST, changes).apply())).isEqualTo(values);
     values.removeIf("new"::equals);
     assertThat(read(new TableEdit(query, table).delete(changes).apply())).isEqualTo(values);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"narrow", "wide", "double", "decimal", "few strings", "many strings"})
+  void repeatedEditsKeepTheValuesAndTheirExactRange(String kind) {
+    IntFunction<Object> draw =
+        spread -> {
+          long number = random.nextLong(-spread, 4L * spread);
+          return switch (random.nextInt(8) == 0 ? "" : kind) {
+            case "narrow" -> number;
+            case "wide" -> number << 40;
+            case "double" -> number / 8.0;
+            case "decimal" ->
+                BigDecimal.valueOf(number).scaleByPowerOfTen(spread > 90 ? 20 : 0).setScale(0);
+            case "few strings" -> "s" + number;
+            case "many strings" -> "s" + random.nextLong();
+            default -> null;
+          };
+        };
+    List<Object> values = values(12_000, i -> draw.apply(20));
+    DataType type =
+        switch (kind) {
+          case "narrow", "wide" -> DataType.BIGINT;
+          case "double" -> DataType.DOUBLE;
+          case "decimal" -> DataType.decimal(38, 0);
+          default -> DataType.VARCHAR;
+        };
+    TableVersion table = load(type, values);
+    for (int round = 0; round < 30; round++) {
+      table =
+          editAtRandom(table, values, () -> draw.apply(1 + random.nextInt(3) * random.nextInt(50)));
+      assertThat(read(table)).isEqualTo(values);
+      TableVersion fresh = load(type, values);
+      assertThat(table.nulls(0)).isEqualTo(fresh.nulls(0));
+      if (!kind.equals("decimal")) {
+        assertThat(List.of(table.min(0), table.max(0)))
+            .isEqualTo(List.of(fresh.min(0), fresh.max(0)));
+      }
+    }
+  }
+
+  /** Updates or deletes some rows, which often hold the extremes, in a table and in a list. */
+  private TableVersion editAtRandom(
+      TableVersion table, List<Object> values, Supplier<Object> draw) {
+    DataType type = table.types().get(0);
+    List<Object> addresses = read(TableScan.of(table, List.of(1)).open(query), DataType.BIGINT);
+    int share = 1 << random.nextInt(2, 12);
+    List<Integer> hit =
+        IntStream.range(0, values.size())
+            .filter(
+                i ->
+                    random.nextInt(share) == 0
+                        || (share < 64
+                            && values.get(i) instanceof Number number
+                            && number.doubleValue() == table.max(0)))
+            .boxed()
+            .toList();
+    hit.forEach(row -> values.set(row, draw.get()));
+    ConstantRows changes =
+        ConstantRows.of(
+            List.of(DataType.BIGINT, type),
+            hit.size(),
+            (row, column) -> (column == 0 ? addresses : values).get(hit.get(row)));
+    if (random.nextInt(3) > 0) {
+      return new TableEdit(query, table).update(FIRST, changes).apply();
+    }
+    for (int i = hit.size() - 1; i >= 0; i--) {
+      values.remove((int) hit.get(i));
+    }
+    return new TableEdit(query, table).delete(changes).apply();
   }
 
   @Test

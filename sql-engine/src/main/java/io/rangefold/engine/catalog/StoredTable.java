@@ -128,7 +128,7 @@ public final class StoredTable extends ScannableTable implements Entry, Ledger.I
     for (UniqueIndex unique : uniques) {
       UniqueIndex kept = unique.trimmedFor(edited);
       checked.add(
-          Collections.disjoint(unique.columns(), edit.columns())
+          Collections.disjoint(unique.columns(), edit.changedColumns())
               ? kept
               : check(query, kept, edit.updatedRows(), edited));
     }
