@@ -63,6 +63,13 @@ CREATE OR REPLACE TABLE f AS SELECT 'item-' || CAST(a % 1000 AS VARCHAR) AS k, b
 CREATE OR REPLACE TABLE t AS SELECT 'item-' || CAST(id AS VARCHAR) AS k, d % 1000 AS p FROM noise WHERE id <= 20;
 -- without debug.costs=rows_per_filter_key=2000000000
 
+-- case filter_one_key
+SELECT COUNT(*), SUM(f.x + t.p) FROM f JOIN t ON f.k = t.k;
+-- given
+CREATE OR REPLACE TABLE f AS SELECT 'item-' || CAST(id AS VARCHAR) AS k, b % 1000 AS x FROM noise;
+CREATE OR REPLACE TABLE t AS SELECT 'item-' || CAST(id AS VARCHAR) AS k, d % 1000 AS p FROM noise WHERE id = 20;
+-- without debug.costs=single_key_rows=2000000000
+
 -- case table_direct_index
 SELECT COUNT(*), SUM(s) FROM (SELECT SUM(x) AS s FROM (SELECT k, j, x FROM t UNION ALL SELECT j, k, x FROM t) u GROUP BY k, j) q;
 -- given

@@ -8,6 +8,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Each way to number or filter a join's keys is named by EXPLAIN ANALYZE, and can be turned off.
@@ -29,6 +31,23 @@ class JoinKeysTest {
     assertChosen("dynamic filter: bitmap", "i * 3", NO_FILTER);
     assertChosen("dynamic filter: bitmap", "'k' || CAST(i AS VARCHAR)", NO_FILTER);
     assertChosen("dynamic filter: Bloom", "CAST(i AS BIGINT) * 1000000007", NO_FILTER);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"'key ' || i", "[i, 0]", "CAST(i AS DECIMAL(38, 0)) * 10000000000000000000"})
+  void comparesTheProbeSideWithASingleKey(String key) throws SQLException {
+    try (Connection connection = DriverManager.getConnection("jdbc:rangefold:");
+        Statement statement = connection.createStatement()) {
+      statement.execute(
+          "CREATE TABLE a AS SELECT " + key + " AS k FROM generate_series(7, 7) g(i)");
+      statement.execute(
+          "CREATE TABLE b AS SELECT CASE WHEN i % 9 > 0 THEN %s END AS k, i FROM range(20000) g(i)"
+              .replace("%s", key));
+      String join = "SELECT b.i FROM a LEFT JOIN b ON a.k = b.k";
+      assertThat(text(statement, "EXPLAIN ANALYZE " + join)).contains("dynamic filter: one key");
+      assertThat(text(statement, join)).isEqualTo("7");
+    }
   }
 
   /** Joins 50 keys to 500 that occur ten times each, with the method and without it. */

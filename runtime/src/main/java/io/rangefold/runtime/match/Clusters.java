@@ -4,6 +4,7 @@ import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.Dictionary;
 import io.rangefold.runtime.column.NoInline;
 import io.rangefold.runtime.exec.ColumnFacts;
+import io.rangefold.runtime.exec.Condition;
 import io.rangefold.runtime.exec.DynamicFilter;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
@@ -13,6 +14,7 @@ import io.rangefold.runtime.key.KeyNumbering;
 import io.rangefold.runtime.match.Match.Equality;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.DataType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -105,6 +107,13 @@ public final class Clusters {
       DynamicFilter filter = filterFor(equality, other.facts(column), other.estimatedRows());
       if (filter != null) {
         other.addDynamicFilter(column, filter);
+      } else if (rows.rows() == 1
+          && other.estimatedRows() >= query.threshold(Threshold.SINGLE_KEY_ROWS)) {
+        Condition same = SingleKey.of(equality.type(), rows.column(equality.columns().get(side)));
+        if (same != null) {
+          query.counters().note("dynamic filter: one key");
+          other.addCondition(List.of(column), same, true);
+        }
       }
     }
   }

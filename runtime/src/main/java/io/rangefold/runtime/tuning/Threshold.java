@@ -133,6 +133,10 @@ public enum Threshold {
   RANGE_FILTER_REDUCTION(4, 1),
   /** A dynamic filter is built only for a scan that has this many rows for each of its keys. */
   ROWS_PER_FILTER_KEY(2, 0),
+  /**
+   * A scan of so many rows is given the key of a build side of one row, to compare with its own.
+   */
+  SINGLE_KEY_ROWS(4096, 0),
   /** No dynamic filter is built from keys that fill over this percentage of a column's range. */
   FILTER_KEY_PERCENT(90, 0),
   /** A dynamic filter rules out a block of sorted rows at once only if it spans fewer integers. */
