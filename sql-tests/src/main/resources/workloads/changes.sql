@@ -29,7 +29,7 @@ CREATE OR REPLACE TABLE plain AS SELECT id, qty, price, shop FROM base;
 
 -- case merge_with_key
 MERGE INTO keyed t USING delta s ON t.id = s.id
-WHEN MATCHED THEN UPDATE SET qty = s.qty, price = s.price
+WHEN MATCHED THEN UPDATE SET qty = t.qty + s.qty, price = t.price + s.price
 WHEN NOT MATCHED THEN INSERT VALUES (s.id, s.qty, s.price, s.shop);
 -- check
 SELECT COUNT(*), SUM((id + qty) % 1009) FROM keyed;
@@ -37,7 +37,7 @@ SELECT COUNT(*), SUM((id + qty) % 1009) FROM keyed;
 DELETE FROM keyed WHERE id % 2 = 1;
 
 -- case upsert
-INSERT INTO keyed SELECT * FROM delta ON CONFLICT (id) DO UPDATE SET qty = excluded.qty, price = excluded.price;
+INSERT INTO keyed SELECT * FROM delta ON CONFLICT (id) DO UPDATE SET qty = keyed.qty + excluded.qty, price = keyed.price + excluded.price;
 -- check
 SELECT COUNT(*), SUM((id + qty) % 1009) FROM keyed;
 -- reset

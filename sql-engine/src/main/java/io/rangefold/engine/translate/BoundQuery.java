@@ -115,5 +115,10 @@ public sealed interface BoundQuery {
       boolean asof,
       RexNode condition,
       SqlParserPos place)
-      implements From {}
+      implements From {
+    /** Another join on the same condition. */
+    public Join with(JoinRelType otherType, From otherLeft, From otherRight) {
+      return new Join(otherType, otherLeft, otherRight, lateral, asof, condition, place);
+    }
+  }
 }

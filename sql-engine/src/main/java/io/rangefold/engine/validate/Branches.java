@@ -28,6 +28,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlNode;
@@ -109,18 +110,33 @@ final class Branches {
     return branches.stream().anyMatch(branch -> branch.values.containsKey(place));
   }
 
-  /** What the chosen branch puts in a place of the row, or another value if it puts nothing. */
-  RexNode value(int place, RexNode otherwise) {
-    return choose(branch -> branch.values.getOrDefault(place, otherwise), otherwise);
+  /**
+   * What the chosen branch puts in a place of the row.
+   *
+   * @param otherwise what a branch that puts nothing there leaves, by its verb; null if any value
+   *     will do
+   */
+  RexNode value(int place, DataType type, Function<Verb, @Nullable RexNode> otherwise) {
+    List<@Nullable RexNode> values = new ArrayList<>();
+    branches.forEach(
+        each -> values.add(each.values.getOrDefault(place, otherwise.apply(each.verb))));
+    // A column is free to copy and cannot fail, and a CASE is spared if all other branches have it.
+    RexNode any =
+        values.stream()
+            .filter(RexInputRef.class::isInstance)
+            .findFirst()
+            .orElse(casts.constant(type, null));
+    return choose(values.stream().map(value -> value == null ? any : value).toList(), any);
   }
 
   /** The code of the chosen branch's verb. */
   RexNode verb() {
-    return choose(branch -> number(branch.verb.code()), number(Verb.NOTHING.code()));
+    return choose(
+        branches.stream().map(branch -> number(branch.verb.code())).toList(),
+        number(Verb.NOTHING.code()));
   }
 
-  private RexNode choose(Function<Branch, RexNode> value, RexNode ifNone) {
-    List<RexNode> values = branches.stream().map(value).toList();
+  private RexNode choose(List<RexNode> values, RexNode ifNone) {
     RexNode last = values.isEmpty() ? ifNone : Util.last(values);
     List<RexNode> arms = new ArrayList<>();
     for (int i = 0; i < values.size(); i++) {
@@ -151,9 +167,10 @@ final class Branches {
 
   private void addClauses(Statement.Merge merge) {
     RexInputRef inSource = scope.newColumn(DataType.BOOLEAN);
+    List<Match> acting = Stream.of(Match.values()).filter(merge::actsOn).toList();
     List<RexNode> arms = new ArrayList<>();
     for (MergeClause clause : merge.clauses()) {
-      RexNode test = matches(clause.match(), inSource);
+      RexNode test = matches(clause.match(), acting, inSource);
       SqlNode condition = clause.condition();
       arms.add(
           condition == null
@@ -163,31 +180,52 @@ final class Branches {
     }
     arms.add(casts.constant(DataType.INTEGER, null));
     RexNode choice = casts.call(DataType.INTEGER, SqlStdOperatorTable.CASE, arms);
-    from = new BoundQuery.Extended(marked(inSource), Map.of(chosen, choice));
-    RexNode acts = isNull(chosen, false);
-    List<Match> acting = Stream.of(Match.values()).filter(merge::actsOn).toList();
-    // This lets the planner make an anti join, which does not visit the pairs.
-    where = acting.size() == 1 ? and(matches(acting.get(0), inSource), acts) : acts;
+    BoundQuery.Join join = (BoundQuery.Join) from;
+    boolean anti = acting.size() == 1 && acting.get(0) != Match.BOTH && !join.lateral();
+    from =
+        new BoundQuery.Extended(
+            anti ? unmatched(join, acting.get(0), inSource) : marked(join, inSource),
+            Map.of(chosen, choice));
+    boolean alwaysActs =
+        (anti || acting.contains(Match.BOTH)) && acting.stream().allMatch(merge::alwaysActsOn);
+    where = alwaysActs ? null : isNull(chosen, false);
   }
 
   /** The join, in which a column is NULL just where the source has no row. */
-  private BoundQuery.From marked(RexInputRef inSource) {
-    BoundQuery.Join join = (BoundQuery.Join) from;
+  private BoundQuery.From marked(BoundQuery.Join join, RexInputRef inSource) {
     RexNode mark = casts.constant(DataType.BOOLEAN, true);
-    return new BoundQuery.Join(
-        join.type(),
-        join.left(),
-        new BoundQuery.Extended(join.right(), Map.of(inSource, mark)),
-        join.lateral(),
-        join.asof(),
-        join.condition(),
-        join.place());
+    return join.with(
+        join.type(), join.left(), new BoundQuery.Extended(join.right(), Map.of(inSource, mark)));
   }
 
-  private RexNode matches(Match match, RexNode inSource) {
+  /** As {@link #marked}, for only the rows of one side that have no match. No pair is visited. */
+  private BoundQuery.From unmatched(BoundQuery.Join join, Match side, RexInputRef inSource) {
+    boolean ofSource = side == Match.SOURCE_ONLY;
+    Map<RexInputRef, RexNode> absent = new LinkedHashMap<>();
+    absent.put(inSource, casts.constant(DataType.BOOLEAN, ofSource ? true : null));
+    for (Columns.Item item : ofSource ? List.of(scope.target) : scope.sources) {
+      for (Column column : item.columns()) {
+        if (column.value() instanceof RexInputRef value) {
+          absent.put(value, casts.constant(Types.of(value), null));
+        }
+      }
+    }
+    return new BoundQuery.Extended(
+        ofSource
+            ? join.with(JoinRelType.ANTI, join.right(), join.left())
+            : join.with(JoinRelType.ANTI, join.left(), join.right()),
+        absent);
+  }
+
+  /** A side can be absent only if some clause acts on that, since the join is chosen so. */
+  private RexNode matches(Match match, List<Match> acting, RexNode inSource) {
+    RexNode always = casts.constant(DataType.BOOLEAN, true);
     RexNode address = Util.last(scope.columns());
     return switch (match) {
-      case BOTH -> and(isNull(address, false), isNull(inSource, false));
+      case BOTH ->
+          and(
+              acting.contains(Match.SOURCE_ONLY) ? isNull(address, false) : always,
+              acting.contains(Match.TARGET_ONLY) ? isNull(inSource, false) : always);
       case SOURCE_ONLY -> isNull(address, true);
       case TARGET_ONLY -> isNull(inSource, true);
     };

@@ -14,11 +14,13 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
 
 /** Turns an UPDATE, DELETE or MERGE into the query of its {@linkplain AnalyzedChange changes}. */
 final class ChangeValidator {
@@ -42,25 +44,24 @@ final class ChangeValidator {
             ? null
             : new Returning(scope, table.size(), merges && !scope.isUpsert);
     List<Integer> assigned = branches.assigned();
-    // Where a branch gives such a column no value, it needs the row's old one.
-    Set<Integer> kept = new LinkedHashSet<>(assigned);
-    if (returning != null) {
-      kept.addAll(returning.targetColumns());
-    }
-    Set<Integer> columns = new LinkedHashSet<>(kept);
+    List<Integer> returned = returning == null ? List.of() : returning.targetColumns();
+    Set<Integer> columns = new LinkedHashSet<>(assigned);
+    columns.addAll(returned);
     if (branches.verbs().contains(Verb.INSERT)) {
       IntStream.range(0, table.size()).forEach(columns::add);
     }
     add("row address", Util.last(scope.columns()));
     for (int column : columns) {
-      RexNode otherwise =
-          kept.contains(column)
-              ? scope.columns().get(column)
-              : casts.constant(table.get(column).type(), null);
-      add(table.get(column).name(), branches.value(column, otherwise));
+      Function<Verb, @Nullable RexNode> old =
+          verb ->
+              returned.contains(column) || (verb == Verb.UPDATE && assigned.contains(column))
+                  ? scope.columns().get(column)
+                  : null;
+      add(table.get(column).name(), branches.value(column, table.get(column).type(), old));
     }
     if (merges || returning != null || branches.gives(table.size())) {
-      add("generate", branches.value(table.size(), casts.constant(DataType.BOOLEAN, false)));
+      RexNode no = casts.constant(DataType.BOOLEAN, false);
+      add("generate", branches.value(table.size(), DataType.BOOLEAN, verb -> no));
       add("verb", branches.verb());
     }
     if (returning != null) {

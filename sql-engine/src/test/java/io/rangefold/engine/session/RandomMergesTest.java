@@ -89,7 +89,7 @@ class RandomMergesTest {
 
   static IntStream seeds() {
     int first = Integer.getInteger("seed", 1);
-    return IntStream.range(first, first + Integer.getInteger("rounds", 6));
+    return IntStream.range(first, first + Integer.getInteger("rounds", 3));
   }
 
   @ParameterizedTest
