@@ -1,5 +1,7 @@
 package io.rangefold.runtime.value;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonParser;
@@ -14,6 +16,7 @@ import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -27,8 +30,14 @@ public final class JsonReader implements AutoCloseable {
   public static final int MAX_NUMBER_LENGTH = 1_000;
   public static final int MAX_KEY_LENGTH = 50_000;
 
-  private static final JsonFactory STRICT = factory(false);
-  private static final JsonFactory WITH_NAN = factory(true);
+  /**
+   * A parser copies its factory's table of keys when it meets a new one. Where keys are data, that
+   * happens for each value, so the factory is replaced before its table is costly to copy.
+   */
+  private static final int MAX_KNOWN_KEYS = 400;
+
+  private static final AtomicReference<Factory> STRICT = new AtomicReference<>(new Factory(false));
+  private static final AtomicReference<Factory> WITH_NAN = new AtomicReference<>(new Factory(true));
 
   /** Where a message goes on to speak of Jackson's settings, or of a place within these bytes. */
   private static final Pattern ADVICE =
@@ -46,8 +55,14 @@ public final class JsonReader implements AutoCloseable {
     this.bytes = bytes;
     this.from = from;
     this.to = to;
+    AtomicReference<Factory> shared = allowsNaN ? WITH_NAN : STRICT;
+    Factory factory = requireNonNull(shared.get());
+    if (factory.knownKeys() > MAX_KNOWN_KEYS) {
+      factory = new Factory(allowsNaN);
+      shared.set(factory);
+    }
     try {
-      parser = (allowsNaN ? WITH_NAN : STRICT).createParser(bytes, from, to - from);
+      parser = factory.createParser(bytes, from, to - from);
     } catch (IOException e) {
       throw malformed(e);
     }
@@ -217,18 +232,27 @@ public final class JsonReader implements AutoCloseable {
     return new RangefoldException(ErrorCode.BAD_FILE, ADVICE.matcher(message).replaceFirst(""));
   }
 
-  private static JsonFactory factory(boolean allowsNaN) {
-    return new JsonFactoryBuilder()
-        .disable(JsonFactory.Feature.CHARSET_DETECTION)
-        .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
-        .configure(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS, allowsNaN)
-        .streamReadConstraints(
-            StreamReadConstraints.builder()
-                .maxNestingDepth(MAX_DEPTH)
-                .maxNumberLength(MAX_NUMBER_LENGTH)
-                .maxNameLength(MAX_KEY_LENGTH)
-                .maxStringLength(Text.MAX_BYTES)
-                .build())
-        .build();
+  private static final class Factory extends JsonFactory {
+    private static final long serialVersionUID = 1;
+
+    Factory(boolean allowsNaN) {
+      super(
+          new JsonFactoryBuilder()
+              .disable(JsonFactory.Feature.CHARSET_DETECTION)
+              .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+              .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+              .configure(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS, allowsNaN)
+              .streamReadConstraints(
+                  StreamReadConstraints.builder()
+                      .maxNestingDepth(MAX_DEPTH)
+                      .maxNumberLength(MAX_NUMBER_LENGTH)
+                      .maxNameLength(MAX_KEY_LENGTH)
+                      .maxStringLength(Text.MAX_BYTES)
+                      .build()));
+    }
+
+    int knownKeys() {
+      return _byteSymbolCanonicalizer.size();
+    }
   }
 }
