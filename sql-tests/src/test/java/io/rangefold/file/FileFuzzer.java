@@ -103,7 +103,7 @@ public final class FileFuzzer {
     FileCall call = FileCall.ofFunction("read_" + format, List.of(FILE.toString()), options);
     try {
       ScannableTable table =
-          new FileContext(access, OPTIONS, new Cancellation()).table(call, List.of());
+          new FileContext(access, OPTIONS, new Cancellation()).table(call, List.of(), () -> true);
       int columns = table.readsFields() ? table.paths().size() : table.fields().size();
       for (int column = 0; column < columns; column++) {
         table.column(column);

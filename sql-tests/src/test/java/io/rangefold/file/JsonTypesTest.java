@@ -121,6 +121,7 @@ class JsonTypesTest extends FileFixture {
     assertThat(rows("SELECT n FROM read_json('@/a.json', sample_size = -1)")).endsWith("1.5");
 
     write("a.json", early + "{\"late\": true}\n");
+    assertThat(rows("SELECT n FROM '@/a.json'")).hasSize(33_001);
     run("CREATE TABLE t AS SELECT * EXCLUDE (pad) FROM '@/a.json'");
     assertThat(rows("SELECT COUNT(late) FROM t")).containsExactly("1");
     assertThat(error("SELECT * FROM '@/a.json'"))

@@ -11,6 +11,7 @@ import io.rangefold.runtime.table.ScanFilter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /**
@@ -35,12 +36,15 @@ public final class FileContext {
    *
    * @param scans takes the partition filters of each scan when a statement is planned, and gives
    *     them to each later execution of that plan
+   * @param allColumns tells, once the statement is planned, whether a column that the files turn
+   *     out to have could change its result
    */
-  public ScannableTable table(FileCall call, List<List<ScanFilter>> scans) {
+  public ScannableTable table(
+      FileCall call, List<List<ScanFilter>> scans, BooleanSupplier allColumns) {
     FileSet files =
         sets.computeIfAbsent(
             call, first -> new FileSet(call, access, options, cancellation, wholeFiles));
-    return new FileTable(files, scans);
+    return new FileTable(files, scans, allColumns);
   }
 
   /**

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One mention of some files in a statement, with the columns for which it is planned. */
@@ -33,6 +34,7 @@ final class FileTable extends ScannableTable {
   private final TableColumns planned;
   private final List<ColumnPath> paths;
   private final double rows;
+  private final BooleanSupplier allColumns;
   private final Map<Integer, ColumnStatistics> estimates = new ConcurrentHashMap<>();
 
   /**
@@ -47,7 +49,8 @@ final class FileTable extends ScannableTable {
     private static final long serialVersionUID = 1;
   }
 
-  FileTable(FileSet files, List<List<ScanFilter>> scans) {
+  FileTable(FileSet files, List<List<ScanFilter>> scans, BooleanSupplier allColumns) {
+    this.allColumns = allColumns;
     this.files = files;
     this.scans = scans;
     planned = files.columns();
@@ -128,8 +131,9 @@ final class FileTable extends ScannableTable {
       public Source open(Query query) {
         List<Operator> parts = new ArrayList<>();
         for (Node node : select(query, partitionFilters)) {
-          Dataset file = files.dataset(node);
-          if (file != null) {
+          Dataset found = files.dataset(node);
+          if (found != null) {
+            Dataset file = allColumns.getAsBoolean() ? found : found.withKnownColumns();
             Map<Integer, FileScan.Origin> origins = new HashMap<>();
             read.forEach(column -> origins.put(column, origin(query, node, file, column)));
             parts.add(FileScan.of(file, origins, columns, hints, filters));

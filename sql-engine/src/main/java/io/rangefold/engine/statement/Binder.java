@@ -30,6 +30,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +45,7 @@ final class Binder implements Namespace {
   private final Map<TableName, MacroBody> macros = new HashMap<>();
   private final List<Dependencies.Table> reads = new ArrayList<>();
   private final List<ScannableTable> tables = new ArrayList<>();
+  private final AtomicBoolean takesAllColumns = new AtomicBoolean();
 
   Binder(Snapshot snapshot, PlanOptions options, FileContext files) {
     this.files = files;
@@ -116,6 +119,11 @@ final class Binder implements Namespace {
   }
 
   @Override
+  public void noteAllColumns() {
+    takesAllColumns.set(true);
+  }
+
+  @Override
   public ScannableTable file(String path) {
     return files(FileCall.ofPath(path));
   }
@@ -128,13 +136,14 @@ final class Binder implements Namespace {
   /** Notes files. The plan holds for as long as they have the same columns. */
   ScannableTable files(FileCall call) {
     List<List<ScanFilter>> scans = new ArrayList<>();
-    ScannableTable table = files.table(call, scans);
+    BooleanSupplier allColumns = takesAllColumns::get;
+    ScannableTable table = files.table(call, scans, allColumns);
     List<Field> fields = table.fields();
     Set<Integer> keys = Set.copyOf(table.partitionColumns());
     read(
         table,
         (later, laterFiles) -> {
-          ScannableTable found = laterFiles.table(call, scans);
+          ScannableTable found = laterFiles.table(call, scans, allColumns);
           return found.fields().equals(fields) && found.partitionColumns().equals(keys)
               ? found
               : null;

@@ -26,6 +26,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the JSON functions and operators, whose types follow from their paths and structures. */
@@ -65,6 +66,12 @@ record JsonCalls(Casts casts, NestedCalls calls) {
 
   /** A call of one of the names, or null if it takes no such arguments. */
   @Nullable RexNode call(String name, List<RexNode> arguments) {
+    if (name.startsWith("json_extract_path") && arguments.size() > 2) {
+      List<RexNode> steps =
+          Util.skip(arguments).stream().map(step -> casts.to(step, DataType.VARCHAR)).toList();
+      return call(
+          name.endsWith("text") ? "#>>" : "#>", List.of(arguments.get(0), calls.list(steps)));
+    }
     return switch (name) {
       case JsonAggregates.OBJECT_OF_PAIRS -> objectOfPairs(arguments.get(0));
       case "json_array", "json_build_array" ->

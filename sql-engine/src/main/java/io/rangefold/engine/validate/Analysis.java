@@ -21,6 +21,8 @@ import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeMap;
@@ -46,6 +48,10 @@ import org.jspecify.annotations.Nullable;
 /** What the validators of one statement, and of the views in it, have in common. */
 final class Analysis {
   final Namespace namespace;
+
+  /** The resolved FROM items that were written as calls. */
+  final Set<SqlNode> functionItems = Collections.newSetFromMap(new IdentityHashMap<>());
+
   final RelOptCluster cluster;
   final Casts casts;
   final Functions functions;

@@ -264,6 +264,7 @@ final class Branches {
   }
 
   private List<Column> sourceColumns(MergeClause clause) {
+    scope.analysis.namespace.noteAllColumns();
     if (scope.sources.size() > 1) {
       throw SqlErrors.at(
           clause.place(),

@@ -2,6 +2,7 @@ package io.rangefold.engine.validate;
 
 import io.rangefold.engine.syntax.SqlErrors;
 import io.rangefold.engine.syntax.TableName;
+import io.rangefold.engine.typing.NestedCalls;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.NearMatch;
 import io.rangefold.runtime.error.RangefoldException;
@@ -9,10 +10,12 @@ import io.rangefold.runtime.type.Field;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -78,6 +81,7 @@ final class Columns {
   private final Analysis analysis;
   private final IdentityHashMap<SqlValidatorNamespace, Item> items = new IdentityHashMap<>();
   private final Map<ImmutableBitSet, Column> merged = new HashMap<>();
+  private final Set<ImmutableBitSet> namedAfterItems = new HashSet<>();
 
   private Consumer<Use> listener = use -> {};
 
@@ -202,13 +206,25 @@ final class Columns {
     return find(name, levels(scope).get(0));
   }
 
-  /** The column of a table that has just one: {@code g} in {@code generate_series(1, 9) g}. */
-  @Nullable Column findByTable(SqlIdentifier name, SqlValidatorScope scope) {
-    return visible(scope)
-        .filter(item -> name.getSimple().equalsIgnoreCase(item.alias) && item.columns.size() == 1)
-        .map(item -> item.columns.get(0))
-        .findFirst()
-        .orElse(null);
+  /** Lets a function's alias mean its only column: {@code g} in {@code generate_series(1, 9) g}. */
+  void nameAfterItem(Column column) {
+    namedAfterItems.add(column.sources);
+  }
+
+  /** What a table's name means as a value: the STRUCT of its row, or a function's only column. */
+  @Nullable RexNode row(SqlIdentifier name, SqlValidatorScope scope) {
+    if (!isTable(name, scope)) {
+      return null;
+    }
+    List<Column> columns = ofTable(name, scope);
+    List<RexNode> values =
+        columns.stream().map(each -> use(each, name.getParserPosition())).toList();
+    if (columns.size() == 1 && namedAfterItems.contains(columns.get(0).sources)) {
+      return values.get(0);
+    }
+    analysis.namespace.noteAllColumns();
+    return new NestedCalls(analysis.casts)
+        .struct(columns.stream().map(Column::name).toList(), values);
   }
 
   /** How many of a name's first parts are a table's and then one of its columns; 0 if none are. */

@@ -284,9 +284,10 @@ final class ExpressionValidator {
         return item;
       }
     }
-    column = column != null ? column : columns.findByTable(name, scope);
-    if (column != null) {
-      return columns.use(column, name.getParserPosition());
+    RexNode value =
+        column != null ? columns.use(column, name.getParserPosition()) : columns.row(name, scope);
+    if (value != null) {
+      return value;
     }
     String function = name.getSimple().toLowerCase(Locale.ROOT);
     if (NILADIC.contains(function)) {

@@ -78,10 +78,11 @@ final class FromValidator {
     Validated rows = validator.relation(node);
     int first = validator.analysis.newNumbers(rows.labels().size());
     SqlValidatorNamespace namespace = Objects.requireNonNull(validator.getNamespace(node));
-    return new Part(
-        new BoundQuery.Item(rows.query(), rows.types(), first),
-        validator.columns.add(namespace, alias, stored, rows, first, select),
-        0);
+    List<Column> columns = validator.columns.add(namespace, alias, stored, rows, first, select);
+    if (columns.size() == 1 && validator.analysis.functionItems.contains(node)) {
+      validator.columns.nameAfterItem(columns.get(0));
+    }
+    return new Part(new BoundQuery.Item(rows.query(), rows.types(), first), columns, 0);
   }
 
   /**
@@ -130,6 +131,9 @@ final class FromValidator {
   /** The condition of USING or NATURAL. Each pair of columns becomes one, before the others. */
   private RexNode using(
       SqlJoin join, JoinRelType type, Part left, Part right, List<Column> columns) {
+    if (join.isNatural()) {
+      validator.analysis.namespace.noteAllColumns();
+    }
     List<SqlIdentifier> names = commonNames(join, left, right);
     boolean asof = join instanceof SqlAsofJoin;
     List<RexNode> terms = new ArrayList<>();

@@ -63,6 +63,9 @@ public interface Namespace {
   /** A table of rows that an earlier step of the statement makes, about so many. */
   Table transition(List<Field> fields, double rowCount);
 
+  /** Notes that the result depends on which columns some table has, as that of a star does. */
+  void noteAllColumns();
+
   /** The table that {@code FROM 'path'} means. */
   Table file(String path);
 }

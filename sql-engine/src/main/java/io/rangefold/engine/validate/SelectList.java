@@ -58,6 +58,7 @@ final class SelectList {
 
   /** Adds columns that a statement makes up. A second {@code a} becomes {@code a_1}. */
   void addDistinctlyNamed(List<Column> columns) {
+    validator.analysis.namespace.noteAllColumns();
     Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     taken.addAll(labels);
     for (Column column : columns) {
@@ -128,6 +129,7 @@ final class SelectList {
 
   private void addStar(SqlCall item, List<Column> from, ExpressionValidator expressions) {
     SqlIdentifier star = item.operand(0);
+    validator.analysis.namespace.noteAllColumns();
     List<Column> columns =
         new ArrayList<>(star.names.size() == 1 ? from : within(star.skipLast(1), expressions));
     for (SqlNode excluded : item.<SqlNodeList>operand(1)) {

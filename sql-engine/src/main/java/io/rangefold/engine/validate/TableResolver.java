@@ -162,6 +162,14 @@ final class TableResolver extends SqlShuttle {
   }
 
   private SqlNode from(SqlNode item) {
+    SqlNode resolved = resolveItem(item);
+    if (Generators.isCall(SqlUtil.stripAs(item)) || analysis.functionItems.contains(item)) {
+      analysis.functionItems.add(resolved);
+    }
+    return resolved;
+  }
+
+  private SqlNode resolveItem(SqlNode item) {
     if (item instanceof SqlJoin join) {
       StatementLimits.checkDepth(++depth, join.getParserPosition());
       SqlNode left = from(join.getLeft());

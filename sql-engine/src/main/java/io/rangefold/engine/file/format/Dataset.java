@@ -64,6 +64,13 @@ public abstract class Dataset extends ScannableTable {
     return paths.get(column).field().type();
   }
 
+  /**
+   * This file for a statement that names its columns, to which one that a sample lacked is nothing.
+   */
+  public Dataset withKnownColumns() {
+    return this;
+  }
+
   /** Whether rows that were not looked at may have more columns or fields, or other types. */
   public boolean isSampled() {
     return false;

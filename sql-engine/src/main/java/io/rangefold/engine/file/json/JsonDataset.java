@@ -36,6 +36,13 @@ final class JsonDataset extends Dataset {
   }
 
   @Override
+  public Dataset withKnownColumns() {
+    return schema.sampled()
+        ? new JsonDataset(file(), options, schema.ignoringUnknown(), rows)
+        : this;
+  }
+
+  @Override
   public Operator scan(List<Integer> columns, List<ColumnBound> hints) {
     List<ColumnPath> read = columns.stream().map(paths()::get).toList();
     return scanOf(

@@ -55,6 +55,9 @@ public record JsonOptions(
     if (!columns.isEmpty() && !types.isEmpty()) {
       throw FileOptions.invalid("types", "left out where columns is given");
     }
+    if (!options.flag("auto_detect").orElse(true) && columns.isEmpty()) {
+      throw FileOptions.invalid("auto_detect", "true unless columns is given");
+    }
     int depth = options.integer("maximum_depth", -1).orElse(-1);
     return new JsonOptions(
         TextCoding.of(options),

@@ -83,6 +83,10 @@ public record JsonSchema(
         .toList();
   }
 
+  JsonSchema ignoringUnknown() {
+    return new JsonSchema(fields, keys, modes, true, sampled, ignoresCase);
+  }
+
   private static JsonSchema declared(List<Field> columns, JsonOptions options, boolean isCopy) {
     boolean records = options.records().orElse(true);
     if (!records && columns.size() > 1) {

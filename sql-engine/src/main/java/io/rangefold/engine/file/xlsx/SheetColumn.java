@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SheetColumn {
   private static final int MAX_CHARACTERS = 32_767;
+  private static final int MAX_SHOWN_PLACES = 30;
   private static final long DAY_ZERO = Days.of(1899, 12, 30);
 
   /** Spreadsheets disagree about earlier days, because Excel takes 1900 for a leap year. */
@@ -55,7 +56,8 @@ final class SheetColumn {
     this.zone = zone;
     format =
         switch (type.kind()) {
-          case BIGINT, DECIMAL -> type.scale() == 0 ? "0" : "0." + "0".repeat(type.scale());
+          case BIGINT, DECIMAL ->
+              type.scale() == 0 ? "0" : "0." + "0".repeat(Math.min(type.scale(), MAX_SHOWN_PLACES));
           case DATE -> "yyyy-mm-dd";
           case TIME -> "hh:mm:ss";
           case TIMESTAMP, TIMESTAMP_NS -> "yyyy-mm-dd hh:mm:ss";
