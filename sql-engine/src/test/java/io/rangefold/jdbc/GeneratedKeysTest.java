@@ -6,6 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -88,6 +93,27 @@ class GeneratedKeysTest extends JdbcTest {
     }
     assertThat(upsert.executeBatch()).containsExactly(1, 1, 0, 1);
     assertThat(rows(upsert.getGeneratedKeys())).containsExactly("2|10", "5|20", "1|40");
+  }
+
+  @Test
+  void aBatchOfUpsertsMayRepeatItsKeys() throws SQLException {
+    PreparedStatement upsert =
+        connection.prepareStatement(
+            """
+            INSERT INTO t ("order", n) VALUES (?, 1)
+            ON CONFLICT DO UPDATE SET n = n + excluded.n RETURNING "order", n""");
+    Random random = new Random(1);
+    Map<Integer, Integer> model = new HashMap<>();
+    List<String> expected = new ArrayList<>();
+    for (int i = 0; i < 1500; i++) {
+      int key = random.nextInt(i < 50 ? 2 : 2000);
+      expected.add(key + "|" + model.merge(key, 1, Integer::sum));
+      upsert.setInt(1, key);
+      upsert.addBatch();
+    }
+    assertThat(upsert.executeBatch()).hasSize(1500).containsOnly(1);
+    assertThat(rows(upsert.getGeneratedKeys())).isEqualTo(expected);
+    assertThat(rows("SELECT count(*), sum(n) FROM t")).containsExactly(model.size() + "|1500");
   }
 
   @Test

@@ -29,8 +29,12 @@ public final class AddressedTable extends ScannableTable {
   }
 
   public static List<Field> withAddress(List<Field> fields) {
-    Field address = new Field("row address", DataType.BIGINT, false);
-    return Stream.concat(fields.stream(), Stream.of(address)).toList();
+    String name = "row address";
+    while (fields.stream().map(Field::name).anyMatch(name::equalsIgnoreCase)) {
+      name += "'";
+    }
+    return Stream.concat(fields.stream(), Stream.of(new Field(name, DataType.BIGINT, false)))
+        .toList();
   }
 
   @Override

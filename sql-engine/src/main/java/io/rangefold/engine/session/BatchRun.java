@@ -5,6 +5,8 @@ import io.rangefold.engine.session.Planner.Bound;
 import io.rangefold.engine.statement.Action;
 import io.rangefold.engine.statement.Action.Changed;
 import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.flow.ConstantRows;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.value.Values;
@@ -15,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Executes a statement that writes, once for each row of parameters, as one change. Where the
- * statement inserts a row made from its parameters, consecutive rows are loaded together.
+ * statement inserts a row made from its parameters, consecutive rows are loaded together. An upsert
+ * refuses rows that repeat a key, and is then tried with fewer.
  */
 final class BatchRun {
   private static final int MAX_ROWS_TOGETHER = 240 * Batch.MAX_ROWS;
@@ -38,26 +41,36 @@ final class BatchRun {
 
   Changed apply(Snapshot before, ReturnedRows returned) {
     Snapshot snapshot = before;
+    int together = MAX_ROWS_TOGETHER;
     int next = 0;
     while (next < rows.size()) {
       Bound bound = planner.bind(prepared, values(next), snapshot);
       Action.Write write = (Action.Write) bound.plan().action();
-      int end = write.bulk() == null ? next + 1 : endOfLike(next, bound.plan().parameterTypes());
+      List<DataType> types = bound.plan().parameterTypes();
+      int end = write.bulk() == null ? next + 1 : endOfLike(next, together, types);
       Action.Change change =
           write.bulk() == null || end == next + 1
               ? write.change()
-              : write.bulk().apply(columns(next, end, bound.plan().parameterTypes()));
-      Changed changed = returned.apply(bound, values(next), change);
-      Arrays.fill(counts, next, end, changed.count() / (end - next));
-      snapshot = changed.snapshot();
-      next = end;
+              : write.bulk().apply(columns(next, end, types));
+      try {
+        Changed changed = returned.apply(bound, values(next), change);
+        Arrays.fill(counts, next, end, changed.count() / (end - next));
+        snapshot = changed.snapshot();
+        together = Math.min(MAX_ROWS_TOGETHER, 2 * together);
+        next = end;
+      } catch (RangefoldException e) {
+        if (e.code() != ErrorCode.MORE_THAN_ONE_ROW || end == next + 1) {
+          throw e;
+        }
+        together = Math.max(1, (end - next) / 4);
+      }
     }
     return new Changed(snapshot, Arrays.stream(counts).sum());
   }
 
   /** The end of the rows, from the first on, that its plan serves. */
-  private int endOfLike(int first, List<DataType> types) {
-    int last = Math.min(rows.size(), first + MAX_ROWS_TOGETHER);
+  private int endOfLike(int first, int most, List<DataType> types) {
+    int last = Math.min(rows.size(), first + most);
     int end = first + 1;
     while (end < last
         && rows.get(end).length == types.size()

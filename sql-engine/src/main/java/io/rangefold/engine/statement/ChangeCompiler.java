@@ -10,8 +10,8 @@ import io.rangefold.engine.physical.PlanBuilder;
 import io.rangefold.engine.statement.Action.Change;
 import io.rangefold.engine.statement.Action.Changed;
 import io.rangefold.engine.statement.Action.Write;
-import io.rangefold.engine.syntax.Construct;
 import io.rangefold.engine.syntax.MergeClause.Verb;
+import io.rangefold.engine.syntax.Queries;
 import io.rangefold.engine.syntax.Statement;
 import io.rangefold.engine.syntax.TableName;
 import io.rangefold.engine.validate.AnalyzedChange;
@@ -29,11 +29,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -104,33 +100,43 @@ record ChangeCompiler(
 
   private Write insert(Statement.Insert insert, TableSchema schema, AnalyzedQuery rows) {
     TableName name = insert.target().table();
-    List<SqlNode> items = insert.target().returning();
     AnalyzedQuery returning =
-        items.isEmpty()
+        insert.target().returning().isEmpty()
             ? null
             : analyzer.returning(insert, binder.transition(schema.fields(), rows.estimatedRows()));
     TableWriter writer = writer(name, check -> true, returning);
-    Function<Operator, Change> inserting =
-        source -> (query, before) -> writer.insert(query, before, source);
+    return fromRows(
+        insert.target(),
+        rows,
+        source -> (query, before) -> writer.insert(query, before, source),
+        true,
+        returning);
+  }
+
+  /**
+   * The statement that does something with the rows of an INSERT's query.
+   *
+   * @param apart whether it may be given the rows of many executions at once
+   */
+  private Write fromRows(
+      Statement.Target target,
+      AnalyzedQuery rows,
+      Function<Operator, Change> change,
+      boolean apart,
+      @Nullable AnalyzedQuery returning) {
     RelNode optimized = optimize.apply(rows);
     PlanBuilder builder = builders.get();
     List<DataType> types = analyzer.parameterTypes();
     // RETURNING sees one row of parameters and one snapshot, however many rows are loaded.
     Function<Operator, Operator> fromParameters =
-        items.stream().allMatch(ChangeCompiler::namesColumns)
+        apart && target.returning().stream().noneMatch(Queries::hasSubqueryOrParameter)
             ? builder.overParameterRows(optimized, types)
             : null;
     if (fromParameters == null) {
-      return write(name, inserting.apply(builder.build(optimized)), null, returning);
+      return write(target.table(), change.apply(builder.build(optimized)), null, returning);
     }
-    Function<Operator, Change> bulk = fromParameters.andThen(inserting);
-    return write(name, bulk.apply(parameterRow(types)), bulk, returning);
-  }
-
-  private static boolean namesColumns(SqlNode item) {
-    return Construct.STAR.matches(item)
-        ? ((SqlCall) item).<SqlNodeList>operand(2).isEmpty()
-        : SqlUtil.stripAs(item) instanceof SqlIdentifier;
+    Function<Operator, Change> bulk = fromParameters.andThen(change);
+    return write(target.table(), bulk.apply(parameterRow(types)), bulk, returning);
   }
 
   private static Operator parameterRow(List<DataType> types) {
@@ -144,14 +150,15 @@ record ChangeCompiler(
   private Write upsert(Upsert upsert, AnalyzedQuery rows) {
     TableName name = upsert.insert().target().table();
     AnalyzedChange analyzed = analyze(upsert, rows);
-    Operator source = build(rows);
     RowChanges changes = changes(name, analyzed, true, upsert.keys());
-    Change change =
-        (query, before) -> {
-          TransitionTable.bind(query, TableWriter.load(query, before.table(name), source));
-          return changes.apply(query, before);
-        };
-    return write(name, change, null, analyzed.returning());
+    Function<Operator, Change> change =
+        source ->
+            (query, before) -> {
+              TransitionTable.bind(query, TableWriter.load(query, before.table(name), source));
+              return changes.apply(query, before);
+            };
+    return fromRows(
+        upsert.insert().target(), rows, change, upsert.changesRowsApart(), analyzed.returning());
   }
 
   private AnalyzedChange analyze(Statement.Modification change) {
@@ -168,7 +175,7 @@ record ChangeCompiler(
             : insert.columns();
     List<Field> proposed = AddressedTable.withAddress(upsert.table().nullableFields());
     return analyzer.upsert(
-        upsert.asMerge(given),
+        upsert.asMerge(given, binder.qualify(insert.target().table())),
         upsert.table().columns(),
         binder.addressed(insert.target().table()),
         binder.transition(proposed, rows.estimatedRows()));

@@ -5,8 +5,10 @@ import io.rangefold.engine.syntax.MergeClause;
 import io.rangefold.engine.syntax.MergeClause.Match;
 import io.rangefold.engine.syntax.MergeClause.Row;
 import io.rangefold.engine.syntax.MergeClause.Verb;
+import io.rangefold.engine.syntax.Queries;
 import io.rangefold.engine.syntax.Statement;
 import io.rangefold.engine.syntax.Statement.OnConflict;
+import io.rangefold.engine.syntax.TableName;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import java.util.ArrayList;
@@ -16,9 +18,10 @@ import java.util.stream.Collectors;
 import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +32,9 @@ import org.jspecify.annotations.Nullable;
  * WHEN MATCHED AND condition THEN UPDATE SET ...
  * WHEN NOT MATCHED THEN INSERT VALUES (excluded.key, ...)
  * </pre>
+ *
+ * Any further key is a {@code NOT EXISTS} in the last clause. In an OR, the keys would make a join
+ * with a branch for each way in which they can differ.
  *
  * @param keys the columns of each key on which a conflict counts
  */
@@ -79,8 +85,9 @@ record Upsert(
    * The MERGE.
    *
    * @param given the columns that the INSERT gives; empty for all of them
+   * @param qualified the table's name, which no WITH item can hide
    */
-  Statement.Merge asMerge(List<String> given) {
+  Statement.Merge asMerge(List<String> given, TableName qualified) {
     List<MergeClause> clauses = new ArrayList<>();
     if (conflict.updates()) {
       Row row =
@@ -89,8 +96,12 @@ record Upsert(
     }
     clauses.add(
         new MergeClause(
-            NOWHERE, Match.SOURCE_ONLY, null, Verb.INSERT, proposed(table.columnNames())));
-    SqlNode on = combine(SqlStdOperatorTable.OR, keys.stream().map(this::agree).toList());
+            NOWHERE,
+            Match.SOURCE_ONLY,
+            otherKeysAreFree(qualified),
+            Verb.INSERT,
+            proposed(table.columnNames())));
+    SqlNode on = agree(keys.get(0));
     Statement.Target target = insert.target();
     return new Statement.Merge(
         new Statement.Target(
@@ -113,13 +124,40 @@ record Upsert(
     return names.isEmpty() ? List.of(table.columnNames().get(keys.get(0).get(0))) : names;
   }
 
+  private @Nullable SqlNode otherKeysAreFree(TableName qualified) {
+    List<SqlNode> tests = new ArrayList<>();
+    for (List<Integer> key : Util.skip(keys)) {
+      SqlSelect holders =
+          Queries.selectAll(
+              Queries.as(new SqlIdentifier(qualified.parts(), NOWHERE), insert.target().alias()));
+      holders.setWhere(agree(key));
+      tests.add(
+          SqlStdOperatorTable.NOT.createCall(
+              NOWHERE, SqlStdOperatorTable.EXISTS.createCall(NOWHERE, holders)));
+    }
+    return tests.isEmpty() ? null : allOf(tests);
+  }
+
+  /**
+   * Whether rows whose keys differ may be upserted together: each changes one row, in a way that
+   * depends on neither the others nor its own parameters.
+   */
+  boolean changesRowsApart() {
+    return conflict.updates()
+        && conflict.where() == null
+        && conflict.assignments().stream()
+            .noneMatch(
+                each ->
+                    keys.get(0).contains(table.column(each.column()))
+                        || Queries.hasSubqueryOrParameter(each.value()));
+  }
+
   private static Row proposed(List<String> names) {
     return Row.of(names, names.stream().map(name -> column(OnConflict.ALIAS, name)).toList(), true);
   }
 
   private SqlNode agree(List<Integer> key) {
-    return combine(
-        SqlStdOperatorTable.AND,
+    return allOf(
         key.stream()
             .map(table.columnNames()::get)
             .<SqlNode>map(
@@ -131,8 +169,10 @@ record Upsert(
             .toList());
   }
 
-  private static SqlNode combine(SqlOperator operator, List<SqlNode> terms) {
-    return terms.size() == 1 ? terms.get(0) : new SqlBasicCall(operator, terms, NOWHERE);
+  private static SqlNode allOf(List<SqlNode> terms) {
+    return terms.size() == 1
+        ? terms.get(0)
+        : new SqlBasicCall(SqlStdOperatorTable.AND, terms, NOWHERE);
   }
 
   private static SqlNode column(String alias, String name) {

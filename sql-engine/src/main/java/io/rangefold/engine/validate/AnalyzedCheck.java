@@ -2,17 +2,14 @@ package io.rangefold.engine.validate;
 
 import io.rangefold.engine.syntax.ExpressionTemplate;
 import io.rangefold.engine.syntax.MergeClause.Match;
+import io.rangefold.engine.syntax.Queries;
 import io.rangefold.engine.syntax.SqlErrors;
 import io.rangefold.engine.translate.BoundQuery;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.util.SqlBasicVisitor;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A CHECK's validated condition.
@@ -21,7 +18,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record AnalyzedCheck(ExpressionTemplate condition, AnalyzedQuery violations) {
   static AnalyzedCheck of(ChangeScope scope, String text, SqlNode tree) {
-    refuseSubqueries(tree);
+    // Another table could change, and leave rows here that fail. Parameters are refused earlier.
+    if (Queries.hasSubqueryOrParameter(tree)) {
+      throw SqlErrors.unsupported(tree.getParserPosition(), "A subquery");
+    }
     List<RexNode> row = scope.columns();
     List<RexNode> validated = new ArrayList<>();
     List<ExpressionTemplate.Reference> references =
@@ -46,19 +46,5 @@ public record AnalyzedCheck(ExpressionTemplate condition, AnalyzedQuery violatio
                 shown.stream().map(row::get).toList(),
                 shown.stream().map(place -> scope.target.columns().get(place).name()).toList(),
                 List.of())));
-  }
-
-  /** Another table could change, and leave rows here that fail. */
-  private static void refuseSubqueries(SqlNode tree) {
-    tree.accept(
-        new SqlBasicVisitor<@Nullable Void>() {
-          @Override
-          public @Nullable Void visit(SqlCall call) {
-            if (call.isA(SqlKind.QUERY)) {
-              throw SqlErrors.unsupported(call.getParserPosition(), "A subquery");
-            }
-            return super.visit(call);
-          }
-        });
   }
 }

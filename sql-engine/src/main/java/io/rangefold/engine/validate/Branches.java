@@ -7,7 +7,6 @@ import io.rangefold.engine.syntax.MergeClause.Verb;
 import io.rangefold.engine.syntax.SqlErrors;
 import io.rangefold.engine.syntax.Statement;
 import io.rangefold.engine.syntax.Statement.ColumnDefinition;
-import io.rangefold.engine.translate.AggregateOperator;
 import io.rangefold.engine.translate.BoundQuery;
 import io.rangefold.engine.type.Types;
 import io.rangefold.engine.typing.Casts;
@@ -157,7 +156,7 @@ final class Branches {
                 Objects.requireNonNull(row.values()),
                 SqlParserPos.ZERO,
                 value -> scope.value(value, names));
-    if (values.values().stream().anyMatch(AggregateOperator::occursIn)) {
+    if (scope.owner.isGrouped()) {
       throw new RangefoldException(
           ErrorCode.UNGROUPED_COLUMN, "UPDATE and DELETE can use an aggregate only in a subquery");
     }

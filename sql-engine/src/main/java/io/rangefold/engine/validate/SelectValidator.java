@@ -182,7 +182,7 @@ final class SelectValidator {
     }
   }
 
-  private boolean isGrouped() {
+  boolean isGrouped() {
     return select.getGroup() != null || select.getHaving() != null || !aggregates.isEmpty();
   }
 
