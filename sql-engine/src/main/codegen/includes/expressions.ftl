@@ -234,6 +234,7 @@ SqlNode Primary() :
     |   value = ValueEscape()
     |   value = ListLiteral()
     |   LOOKAHEAD(<IDENTIFIER> <LBRACKET>, { Expressions.isWord(getToken(1), "array") }) <IDENTIFIER> value = ListLiteral()
+    |   LOOKAHEAD(<IDENTIFIER> <LPAREN>, { Expressions.isWord(getToken(1), "array") }) value = ListOfQuery()
     |   LOOKAHEAD(<IDENTIFIER> <LBRACE>, { Expressions.isWord(getToken(1), "map") }) value = MapLiteral()
     |   LOOKAHEAD(2) value = Interval()
     |   LOOKAHEAD(2) value = KeywordCall()

@@ -78,6 +78,14 @@ SqlNode ListLiteral() :
     <RBRACKET> { return FunctionCall.of(pos, "list_value", values); }
 }
 
+/** ARRAY(SELECT ...) */
+SqlNode ListOfQuery() :
+{ SqlParserPos pos; SqlNode query; }
+{
+    <IDENTIFIER> { pos = getPos(); } Open() query = WholeQuery() Close()
+    { return Construct.LIST_OF_QUERY.call(pos, query); }
+}
+
 /** {'a': 1, b: 2} */
 SqlNode StructLiteral() :
 { List<SqlNode> parts = new ArrayList<SqlNode>(); SqlParserPos pos; }

@@ -1,15 +1,18 @@
 package io.rangefold.answer;
 
 import java.math.BigDecimal;
+import java.sql.Array;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Struct;
 import java.sql.Timestamp;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
@@ -134,8 +137,24 @@ public record Answer(List<List<Object>> rows, @Nullable SQLException failure) {
     return Objects.equals(one, two);
   }
 
-  private static @Nullable Object cell(@Nullable Object value) {
-    if (value instanceof Double || value instanceof Float) {
+  /** The parts of a nested value, which each driver prints in its own way. */
+  private static String cells(Object[] parts) throws SQLException {
+    List<Object> cells = new ArrayList<>();
+    for (Object part : parts) {
+      Object cell = cell(part);
+      cells.add(cell instanceof Double number ? (Object) exact(number) : cell);
+    }
+    return cells.toString();
+  }
+
+  private static @Nullable Object cell(@Nullable Object value) throws SQLException {
+    if (value instanceof Array list) {
+      return cells((Object[]) list.getArray());
+    } else if (value instanceof Struct struct) {
+      return cells(struct.getAttributes());
+    } else if (value instanceof Map<?, ?> map) {
+      return cells(map.keySet().toArray()) + cells(map.values().toArray());
+    } else if (value instanceof Double || value instanceof Float) {
       return ((Number) value).doubleValue();
     } else if (value instanceof LocalDateTime timestamp) {
       return Timestamp.valueOf(timestamp).toString();

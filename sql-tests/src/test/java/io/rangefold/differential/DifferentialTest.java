@@ -165,12 +165,24 @@ class DifferentialTest {
         (engines, dice) -> fault(engines, dice, new WindowQueries(dice).query()));
   }
 
+  @Test
+  void nestedValuesAgree() throws SQLException {
+    run(
+        Integer.getInteger("queries", 300),
+        NestedQueries.SETUP,
+        (engines, dice) -> fault(engines, dice, new NestedQueries(dice).query()));
+  }
+
   private static String fault(Engines engines, Dice dice, String sql) throws SQLException {
     String disagreement = engines.disagreement(sql, dice);
     return disagreement == null ? null : sql + "\n  " + disagreement;
   }
 
   private static void run(int count, Check check) throws SQLException {
+    run(count, List.of(), check);
+  }
+
+  private static void run(int count, List<String> furtherSetup, Check check) throws SQLException {
     List<String> faults = new ArrayList<>();
     List<String> uncompared = new ArrayList<>();
     for (long seed = SEED;
@@ -182,6 +194,7 @@ class DifferentialTest {
       List<String> setup = new ArrayList<>(tables.create("a", size.get(0)));
       setup.addAll(tables.create("b", size.get(1)));
       setup.addAll(tables.create("c", 3));
+      setup.addAll(furtherSetup);
       try (Engines engines = new Engines(setup, Engines.randomSettings(dice))) {
         for (int query = 0; query < QUERIES_PER_DATABASE; query++) {
 

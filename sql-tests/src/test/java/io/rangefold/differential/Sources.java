@@ -32,7 +32,10 @@ final class Sources {
           "'one long prefix ' || a.s || ' and more of it ' || CAST(a.k AS VARCHAR)",
           "CAST(a.k % 2 AS VARCHAR) || 'common ' || a.s",
           "a.wide * a.y",
-          "CASE WHEN a.k < 0 THEN a.s END");
+          "CASE WHEN a.k < 0 THEN a.s END",
+          "CASE WHEN a.flag THEN [a.k % 3, a.g][1:a.g] END",
+          "string_split(a.s, 'a')",
+          "{'g': a.g, 's': a.s, 'l': [a.tiny]}");
 
   /** A key that cannot be shown, since engines print intervals differently. */
   static final String INTERVAL = "a.ts - TIMESTAMP '2026-02-01 06:00:00'";

@@ -115,9 +115,9 @@ final class Lowering {
   private static Term once(RexCall call, Scope outer) {
     List<Term> values =
         Util.skipLast(call.operands).stream().map(value -> lower(value, outer)).toList();
-    return TermFactory.let(
+    // What was a subquery may be a mere column by now, and work on it is then shared between rows.
+    return TermFactory.once(
         values,
-        value -> true,
         standIns -> lower(Util.last(call.operands), new Scope(standIns, outer.inputs, outer.runs)));
   }
 

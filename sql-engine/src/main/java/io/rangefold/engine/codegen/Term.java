@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -34,7 +35,7 @@ final class Term {
     FALLIBLE,
     /** Worth a branch to avoid. */
     COSTLY,
-    /** Differs between evaluations. */
+    /** Differs between evaluations, as a term does that reads a variable from outside itself. */
     VOLATILE,
     /** Differs between executions. */
     BOUND
@@ -44,6 +45,10 @@ final class Term {
   private final DataType type;
   private final List<Term> operands;
   private final Set<Trait> traits = EnumSet.noneOf(Trait.class);
+
+  /** The variables that it reads and does not bind itself. */
+  private final Set<Operation.Variable> free;
+
   private final int input;
   private final int weight;
   private final int size;
@@ -59,6 +64,7 @@ final class Term {
     hash = 31 * (31 * operation.hashCode() + type.hashCode()) + operands.hashCode();
     operands.forEach(operand -> traits.addAll(operand.traits));
     addOwnTraits();
+    free = freeVariables(operation, operands);
   }
 
   static Term of(Operation operation, DataType type, Term... operands) {
@@ -116,7 +122,7 @@ final class Term {
   }
 
   boolean has(Trait trait) {
-    return traits.contains(trait);
+    return traits.contains(trait) || (trait == Trait.VOLATILE && !free.isEmpty());
   }
 
   /** Whether evaluating it needlessly is both harmless and quicker than a branch. */
@@ -189,9 +195,6 @@ final class Term {
     }
     addIf(operation instanceof Operation.Parameter, Trait.BOUND);
     addIf(
-        operation instanceof Operation.Variable || operation instanceof Operation.LoopInvariant,
-        Trait.VOLATILE);
-    addIf(
         operation instanceof Operation.Nested || operation instanceof Operation.Loop, Trait.COSTLY);
     addIf(operation == Control.APART || (operation instanceof Control && isText()), Trait.COSTLY);
   }
@@ -204,6 +207,22 @@ final class Term {
 
   private boolean isText() {
     return type.hasDictionary();
+  }
+
+  private static Set<Operation.Variable> freeVariables(Operation operation, List<Term> operands) {
+    Set<Operation.Variable> free = new HashSet<>();
+    operands.forEach(operand -> free.addAll(operand.free));
+    if (operation instanceof Operation.Variable variable) {
+      free.add(variable);
+    } else if (operation instanceof Operation.LoopInvariant invariant) {
+      free.add(invariant.runs());
+    } else if (operation instanceof Operation.Let let) {
+      free.remove(let.variable());
+    } else if (operation instanceof Operation.Loop loop) {
+      loop.variables().forEach(free::remove);
+      free.remove(loop.runs());
+    }
+    return Set.copyOf(free);
   }
 
   private static int weigh(List<Term> operands) {

@@ -23,6 +23,8 @@ public enum Construct {
   CAST,
   /** See {@link LambdaSyntax}. */
   LAMBDA,
+  /** {@code ARRAY(query)}. */
+  LIST_OF_QUERY,
   /** In FROM: a call WITH ORDINALITY. As a select item, with no operand: that column. */
   ORDINALITY,
   /** Two rows, each the ends of a period. */

@@ -3,6 +3,7 @@ package io.rangefold.engine.translate;
 import io.rangefold.engine.typing.AggregateSyntax;
 import io.rangefold.engine.typing.Aggregation;
 import io.rangefold.engine.typing.Casts;
+import io.rangefold.engine.typing.NestedCalls;
 import io.rangefold.engine.typing.SortKey;
 import io.rangefold.planner.logical.TableStatistics;
 import io.rangefold.planner.plan.Expressions;
@@ -54,7 +55,7 @@ record SelectTranslator(Translator translator, @Nullable InputScope outer) {
       rows = new Expansion(translator, outer).apply(rows, grouping.keys(), "GROUP BY");
       rows =
           translator.filter(
-              group(rows, grouping, determined(from, grouping)),
+              groupByValue(rows, grouping, determined(from, grouping)),
               grouping.having(),
               outer,
               "HAVING");
@@ -93,6 +94,31 @@ record SelectTranslator(Translator translator, @Nullable InputScope outer) {
             .builder()
             .makeCall(SqlStdOperatorTable.EQUALS, place, casts.constant(DataType.BIGINT, 1L));
     return rows.with(translator.filter(numbered, first, outer, "DISTINCT ON").plan());
+  }
+
+  /** A key that is grouped in another form than its own is taken from any row of its group. */
+  private PlanColumns groupByValue(
+      PlanColumns rows, BoundQuery.Grouping grouping, List<RexNode> determined) {
+    List<RexNode> keys = grouping.keys().stream().map(this::comparable).toList();
+    boolean isPlain =
+        grouping.sets().size() == 1
+            && grouping.aggregates().stream()
+                .noneMatch(
+                    each ->
+                        Objects.requireNonNull(AggregateOperator.of(each)).function()
+                            == AggregateSyntax.GROUPING);
+    if (!isPlain || keys.equals(grouping.keys())) {
+      return group(rows, grouping, determined);
+    }
+    List<RexNode> replaced = grouping.keys().stream().filter(key -> !keys.contains(key)).toList();
+    return group(
+        evaluatedOnce(rows, replaced, "GROUP BY"),
+        new BoundQuery.Grouping(keys, grouping.sets(), grouping.aggregates(), grouping.having()),
+        Expressions.concat(determined, replaced));
+  }
+
+  private RexNode comparable(RexNode value) {
+    return new NestedCalls(translator.casts()).comparable(value);
   }
 
   private PlanColumns group(
@@ -286,6 +312,13 @@ record SelectTranslator(Translator translator, @Nullable InputScope outer) {
   private PlanColumns distinct(PlanColumns rows, List<RexNode> items) {
     List<RexNode> keys = items.stream().distinct().toList();
     RelNode input = translator.project(rows, keys, null, outer, SELECT_LIST);
+    if (!keys.stream().map(this::comparable).toList().equals(keys)) {
+      List<ImmutableBitSet> all = List.of(ImmutableBitSet.range(keys.size()));
+      return groupByValue(
+          PlanColumns.of(input, keys),
+          new BoundQuery.Grouping(keys, all, List.of(), null),
+          List.of());
+    }
     return PlanColumns.of(
         LogicalAggregate.create(
             input, List.of(), ImmutableBitSet.range(keys.size()), null, List.of()),
@@ -298,7 +331,9 @@ record SelectTranslator(Translator translator, @Nullable InputScope outer) {
     BoundQuery.Ordering ordering = select.ordering();
     List<RexNode> columns = new ArrayList<>(items);
     List<String> names = new ArrayList<>(select.labels());
-    for (SortKey key : ordering.keys()) {
+    List<SortKey> keys =
+        ordering.keys().stream().map(key -> key.with(comparable(key.value()))).toList();
+    for (SortKey key : keys) {
       if (!columns.contains(key.value())) {
         columns.add(key.value());
         names.add("order");
@@ -308,7 +343,7 @@ record SelectTranslator(Translator translator, @Nullable InputScope outer) {
     if (ordering.keys().isEmpty() && ordering.offset() == null && ordering.fetch() == null) {
       return plan;
     }
-    RelCollation collation = collation(ordering.keys(), PlanColumns.of(plan, columns));
+    RelCollation collation = collation(keys, PlanColumns.of(plan, columns));
     RelNode sorted =
         ordering.withTies()
             ? new LimitWithTies(translator).apply(plan, collation, ordering)

@@ -178,6 +178,17 @@ public record NestedCalls(Casts casts) {
         list, initial, grows ? DataType.decimal(DataType.MAX_DIGITS, type.scale()) : type, body);
   }
 
+  /**
+   * A value as it must be compared, grouped or sorted. Only one that holds intervals changes, to a
+   * form in which 1 month and 30 days are the same; see {@link NestedAccess#comparable}.
+   */
+  public RexNode comparable(RexNode value) {
+    DataType type = Types.of(value);
+    return type.isNested() && type.contains(DataType.INTERVAL::equals)
+        ? routine(NestedAccess.class, "comparable", type, value)
+        : value;
+  }
+
   /** The positions of the elements for which a condition is TRUE. */
   RexNode positions(RexNode list, UnaryOperator<RexNode> condition) {
     Predicates predicates = new Predicates(casts);

@@ -272,6 +272,6 @@ public record Predicates(Casts casts) {
             && Types.of(value).kind() == TypeKind.VARCHAR
             && !Casts.isUntyped(value)
         ? value
-        : casts.to(value, type);
+        : new NestedCalls(casts).comparable(casts.to(value, type));
   }
 }

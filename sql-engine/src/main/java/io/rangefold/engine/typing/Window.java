@@ -104,6 +104,7 @@ public record Window(
       boolean distinct,
       boolean ignoreNulls,
       Casts casts) {
+    NestedCalls nested = new NestedCalls(casts);
     boolean allowPartial = true;
     boolean nullWhenCountZero = false;
     return casts
@@ -112,8 +113,10 @@ public record Window(
             type,
             operator,
             arguments,
-            partition,
-            order.stream().map(SortKey::inWindow).collect(ImmutableList.toImmutableList()),
+            partition.stream().map(nested::comparable).toList(),
+            order.stream()
+                .map(key -> key.with(nested.comparable(key.value())).inWindow())
+                .collect(ImmutableList.toImmutableList()),
             lower,
             upper,
             exclusion,

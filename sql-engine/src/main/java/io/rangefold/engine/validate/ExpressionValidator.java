@@ -346,6 +346,8 @@ final class ExpressionValidator {
       return validator.analysis.functions.cast(value, cast.type(), cast.safe());
     } else if (Construct.ORDINALITY.matches(call)) {
       return new GeneratorValidator(this).ordinality(call.getParserPosition());
+    } else if (Construct.LIST_OF_QUERY.matches(call)) {
+      return new Subquery(this, call.operand(0)).list();
     } else if (Construct.OVERLAPS.matches(call)) {
       return comparisons.overlaps(call);
     } else if (call.isA(SqlKind.QUERY)) {

@@ -214,8 +214,9 @@ final class SelectValidator {
                 && validator.columns.findNearest(name, scope) == null
             ? list.labelled(name)
             : list.numbered(key);
-    return casts.typed(
-        item != null ? item : Draws.among(groupingSets.keys, expressions.validate(key)));
+    RexNode value = item != null ? item : Draws.among(groupingSets.keys, expressions.validate(key));
+    // A cast of the untyped parts of a nested value would keep the select list from matching it.
+    return Casts.isUntyped(value) ? casts.typed(value) : value;
   }
 
   private BoundQuery.Ordering ordering() {

@@ -4,6 +4,7 @@ import io.rangefold.engine.translate.BoundQuery;
 import io.rangefold.engine.translate.SubqueryOperator;
 import io.rangefold.engine.typing.Casts;
 import io.rangefold.engine.typing.MixedPrecision;
+import io.rangefold.engine.typing.NestedCalls;
 import io.rangefold.engine.typing.Predicates;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
@@ -54,6 +55,21 @@ final class Subquery {
     return call(rows.types().get(0), SqlStdOperatorTable.SCALAR_QUERY, List.of(), rows.types());
   }
 
+  /** {@code ARRAY(query)}: the list of its values in their order, which is empty if it has none. */
+  RexNode list() {
+    checkWidth(1);
+    DataType type = DataType.list(rows.types().get(0));
+    SubqueryOperator scalar =
+        new SubqueryOperator(
+            SqlStdOperatorTable.SCALAR_QUERY,
+            CollectedRows.of(rows, analysis),
+            List.of(type),
+            number);
+    RexNode empty = new NestedCalls(casts).pack(type, List.of());
+    return new Predicates(casts)
+        .coalesce(List.of(casts.call(type, scalar, List.of()), empty), "ARRAY");
+  }
+
   /** Whether the comparison holds between these values and some row. */
   RexNode some(SqlKind comparison, List<RexNode> values) {
     checkWidth(values.size());
@@ -66,7 +82,7 @@ final class Subquery {
     List<DataType> types = new ArrayList<>();
     for (RexNode value : values) {
       types.add(Predicates.comparisonType(List.of(value, rows.samples().get(types.size()))));
-      operands.add(times.nearest(value, Util.last(types)));
+      operands.add(new NestedCalls(casts).comparable(times.nearest(value, Util.last(types))));
     }
     SqlOperator use =
         comparison == SqlKind.EQUALS
@@ -86,27 +102,35 @@ final class Subquery {
 
   private RexNode call(
       DataType result, SqlOperator use, List<RexNode> operands, List<DataType> types) {
-    return casts.call(result, new SubqueryOperator(use, query(types), types, number), operands);
+    BoundQuery query = operands.isEmpty() ? rows.query() : compared(types);
+    return casts.call(result, new SubqueryOperator(use, query, types, number), operands);
   }
 
-  /** The query, whose columns will be cast. A cast to nanoseconds would refuse the year 9999. */
-  private BoundQuery query(List<DataType> types) {
+  /**
+   * The query, whose columns will be cast and compared. A cast to nanoseconds would refuse the year
+   * 9999, and intervals within nested values need their comparable form.
+   */
+  private BoundQuery compared(List<DataType> types) {
     List<DataType> own = rows.types();
     if (IntStream.range(0, own.size())
-        .noneMatch(
-            i ->
-                own.get(i).kind().isDated()
-                    && !own.get(i).kind().hasNanos()
-                    && types.get(i).kind().hasNanos())) {
+        .noneMatch(i -> needsMoreThanCast(own.get(i), types.get(i)))) {
       return rows.query();
     }
     int first = analysis.newNumbers(own.size());
     List<RexNode> items = new ArrayList<>();
     for (DataType type : own) {
       RexNode column = new RexInputRef(first + items.size(), casts.nullable(type));
-      items.add(new MixedPrecision(casts).nearest(column, types.get(items.size())));
+      items.add(
+          new NestedCalls(casts)
+              .comparable(new MixedPrecision(casts).nearest(column, types.get(items.size()))));
     }
     return BoundQuery.Select.of(
         new BoundQuery.Item(rows.query(), own, first), items, rows.labels());
+  }
+
+  private static boolean needsMoreThanCast(DataType own, DataType compared) {
+    return own.isNested()
+        ? own.contains(DataType.INTERVAL::equals)
+        : own.kind().isDated() && !own.kind().hasNanos() && compared.kind().hasNanos();
   }
 }
