@@ -188,3 +188,7 @@ SELECT SUM((f.v + t.v) % 7) FROM t JOIN facts f ON f.id BETWEEN t.lo AND t.hi + 
 -- given
 CREATE OR REPLACE TABLE t AS SELECT * FROM narrow WHERE id <= 10000;
 -- without debug.take=gather
+
+-- case expand_split_by_values
+SELECT SUM(i % 7) FROM (SELECT k FROM facts WHERE id <= 10 LIMIT 10) few, range(${n} + k) AS g(i);
+-- without debug.costs=split_expand_rows=0

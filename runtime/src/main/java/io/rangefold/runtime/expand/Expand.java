@@ -7,40 +7,62 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.exec.Stage;
 import io.rangefold.runtime.exec.StreamingSource;
+import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.DataType;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
  * Repeats each row once for each value of its generators. Several generators run side by side, and
- * those that end first give NULL. The input's columns are followed by one for each generator, and
- * then by the position of the values, from 1.
+ * those that end first give NULL.
  *
  * <pre>
- * a | [7, 8]   =>   a | [7, 8] | 7 | 1
- * b | []            a | [7, 8] | 8 | 2
+ * a | [7, 8]   =>   a | 7 | 1
+ * b | []            a | 8 | 2
  * </pre>
  *
- * Rows keep their order. The operator holds one batch for each thread, however many values a row
- * has. Threads share the rows of a large input, and the values of a small one.
+ * Rows keep their order. However many values a row has, they are made a batch at a time. Threads
+ * share the rows of a large input, and the values of a small one.
  *
- * @param padded whether a row without values is kept, with NULL in all the new columns
- * @param outputs the columns to give; no other is computed
+ * @param padded whether a row without values is kept, with NULL for its values and their position
  */
 public record Expand(
-    Operator input, List<Generator> generators, boolean padded, List<Integer> outputs)
+    Operator input, List<Generator> generators, boolean padded, List<Output> outputs)
     implements Operator {
 
   /** A guess at the values of a row, for as long as none has been seen. */
   private static final double VALUES_PER_ROW = 4;
 
+  /** A column of the result. */
+  public sealed interface Output {}
+
+  /** A column of the input. */
+  public record Repeated(int column) implements Output {}
+
+  /**
+   * A generator's values, or a field of them, which is then read without copying the others.
+   *
+   * @param path the places of the fields that lead to it; empty for the whole value
+   */
+  public record Generated(int generator, List<Integer> path) implements Output {}
+
+  /** The position of the values within their row, from 1. */
+  public record Position() implements Output {}
+
   @Override
   public List<DataType> types() {
-    List<DataType> all = new ArrayList<>(input.types());
-    generators.forEach(generator -> all.add(generator.type()));
-    all.add(DataType.BIGINT);
-    return outputs.stream().map(all::get).toList();
+    return outputs.stream().map(this::typeOf).toList();
+  }
+
+  private DataType typeOf(Output output) {
+    if (output instanceof Generated values) {
+      DataType type = generators.get(values.generator).type();
+      for (int field : values.path) {
+        type = type.part(field);
+      }
+      return type;
+    }
+    return output instanceof Repeated kept ? input.types().get(kept.column) : DataType.BIGINT;
   }
 
   @Override
@@ -56,25 +78,29 @@ public record Expand(
 
   /** What is known of each output. */
   List<ColumnFacts> facts(Source rows) {
-    int width = input.types().size();
     return outputs.stream()
-        .map(column -> column < width ? rows.facts(column).repeated() : ColumnFacts.UNKNOWN)
+        .map(
+            output ->
+                output instanceof Repeated kept
+                    ? rows.facts(kept.column).repeated()
+                    : ColumnFacts.UNKNOWN)
         .toList();
   }
 
   /** Each thread expands the morsels that it reads. */
   private final class Streamed extends StreamingSource {
-    private final int width = Expand.this.input.types().size();
     private final List<ColumnFacts> facts;
+    private final Reservation memory;
 
     Streamed(Query query, Source rows) {
       super(query, rows);
+      memory = query.memory().child();
       facts = Expand.this.facts(rows);
     }
 
     @Override
     protected Stage newStage() {
-      return new Expander(Expand.this, query);
+      return new ExpandStage(Expand.this, query, memory);
     }
 
     @Override
@@ -89,9 +115,15 @@ public record Expand(
 
     @Override
     public void addDynamicFilter(int column, DynamicFilter filter) {
-      if (outputs.get(column) < width) {
-        input.addDynamicFilter(outputs.get(column), filter);
+      if (outputs.get(column) instanceof Repeated kept) {
+        input.addDynamicFilter(kept.column, filter);
       }
+    }
+
+    @Override
+    public void close() {
+      super.close();
+      memory.close();
     }
   }
 }

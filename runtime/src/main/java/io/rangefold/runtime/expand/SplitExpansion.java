@@ -7,90 +7,63 @@ import io.rangefold.runtime.exec.Morsels;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.flow.OrderedReader;
-import io.rangefold.runtime.tuning.Threshold;
+import io.rangefold.runtime.memory.Reservation;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Expands an input that has too few rows to keep the threads busy. Each phase counts the outputs of
- * some rows of one batch, and cuts those outputs into morsels, so that threads share even a single
- * series or list.
+ * Expands an input that has too few rows to keep the threads busy. Each phase measures some rows of
+ * one batch, and cuts their outputs into morsels, so that threads share even a single series or
+ * list.
  */
 final class SplitExpansion implements Source {
   private final Expand expand;
   private final Query query;
   private final List<ColumnFacts> facts;
+  private final Reservation memory;
   private final OrderedReader input;
-  private final Expander counter;
+  private final MeasuredRows measured;
   private final long estimatedRows;
-  private Batch batch = new Batch(0);
-
-  /** The phase has the batch's rows {@code [from, to)}. */
-  private int from;
-
-  private int to;
-
-  /** The number of each of those rows' first output, and then the number of outputs. */
-  private final long[] starts = new long[Batch.MAX_ROWS + 1];
-
   private Morsels morsels;
 
   SplitExpansion(Expand expand, Query query, Source rows) {
     this.expand = expand;
     this.query = query;
     facts = expand.facts(rows);
-    long inputRows = rows.estimatedRows();
+    double inputRows = (double) rows.estimatedRows();
+    memory = query.memory().child();
     input = new OrderedReader(query, rows);
-    counter = new Expander(expand, query);
+    measured = new MeasuredRows(expand, query, memory);
     morsels = new Morsels(query, 0);
-    estimatedRows = nextPhase() ? (long) ((double) starts[to] / to * Math.max(to, inputRows)) : 0;
+    estimatedRows =
+        nextPhase()
+            ? (long) ((double) measured.outputs() * Math.max(1, inputRows / measured.rows()))
+            : 0;
   }
 
   @Override
   public boolean nextPhase() {
-    if (to == batch.rows()) {
-      Batch next = input.next();
-      if (next == null) {
+    if (!measured.advance()) {
+      Batch batch = input.next();
+      if (batch == null) {
         return false;
       }
-      batch = next;
-      to = 0;
-      counter.begin(batch);
+      measured.begin(batch);
     }
-    from = to;
-    starts[from] = 0;
-    long enough = query.threshold(Threshold.EXPAND_PHASE_ROWS);
-    for (; to < batch.rows() && starts[to] < enough; to++) {
-      long outputs = counter.open(to);
-      if (outputs > Long.MAX_VALUE - starts[to]) {
-        break;
-      }
-      starts[to + 1] = starts[to] + outputs;
-    }
-    morsels = new Morsels(query, starts[to]);
+    morsels = new Morsels(query, measured.outputs());
     return true;
   }
 
   @Override
   public Cursor newCursor() {
-    Expander expander = new Expander(expand, query);
-    expander.begin(batch);
+    OutputWriter writer = new OutputWriter(expand, query);
     return new Morsels.Walk(morsels) {
-      private int row = from;
-
       @Override
       public @Nullable Batch nextBatch() {
         if (position == end) {
           return null;
         }
-        while (starts[row + 1] <= position) {
-          row++;
-        }
-        expander.seek(row, position - starts[row]);
-        Batch outputs =
-            Objects.requireNonNull(
-                expander.next((int) Math.min(query.batchRows(), end - position)));
+        Batch outputs = writer.write(measured, position, end);
         position += outputs.rows();
         return outputs;
       }
@@ -115,5 +88,6 @@ final class SplitExpansion implements Source {
   @Override
   public void close() {
     input.close();
+    memory.close();
   }
 }

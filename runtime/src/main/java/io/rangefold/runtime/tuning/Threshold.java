@@ -33,8 +33,8 @@ public enum Threshold {
   BATCH_TEXT_BYTES(1 << 20, 1),
   /** With no more input rows than this for each thread, an expansion is split by its values. */
   SPLIT_EXPAND_ROWS(1 << 12, 0),
-  /** The outputs after which such an expansion puts no further row in a phase. */
-  EXPAND_PHASE_ROWS(1 << 22, 1),
+  /** An expansion that has stored this many places or terms gives their rows before it goes on. */
+  EXPAND_STORED_VALUES(1 << 16, 1),
   /** The most bytes in a thread's buffer. A batch with more text is copied in parts. */
   BUFFER_BYTES(4 << 20, 64),
   /** The most bytes in a table of groups or of top rows. Its text is one array, which doubles. */

@@ -31,13 +31,13 @@ import java.util.Arrays;
 public final class NestedCodec {
   private static final byte END = 0;
   private static final byte PRESENT = 1;
-  private static final byte NULL = 2;
-  private static final byte ESCAPE = 1;
+  static final byte NULL = 2;
+  static final byte ESCAPE = 1;
   private static final int VARIES = 0;
   private static final int MAX_INT_DIGITS = 9;
   private static final long ONES = 0x0101010101010101L;
 
-  private enum Form {
+  enum Form {
     INTEGER,
     DOUBLE,
     WIDE,
@@ -48,12 +48,12 @@ public final class NestedCodec {
   }
 
   private final DataType type;
-  private final Form form;
+  final Form form;
   private final NestedCodec[] parts;
   private final int width;
 
   /** The bits of a word that a one-word value does not use. */
-  private final int unused;
+  final int unused;
 
   private final byte[] ofNull;
   private final boolean hasIntervals;
@@ -393,7 +393,7 @@ public final class NestedCodec {
   }
 
   /** The first 0 or 1 in {@code bytes[from, to)}, or {@code to}. */
-  private static int nextSpecial(byte[] bytes, int from, int to) {
+  static int nextSpecial(byte[] bytes, int from, int to) {
     return nextBelow(ESCAPE + 1, bytes, from, to);
   }
 
@@ -414,7 +414,7 @@ public final class NestedCodec {
   }
 
   /** Eight bytes as a signed key. Any beyond the array are 0, and belong to no value. */
-  private static long key(byte[] bytes, int at) {
+  static long key(byte[] bytes, int at) {
     long word =
         at <= bytes.length - Long.BYTES
             ? LittleEndian.getLong(bytes, at)

@@ -16,12 +16,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Progression {
   private final TypeKind kind;
+  private final boolean inexact;
   private final boolean inclusive;
   private final Zone clock;
   private final Runnable checkCancelled;
   private long first;
   private long spacing;
   private @Nullable Interval calendarStep;
+
+  /** The index of the next term, or the term itself if the step is the calendar's. */
   private long next;
 
   /**
@@ -32,6 +35,7 @@ public final class Progression {
    */
   public Progression(DataType type, boolean inclusive, ZoneId zone, Runnable checkCancelled) {
     this.kind = type.kind();
+    this.inexact = kind.isFloating();
     this.inclusive = inclusive;
     this.clock = new Zone(kind.isZoned() ? zone : ZoneOffset.UTC);
     this.checkCancelled = checkCancelled;
@@ -49,13 +53,14 @@ public final class Progression {
     first = start;
     spacing = step;
     calendarStep = null;
-    next = kind.isFloating() ? 0 : start;
-    if (kind.isFloating()) {
+    next = 0;
+    if (inexact) {
       return countDoubles(Double.longBitsToDouble(stop));
     } else if (kind.isDated() && (Infinity.is(kind, start) || Infinity.is(kind, stop))) {
       throw invalid("A series cannot start or stop at infinity");
     } else if (kind.isTimestamp()) {
       if (Interval.months(stepHigh) != 0 || (kind.isZoned() && Interval.days(stepHigh) != 0)) {
+        next = start;
         calendarStep = Interval.ofWords(stepHigh, step);
         return countByCalendar(stop, calendarStep);
       }
@@ -65,55 +70,42 @@ public final class Progression {
     return countEven(stop);
   }
 
-  /** The difference between the words of successive terms, or 0 if that varies. */
+  /** The word of the difference between successive terms, or 0 if that varies. */
   public long spacing() {
-    return calendarStep != null || kind.isFloating() ? 0 : spacing;
+    return calendarStep != null ? 0 : spacing;
   }
 
   /** The word of the next term, which must exist. */
   public long next() {
-    long term = next;
-    if (kind.isFloating()) {
-      return Double.doubleToLongBits(doubleAt(next++));
+    if (calendarStep == null) {
+      return term(first, spacing, next++);
     }
-    next = calendarStep == null ? term + spacing : after(term, calendarStep);
+    long term = next;
+    next = after(term, calendarStep);
     return term;
   }
 
-  /** Writes the next terms to {@code words[at, at + count)}. */
-  public void fill(long[] words, int at, int count) {
-    long step = spacing();
-    if (step == 0) {
-      for (int i = 0; i < count; i++) {
-        words[at + i] = next();
-      }
-      return;
-    }
-    long term = next;
-    for (int i = 0; i < count; i++, term += step) {
-      words[at + i] = term;
-    }
-    next = term;
-  }
-
-  public void skip(long count) {
-    if (calendarStep == null) {
-      next += kind.isFloating() ? count : count * spacing;
-      return;
-    }
-    for (long i = 0; i < count; i++) {
-      next();
-    }
+  /** A term of any evenly spaced series of this type, counted from 0. Any thread may ask. */
+  public long term(long start, long step, long index) {
+    return inexact
+        ? Double.doubleToLongBits(
+            Double.longBitsToDouble(start) + (double) index * Double.longBitsToDouble(step))
+        : start + index * step;
   }
 
   /** The distance between the ends may need all 64 bits, so it is unsigned. */
   private long countEven(long stop) {
+    if (spacing == 1 && (first | stop) >= 0 && stop < Long.MAX_VALUE) {
+      // The usual case needs no division, and no branch on whether the series is empty.
+      long count = stop - first + (inclusive ? 1 : 0);
+      return count & ~(count >> (Long.SIZE - 1));
+    }
     checkStep(spacing != 0);
-    if (first == stop || first < stop != spacing > 0) {
+    if (first == stop || (first < stop) != (spacing > 0)) {
       return first == stop && inclusive ? 1 : 0;
     }
     long reach = (spacing > 0 ? stop - first : first - stop) - (inclusive ? 0 : 1);
-    long steps = spacing == 1 ? reach : Long.divideUnsigned(reach, Math.abs(spacing));
+    long steps = Long.divideUnsigned(reach, Math.abs(spacing));
     checkCount(steps >= 0 && steps < Long.MAX_VALUE);
     return steps + 1;
   }
@@ -142,7 +134,7 @@ public final class Progression {
   }
 
   private double doubleAt(long index) {
-    return Double.longBitsToDouble(first) + (double) index * Double.longBitsToDouble(spacing);
+    return Double.longBitsToDouble(term(first, spacing, index));
   }
 
   private long countByCalendar(long stop, Interval step) {

@@ -79,6 +79,6 @@ public final class SeriesTable extends ScannableTable {
         arguments,
         List.of(new Generator.Terms(type, inclusive, 0, 1, 2)),
         /* padded= */ false,
-        Collections.nCopies(columns.size(), arguments.types().size()));
+        Collections.nCopies(columns.size(), new Expand.Generated(0, List.of())));
   }
 }

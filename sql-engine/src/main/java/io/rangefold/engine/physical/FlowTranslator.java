@@ -60,7 +60,7 @@ final class FlowTranslator {
     if (node instanceof Project project) {
       return project(project);
     } else if (node instanceof Filter filter) {
-      return filter(filter, allColumns(filter));
+      return filter(filter);
     } else if (node instanceof Values values) {
       return values(values);
     } else if (node instanceof Union union && union.all) {
@@ -72,7 +72,7 @@ final class FlowTranslator {
     } else if (node instanceof Attempt attempt) {
       return attempt(attempt);
     } else if (node instanceof ExpandRows expand) {
-      return ExpandTranslator.translate(expand, allColumns(expand), plans);
+      return ExpandTranslator.translate(expand, plans);
     } else if (node instanceof RowId rowId) {
       return new RowNumbering(plans.build(rowId.getInput()));
     } else if (node instanceof RepeatUnion union) {
@@ -90,22 +90,23 @@ final class FlowTranslator {
         (row, column) -> Constants.value(values.getTuples().get(row).get(column)));
   }
 
-  private static List<Integer> allColumns(RelNode node) {
-    return ImmutableBitSet.range(node.getRowType().getFieldCount()).toList();
+  private Operator filter(Filter filter) {
+    return filter(filter, ImmutableBitSet.range(filter.getRowType().getFieldCount()).toList());
   }
 
   /** A scan, a filter or an expansion below is asked for just the columns that are used. */
   private Operator project(Project project) {
     RelNode input = project.getInput();
+    if (input instanceof ExpandRows expand) {
+      return ExpandTranslator.translate(project.getProjects(), expand, plans);
+    }
     ScanPlan scan = ScanPlan.of(input);
-    if (scan == null && !(input instanceof Filter || input instanceof ExpandRows)) {
+    if (scan == null && !(input instanceof Filter)) {
       return plans.project(plans.build(input), project.getProjects());
     }
     List<Integer> used = RelOptUtil.InputFinder.bits(project.getProjects(), null).toList();
     Operator narrowed =
-        input instanceof ExpandRows expand
-            ? ExpandTranslator.translate(expand, used, plans)
-            : scan != null ? scan.select(used).translate(plans) : filter((Filter) input, used);
+        scan != null ? scan.select(used).translate(plans) : filter((Filter) input, used);
     return plans.project(
         plans.measured(input, narrowed),
         Expressions.renumber(project.getProjects(), used::indexOf));
