@@ -118,7 +118,7 @@ public final class ElementAggregator {
     }
     int at = from;
     for (int row = 0; row < limit && at < list.end(); row++) {
-      at = arguments.length == 1 ? at : NestedCodec.firstField(at);
+      at = arguments.length == 1 ? at : NestedCodec.contents(at);
       for (int i = 0; i < arguments.length; at = arguments[i++].skip(list.bytes(), at)) {
         arguments[i].addTo(builders[i], list.bytes(), at, view);
       }

@@ -51,16 +51,25 @@ public abstract class ArrayDecoder {
 
   /** The rows {@code [from, from + count)}, from one up to a batch of them. */
   public final Column decode(ArrowArray array, int from, int count) {
+    return decode(array, from, count, null);
+  }
+
+  /**
+   * Decodes the rows of a field.
+   *
+   * @param hidden the rows in which its struct is NULL. They may hold anything, and give NULL.
+   */
+  final Column decode(ArrowArray array, int from, int count, boolean @Nullable [] hidden) {
     try {
       Objects.checkFromIndexSize(from, count, array.rows());
-      return read(array, from, count);
+      return read(array, from, count, hidden);
     } catch (IndexOutOfBoundsException e) {
       throw invalid("points outside its buffers");
     }
   }
 
   /** Throws {@link IndexOutOfBoundsException} where an offset or a length cannot be right. */
-  abstract Column read(ArrowArray array, int from, int count);
+  abstract Column read(ArrowArray array, int from, int count, boolean @Nullable [] hidden);
 
   final RangefoldException invalid(String problem) {
     return new RangefoldException(

@@ -7,6 +7,7 @@ import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.type.DataType;
 import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.jspecify.annotations.Nullable;
 
 /** Looks the indexes of a dictionary-encoded array up. Text keeps its dictionary. */
 final class DictionaryDecoder extends ArrayDecoder {
@@ -21,10 +22,10 @@ final class DictionaryDecoder extends ArrayDecoder {
   }
 
   @Override
-  Column read(ArrowArray array, int from, int count) {
+  Column read(ArrowArray array, int from, int count, boolean @Nullable [] hidden) {
     Column values = requireNonNull(array.dictionary()).column();
     int size = array.dictionary().size();
-    Column codes = indexes.decode(array, from, count);
+    Column codes = indexes.decode(array, from, count, hidden);
     long[] words = codes.words();
     for (int i = 0; i < count; i++) {
       if (codes.isNull(i)) {

@@ -35,11 +35,11 @@ final class FlatDecoder extends ArrayDecoder {
   }
 
   @Override
-  Column read(ArrowArray array, int from, int count) {
+  Column read(ArrowArray array, int from, int count, boolean @Nullable [] hidden) {
     if (arrowType instanceof ArrowType.Null) {
       return Column.ofNulls(type.layout(), Batch.MAX_ROWS);
     }
-    boolean[] nulls = validity.nulls(array, from, count);
+    boolean[] nulls = validity.nulls(array, from, count, hidden);
     return switch (type.layout()) {
       case WORD, WIDE -> numbers(array.buffers().get(1), from, count, nulls);
       case BYTES -> strings(array, from, count, nulls);

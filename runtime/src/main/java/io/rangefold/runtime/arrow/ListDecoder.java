@@ -38,8 +38,8 @@ final class ListDecoder extends ArrayDecoder {
   }
 
   @Override
-  Column read(ArrowArray array, int from, int count) {
-    boolean[] nulls = validity.nulls(array, from, count);
+  Column read(ArrowArray array, int from, int count, boolean @Nullable [] hidden) {
+    boolean[] nulls = validity.nulls(array, from, count, hidden);
     locate(array, from, count);
     readElements(array.children().get(0), nulls, count);
     if (layout instanceof ArrowType.Map) {

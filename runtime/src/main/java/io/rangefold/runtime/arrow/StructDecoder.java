@@ -25,11 +25,12 @@ final class StructDecoder extends ArrayDecoder {
   }
 
   @Override
-  Column read(ArrowArray array, int from, int count) {
+  Column read(ArrowArray array, int from, int count, boolean @Nullable [] hidden) {
+    boolean[] nulls = validity.nulls(array, from, count, hidden);
     for (int i = 0; i < fields.length; i++) {
-      Column values = children.get(i).decode(array.children().get(i), from, count);
+      Column values = children.get(i).decode(array.children().get(i), from, count, nulls);
       fields[i].clear().addAll(values, 0, count);
     }
-    return structs.structColumn(fields, validity.nulls(array, from, count), count);
+    return structs.structColumn(fields, nulls, count);
   }
 }

@@ -9,8 +9,19 @@ final class Validity {
   private final byte[] bits = new byte[Batch.MAX_ROWS / Byte.SIZE + 1];
   private final ColumnBuffer output = new ColumnBuffer();
 
-  /** Which of at most a batch of rows are NULL, or null if none is. Valid until the next call. */
-  boolean @Nullable [] nulls(ArrowArray array, int from, int count) {
+  /**
+   * Which of at most a batch of rows are NULL or hidden, or null if none is. Valid until the next
+   * call.
+   */
+  boolean @Nullable [] nulls(ArrowArray array, int from, int count, boolean @Nullable [] hidden) {
+    boolean[] own = nulls(array, from, count);
+    for (int i = 0; own != null && hidden != null && i < count; i++) {
+      own[i] |= hidden[i];
+    }
+    return own == null ? hidden : own;
+  }
+
+  private boolean @Nullable [] nulls(ArrowArray array, int from, int count) {
     ArrowArray.Buffer validity = array.buffers().get(0);
     if (validity.size() == 0) {
       return null;

@@ -161,7 +161,7 @@ public final class ListIndex {
     }
     int index = 0;
     for (int at = keys.start(); at < keys.end(); at = element.skip(keys.bytes(), at), index++) {
-      if (holds(isMap ? NestedCodec.firstField(at) : at, bytes, from, to - from)) {
+      if (holds(isMap ? NestedCodec.contents(at) : at, bytes, from, to - from)) {
         return index;
       }
     }
@@ -198,7 +198,7 @@ public final class ListIndex {
 
   private int keyAt(int index) {
     int at = keys.start() + offsets[index];
-    return isMap ? NestedCodec.firstField(at) : at;
+    return isMap ? NestedCodec.contents(at) : at;
   }
 
   /** The slot that holds an equal element, or else the empty one where it belongs. */

@@ -28,9 +28,7 @@ public final class ListSearches {
     return position == 0
         ? out
         : out.view(
-            map.bytes(),
-            NestedCodec.firstField(index.start(position - 1)) + key.length(),
-            map.end());
+            map.bytes(), NestedCodec.contents(index.start(position - 1)) + key.length(), map.end());
   }
 
   /** Whether two lists share an element other than NULL. One that keeps coming is hashed once. */

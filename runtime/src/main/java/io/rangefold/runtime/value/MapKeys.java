@@ -18,7 +18,7 @@ public final class MapKeys {
     byte[] bytes = comparable.bytes();
     Set<ByteBuffer> keys = new HashSet<>();
     for (int at = comparable.start(); at < comparable.end(); at = entry.skip(bytes, at)) {
-      int key = NestedCodec.firstField(at);
+      int key = NestedCodec.contents(at);
       if (NestedCodec.isNull(bytes, at) || NestedCodec.isNull(bytes, key)) {
         throw new RangefoldException(ErrorCode.NULL_NOT_ALLOWED, "A MAP's key cannot be NULL");
       } else if (!keys.add(ByteBuffer.wrap(bytes, key, entry.part(0).skip(bytes, key) - key))) {

@@ -153,11 +153,6 @@ public final class NestedCodec {
     return form == Form.STRING ? skipString(bytes, at + 1) : skipParts(bytes, at + 1);
   }
 
-  /** Where the first field lies in the STRUCT part that begins at a place. */
-  public static int firstField(int at) {
-    return at + 1;
-  }
-
   /**
    * A value of this nested type in a form whose bytes are equal and ordered exactly as values are.
    * That is the value itself, unless it holds intervals: 1 month equals 30 days, so their months

@@ -26,6 +26,9 @@ import org.apache.arrow.vector.UInt8Vector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ViewVarCharVector;
+import org.apache.arrow.vector.complex.StructVector;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.FieldType;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -113,6 +116,19 @@ class VectorRoundTripTest {
 
       assertThatThrownBy(() -> reader(vector).read(0, 2))
           .hasMessageContaining("\"c\" holds text that is not UTF-8");
+    }
+  }
+
+  @Test
+  void aFieldMayHoldAnythingWhereItsStructIsNull() {
+    try (StructVector structs = StructVector.empty("s", allocator)) {
+      VarCharVector texts =
+          structs.addOrGet("t", FieldType.nullable(ArrowType.Utf8.INSTANCE), VarCharVector.class);
+      structs.allocateNew();
+      texts.setSafe(0, new byte[] {(byte) 0xC3});
+      structs.setValueCount(1);
+
+      assertThat(cells(reader(structs).read(0, 1), 1)).containsExactly("NULL");
     }
   }
 
