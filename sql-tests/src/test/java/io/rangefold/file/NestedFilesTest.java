@@ -187,6 +187,15 @@ class NestedFilesTest extends FileFixture {
   }
 
   @Test
+  void rowsThatADictionaryMakesLargeAreReadAFewAtATime() throws SQLException {
+    run("COPY (SELECT [repeat('x', 30000)] AS v FROM generate_series(1, 1024)) TO '@/a.parquet'");
+
+    try (Connection small = connect("&memory_limit=16MB")) {
+      assertThat(rows(small, "SELECT SUM(length(v[1]))" + FILE)).containsExactly("30720000");
+    }
+  }
+
+  @Test
   void textThatIsMarkedAsJsonMustBeJson() throws IOException, SQLException {
     run("COPY (SELECT ['{}', '{oops'] AS docs) TO '@/a.parquet'");
     ParquetFooter.edit(

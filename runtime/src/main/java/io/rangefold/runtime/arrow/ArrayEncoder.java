@@ -42,7 +42,7 @@ public final class ArrayEncoder {
     return rows;
   }
 
-  /** The arrays of a nested column's parts. They are copies, as large as the column. */
+  /** The arrays of a nested column's parts. They are copies, for which the caller pays. */
   public List<ArrayEncoder> children() {
     List<ArrayEncoder> children = new ArrayList<>();
     List<Batch> parts =
@@ -52,6 +52,12 @@ public final class ArrayEncoder {
           new ArrayEncoder(new Field(field.name(), part.type(), true), parts, children.size()));
     }
     return children;
+  }
+
+  /** The memory that its values take before they are encoded. */
+  public long valueBytes() {
+    return (long) rows * field.type().layout().rowBytes()
+        + batches.stream().mapToLong(batch -> batch.column(column).sharedBytes()).sum();
   }
 
   public int nullCount() {

@@ -99,7 +99,11 @@ public final class ArrowOutput implements BatchWriter {
       memory.grow(buffer.remaining());
       buffers.add(buffer);
     }
-    array.children().forEach(child -> encode(child, nodes, buffers, memory));
+    List<ArrayEncoder> children = array.children();
+    long copied = children.stream().mapToLong(ArrayEncoder::valueBytes).sum();
+    memory.grow(copied);
+    children.forEach(child -> encode(child, nodes, buffers, memory));
+    memory.shrink(copied);
   }
 
   private void writeMessage(ByteBuffer metadata, List<ByteBuffer> buffers) throws IOException {

@@ -28,6 +28,11 @@ final class LevelBits {
     return bits;
   }
 
+  /** The bits of the first so many of 64 levels, which are at least one. */
+  static long first(int count) {
+    return -1L >>> Math.max(0, Long.SIZE - count);
+  }
+
   /** How many of the levels {@code [from, to)} are at least a bound. */
   static int count(int bound, byte[] levels, int from, int to) {
     long count = 0;

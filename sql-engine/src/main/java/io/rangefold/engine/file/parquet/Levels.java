@@ -1,14 +1,17 @@
 package io.rangefold.engine.file.parquet;
 
+import io.rangefold.engine.file.format.InputFile;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's reader of a column's definition levels, which tell the rows that are NULL. */
 final class Levels {
   private final int ofValue;
   private final ColumnBuffer buffer = new ColumnBuffer();
+  private byte[] levels = {};
   private int[] places = {};
   private @Nullable HybridDecoder decoder;
 
@@ -17,9 +20,20 @@ final class Levels {
     this.ofValue = ofValue;
   }
 
+  /** Reads levels of either kind. Those that are not stored are all 0, as in a new array. */
+  static void read(@Nullable HybridDecoder stored, int greatest, int count, byte[] levels) {
+    if (stored != null) {
+      stored.readBytes(count, levels);
+      boolean widthAllowsMore = Integer.bitCount(greatest + 1) > 1;
+      if (widthAllowsMore && LevelBits.count(greatest + 1, levels, 0, count) > 0) {
+        throw InputFile.damaged("a page has a level that its column cannot have");
+      }
+    }
+  }
+
   /** Begins on a page. One of a required column has no levels. */
-  void start(@Nullable HybridDecoder levels) {
-    decoder = levels;
+  void start(@Nullable HybridDecoder stored) {
+    decoder = stored;
   }
 
   /** Moves past rows, and returns the stored values that the wanted ones have. */
@@ -27,16 +41,13 @@ final class Levels {
     if (decoder == null || decoder.skipAll(ofValue, rows.span())) {
       return rows;
     }
-    long[] defined = buffer.words();
-    decoder.read(Picks.all(rows.span()), defined);
-    for (int row = 0; ofValue > 1 && row < rows.span(); row++) {
-      defined[row] = (ofValue - 1 - defined[row]) >>> 63;
-    }
+    levels = levels.length == 0 ? new byte[Batch.MAX_ROWS + LevelBits.PADDING] : levels;
+    read(decoder, ofValue, rows.span(), levels);
     if (rows.isAll()) {
-      return Picks.all(markAll(defined, rows.span()));
+      return Picks.all(markAll(rows.span()));
     }
-    int stored = countBefore(defined, rows.span());
-    int count = markWanted(defined, rows);
+    int stored = countBefore(rows.span());
+    int count = markWanted(rows);
     return new Picks(stored, places, count);
   }
 
@@ -49,35 +60,43 @@ final class Levels {
     return dense.withNulls(nulls);
   }
 
-  private int markAll(long[] defined, int rows) {
+  private int markAll(int rows) {
     boolean[] nulls = buffer.nulls();
-    long present = 0;
-    for (int row = 0; row < rows; row++) {
-      nulls[row] = defined[row] == 0;
-      present += defined[row];
+    Arrays.fill(nulls, 0, rows, false);
+    int present = rows;
+    for (int at = 0; at < rows; at += Long.SIZE) {
+      long absent = ~LevelBits.atLeast(ofValue, levels, at) & LevelBits.first(rows - at);
+      for (present -= Long.bitCount(absent); absent != 0; absent &= absent - 1) {
+        nulls[at + Long.numberOfTrailingZeros(absent)] = true;
+      }
     }
-    return (int) present;
+    return present;
+  }
+
+  /** 1 if a row has a value, and otherwise 0. */
+  private int defined(int row) {
+    return (ofValue - 1 - Byte.toUnsignedInt(levels[row])) >>> 31;
   }
 
   /** Notes how many values are stored before each row, and returns their number. */
-  private int countBefore(long[] defined, int rows) {
+  private int countBefore(int rows) {
     places = places.length == 0 ? new int[Batch.MAX_ROWS] : places;
     int stored = 0;
     for (int row = 0; row < rows; row++) {
       places[row] = stored;
-      stored += (int) defined[row];
+      stored += defined(row);
     }
     return stored;
   }
 
-  private int markWanted(long[] defined, Picks wanted) {
+  private int markWanted(Picks wanted) {
     boolean[] nulls = buffer.nulls();
     int[] rows = wanted.rows();
     int present = 0;
     for (int i = 0; i < wanted.count(); i++) {
-      nulls[i] = defined[rows[i]] == 0;
+      nulls[i] = defined(rows[i]) == 0;
       places[present] = places[rows[i]];
-      present += (int) defined[rows[i]];
+      present += defined(rows[i]);
     }
     return present;
   }

@@ -28,12 +28,18 @@ import org.jspecify.annotations.Nullable;
  * values begin, and which are NULL or empty.
  */
 final class NestedReader implements FieldReader {
+  private static final int FIRST_ROWS = 32;
+
   private final Reservation memory;
   private final Function<ParquetColumn, ColumnChunkReader> chunks;
   private final List<LeafReader> leaves = new ArrayList<>();
   private final Level top;
   private final String name;
-  private long rowsAtOnce;
+
+  // The rows to read at once, by a chunk's size, and by the latest values, which a dictionary may
+  // have made far larger.
+  private int rowsByChunk;
+  private int rowsByLatest = FIRST_ROWS;
 
   // For each value of the level that is being put together.
   private int[] firstElements = {};
@@ -69,12 +75,15 @@ final class NestedReader implements FieldReader {
     for (LeafReader leaf : leaves) {
       bytes += leaf.start(group);
     }
-    rowsAtOnce = PartBuffer.rowsAtOnce(group.getNum_rows(), bytes);
+    rowsByChunk = PartBuffer.rowsAtOnce(group.getNum_rows(), bytes);
   }
 
   @Override
   public long seek(long row) {
-    return rowsAtOnce;
+    int rows = Math.min(rowsByChunk, rowsByLatest);
+    // A filter may leave nothing to read, and must not be held to short stretches.
+    rowsByLatest = Math.min(Batch.MAX_ROWS, 2 * rowsByLatest);
+    return rows;
   }
 
   @Override
@@ -86,9 +95,12 @@ final class NestedReader implements FieldReader {
       leaf.read(row, rows);
     }
     int count = prepare(top);
-    return top.field.kind() == Kind.STRUCT
-        ? top.values.structColumn(top.partValues(), nulls(), count)
-        : top.values.listColumn(top.partValues()[0], firstElements, nulls(), count);
+    Column values =
+        top.field.kind() == Kind.STRUCT
+            ? top.values.structColumn(top.partValues(), nulls(), count)
+            : top.values.listColumn(top.partValues()[0], firstElements, nulls(), count);
+    rowsByLatest = PartBuffer.rowsAtOnce(count, (double) values.sharedBytes());
+    return values;
   }
 
   private Level level(ParquetField field, int repetition, int definition, PartBuffer values) {
@@ -147,7 +159,7 @@ final class NestedReader implements FieldReader {
     int count = 0;
     int elements = 0;
     for (int at = 0; at < entries; at += Long.SIZE) {
-      long real = -1L >>> Math.max(0, Long.SIZE - (entries - at));
+      long real = LevelBits.first(entries - at);
       long begins =
           real
               & ~LevelBits.atLeast(level.repetition + 1, repetitions, at)

@@ -78,8 +78,8 @@ final class PageReader {
 
   /** Reads the levels of at most a batch of entries. Their values must then be read or skipped. */
   void readLevels(int count, byte[] repetitionLevels, byte[] definitionLevels) {
-    readLevels(repetitions, column.maxRepetition(), count, repetitionLevels);
-    readLevels(definitions, column.maxDefinition(), count, definitionLevels);
+    Levels.read(repetitions, column.maxRepetition(), count, repetitionLevels);
+    Levels.read(definitions, column.maxDefinition(), count, definitionLevels);
   }
 
   Column readValues(int count) {
@@ -139,18 +139,6 @@ final class PageReader {
     DataType type = column.readable().type();
     return type.isIntegerWord()
         && Words.fit(type, Column.ofWords(new long[] {facts.min(), facts.max()}, null), 2);
-  }
-
-  /** Levels that are not stored are all 0, as they are in a new array. */
-  private static void readLevels(
-      @Nullable HybridDecoder stored, int greatest, int count, byte[] levels) {
-    if (stored != null) {
-      stored.readBytes(count, levels);
-      if (Integer.bitCount(greatest + 1) > 1
-          && LevelBits.count(greatest + 1, levels, 0, count) > 0) {
-        throw InputFile.damaged("a page has a level that its column cannot have");
-      }
-    }
   }
 
   private static @Nullable HybridDecoder levelsIn(Bytes levels, int greatest) {

@@ -40,10 +40,12 @@ public final class ParquetDataset extends Dataset {
 
   private ParquetDataset(ParquetFile file) {
     super(file.file(), fieldsOf(file.fields(), ParquetField::name, ParquetField::type));
-    columns =
-        paths().stream()
-            .map(path -> file.fields().get(path.column()).select(path.fields()))
-            .toList();
+    columns = new ArrayList<>(file.fields());
+    for (int path = 0; path < paths().size(); path++) {
+      if (columns.get(path).kind() == ParquetField.Kind.STRUCT) {
+        columns.addAll(columns.get(path).parts());
+      }
+    }
     for (RowGroup group : file.rowGroups()) {
       if (group.getNum_rows() > 0) {
         groups.add(new Group(groups.size(), file.file(), columns, group));

@@ -47,15 +47,6 @@ record ParquetField(
     return column != null ? Stream.of(column) : parts.stream().flatMap(ParquetField::columns);
   }
 
-  /** The field to which some names lead through STRUCTs. */
-  ParquetField select(List<String> path) {
-    ParquetField field = this;
-    for (String step : path) {
-      field = field.parts.stream().filter(part -> part.name.equals(step)).findFirst().orElseThrow();
-    }
-    return field;
-  }
-
   /** VARCHAR stands for any part that is {@link #unsupported}. */
   DataType type() {
     List<DataType> types = parts.stream().map(ParquetField::type).toList();

@@ -92,11 +92,15 @@ final class PlainEncoder {
 
   private RangefoldException unwritable(Interval interval) {
     String name = '"' + column.name().replace("\"", "\"\"") + '"';
+    String advice =
+        column.path().size() > 1
+            ? "Cast the column to a type that has VARCHAR in its place"
+            : "Write its seconds with epoch(%1$s), or its text with CAST(%1$s AS VARCHAR)"
+                .formatted(name);
     return new RangefoldException(
         ErrorCode.DATETIME_OUT_OF_RANGE,
-        ("column %1$s holds the INTERVAL '%2$s', and Parquet's has no negative parts, no"
-                + " fractions of a millisecond and at most 1193 hours. Write its seconds with"
-                + " epoch(%1$s), or its text with CAST(%1$s AS VARCHAR)")
-            .formatted(name, TextForm.format(DataType.INTERVAL, interval, ZoneOffset.UTC)));
+        ("column %s holds the INTERVAL '%s', and Parquet's has no negative parts, no"
+                + " fractions of a millisecond and at most 1193 hours. %s")
+            .formatted(name, TextForm.format(DataType.INTERVAL, interval, ZoneOffset.UTC), advice));
   }
 }
