@@ -39,6 +39,10 @@ public record MergeClause(
     ERROR,
     NOTHING;
 
+    boolean changesRow() {
+      return this != ERROR && this != NOTHING;
+    }
+
     /** The number that stands for it in a query's rows. */
     @SuppressWarnings("EnumOrdinal") // The number never leaves one execution.
     public int code() {

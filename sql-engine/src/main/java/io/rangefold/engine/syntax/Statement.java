@@ -193,11 +193,11 @@ public sealed interface Statement {
   record Delete(Target target) implements Modification {}
 
   record Merge(Target target, List<MergeClause> clauses) implements Modification {
-    /** Whether every row that matches in this way has something done with it. */
-    public boolean alwaysActsOn(MergeClause.Match match) {
+    /** Whether every row that matches in this way is inserted, updated or deleted. */
+    public boolean alwaysChanges(MergeClause.Match match) {
       List<MergeClause> own = clauses.stream().filter(clause -> clause.match() == match).toList();
       return own.stream().anyMatch(clause -> clause.condition() == null)
-          && own.stream().noneMatch(clause -> clause.verb() == MergeClause.Verb.NOTHING);
+          && own.stream().allMatch(clause -> clause.verb().changesRow());
     }
 
     /** Whether a clause may do something with rows that match in this way. */

@@ -185,9 +185,9 @@ final class Branches {
         new BoundQuery.Extended(
             anti ? unmatched(join, acting.get(0), inSource) : marked(join, inSource),
             Map.of(chosen, choice));
-    boolean alwaysActs =
-        (anti || acting.contains(Match.BOTH)) && acting.stream().allMatch(merge::alwaysActsOn);
-    where = alwaysActs ? null : isNull(chosen, false);
+    boolean alwaysChanges =
+        (anti || acting.contains(Match.BOTH)) && acting.stream().allMatch(merge::alwaysChanges);
+    where = alwaysChanges ? null : isNull(chosen, false);
   }
 
   /** The join, in which a column is NULL just where the source has no row. */
