@@ -131,6 +131,19 @@ public final class DatePeriods {
     return timeBucket(stride, instant);
   }
 
+  @Scalar("time_bucket")
+  public static @Sql(TIMESTAMP) long shiftedBucket(
+      Interval stride, @Sql(TIMESTAMP) long time, Interval offset) {
+    return DateArithmetic.plusInterval(
+        timeBucket(stride, DateArithmetic.minusInterval(time, offset)), offset);
+  }
+
+  @Scalar("time_bucket")
+  public static @Sql(TIMESTAMPTZ) long shiftedInstantBucket(
+      Interval stride, @Sql(TIMESTAMPTZ) long instant, Interval offset) {
+    return shiftedBucket(stride, instant, offset);
+  }
+
   /** Days and months follow a zone's calendar. Any other stride is elapsed time from its origin. */
   @Scalar("time_bucket")
   public static @Sql(TIMESTAMPTZ) long bucketInZone(

@@ -19,7 +19,11 @@ public final class Derived<T> {
   private final Text source = new Text();
   private final Text options = new Text();
   private @Nullable T value;
-  private @Nullable T forever;
+
+  /** The operands if they were constants. One branch of a CASE may be, and the next not. */
+  private @Nullable Text constantSource;
+
+  private @Nullable Text constantOptions;
 
   public Derived(Query query) {
     this.query = query;
@@ -27,18 +31,25 @@ public final class Derived<T> {
 
   /** Working space, or whatever else follows from the operands' types alone. */
   public T once(Function<Query, T> make) {
-    if (forever == null) {
-      forever = make.apply(query);
+    if (value == null) {
+      value = make.apply(query);
     }
-    return forever;
+    return value;
   }
 
   T from(Text text, Function<String, T> derive) {
-    return forever != null ? forever : from(text, NO_OPTIONS, (one, none) -> derive.apply(one));
+    return isKnown(text, NO_OPTIONS)
+        ? requireNonNull(value)
+        : refresh(text, NO_OPTIONS, (one, none) -> derive.apply(one));
   }
 
   T from(Text text, Text withOptions, BiFunction<String, String, T> derive) {
-    return forever != null ? forever : refresh(text, withOptions, derive);
+    return isKnown(text, withOptions) ? requireNonNull(value) : refresh(text, withOptions, derive);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A constant is the same object for every row.
+  private boolean isKnown(Text text, Text withOptions) {
+    return text == constantSource && withOptions == constantOptions;
   }
 
   private T refresh(Text text, Text withOptions, BiFunction<String, String, T> derive) {
@@ -46,7 +57,8 @@ public final class Derived<T> {
       value = derive.apply(text.toString(), withOptions.toString());
       source.clear().append(text);
       options.clear().append(withOptions);
-      forever = text.isConstant() && withOptions.isConstant() ? value : null;
+      constantSource = text.isConstant() ? text : null;
+      constantOptions = withOptions.isConstant() ? withOptions : null;
     }
     return requireNonNull(value);
   }

@@ -1,5 +1,6 @@
 package io.rangefold.runtime.value;
 
+import io.rangefold.runtime.column.ByteStrings;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import java.nio.ByteBuffer;
@@ -9,6 +10,9 @@ import java.util.Set;
 
 /** The rule that makes a list of entries a MAP. */
 public final class MapKeys {
+  /** Up to so many keys are compared with one another, which needs no memory. */
+  private static final int FEW_KEYS = 8;
+
   private MapKeys() {}
 
   /** Throws if an entry or its key is NULL, or if two keys are equal. */
@@ -16,20 +20,37 @@ public final class MapKeys {
     NestedCodec entry = map.part(0);
     Text comparable = map.comparable(entries, entries.newSibling());
     byte[] bytes = comparable.bytes();
-    Set<ByteBuffer> keys = new HashSet<>();
+    Set<ByteBuffer> seen = map.count(comparable) > FEW_KEYS ? new HashSet<>() : null;
     for (int at = comparable.start(); at < comparable.end(); at = entry.skip(bytes, at)) {
       int key = NestedCodec.contents(at);
       if (NestedCodec.isNull(bytes, at) || NestedCodec.isNull(bytes, key)) {
         throw new RangefoldException(ErrorCode.NULL_NOT_ALLOWED, "A MAP's key cannot be NULL");
-      } else if (!keys.add(ByteBuffer.wrap(bytes, key, entry.part(0).skip(bytes, key) - key))) {
-        int written = entries.start() + key - comparable.start();
-        Text shown =
-            NestedText.appendPart(
-                entry.part(0), entries.bytes(), written, new Zone(ZoneOffset.UTC), new Text());
-        throw new RangefoldException(
-            ErrorCode.INVALID_ARGUMENT,
-            "A MAP has the key " + TextParser.quote(shown.bytes(), 0, shown.end()) + " twice");
+      }
+      int length = entry.part(0).skip(bytes, key) - key;
+      if (seen == null
+          ? occursBefore(entry, comparable, at, length)
+          : !seen.add(ByteBuffer.wrap(bytes, key, length))) {
+        throw repeated(entry.part(0), entries.bytes(), entries.start() + key - comparable.start());
       }
     }
+  }
+
+  /** No encoding of a key begins with that of another, so one length will do for both. */
+  private static boolean occursBefore(NestedCodec entry, Text entries, int last, int length) {
+    byte[] bytes = entries.bytes();
+    for (int at = entries.start(); at < last; at = entry.skip(bytes, at)) {
+      if (ByteStrings.same(
+          bytes, NestedCodec.contents(at), bytes, NestedCodec.contents(last), length)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static RangefoldException repeated(NestedCodec key, byte[] bytes, int at) {
+    Text shown = NestedText.appendPart(key, bytes, at, new Zone(ZoneOffset.UTC), new Text());
+    return new RangefoldException(
+        ErrorCode.INVALID_ARGUMENT,
+        "A MAP has the key " + TextParser.quote(shown.bytes(), 0, shown.end()) + " twice");
   }
 }
