@@ -9,8 +9,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one call derives from a text operand, such as a compiled pattern. It is made when the first
- * row needs it, and again whenever the operand changes. It serves one thread.
+ * What one call keeps between rows, such as a pattern compiled from a text. It is made when the
+ * first row needs it, and again whenever the operand changes. It serves one thread.
  */
 public final class Derived<T> {
   static final Text NO_OPTIONS = Text.constant(new byte[0]);
