@@ -12,6 +12,9 @@ FROM (SELECT id, (y * y + 12345) % 2147483647 AS x
 -- case array_agg_100
 SELECT COUNT(*), SUM(len(l)) FROM (SELECT k100, array_agg(big) AS l FROM t GROUP BY k100) z;
 
+-- case array_agg_1000
+SELECT COUNT(*), SUM(len(l)) FROM (SELECT big % 1000, array_agg(p) AS l FROM t GROUP BY 1) z;
+
 -- case array_agg_100k
 SELECT COUNT(*), SUM(len(l)) FROM (SELECT k100k, array_agg(big) AS l FROM t GROUP BY k100k) z;
 

@@ -93,6 +93,10 @@ CREATE OR REPLACE TABLE t AS SELECT (a + i * b) % ${n} AS k, x, v FROM facts, ge
 SELECT MODE(medium) >= 0 FROM facts;
 -- without debug.costs=parallel_run_rows=1000000000
 
+-- case group_counting_sort
+SELECT SUM(len(l)) FROM (SELECT array_agg(a) AS l FROM facts GROUP BY k);
+-- without debug.costs=scattered_key_bits=0
+
 -- case sort_top_n
 SELECT SUM(b) FROM (SELECT a, b FROM facts ORDER BY a, b LIMIT 10000);
 -- without debug.costs=top_rows=0

@@ -41,6 +41,8 @@ record GroupQueries(Dice dice) {
       List.of(
           "MAX(a.v, 3)",
           "MIN(a.s, 2)",
+          "MAX(a.s, 33)",
+          "MAX(DISTINCT a.v, 3)",
           "MIN(DISTINCT a.k, 40)",
           "MAX_BY(a.id * 2, a.id, 4)",
           "MIN_BY(a.v, (a.g, a.v), 2)",

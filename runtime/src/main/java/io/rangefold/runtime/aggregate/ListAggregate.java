@@ -38,9 +38,13 @@ record ListAggregate(DataType resultType, boolean marked) implements RunFunction
       Text list = new Text(memory);
       return (rows, from, to, results) -> {
         list.clear();
-        for (int i = from; i < to; i++) {
-          if (skipped == null || !skipped[rows[i]]) {
-            element.append(values, rows[i], list);
+        if (skipped == null) {
+          element.append(values, rows, from, to, list);
+        } else {
+          for (int i = from; i < to; i++) {
+            if (!skipped[rows[i]]) {
+              element.append(values, rows[i], list);
+            }
           }
         }
         if (list.length() == 0) {

@@ -9,6 +9,7 @@ import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.value.NestedCodec;
 import io.rangefold.runtime.value.Text;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -43,10 +44,15 @@ record QuantileList(Quantile quantile) implements OrderStatistic {
           results.addNull();
           return;
         }
-        int count = view(parameters, rows[from], fractions);
-        Column found = select(values, run.sortedRows(0, size, rows, from, to), size, fractions);
+        double[] places = new double[view(parameters, rows[from], fractions)];
+        for (int i = 0; i < places.length; i++) {
+          places[i] = quantile.place(Quantile.check(fraction(fractions, i)), size);
+        }
+        int[] indexes = neighbours(places);
+        Column found =
+            read(values, fractions, places, indexes, run.rowsAt(indexes, rows, from, to));
         list.clear();
-        for (int i = 0; i < count; i++) {
+        for (int i = 0; i < places.length; i++) {
           element.append(found, i, list);
         }
         results.addBytes(list.bytes(), list.start(), list.end());
@@ -54,16 +60,33 @@ record QuantileList(Quantile quantile) implements OrderStatistic {
     };
   }
 
-  private Column select(Column values, int[] sorted, int size, Text fractions) {
-    int count = FRACTIONS.count(fractions);
-    ColumnBuilder found = new ColumnBuilder(quantile.resultType().layout(), count);
-    for (int i = 0; i < count; i++) {
+  /** The indexes on either side of some places, ascending and without repetitions. */
+  private static int[] neighbours(double[] places) {
+    int[] indexes = new int[2 * places.length];
+    for (int i = 0; i < places.length; i++) {
+      indexes[2 * i] = (int) places[i];
+      indexes[2 * i + 1] = (int) Math.ceil(places[i]);
+    }
+    Arrays.sort(indexes);
+    int count = 0;
+    for (int index : indexes) {
+      if (count == 0 || index != indexes[count - 1]) {
+        indexes[count++] = index;
+      }
+    }
+    return Arrays.copyOf(indexes, count);
+  }
+
+  /** The result at each place, given the row at each of its neighbours. */
+  private Column read(Column values, Text fractions, double[] places, int[] indexes, int[] rows) {
+    ColumnBuilder found = new ColumnBuilder(quantile.resultType().layout(), places.length);
+    for (int i = 0; i < places.length; i++) {
       if (isNull(fractions, i)) {
         found.addNull();
       } else {
-        double place = quantile.place(Quantile.check(fraction(fractions, i)), size);
-        int upper = sorted[(int) Math.ceil(place)];
-        quantile.add(values, sorted[(int) place], upper, place, found);
+        int lower = Arrays.binarySearch(indexes, (int) places[i]);
+        int upper = places[i] > indexes[lower] ? lower + 1 : lower;
+        quantile.add(values, rows[lower], rows[upper], places[i], found);
       }
     }
     return found.build();

@@ -100,13 +100,13 @@ public final class RankedRun {
 
   /** The rank at an index of the sorted run, by quickselect: in linear time, on average. */
   public long select(int index) {
-    return select(0, index);
+    return select(0, size, index);
   }
 
-  /** The same, where the ranks before {@code first} are known to be the least. */
-  private long select(int first, int index) {
+  /** The same, where the index is known to be settled by {@code ranks[first, end)}. */
+  private long select(int first, int end, int index) {
     int from = first;
-    int to = size;
+    int to = end;
     while (to - from > 1) {
       long pivot = ranks[pivots.nextInt(from, to)];
       int split = moveFirst(from, to, pivot, false);
@@ -142,14 +142,37 @@ public final class RankedRun {
       select(index);
     }
     if (index + count < size) {
-      select(index, index + count);
+      select(index, size, index + count);
     }
     sort(index, index + count);
+    return rowsOf(index, count, rows, from, to);
+  }
+
+  /** As {@link #sortedRows}, for ascending indexes without repetitions. It uses up the run. */
+  int[] rowsAt(int[] indexes, int[] rows, int from, int to) {
+    selectAll(0, size, indexes, 0, indexes.length);
+    for (int i = 0; i < indexes.length; i++) {
+      ranks[i] = ranks[indexes[i]];
+    }
+    return rowsOf(0, indexes.length, rows, from, to);
+  }
+
+  private void selectAll(int first, int end, int[] indexes, int from, int to) {
+    if (from < to) {
+      int middle = (from + to) >>> 1;
+      select(first, end, indexes[middle]);
+      selectAll(first, indexes[middle], indexes, from, middle);
+      selectAll(indexes[middle] + 1, end, indexes, middle + 1, to);
+    }
+  }
+
+  /** A row for each of some sorted ranks. */
+  private int[] rowsOf(int index, int count, int[] rows, int from, int to) {
     if (sortedRows.length < count) {
       memory.free(sortedRows);
       sortedRows = memory.ints(Math.max(count, sortedRows.length + sortedRows.length / 2));
     }
-    for (int i = from; i < to; i += Batch.MAX_ROWS) {
+    for (int i = from; i < to && count > 0; i += Batch.MAX_ROWS) {
       query.checkCancelled();
       place(index, index + count, rows, i, Math.min(to, i + Batch.MAX_ROWS));
     }
@@ -164,7 +187,10 @@ public final class RankedRun {
     for (int i = from; i < to; i++) {
       long rank = rankOfRow[rows[i]];
       if (rank >= ranks[first] && rank <= ranks[end - 1] && !values.isNull(rows[i])) {
-        sortedRows[search(first, end, rank, false) - first] = rows[i];
+        int place = search(first, end, rank, false);
+        if (ranks[place] == rank) {
+          sortedRows[place - first] = rows[i];
+        }
       }
     }
   }

@@ -37,6 +37,14 @@ record GroupedRows(
 
   /** Some columns of each group's chosen rows. */
   Runs runs(Choice choice, List<Integer> columns) {
+    Runs counted =
+        keys.size() == 1 && choice.isWholeGroup()
+            ? KeyBuckets.runs(query, relation.column(keys.get(0)), types.get(keys.get(0)), relation.select(columns), memory)
+            : null;
+    return counted != null ? counted : sorted(choice, columns);
+  }
+
+  private Runs sorted(Choice choice, List<Integer> columns) {
     List<SortKey> order = new ArrayList<>();
     keys.forEach(key -> order.add(SortKey.ascending(key, types.get(key))));
     order.addAll(choice.order());

@@ -13,5 +13,10 @@ public record HolisticAggregation(RunFunction function, List<Integer> arguments,
    * @param distinct the columns whose repetitions are left out, or none
    * @param order how the run is sorted; ties keep the input's order
    */
-  public record Choice(int filter, List<Integer> distinct, List<SortKey> order) {}
+  public record Choice(int filter, List<Integer> distinct, List<SortKey> order) {
+    /** Whether the run is all of the group's rows, in the input's order. */
+    boolean isWholeGroup() {
+      return filter < 0 && distinct.isEmpty() && order.isEmpty();
+    }
+  }
 }

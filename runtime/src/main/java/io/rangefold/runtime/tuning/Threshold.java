@@ -304,6 +304,8 @@ public enum Threshold {
   CACHED_STATE_WORDS(onePer(4), 0),
   /** From this length, the sort of one group's values is shared among threads and can stop. */
   PARALLEL_RUN_ROWS(1 << 14, 1),
+  /** The most bits of a key by which the rows of a holistic aggregate are scattered into groups. */
+  SCATTERED_KEY_BITS(12, 0),
 
   // Sorting and windows.
 

@@ -245,6 +245,17 @@ public final class NestedCodec {
     }
   }
 
+  /** Appends the rows {@code rows[from, to)} of a column of this type. */
+  public void append(Column column, int[] rows, int from, int to, Text out) {
+    if (column.isOneWord()) {
+      appendWords(column, rows, from, to, out);
+    } else {
+      for (int i = from; i < to; i++) {
+        append(column, rows[i], out);
+      }
+    }
+  }
+
   /**
    * Appends the rows {@code [from, from + count)} of a column of this type.
    *
@@ -313,12 +324,25 @@ public final class NestedCodec {
     long[] words = column.words();
     boolean[] nulls = column.nulls();
     for (int i = 0; i < count; i++) {
-      long word = words[from + i];
-      bytes[at] = nulls != null && nulls[from + i] ? NULL : PRESENT;
-      putKey(bytes, at + 1, (form == Form.DOUBLE ? DoubleOrder.key(word) : word) << unused);
-      at += width;
+      at = putWord(words[from + i], nulls != null && nulls[from + i], bytes, at);
       ends[first + i] = at;
     }
+  }
+
+  private void appendWords(Column column, int[] rows, int from, int to, Text out) {
+    int at = out.extend((long) width * (to - from));
+    byte[] bytes = out.bytes();
+    long[] words = column.words();
+    boolean[] nulls = column.nulls();
+    for (int i = from; i < to; i++) {
+      at = putWord(words[rows[i]], nulls != null && nulls[rows[i]], bytes, at);
+    }
+  }
+
+  private int putWord(long word, boolean isNull, byte[] bytes, int at) {
+    bytes[at] = isNull ? NULL : PRESENT;
+    putKey(bytes, at + 1, (form == Form.DOUBLE ? DoubleOrder.key(word) : word) << unused);
+    return at + width;
   }
 
   /**

@@ -265,7 +265,7 @@ public final class Text {
   }
 
   /** Returns a length if a value may have it. */
-  static int checkLength(long length) {
+  public static int checkLength(long length) {
     if (length < 0 || length > MAX_BYTES) {
       throw new RangefoldException(
           ErrorCode.LIMIT_EXCEEDED,

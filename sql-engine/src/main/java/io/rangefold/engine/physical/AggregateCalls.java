@@ -13,7 +13,9 @@ import io.rangefold.runtime.aggregate.AggregateDeclaration.Order;
 import io.rangefold.runtime.aggregate.AggregateFunction;
 import io.rangefold.runtime.aggregate.Choice;
 import io.rangefold.runtime.aggregate.ChosenRow;
+import io.rangefold.runtime.aggregate.FewLeaders;
 import io.rangefold.runtime.aggregate.Filtered;
+import io.rangefold.runtime.aggregate.Leaders;
 import io.rangefold.runtime.aggregate.OrderStatistic;
 import io.rangefold.runtime.aggregate.RunFunction;
 import io.rangefold.runtime.group.Aggregation;
@@ -28,9 +30,11 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Binds Calcite's aggregate calls to the runtime's functions. */
@@ -85,6 +89,27 @@ final class AggregateCalls {
       function = ((Choice) function).withPosition();
       columns.add(input.size() - 1);
     }
+    return filtered(call, function, columns);
+  }
+
+  /** The same for a list of the first few values, if their number is a constant; else null. */
+  static @Nullable Aggregation fewLeaders(AggregateCall call, RelNode input, List<DataType> types) {
+    List<Integer> arguments = call.getArgList();
+    if (!AggregateTrait.QUANTILE.holdsFor(call)
+        || !(input instanceof Project project)
+        || !(project.getProjects().get(Util.last(arguments)) instanceof RexLiteral count)
+        || !(quantile(call, typed(call, types).arguments()) instanceof Leaders leaders)) {
+      return null;
+    }
+    Long limit = count.getValueAs(Long.class);
+    return limit == null || limit < 1 || limit > FewLeaders.MAX_LIMIT
+        ? null
+        : filtered(call, new FewLeaders(leaders, limit.intValue()), Util.skipLast(arguments));
+  }
+
+  private static Aggregation filtered(
+      AggregateCall call, AggregateFunction function, List<Integer> arguments) {
+    List<Integer> columns = new ArrayList<>(arguments);
     if (call.hasFilter()) {
       columns.add(call.filterArg);
     }

@@ -109,6 +109,9 @@ final class AggregateTranslator {
             : AggregateCalls.merging(
                 AggregateCalls.withoutIdleFilter(call, aggregate.getInput()), inputTypes);
     if (aggregation == null) {
+      aggregation = AggregateCalls.fewLeaders(call, aggregate.getInput(), inputTypes);
+    }
+    if (aggregation == null) {
       holistic.put(number, AggregateCalls.holistic(call, inputTypes));
     } else if (AggregateCalls.isDistinct(call)) {
       distinct
