@@ -16,7 +16,8 @@ SqlNode ExplicitTable(SqlParserPos pos) :
 SqlNode WholeQuery() :
 { SqlNode query; }
 {
-    query = OrderedQueryOrExpr(ExprContext.ACCEPT_ALL) { return Queries.require(query); }
+    LOOKAHEAD({ Expressions.isWord(getToken(1), "summarize") }) query = Summarize() { return query; }
+|   query = OrderedQueryOrExpr(ExprContext.ACCEPT_ALL) { return Queries.require(query); }
 }
 
 SqlBinaryOperator BinaryQueryOperator() :

@@ -23,7 +23,7 @@ Statement AnyStatement() :
     |   statement = Create()
     |   LOOKAHEAD({ getToken(1).kind == DROP && isMacroWord(getToken(2)) }) statement = DropMacro()
     |   statement = Drop()
-    |   LOOKAHEAD({ Expressions.isWord(getToken(1), "summarize") }) { SqlNode summary; } summary = Summarize() { statement = new Query(summary); }
+    |   LOOKAHEAD({ Expressions.isWord(getToken(1), "summarize") }) statement = QueryOrChange()
     |   statement = Alter()
     |   statement = Copy()
     |   statement = Setting()
@@ -43,6 +43,7 @@ Statement QueryOrChange() :
     [ LOOKAHEAD(1) with = WithList() ]
     (
         LOOKAHEAD(QueryStart()) query = WholeQuery() { statement = new Query(Queries.with(with, query)); }
+    |   LOOKAHEAD({ Expressions.isWord(getToken(1), "summarize") }) query = Summarize() { statement = new Query(Queries.with(with, query)); }
     |   statement = Insert(with)
     |   statement = Update(with)
     |   statement = Delete(with)

@@ -219,7 +219,14 @@ final class HungryQueries {
   }
 
   private Value holistic() {
-    return pick(List.of(number("MEDIAN(x)"), number("MEDIAN(v)"), text("QUANTILE_DISC(s, 0.5)"), text("MAX(s, 3)[2]"), number("len(ARRAY_AGG(s))"), number("QUANTILE_CONT(x, [0.1, 0.9])[2]")));
+    return pick(
+        List.of(
+            number("MEDIAN(x)"),
+            number("MEDIAN(v)"),
+            text("QUANTILE_DISC(s, 0.5)"),
+            text("MAX(s, 3)[2]"),
+            number("len(ARRAY_AGG(s))"),
+            number("QUANTILE_CONT(x, [0.1, 0.9])[2]")));
   }
 
   /** One row that depends on every one of the values. */

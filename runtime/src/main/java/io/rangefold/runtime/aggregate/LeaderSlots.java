@@ -1,10 +1,10 @@
 package io.rangefold.runtime.aggregate;
 
-import io.rangefold.runtime.column.NoInline;
 import io.rangefold.runtime.column.BatchBuffer;
 import io.rangefold.runtime.column.ByteStrings;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuilder;
+import io.rangefold.runtime.column.NoInline;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.value.NestedCodec;

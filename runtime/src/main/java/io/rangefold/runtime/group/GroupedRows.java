@@ -39,7 +39,12 @@ record GroupedRows(
   Runs runs(Choice choice, List<Integer> columns) {
     Runs counted =
         keys.size() == 1 && choice.isWholeGroup()
-            ? KeyBuckets.runs(query, relation.column(keys.get(0)), types.get(keys.get(0)), relation.select(columns), memory)
+            ? KeyBuckets.runs(
+                query,
+                relation.column(keys.get(0)),
+                types.get(keys.get(0)),
+                relation.select(columns),
+                memory)
             : null;
     return counted != null ? counted : sorted(choice, columns);
   }

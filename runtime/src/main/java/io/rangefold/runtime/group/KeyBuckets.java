@@ -1,20 +1,22 @@
 package io.rangefold.runtime.group;
 
-import io.rangefold.runtime.relation.Relation;
-import io.rangefold.runtime.relation.RadixPartitioner;
-import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.ColumnArrays;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.relation.MinMax;
+import io.rangefold.runtime.relation.RadixPartitioner;
+import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.tuning.Threshold;
+import io.rangefold.runtime.type.DataType;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import io.rangefold.runtime.column.ColumnArrays;
-import io.rangefold.runtime.column.Column;
-import io.rangefold.runtime.type.DataType;
-import io.rangefold.runtime.tuning.Threshold;
-import io.rangefold.runtime.exec.Query;
-import io.rangefold.runtime.relation.MinMax;
+
 /**
  * Brings rows together by one integer key with few values, in a stable counting sort that moves the
- * columns themselves. It spares the order of a general sort, and the cache misses of gathering by it.
+ * columns themselves. It spares the order of a general sort, and the cache misses of gathering by
+ * it.
  */
 final class KeyBuckets {
   private final Query query;
@@ -70,7 +72,8 @@ final class KeyBuckets {
       }
     }
     starts[groups] = rows;
-    return new GroupedRows.Runs(new Relation(groups, Column.ofWords(present, null)), sorted, starts);
+    return new GroupedRows.Runs(
+        new Relation(groups, Column.ofWords(present, null)), sorted, starts);
   }
 
   private int first(int task) {

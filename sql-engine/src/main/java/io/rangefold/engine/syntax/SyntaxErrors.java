@@ -16,13 +16,11 @@ final class SyntaxErrors {
 
   /** Words that begin a statement or a clause which other dialects have. */
   private static final Set<String> FEATURES =
-      words(
-          "ATTACH CHECKPOINT COLLATE GENERATED GRANT INSTALL MERGE PRAGMA PREPARE SAVEPOINT"
-              + " SUMMARIZE");
+      words("ATTACH CHECKPOINT COLLATE GENERATED GRANT INSTALL MERGE PRAGMA PREPARE SAVEPOINT");
 
   /** What other dialects can CREATE and DROP. */
   private static final Set<String> OBJECTS =
-      words("DATABASE FUNCTION MACRO PROCEDURE SCHEMA SEQUENCE TRIGGER TYPE");
+      words("DATABASE PROCEDURE SCHEMA SEQUENCE TRIGGER TYPE");
 
   private SyntaxErrors() {}
 
