@@ -116,11 +116,13 @@ public final class RangeFold {
   /** Whether a scan costs less than the aggregate's cheapest structure. */
   static boolean scanBeatsStructure(RangeFoldInput fold) {
     Query query = fold.query();
-    double pairs =
-        fold.function() instanceof Choice
-            ? query.threshold(Threshold.RANKED_ROW_PAIRS)
-            : query.threshold(Threshold.SUMS_PAIRS_PER_100_ORDINALS) / 100.0;
-    return scans(fold, pairs, 0);
+    if (fold.function() instanceof Choice) {
+      return scans(
+          fold,
+          query.threshold(Threshold.RANKED_ROW_PAIRS),
+          -query.threshold(Threshold.CHOSEN_ROW_PAIRS));
+    }
+    return scans(fold, query.threshold(Threshold.SUMS_PAIRS_PER_100_ORDINALS) / 100.0, 0);
   }
 
   static boolean scanBeatsBlockTable(RangeFoldInput fold) {
@@ -135,7 +137,8 @@ public final class RangeFold {
       case STRUCTURE -> ranges.width() == 0;
       case AUTO ->
           ranges.count() == 1
-              || ranges.width() <= pairsPerOrdinal * ranges.span() + pairsPerRange * ranges.count();
+              || ranges.width()
+                  <= Math.max(0, pairsPerOrdinal * ranges.span() + pairsPerRange * ranges.count());
     };
   }
 
