@@ -253,6 +253,14 @@ CREATE OR REPLACE TABLE a AS SELECT id, a % 100 AS g, b % 1000000 AS k FROM nois
 CREATE OR REPLACE TABLE t AS SELECT c % 100 AS g, d % 1000000 AS k, b % 1000 AS v FROM noise;
 -- without debug.costs=sharing_matches=1000
 
+-- case fold_self_join_sort
+SELECT COUNT(*), SUM((x + y) % 7) FROM (
+  SELECT a.id, COUNT(*) FILTER (WHERE b.k > a.k - 100000) AS x, COUNT(*) AS y
+  FROM t a JOIN t b ON b.g = a.g AND b.k <= a.k GROUP BY a.id) q;
+-- given
+CREATE OR REPLACE TABLE t AS SELECT id, LEAST(c % 5000, a % 5000) AS g, d * 1000003 + b AS k FROM noise;
+-- without debug.costs=self_join_rows=2000000000
+
 -- case distinct_plane
 SELECT COUNT(*), SUM(n) FROM (
   SELECT a.id, COUNT(DISTINCT t.v) AS n FROM a JOIN t ON t.k <= a.hi AND a.lo <= t.hi GROUP BY a.id);

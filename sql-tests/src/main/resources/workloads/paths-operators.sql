@@ -71,9 +71,9 @@ SELECT MAX(s) FROM (SELECT SUM(v) AS s FROM facts GROUP BY a % 50000 * 1000003);
 -- without debug.costs=thread_groups=4
 
 -- case group_serial_merge
-SELECT MAX(s) FROM (SELECT SUM(v) AS s FROM facts WHERE id < 400000 GROUP BY k * 1000000007);
--- with threads=8
--- without threads=8&debug.costs=serially_merged_groups=0
+SELECT MAX(s) FROM (SELECT SUM(v) AS s FROM facts WHERE id < 200000 GROUP BY k * 1000000007);
+-- with threads=32
+-- without threads=32&debug.costs=serially_merged_groups=0
 
 -- case group_sets_together
 SELECT MAX(s) FROM (SELECT SUM(a) AS s FROM facts GROUP BY GROUPING SETS (k, v, word));
@@ -166,7 +166,8 @@ SELECT SUM(s) FROM (SELECT VAR_POP(v) OVER (ORDER BY id ROWS 1 PRECEDING) AS s F
 -- without debug.fold=structure
 
 -- case range_scan_for_ranked_rows
-SELECT SUM(s) FROM (SELECT ARG_MAX(v, x) OVER (PARTITION BY k) AS s FROM facts);
+SELECT SUM(s) FROM (
+  SELECT g.i, ARG_MAX(v, x) AS s FROM generate_series(1, ${n} / 1000) g(i) JOIN facts ON id BETWEEN i * 1000 AND i * 1000 + 1500 GROUP BY g.i);
 -- without debug.costs=ranked_row_pairs=0
 
 -- case range_sorted_runs

@@ -19,10 +19,11 @@ final class FeatureQueries {
             .flatMap(call -> windows.stream().map(window -> call + window))
             .toList();
     String group = dice.pick("a.id", "a.id", "a.id", "a.g", "a.id, b.flag");
-    return "SELECT %s, %s FROM a %s JOIN b ON %s GROUP BY %s"
+    return "SELECT %s, %s FROM %s %s JOIN b ON %s GROUP BY %s"
         .formatted(
             group,
             String.join(", ", calls),
+            dice.pick("a", "a", "b AS a"),
             dice.pick("", "LEFT", "LEFT", "FULL"),
             dice.pick("", "b.g = a.g AND ", "b.s = a.s AND ") + history(),
             group);

@@ -76,6 +76,7 @@ class StrategyTest {
           SUM(b.v)            | a.id      | large a JOIN few b ON b.k BETWEEN a.k AND a.hi     | fold_cached_rows=100 | VisitPairs, because one side has only 3 rows
           SUM(b.v)            | a.id      | small a JOIN large b ON b.k BETWEEN a.k AND a.hi   |                      | LayeredFold, because
           SUM(b.v)            | a.id      | small a JOIN large b ON b.k <= a.hi AND a.k <= b.hi| fold_cached_rows=100 | both sides sorted once
+          SUM(b.v)            | a.id      | large a JOIN large b ON b.k <= a.hi AND a.k <= b.hi| fold_cached_rows=100 | one sort for both sides
           SUM(b.v)            | a.id, b.v | small a JOIN large b ON b.k < a.k                  | fold_cached_rows=100 | both sides sorted once
           SUM(b.v)            | a.id, b.v | small a JOIN large b ON b.k < a.k                  |                      | GroupedFold, because
           MEDIAN(b.v)         | a.id      | small a JOIN large b ON b.id BETWEEN a.id AND a.id + 0.5 | fold_cached_rows=10 | pairs cost less than folding

@@ -54,7 +54,9 @@ record Limits(
    */
   long @Nullable [] tightest(boolean lower, @Nullable KeyRange span, boolean[] empty) {
     List<Bound> own =
-        dimension.bounds().stream().filter(bound -> bound.isLower() == lower).toList();
+        dimension.bounds().stream()
+            .filter(bound -> bound.isLower() == lower && !isImplied(bound))
+            .toList();
     if (own.isEmpty()) {
       return null;
     } else if (span == null
@@ -84,6 +86,19 @@ record Limits(
           }
         });
     return tightest;
+  }
+
+  /** Whether another bound is the same but for a tighter constant, as a shorter window's is. */
+  private boolean isImplied(Bound bound) {
+    return bound instanceof Bound.Exact loose
+        && dimension.bounds().stream()
+            .anyMatch(
+                other ->
+                    other instanceof Bound.Exact tight
+                        && tight.comparison() == loose.comparison()
+                        && tight.addends().equals(loose.addends())
+                        && tight.constant().compareTo(loose.constant())
+                            == (loose.isLower() ? 1 : -1));
   }
 
   private static void tighten(long[] limits, int count, boolean lower, long[] others, int from) {

@@ -6,10 +6,14 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.match.Match.Dimension;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.relation.Relation;
+import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.DataType;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,8 +46,54 @@ public record Presort(Match guide) {
     try (Reservation scratch = memory.child()) {
       Clusters clusters = known != null ? known : Matcher.clusters(query, guide, rows, scratch);
 
+      if (rows.left().rows() >= query.threshold(Threshold.SELF_JOIN_ROWS) && areInOneOrder(rows)) {
+        query.counters().note("one sort for both sides");
+        return sortTogether(query, rows, types.left(), clusters, memory);
+      }
       return Sides.of(side -> sort(query, side, rows.get(side), types.get(side), clusters, memory));
     }
+  }
+
+  /** Whether the sides have the same keys in the same rows, as those of a self-join do. */
+  private boolean areInOneOrder(Sides<Relation> rows) {
+    int count = rows.left().rows();
+    return count == rows.right().rows()
+        && Stream.concat(
+                Stream.of(Sides.of(this::column)),
+                guide.equalities().stream().map(Match.Equality::columns))
+            .allMatch(
+                pair ->
+                    Math.min(pair.left(), pair.right()) >= 0
+                        && rows.left()
+                            .column(pair.left())
+                            .hasSameWords(rows.right().column(pair.right()), count));
+  }
+
+  /** Sorts the columns of both sides as further ones of the left, and each distinct one once. */
+  private Sides<Relation> sortTogether(
+      Query query,
+      Sides<Relation> rows,
+      List<DataType> types,
+      Clusters clusters,
+      Reservation memory) {
+    int count = rows.left().rows();
+    List<Column> all = new ArrayList<>(List.of(rows.left().columns()));
+    List<Integer> rightPlaces = new ArrayList<>();
+    for (Column column : rows.right().columns()) {
+      int place = 0;
+      while (place < all.size() && !all.get(place).hasSameWords(column, count)) {
+        place++;
+      }
+      if (place == all.size()) {
+        all.add(column);
+      }
+      rightPlaces.add(place);
+    }
+    Relation both = new Relation(count, all.toArray(Column[]::new));
+    Relation sorted = sort(query, Side.LEFT, both, types, clusters, memory);
+    return new Sides<>(
+        sorted.select(IntStream.range(0, types.size()).boxed().toList()),
+        sorted.select(rightPlaces));
   }
 
   private Relation sort(

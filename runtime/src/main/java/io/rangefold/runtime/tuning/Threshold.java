@@ -206,6 +206,8 @@ public enum Threshold {
    * A plan with this many matches keeps the sorts, searches and structures of each for the rest.
    */
   SHARING_MATCHES(2, 1),
+  /** From so many rows on, sides that have the same keys in the same rows are sorted as one. */
+  SELF_JOIN_ROWS(1 << 10, 0),
   /** Up to this many rows on one side, a pass over the other for each costs less than a sort. */
   FEW_BUILD_ROWS(4, 0),
   /** Each thread has a state for each key, which pays if a key has this many folded rows. */
@@ -237,6 +239,8 @@ public enum Threshold {
    * Ranking the rows for FIRST, ARG_MAX or the like costs as much as scanning so many pairs each.
    */
   RANKED_ROW_PAIRS(6, 0),
+  /** Without ranks, keeping the row that each range has chosen costs as much as so many pairs. */
+  CHOSEN_ROW_PAIRS(4, 0),
   /** From so many ordinals on, ranges that are open at one end need no block table. */
   RUNNING_FOLD_ORDINALS(256, 1),
   /** From so many ordinals on, FIRST and ARG_MAX test whether their keys are sorted already. */
