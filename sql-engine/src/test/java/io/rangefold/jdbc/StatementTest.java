@@ -105,6 +105,15 @@ class StatementTest extends JdbcTest {
     assertFails("57014", () -> runEndlessly(sql, statement::cancel));
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {1, 100_000})
+  void cancelStopsTheSeriesOfFewRowsOrOfMany(int rows) {
+    String sql =
+        "SELECT count(*) FROM range(%d) a(i), range(i + 1000000000000000) b(j) WHERE j < 0"
+            .formatted(rows);
+    assertFails("57014", () -> runEndlessly(sql, statement::cancel));
+  }
+
   @Test
   void closingTheConnectionStopsItsStatement() {
     assertThatThrownBy(() -> runEndlessly(ENDLESS, connection)).isInstanceOf(SQLException.class);
