@@ -49,8 +49,10 @@ final class ListValues implements GeneratedValues {
       fetch(from, to, lengths);
       return findElements(from, to, lengths);
     }
+    // A multiple of the width is divided exactly by this product, and several times faster.
+    long reciprocal = (1L << Integer.SIZE) / width + 1;
     for (int row = from; row < to; row++) {
-      lengths[row] = (int) lengths[row] / width;
+      lengths[row] = (lengths[row] * reciprocal) >>> Integer.SIZE;
     }
     return to;
   }
