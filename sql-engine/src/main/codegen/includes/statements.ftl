@@ -378,7 +378,8 @@ Statement Describe() :
 {
     ( <DESCRIBE> | <DESC> )
     (
-        LOOKAHEAD([ <TABLE> ] Identifier()) [ <TABLE> ] table = TableName() { return new Describe(table); }
+        LOOKAHEAD(PivotStart()) query = WholeQuery() { return new DescribeQuery(query); }
+    |   LOOKAHEAD([ <TABLE> ] Identifier()) [ <TABLE> ] table = TableName() { return new Describe(table); }
     |   LOOKAHEAD(1) path = Text() { return new DescribeQuery(Queries.selectAll(SqlLiteral.createCharString(path, getPos()))); }
     |   query = WholeQuery() { return new DescribeQuery(query); }
     )

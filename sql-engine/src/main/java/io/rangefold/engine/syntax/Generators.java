@@ -2,6 +2,7 @@ package io.rangefold.engine.syntax;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
@@ -12,19 +13,15 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 public final class Generators {
   private static final String UNNEST = "unnest";
 
-  private Generators() {}
+  /** The functions whose arguments may vary from row to row. */
+  public static final Set<String> NAMES =
+      Set.of(UNNEST, "generate_subscripts", "generate_series", "range");
 
-  /** Whether a function's arguments may vary from row to row. */
-  public static boolean includes(String name) {
-    return name.equals(UNNEST)
-        || name.equals("generate_subscripts")
-        || name.equals("generate_series")
-        || name.equals("range");
-  }
+  private Generators() {}
 
   /** {@code call WITH ORDINALITY}. */
   static SqlNode withOrdinality(SqlNode call) {
-    if (!includes(FunctionCall.from(call).name())) {
+    if (!NAMES.contains(FunctionCall.from(call).name())) {
       throw SqlErrors.unsupported(
           call.getParserPosition(),
           "WITH ORDINALITY after a function other than UNNEST or a series");

@@ -123,7 +123,7 @@ public final class Queries {
   private static boolean isLateral(SqlNode item) {
     SqlNode source = SqlUtil.stripAs(item);
     return source.getKind() == SqlKind.LATERAL
-        || (Generators.isCall(source) && Generators.includes(Generators.call(source).name()));
+        || (Generators.isCall(source) && Generators.NAMES.contains(Generators.call(source).name()));
   }
 
   static SqlNode fromItem(

@@ -2,6 +2,7 @@ package io.rangefold.engine.typing;
 
 import io.rangefold.engine.Product;
 import io.rangefold.engine.function.FunctionCatalog;
+import io.rangefold.engine.syntax.Generators;
 import io.rangefold.engine.syntax.JsonAggregates;
 import io.rangefold.engine.syntax.LambdaSyntax;
 import io.rangefold.engine.type.Types;
@@ -139,6 +140,7 @@ public record Functions(FunctionCatalog catalog, Casts casts, String schema) {
     Stream.of(JsonCalls.NAMES, JsonAggregates.ARRAYS, JsonAggregates.OBJECTS)
         .forEach(names::addAll);
     names.addAll(NestedFunctions.names());
+    names.addAll(Generators.NAMES);
     Stream.of(LambdaSyntax.TRANSFORMS, LambdaSyntax.FILTERS, LambdaSyntax.REDUCTIONS)
         .forEach(names::addAll);
     names.addAll(AggregateSyntax.names());

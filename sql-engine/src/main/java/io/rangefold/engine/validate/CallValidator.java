@@ -49,9 +49,6 @@ final class CallValidator {
   private final ExpressionValidator expressions;
   private boolean inAggregate;
 
-  /** Comes before the FILTER of every aggregate. */
-  @Nullable RexNode commonFilter;
-
   CallValidator(ExpressionValidator expressions) {
     this.expressions = expressions;
   }
@@ -109,7 +106,7 @@ final class CallValidator {
       return expressions.lambdas.validate(call);
     } else if (!isUsers(call) && call.name().equals("struct_pack")) {
       return struct(call.arguments());
-    } else if (!isUsers(call) && Generators.includes(call.name())) {
+    } else if (!isUsers(call) && Generators.NAMES.contains(call.name())) {
       return new GeneratorValidator(expressions).validate(call);
     } else if (!isUsers(call)
         && STRUCT_CHANGES.contains(call.name())
@@ -161,6 +158,8 @@ final class CallValidator {
     if (owner == null) {
       throw new RangefoldException(
           ErrorCode.UNGROUPED_COLUMN, "Aggregate \"" + call.name() + "\" is not allowed here");
+    } else if (owner != expressions.select && owner.commonFilter != null) {
+      throw SqlErrors.unsupported(call.place(), "A PIVOT's aggregate within a subquery");
     }
     RexNode result =
         expressions.casts.call(
@@ -220,6 +219,7 @@ final class CallValidator {
   }
 
   private @Nullable RexNode filter(FunctionCall call) {
+    RexNode commonFilter = expressions.select == null ? null : expressions.select.commonFilter;
     if (call.filter() == null) {
       return commonFilter;
     }

@@ -179,14 +179,6 @@ final class ExpressionValidator {
     return row.getKind() == SqlKind.ROW ? ((SqlCall) row).getOperandList() : List.of(row);
   }
 
-  /** An expression whose aggregates see only the rows that pass a filter, besides their own. */
-  RexNode withAggregateFilter(@Nullable RexNode filter, SqlNode node) {
-    calls.commonFilter = filter;
-    RexNode value = validate(node);
-    calls.commonFilter = null;
-    return value;
-  }
-
   private RexNode leaf(SqlNode node) {
     if (node instanceof SqlIdentifier name) {
       return name(name);

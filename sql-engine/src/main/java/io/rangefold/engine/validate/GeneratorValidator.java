@@ -1,7 +1,6 @@
 package io.rangefold.engine.validate;
 
 import io.rangefold.engine.function.Constants;
-import io.rangefold.engine.function.FunctionCatalog;
 import io.rangefold.engine.syntax.Construct;
 import io.rangefold.engine.syntax.FunctionCall;
 import io.rangefold.engine.syntax.Generators;
@@ -189,14 +188,19 @@ record GeneratorValidator(ExpressionValidator expressions) {
     return Constants.isConstant(value) ? Constants.value(value) : null;
   }
 
-  /** Whether a node calls one of our functions, and not an application's of the same name. */
+  /**
+   * Whether a node calls one of our functions, and not an application's or a macro of that name.
+   */
   private boolean isCall(SqlNode node, Predicate<String> name) {
     if (!Construct.CALL.matches(node)) {
       return false;
     }
     FunctionCall call = FunctionCall.from(node);
-    FunctionCatalog catalog = expressions.validator.analysis.functions.catalog();
-    return name.test(call.name()) && (call.builtIn() || !catalog.isRegistered(call.name()));
+    Analysis analysis = expressions.validator.analysis;
+    return name.test(call.name())
+        && (call.builtIn()
+            || !(analysis.functions.catalog().isRegistered(call.name())
+                || analysis.macro(node, false) != null));
   }
 
   /** Any other call is left to {@link CallValidator}, which refuses it. */

@@ -16,6 +16,7 @@ import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Predicate;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
@@ -26,6 +27,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
@@ -95,13 +97,20 @@ final class PivotValidator {
     if (written.isEmpty()) {
       list.addDistinctlyNamed(unused);
     }
-    written.forEach(group -> list.add(group, source.columns(), expressions));
+    for (SqlNode group : written) {
+      if (SqlUtil.stripAs(group) instanceof SqlNumericLiteral) {
+        throw SqlErrors.at(
+            group, ErrorCode.SYNTAX, "The GROUP BY of a PIVOT takes columns, not positions");
+      }
+      list.add(group, source.columns(), expressions);
+    }
   }
 
   private RexNode measure(SqlNode written, List<RexNode> conditions) {
-    RexNode filter =
-        conditions.isEmpty() ? null : predicates.combine(SqlStdOperatorTable.AND, conditions);
-    RexNode value = expressions.withAggregateFilter(filter, SqlUtil.stripAs(written));
+    SelectValidator select = Objects.requireNonNull(expressions.select);
+    select.commonFilter = predicates.combine(SqlStdOperatorTable.AND, conditions);
+    RexNode value = expressions.validate(SqlUtil.stripAs(written));
+    select.commonFilter = null;
     if (!AggregateOperator.occursIn(value) || RexOver.containsOver(value)) {
       throw SqlErrors.at(
           written, ErrorCode.SYNTAX, "PIVOT needs an aggregate here, such as sum(x) or first(x)");

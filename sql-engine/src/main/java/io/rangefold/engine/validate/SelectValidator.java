@@ -50,6 +50,10 @@ final class SelectValidator {
   final int number;
 
   final SelectList list;
+
+  /** While a PIVOT validates a column: what comes before the FILTER of each of its aggregates. */
+  @Nullable RexNode commonFilter;
+
   final Validator validator;
   private final SqlSelect select;
   private final SqlValidatorScope scope;

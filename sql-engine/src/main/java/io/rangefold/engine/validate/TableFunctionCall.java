@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 record TableFunctionCall(FunctionCall call, Analysis analysis) {
   /** The function's rows, or null if they are found by expanding the rows before it. */
   @Nullable Table table() {
-    if (Generators.includes(call.name())) {
+    if (Generators.NAMES.contains(call.name())) {
       return SeriesCall.isNamed(call.name()) ? constantSeries() : null;
     }
     List<@Nullable Object> arguments = new ArrayList<>();
