@@ -48,6 +48,9 @@ final class Definitions {
   }
 
   List<ColumnDefinition> columns() {
+    if (columns.isEmpty()) {
+      throw new RangefoldException(ErrorCode.SYNTAX, "A table needs at least one column");
+    }
     return List.copyOf(columns);
   }
 
