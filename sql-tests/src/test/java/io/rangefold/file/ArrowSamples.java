@@ -143,6 +143,22 @@ final class ArrowSamples {
     return bytes.toByteArray();
   }
 
+  /** A short stream whose one row {@code v} is a list of two billion NULLs. */
+  static byte[] hugeList() throws IOException {
+    int size = 2_000_000_000;
+    FieldType type = FieldType.nullable(new ArrowType.FixedSizeList(size));
+    Field field = new Field("v", type, List.of(Field.nullable("item", ArrowType.Null.INSTANCE)));
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    WriteChannel out = new WriteChannel(Channels.newChannel(bytes));
+    MessageSerializer.serialize(out, new Schema(List.of(field)));
+    List<ArrowFieldNode> nodes = List.of(new ArrowFieldNode(1, 0), new ArrowFieldNode(size, size));
+    try (BufferAllocator allocator = new RootAllocator();
+        ArrowRecordBatch batch = new ArrowRecordBatch(1, nodes, List.of(allocator.getEmpty()))) {
+      MessageSerializer.serialize(out, batch);
+    }
+    return bytes.toByteArray();
+  }
+
   private static ArrowBuf numbers(BufferAllocator allocator, int width, int... values) {
     ArrowBuf buffer = allocator.buffer((long) width * values.length);
     for (int value : values) {

@@ -7,6 +7,7 @@ import io.rangefold.TableData;
 import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -55,6 +56,15 @@ class ArrowTest extends FileFixture {
       assertThat(rows("SELECT v FROM '@/a.arrows'"))
           .containsExactly("[2, 3]", "null", "[1, 2, 3]", "[]", "[1]")
           .isEqualTo(rows("SELECT v FROM vectors"));
+    }
+  }
+
+  @Test
+  void aShortFileWithAHugeListMeetsALimit() throws IOException, SQLException {
+    Files.write(folder.resolve("a.arrows"), ArrowSamples.hugeList());
+
+    try (Connection small = connect("&memory_limit=16MB")) {
+      assertThat(error(small, "SELECT v FROM '@/a.arrows'")).contains("53200");
     }
   }
 

@@ -5,6 +5,8 @@ import io.rangefold.runtime.column.ByteStrings;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.column.Dictionary;
+import io.rangefold.runtime.error.ErrorCode;
+import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.type.DataType;
 import java.nio.ByteBuffer;
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Values of one type, encoded one after another, from which a columnar format's nested values are
  * put together a level at a time. A list costs one copy, however many elements it has.
  *
- * <p>It serves one thread, and holds at most {@link Text#MAX_BYTES} until it is cleared.
+ * <p>It serves one thread, and its size is limited until it is cleared.
  */
 public final class PartBuffer {
   /** The keys of a map of up to so many entries are compared pairwise. */
@@ -26,6 +28,12 @@ public final class PartBuffer {
 
   /** Far below the limit, since some rows are much larger than the average. */
   private static final int USUAL_BYTES = 1 << 20;
+
+  /**
+   * A few bytes of a file can spell out a huge list, which is copied as it grows and at its end.
+   */
+  public static final int MAX_BYTES =
+      (int) Math.min(Text.MAX_BYTES, Runtime.getRuntime().maxMemory() / 16);
 
   private final NestedCodec codec;
   private final @Nullable Reservation memory;
@@ -63,6 +71,11 @@ public final class PartBuffer {
 
   /** Adds the rows {@code [from, from + count)} of a column. */
   public void addAll(Column values, int from, int count) {
+    if (bytes.length() > MAX_BYTES) {
+      throw new RangefoldException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "The lists in one batch of a column exceed the limit of " + (MAX_BYTES >> 20) + " MB");
+    }
     makeRoom(size + count);
     codec.appendAll(values, from, count, bytes, offsets, size + 1);
     size += count;

@@ -7,7 +7,6 @@ import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.value.PartBuffer;
-import io.rangefold.runtime.value.Text;
 import java.io.IOException;
 import java.util.Objects;
 import org.apache.parquet.format.ColumnMetaData;
@@ -235,7 +234,8 @@ final class LeafReader {
 
   private void makeRoom(int count) {
     if (repetitions.length - entries < count + LevelBits.PADDING) {
-      int needed = InputFile.checkSize("a batch of lists", (long) entries + count, Text.MAX_BYTES);
+      int needed =
+          InputFile.checkSize("a batch of lists", (long) entries + count, PartBuffer.MAX_BYTES);
       repetitions = grown(repetitions, 2 * needed + LevelBits.PADDING);
       definitions = grown(definitions, repetitions.length);
     }
