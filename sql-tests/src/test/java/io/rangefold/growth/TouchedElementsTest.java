@@ -182,7 +182,7 @@ class TouchedElementsTest {
         SELECT COUNT(*), SUM(b.v) FROM a JOIN b ON b.k < a.k
         SELECT a.id, MEDIAN(b.v) FROM a JOIN b ON a.lo <= b.hi AND b.lo <= a.hi GROUP BY a.id
         SELECT a.id, MAX_BY(b.s, b.x, 3), QUANTILE_DISC(b.v, [0.1, 0.9]) FROM a LEFT JOIN b ON a.lo <= b.hi AND b.lo <= a.hi GROUP BY a.id
-        SELECT a.g, MIN(b.v, 5), MAX_BY(b.until, b.k, 2) FROM a LEFT JOIN b ON b.k > a.k AND b.y <= a.y GROUP BY a.g
+        SELECT a.g, MIN(b.v, 5), MAX_BY(b.until, b.k, 2) FROM a LEFT JOIN b ON b.k BETWEEN a.lo AND a.hi GROUP BY a.g
         SELECT id, (SELECT MAX_BY(v, k, 3) FROM b WHERE b.k < a.k) FROM a
         SELECT a.id, MEDIAN(b.v) FROM a FULL JOIN b ON b.k BETWEEN a.lo AND a.hi GROUP BY a.id
         SELECT a.id, MEDIAN(b.v) FROM a JOIN b ON b.k > a.k AND b.y <= a.y GROUP BY a.id
@@ -267,6 +267,15 @@ class TouchedElementsTest {
   @MethodSource("conditionsForDeepTrees")
   void workInDeepTreesGrowsWithTheRows(String condition) throws SQLException {
     String sql = "SELECT a.id, SUM(b.v), MAX(b.v) FROM a JOIN b ON " + condition + " GROUP BY a.id";
+    try (Connection larger = database(100 * ROWS)) {
+      assertThat(touched(larger, sql, true)).isLessThan(25 * touched(large, sql, true));
+    }
+  }
+
+  /** It is measured on the larger tables, as the deep trees are. */
+  @Test
+  void listingTheFirstValuesInATreeTakesWorkThatGrowsWithTheRows() throws SQLException {
+    String sql = "SELECT a.id, MIN(b.v, 5) FROM a JOIN b ON b.k > a.k AND b.y <= a.y GROUP BY a.id";
     try (Connection larger = database(100 * ROWS)) {
       assertThat(touched(larger, sql, true)).isLessThan(25 * touched(large, sql, true));
     }
