@@ -1,7 +1,6 @@
 package io.rangefold.runtime.value;
 
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.io.SerializedString;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import java.util.Arrays;
@@ -18,7 +17,11 @@ public final class JsonKeys {
   public static final int END = -1;
   public static final int UNKNOWN = -2;
 
-  private final SerializedString[] keys;
+  private final String[] keys;
+
+  /** Each key's JSON and a colon. */
+  private final Text[] written;
+
   private final Map<String, Integer> places = new HashMap<>();
   private final boolean ignoresCase;
 
@@ -34,7 +37,8 @@ public final class JsonKeys {
 
   public JsonKeys(List<String> names, boolean ignoresCase) {
     this.ignoresCase = ignoresCase;
-    keys = names.stream().map(SerializedString::new).toArray(SerializedString[]::new);
+    keys = names.toArray(String[]::new);
+    written = names.stream().map(JsonEncoder::key).toArray(Text[]::new);
     for (int i = 0; i < keys.length; i++) {
       places.put(fold(names.get(i)), i);
     }
@@ -55,13 +59,13 @@ public final class JsonKeys {
    */
   public int next(JsonReader in) {
     int place = successors[previous];
-    if (!in.nextIs(keys[place])) {
-      if (in.token() == JsonToken.END_OBJECT) {
+    if (!in.skipKey(keys[place], written[place])) {
+      if (in.next() == JsonToken.END_OBJECT) {
         return END;
       }
       place = places.getOrDefault(fold(in.key()), UNKNOWN);
+      in.next();
     }
-    in.next();
     if (place != UNKNOWN) {
       repeated = wasSeen(place);
       lastObjects[place] = object;
@@ -69,6 +73,11 @@ public final class JsonKeys {
       previous = place;
     }
     return place;
+  }
+
+  /** Whether the last key, which is a known one, came before in its object. */
+  boolean isRepeated() {
+    return repeated;
   }
 
   /** Refuses the last key, which is a known one, if its object had it before. */

@@ -1,22 +1,13 @@
 package io.rangefold.runtime.value;
 
-import static java.util.Objects.requireNonNull;
-
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonFactoryBuilder;
-import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.SerializableString;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -30,15 +21,6 @@ public final class JsonReader implements AutoCloseable {
   public static final int MAX_NUMBER_LENGTH = 1_000;
   public static final int MAX_KEY_LENGTH = 50_000;
 
-  /**
-   * A parser copies its factory's table of keys when it meets a new one. Where keys are data, that
-   * happens for each value, so the factory is replaced before its table is costly to copy.
-   */
-  private static final int MAX_KNOWN_KEYS = 400;
-
-  private static final AtomicReference<Factory> STRICT = new AtomicReference<>(new Factory(false));
-  private static final AtomicReference<Factory> WITH_NAN = new AtomicReference<>(new Factory(true));
-
   /** Where a message goes on to speak of Jackson's settings, or of a place within these bytes. */
   private static final Pattern ADVICE =
       Pattern.compile(
@@ -47,7 +29,7 @@ public final class JsonReader implements AutoCloseable {
   private final byte[] bytes;
   private final int from;
   private final int to;
-  private final JsonParser parser;
+  private final JsonTokenizer parser;
   private final Text view = new Text();
 
   /** With {@code allowsNaN}, NaN and Infinity are numbers, as Python writes them. */
@@ -55,14 +37,8 @@ public final class JsonReader implements AutoCloseable {
     this.bytes = bytes;
     this.from = from;
     this.to = to;
-    AtomicReference<Factory> shared = allowsNaN ? WITH_NAN : STRICT;
-    Factory factory = requireNonNull(shared.get());
-    if (factory.knownKeys() > MAX_KNOWN_KEYS) {
-      factory = new Factory(allowsNaN);
-      shared.set(factory);
-    }
     try {
-      parser = factory.createParser(bytes, from, to - from);
+      parser = JsonTokenizer.of(bytes, from, to, allowsNaN);
     } catch (IOException e) {
       throw malformed(e);
     }
@@ -82,11 +58,14 @@ public final class JsonReader implements AutoCloseable {
   }
 
   /**
-   * Moves to the next token, and tells whether it is a given key. That is quicker than decoding it.
+   * Tries to move to the value of an object's next key, which is quicker than decoding the key. It
+   * stays where it is if the key is another, and may do so anyway.
+   *
+   * @param written the key's JSON and a colon
    */
-  boolean nextIs(SerializableString key) {
+  boolean skipKey(String key, Text written) {
     try {
-      return parser.nextFieldName(key);
+      return parser.skipKey(key, written);
     } catch (IOException e) {
       throw malformed(e);
     }
@@ -112,6 +91,11 @@ public final class JsonReader implements AutoCloseable {
     } catch (IOException e) {
       throw malformed(e);
     }
+  }
+
+  /** The number of arrays and objects that are open. */
+  int depth() {
+    return parser.getParsingContext().getNestingDepth();
   }
 
   /** The current number, if it is whole and has at most 18 characters. */
@@ -142,10 +126,9 @@ public final class JsonReader implements AutoCloseable {
    * The contents of the current string, or null if they are no Unicode. Only escapes make a copy.
    */
   public @Nullable Text string() {
-    int start = tokenStart() + 1;
-    int stop = JsonText.nextSpecial(bytes, start, to);
-    if (stop < to && bytes[stop] == '"') {
-      return view.view(bytes, start, stop);
+    int end = parser.plainStringEnd();
+    if (end >= 0) {
+      return view.view(bytes, tokenStart() + 1, end);
     }
     try {
       return encode(parser.getText());
@@ -170,9 +153,9 @@ public final class JsonReader implements AutoCloseable {
     return JsonText.appendCompact(bytes, start, JsonText.skip(bytes, start, to), out);
   }
 
-  /** Where in the array the current token begins. */
+  /** Where in the array the current value begins. */
   public int tokenStart() {
-    return from + (int) parser.currentTokenLocation().getByteOffset();
+    return parser.valueStart();
   }
 
   /** Where the last byte that was looked at is. */
@@ -230,29 +213,5 @@ public final class JsonReader implements AutoCloseable {
             ? syntax.getOriginalMessage()
             : failure.toString();
     return new RangefoldException(ErrorCode.BAD_FILE, ADVICE.matcher(message).replaceFirst(""));
-  }
-
-  private static final class Factory extends JsonFactory {
-    private static final long serialVersionUID = 1;
-
-    Factory(boolean allowsNaN) {
-      super(
-          new JsonFactoryBuilder()
-              .disable(JsonFactory.Feature.CHARSET_DETECTION)
-              .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
-              .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
-              .configure(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS, allowsNaN)
-              .streamReadConstraints(
-                  StreamReadConstraints.builder()
-                      .maxNestingDepth(MAX_DEPTH)
-                      .maxNumberLength(MAX_NUMBER_LENGTH)
-                      .maxNameLength(MAX_KEY_LENGTH)
-                      .maxStringLength(Text.MAX_BYTES)
-                      .build()));
-    }
-
-    int knownKeys() {
-      return _byteSymbolCanonicalizer.size();
-    }
   }
 }

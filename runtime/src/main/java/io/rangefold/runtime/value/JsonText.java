@@ -137,8 +137,8 @@ public final class JsonText {
   }
 
   /**
-   * The first quote or backslash in {@code bytes[from, to)}, or {@code to}. Eight are tested at
-   * once.
+   * The first quote, backslash or control character in {@code bytes[from, to)}, or {@code to}.
+   * Eight bytes are tested at once.
    */
   static int nextSpecial(byte[] bytes, int from, int to) {
     for (int at = from; at < to; at += Long.BYTES) {
@@ -148,8 +148,10 @@ public final class JsonText {
               : ByteStrings.word(bytes, at, bytes.length);
       long quotes = word ^ ('"' * ONES);
       long backslashes = word ^ ('\\' * ONES);
+      long controls = (word - ' ' * ONES) & ~word;
       long found =
-          (((quotes - ONES) & ~quotes) | ((backslashes - ONES) & ~backslashes)) & (ONES << 7);
+          (((quotes - ONES) & ~quotes) | ((backslashes - ONES) & ~backslashes) | controls)
+              & (ONES << 7);
       if (found != 0) {
         return Math.min(to, at + (Long.numberOfTrailingZeros(found) >>> 3));
       }
@@ -159,8 +161,8 @@ public final class JsonText {
 
   private static int skipString(byte[] bytes, int from, int to) {
     int at = nextSpecial(bytes, from + 1, to);
-    while (at < to && bytes[at] == '\\') {
-      at = nextSpecial(bytes, at + 2, to);
+    while (at < to && bytes[at] != '"') {
+      at = nextSpecial(bytes, bytes[at] == '\\' ? at + 2 : at + 1, to);
     }
     return Math.min(to, at + 1);
   }
