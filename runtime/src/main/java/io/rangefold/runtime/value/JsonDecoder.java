@@ -25,7 +25,7 @@ public final class JsonDecoder {
     STRICT,
     /** Such a value is an error, and such a key is passed over. */
     PARTIAL,
-    /** Such a value is NULL, and such a key is passed over. */
+    /** Such a value is NULL, and such a key is passed over, as is the second of two equal ones. */
     LENIENT,
     /** As STRICT, but a value fits only if the type may be inferred from it. */
     INFERRED,
@@ -120,6 +120,33 @@ public final class JsonDecoder {
   }
 
   private void appendPart(JsonReader in, Text out) {
+    if (mode == Mode.LENIENT) {
+      appendOrNull(in, out);
+    } else if (!appendIfFits(in, out)) {
+      throw misfit(in, codec.type());
+    }
+  }
+
+  /** A value may turn out not to fit when some of it is written, as a MAP does by a late key. */
+  private void appendOrNull(JsonReader in, Text out) {
+    int start = out.end();
+    int depth = in.depth() - (in.token().isStructStart() ? 1 : 0);
+    try {
+      if (appendIfFits(in, out)) {
+        return;
+      }
+    } catch (RangefoldException e) {
+      if (!e.code().isDataError()) {
+        throw e;
+      }
+    }
+    while (in.depth() > depth) {
+      in.next();
+    }
+    codec.appendNull(out.view(out.bytes(), out.start(), start));
+  }
+
+  private boolean appendIfFits(JsonReader in, Text out) {
     if (in.token() == JsonToken.VALUE_NULL) {
       codec.appendNull(out);
     } else if (scalars != null && scalars.read(in)) {
@@ -129,15 +156,12 @@ public final class JsonDecoder {
       codec.close(appendParts(in, out));
     } else {
       Text value = string(in);
-      if (value != null) {
-        codec.appendText(value, out);
-      } else if (mode == Mode.LENIENT) {
-        in.skip();
-        codec.appendNull(out);
-      } else {
-        throw misfit(in, codec.type());
+      if (value == null) {
+        return false;
       }
+      codec.appendText(value, out);
     }
+    return true;
   }
 
   /** Whether the type is nested, and the current token begins such a value. */
@@ -185,7 +209,7 @@ public final class JsonDecoder {
     names.begin();
     int written = 0;
     for (int index = names.next(in); index != JsonKeys.END; index = names.next(in)) {
-      if (index != JsonKeys.UNKNOWN) {
+      if (index != JsonKeys.UNKNOWN && !(mode == Mode.LENIENT && names.isRepeated())) {
         names.checkNotRepeated(in);
         parts[index].appendPart(in, index == written ? out : parts[index].field.clear());
         written += index == written ? 1 : 0;
