@@ -98,6 +98,13 @@ class JsonTypesTest extends FileFixture {
   }
 
   @Test
+  void theAliasOfAFileIsItsRowEvenWithOneColumn() throws IOException, SQLException {
+    write("a.json", "{\"a\": 1}");
+
+    assertThat(rows("SELECT to_json(t) FROM read_json('@/a.json') t")).containsExactly("{\"a\":1}");
+  }
+
+  @Test
   void whatIsTooDeepForATypeStaysJson() throws IOException, SQLException {
     write("a.json", "{\"a\":".repeat(900) + "7" + "}".repeat(900));
 
@@ -108,7 +115,9 @@ class JsonTypesTest extends FileFixture {
   @Test
   void lateValuesAndKeysWidenTheTypesOrFail() throws IOException, SQLException {
     String record =
-        "{\"n\": 1, \"s\": {\"a\": 1}, \"none\": null, \"pad\": \"" + "x".repeat(1000) + "\"}\n";
+        "{\"n\": 1, \"s\": {\"a\": 1}, \"none\": null, \"day\": \"2026-04-25\", \"pad\": \""
+            + "x".repeat(1000)
+            + "\"}\n";
     String early = record.repeat(33_000);
     write("a.json", early + "{\"n\": 1.5, \"s\": {\"b\": 2}, \"none\": 3}\n");
 
@@ -119,6 +128,11 @@ class JsonTypesTest extends FileFixture {
     assertThat(error("SELECT n FROM '@/a.json'"))
         .contains("line 33001, field \"n\"", "1.5", "sample_size = -1");
     assertThat(rows("SELECT n FROM read_json('@/a.json', sample_size = -1)")).endsWith("1.5");
+
+    write("a.json", early + "{\"s\": {\"b\": 2}, \"day\": \"never\"}\n");
+    assertThat(rows("SELECT s.* FROM '@/a.json' WHERE n IS NULL")).containsExactly("null|2");
+    assertThat(rows("SELECT UNNEST(s) FROM '@/a.json' WHERE n IS NULL")).containsExactly("null|2");
+    assertThat(rows("SELECT COUNT(*) FROM '@/a.json' WHERE day = 'never'")).containsExactly("1");
 
     write("a.json", early + "{\"late\": true}\n");
     assertThat(rows("SELECT n FROM '@/a.json'")).hasSize(33_001);

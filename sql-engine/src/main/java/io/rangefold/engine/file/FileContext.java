@@ -74,7 +74,8 @@ public final class FileContext {
         && sets.values().stream().anyMatch(files -> files.isProvisional() && files.explore())) {
       return true;
     }
-    return isAboutColumns(failure)
+    // Planning reads a literal as the type of the column beside it, and an error there has a place.
+    return (isAboutColumns(failure) || (failure.code().isDataError() && failure.position() != null))
         && sets.values().stream().anyMatch(FileSet::isSampled)
         && readWholeFiles();
   }

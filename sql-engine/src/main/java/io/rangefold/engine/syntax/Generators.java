@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Rewrites a function in FROM that expands the rows before it as a query of no table. */
@@ -34,7 +35,13 @@ public final class Generators {
     return Construct.CALL.matches(item) || Construct.ORDINALITY.matches(item);
   }
 
-  /** The call in such an item. */
+  /** Whether a FROM item is UNNEST or a series, perhaps sampled. */
+  public static boolean isGenerator(SqlNode item) {
+    SqlNode source = SqlUtil.stripAs(Samples.source(item));
+    return isCall(source) && NAMES.contains(call(source).name());
+  }
+
+  /** The call in an item that is one. */
   public static FunctionCall call(SqlNode item) {
     return FunctionCall.from(Construct.CALL.matches(item) ? item : ((SqlCall) item).operand(0));
   }

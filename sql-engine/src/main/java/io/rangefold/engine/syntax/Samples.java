@@ -7,6 +7,7 @@ import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
@@ -37,6 +38,18 @@ final class Samples {
     }
     String name = SqlValidatorUtil.alias(item);
     return name == null ? sample : Queries.as(sample, name);
+  }
+
+  /** The item whose rows a sample takes, under the same name. Any other item is its own source. */
+  static SqlNode source(SqlNode item) {
+    String name = SqlValidatorUtil.alias(item);
+    return name != null
+            && SqlUtil.stripAs(item) instanceof SqlSelect sample
+            && sample.getFrom() != null
+            && name.equals(SqlValidatorUtil.alias(sample.getFrom()))
+            && Construct.STAR.matches(sample.getSelectList().get(0))
+        ? source(sample.getFrom())
+        : item;
   }
 
   private static boolean takesPercentage(@Nullable String method, SqlParserPos place) {

@@ -49,8 +49,8 @@ import org.jspecify.annotations.Nullable;
 final class Analysis {
   final Namespace namespace;
 
-  /** The resolved FROM items that were written as calls. */
-  final Set<SqlNode> functionItems = Collections.newSetFromMap(new IdentityHashMap<>());
+  /** The resolved FROM items that were written as UNNEST or a series. */
+  final Set<SqlNode> generatorItems = Collections.newSetFromMap(new IdentityHashMap<>());
 
   final RelOptCluster cluster;
   final Casts casts;

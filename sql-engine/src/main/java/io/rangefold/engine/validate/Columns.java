@@ -206,12 +206,14 @@ final class Columns {
     return find(name, levels(scope).get(0));
   }
 
-  /** Lets a function's alias mean its only column: {@code g} in {@code generate_series(1, 9) g}. */
+  /**
+   * Lets a generator's alias mean its only column: {@code g} in {@code generate_series(1, 9) g}.
+   */
   void nameAfterItem(Column column) {
     namedAfterItems.add(column.sources);
   }
 
-  /** What a table's name means as a value: the STRUCT of its row, or a function's only column. */
+  /** What a table's name means as a value: the STRUCT of its row, or a generator's only column. */
   @Nullable RexNode row(SqlIdentifier name, SqlValidatorScope scope) {
     if (!isTable(name, scope)) {
       return null;

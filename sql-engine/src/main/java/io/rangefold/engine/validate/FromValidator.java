@@ -79,7 +79,7 @@ final class FromValidator {
     int first = validator.analysis.newNumbers(rows.labels().size());
     SqlValidatorNamespace namespace = Objects.requireNonNull(validator.getNamespace(node));
     List<Column> columns = validator.columns.add(namespace, alias, stored, rows, first, select);
-    if (columns.size() == 1 && validator.analysis.functionItems.contains(node)) {
+    if (columns.size() == 1 && validator.analysis.generatorItems.contains(node)) {
       validator.columns.nameAfterItem(columns.get(0));
     }
     return new Part(new BoundQuery.Item(rows.query(), rows.types(), first), columns, 0);

@@ -131,6 +131,7 @@ record GeneratorValidator(ExpressionValidator expressions) {
     if (depth == 0 || type.kind() != TypeKind.STRUCT) {
       return Stream.of(column);
     }
+    expressions.validator.analysis.namespace.noteAllColumns();
     NestedCalls calls = new NestedCalls(expressions.casts);
     return IntStream.range(0, type.fields().size())
         .mapToObj(i -> Column.computed(type.fields().get(i).name(), calls.field(column.value(), i)))

@@ -163,8 +163,8 @@ final class TableResolver extends SqlShuttle {
 
   private SqlNode from(SqlNode item) {
     SqlNode resolved = resolveItem(item);
-    if (Generators.isCall(SqlUtil.stripAs(item)) || analysis.functionItems.contains(item)) {
-      analysis.functionItems.add(resolved);
+    if (Generators.isGenerator(item) || analysis.generatorItems.contains(item)) {
+      analysis.generatorItems.add(resolved);
     }
     return resolved;
   }

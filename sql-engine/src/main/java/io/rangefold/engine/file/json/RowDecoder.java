@@ -234,15 +234,20 @@ final class RowDecoder {
         if (target != null) {
           keys.checkNotRepeated(in);
           target.add(in);
-        } else if (index != JsonKeys.UNKNOWN || type != null || schema.ignoresUnknown()) {
+        } else if (index != JsonKeys.UNKNOWN || skipsUnknown()) {
           in.skip();
         } else {
           String fix = "ignore_unknown = true to pass over such keys";
           throw schema.sampled()
-              ? late("The key is not in the list of columns", fix)
+              ? late("The key is not in the list of " + (type == null ? "columns" : "fields"), fix)
               : new RangefoldException(ErrorCode.INVALID_CAST, "The key is no column. Give " + fix);
         }
       }
+    }
+
+    /** Some fields of a STRUCT may be all that a sample showed, as they are for {@code s.*}. */
+    private boolean skipsUnknown() {
+      return schema.ignoresUnknown() || (type != null && !(mode.isInferred() && schema.sampled()));
     }
 
     private void addMissing() {
