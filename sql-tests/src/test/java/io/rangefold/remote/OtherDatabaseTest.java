@@ -8,6 +8,7 @@ import com.google.common.base.Throwables;
 import io.rangefold.Rangefold;
 import io.rangefold.Row;
 import io.rangefold.TableData;
+import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -47,6 +48,8 @@ class OtherDatabaseTest {
           .endsWith("WHERE \"i\" IN (?, ?) AND \"n\" <= ? AND \"s\" = ?");
       assertThat(db.query("SELECT i FROM t WHERE s = 'é'").toList(Long.class)).containsExactly(2L);
       assertThat(source.lastStatement()).doesNotContain("WHERE");
+      db.register("total", TableData.ofQuery(source, "SELECT SUM(i) AS n FROM t"));
+      assertThat(db.query("FROM total").toList(Object.class)).containsExactly(new BigDecimal(3));
       assertThat(source.lent).hasValue(0);
       assertThat(other.getAutoCommit()).isTrue();
     }

@@ -139,7 +139,7 @@ class PostgresTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "1 / 3.0",
+        "round(1 / 3.0::numeric(50, 40), 40)",
         "'NaN'::numeric",
         "1e40",
         "ARRAY[['a'], ['b']]",
@@ -150,6 +150,33 @@ class PostgresTest {
     register("SELECT 1 AS fine, " + value + " AS odd");
     assertThat(rows("SELECT fine FROM t")).containsExactly("[fine=1]");
     assertThatThrownBy(() -> rows("FROM t")).hasMessageContaining("column \"odd\"");
+  }
+
+  @Test
+  void theFirstRowsChooseTheScaleOfANumericThatDeclaresNone() {
+    register(
+        """
+        SELECT SUM(n * 0.25) AS total, AVG(n) AS mean, 1 / 3.0 AS third, 1e30 AS huge
+        FROM generate_series(1, ?) n""",
+        4);
+    assertThat(rows("FROM t WHERE third > 0.3"))
+        .containsExactly(
+            "[total=2.500000000, mean=2.50000000000000000000, third=0.33333333333333333333, huge=1"
+                + "0".repeat(30)
+                + "]");
+    register(
+        "SELECT CASE n WHEN 1001 THEN 1 / 3.0 ELSE n END AS late FROM generate_series(1, 1001) n");
+    assertThatThrownBy(() -> rows("FROM t")).hasMessageContainingAll("\"late\"", "more digits");
+  }
+
+  @Test
+  void aBooleanAndEqualitiesInEitherOrderAreSent() {
+    register("SELECT n, n % 2 = 0 AS even FROM generate_series(1, 4) n");
+    assertThat(rows("SELECT n FROM t WHERE even = true")).containsExactly("[n=2]", "[n=4]");
+    assertThat(source.lastStatement()).endsWith("WHERE \"even\" = ?");
+    assertThat(rows("SELECT n FROM t WHERE NOT even AND (? = n OR n = ?)", 1, 2))
+        .containsExactly("[n=1]");
+    assertThat(source.lastStatement()).contains("\"even\" = ?", "\"n\" IN (?, ?)");
   }
 
   @Test

@@ -38,7 +38,7 @@ final class ScanHints {
 
   private final RexBuilder rexBuilder;
   private final PlanBuilder plans;
-  private final boolean listsValues;
+  private final boolean isRemote;
   private final List<Hint> hints = new ArrayList<>();
 
   /** Gives a bound in an execution. */
@@ -49,10 +49,10 @@ final class ScanHints {
   /** A column, and a value in the column's type that it is compared with. */
   private record Operands(int column, Function<Query, @Nullable Object> value) {}
 
-  private ScanHints(RexBuilder rexBuilder, PlanBuilder plans, boolean listsValues) {
+  private ScanHints(RexBuilder rexBuilder, PlanBuilder plans, boolean isRemote) {
     this.rexBuilder = rexBuilder;
     this.plans = plans;
-    this.listsValues = listsValues;
+    this.isRemote = isRemote;
   }
 
   static Function<Query, List<ColumnBound>> of(
@@ -81,7 +81,7 @@ final class ScanHints {
 
   private void addConjuncts(RexNode condition) {
     for (RexNode conjunct : RelOptUtil.conjunctions(condition)) {
-      if (listsValues && addList(conjunct)) {
+      if (isRemote && (addFlag(conjunct) || addList(conjunct))) {
         continue;
       }
       if (conjunct instanceof RexCall call && call.getOperands().size() == 2) {
@@ -98,15 +98,20 @@ final class ScanHints {
     }
   }
 
+  /** Adds a BOOLEAN column or its negation, which is what {@code flag = TRUE} is simplified to. */
+  private boolean addFlag(RexNode condition) {
+    boolean negated = condition.isA(SqlKind.NOT);
+    RexNode tested = negated ? ((RexCall) condition).getOperands().get(0) : condition;
+    return tested instanceof RexInputRef column
+        && hints.add(query -> new ColumnBound(column.getIndex(), !negated, !negated));
+  }
+
   /** Adds the values of a condition that is equalities on one column, joined by OR or by IN. */
   private boolean addList(RexNode condition) {
     List<Operands> equalities = new ArrayList<>();
     for (RexNode term : RelOptUtil.disjunctions(condition)) {
       for (RexNode each : RelOptUtil.disjunctions(withoutShortSearch(term))) {
-        Operands operands =
-            each instanceof RexCall call && call.isA(SqlKind.EQUALS)
-                ? operands(call.getOperands().get(0), call.getOperands().get(1))
-                : null;
+        Operands operands = equality(each);
         if (operands == null) {
           return false;
         }
@@ -118,6 +123,16 @@ final class ScanHints {
     }
     return hints.add(
         query -> new ColumnBound(equalities.get(0).column, null, null, values(equalities, query)));
+  }
+
+  private @Nullable Operands equality(RexNode condition) {
+    if (!(condition instanceof RexCall call && call.isA(SqlKind.EQUALS))) {
+      return null;
+    }
+    Operands operands = operands(call.getOperands().get(0), call.getOperands().get(1));
+    return operands == null
+        ? operands(call.getOperands().get(1), call.getOperands().get(0))
+        : operands;
   }
 
   private RexNode withoutShortSearch(RexNode term) {

@@ -53,7 +53,7 @@ final class RemoteQuery {
   }
 
   private String name(int column) {
-    return relation.dialect().identifier(relation.fields().get(column).name());
+    return relation.dialect().identifier(relation.names().get(column));
   }
 
   RemoteRelation relation() {

@@ -4,14 +4,12 @@ import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.Field;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,33 +22,57 @@ record RemoteRelation(
     Dialect dialect,
     String from,
     List<@Nullable Object> parameters,
-    List<Field> fields,
+    List<String> names,
     List<RemoteType> types) {
-  /** Asks for the columns, by a query that gives no rows. */
+  /** Asks for the columns, by a query that gives no rows; see also {@link OpenDecimals}. */
   static RemoteRelation describe(
       RemoteConnection remote, Function<Dialect, String> source, List<@Nullable Object> parameters)
       throws SQLException {
     Dialect dialect = Dialect.of(remote.connection());
     String from = source.apply(dialect);
-    PreparedStatement statement = remote.prepare("SELECT * FROM " + from + " WHERE 1 = 0");
-    bind(statement, parameters);
-    try (ResultSet none = statement.executeQuery()) {
-      ResultSetMetaData columns = none.getMetaData();
-      List<Field> fields = new ArrayList<>();
+    try (PreparedStatement statement = remote.prepare("SELECT * FROM " + from + " WHERE 1 = 0")) {
+      bind(statement, parameters);
+      ResultSetMetaData columns = statement.executeQuery().getMetaData();
+      List<String> names = new ArrayList<>();
       List<RemoteType> types = new ArrayList<>();
-      Set<String> names = new HashSet<>();
+      List<Integer> open = new ArrayList<>();
       for (int i = 1; i <= columns.getColumnCount(); i++) {
         String name = columns.getColumnLabel(i);
-        if (!names.add(name)) {
+        if (names.contains(name)) {
           throw new RangefoldException(
               ErrorCode.DUPLICATE_COLUMN,
               "The other database's query has two columns \"" + name + "\"; rename one with AS");
         }
+        names.add(name);
         types.add(RemoteType.of(columns, i, dialect));
-        fields.add(new Field(name, types.get(i - 1).sqlType(), true));
+        if (OpenDecimals.isOpen(columns, i)) {
+          open.add(i - 1);
+        }
       }
-      return new RemoteRelation(dialect, from, parameters, List.copyOf(fields), List.copyOf(types));
+      RemoteRelation declared = new RemoteRelation(dialect, from, parameters, names, types);
+      return open.isEmpty() ? declared : declared.withSampled(open, remote);
     }
+  }
+
+  /** The same relation, with scales for some columns that suit its first rows. */
+  private RemoteRelation withSampled(List<Integer> open, RemoteConnection remote)
+      throws SQLException {
+    RemoteQuery query = new RemoteQuery(this, open, List.of());
+    PreparedStatement statement = remote.prepare(query.sql());
+    query.bind(statement);
+    List<OpenDecimals.Digits> digits = OpenDecimals.sample(statement, open.size());
+    List<RemoteType> sampled = new ArrayList<>(types);
+    for (int i = 0; i < open.size(); i++) {
+      RemoteType type = types.get(open.get(i));
+      sampled.set(open.get(i), type.as(digits.get(i).adjust(type.sqlType())));
+    }
+    return new RemoteRelation(dialect, from, parameters, names, sampled);
+  }
+
+  List<Field> fields() {
+    return IntStream.range(0, names.size())
+        .mapToObj(i -> new Field(names.get(i), types.get(i).sqlType(), true))
+        .toList();
   }
 
   /** Sets the first parameters of a statement, and returns their number. */

@@ -8,6 +8,7 @@ import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.flow.SerialSource;
 import io.rangefold.runtime.type.Field;
+import io.rangefold.runtime.type.TypeKind;
 import io.rangefold.runtime.value.Values;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -58,7 +59,10 @@ final class RemoteScan extends SerialSource {
     for (Field field : fields) {
       RemoteType type =
           RemoteType.of(rows.getMetaData(), types.size() + 1, request.relation().dialect());
-      if (!type.sqlType().equals(field.type())) {
+      if (field.type().kind() == TypeKind.DECIMAL
+          && OpenDecimals.isOpen(rows.getMetaData(), types.size() + 1)) {
+        type = type.as(field.type());
+      } else if (!type.sqlType().equals(field.type())) {
         throw new RangefoldException(
             ErrorCode.TYPE_MISMATCH,
             "Column \"%s\" of the other database has changed from %s to %s; register a new TableData"

@@ -27,11 +27,13 @@ public final class RemoteTable extends ScannableTable {
 
   private final DataSource source;
   private final RemoteRelation relation;
+  private final List<Field> fields;
   private final int fetchSize;
 
   private RemoteTable(DataSource source, RemoteRelation relation, int fetchSize) {
     this.source = source;
     this.relation = relation;
+    fields = relation.fields();
     this.fetchSize = fetchSize;
   }
 
@@ -59,7 +61,7 @@ public final class RemoteTable extends ScannableTable {
     try (RemoteConnection remote = new RemoteConnection(source, new Cancellation()::check)) {
       RemoteRelation relation =
           remote.call(() -> RemoteRelation.describe(remote, from, parameters));
-      if (relation.fields().isEmpty()) {
+      if (relation.names().isEmpty()) {
         throw new RangefoldException(
             ErrorCode.INVALID_ARGUMENT, "A table needs at least one column");
       }
@@ -77,7 +79,7 @@ public final class RemoteTable extends ScannableTable {
 
   @Override
   public List<Field> fields() {
-    return relation.fields();
+    return fields;
   }
 
   @Override

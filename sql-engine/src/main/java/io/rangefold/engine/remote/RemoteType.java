@@ -34,7 +34,6 @@ import org.jspecify.annotations.Nullable;
  * @param isComparable whether what we read is the very value that the other database compares
  */
 record RemoteType(DataType sqlType, Getter getter, boolean isComparable) {
-  private static final int BARE_DECIMAL_SCALE = 9;
   private static final int MICROSECOND_DIGITS = 6;
   private static final Set<String> PLAIN_TEXT =
       Set.of("varchar", "varchar2", "nvarchar", "nvarchar2");
@@ -57,6 +56,11 @@ record RemoteType(DataType sqlType, Getter getter, boolean isComparable) {
           "%s has more digits than %s; register a query that casts it".formatted(value, sqlType));
     }
     return Conversions.convert(value, sqlType, ZoneOffset.UTC);
+  }
+
+  /** The same numbers, read with another scale. */
+  RemoteType as(DataType decimal) {
+    return new RemoteType(decimal, getter, isComparable);
   }
 
   private boolean hasMoreDigits(Object value) {
@@ -85,6 +89,8 @@ record RemoteType(DataType sqlType, Getter getter, boolean isComparable) {
     return switch (name) {
       case "uuid" -> new RemoteType(DataType.UUID, ResultSet::getString, false);
       case "json" -> new RemoteType(DataType.JSON, ResultSet::getString, false);
+      // DuckDB has no code for these, and its SUM of integers is one.
+      case "hugeint", "ubigint" -> ofCode(Types.DECIMAL, name, DataType.MAX_DIGITS, 0, true);
       default -> ofCode(code, name, precision, scale, columns.isSigned(column));
     };
   }
@@ -98,7 +104,8 @@ record RemoteType(DataType sqlType, Getter getter, boolean isComparable) {
       case "int8", "bigserial" -> integer(DataType.BIGINT);
       case "float4" -> new RemoteType(DataType.REAL, ResultSet::getFloat, true);
       case "float8" -> new RemoteType(DataType.DOUBLE, ResultSet::getDouble, true);
-      case "numeric" -> new RemoteType(decimal(precision, scale), ResultSet::getBigDecimal, true);
+      case "numeric" ->
+          new RemoteType(OpenDecimals.typeOf(precision, scale), ResultSet::getBigDecimal, true);
       case "text", "varchar" -> new RemoteType(DataType.VARCHAR, ResultSet::getString, true);
       case "bpchar" -> padded();
       case "bytea" -> new RemoteType(DataType.VARBINARY, ResultSet::getBytes, false);
@@ -128,7 +135,9 @@ record RemoteType(DataType sqlType, Getter getter, boolean isComparable) {
       // A number without a declared precision may be held as a double.
       case Types.NUMERIC, Types.DECIMAL ->
           new RemoteType(
-              decimal(precision, scale), ResultSet::getBigDecimal, isDeclared(precision, scale));
+              OpenDecimals.typeOf(precision, scale),
+              ResultSet::getBigDecimal,
+              OpenDecimals.isDeclared(precision, scale));
       case Types.VARCHAR, Types.NVARCHAR ->
           new RemoteType(DataType.VARCHAR, ResultSet::getString, PLAIN_TEXT.contains(name));
       case Types.CHAR, Types.NCHAR -> padded();
@@ -144,18 +153,6 @@ record RemoteType(DataType sqlType, Getter getter, boolean isComparable) {
 
   private static RemoteType integer(DataType type) {
     return new RemoteType(type, ResultSet::getLong, true);
-  }
-
-  private static boolean isDeclared(int precision, int scale) {
-    return precision > 0 && precision <= DataType.MAX_DIGITS && scale >= 0 && scale <= precision;
-  }
-
-  private static DataType decimal(int precision, int scale) {
-    if (isDeclared(precision, scale)) {
-      return DataType.decimal(precision, scale);
-    }
-    boolean hasScale = precision > 0 && scale >= 0 && scale <= DataType.MAX_DIGITS;
-    return DataType.decimal(DataType.MAX_DIGITS, hasScale ? scale : BARE_DECIMAL_SCALE);
   }
 
   /** The padding of a CHAR means nothing there, but would here. */
