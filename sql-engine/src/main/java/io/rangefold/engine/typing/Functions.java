@@ -46,6 +46,11 @@ public record Functions(FunctionCatalog catalog, Casts casts, String schema) {
     return new Functions(FunctionCatalog.BUILT_IN, casts, Product.SCHEMA);
   }
 
+  /** Whether some form of a built-in function takes a LIST, a STRUCT or a MAP. */
+  public static boolean takesNested(String name) {
+    return NestedFunctions.names().contains(name);
+  }
+
   public RexNode call(String name, List<RexNode> arguments) {
     boolean choosesTime =
         (name.equals("least") || name.equals("greatest"))

@@ -65,6 +65,10 @@ final class Analysis {
   private final List<@Nullable Object> parameterValues;
   private final RowReader reader;
   private boolean usedParameterValues;
+
+  /** Whether a parameter is passed to a function that takes nested values. */
+  boolean mayHaveNestedParameter;
+
   private boolean readRows;
   private int numbers;
   private int viewDepth;

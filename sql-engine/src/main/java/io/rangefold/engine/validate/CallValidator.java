@@ -102,6 +102,9 @@ final class CallValidator {
   }
 
   private RexNode scalar(FunctionCall call) {
+    expressions.validator.analysis.mayHaveNestedParameter |=
+        (LambdaValidator.suits(call) || Functions.takesNested(call.name()))
+            && call.arguments().stream().anyMatch(each -> each.getKind() == SqlKind.DYNAMIC_PARAM);
     if (!isUsers(call) && LambdaValidator.suits(call)) {
       return expressions.lambdas.validate(call);
     } else if (!isUsers(call) && call.name().equals("struct_pack")) {

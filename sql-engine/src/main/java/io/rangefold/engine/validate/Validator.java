@@ -69,9 +69,11 @@ final class Validator extends SqlValidatorImpl {
     try {
       return validation.get();
     } catch (RangefoldException e) {
-      // A parameter that is a subquery's column is taken for text until its value is known.
+      // A parameter that is a subquery's column is taken for text until its value is known, and so
+      // are the parts of one that is nested.
       if ((e.code() == ErrorCode.TYPE_MISMATCH || e.code() == ErrorCode.UNKNOWN_FUNCTION)
-          && results.values().stream().anyMatch(Validated::hasParameterColumn)) {
+          && (analysis.mayHaveNestedParameter
+              || results.values().stream().anyMatch(Validated::hasParameterColumn))) {
         analysis.needParameterValues();
       }
       throw e;
