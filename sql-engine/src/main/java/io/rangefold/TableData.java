@@ -133,7 +133,7 @@ public final class TableData {
     /** A column whose type follows from the array's, such as {@code String[]}. Null is NULL. */
     public Builder column(String name, @Nullable Object[] values) {
       Class<?> type = values.getClass().getComponentType();
-      return add(HeapColumn.of(ObjectColumn.ofValues(name, type), Arrays.asList(values), true));
+      return add(HeapColumn.of(ObjectColumn.ofValues(name, type), Arrays.asList(values)));
     }
 
     private Builder add(HeapColumn column) {

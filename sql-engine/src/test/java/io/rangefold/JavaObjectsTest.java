@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Date;
 import java.util.HashMap;
 import java.util.List;
@@ -26,6 +27,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** An application's objects as tables, results, parameters and the values of functions. */
 class JavaObjectsTest {
@@ -175,6 +178,61 @@ class JavaObjectsTest {
         .isEqualTo("nobody");
     assertThatThrownBy(() -> db.query("SELECT 1 AS id, 'x' AS fulname").toList(Customer.class))
         .hasMessageContainingAll("Customer.fullName", "fulname");
+  }
+
+  static class Account {
+    private long id;
+    public BigDecimal balance;
+
+    public long getId() {
+      return id;
+    }
+  }
+
+  @Test
+  void aGetterWithoutASetterHasItsFieldSet() {
+    assertThat(db.query("SELECT 7 AS id, 1.5 AS balance").toList(Account.class))
+        .extracting(Account::getId)
+        .containsExactly(7L);
+  }
+
+  @Test
+  void appendKeepsTheDigitsThatAnObjectHasGained() {
+    Account account = new Account();
+    account.balance = new BigDecimal("1.5");
+    TableData accounts = TableData.of(Account.class, List.of(account));
+    account.balance = new BigDecimal("1.2345");
+    db.execute("CREATE TABLE t (id BIGINT, balance DECIMAL(10, 4))");
+    db.append("t", accounts);
+    assertThat(db.query("SELECT balance FROM t").toList(String.class)).containsExactly("1.2345");
+  }
+
+  private record Primitives(boolean z, byte b, short s, int i, long l, float f, double d) {}
+
+  @Test
+  void primitivesOfEveryClassComeBackAsTheyWentIn() {
+    List<Primitives> rows =
+        List.of(
+            new Primitives(true, (byte) -1, (short) -2, -3, Long.MIN_VALUE, 0.1f, Double.NaN),
+            new Primitives(false, (byte) 1, (short) 2, 3, Long.MAX_VALUE, Float.NaN, -0.1));
+    db.register("t", TableData.of(Primitives.class, rows));
+    assertThat(db.query("FROM t").toList(Primitives.class)).isEqualTo(rows);
+    db.register("t", TableData.of(Primitives.class, Collections.singleton(null)));
+    assertFails(ErrorCode.NULL_NOT_ALLOWED, () -> db.execute("SELECT l FROM t"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          2 IN ?                        | true
+          list_sum(?)                   | 3
+          list_sort(?)[2] + 1           | 3
+          list_transform(?, x -> x * 2) | [4, 2]""")
+  void aListParameterGivesItsTypeToTheFunctionThatTakesIt(String expression, String expected) {
+    assertThat(db.query("SELECT " + expression, List.of(2, 1)).toList(String.class))
+        .containsExactly(expected);
   }
 
   @Test

@@ -41,7 +41,7 @@ record JdbcValues(JdbcConnection connection, LegacyTimes times) {
     } else if (kind == TypeKind.MAP && type == Map.class) {
       return type.cast(map(column.elements(row)));
     } else if (type == Array.class || type == Struct.class) {
-      throw column.unreadableAs(type);
+      throw column.in(JavaValues.unreadable(column.type(), type));
     }
     return times.read(column, row, type);
   }
@@ -56,6 +56,9 @@ record JdbcValues(JdbcConnection connection, LegacyTimes times) {
     List<ResultColumn> pair = entries.values().fields(entries.count());
     for (int i = 0; i < entries.count(); i++) {
       map.put(read(pair.get(0), i), read(pair.get(1), i));
+    }
+    if (map.size() < entries.count()) {
+      throw entries.values().in(JavaValues.equalKeys());
     }
     return map;
   }
@@ -115,11 +118,14 @@ record JdbcValues(JdbcConnection connection, LegacyTimes times) {
     return type.kind() == kind && index >= 0 ? type.part(index) : DataType.VARCHAR;
   }
 
-  /** A DECIMAL without a precision keeps the digits of the elements. */
+  /**
+   * A DECIMAL without a precision keeps the digits of the elements. As in PostgreSQL's driver, an
+   * array of arrays may name the type of its innermost elements.
+   */
   Array createArray(String typeName, @Nullable Object[] elements) throws SQLException {
     connection.checkOpen();
     try {
-      DataType type = Parser.type(typeName);
+      DataType type = elementType(Parser.type(typeName), elements.getClass().getComponentType());
       boolean anyScale = type.kind() == TypeKind.DECIMAL && !typeName.contains("(");
       @Nullable Object[] parts =
           anyScale ? new BigDecimal[elements.length] : new Object[elements.length];
@@ -134,6 +140,13 @@ record JdbcValues(JdbcConnection connection, LegacyTimes times) {
     } catch (RangefoldException e) {
       throw SqlExceptions.of(e);
     }
+  }
+
+  private static DataType elementType(DataType named, Class<?> element) {
+    boolean isList = element.isArray() && element != byte[].class;
+    return isList && !named.isNested() && named.kind() != TypeKind.JSON
+        ? DataType.list(elementType(named, element.getComponentType()))
+        : named;
   }
 
   Struct createStruct(String typeName, @Nullable Object[] attributes) throws SQLException {

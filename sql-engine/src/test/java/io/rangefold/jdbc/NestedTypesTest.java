@@ -1,6 +1,7 @@
 package io.rangefold.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rangefold.Rangefold;
 import io.rangefold.TableData;
@@ -83,6 +84,20 @@ class NestedTypesTest extends JdbcTest {
     assertFails("07009", () -> list.getArray(0, 1));
     assertFails("HYC00", () -> list.getArray(Map.of("x", String.class)));
     assertThat(first("SELECT NULL::INT[]").getArray(1)).isNull();
+  }
+
+  @Test
+  void anArrayOfArraysMayNameItsInnermostType() throws SQLException {
+    Integer[][] grid = {{1, 2}, null, {}};
+    assertThat(connection.createArrayOf("int8", grid)).hasToString("[[1, 2], NULL, []]");
+    assertThat(connection.createArrayOf("int8", grid).getBaseTypeName()).isEqualTo("BIGINT[]");
+    assertThat(connection.createArrayOf("int8[]", grid).getBaseTypeName()).isEqualTo("BIGINT[]");
+  }
+
+  @Test
+  void aMapLosesNoEntryToKeysThatJdbcCannotTellApart() throws SQLException {
+    ResultSet row = first("SELECT MAP {TIME '01:00:00.000001': 1, TIME '01:00:00.000002': 2} AS m");
+    assertThatThrownBy(() -> row.getObject("m")).hasMessageContainingAll("\"m\"", "Two keys");
   }
 
   @Test

@@ -191,7 +191,7 @@ public final class ResultColumn {
       Object value = javaClass == String.class ? asString(row) : boxed(row);
       return value == null ? null : JavaValues.fromSql(value, javaClass, zone);
     } catch (RangefoldException e) {
-      throw e.in("column \"" + label + '"');
+      throw in(e);
     }
   }
 
@@ -229,8 +229,9 @@ public final class ResultColumn {
     return new ResultColumn(label, type, zone, Values.column(type, boxed(row)));
   }
 
-  public RangefoldException unreadableAs(Class<?> javaClass) {
-    return JavaValues.unreadable(type, javaClass).in("column \"" + label + '"');
+  /** The same failure, naming this column. */
+  public RangefoldException in(RangefoldException failure) {
+    return failure.in("column \"" + label + '"');
   }
 
   private <T> T convert(int row, Class<T> javaClass, T zero) {

@@ -1,17 +1,15 @@
 package io.rangefold.engine.embed;
 
-import static java.util.Objects.requireNonNull;
-
 import io.rangefold.engine.mapping.Typing;
 import io.rangefold.runtime.arrow.VectorReader;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
-import io.rangefold.runtime.value.Values;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -91,37 +89,24 @@ public record HeapColumn(
         null);
   }
 
-  /**
-   * A column of objects that stay as they are, or else are an array's elements.
-   *
-   * @param changing whether the application may replace the values between statements
-   */
-  public static HeapColumn of(ObjectColumn source, List<?> objects, boolean changing) {
+  /** A column of objects, whose values the application may change between statements. */
+  public static HeapColumn of(ObjectColumn source, List<?> objects) {
     Field field = source.field(objects, Typing.ALL);
-    int rows = objects.size();
     if (!field.nullable() && field.type().isOneWord()) {
+      ToLongFunction<Object> word = source.words();
       Copier copier =
           (from, count, words) -> {
             for (int i = 0; i < count; i++) {
-              words[i] =
-                  Values.word(field.type(), requireNonNull(source.value(objects.get(from + i))));
+              words[i] = word.applyAsLong(ObjectColumn.present(objects.get(from + i)));
             }
           };
-      return ofWords(field.name(), field.type(), rows, copier);
+      return ofWords(field.name(), field.type(), objects.size(), copier);
     }
     // A table's column drops the digits that it lacks, but a query must not lose them unseen.
+    Supplier<Field> current =
+        () -> source.isImmutable() ? field : source.field(objects, Typing.ALL);
     return ofObjects(
-        source,
-        field,
-        objects,
-        true,
-        () ->
-            ofObjects(
-                source,
-                changing ? source.field(objects, Typing.ALL) : field,
-                objects,
-                false,
-                null));
+        source, field, objects, true, () -> ofObjects(source, current.get(), objects, false, null));
   }
 
   private static HeapColumn ofObjects(

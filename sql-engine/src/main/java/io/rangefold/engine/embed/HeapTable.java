@@ -31,7 +31,7 @@ public final class HeapTable extends ApplicationTable {
   public static HeapTable of(Class<?> type, Iterable<?> objects) {
     List<?> copy = Lists.newArrayList(objects);
     return new HeapTable(
-        ObjectColumn.of(type).stream().map(column -> HeapColumn.of(column, copy, false)).toList());
+        ObjectColumn.of(type).stream().map(column -> HeapColumn.of(column, copy)).toList());
   }
 
   /** The same rows, as they are to be copied into a table now. */

@@ -41,8 +41,9 @@ public record UserFunction(String name, Signature signature, boolean isDetermini
   }
 
   public static RangefoldException failure(String name, Exception cause) {
+    String what = cause instanceof RangefoldException ours ? ours.reason() : cause.toString();
     return new RangefoldException(
-        ErrorCode.FUNCTION_FAILED, "The function " + name + " failed: " + cause, cause);
+        ErrorCode.FUNCTION_FAILED, "The function " + name + " failed: " + what, cause);
   }
 
   UserFunction forOperands(List<DataType> operands) {

@@ -49,8 +49,8 @@ final class Beans {
         .flatMap(method -> Stream.ofNullable(property(type, method)))
         .forEach(property -> found.put(property.name(), property));
     List<Property> ordered = new ArrayList<>();
-    declaredNames(type)
-        .flatMap(name -> Stream.ofNullable(found.remove(name)))
+    declaredFields(type)
+        .flatMap(field -> Stream.ofNullable(found.remove(field.getName())))
         .forEach(ordered::add);
     ordered.addAll(found.values());
     return List.copyOf(ordered);
@@ -60,12 +60,10 @@ final class Beans {
     return !Modifier.isStatic(member.getModifiers()) && !isOfJdk(member.getDeclaringClass());
   }
 
-  private static Stream<String> declaredNames(@Nullable Class<?> type) {
+  private static Stream<Field> declaredFields(@Nullable Class<?> type) {
     return type == null
         ? Stream.empty()
-        : Stream.concat(
-            declaredNames(type.getSuperclass()),
-            Stream.of(type.getDeclaredFields()).map(Field::getName));
+        : Stream.concat(declaredFields(type.getSuperclass()), Stream.of(type.getDeclaredFields()));
   }
 
   private static Property field(Class<?> owner, Field field) {
@@ -73,7 +71,7 @@ final class Beans {
         owner,
         field.getName(),
         field.getGenericType(),
-        Members.getter(field),
+        Getter.of(field),
         Modifier.isFinal(field.getModifiers()) ? null : Members.setter(field));
   }
 
@@ -87,12 +85,26 @@ final class Beans {
         || (name.group(1).equals("is") && Primitives.wrap(result) != Boolean.class)) {
       return null;
     }
+    String property = decapitalize(name.group(2));
+    BiConsumer<Object, @Nullable Object> setter = setter(owner, "set" + name.group(2), method);
     return new Property(
         owner,
-        decapitalize(name.group(2)),
+        property,
         method.getGenericReturnType(),
-        Members.getter(method),
-        setter(owner, "set" + name.group(2), method));
+        Getter.of(method),
+        setter == null ? fieldSetter(property, method) : setter);
+  }
+
+  /** Sets the field behind a getter that has no setter, as the key of an entity often does. */
+  private static @Nullable BiConsumer<Object, @Nullable Object> fieldSetter(
+      String name, Method getter) {
+    return declaredFields(getter.getDeclaringClass())
+        .filter(field -> isOwn(field) && !Modifier.isFinal(field.getModifiers()))
+        .filter(field -> field.getName().equals(name))
+        .filter(field -> field.getGenericType().equals(getter.getGenericReturnType()))
+        .reduce((inherited, nearer) -> nearer)
+        .map(Members::setter)
+        .orElse(null);
   }
 
   /**

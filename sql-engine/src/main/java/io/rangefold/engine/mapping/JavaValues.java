@@ -219,6 +219,11 @@ public final class JavaValues {
         "A value of type %s cannot be read as %s".formatted(source, javaClass.getTypeName()));
   }
 
+  public static RangefoldException equalKeys() {
+    return new RangefoldException(
+        ErrorCode.INVALID_CAST, "Two keys of a MAP are equal when they are converted");
+  }
+
   private static Character character(String text) {
     if (text.length() != 1) {
       throw new IllegalArgumentException("Not one character");

@@ -121,8 +121,7 @@ record MapType(Class<?> javaClass, JavaType key, JavaType value) implements Java
                     }
                   });
           if (map.size() < parts.size()) {
-            throw new RangefoldException(
-                ErrorCode.INVALID_CAST, "Two keys of a MAP are equal when they are converted");
+            throw JavaValues.equalKeys();
           }
           return map;
         });

@@ -15,23 +15,13 @@ import org.jspecify.annotations.Nullable;
 final class Members {
   private Members() {}
 
-  private interface Call<T extends @Nullable Object> {
+  interface Call<T extends @Nullable Object> {
     T run() throws ReflectiveOperationException;
   }
 
   static Function<@Nullable Object[], Object> constructor(Constructor<?> constructor) {
     constructor.trySetAccessible();
     return arguments -> call(constructor, () -> constructor.newInstance(arguments));
-  }
-
-  static Function<Object, @Nullable Object> getter(Method method) {
-    method.trySetAccessible();
-    return instance -> call(method, () -> method.invoke(instance));
-  }
-
-  static Function<Object, @Nullable Object> getter(Field field) {
-    field.trySetAccessible();
-    return instance -> call(field, () -> field.get(instance));
   }
 
   static BiConsumer<Object, @Nullable Object> setter(Method method) {
@@ -50,14 +40,11 @@ final class Members {
             });
   }
 
-  private static <T extends @Nullable Object> T call(Member member, Call<T> call) {
+  static <T extends @Nullable Object> T call(Member member, Call<T> call) {
     try {
       return call.run();
     } catch (InvocationTargetException e) {
-      String owner = member.getDeclaringClass().getName();
-      String name = member instanceof Constructor ? owner : owner + "." + member.getName();
-      throw new RangefoldException(
-          ErrorCode.INVALID_ARGUMENT, name + " threw " + e.getCause(), e.getCause());
+      throw threw(member, e.getCause());
     } catch (ReflectiveOperationException e) {
       String advice =
           e instanceof InstantiationException
@@ -66,5 +53,11 @@ final class Members {
       throw new RangefoldException(
           ErrorCode.INVALID_ARGUMENT, advice.formatted(member.getDeclaringClass().getName()), e);
     }
+  }
+
+  static RangefoldException threw(Member member, @Nullable Throwable cause) {
+    String owner = member.getDeclaringClass().getName();
+    String name = member instanceof Constructor ? owner : owner + "." + member.getName();
+    return new RangefoldException(ErrorCode.INVALID_ARGUMENT, name + " threw " + cause, cause);
   }
 }

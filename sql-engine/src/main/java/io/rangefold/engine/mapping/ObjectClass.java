@@ -43,7 +43,7 @@ public record ObjectClass(Class<?> type, List<Property> properties) {
         component.getDeclaringRecord(),
         component.getName(),
         component.getGenericType(),
-        Members.getter(component.getAccessor()),
+        Getter.of(component.getAccessor()),
         null);
   }
 }

@@ -1,6 +1,8 @@
 package io.rangefold.engine.mapping;
 
+import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterables;
+import java.util.Iterator;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +12,22 @@ public final class Parts {
 
   /** One part of each object. */
   public static Iterable<Object> of(Iterable<?> objects, Function<Object, @Nullable Object> part) {
-    return present(Iterables.<Object, @Nullable Object>transform(present(objects), part::apply));
+    return () -> {
+      Iterator<?> rest = objects.iterator();
+      return new AbstractIterator<>() {
+        @Override
+        protected @Nullable Object computeNext() {
+          while (rest.hasNext()) {
+            Object object = rest.next();
+            Object value = object == null ? null : part.apply(object);
+            if (value != null) {
+              return value;
+            }
+          }
+          return endOfData();
+        }
+      };
+    };
   }
 
   /** Any number of parts of each object. */

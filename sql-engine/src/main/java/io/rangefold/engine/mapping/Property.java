@@ -3,7 +3,6 @@ package io.rangefold.engine.mapping;
 import com.google.common.reflect.TypeToken;
 import java.lang.reflect.Type;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +14,7 @@ public record Property(
     Class<?> owner,
     String name,
     Type type,
-    Function<Object, @Nullable Object> getter,
+    Getter getter,
     @Nullable BiConsumer<Object, @Nullable Object> setter) {
   public Class<?> javaClass() {
     return TypeToken.of(type).getRawType();

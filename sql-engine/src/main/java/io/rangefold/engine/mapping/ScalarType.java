@@ -35,9 +35,11 @@ record ScalarType(Class<?> javaClass) implements JavaType {
   private static DataType decimalFor(Iterable<?> values, DataType least) {
     long scale = 0;
     long wholeDigits = 0;
-    for (BigDecimal number : Iterables.filter(values, BigDecimal.class)) {
-      scale = Math.max(scale, number.scale());
-      wholeDigits = Math.max(wholeDigits, (long) number.precision() - number.scale());
+    for (Object value : values) {
+      if (value instanceof BigDecimal number) {
+        scale = Math.max(scale, number.scale());
+        wholeDigits = Math.max(wholeDigits, (long) number.precision() - number.scale());
+      }
     }
     long digits = wholeDigits + scale;
     if (digits > DataType.MAX_DIGITS) {
@@ -53,11 +55,14 @@ record ScalarType(Class<?> javaClass) implements JavaType {
 
   /** The type with nanoseconds, if some of these timestamps need it and all are in its range. */
   private static DataType timestampFor(Iterable<?> values, DataType type) {
-    Iterable<Object> boxed = Iterables.transform(Parts.present(values), JavaValues::toSql);
-    boolean nanos =
-        Iterables.any(boxed, TimestampTypes::needsNanos)
-            && !Iterables.any(boxed, TimestampTypes::isBeyondNanos);
-    return DataType.timestamp(type.kind().isZoned(), nanos);
+    for (Object value : values) {
+      if (value != null && TimestampTypes.needsNanos(JavaValues.toSql(value))) {
+        boolean fit =
+            !Iterables.any(Parts.of(values, JavaValues::toSql), TimestampTypes::isBeyondNanos);
+        return DataType.timestamp(type.kind().isZoned(), fit);
+      }
+    }
+    return type;
   }
 
   @Override

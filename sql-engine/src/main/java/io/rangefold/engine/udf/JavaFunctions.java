@@ -55,7 +55,8 @@ public final class JavaFunctions {
         signature.result().isNested()
             ? JavaType.of(result).toSql(signature.result(), false)
             : value -> ParameterObjects.box(value, null);
-    return converter.in("the result");
+    Converter named = converter.in("the result");
+    return value -> value == null || ParameterObjects.isPlain(value) ? value : named.convert(value);
   }
 
   /** An overload for each public static method of a class that has the given name. */
