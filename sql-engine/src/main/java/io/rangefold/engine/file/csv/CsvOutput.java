@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rangefold.engine.file.format.BatchWriter;
 import io.rangefold.engine.file.format.FileOptions;
+import io.rangefold.engine.file.format.ParallelLines;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.error.ErrorCode;
@@ -27,8 +28,6 @@ import org.jspecify.annotations.Nullable;
 /** Writes CSV that reads back the same. The parts of a group are spelt in parallel. */
 public final class CsvOutput implements BatchWriter {
   private static final int BUFFER_BYTES = 1 << 16;
-  private static final int GROUP_BATCHES_PER_THREAD = 16;
-  private static final int PARTS_PER_THREAD = 4;
 
   private final Query query;
   private final List<DataType> types;
@@ -92,21 +91,18 @@ public final class CsvOutput implements BatchWriter {
 
   @Override
   public int groupRows() {
-    return GROUP_BATCHES_PER_THREAD * query.threads() * query.batchRows();
+    return ParallelLines.groupRows(query);
   }
 
   @Override
   public void write(List<Batch> group) throws IOException {
-    int parts = Math.min(group.size(), PARTS_PER_THREAD * query.threads());
-    Text[] lines = new Text[parts];
     try (Reservation memory = query.memory().child()) {
-      query.parallel(
-          parts,
-          i -> {
-            List<Batch> part =
-                group.subList(group.size() * i / parts, group.size() * (i + 1) / parts);
-            lines[i] = spell(types, part, i == 0 && !started, memory);
-          });
+      Text[] lines =
+          ParallelLines.encode(
+              query,
+              group,
+              memory,
+              (part, first, held) -> spell(types, part, first && !started, held));
       for (Text each : lines) {
         emitLines(each);
       }

@@ -2,6 +2,7 @@ package io.rangefold.engine.file.json;
 
 import io.rangefold.engine.file.format.BatchWriter;
 import io.rangefold.engine.file.format.FileOptions;
+import io.rangefold.engine.file.format.ParallelLines;
 import io.rangefold.engine.file.format.TextCoding;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.exec.Query;
@@ -21,8 +22,6 @@ import java.util.List;
  * Writes each row as an object on a line of its own. The parts of a group are encoded in parallel.
  */
 public final class JsonOutput implements BatchWriter {
-  private static final int GROUP_BATCHES_PER_THREAD = 16;
-  private static final int PARTS_PER_THREAD = 4;
 
   private final Query query;
   private final List<Field> fields;
@@ -49,21 +48,18 @@ public final class JsonOutput implements BatchWriter {
 
   @Override
   public int groupRows() {
-    return GROUP_BATCHES_PER_THREAD * query.threads() * query.batchRows();
+    return ParallelLines.groupRows(query);
   }
 
   @Override
   public void write(List<Batch> group) throws IOException {
-    int parts = Math.min(group.size(), PARTS_PER_THREAD * query.threads());
-    Text[] lines = new Text[parts];
     try (Reservation memory = query.memory().child()) {
-      query.parallel(
-          parts,
-          i -> {
-            List<Batch> part =
-                group.subList(group.size() * i / parts, group.size() * (i + 1) / parts);
-            lines[i] = encode(part, i == 0 && !started, new Text(memory));
-          });
+      Text[] lines =
+          ParallelLines.encode(
+              query,
+              group,
+              memory,
+              (part, first, held) -> encode(part, first && !started, new Text(held)));
       for (Text each : lines) {
         out.write(each.bytes(), each.start(), each.length());
       }
