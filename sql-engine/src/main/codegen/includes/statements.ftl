@@ -182,7 +182,12 @@ void CheckOrForeignKey(Definitions table, String name) :
 void ColumnDefinition(Definitions table) :
 { String name, label = null; DataType type; boolean notNull = false; Expression defaultValue = null; Identity identity = null; }
 {
-    name = Identifier() type = Type()
+    name = Identifier()
+    (
+        LOOKAHEAD({ TypeNames.serial(getToken(1)) != null }) <IDENTIFIER>
+        { type = TypeNames.serial(token); identity = new Identity(false, 1, 1); notNull = true; }
+    |   type = Type()
+    )
     (
         <CONSTRAINT> label = Identifier()
     |   (

@@ -121,7 +121,10 @@ public record TableSchema(
             .toList(),
         checks.stream()
             .filter(check -> kept.containsAll(check.condition().columns()))
-            .map(check -> new Check(check.name(), check.condition().renumber(kept::indexOf)))
+            .map(
+                check ->
+                    new Check(
+                        check.name(), check.condition().renumber(kept::indexOf), check.calls()))
             .toList());
   }
 
@@ -142,11 +145,12 @@ public record TableSchema(
     return new TableSchema(name, all, keys, checks);
   }
 
-  public TableSchema withCheck(@Nullable String written, ExpressionTemplate condition) {
+  public TableSchema withCheck(
+      @Nullable String written, ExpressionTemplate condition, Check.Calls calls) {
     List<Integer> used = condition.columns().stream().distinct().toList();
     String suffix = used.size() == 1 ? columns.get(used.get(0)).name() + "_check" : "check";
     List<Check> all = new ArrayList<>(checks);
-    all.add(new Check(constraintName(written, suffix), condition));
+    all.add(new Check(constraintName(written, suffix), condition, calls));
     return new TableSchema(name, columns, indexes, all);
   }
 

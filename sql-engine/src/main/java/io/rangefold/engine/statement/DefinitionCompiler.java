@@ -33,7 +33,8 @@ record DefinitionCompiler(
       TableSchema bare =
           new TableSchema(create.name().name(), create.columns(), List.of(), List.of());
       return CreateAndDrop.createTable(
-          create, constrained(create.name(), bare, create.constraints()));
+          create,
+          constrained(create.name().orIn(binder.currentSchema()), bare, create.constraints()));
     } else if (statement instanceof Statement.CreateView create) {
       return createView(create);
     } else if (statement instanceof Statement.CreateMacro create) {
@@ -85,13 +86,14 @@ record DefinitionCompiler(
     if (add.ifNotExists() && old.hasColumn(add.column().name())) {
       return Write.of(add.table(), (query, before) -> new Changed(before, 0));
     }
-    TableSchema schema = constrained(add.table(), old.withColumn(add.column()), add.constraints());
+    TableSchema schema =
+        constrained(binder.qualify(add.table()), old.withColumn(add.column()), add.constraints());
     return rewrite(add.table(), schema, old.columnNames());
   }
 
   private Write addConstraint(Statement.AddConstraint add) {
     TableSchema old = binder.target(add.table());
-    TableSchema schema = constrained(add.table(), old, List.of(add.constraint()));
+    TableSchema schema = constrained(binder.qualify(add.table()), old, List.of(add.constraint()));
     return Alterations.redefine(
         writer(add.table(), schema, check -> !old.checks().contains(check)), schema);
   }

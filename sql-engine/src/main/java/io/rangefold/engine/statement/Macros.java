@@ -1,9 +1,11 @@
 package io.rangefold.engine.statement;
 
 import io.rangefold.engine.catalog.Catalog;
+import io.rangefold.engine.catalog.Check;
 import io.rangefold.engine.catalog.Entry;
 import io.rangefold.engine.catalog.Macro;
 import io.rangefold.engine.catalog.Snapshot;
+import io.rangefold.engine.catalog.StoredTable;
 import io.rangefold.engine.function.FunctionCatalog;
 import io.rangefold.engine.statement.Action.Changed;
 import io.rangefold.engine.statement.Action.Write;
@@ -50,6 +52,8 @@ final class Macros {
           } else if (old != null
               && (create.ifExists() == IfExists.FAIL || !(old instanceof Macro))) {
             throw CreateAndDrop.alreadyExists("A macro", create.name().name());
+          } else if (old != null) {
+            checkUnused(before, List.of(key));
           }
           NameBinder names = new NameBinder(before, key, functions);
           create.definition().accept(names);
@@ -72,9 +76,26 @@ final class Macros {
                   ErrorCode.UNKNOWN_FUNCTION, "Macro \"%s\" does not exist".formatted(name));
             }
           }
+          checkUnused(before, drop.names().stream().map(Macro::key).map(before::qualify).toList());
           return new Changed(after, 0);
         },
         null);
+  }
+
+  /** Refuses to drop or replace a macro that a CHECK calls, since the rows were tested by it. */
+  static void checkUnused(Snapshot snapshot, List<TableName> keys) {
+    for (StoredTable table : Catalog.tablesOf(snapshot.shared(), snapshot.temporary())) {
+      for (Check check : table.schema().checks()) {
+        for (TableName key : keys) {
+          if (check.calls().macros().contains(key.folded())) {
+            throw new RangefoldException(
+                ErrorCode.DEPENDENT_OBJECTS,
+                "The constraint \"%s\" of table \"%s\" calls the macro %s; drop the constraint first"
+                    .formatted(check.name(), table.name(), key.name()));
+          }
+        }
+      }
+    }
   }
 
   /** Notes the schema of every name in a definition that means a table or a function now. */

@@ -49,6 +49,8 @@ final class Schemas {
               after = drop(after, name, drop.cascade());
             }
           }
+          // Only the checks of the tables that remain count.
+          Macros.checkUnused(after, after.shared().changesSince(before.shared()));
           return new Changed(after, 0);
         },
         null);

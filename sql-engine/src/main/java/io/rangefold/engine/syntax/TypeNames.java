@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
 /** The names by which PostgreSQL and DuckDB know our types. */
 final class TypeNames {
@@ -77,6 +78,16 @@ final class TypeNames {
       case DOUBLE ->
           upper.equals("FLOAT") && precision <= FLOAT_BITS_OF_REAL ? DataType.REAL : type;
       default -> type;
+    };
+  }
+
+  /** The type of the identity column that a word such as SERIAL declares; null for another word. */
+  static @Nullable DataType serial(Token word) {
+    return switch (word.image.toUpperCase(Locale.ROOT)) {
+      case "SMALLSERIAL", "SERIAL2" -> DataType.SMALLINT;
+      case "SERIAL", "SERIAL4" -> DataType.INTEGER;
+      case "BIGSERIAL", "SERIAL8" -> DataType.BIGINT;
+      default -> null;
     };
   }
 

@@ -62,6 +62,9 @@ final class Analysis {
   /** Each query by the first number of one of its FROM items' columns. */
   final TreeMap<Integer, SelectValidator> owners = new TreeMap<>();
 
+  /** The key of the macro of each call so far. */
+  final List<TableName> calledMacros = new ArrayList<>();
+
   private final List<@Nullable Object> parameterValues;
   private final RowReader reader;
   private boolean usedParameterValues;
@@ -186,7 +189,10 @@ final class Analysis {
   Namespace.@Nullable MacroBody macro(SqlNode call, boolean inFrom) {
     TableName name = FunctionCall.writtenName(call);
     Namespace.MacroBody macro = namespace.macro(environment.names().apply(Macro.key(name)));
-    if (macro == null || macro.definition().table() == inFrom) {
+    if (macro == null) {
+      return null;
+    } else if (macro.definition().table() == inFrom) {
+      calledMacros.add(macro.key());
       return macro;
     } else if (inFrom
         ? Namespace.TABLE_FUNCTIONS.contains(name.name())

@@ -11,6 +11,7 @@ import io.rangefold.runtime.type.DataType;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.schema.Table;
@@ -141,15 +142,23 @@ public final class Analyzer {
         });
   }
 
-  /** A CHECK's condition, over rows that are yet to be tested. */
-  public AnalyzedCheck check(TableName table, String condition, Table rows) {
+  /**
+   * A CHECK's condition, over rows that are yet to be tested.
+   *
+   * @param names gives what the key of a function in it means
+   */
+  public AnalyzedCheck check(
+      TableName table, String condition, UnaryOperator<TableName> names, Table rows) {
     SqlNode tree = Parser.parseExpression(condition, analysis.cancellation);
     return ChangeScope.open(
         analysis,
         Statement.Insert.into(table),
         rows,
         null,
-        scope -> AnalyzedCheck.of(scope, condition, tree));
+        scope ->
+            analysis.within(
+                analysis.environment().ofText(names),
+                () -> AnalyzedCheck.of(scope, condition, tree)));
   }
 
   /** The type of each parameter in all that has been analysed. */
