@@ -3,6 +3,7 @@ package io.rangefold.jdbc;
 import static java.sql.Statement.NO_GENERATED_KEYS;
 import static java.sql.Statement.RETURN_GENERATED_KEYS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -114,6 +115,47 @@ class GeneratedKeysTest extends JdbcTest {
     assertThat(upsert.executeBatch()).hasSize(1500).containsOnly(1);
     assertThat(rows(upsert.getGeneratedKeys())).isEqualTo(expected);
     assertThat(rows("SELECT count(*), sum(n) FROM t")).containsExactly(model.size() + "|1500");
+  }
+
+  @Test
+  void aBatchOfUpsertsTestsOnlyTheRowsThatItStores() throws SQLException {
+    connection
+        .createStatement()
+        .execute("CREATE TABLE stock (k INT PRIMARY KEY, v INT NOT NULL CHECK (v >= 0))");
+    upsertBatch("v = v + coalesce(excluded.v, 0)", 1, 5, 1, -2, 2, 1, 2, null);
+    assertThat(rows("SELECT * FROM stock ORDER BY k")).containsExactly("1|3", "2|1");
+  }
+
+  @Test
+  void eachUpsertOfABatchSeesTheEarlierOnesThroughAMacro() throws SQLException {
+    connection
+        .createStatement()
+        .execute(
+            "CREATE TABLE stock AS FROM (VALUES (1, 1), (2, 2)) s(k, v); ALTER TABLE stock ADD UNIQUE (k); CREATE MACRO top() AS (SELECT max(v) FROM stock)");
+    upsertBatch("v = top() + excluded.v", 1, 10, 2, 10);
+    assertThat(rows("SELECT * FROM stock ORDER BY k")).containsExactly("1|12", "2|22");
+  }
+
+  @Test
+  void aBatchOfUpsertsCannotSwapTheValuesOfAnotherKey() throws SQLException {
+    connection
+        .createStatement()
+        .execute(
+            "CREATE TABLE stock (k INT PRIMARY KEY, v INT UNIQUE); INSERT INTO stock VALUES (1, 1), (2, 2)");
+    assertThatThrownBy(() -> upsertBatch("v = excluded.v", 1, 2, 2, 1))
+        .hasMessageContaining("Duplicate key (v) = (2)");
+  }
+
+  private void upsertBatch(String assignment, Integer... pairs) throws SQLException {
+    PreparedStatement upsert =
+        connection.prepareStatement(
+            "INSERT INTO stock VALUES (?, ?) ON CONFLICT (k) DO UPDATE SET " + assignment);
+    for (int i = 0; i < pairs.length; i += 2) {
+      upsert.setObject(1, pairs[i]);
+      upsert.setObject(2, pairs[i + 1]);
+      upsert.addBatch();
+    }
+    upsert.executeBatch();
   }
 
   @Test

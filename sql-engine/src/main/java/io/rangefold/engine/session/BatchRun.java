@@ -4,6 +4,7 @@ import io.rangefold.engine.catalog.Snapshot;
 import io.rangefold.engine.session.Planner.Bound;
 import io.rangefold.engine.statement.Action;
 import io.rangefold.engine.statement.Action.Changed;
+import io.rangefold.engine.syntax.Statement;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
@@ -59,13 +60,22 @@ final class BatchRun {
         together = Math.min(MAX_ROWS_TOGETHER, 2 * together);
         next = end;
       } catch (RangefoldException e) {
-        if (e.code() != ErrorCode.MORE_THAN_ONE_ROW || end == next + 1) {
+        if (end == next + 1 || !mayPassApart(bound.plan().statement(), e.code())) {
           throw e;
         }
         together = Math.max(1, (end - next) / 4);
       }
     }
     return new Changed(snapshot, Arrays.stream(counts).sum());
+  }
+
+  /** An upsert's row may fail only because it does not see an earlier row with its key. */
+  private static boolean mayPassApart(Statement statement, ErrorCode failure) {
+    return statement instanceof Statement.Insert insert
+        && insert.onConflict() != null
+        && (failure == ErrorCode.MORE_THAN_ONE_ROW
+            || failure.isDataError()
+            || failure.sqlState().startsWith("23"));
   }
 
   /** The end of the rows, from the first on, that its plan serves. */

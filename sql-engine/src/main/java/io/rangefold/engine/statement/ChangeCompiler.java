@@ -11,7 +11,6 @@ import io.rangefold.engine.statement.Action.Change;
 import io.rangefold.engine.statement.Action.Changed;
 import io.rangefold.engine.statement.Action.Write;
 import io.rangefold.engine.syntax.MergeClause.Verb;
-import io.rangefold.engine.syntax.Queries;
 import io.rangefold.engine.syntax.Statement;
 import io.rangefold.engine.syntax.TableName;
 import io.rangefold.engine.validate.AnalyzedChange;
@@ -57,6 +56,7 @@ record ChangeCompiler(
       return truncate(new Statement.Truncate(target.table(), false));
     }
     AnalyzedChange analyzed = analyze(change);
+    Steps.checkWithItems(analyzed.rows(), analyzed.returning());
     RowChanges changes =
         changes(target.table(), analyzed, change instanceof Statement.Merge, List.of());
     return write(target.table(), changes::apply, null, analyzed.returning());
@@ -104,6 +104,7 @@ record ChangeCompiler(
         insert.target().returning().isEmpty()
             ? null
             : analyzer.returning(insert, binder.transition(schema.fields(), rows.estimatedRows()));
+    Steps.checkWithItems(rows, returning);
     TableWriter writer = writer(name, check -> true, returning);
     return fromRows(
         insert.target(),
@@ -129,7 +130,7 @@ record ChangeCompiler(
     List<DataType> types = analyzer.parameterTypes();
     // RETURNING sees one row of parameters and one snapshot, however many rows are loaded.
     Function<Operator, Operator> fromParameters =
-        apart && target.returning().stream().noneMatch(Queries::hasSubqueryOrParameter)
+        apart && Steps.dependsOnlyOnRows(returning)
             ? builder.overParameterRows(optimized, types)
             : null;
     if (fromParameters == null) {
@@ -150,6 +151,7 @@ record ChangeCompiler(
   private Write upsert(Upsert upsert, AnalyzedQuery rows) {
     TableName name = upsert.insert().target().table();
     AnalyzedChange analyzed = analyze(upsert, rows);
+    Steps.checkWithItems(rows, analyzed.rows(), analyzed.returning());
     RowChanges changes = changes(name, analyzed, true, upsert.keys());
     Function<Operator, Change> change =
         source ->
@@ -157,8 +159,8 @@ record ChangeCompiler(
               TransitionTable.bind(query, TableWriter.load(query, before.table(name), source));
               return changes.apply(query, before);
             };
-    return fromRows(
-        upsert.insert().target(), rows, change, upsert.changesRowsApart(), analyzed.returning());
+    boolean apart = upsert.changesRowsApart() && Steps.dependsOnlyOnRows(analyzed.rows());
+    return fromRows(upsert.insert().target(), rows, change, apart, analyzed.returning());
   }
 
   private AnalyzedChange analyze(Statement.Modification change) {

@@ -138,18 +138,15 @@ record Upsert(
     return tests.isEmpty() ? null : allOf(tests);
   }
 
-  /**
-   * Whether rows whose keys differ may be upserted together: each changes one row, in a way that
-   * depends on neither the others nor its own parameters.
-   */
+  /** Whether each row changes one row, and no update frees or takes a key that another may want. */
   boolean changesRowsApart() {
     return conflict.updates()
         && conflict.where() == null
         && conflict.assignments().stream()
+            .map(each -> table.column(each.column()))
             .noneMatch(
-                each ->
-                    keys.get(0).contains(table.column(each.column()))
-                        || Queries.hasSubqueryOrParameter(each.value()));
+                column ->
+                    table.uniqueIndexes().stream().anyMatch(key -> key.columns().contains(column)));
   }
 
   private static Row proposed(List<String> names) {

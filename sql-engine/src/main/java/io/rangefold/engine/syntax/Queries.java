@@ -6,7 +6,6 @@ import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlAsofJoin;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
@@ -157,16 +156,6 @@ public final class Queries {
           return key;
         });
     return keys;
-  }
-
-  public static boolean hasSubqueryOrParameter(@Nullable SqlNode node) {
-    if (node instanceof SqlCall call) {
-      return call.isA(SqlKind.QUERY)
-          || call.getOperandList().stream().anyMatch(Queries::hasSubqueryOrParameter);
-    }
-    return node instanceof SqlDynamicParam
-        || (node instanceof SqlNodeList list
-            && list.stream().anyMatch(Queries::hasSubqueryOrParameter));
   }
 
   static boolean isStar(SqlNode item) {
