@@ -18,6 +18,36 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Folders and lists of paths as sources, and the columns that paths give. */
 class FoldersTest extends FileFixture {
   @Test
+  void hivesCompressedFilesAreNotPassedOver() throws IOException, SQLException {
+    write("t/000000_0", "n\n1\n");
+    write("t/backup.zip", "no data");
+    run("COPY (SELECT 2 AS n) TO '@/t/000001_0.gz' (COMPRESSION gzip)");
+    assertThat(rows("FROM read_csv('@/t')")).containsExactly("1", "2");
+
+    write("t/000002_0.snappy", "unreadable");
+    assertThat(error("FROM read_csv('@/t')")).contains("compression of '000002_0.snappy'");
+  }
+
+  @Test
+  void aKeyWithLeadingZerosIsExplainedWhereItIsTakenForANumber() throws IOException, SQLException {
+    write("t/month=01/a.csv", "n\n1\n");
+    write("t/month=10/a.csv", "n\n2\n");
+
+    assertThat(error("SELECT n FROM '@/t' WHERE month > 9"))
+        .contains("zeros of 01", "hive_types = {'month': 'BIGINT'}");
+    assertThat(rows("FROM read_csv('@/t', hive_types = {'month': 'BIGINT'}) WHERE month > 9"))
+        .containsExactly("2|10");
+  }
+
+  @Test
+  void aFolderThatAPathLeavesAgainGivesNoKey() throws IOException, SQLException {
+    write("t/day=1/a.csv", "n\n1\n");
+    write("t/b.csv", "n\n2\n");
+
+    assertThat(rows("FROM '@/t/day=1/../b.csv'")).containsExactly("2");
+  }
+
+  @Test
   void aFolderMeansItsDataFilesAtAnyDepth() throws IOException, SQLException {
     write("t/b.csv", "n\n2\n");
     write("t/a/deep/c.csv", "n\n1\n");

@@ -57,7 +57,7 @@ public final class FileContext {
         return statement.get();
       } catch (RangefoldException e) {
         if (!learnsFrom(e)) {
-          throw withConflicts(e);
+          throw withSurprises(e);
         }
       }
     }
@@ -86,17 +86,15 @@ public final class FileContext {
     return true;
   }
 
-  /** A column that has no common type gets one file's, which may be why a statement is refused. */
-  private RangefoldException withConflicts(RangefoldException failure) {
+  /** A statement may be refused because a column has another type than its author thinks. */
+  private RangefoldException withSurprises(RangefoldException failure) {
     SqlPosition place = failure.position();
-    List<String> conflicts =
-        sets.values().stream()
-            .flatMap(files -> files.columns().matched().conflicts().stream())
-            .toList();
-    return place == null || conflicts.isEmpty() || !isAboutColumns(failure)
+    List<String> surprises =
+        sets.values().stream().flatMap(files -> files.columns().surprises().stream()).toList();
+    return place == null || surprises.isEmpty() || !isAboutColumns(failure)
         ? failure
         : new RangefoldException(
-                failure.code(), failure.reason() + ". " + String.join(". ", conflicts))
+                failure.code(), failure.reason() + ". " + String.join(". ", surprises))
             .at(place);
   }
 

@@ -42,6 +42,9 @@ enum FileFormat {
 
   private static final Pattern FOREIGN_COMPRESSION = ending("zip|zst|bz2|xz|lz4|snappy|deflate");
 
+  /** Hive and Athena give their files no ending but that of their compression. */
+  private static final Pattern HIVE_FILE = Pattern.compile("(\\d+_\\d|part-)[^.]*(\\.gz)?");
+
   private final Pattern names;
 
   /** Finds out the columns of each file, in order. A file that has none may be left out. */
@@ -88,13 +91,12 @@ enum FileFormat {
     boolean known =
         format == null
             ? ofName(plain).filter(found -> found != XLSX).isPresent()
-            : format.isEndingOf(plain);
+            : format.isEndingOf(plain) || !name.contains(".") || HIVE_FILE.matcher(plain).matches();
     if (known && !plain.equals(name)) {
       throw new RangefoldException(
           ErrorCode.UNSUPPORTED, "The compression of '" + name + "' is not supported");
     }
-    // Hive gives its files no ending.
-    return known || (format != null && !name.contains("."));
+    return known;
   }
 
   /** The ending for the files in a folder: the folder's own if it has one. */

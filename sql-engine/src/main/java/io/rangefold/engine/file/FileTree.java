@@ -133,8 +133,9 @@ final class FileTree {
     Path start = pattern.start();
     boolean isFile = pattern.levels() == 0;
     root = new Node(null, new Entry(start, start.toString()), 0, false);
-    for (int i = 0; i < start.getNameCount() - (isFile ? 1 : 0); i++) {
-      root.partition = partition(start.getName(i).toString(), root.partition, () -> true);
+    Path plain = start.normalize();
+    for (int i = 0; i < plain.getNameCount() - (isFile ? 1 : 0); i++) {
+      root.partition = partition(plain.getName(i).toString(), root.partition, () -> true);
     }
     if (isFile) {
       root.file = InputFile.of(text, real);

@@ -6,9 +6,11 @@ import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.value.Conversions;
 import io.rangefold.runtime.value.TextForm;
 import java.time.ZoneId;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +60,13 @@ final class PartitionKey {
       return stored;
     }
     return inferred == null ? DataType.VARCHAR : inferred;
+  }
+
+  /** A value with leading zeros, if only such values keep this key from being a number. */
+  Optional<String> paddedNumber() {
+    return texts.stream().allMatch(text -> text.matches("\\d+"))
+        ? texts.stream().filter(text -> text.matches("0.+")).min(Comparator.naturalOrder())
+        : Optional.empty();
   }
 
   int distinctValues() {

@@ -17,6 +17,9 @@ import java.util.function.Function;
  * @param named by their places among the fields
  */
 record TableColumns(List<Field> fields, Map<Integer, NamedColumn> named, MatchedColumns matched) {
+  private static final String PADDED =
+      "The partition key \"%1$s\" is text, to keep the zeros of %2$s. Give hive_types = {'%1$s': 'BIGINT'} to read numbers";
+
   /** As in DuckDB, the file's name follows the stored columns, and then the keys by their names. */
   static TableColumns of(
       MatchedColumns matched, SourceOptions options, Map<String, PartitionKey> keys) {
@@ -58,6 +61,20 @@ record TableColumns(List<Field> fields, Map<Integer, NamedColumn> named, Matched
       table.named.put(place, new NamedColumn(key.name(), key.type(), keys.apply(key.name())));
     }
     return table;
+  }
+
+  /** A sentence for each column whose type may surprise the author of a statement. */
+  List<String> surprises() {
+    List<String> sentences = new ArrayList<>(matched.conflicts());
+    for (NamedColumn column : named.values()) {
+      PartitionKey key = column.key();
+      if (key != null && column.type().equals(DataType.VARCHAR)) {
+        key.paddedNumber()
+            .map(text -> PADDED.formatted(column.name(), text))
+            .ifPresent(sentences::add);
+      }
+    }
+    return sentences;
   }
 
   private void addFilename(String name, boolean isKey) {
