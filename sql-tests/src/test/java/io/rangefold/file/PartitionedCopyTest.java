@@ -89,6 +89,73 @@ class PartitionedCopyTest extends FileFixture {
     assertThat(notes).hasContent("mine");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+      a=01/b=x       | 1    | 'x'   | another spelling of the partition 'a=1'
+      a=NULL/b=x     | NULL::INTEGER | 'x' | another spelling
+      a=1/b=x y      | 1    | 'x y' | another spelling of the partition 'b=x%20y'
+      b=x/a=1        | 1    | 'x'   | not partitioned by "a"
+      a=1            | 1    | 'x'   | not partitioned by "b"
+      """)
+  void noOldRowOfAReplacedPartitionIsLeftBehind(String old, String a, String b, String message)
+      throws IOException {
+    write("t/" + old + "/old.csv", "n\n1\n");
+    write("t/a=1/b=x%20y/old.csv", "n\n2\n");
+    List<String> before = files();
+
+    assertThat(
+            error(
+                "COPY (SELECT 3 AS n, %s AS a, %s AS b) TO '@/t' (PARTITION_BY (a, b), OVERWRITE_PARTITIONS)"
+                    .formatted(a, b)))
+        .contains(message);
+    assertThat(files()).isEqualTo(before);
+  }
+
+  @Test
+  void textKeysAreReplacedOnlyInTheirOwnSpelling() throws IOException, SQLException {
+    write("t/k=01/old.csv", "n\n1\n");
+    write("t/k=1/old.csv", "n\n2\n");
+    run("COPY (SELECT 3 AS n, '01' AS k) TO '@/t' (PARTITION_BY k, OVERWRITE_PARTITIONS)");
+
+    assertThat(rows("SELECT * FROM '@/t'")).containsExactly("3|01", "2|1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"APPEND", "OVERWRITE_OR_IGNORE", "OVERWRITE_PARTITIONS"})
+  void aForgottenFormatDoesNotMixFormats(String option) throws IOException, SQLException {
+    run("COPY (SELECT 1 AS n, 1 AS k) TO '@/t' (PARTITION_BY k, FORMAT parquet)");
+
+    assertThat(error("COPY (SELECT 2 AS n, 2 AS k) TO '@/t' (PARTITION_BY k, " + option + ")"))
+        .contains("PARQUET files", "Give FORMAT");
+    assertThat(files()).containsExactly("t/k=1/data_0.parquet");
+  }
+
+  @Test
+  void overwritingRemovesALinkAndNotWhatItLeadsTo() throws IOException, SQLException {
+    Path other = write("other/data_0.csv", "n\n1\n");
+    write("t/k=1/old.csv", "n\n2\n");
+    Files.createSymbolicLink(folder.resolve("t/k=1/data_0.csv"), other);
+    Files.createSymbolicLink(folder.resolve("t/k=1/inner"), other.getParent());
+    Files.createSymbolicLink(folder.resolve("t/k=2"), other.getParent());
+    run("COPY (SELECT 3 AS n, 1 AS k) TO '@/t' (PARTITION_BY k, OVERWRITE)");
+
+    assertThat(files()).containsExactly("other/data_0.csv", "t/k=1/data_0.csv");
+    assertThat(other).hasContent("n\n1\n");
+  }
+
+  @Test
+  void aSingleFileMayBeToldToOverwrite() throws SQLException {
+    run("COPY (SELECT 1 AS n) TO '@/t.csv' (OVERWRITE_OR_IGNORE)");
+    run("COPY (SELECT 2 AS n) TO '@/t.csv' (OVERWRITE)");
+
+    assertThat(error("COPY (SELECT 3 AS n) TO '@/t.csv' (OVERWRITE false)")).contains("always");
+    assertThat(rows("FROM '@/t.csv'")).containsExactly("2");
+  }
+
   @Test
   void aFolderCanBeRewrittenFromItself() throws SQLException {
     run("COPY (SELECT i, i % 2 AS k FROM range(4) t(i)) TO '@/t' (PARTITION_BY k)");

@@ -9,6 +9,7 @@ import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.type.Field;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,7 @@ public final class Export {
   private final String path;
   private final List<Field> fields;
   private final FileFormat kind;
+  private final boolean formatGiven;
   private final @Nullable PartitionOptions partitioning;
 
   /** That of the files in a folder. */
@@ -35,9 +37,14 @@ public final class Export {
         IntStream.range(0, result.size())
             .mapToObj(i -> new Field(names.get(i), result.get(i).type(), true))
             .toList();
-    kind = FileFormat.ofCopy(path, unread).orElse(FileFormat.CSV);
+    Optional<FileFormat> given = FileFormat.ofCopy(path, unread);
+    kind = given.orElse(FileFormat.CSV);
+    formatGiven = given.isPresent();
     List<String> keys = unread.texts("partition_by");
     partitioning = keys.isEmpty() ? null : PartitionOptions.of(keys, unread, fields);
+    if (partitioning == null) {
+      allowOverwrite(unread);
+    }
     ending = kind.endingIn(path, "gzip".equalsIgnoreCase("" + options.get("compression")));
     format = kind.writer(partitioning == null ? path : ending, unread);
   }
@@ -47,12 +54,22 @@ public final class Export {
     return partitioning == null ? writeFile(query, rows) : writeFolder(query, rows, partitioning);
   }
 
+  /** A single file is always replaced, and DuckDB lets a statement say so. */
+  private static void allowOverwrite(FileOptions options) {
+    for (String name : List.of("overwrite", "overwrite_or_ignore")) {
+      if (!options.flag(name).orElse(true)) {
+        throw FileOptions.invalid(
+            name, "true without PARTITION_BY, since a file is always replaced");
+      }
+    }
+  }
+
   private long writeFolder(Query query, Operator rows, PartitionOptions options) {
-    try (StagedFolder folder =
-        new StagedFolder(access, path, options.mode(), options.keys().size(), kind::isEndingOf)) {
+    List<Field> keys = options.keys().stream().map(fields::get).toList();
+    FolderLayout layout = new FolderLayout(keys, query.options().timeZone(), kind, formatGiven);
+    try (StagedFolder folder = new StagedFolder(access, path, options.mode(), layout)) {
       long count = new PartitionWriter(query, fields, options, format, ending).write(rows, folder);
-      query.checkCancelled();
-      folder.commit();
+      folder.commit(query);
       return count;
     }
   }

@@ -44,7 +44,6 @@ final class OutputFile implements AutoCloseable {
   /** Those of the file that is replaced, if there is one and it has owners. */
   private final @Nullable PosixFileAttributes old;
 
-  private final boolean syncs;
   private final FileChannel channel;
   private final OutputStream out;
 
@@ -60,14 +59,12 @@ final class OutputFile implements AutoCloseable {
     void run() throws IOException;
   }
 
-  private OutputFile(
-      String name, Path target, Path temporary, @Nullable PosixFileAttributes old, boolean syncs)
+  private OutputFile(String name, Path target, Path temporary, @Nullable PosixFileAttributes old)
       throws IOException {
     this.name = name;
     this.target = target;
     this.temporary = temporary;
     this.old = old;
-    this.syncs = syncs;
     channel =
         FileChannel.open(
             temporary,
@@ -90,17 +87,13 @@ final class OutputFile implements AutoCloseable {
         () -> {
           PosixFileAttributes old = attributesOf(target);
           Path temporary = access.check(target.resolveSibling(HIDDEN + UUID.randomUUID()));
-          return new OutputFile(name, target, temporary, old, true);
+          return new OutputFile(name, target, temporary, old);
         });
   }
 
-  /**
-   * A file in a {@link StagedFolder}, which hides, moves and removes it.
-   *
-   * @param syncs whether it must reach the disk, because it is to replace other data
-   */
-  static OutputFile staged(String name, Path path, boolean syncs) {
-    return attempt(name, () -> new OutputFile(name, path, path, null, syncs));
+  /** A file in a {@link StagedFolder}, which hides, moves and removes it. */
+  static OutputFile staged(String name, Path path) {
+    return attempt(name, () -> new OutputFile(name, path, path, null));
   }
 
   /** Does some work, and gives whatever goes wrong a file's name. */
@@ -114,32 +107,41 @@ final class OutputFile implements AutoCloseable {
     }
   }
 
+  /** As {@link #attempt}, for work without a result. */
+  static void perform(String name, Step step) {
+    attempt(
+        name,
+        () -> {
+          step.run();
+          return step;
+        });
+  }
+
   BatchWriter start(Opener opener) {
     return attempt(name, () -> opener.open(out));
   }
 
   void write(Step step) {
-    attempt(
-        name,
-        () -> {
-          step.run();
-          return this;
-        });
+    perform(name, step);
   }
 
   void commit() {
     write(
         () -> {
           out.flush();
-          if (syncs) {
+          if (temporary.equals(target)) {
+            channel.close();
+          } else {
             channel.force(false);
-          }
-          channel.close();
-          if (!temporary.equals(target)) {
+            channel.close();
             inherit(temporary, old);
             Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
           }
         });
+  }
+
+  Path path() {
+    return target;
   }
 
   @Override

@@ -161,10 +161,12 @@ final class PartitionWriter {
   private final class PartitionFile {
     private final Slice first;
     private final Query part = query.part();
+    private final StagedFolder folder;
     private final OutputFile file;
     private @Nullable BatchWriter writer;
 
     PartitionFile(StagedFolder folder, String path, Slice first) {
+      this.folder = folder;
       this.first = first;
       String name = options.pattern().replace(PartitionOptions.UUID_MARK, "" + UUID.randomUUID());
       file = folder.create(path + name + ending);
@@ -201,7 +203,7 @@ final class PartitionWriter {
 
     void finish() {
       file.write(Objects.requireNonNull(writer)::finish);
-      file.commit();
+      folder.finish(file);
       close();
     }
 

@@ -4,12 +4,15 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.exec.Query;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -19,7 +22,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -33,11 +35,12 @@ final class StagedFolder implements AutoCloseable {
 
   private final String name;
   private final Mode mode;
-  private final int levels;
-  private final Predicate<String> isData;
+  private final FolderLayout layout;
   private final Path target;
   private final Path hidden;
   private final boolean replaces;
+  private final DiskTasks syncs = new DiskTasks();
+  private boolean committed;
 
   /** The moves so far, the latest first. */
   private final Deque<Move> moves = new ArrayDeque<>();
@@ -55,17 +58,11 @@ final class StagedFolder implements AutoCloseable {
 
   private record Move(Path from, Path to) {}
 
-  /**
-   * Makes the hidden folder: in the target if that exists, and else beside it.
-   *
-   * @param levels the number of keys
-   * @param isData whether a file's name has the ending of the format that is written
-   */
-  StagedFolder(FileAccess access, String name, Mode mode, int levels, Predicate<String> isData) {
+  /** Makes the hidden folder: in the target if that exists, and else beside it. */
+  StagedFolder(FileAccess access, String name, Mode mode, FolderLayout layout) {
     this.name = name;
     this.mode = mode;
-    this.levels = levels;
-    this.isData = isData;
+    this.layout = layout;
     target = access.check(FileAccess.path(name));
     boolean exists = Files.exists(target);
     replaces = exists && mode != Mode.NEW && mode != Mode.APPEND;
@@ -75,6 +72,9 @@ final class StagedFolder implements AutoCloseable {
             name,
             () -> {
               checkTarget();
+              if (exists && mode != Mode.OVERWRITE) {
+                layout.checkFormat(target);
+              }
               Path made = Files.createTempDirectory(parent, OutputFile.HIDDEN);
               Files.createDirectory(made.resolve("new"));
               return made;
@@ -90,34 +90,67 @@ final class StagedFolder implements AutoCloseable {
     Path file = hidden.resolve("new").resolve(FileAccess.path(relative));
     String shown = FileAccess.path(name).resolve(relative).toString();
     OutputFile.attempt(shown, () -> Files.createDirectories(file.getParent()));
-    return OutputFile.staged(shown, file, replaces);
+    return OutputFile.staged(shown, file);
   }
 
-  void commit() {
+  /** Completes a file. One that may replace data must reach the disk before it does. */
+  void finish(OutputFile file) {
+    file.commit();
+    if (replaces) {
+      Path path = file.path();
+      syncs.start(() -> sync(path));
+    }
+  }
+
+  void commit(Query query) {
+    attempt(() -> syncs.await(query::checkCancelled));
+    query.checkCancelled();
     synchronized (COMMITS) {
-      OutputFile.attempt(
-          name,
+      attempt(
           () -> {
             checkTarget();
             merge(hidden.resolve("new"), target, 0);
-            return target;
           });
       moves.clear();
+      committed = true;
     }
   }
 
   /** If the old files cannot be put back, the hidden folder stays, with them in it. */
   @Override
   public void close() {
-    OutputFile.attempt(
-        name,
+    syncs.close();
+    attempt(
         () -> {
           for (Move move = moves.poll(); move != null; move = moves.poll()) {
             Files.move(move.to, move.from, StandardCopyOption.ATOMIC_MOVE);
           }
-          MoreFiles.deleteRecursively(hidden, RecursiveDeleteOption.ALLOW_INSECURE);
-          return hidden;
         });
+    try (DiskTasks deletions = new DiskTasks()) {
+      list(hidden).forEach(entry -> deletions.start(() -> delete(hidden.resolve(entry))));
+      deletions.await(() -> {});
+      Files.delete(hidden);
+    } catch (IOException e) {
+      throw new RangefoldException(
+          ErrorCode.IO,
+          "'%s' %s, but '%s' cannot be removed"
+              .formatted(name, committed ? "has been written" : "is unchanged", hidden),
+          e);
+    }
+  }
+
+  private static void sync(Path file) throws IOException {
+    try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
+      channel.force(false);
+    }
+  }
+
+  private static void delete(Path tree) throws IOException {
+    MoreFiles.deleteRecursively(tree, RecursiveDeleteOption.ALLOW_INSECURE);
+  }
+
+  private void attempt(OutputFile.Step step) {
+    OutputFile.perform(name, step);
   }
 
   private void checkTarget() throws IOException {
@@ -142,32 +175,34 @@ final class StagedFolder implements AutoCloseable {
     others.forEach(entry -> spellings.put(Partition.canonicalName(entry), entry));
     Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     taken.addAll(others);
+    boolean hasFolders = level < layout.levels();
+    Set<String> written = new HashSet<>();
     for (String entry : list(staged)) {
-      String free =
-          level < levels && taken.contains(entry) ? Partition.withoutLetters(entry) : entry;
-      String own = spellings.getOrDefault(Partition.canonicalName(entry), free);
+      String free = hasFolders && taken.contains(entry) ? Partition.withoutLetters(entry) : entry;
+      String canonical = Partition.canonicalName(entry);
+      String own = spellings.getOrDefault(canonical, free);
       boolean exists = others.remove(own);
-      if (level < levels) {
+      written.add(canonical);
+      if (hasFolders) {
         merge(staged.resolve(entry), folder.resolve(own), level + 1);
       } else {
         replace(staged.resolve(entry), folder.resolve(own), exists);
       }
     }
-    if (mode == Mode.OVERWRITE || (mode == Mode.OVERWRITE_PARTITIONS && level == levels)) {
-      for (String entry : others) {
-        if (level == 0 ? isPartOfTable(entry) : !entry.startsWith(OutputFile.HIDDEN)) {
-          moveAside(folder.resolve(entry));
-        }
-      }
+    for (String entry : others) {
+      keepOrRemove(folder.resolve(entry), level, written);
     }
   }
 
-  /** A mistyped target must not cost its owner whatever else is in it. */
-  private boolean isPartOfTable(String entry) {
-    return !entry.startsWith(".")
-        && (Files.isDirectory(target.resolve(entry))
-            ? Partition.parse(entry, null) != null
-            : isData.test(entry));
+  private void keepOrRemove(Path old, int level, Set<String> written) throws IOException {
+    if (mode == Mode.OVERWRITE_PARTITIONS && level < layout.levels()) {
+      layout.checkUnrelated(old, level, written);
+    } else if (mode == Mode.OVERWRITE || mode == Mode.OVERWRITE_PARTITIONS) {
+      boolean isUnfinished = old.getFileName().toString().startsWith(OutputFile.HIDDEN);
+      if (level == 0 ? layout.isPartOfTable(old) : !isUnfinished) {
+        moveAside(old);
+      }
+    }
   }
 
   private void replace(Path staged, Path file, boolean exists) throws IOException {
@@ -189,7 +224,7 @@ final class StagedFolder implements AutoCloseable {
     moves.push(new Move(from, to));
   }
 
-  private static List<String> list(Path folder) throws IOException {
+  static List<String> list(Path folder) throws IOException {
     if (!Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)) {
       throw new IOException("'" + folder + "' is a file or a link, where a folder is needed");
     }
