@@ -13,6 +13,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Struct;
 import java.time.ZoneId;
+import java.util.Calendar;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
@@ -73,16 +74,17 @@ final class JdbcConnection implements ConnectionDefaults, SelfWrapper {
 
   @Override
   public Array createArrayOf(String typeName, @Nullable Object[] elements) throws SQLException {
-    return values().createArray(typeName, elements);
+    return values(null).createArray(typeName, elements);
   }
 
   @Override
   public Struct createStruct(String typeName, @Nullable Object[] attributes) throws SQLException {
-    return values().createStruct(typeName, attributes);
+    return values(null).createStruct(typeName, attributes);
   }
 
-  private JdbcValues values() {
-    return new JdbcValues(this, new LegacyTimes(null));
+  /** Converts values with the time zone of a calendar, or else with the JVM's. */
+  JdbcValues values(@Nullable Calendar calendar) {
+    return new JdbcValues(this, new LegacyTimes(calendar));
   }
 
   ZoneId timeZone() {

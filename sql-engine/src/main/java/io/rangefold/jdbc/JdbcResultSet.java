@@ -26,13 +26,14 @@ final class JdbcResultSet implements ForwardOnlyResultSet, SelfWrapper {
   private final JdbcResultSetMetaData metaData;
   private final LabelIndex labels;
   private final Class<?>[] classes;
-  private final LegacyTimes localTimes = new LegacyTimes(null);
+  private final JdbcValues local;
   private boolean wasNull;
   private int fetchSize;
 
   JdbcResultSet(JdbcStatement statement, RowCursor cursor) {
     this.statement = statement;
     this.cursor = cursor;
+    local = statement.connection().values(null);
     metaData = new JdbcResultSetMetaData(cursor.fields());
     labels = new LabelIndex(cursor.fields());
     classes = new Class<?>[cursor.fields().size()];
@@ -143,7 +144,7 @@ final class JdbcResultSet implements ForwardOnlyResultSet, SelfWrapper {
 
   @Override
   public @Nullable Date getDate(int column, @Nullable Calendar calendar) throws SQLException {
-    return get(column, Date.class, new LegacyTimes(calendar));
+    return get(column, Date.class, statement.connection().values(calendar));
   }
 
   @Override
@@ -153,7 +154,7 @@ final class JdbcResultSet implements ForwardOnlyResultSet, SelfWrapper {
 
   @Override
   public @Nullable Time getTime(int column, @Nullable Calendar calendar) throws SQLException {
-    return get(column, Time.class, new LegacyTimes(calendar));
+    return get(column, Time.class, statement.connection().values(calendar));
   }
 
   @Override
@@ -164,7 +165,7 @@ final class JdbcResultSet implements ForwardOnlyResultSet, SelfWrapper {
   @Override
   public @Nullable Timestamp getTimestamp(int column, @Nullable Calendar calendar)
       throws SQLException {
-    return get(column, Timestamp.class, new LegacyTimes(calendar));
+    return get(column, Timestamp.class, statement.connection().values(calendar));
   }
 
   @Override
@@ -179,12 +180,12 @@ final class JdbcResultSet implements ForwardOnlyResultSet, SelfWrapper {
 
   @Override
   public <T> @Nullable T getObject(int column, Class<T> type) throws SQLException {
-    return Object.class.equals(type) ? type.cast(getObject(column)) : get(column, type, localTimes);
+    return Object.class.equals(type) ? type.cast(getObject(column)) : get(column, type, local);
   }
 
-  private <T> @Nullable T get(int column, Class<T> type, LegacyTimes times) throws SQLException {
+  private <T> @Nullable T get(int column, Class<T> type, JdbcValues reader) throws SQLException {
     try {
-      return new JdbcValues(statement.connection(), times).read(values(column), cursor.row(), type);
+      return reader.read(values(column), cursor.row(), type);
     } catch (RangefoldException e) {
       throw SqlExceptions.of(e);
     }
