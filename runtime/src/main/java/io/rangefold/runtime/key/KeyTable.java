@@ -101,7 +101,10 @@ public final class KeyTable {
             types,
             key ->
                 new TextCoder(
-                    store.text(key).numbering(adding), memory.threshold(Threshold.MEMO_STRINGS))));
+                    adding
+                        ? new ShortStrings(store.text(key), memory)
+                        : store.text(key).numbering(false),
+                    memory.threshold(Threshold.MEMO_STRINGS))));
   }
 
   private KeyIndex newIndex(int keys) {

@@ -17,9 +17,7 @@ public final class StringPool {
   public StringPool(Reservation memory) {
     table = new TextTable(memory);
     coder =
-        new TextCoder(
-            new ShortStrings(table.numbering(true), memory),
-            memory.threshold(Threshold.MEMO_STRINGS));
+        new TextCoder(new ShortStrings(table, memory), memory.threshold(Threshold.MEMO_STRINGS));
   }
 
   /**

@@ -30,6 +30,10 @@ final class TextTable {
     return strings.build(true);
   }
 
+  int size() {
+    return strings.size();
+  }
+
   /** A numbering for one thread that adds new strings, or else gives them -1. */
   TextCoder.Numbering numbering(boolean adding) {
     int[] tags = new int[Batch.MAX_ROWS];

@@ -104,6 +104,8 @@ public enum Threshold {
   CACHED_STRINGS(onePer(512), 0),
   /** The fewest strings of a batch that are worth looking up among the recent short ones. */
   SHORT_STRING_ROWS(512, 1),
+  /** The most short strings whose numbers are remembered. */
+  SHORT_STRINGS(onePer(128), 0),
   /** The most integer keys that are their own numbers in a join, if they leave no gap. */
   DENSE_JOIN_KEYS(Integer.MAX_VALUE, 0),
   /**
