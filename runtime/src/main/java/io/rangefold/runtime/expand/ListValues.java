@@ -23,9 +23,12 @@ final class ListValues implements GeneratedValues {
   /** Where each row's first element begins, or, if widths vary, where its places are stored. */
   private final int[] firsts = new int[Batch.MAX_ROWS];
 
-  /** For each row, where its elements begin and then where the last one ends. */
-  private int[] places = {};
+  /** Where each element begins and ends, if widths vary. */
+  private int[] starts = {};
 
+  private int[] ends = {};
+
+  private int capacity;
   private byte[] bytes = {};
   private long totalBytes;
 
@@ -118,52 +121,54 @@ final class ListValues implements GeneratedValues {
 
   private int findElements(int from, int to, long[] lengths) {
     int enough = memory.threshold(Threshold.EXPAND_STORED_VALUES);
+    byte[] lists = bytes;
     int size = 0;
     int row = from;
     for (; row < to && size < enough; row++) {
-      int end = firsts[row] + (int) lengths[row];
       int at = firsts[row];
+      int end = at + (int) lengths[row];
       firsts[row] = size;
-      for (; at < end; at = element.skip(bytes, at)) {
-        store(size++, at);
+      for (; at < end; size++) {
+        if (size == capacity) {
+          starts = longer(starts, size);
+          ends = longer(ends, size);
+          capacity = Math.min(starts.length, ends.length);
+        }
+        starts[size] = at;
+        at = element.skip(lists, at);
+        ends[size] = at;
       }
       lengths[row] = (long) size - firsts[row];
-      store(size++, end);
     }
     return row;
   }
 
-  private void store(int index, int place) {
-    if (index == places.length) {
-      int[] larger = memory.ints(Math.max(Batch.MAX_ROWS, 2 * index));
-      System.arraycopy(places, 0, larger, 0, index);
-      memory.free(places);
-      places = larger;
-    }
-    places[index] = place;
+  private int[] longer(int[] places, int size) {
+    int[] larger = memory.ints(Math.max(Batch.MAX_ROWS, 2 * size));
+    System.arraycopy(places, 0, larger, 0, size);
+    memory.free(places);
+    return larger;
   }
 
-  /** Finds where each picked element begins and ends. */
+  /** Finds where each picked element begins and ends. The picks follow one another. */
   private void locate(Picks picks) {
     int[] rows = picks.rows;
     long[] indexes = picks.indexes;
-    int[] starts = picks.parts.starts();
-    int[] ends = picks.parts.ends();
+    int[] partStarts = picks.parts.starts();
+    int[] partEnds = picks.parts.ends();
     int count = picks.count;
     picks.parts.reset(bytes, count);
-    if (width == 0) {
+    if (width > 0) {
       for (int i = 0; i < count; i++) {
-        int stored = firsts[rows[i]] + (int) indexes[i];
-        starts[i] = places[stored];
-        ends[i] = places[stored + 1];
-      }
-    } else {
-      for (int i = 0; i < count; i++) {
-        starts[i] = firsts[rows[i]] + (int) indexes[i] * width;
+        partStarts[i] = firsts[rows[i]] + (int) indexes[i] * width;
       }
       for (int i = 0; isBytes && i < count; i++) {
-        ends[i] = starts[i] + width;
+        partEnds[i] = partStarts[i] + width;
       }
+    } else if (count > 0) {
+      int first = firsts[rows[0]] + (int) indexes[0];
+      System.arraycopy(starts, first, partStarts, 0, count);
+      System.arraycopy(ends, first, partEnds, 0, count);
     }
   }
 }

@@ -4,6 +4,7 @@ import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.NoInline;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
+import java.util.Arrays;
 
 /**
  * Some rows of a batch, with their outputs counted and numbered from 0. It moves through the batch
@@ -13,6 +14,7 @@ final class MeasuredRows {
   private final boolean padded;
   private final GeneratedValues[] generators;
   private final long[][] lengths;
+  private final boolean[] complete;
 
   /** The greatest of a row's lengths. */
   private final long[] longest;
@@ -31,6 +33,7 @@ final class MeasuredRows {
             .map(generator -> GeneratedValues.of(generator, query, memory))
             .toArray(GeneratedValues[]::new);
     lengths = new long[generators.length][Batch.MAX_ROWS];
+    complete = new boolean[generators.length];
     longest = generators.length == 1 ? lengths[0] : new long[Batch.MAX_ROWS];
   }
 
@@ -58,6 +61,9 @@ final class MeasuredRows {
       }
     }
     number();
+    for (int i = 0; i < generators.length; i++) {
+      complete[i] = !padded && Arrays.equals(lengths[i], from, to, longest, from, to);
+    }
     return true;
   }
 
@@ -79,6 +85,11 @@ final class MeasuredRows {
 
   long[] lengths(int generator) {
     return lengths[generator];
+  }
+
+  /** Whether a generator has a value for each of the outputs. */
+  boolean isComplete(int generator) {
+    return complete[generator];
   }
 
   long[] longest() {

@@ -57,7 +57,7 @@ final class OutputWriter {
     GeneratedValues values = rows.values(generator);
     if (!values.hasMuchText()) {
       return;
-    } else if (gaps == null) {
+    } else if (gaps == null || rows.isComplete(generator)) {
       picks.count = values.fitting(picks);
       return;
     }
@@ -78,7 +78,7 @@ final class OutputWriter {
       return positions(rows.longest(), target);
     }
     GeneratedValues values = rows.values(generated.generator());
-    if (gaps == null) {
+    if (gaps == null || rows.isComplete(generated.generator())) {
       return values.read(picks, generated.path(), target);
     }
     gaps.existing.pickExisting(picks, rows.lengths(generated.generator()), gaps.places);

@@ -400,6 +400,14 @@ public final class NestedCodec {
 
   /** No escape has a 0 in it, so the first 0 is the end. */
   private static int skipString(byte[] bytes, int from) {
+    if (from <= bytes.length - Long.BYTES) {
+      // Most strings are short, and entering the loop costs more than its first round.
+      long word = LittleEndian.getLong(bytes, from);
+      long zeros = (word - ONES) & ~word & (ONES << 7);
+      if (zeros != 0) {
+        return from + (Long.numberOfTrailingZeros(zeros) >>> 3) + 1;
+      }
+    }
     return nextBelow(ESCAPE, bytes, from, bytes.length) + 1;
   }
 

@@ -33,22 +33,45 @@ public final class NestedParts {
     return ends;
   }
 
-  /** Replaces each STRUCT by one of its fields. A NULL stays, and stands for its field. */
+  /**
+   * Replaces each STRUCT by one of its fields. A NULL stays, and stands for its field. Where only
+   * fields of one width follow, the field is found from the STRUCT's end without a search.
+   */
   public void narrowToField(NestedCodec struct, int field) {
-    boolean isLast = field == struct.type().fields().size() - 1;
-    boolean needsEnd = !isLast && struct.part(field).type().hasDictionary();
+    NestedCodec part = struct.part(field);
+    int before = width(struct, 0, field);
+    int after = width(struct, field + 1, struct.type().fields().size());
     for (int i = 0; i < count; i++) {
-      if (NestedCodec.isNull(bytes, starts[i])) {
-        ends[i] = starts[i] + 1;
+      int start = starts[i];
+      if (NestedCodec.isNull(bytes, start)) {
+        ends[i] = start + 1;
         continue;
       }
-      int at = NestedCodec.contents(starts[i]);
-      for (int passed = 0; passed < field; passed++) {
-        at = struct.part(passed).skip(bytes, at);
+      int at = NestedCodec.contents(start);
+      if (before >= 0) {
+        at += before;
+      } else if (after >= 0 && part.width() > 0) {
+        at = ends[i] - after - part.width();
+      } else {
+        for (int passed = 0; passed < field; passed++) {
+          at = struct.part(passed).skip(bytes, at);
+        }
       }
       starts[i] = at;
-      ends[i] = needsEnd ? struct.part(field).skip(bytes, at) : ends[i];
+      ends[i] = after >= 0 ? ends[i] - after : part.skip(bytes, at);
     }
+  }
+
+  /** The bytes of the fields {@code [from, to)}, or -1 if that varies. */
+  private static int width(NestedCodec struct, int from, int to) {
+    int total = 0;
+    for (int field = from; field < to; field++) {
+      if (struct.part(field).width() == 0) {
+        return -1;
+      }
+      total += struct.part(field).width();
+    }
+    return total;
   }
 
   /** The parts as a column. Strings and nested parts are copied. */
