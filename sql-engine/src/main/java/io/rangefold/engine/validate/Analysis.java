@@ -21,7 +21,6 @@ import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
@@ -49,8 +48,8 @@ import org.jspecify.annotations.Nullable;
 final class Analysis {
   final Namespace namespace;
 
-  /** The resolved FROM items that were written as UNNEST or a series. */
-  final Set<SqlNode> generatorItems = Collections.newSetFromMap(new IdentityHashMap<>());
+  /** The resolved FROM items that were written as UNNEST or a series, with the function's name. */
+  final IdentityHashMap<SqlNode, String> generatorItems = new IdentityHashMap<>();
 
   final RelOptCluster cluster;
   final Casts casts;

@@ -1,5 +1,6 @@
 package io.rangefold.engine.validate;
 
+import io.rangefold.engine.syntax.Generators;
 import io.rangefold.engine.syntax.SqlErrors;
 import io.rangefold.engine.syntax.TableName;
 import io.rangefold.engine.typing.NestedCalls;
@@ -83,6 +84,9 @@ final class Columns {
   private final Map<ImmutableBitSet, Column> merged = new HashMap<>();
   private final Set<ImmutableBitSet> namedAfterItems = new HashSet<>();
 
+  /** The items of a scope that hide its others. */
+  private final IdentityHashMap<SqlValidatorScope, List<Item>> nearest = new IdentityHashMap<>();
+
   private Consumer<Use> listener = use -> {};
 
   /** The sources of each use of a column so far. */
@@ -137,6 +141,20 @@ final class Columns {
   /** A scope whose items hide those of its parent. */
   static SqlValidatorScope scopeOf(SqlValidatorScope parent, List<Item> chosen) {
     return new ChosenScope(parent, chosen);
+  }
+
+  /** Lets a name mean one of these columns only if no other item of a scope has it. */
+  void putBehind(List<Column> columns, SqlValidatorScope scope) {
+    if (!columns.isEmpty()) {
+      ImmutableBitSet behind =
+          ImmutableBitSet.union(columns.stream().map(Column::sources).toList());
+      nearest.put(
+          scope,
+          itemsOf(scope).stream()
+              .filter(
+                  item -> item.columns.stream().map(Column::sources).noneMatch(behind::contains))
+              .toList());
+    }
   }
 
   /** The columns that some validation reads, also in its subqueries. */
@@ -207,10 +225,16 @@ final class Columns {
   }
 
   /**
-   * Lets a generator's alias mean its only column: {@code g} in {@code generate_series(1, 9) g}.
+   * Lets a generator's alias mean its only column: {@code g} in {@code generate_series(1, 9) g}. If
+   * the column is named after the alias, as in {@code UNNEST(l) u}, the function's name means it too.
    */
-  void nameAfterItem(Column column) {
+  void nameAfterItem(SqlValidatorNamespace namespace, String function) {
+    Item item = Objects.requireNonNull(items.get(namespace));
+    Column column = item.columns.get(0);
     namedAfterItems.add(column.sources);
+    if (column.name.equals(item.alias)) {
+      item.byName.putIfAbsent(function, List.of(column));
+    }
   }
 
   /** What a table's name means as a value: the STRUCT of its row, or a generator's only column. */
@@ -357,6 +381,7 @@ final class Columns {
       if (nested instanceof ChosenScope own) {
         levels.add(own.chosen);
       } else if (nested instanceof ListScope from) {
+        Stream.ofNullable(nearest.get(from)).forEach(levels::add);
         levels.add(from.getChildren().stream().map(items::get).filter(Objects::nonNull).toList());
       }
     }

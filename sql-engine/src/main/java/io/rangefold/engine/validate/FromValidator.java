@@ -30,6 +30,7 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -79,8 +80,9 @@ final class FromValidator {
     int first = validator.analysis.newNumbers(rows.labels().size());
     SqlValidatorNamespace namespace = Objects.requireNonNull(validator.getNamespace(node));
     List<Column> columns = validator.columns.add(namespace, alias, stored, rows, first, select);
-    if (columns.size() == 1 && validator.analysis.generatorItems.contains(node)) {
-      validator.columns.nameAfterItem(columns.get(0));
+    String function = validator.analysis.generatorItems.get(node);
+    if (columns.size() == 1 && function != null) {
+      validator.columns.nameAfterItem(namespace, function);
     }
     return new Part(new BoundQuery.Item(rows.query(), rows.types(), first), columns, 0);
   }
@@ -110,9 +112,9 @@ final class FromValidator {
     if (written == null || written instanceof SqlNodeList) {
       condition = using(join, type, left, right, columns);
     } else {
-      condition =
-          new ExpressionValidator(validator, validator.getJoinScope(join), select)
-              .condition(written, "ON");
+      SqlValidatorScope scope = validator.getJoinScope(join);
+      validator.columns.putBehind(left.columns.subList(0, left.beforeComma), scope);
+      condition = new ExpressionValidator(validator, scope, select).condition(written, "ON");
     }
     boolean lateral = SqlUtil.stripAs(join.getRight()).getKind() == SqlKind.LATERAL;
     return new Part(

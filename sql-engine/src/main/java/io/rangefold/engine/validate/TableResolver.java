@@ -163,8 +163,12 @@ final class TableResolver extends SqlShuttle {
 
   private SqlNode from(SqlNode item) {
     SqlNode resolved = resolveItem(item);
-    if (Generators.isGenerator(item) || analysis.generatorItems.contains(item)) {
-      analysis.generatorItems.add(resolved);
+    String function =
+        Generators.isGenerator(item)
+            ? Generators.call(SqlUtil.stripAs(item)).name()
+            : analysis.generatorItems.get(item);
+    if (function != null) {
+      analysis.generatorItems.put(resolved, function);
     }
     return resolved;
   }
