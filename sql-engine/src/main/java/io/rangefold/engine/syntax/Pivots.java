@@ -79,7 +79,8 @@ public final class Pivots {
             groups);
     SqlSelect select = Queries.select(place, List.of(item), source);
     select.setGroupBy(SqlNodeList.of(Construct.ALL.call(place)));
-    return select;
+    // An ORDER BY that follows sees the result's columns, and not the source's.
+    return Queries.selectAll(select);
   }
 
   static SqlNode unpivot(

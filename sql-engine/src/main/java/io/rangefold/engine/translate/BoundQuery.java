@@ -82,12 +82,23 @@ public sealed interface BoundQuery {
     }
   }
 
-  /** The grouping sets are of positions among the keys, and may repeat. */
+  /**
+   * The grouping sets are of positions among the keys, and may repeat.
+   *
+   * @param cells the parts of each group that are aggregated apart, if there are any
+   */
   record Grouping(
       List<RexNode> keys,
       List<ImmutableBitSet> sets,
       List<RexNode> aggregates,
-      @Nullable RexNode having) {}
+      @Nullable RexNode having,
+      @Nullable PivotCells cells) {
+    /** One by all the keys, without HAVING. */
+    public static Grouping by(List<RexNode> keys, List<RexNode> aggregates) {
+      return new Grouping(
+          keys, List.of(ImmutableBitSet.range(keys.size())), aggregates, null, null);
+    }
+  }
 
   /**
    * ORDER BY, OFFSET and LIMIT.

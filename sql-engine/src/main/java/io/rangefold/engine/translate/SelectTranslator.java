@@ -53,12 +53,13 @@ record SelectTranslator(Translator translator, @Nullable InputScope outer) {
     BoundQuery.Grouping grouping = select.grouping();
     if (grouping != null) {
       rows = new Expansion(translator, outer).apply(rows, grouping.keys(), "GROUP BY");
+      List<RexNode> determined = determined(from, grouping);
+      PivotCells cells = grouping.cells();
       rows =
-          translator.filter(
-              groupByValue(rows, grouping, determined(from, grouping)),
-              grouping.having(),
-              outer,
-              "HAVING");
+          cells == null
+              ? groupByValue(rows, grouping, determined)
+              : cells.group(this, rows, grouping, determined);
+      rows = translator.filter(rows, grouping.having(), outer, "HAVING");
     }
     List<RexNode> items = new ArrayList<>();
     for (RexNode item : select.items()) {
@@ -97,7 +98,7 @@ record SelectTranslator(Translator translator, @Nullable InputScope outer) {
   }
 
   /** A key that is grouped in another form than its own is taken from any row of its group. */
-  private PlanColumns groupByValue(
+  PlanColumns groupByValue(
       PlanColumns rows, BoundQuery.Grouping grouping, List<RexNode> determined) {
     List<RexNode> keys = grouping.keys().stream().map(this::comparable).toList();
     boolean isPlain =
@@ -113,7 +114,7 @@ record SelectTranslator(Translator translator, @Nullable InputScope outer) {
     List<RexNode> replaced = grouping.keys().stream().filter(key -> !keys.contains(key)).toList();
     return group(
         evaluatedOnce(rows, replaced, "GROUP BY"),
-        new BoundQuery.Grouping(keys, grouping.sets(), grouping.aggregates(), grouping.having()),
+        BoundQuery.Grouping.by(keys, grouping.aggregates()),
         Expressions.concat(determined, replaced));
   }
 
@@ -313,11 +314,8 @@ record SelectTranslator(Translator translator, @Nullable InputScope outer) {
     List<RexNode> keys = items.stream().distinct().toList();
     RelNode input = translator.project(rows, keys, null, outer, SELECT_LIST);
     if (!keys.stream().map(this::comparable).toList().equals(keys)) {
-      List<ImmutableBitSet> all = List.of(ImmutableBitSet.range(keys.size()));
       return groupByValue(
-          PlanColumns.of(input, keys),
-          new BoundQuery.Grouping(keys, all, List.of(), null),
-          List.of());
+          PlanColumns.of(input, keys), BoundQuery.Grouping.by(keys, List.of()), List.of());
     }
     return PlanColumns.of(
         LogicalAggregate.create(

@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Objects;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.util.ImmutableBitSet;
 
 /**
  * Rewrites a query of one column as one that collects it in a list. A subquery keeps no order, so
@@ -61,7 +60,7 @@ final class CollectedRows {
     return new BoundQuery.Select(
         new BoundQuery.Item(input, types, first),
         null,
-        new BoundQuery.Grouping(List.of(), List.of(ImmutableBitSet.of()), list, null),
+        BoundQuery.Grouping.by(List.of(), list),
         null,
         null,
         list,

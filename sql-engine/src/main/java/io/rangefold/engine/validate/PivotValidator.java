@@ -5,6 +5,8 @@ import io.rangefold.engine.syntax.SqlErrors;
 import io.rangefold.engine.syntax.StatementLimits;
 import io.rangefold.engine.translate.AggregateOperator;
 import io.rangefold.engine.translate.BoundQuery;
+import io.rangefold.engine.translate.PivotCells;
+import io.rangefold.engine.typing.Casts;
 import io.rangefold.engine.typing.Predicates;
 import io.rangefold.engine.typing.SortKey;
 import io.rangefold.engine.validate.Columns.Column;
@@ -17,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
@@ -40,8 +43,13 @@ import org.jspecify.annotations.Nullable;
  * PIVOT t ON q IN (1, 2) USING sum(v) GROUP BY r
  *   =>  SELECT r, sum(v) FILTER (q = 1) AS "1", sum(v) FILTER (q = 2) AS "2" FROM t GROUP BY r
  * </pre>
+ *
+ * Many columns are aggregated as {@link PivotCells} instead.
  */
 final class PivotValidator {
+  /** Up to this many filters cost a row less than a lookup and a further key do. */
+  private static final int MAX_FILTERS = 24;
+
   private final ExpressionValidator expressions;
   private final FromValidator.Part source;
   private final Analysis analysis;
@@ -73,17 +81,16 @@ final class PivotValidator {
           (int) Math.min(cells, Integer.MAX_VALUE), pivot.getParserPosition());
       headings = headings.stream().flatMap(first -> own.stream().map(first::and)).toList();
     }
-    // The aggregates are checked, and their columns used, even if there are no values.
-    measures.forEach(measure -> measure(measure, List.of()));
+    BiFunction<Integer, Integer, RexNode> values = values(headings, measures);
     addGroups(pivot.operand(3), source.matching(used.negate()), list);
     List<Column> cells = new ArrayList<>();
-    for (Heading heading : headings) {
-      for (SqlNode measure : measures) {
-        List<String> names = new ArrayList<>(heading.names);
+    for (int heading = 0; heading < headings.size(); heading++) {
+      for (int measure = 0; measure < measures.size(); measure++) {
+        List<String> names = new ArrayList<>(headings.get(heading).names);
         if (pivot.<SqlLiteral>operand(2).booleanValue()) {
-          names.add(SqlValidatorUtil.alias(measure, 0));
+          names.add(SqlValidatorUtil.alias(measures.get(measure), 0));
         }
-        cells.add(Column.computed(String.join("_", names), measure(measure, heading.conditions)));
+        cells.add(Column.computed(String.join("_", names), values.apply(heading, measure)));
       }
     }
     list.addDistinctlyNamed(cells);
@@ -91,6 +98,30 @@ final class PivotValidator {
       throw SqlErrors.at(
           pivot, ErrorCode.INVALID_ARGUMENT, "This PIVOT has no groups and found no values");
     }
+  }
+
+  /** The value for each heading and measure. The measures are checked even without headings. */
+  private BiFunction<Integer, Integer, RexNode> values(
+      List<Heading> headings, SqlNodeList measures) {
+    Casts casts = analysis.casts;
+    CellNumbers numbers =
+        headings.size() > MAX_FILTERS
+            ? CellNumbers.of(headings.stream().map(Heading::conditions).toList(), casts)
+            : null;
+    if (numbers == null) {
+      measures.forEach(measure -> measure(measure, List.of()));
+      return (heading, measure) -> measure(measures.get(measure), headings.get(heading).conditions);
+    }
+    Objects.requireNonNull(expressions.select).cells = numbers.cells();
+    RexNode inSomeCell =
+        predicates.compare(
+            SqlStdOperatorTable.GREATER_THAN,
+            numbers.cells().number(),
+            casts.constant(DataType.BIGINT, 0L));
+    List<RexNode> ofAnyCell =
+        measures.stream().map(each -> measure(each, List.of(inSomeCell))).toList();
+    return (heading, measure) ->
+        PivotCells.within(numbers.ofColumns().get(heading), ofAnyCell.get(measure), casts);
   }
 
   private void addGroups(SqlNodeList written, List<Column> unused, SelectList list) {

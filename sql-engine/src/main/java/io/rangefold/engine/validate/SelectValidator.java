@@ -7,6 +7,7 @@ import io.rangefold.engine.syntax.OrderItem;
 import io.rangefold.engine.syntax.SqlErrors;
 import io.rangefold.engine.translate.AggregateOperator;
 import io.rangefold.engine.translate.BoundQuery;
+import io.rangefold.engine.translate.PivotCells;
 import io.rangefold.engine.typing.Casts;
 import io.rangefold.engine.typing.SortKey;
 import io.rangefold.engine.typing.Window;
@@ -53,6 +54,9 @@ final class SelectValidator {
 
   /** While a PIVOT validates a column: what comes before the FILTER of each of its aggregates. */
   @Nullable RexNode commonFilter;
+
+  /** The cells of a PIVOT of many columns. */
+  @Nullable PivotCells cells;
 
   final Validator validator;
   private final SqlSelect select;
@@ -110,7 +114,8 @@ final class SelectValidator {
             from == null ? null : from.from(),
             where,
             isGrouped()
-                ? new BoundQuery.Grouping(groupingSets.keys, sets, List.copyOf(aggregates), having)
+                ? new BoundQuery.Grouping(
+                    groupingSets.keys, sets, List.copyOf(aggregates), having, cells)
                 : null,
             qualify,
             place,
