@@ -194,6 +194,11 @@ SELECT SUM((f.v + t.v) % 7) FROM t JOIN facts f ON f.id BETWEEN t.lo AND t.hi + 
 CREATE OR REPLACE TABLE t AS SELECT * FROM narrow WHERE id <= 10000;
 -- without debug.take=gather
 
+-- case expand_lists_decoded_once
+SELECT COUNT(*), MAX(uses) FROM (
+  SELECT tag, COUNT(*) AS uses FROM (SELECT unnest(['red', 'green', 'blue', 'black']) AS tag FROM facts) s GROUP BY tag) z;
+-- without debug.costs=decoded_list_bytes=0
+
 -- case expand_split_by_values
 SELECT SUM(i % 7) FROM (SELECT k FROM facts WHERE id <= 10 LIMIT 10) few, range(${n} + k) AS g(i);
 -- without debug.costs=split_expand_rows=0

@@ -56,11 +56,7 @@ public record Expand(
 
   private DataType typeOf(Output output) {
     if (output instanceof Generated values) {
-      DataType type = generators.get(values.generator).type();
-      for (int field : values.path) {
-        type = type.part(field);
-      }
-      return type;
+      return generators.get(values.generator).typeAt(values.path);
     }
     return output instanceof Repeated kept ? input.types().get(kept.column) : DataType.BIGINT;
   }

@@ -1,5 +1,6 @@
 package io.rangefold.runtime.expand;
 
+import java.util.List;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.value.Progression;
 
@@ -7,6 +8,15 @@ import io.rangefold.runtime.value.Progression;
 public sealed interface Generator {
   /** The type of the values. */
   DataType type();
+
+  /** The type of the field of the values to which a path leads. */
+  default DataType typeAt(List<Integer> path) {
+    DataType type = type();
+    for (int field : path) {
+      type = type.part(field);
+    }
+    return type;
+  }
 
   /** The elements of the lists in a column. */
   record Elements(DataType type, int list) implements Generator {}

@@ -81,14 +81,7 @@ final class ListValues implements GeneratedValues {
   @Override
   public Column read(Picks picks, List<Integer> path, ColumnBuffer buffer) {
     NoInline.run(() -> locate(picks));
-    NestedCodec part = element;
-    for (int field : path) {
-      NestedCodec struct = part;
-      NoInline.run(() -> picks.parts.narrowToField(struct, field));
-      part = struct.part(field);
-    }
-    NestedCodec codec = part;
-    return NoInline.get(() -> picks.parts.toColumn(codec, buffer));
+    return picks.parts.toColumn(element, path, buffer);
   }
 
   /** Notes where each list begins, and its length in bytes. */

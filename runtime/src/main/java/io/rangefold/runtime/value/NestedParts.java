@@ -1,5 +1,7 @@
 package io.rangefold.runtime.value;
 
+import java.util.List;
+import io.rangefold.runtime.column.NoInline;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.ByteStrings;
 import io.rangefold.runtime.column.Column;
@@ -24,6 +26,18 @@ public final class NestedParts {
     count = parts;
   }
 
+  /** Begins on so many parts that follow one another, and returns where the last one ends. */
+  public int resetToRun(NestedCodec codec, byte[] source, int from, int parts) {
+    reset(source, parts);
+    int at = from;
+    for (int i = 0; i < parts; i++) {
+      starts[i] = at;
+      at = codec.skip(source, at);
+      ends[i] = at;
+    }
+    return at;
+  }
+
   public int[] starts() {
     return starts;
   }
@@ -33,11 +47,20 @@ public final class NestedParts {
     return ends;
   }
 
+  /** The parts as a column, or the field of them to which a path leads. Their places are lost. */
+  public Column toColumn(NestedCodec codec, List<Integer> path, ColumnBuffer buffer) {
+    if (path.isEmpty()) {
+      return NoInline.get(() -> toColumn(codec, buffer));
+    }
+    NoInline.run(() -> narrowToField(codec, path.get(0)));
+    return toColumn(codec.part(path.get(0)), path.subList(1, path.size()), buffer);
+  }
+
   /**
    * Replaces each STRUCT by one of its fields. A NULL stays, and stands for its field. Where only
    * fields of one width follow, the field is found from the STRUCT's end without a search.
    */
-  public void narrowToField(NestedCodec struct, int field) {
+  private void narrowToField(NestedCodec struct, int field) {
     NestedCodec part = struct.part(field);
     int before = width(struct, 0, field);
     int after = width(struct, field + 1, struct.type().fields().size());
