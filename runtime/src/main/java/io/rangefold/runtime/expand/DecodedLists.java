@@ -1,18 +1,19 @@
 package io.rangefold.runtime.expand;
 
 import io.rangefold.runtime.column.Batch;
-import io.rangefold.runtime.value.NestedParts;
-import io.rangefold.runtime.key.StringPool;
-import io.rangefold.runtime.type.Layout;
-import java.util.List;
-import io.rangefold.runtime.column.Dictionary;
-import java.util.Map;
 import io.rangefold.runtime.column.Column;
-import io.rangefold.runtime.type.DataType;
-import java.util.HashMap;
-import io.rangefold.runtime.value.NestedCodec;
-import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.column.ColumnBuffer;
+import io.rangefold.runtime.column.Dictionary;
+import io.rangefold.runtime.key.StringPool;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.Layout;
+import io.rangefold.runtime.value.NestedCodec;
+import io.rangefold.runtime.value.NestedParts;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
 /** The elements of all the lists in a dictionary, one list after another. Any thread may read. */
 final class DecodedLists implements AutoCloseable {
   private final Dictionary lists;

@@ -1,8 +1,8 @@
 package io.rangefold.runtime.expand;
 
-import java.util.List;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.value.Progression;
+import java.util.List;
 
 /** Gives any number of values for each row of a batch. A NULL argument gives none. */
 public sealed interface Generator {

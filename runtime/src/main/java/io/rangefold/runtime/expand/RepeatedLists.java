@@ -1,19 +1,20 @@
 package io.rangefold.runtime.expand;
 
-import io.rangefold.runtime.tuning.Threshold;
-import io.rangefold.runtime.memory.Reservation;
-import io.rangefold.runtime.column.ColumnBuffer;
-import io.rangefold.runtime.memory.Share;
-import io.rangefold.runtime.exec.Query;
-import java.util.List;
-import io.rangefold.runtime.column.Dictionary;
-import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.Batch;
+import io.rangefold.runtime.column.Column;
+import io.rangefold.runtime.column.ColumnBuffer;
+import io.rangefold.runtime.column.Dictionary;
+import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.memory.Share;
+import io.rangefold.runtime.tuning.Threshold;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The elements of lists that repeat, as a constant's do and those of a table with few different
- * ones. Once the rows have had the bytes of their dictionary a few times, its lists are decoded, and
- * elements are gathered from then on. Equal strings among them have one code, so that later
+ * ones. Once the rows have had the bytes of their dictionary a few times, its lists are decoded,
+ * and elements are gathered from then on. Equal strings among them have one code, so that later
  * operators also do their work once for each.
  */
 final class RepeatedLists implements GeneratedValues {

@@ -26,11 +26,16 @@ final class ShortStrings implements TextCoder.Numbering {
   private static final int NUMBER = 2;
   private static final int STRIDE = 3;
 
+  /** The second word of no short string. */
+  private static final long LONG = -1;
+
   private final TextTable table;
   private final TextCoder.Numbering slow;
   private final Reservation memory;
   private final int minRows;
   private int maxStrings;
+  private long[] firsts = {};
+  private long[] seconds = {};
   private int[] missed = {};
   private int[] missedCodes = {};
   private int[] missedNumbers = {};
@@ -39,11 +44,6 @@ final class ShortStrings implements TextCoder.Numbering {
   private int slotBits;
   private int size;
   private int poorBatches;
-
-  /**
-   * Whether a known string goes on into its second word. Until then, lengths tell all others apart.
-   */
-  private boolean twoWords;
 
   ShortStrings(TextTable table, Reservation memory) {
     this.table = table;
@@ -63,52 +63,71 @@ final class ShortStrings implements TextCoder.Numbering {
       return;
     }
     if (slots.length == 0) {
+      firsts = new long[Batch.MAX_ROWS];
+      seconds = new long[Batch.MAX_ROWS];
       missed = new int[Batch.MAX_ROWS];
       missedCodes = new int[Batch.MAX_ROWS];
       missedNumbers = new int[Batch.MAX_ROWS];
       resize(FIRST_SLOT_BITS);
     }
-    int misses =
-        NoInline.count(() -> recall(strings.bytes(), strings.offsets(), codes, count, numbers));
+    NoInline.run(() -> load(strings.bytes(), strings.offsets(), codes, count));
+    int doubtful = NoInline.count(() -> guess(count, numbers));
+    int misses = NoInline.count(() -> recall(doubtful, codes, numbers));
     if (misses > 0) {
       slow.number(strings, missedCodes, misses, missedNumbers);
     }
-    int forgotten =
-        NoInline.count(() -> learn(strings.bytes(), strings.offsets(), misses, numbers));
+    int forgotten = NoInline.count(() -> learn(misses, numbers));
     poorBatches = forgotten > count / 2 ? poorBatches + 1 : 0;
   }
 
-  private int recall(byte[] bytes, int[] offsets, int[] codes, int count, int[] numbers) {
-    long[] known = slots;
-    int misses = 0;
+  /** Reads each string as two words. The second is {@link #LONG} for one that is not short. */
+  private void load(byte[] bytes, int[] offsets, int[] codes, int count) {
     for (int i = 0; i < count; i++) {
       int from = offsets[codes[i]];
       int length = offsets[codes[i] + 1] - from;
-      if (isShort(bytes, from, length)) {
-        long first = first(bytes, from, length);
-        long second = twoWords ? second(bytes, from, length) : tag(length);
-        int at = find(known, first, second);
-        if (known[at + SECOND] != 0) {
-          numbers[i] = (int) known[at + NUMBER];
-          continue;
-        }
+      boolean isShort = isShort(bytes, from, length);
+      firsts[i] = isShort ? first(bytes, from, length) : 0;
+      seconds[i] = isShort ? second(bytes, from, length) : LONG;
+    }
+  }
+
+  /** Reads each home slot without branching, and lists the strings that are not in theirs. */
+  private int guess(int count, int[] numbers) {
+    long[] known = slots;
+    int doubtful = 0;
+    for (int i = 0; i < count; i++) {
+      int at = home(firsts[i], seconds[i]);
+      long difference = (known[at] ^ firsts[i]) | (known[at + SECOND] ^ seconds[i]);
+      numbers[i] = (int) known[at + NUMBER];
+      missed[doubtful] = i;
+      doubtful += (int) ((difference | -difference) >>> (Long.SIZE - 1));
+    }
+    return doubtful;
+  }
+
+  /** Searches for the listed strings, and leaves on the list those that are unknown. */
+  private int recall(int doubtful, int[] codes, int[] numbers) {
+    int misses = 0;
+    for (int i = 0; i < doubtful; i++) {
+      int row = missed[i];
+      int at = find(firsts[row], seconds[row]);
+      numbers[row] = (int) slots[at + NUMBER];
+      if (slots[at + SECOND] == 0) {
+        missed[misses] = row;
+        missedCodes[misses++] = codes[row];
       }
-      missed[misses] = i;
-      missedCodes[misses++] = codes[i];
     }
     return misses;
   }
 
   /** Returns how many of the missed strings could not be remembered. */
-  private int learn(byte[] bytes, int[] offsets, int misses, int[] numbers) {
+  private int learn(int misses, int[] numbers) {
     int forgotten = 0;
     for (int i = 0; i < misses; i++) {
-      numbers[missed[i]] = missedNumbers[i];
-      int from = offsets[missedCodes[i]];
-      int length = offsets[missedCodes[i] + 1] - from;
-      if (isShort(bytes, from, length) && makeRoom()) {
-        twoWords |= length > Long.BYTES;
-        put(first(bytes, from, length), second(bytes, from, length), missedNumbers[i]);
+      int row = missed[i];
+      numbers[row] = missedNumbers[i];
+      if (seconds[row] != LONG && makeRoom()) {
+        put(firsts[row], seconds[row], numbers[row]);
       } else {
         forgotten++;
       }
@@ -145,7 +164,7 @@ final class ShortStrings implements TextCoder.Numbering {
   }
 
   private void put(long first, long second, long number) {
-    int at = find(slots, first, second);
+    int at = find(first, second);
     size += slots[at + SECOND] == 0 ? 1 : 0;
     slots[at] = first;
     slots[at + SECOND] = second;
@@ -153,12 +172,16 @@ final class ShortStrings implements TextCoder.Numbering {
   }
 
   /** The slot that holds a string, or else the empty one where it belongs. */
-  private int find(long[] known, long first, long second) {
-    int at = (int) (Hashing.spread(first + Long.rotateLeft(second, 29)) >>> -slotBits) * STRIDE;
-    while (((known[at] ^ first) | (known[at + SECOND] ^ second)) != 0 && known[at + SECOND] != 0) {
-      at = at + STRIDE == known.length ? 0 : at + STRIDE;
+  private int find(long first, long second) {
+    int at = home(first, second);
+    while (slots[at + SECOND] != 0 && (slots[at] != first || slots[at + SECOND] != second)) {
+      at = at + STRIDE == slots.length ? 0 : at + STRIDE;
     }
     return at;
+  }
+
+  private int home(long first, long second) {
+    return (int) (Hashing.spread(first + Long.rotateLeft(second, 29)) >>> -slotBits) * STRIDE;
   }
 
   /** Whether a string fits two words, and two words can be read where it begins. */

@@ -388,7 +388,14 @@ public final class NestedCodec {
     int at = from;
     if (form == Form.RECORD) {
       for (NestedCodec field : parts) {
-        at = field.skip(bytes, at);
+        // A call back to skip is not inlined, and most fields need none.
+        if (field.width != VARIES) {
+          at += field.width;
+        } else if (field.form == Form.STRING && !isNull(bytes, at)) {
+          at = skipString(bytes, at + 1);
+        } else {
+          at = field.skip(bytes, at);
+        }
       }
       return at;
     }

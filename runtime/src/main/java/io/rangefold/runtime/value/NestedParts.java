@@ -1,14 +1,14 @@
 package io.rangefold.runtime.value;
 
-import java.util.List;
-import io.rangefold.runtime.column.NoInline;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.ByteStrings;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.column.Dictionary;
+import io.rangefold.runtime.column.NoInline;
 import io.rangefold.runtime.column.RowLists;
 import io.rangefold.runtime.type.DataType;
+import java.util.List;
 
 /**
  * Up to a batch of parts of one type, wherever they lie in an array. It decodes what {@link

@@ -1,6 +1,5 @@
 package io.rangefold.engine.validate;
 
-import io.rangefold.engine.syntax.Generators;
 import io.rangefold.engine.syntax.SqlErrors;
 import io.rangefold.engine.syntax.TableName;
 import io.rangefold.engine.typing.NestedCalls;
@@ -226,7 +225,8 @@ final class Columns {
 
   /**
    * Lets a generator's alias mean its only column: {@code g} in {@code generate_series(1, 9) g}. If
-   * the column is named after the alias, as in {@code UNNEST(l) u}, the function's name means it too.
+   * the column is named after the alias, as in {@code UNNEST(l) u}, the function's name means it
+   * too.
    */
   void nameAfterItem(SqlValidatorNamespace namespace, String function) {
     Item item = Objects.requireNonNull(items.get(namespace));
