@@ -1,20 +1,27 @@
 package io.rangefold.file;
 
+import io.rangefold.engine.catalog.Extraction;
 import io.rangefold.engine.catalog.ScannableTable;
+import io.rangefold.engine.codegen.ExpressionCompiler;
 import io.rangefold.engine.file.FileAccess;
 import io.rangefold.engine.file.FileCall;
 import io.rangefold.engine.file.FileContext;
+import io.rangefold.engine.function.Constants;
+import io.rangefold.engine.type.Types;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Cancellation;
 import io.rangefold.runtime.exec.Condition;
+import io.rangefold.runtime.exec.Operator;
+import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.QueryOptions;
 import io.rangefold.runtime.exec.Tuning;
 import io.rangefold.runtime.flow.OrderedReader;
 import io.rangefold.runtime.table.ScanFilter;
 import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.type.TypeKind;
 import io.rangefold.runtime.value.TextForm;
 import io.rangefold.runtime.value.Values;
 import java.io.IOException;
@@ -22,8 +29,11 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.calcite.rex.RexBuilder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Jazzer's targets for the readers. Any bytes must give values that can be printed, or an error
@@ -38,6 +48,11 @@ public final class FileFuzzer {
       QueryOptions.defaults()
           .withThreads(1)
           .withTuning(new Tuning(16, Tuning.TakeMethod.AUTO, Tuning.FoldMethod.AUTO, false));
+
+  private static final ScanFilter THINNING =
+      new ScanFilter(List.of(), query -> new Thinning(), false);
+
+  private static final RexBuilder BUILDER = new RexBuilder(Types.newFactory());
 
   private static final Path FILE = scratchFile();
 
@@ -107,8 +122,12 @@ public final class FileFuzzer {
       int columns = table.readsFields() ? table.paths().size() : table.fields().size();
       for (int column = 0; column < columns; column++) {
         table.column(column);
-        scan(table, column, List.of());
-        scan(table, column, List.of(new ScanFilter(List.of(), query -> new Thinning(), false)));
+        for (List<ScanFilter> filters : List.of(List.<ScanFilter>of(), List.of(THINNING))) {
+          scan(table.scan(List.of(column), List.of(), filters));
+          for (Extraction each : extractions(table, column)) {
+            scan(table.scan(List.of(columns), List.of(), filters, List.of(), List.of(each)));
+          }
+        }
       }
       return true;
     } catch (RangefoldException e) {
@@ -119,11 +138,33 @@ public final class FileFuzzer {
     }
   }
 
-  private static void scan(ScannableTable table, int column, List<ScanFilter> filters) {
+  /** One of each kind that suits a column. Where the file cannot make them, they are NULL. */
+  private static List<Extraction> extractions(ScannableTable table, int column) {
     DataType type = table.paths().get(column).field().type();
+    List<Extraction> all = new ArrayList<>();
+    if (type.isNested() && table.takesExtractions()) {
+      all.add(extraction(column, Extraction.Kind.IS_NULL, null, DataType.BOOLEAN));
+      if (type.kind() == TypeKind.LIST) {
+        all.add(extraction(column, Extraction.Kind.LENGTH, null, DataType.BIGINT));
+        all.add(extraction(column, Extraction.Kind.SUBSCRIPT, 2L, type.element()));
+      } else if (type.kind() == TypeKind.MAP && type.element().part(0).equals(DataType.VARCHAR)) {
+        all.add(extraction(column, Extraction.Kind.SUBSCRIPT, "k1", type.element().part(1)));
+      }
+    }
+    all.removeIf(each -> each.type().isNested());
+    return all;
+  }
+
+  private static Extraction extraction(
+      int column, Extraction.Kind kind, @Nullable Object subscript, DataType type) {
+    Projection none = ExpressionCompiler.projection(List.of(Constants.of(BUILDER, type, null)));
+    return new Extraction(column, kind, subscript, List.of(), none);
+  }
+
+  private static void scan(Operator scan) {
+    DataType type = scan.types().get(0);
     try (Query query = new Query(OPTIONS, new Cancellation());
-        OrderedReader reader =
-            new OrderedReader(query, table.scan(List.of(column), List.of(), filters).open(query))) {
+        OrderedReader reader = new OrderedReader(query, scan.open(query))) {
       int rows = 0;
       for (Batch batch; rows < MAX_ROWS && (batch = reader.next()) != null; rows += batch.rows()) {
         for (int row = 0; row < batch.rows(); row += 1 + row / 8) {

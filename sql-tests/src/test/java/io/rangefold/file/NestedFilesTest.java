@@ -192,6 +192,7 @@ class NestedFilesTest extends FileFixture {
 
     try (Connection small = connect("&memory_limit=16MB")) {
       assertThat(rows(small, "SELECT SUM(length(v[1]))" + FILE)).containsExactly("30720000");
+      assertThat(rows(small, "SELECT SUM(length(v[-1]))" + FILE)).containsExactly("30720000");
     }
   }
 

@@ -75,6 +75,8 @@ class ParquetLayoutsTest extends FileFixture {
       assertThat(rows(sql + "WHERE n % 4 = 3"))
           .containsExactly("3|3|5|null|null|true")
           .isEqualTo(rows(singles, sql + "WHERE n % 4 = 3"));
+      assertThat(rows("SELECT a[1025], a[3002], len(a)" + FILE))
+          .containsExactly("2|null|3002", "null|null|0", "5|null|1025", "null|null|null");
     }
   }
 
@@ -84,6 +86,10 @@ class ParquetLayoutsTest extends FileFixture {
     sample(MAP, 1, "0,3,1 1,3,2 1,3,1*" + repeats, "0,3,5 1,3,6 1,3,7*" + repeats);
 
     assertThat(rows(SHOW)).containsExactly("{1=7, 2=6}");
+
+    String required = MAP.replace("optional k", "required k");
+    sample(required, 1, "0,2,1 1,2,2 1,2,1*" + repeats, "0,3,5 1,3,6 1,2*" + repeats);
+    assertThat(rows("SELECT a[1], a[2]" + FILE)).containsExactly("null|6");
   }
 
   @Test
@@ -91,6 +97,7 @@ class ParquetLayoutsTest extends FileFixture {
     sample(MAP, 1, "0,3,1 1,2", "0,3,5 1,3,6");
 
     assertThat(error(SHOW)).contains("a.parquet", "\"a\"", "key cannot be NULL");
+    assertThat(error("SELECT a[1]" + FILE)).contains("key cannot be NULL");
   }
 
   @Test

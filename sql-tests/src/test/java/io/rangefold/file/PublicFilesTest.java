@@ -64,10 +64,11 @@ class PublicFilesTest extends FileFixture {
                     + (file.toString().contains("int96") ? " LIMIT 5" : "");
             run("COPY (" + sql + ") TO '@/copy.parquet'");
 
-            // It also reads the legacy timestamps of nested_structs.rust without their zone.
+            // It also reads this file's legacy timestamps without the zone that the format gives
+            // them.
+            String zone = file.toString().contains("nested_structs.rust") ? "+00'" : "'";
             assertThat(
-                    rows(duck, "FROM '@/copy.parquet'").stream()
-                        .map(row -> row.replace("+00'", "'")))
+                    rows(duck, "FROM '@/copy.parquet'").stream().map(row -> row.replace(zone, "'")))
                 .containsExactlyElementsOf(rows(duck, sql));
           }
         });

@@ -43,15 +43,18 @@ public abstract class ScannableTable extends AbstractTable implements TableStati
   }
 
   /**
-   * As a scan with filters, for a table that has {@link #partitionColumns}.
+   * As a scan with filters, for a table that has {@link #partitionColumns} or {@link
+   * #takesExtractions}.
    *
    * @param partitionFilters the list that {@link #expectScan} was given. The filters imply them.
+   * @param extractions further columns, which are numbered on from the {@link #paths}
    */
   public Operator scan(
       List<Integer> columns,
       List<ColumnBound> hints,
       List<ScanFilter> filters,
-      List<ScanFilter> partitionFilters) {
+      List<ScanFilter> partitionFilters,
+      List<Extraction> extractions) {
     return scan(columns, hints, filters);
   }
 
@@ -78,6 +81,11 @@ public abstract class ScannableTable extends AbstractTable implements TableStati
 
   /** Whether a scan takes any of the {@link #paths} as a column, and not only the fields. */
   public boolean readsFields() {
+    return false;
+  }
+
+  /** Whether a scan gains by being given the {@link Extraction}s that a query makes. */
+  public boolean takesExtractions() {
     return false;
   }
 

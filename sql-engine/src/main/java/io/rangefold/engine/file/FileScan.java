@@ -1,5 +1,6 @@
 package io.rangefold.engine.file;
 
+import io.rangefold.engine.catalog.Extraction;
 import io.rangefold.engine.file.format.Dataset;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
@@ -9,6 +10,7 @@ import io.rangefold.runtime.exec.ColumnFacts;
 import io.rangefold.runtime.exec.Cursor;
 import io.rangefold.runtime.exec.DynamicFilter;
 import io.rangefold.runtime.exec.Operator;
+import io.rangefold.runtime.exec.Projection;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.exec.Stage;
@@ -21,8 +23,10 @@ import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.value.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -52,6 +56,52 @@ record FileScan(Operator input, List<Origin> origins) implements Operator {
     boolean isAsStored() {
       return Widening.hasSameWords(stored.type(), type);
     }
+  }
+
+  /** A value that is computed from a whole nested one. */
+  record Computed(Origin whole, Extraction extraction) implements Origin {
+    @Override
+    public DataType type() {
+      return extraction.type();
+    }
+  }
+
+  /**
+   * Leaves to a file the extractions that it can make, and has the others computed above it.
+   *
+   * @param first the table's column of the first extraction
+   * @param origins has for each extraction the origin of its nested column, which is replaced
+   * @return the file to scan
+   */
+  static Dataset extract(
+      Query query,
+      Dataset file,
+      List<Extraction> extractions,
+      int first,
+      Map<Integer, Origin> origins) {
+    Map<Integer, Extraction> own = new LinkedHashMap<>();
+    for (int i = 0; i < extractions.size(); i++) {
+      Extraction extraction = extractions.get(i);
+      Origin whole = Objects.requireNonNull(origins.get(first + i));
+      if (whole instanceof Decoded column
+          && column.isAsStored()
+          && file.extracts(extraction.from(column.stored.place()))) {
+        own.put(first + i, extraction.from(column.stored.place()));
+      } else {
+        origins.put(first + i, new Computed(whole, extraction));
+      }
+    }
+    if (own.isEmpty()) {
+      return file;
+    }
+    query.counters().note("parts of nested values");
+    Dataset extended = file.with(List.copyOf(own.values()));
+    int place = file.paths().size();
+    for (int column : own.keySet()) {
+      MatchedColumns.Stored stored = new MatchedColumns.Stored(extended, place++);
+      origins.put(column, new Decoded(stored.type(), stored, UnaryOperator.identity()));
+    }
+    return extended;
   }
 
   /**
@@ -100,9 +150,15 @@ record FileScan(Operator input, List<Origin> origins) implements Operator {
 
   private static List<Integer> places(List<Origin> origins) {
     return origins.stream()
+        .map(FileScan::read)
         .filter(Decoded.class::isInstance)
         .map(origin -> ((Decoded) origin).stored.place())
         .toList();
+  }
+
+  /** What has to be read for a column. */
+  private static Origin read(Origin origin) {
+    return origin instanceof Computed computed ? computed.whole : origin;
   }
 
   /** The hints in the file's own terms. A bound that its type does not have is left out. */
@@ -137,7 +193,7 @@ record FileScan(Operator input, List<Origin> origins) implements Operator {
     Widened(Query query, Source input) {
       super(query, input);
       for (int i = 1; i < inputs.length; i++) {
-        inputs[i] = inputs[i - 1] + (origins.get(i - 1) instanceof Decoded ? 1 : 0);
+        inputs[i] = inputs[i - 1] + (read(origins.get(i - 1)) instanceof Decoded ? 1 : 0);
       }
     }
 
@@ -171,7 +227,9 @@ record FileScan(Operator input, List<Origin> origins) implements Operator {
     @Override
     protected Stage newStage() {
       List<Function<Batch, Column>> makers =
-          IntStream.range(0, inputs.length).mapToObj(this::maker).toList();
+          IntStream.range(0, inputs.length)
+              .mapToObj(i -> maker(origins.get(i), inputs[i]))
+              .toList();
       return batch -> {
         Column[] columns = new Column[makers.size()];
         Arrays.setAll(columns, i -> makers.get(i).apply(batch));
@@ -179,17 +237,24 @@ record FileScan(Operator input, List<Origin> origins) implements Operator {
       };
     }
 
-    private Function<Batch, Column> maker(int column) {
-      if (origins.get(column) instanceof Constant constant) {
+    private Function<Batch, Column> maker(Origin origin, int place) {
+      if (origin instanceof Computed computed) {
+        Function<Batch, Column> whole = maker(computed.whole, place);
+        Projection.Evaluator evaluator = computed.extraction.fromWhole().newEvaluator(query);
+        return batch ->
+            evaluator
+                .evaluate(new Batch(batch.rows(), new Column[] {whole.apply(batch)}))
+                .column(0);
+      } else if (origin instanceof Constant constant) {
         Column value = Values.column(constant.type, constant.value);
         Column repeated = new ColumnBuffer().gather(value, FIRST_ROW, Batch.MAX_ROWS);
         return batch -> repeated;
       }
-      Decoded decoded = (Decoded) origins.get(column);
+      Decoded decoded = (Decoded) origin;
       Widening.Converter converter = Widening.converter(decoded.stored.type(), decoded.type);
       return batch -> {
         try {
-          return converter.convert(batch.column(inputs[column]), batch.rows());
+          return converter.convert(batch.column(place), batch.rows());
         } catch (RangefoldException e) {
           throw e.code().isDataError() ? decoded.explain.apply(e) : e;
         }

@@ -1,6 +1,7 @@
 package io.rangefold.engine.file;
 
 import io.rangefold.engine.catalog.ColumnPath;
+import io.rangefold.engine.catalog.Extraction;
 import io.rangefold.engine.catalog.ScannableTable;
 import io.rangefold.engine.file.FileTree.Node;
 import io.rangefold.engine.file.MatchedColumns.Stored;
@@ -26,6 +27,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One mention of some files in a statement, with the columns for which it is planned. */
@@ -72,6 +74,11 @@ final class FileTable extends ScannableTable {
   }
 
   @Override
+  public boolean takesExtractions() {
+    return planned.matched().takesExtractions();
+  }
+
+  @Override
   public List<ColumnPath> paths() {
     return paths;
   }
@@ -106,12 +113,12 @@ final class FileTable extends ScannableTable {
 
   @Override
   public Operator scan(List<Integer> columns, List<ColumnBound> hints) {
-    return scan(columns, hints, List.of(), List.of());
+    return scan(columns, hints, List.of());
   }
 
   @Override
   public Operator scan(List<Integer> columns, List<ColumnBound> hints, List<ScanFilter> filters) {
-    return scan(columns, hints, filters, List.of());
+    return scan(columns, hints, filters, List.of(), List.of());
   }
 
   @Override
@@ -119,12 +126,18 @@ final class FileTable extends ScannableTable {
       List<Integer> columns,
       List<ColumnBound> hints,
       List<ScanFilter> filters,
-      List<ScanFilter> partitionFilters) {
+      List<ScanFilter> partitionFilters,
+      List<Extraction> extractions) {
     List<Integer> read = ScanFilter.columnsRead(columns, filters);
+    List<DataType> types =
+        Stream.concat(
+                paths.stream().map(path -> path.field().type()),
+                extractions.stream().map(Extraction::type))
+            .toList();
     return new Operator() {
       @Override
       public List<DataType> types() {
-        return columns.stream().map(column -> paths.get(column).field().type()).toList();
+        return columns.stream().map(types::get).toList();
       }
 
       @Override
@@ -135,7 +148,12 @@ final class FileTable extends ScannableTable {
           if (found != null) {
             Dataset file = allColumns.getAsBoolean() ? found : found.withKnownColumns();
             Map<Integer, FileScan.Origin> origins = new HashMap<>();
-            read.forEach(column -> origins.put(column, origin(query, node, file, column)));
+            for (int column : read) {
+              int path =
+                  column < paths.size() ? column : extractions.get(column - paths.size()).column();
+              origins.put(column, origin(query, node, file, path));
+            }
+            file = FileScan.extract(query, file, extractions, paths.size(), origins);
             parts.add(FileScan.of(file, origins, columns, hints, filters));
           }
         }

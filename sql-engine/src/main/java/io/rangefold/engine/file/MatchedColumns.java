@@ -63,6 +63,10 @@ final class MatchedColumns {
     return files.get(0).readsFields();
   }
 
+  boolean takesExtractions() {
+    return files.get(0).takesExtractions();
+  }
+
   /** The file with the most columns. */
   InputFile widest() {
     return Collections.max(files, Comparator.comparingInt(file -> file.fields().size())).file();

@@ -101,15 +101,15 @@ final class FlowTranslator {
       return ExpandTranslator.translate(project.getProjects(), expand, plans);
     }
     ScanPlan scan = ScanPlan.of(input);
-    if (scan == null && !(input instanceof Filter)) {
-      return plans.project(plans.build(input), project.getProjects());
+    if (scan != null) {
+      return scan.project(project.getProjects(), rows -> plans.measured(input, rows), plans);
+    } else if (input instanceof Filter filter) {
+      List<Integer> used = RelOptUtil.InputFinder.bits(project.getProjects(), null).toList();
+      return plans.project(
+          plans.measured(input, filter(filter, used)),
+          Expressions.renumber(project.getProjects(), used::indexOf));
     }
-    List<Integer> used = RelOptUtil.InputFinder.bits(project.getProjects(), null).toList();
-    Operator narrowed =
-        scan != null ? scan.select(used).translate(plans) : filter((Filter) input, used);
-    return plans.project(
-        plans.measured(input, narrowed),
-        Expressions.renumber(project.getProjects(), used::indexOf));
+    return plans.project(plans.build(input), project.getProjects());
   }
 
   private Operator filter(Filter filter, List<Integer> columns) {

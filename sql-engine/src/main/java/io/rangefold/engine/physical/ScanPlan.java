@@ -1,6 +1,7 @@
 package io.rangefold.engine.physical;
 
 import io.rangefold.engine.catalog.AddressedTable;
+import io.rangefold.engine.catalog.Extraction;
 import io.rangefold.engine.catalog.ScannableTable;
 import io.rangefold.engine.type.Types;
 import io.rangefold.planner.plan.Expressions;
@@ -17,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
@@ -57,22 +59,49 @@ record ScanPlan(TableScan scan, List<Integer> columns, List<RexNode> conditions)
     return null;
   }
 
-  ScanPlan select(List<Integer> outputs) {
+  private ScanPlan select(List<Integer> outputs) {
     return new ScanPlan(scan, outputs.stream().map(columns::get).toList(), conditions);
   }
 
   Operator translate(PlanBuilder plans) {
+    List<RexNode> all = scan.getCluster().getRexBuilder().identityProjects(scan.getRowType());
+    return translate(
+        columns, extractionsFor(columns.stream().map(all::get).toList(), plans), plans);
+  }
+
+  /**
+   * Computes expressions over the output, for which it reads no more than they need.
+   *
+   * @param measure is given the scan's own operator
+   */
+  Operator project(List<RexNode> expressions, UnaryOperator<Operator> measure, PlanBuilder plans) {
+    List<RexNode> overTable = Expressions.renumber(expressions, columns::get);
+    ScanExtractions extractions = extractionsFor(overTable, plans);
+    List<RexNode> rest = overTable.stream().map(extractions::replaceIn).toList();
+    List<Integer> used = Expressions.columns(rest).toList();
+    return plans.project(
+        measure.apply(translate(used, extractions, plans)),
+        Expressions.renumber(rest, used::indexOf));
+  }
+
+  private ScanExtractions extractionsFor(List<RexNode> outputs, PlanBuilder plans) {
+    return new ScanExtractions(scan, Expressions.concat(outputs, conditions), plans);
+  }
+
+  private Operator translate(
+      List<Integer> outputs, ScanExtractions extractions, PlanBuilder plans) {
     ScannableTable table = scan.getTable().unwrapOrThrow(ScannableTable.class);
     Function<Query, ScannableTable> bound =
         plans.binding(table instanceof AddressedTable addressed ? addressed.table() : table);
     Function<Query, List<ColumnBound>> hints = ScanHints.of(scan, conditions, plans);
-    List<ScanFilter> filters = tests().stream().map(each -> compile(each, plans)).toList();
+    List<ScanFilter> filters =
+        tests().stream().map(each -> compile(extractions.replaceIn(each), plans)).toList();
     List<ScanFilter> partitionFilters =
         new PartitionFilters(
                 scan.getCluster().getRexBuilder(), ImmutableBitSet.of(table.partitionColumns()))
             .impliedBy(conditions).stream().map(each -> compile(each, plans)).toList();
     table.expectScan(partitionFilters);
-    List<Integer> outputs = columns;
+    List<Extraction> parts = extractions.list();
     if (table.isRemote()) {
       List<Integer> read = filters.isEmpty() ? outputs : ScanFilter.columnsRead(outputs, filters);
       plans
@@ -80,8 +109,9 @@ record ScanPlan(TableScan scan, List<Integer> columns, List<RexNode> conditions)
           .put(scan, query -> bound.apply(query).remoteSql(read, hints.apply(query)));
     }
     return new Deferred(
-        types(outputs),
-        query -> bound.apply(query).scan(outputs, hints.apply(query), filters, partitionFilters));
+        types(outputs, parts),
+        query ->
+            bound.apply(query).scan(outputs, hints.apply(query), filters, partitionFilters, parts));
   }
 
   private ScanPlan filter(RexNode condition) {
@@ -128,7 +158,9 @@ record ScanPlan(TableScan scan, List<Integer> columns, List<RexNode> conditions)
         isMovable(condition));
   }
 
-  private List<DataType> types(List<Integer> chosen) {
-    return chosen.stream().map(Types.columnTypes(scan.getRowType())::get).toList();
+  private List<DataType> types(List<Integer> chosen, List<Extraction> extractions) {
+    List<DataType> all = new ArrayList<>(Types.columnTypes(scan.getRowType()));
+    extractions.forEach(extraction -> all.add(extraction.type()));
+    return chosen.stream().map(all::get).toList();
   }
 }

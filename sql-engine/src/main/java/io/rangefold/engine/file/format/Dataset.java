@@ -1,12 +1,14 @@
 package io.rangefold.engine.file.format;
 
 import io.rangefold.engine.catalog.ColumnPath;
+import io.rangefold.engine.catalog.Extraction;
 import io.rangefold.engine.catalog.ScannableTable;
 import io.rangefold.runtime.exec.Operator;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.exec.Source;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,18 @@ public abstract class Dataset extends ScannableTable {
     this.file = file;
     this.fields = fields;
     this.paths = ColumnPath.of(fields);
+  }
+
+  /** For {@link #with}. */
+  protected Dataset(Dataset whole, List<Extraction> extractions) {
+    this.file = whole.file;
+    this.fields = whole.fields;
+    this.paths = new ArrayList<>(whole.paths);
+    for (Extraction extraction : extractions) {
+      ColumnPath nested = paths.get(extraction.column());
+      Field value = new Field(nested.field().name(), extraction.type(), true);
+      paths.add(new ColumnPath(nested.column(), nested.fields(), value, 0));
+    }
   }
 
   /** The columns of a file that declares them, of which it must have one. */
@@ -69,6 +83,16 @@ public abstract class Dataset extends ScannableTable {
    */
   public Dataset withKnownColumns() {
     return this;
+  }
+
+  /** Whether it can give an extraction from one of its own paths without the whole values. */
+  public boolean extracts(Extraction extraction) {
+    return false;
+  }
+
+  /** This file with a further path for each of some extractions that it {@link #extracts}. */
+  public Dataset with(List<Extraction> extractions) {
+    throw new UnsupportedOperationException();
   }
 
   /** Whether rows that were not looked at may have more columns or fields, or other types. */

@@ -5,7 +5,7 @@ import java.io.IOException;
 import org.apache.parquet.format.RowGroup;
 
 /** One thread's reader of a field of a file, a row group at a time. It only moves forward. */
-sealed interface FieldReader permits ColumnChunkReader, NestedReader {
+sealed interface FieldReader permits ColumnChunkReader, NestedReader, ShapeReader, SubscriptReader {
   void start(RowGroup group);
 
   /** Returns how many rows can be read at once from a row on, which is at least one. */

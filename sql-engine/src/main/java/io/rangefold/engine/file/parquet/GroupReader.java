@@ -2,6 +2,7 @@ package io.rangefold.engine.file.parquet;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rangefold.engine.catalog.Extraction;
 import io.rangefold.engine.file.format.OpenFile;
 import io.rangefold.engine.file.parquet.ParquetDataset.Group;
 import io.rangefold.runtime.column.Batch;
@@ -16,6 +17,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -119,26 +121,34 @@ final class GroupReader implements AdaptiveFilter.Stretch {
   private void start(Group next) throws IOException {
     file.use(next.file());
     if (group == null || !group.file().equals(next.file())) {
-      startFile(next.columns());
+      startFile(next);
     }
     group = next;
     slots.forEach(slot -> slot.chunks.start(next.metadata()));
   }
 
-  private void startFile(List<ParquetField> columns) {
+  private void startFile(Group next) {
     memory.close();
     memory = parent.child();
     slots.clear();
-    slotsByColumn = new Slot[columns.size()];
+    slotsByColumn = new Slot[next.columns().size()];
     facts.forEach(
         (column, known) -> {
-          ParquetField field = columns.get(column);
           slotsByColumn[column] =
-              new Slot(
-                  field.column() == null
-                      ? new NestedReader(query, file, field, memory)
-                      : new ColumnChunkReader(query, file, field.column(), known, memory));
+              new Slot(readerOf(next.columns().get(column), next.extractions().get(column), known));
           slots.add(slotsByColumn[column]);
         });
+  }
+
+  private FieldReader readerOf(ParquetField field, @Nullable Extraction part, ColumnFacts known) {
+    Function<ParquetColumn, LeafReader> leaves = leaf -> new LeafReader(query, file, leaf, memory);
+    if (field.column() != null) {
+      return new ColumnChunkReader(query, file, field.column(), known, memory);
+    } else if (part == null) {
+      return new NestedReader(field, leaves, memory);
+    }
+    return part.kind() == Extraction.Kind.SUBSCRIPT
+        ? new SubscriptReader(field, part, leaves)
+        : new ShapeReader(field, leaves.apply(field.shallowestColumn()), part.kind());
   }
 }

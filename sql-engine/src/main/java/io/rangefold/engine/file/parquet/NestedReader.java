@@ -1,13 +1,10 @@
 package io.rangefold.engine.file.parquet;
 
 import io.rangefold.engine.file.format.InputFile;
-import io.rangefold.engine.file.format.OpenFile;
 import io.rangefold.engine.file.parquet.ParquetField.Kind;
 import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.error.RangefoldException;
-import io.rangefold.runtime.exec.ColumnFacts;
-import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.value.PartBuffer;
 import java.io.IOException;
@@ -15,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +29,8 @@ final class NestedReader implements FieldReader {
   private static final int FIRST_ROWS = 32;
 
   private final Reservation memory;
-  private final Function<ParquetColumn, ColumnChunkReader> chunks;
-  private final List<LeafReader> leaves = new ArrayList<>();
+  private final Function<ParquetColumn, LeafReader> readers;
+  private final List<LeafParts> leaves = new ArrayList<>();
   private final Level top;
   private final String name;
 
@@ -54,7 +52,7 @@ final class NestedReader implements FieldReader {
       ParquetField field,
       int repetition,
       int definition,
-      LeafReader leaf,
+      LeafParts leaf,
       List<Level> parts,
       PartBuffer values) {
     PartBuffer[] partValues() {
@@ -62,18 +60,22 @@ final class NestedReader implements FieldReader {
     }
   }
 
-  NestedReader(Query query, OpenFile file, ParquetField field, Reservation memory) {
+  NestedReader(
+      ParquetField field, Function<ParquetColumn, LeafReader> readers, Reservation memory) {
     this.memory = memory;
     this.name = field.name();
-    this.chunks = column -> new ColumnChunkReader(query, file, column, ColumnFacts.UNKNOWN, memory);
+    this.readers = readers;
     this.top = level(field, 0, 0, new PartBuffer(field.type(), memory));
   }
 
   @Override
   public void start(RowGroup group) {
     double bytes = 0;
-    for (LeafReader leaf : leaves) {
-      bytes += leaf.start(group);
+    for (LeafParts leaf : leaves) {
+      leaf.reader().start(group);
+      ColumnMetaData chunk = leaf.reader().column().chunkIn(group);
+      bytes +=
+          (double) chunk.getTotal_uncompressed_size() + (double) chunk.getNum_values() * Long.BYTES;
     }
     rowsByChunk = PartBuffer.rowsAtOnce(group.getNum_rows(), bytes);
   }
@@ -91,7 +93,7 @@ final class NestedReader implements FieldReader {
     if (rows.count() == 0) {
       return Column.ofNulls(top.field.type().layout(), 0);
     }
-    for (LeafReader leaf : leaves) {
+    for (LeafParts leaf : leaves) {
       leaf.read(row, rows);
     }
     int count = prepare(top);
@@ -107,7 +109,7 @@ final class NestedReader implements FieldReader {
     int first = leaves.size();
     ParquetColumn column = field.column();
     if (column != null) {
-      leaves.add(new LeafReader(chunks.apply(column), column, definition, values, memory));
+      leaves.add(new LeafParts(readers.apply(column), definition, values, memory));
     }
     List<Level> parts = new ArrayList<>();
     for (ParquetField part : field.parts()) {
@@ -117,7 +119,7 @@ final class NestedReader implements FieldReader {
               ? level(part, repetition, definition, own)
               : level(part, repetition + 1, field.definition() + 1, own));
     }
-    LeafReader leaf = column == null ? leaves.get(first).withLevels() : leaves.get(first);
+    LeafParts leaf = column == null ? leaves.get(first).withLevels() : leaves.get(first);
     return new Level(field, repetition, definition, leaf, parts, values);
   }
 

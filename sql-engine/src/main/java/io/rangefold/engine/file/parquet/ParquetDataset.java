@@ -1,5 +1,6 @@
 package io.rangefold.engine.file.parquet;
 
+import io.rangefold.engine.catalog.Extraction;
 import io.rangefold.engine.file.format.Dataset;
 import io.rangefold.engine.file.format.InputFile;
 import io.rangefold.planner.logical.ColumnStatistics;
@@ -11,6 +12,7 @@ import io.rangefold.runtime.table.ScanFilter;
 import io.rangefold.runtime.type.DataType;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,8 +29,18 @@ public final class ParquetDataset extends Dataset {
   private final long rows;
   private final Map<Integer, ColumnStatistics> estimates = new ConcurrentHashMap<>();
 
-  /** A row group that is not empty, with the fields at its file's paths. */
-  record Group(int number, InputFile file, List<ParquetField> columns, RowGroup metadata) {
+  /**
+   * A row group that is not empty.
+   *
+   * @param columns the field at each of its file's paths
+   * @param extractions by their paths, at which stand the fields that they are taken from
+   */
+  record Group(
+      int number,
+      InputFile file,
+      List<ParquetField> columns,
+      Map<Integer, Extraction> extractions,
+      RowGroup metadata) {
     int rows() {
       return (int) metadata.getNum_rows();
     }
@@ -48,10 +60,23 @@ public final class ParquetDataset extends Dataset {
     }
     for (RowGroup group : file.rowGroups()) {
       if (group.getNum_rows() > 0) {
-        groups.add(new Group(groups.size(), file.file(), columns, group));
+        groups.add(new Group(groups.size(), file.file(), columns, Map.of(), group));
       }
     }
     rows = groups.stream().mapToLong(Group::rows).sum();
+  }
+
+  private ParquetDataset(ParquetDataset whole, List<Extraction> extractions) {
+    super(whole, extractions);
+    columns = new ArrayList<>(whole.columns);
+    Map<Integer, Extraction> byPath = new HashMap<>();
+    for (Extraction extraction : extractions) {
+      byPath.put(columns.size(), extraction);
+      columns.add(columns.get(extraction.column()));
+    }
+    whole.groups.forEach(
+        group -> groups.add(new Group(group.number, group.file, columns, byPath, group.metadata)));
+    rows = whole.rows;
   }
 
   /**
@@ -80,6 +105,22 @@ public final class ParquetDataset extends Dataset {
   @Override
   public boolean readsFields() {
     return true;
+  }
+
+  @Override
+  public boolean takesExtractions() {
+    return true;
+  }
+
+  @Override
+  public boolean extracts(Extraction extraction) {
+    return extraction.kind() != Extraction.Kind.SUBSCRIPT
+        || SubscriptReader.accepts(columns.get(extraction.column()));
+  }
+
+  @Override
+  public Dataset with(List<Extraction> extractions) {
+    return new ParquetDataset(this, extractions);
   }
 
   @Override

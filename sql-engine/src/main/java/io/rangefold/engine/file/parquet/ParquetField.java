@@ -1,6 +1,7 @@
 package io.rangefold.engine.file.parquet;
 
 import io.rangefold.runtime.type.DataType;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
@@ -45,6 +46,15 @@ record ParquetField(
   /** The columns of the leaves that can be read, in their order. */
   Stream<ParquetColumn> columns() {
     return column != null ? Stream.of(column) : parts.stream().flatMap(ParquetField::columns);
+  }
+
+  /** The leaf whose levels are likely the cheapest to read: in the fewest lists, and not text. */
+  ParquetColumn shallowestColumn() {
+    return columns()
+        .min(
+            Comparator.comparingInt(ParquetColumn::maxRepetition)
+                .thenComparing(ParquetColumn::storesBytes))
+        .orElseThrow();
   }
 
   /** VARCHAR stands for any part that is {@link #unsupported}. */
