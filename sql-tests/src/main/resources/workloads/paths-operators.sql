@@ -202,3 +202,19 @@ SELECT COUNT(*), MAX(uses) FROM (
 -- case expand_split_by_values
 SELECT SUM(i % 7) FROM (SELECT k FROM facts WHERE id <= 10 LIMIT 10) few, range(${n} + k) AS g(i);
 -- without debug.costs=split_expand_rows=0
+
+-- case change_patched_rows
+UPDATE t SET x = 999 - x WHERE id % 30 = 0;
+-- given
+CREATE OR REPLACE TABLE t AS SELECT id, b % 1000 AS x FROM noise;
+-- check
+SELECT SUM(LEAST(x, 999 - x)) FROM t;
+-- without debug.costs=patched_percent=0
+
+-- case change_overlaid_rows
+UPDATE t SET x = -x WHERE k = 7;
+-- given
+CREATE OR REPLACE TABLE t AS SELECT a % 200 AS k, CAST(b % 1000 - 500 AS DOUBLE) AS x FROM noise;
+-- check
+SELECT SUM(ABS(x)) FROM t;
+-- without debug.costs=overlaid_rows=0

@@ -14,8 +14,8 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * New values for some rows of one chunk. Where they fit a segment's packing, its bytes are copied
- * and those rows overwritten, which is many times as fast as unpacking it and packing it again.
+ * New values for some rows of one chunk. Where they fit a segment's packing, only those rows are
+ * written, in a copy or an overlay, which is many times as fast as packing it all again.
  *
  * @param rows the chunk's rows, each once
  * @param sources for each of those, the row of the changes that has its values
@@ -23,6 +23,11 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
 record ChunkPatch(Query query, Chunk chunk, int[] rows, int[] sources, int count) {
   private static final int KEPT = -1;
+
+  /** Whether so many rows are better changed in a chunk's packed bytes than by packing it again. */
+  static boolean isFew(Query query, int changed, Chunk chunk) {
+    return 100L * changed <= (long) chunk.rows() * query.threshold(Threshold.PATCHED_PERCENT);
+  }
 
   /** A column's segment with the new values: the old one itself, if they are what it has. */
   Segment apply(int column, DataType type, Column changes) {
@@ -33,8 +38,11 @@ record ChunkPatch(Query query, Chunk chunk, int[] rows, int[] sources, int count
       return segment;
     }
     try (Reservation scratch = query.memory().child()) {
-      Column coded = 2 * count > chunk.rows() ? null : coded(values, segment.dictionary(), scratch);
-      Segment patched = coded == null ? null : segment.with(chunk.rows(), rows, count, coded, old);
+      Column coded =
+          isFew(query, count, chunk) ? coded(values, segment.dictionary(), scratch) : null;
+      int mostOverlaid = Math.min(chunk.rows() / 4, query.threshold(Threshold.OVERLAID_ROWS));
+      Segment patched =
+          coded == null ? null : segment.with(chunk.rows(), rows, count, coded, old, mostOverlaid);
       return patched != null ? patched : repacked(segment, type, changes, scratch);
     }
   }

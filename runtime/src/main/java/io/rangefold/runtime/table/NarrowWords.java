@@ -41,7 +41,8 @@ final class NarrowWords extends PackedWords {
   }
 
   @Override
-  @Nullable PackedWords with(int[] rows, long[] words, int count, long lower, long upper) {
+  @Nullable PackedWords with(
+      int[] rows, long[] words, int count, long lower, long upper, int mostOverlaid) {
     if (lower <= upper && (lower < min || Long.compareUnsigned(upper - min, lane()) > 0)) {
       return null;
     }

@@ -1,10 +1,12 @@
 package io.rangefold.runtime.table;
 
+import io.rangefold.runtime.memory.Ledger;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Words stored as their distance from the least, in the fewest of 0, 1, 2, 4 or 8 bytes. */
-abstract sealed class PackedWords permits PackedWords.Constant, PackedWords.Longs, NarrowWords {
+abstract sealed class PackedWords
+    permits PackedWords.Constant, PackedWords.Longs, NarrowWords, OverlaidWords {
   /** Writes the words {@code [from, from + count)} to the start of {@code target}. */
   abstract void decode(int from, int count, long[] target);
 
@@ -13,11 +15,18 @@ abstract sealed class PackedWords permits PackedWords.Constant, PackedWords.Long
 
   abstract long bytes();
 
+  void list(Ledger.Census census) {
+    census.count(this, bytes());
+  }
+
   /**
    * A copy with {@code words[i]} in place of word {@code rows[i]}, or null if the packing cannot
    * hold the range that they have. One outside that range is read back as any value.
+   *
+   * @param mostOverlaid the most changed words that may be kept beside the others, to spare a copy
    */
-  abstract @Nullable PackedWords with(int[] rows, long[] words, int count, long lower, long upper);
+  abstract @Nullable PackedWords with(
+      int[] rows, long[] words, int count, long lower, long upper, int mostOverlaid);
 
   /** A copy of {@code length} words without those at some places, which ascend. */
   abstract PackedWords without(int length, int[] rows, int count);
@@ -67,7 +76,8 @@ abstract sealed class PackedWords permits PackedWords.Constant, PackedWords.Long
     }
 
     @Override
-    @Nullable PackedWords with(int[] rows, long[] words, int count, long lower, long upper) {
+    @Nullable PackedWords with(
+        int[] rows, long[] words, int count, long lower, long upper, int mostOverlaid) {
       return null;
     }
 
@@ -102,7 +112,18 @@ abstract sealed class PackedWords permits PackedWords.Constant, PackedWords.Long
     }
 
     @Override
-    PackedWords with(int[] rows, long[] words, int count, long lower, long upper) {
+    PackedWords with(
+        int[] rows, long[] words, int count, long lower, long upper, int mostOverlaid) {
+      return count <= mostOverlaid
+          ? OverlaidWords.of(this, rows, words, count)
+          : copyWith(rows, words, count);
+    }
+
+    int length() {
+      return values.length;
+    }
+
+    Longs copyWith(int[] rows, long[] words, int count) {
       long[] copy = values.clone();
       for (int i = 0; i < count; i++) {
         copy[rows[i]] = words[i];

@@ -68,7 +68,7 @@ final class RowMask {
     for (int block = 0; block <= blocks; block++) {
       rows[block] = Math.min(count - 1, Long.SIZE * block);
     }
-    long[] bounds = segment.read(from, rows, blocks + 1, edges).words();
+    long[] bounds = NoInline.get(() -> segment.read(from, rows, blocks + 1, edges)).words();
     int skipped = 0;
     for (int block = 0; block < blocks; block++) {
       rows[skipped] = block;

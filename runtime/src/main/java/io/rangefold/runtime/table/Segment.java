@@ -89,8 +89,10 @@ final class Segment {
    * @param length the rows that this has
    * @param values if text, in a dictionary that gives this one's codes the same meaning
    * @param old the values that are replaced
+   * @param mostOverlaid the most changed rows that may be kept beside the others, to spare a copy
    */
-  @Nullable Segment with(int length, int[] rows, int count, Column values, Column old) {
+  @Nullable Segment with(
+      int length, int[] rows, int count, Column values, Column old, int mostOverlaid) {
     if (highs != null || zoneMap.sorted() || !values.fitsOneWord(count)) {
       return null;
     }
@@ -98,8 +100,8 @@ final class Segment {
     Dictionary text = dictionary == null ? null : values.dictionary();
     PackedWords patched =
         text != null
-            ? words.with(rows, values.words(), count, 0, text.size() - 1)
-            : words.with(rows, values.words(), count, added.min(), added.max());
+            ? words.with(rows, values.words(), count, 0, text.size() - 1, mostOverlaid)
+            : words.with(rows, values.words(), count, added.min(), added.max(), mostOverlaid);
     if (patched == null) {
       return null;
     }
@@ -170,7 +172,7 @@ final class Segment {
     if (words instanceof NarrowWords narrow) {
       return highs == null && narrow.exceeds(range.min(), range.max());
     }
-    return words instanceof PackedWords.Longs
+    return !(words instanceof PackedWords.Constant)
         && zoneMap.hasRange()
         && (!type.kind().isFloating() || zoneMap.max() < NAN_KEY)
         && (zoneMap.min() < range.min() || zoneMap.max() > range.max());
@@ -183,6 +185,8 @@ final class Segment {
   void markOutside(int from, int count, WordRange range, long[] mask) {
     if (words instanceof NarrowWords narrow) {
       narrow.markOutside(from, count, range.min(), range.max(), mask);
+    } else if (words instanceof OverlaidWords overlaid) {
+      overlaid.markOutside(from, count, range.min(), range.max(), type.kind().isFloating(), mask);
     } else {
       ((PackedWords.Longs) words)
           .markOutside(from, count, range.min(), range.max(), type.kind().isFloating(), mask);
@@ -198,9 +202,15 @@ final class Segment {
     return words.bytes() + (highs == null ? 0 : highs.bytes()) + (nulls == null ? 0 : nulls.length);
   }
 
-  /** The words stand for all the arrays, which segments with different dictionaries may share. */
+  /** Each array is a piece of its own, since versions of a segment may share some of them. */
   void list(Ledger.Census census) {
-    census.count(words, bytes());
+    words.list(census);
+    if (highs != null) {
+      highs.list(census);
+    }
+    if (nulls != null) {
+      census.count(nulls, nulls.length);
+    }
     if (dictionary != null) {
       census.count(dictionary, dictionary.retainedBytes());
     }

@@ -149,36 +149,49 @@ public final class TableEdit {
   private void patch(Function<Reservation, Relation> load, Reservation memory) {
     try (Reservation scratch = memory.child()) {
       Relation changes = load.apply(scratch);
-      // Each chunk's changes are linked in a list, in their order.
-      long[] addresses = changes.column(0).words();
       int[] next = scratch.ints(changes.rows());
-      int[] first = new int[chunks.size()];
-      Arrays.fill(first, NONE);
-      for (int i = changes.rows() - 1; i >= 0; i--) {
-        next[i] = first[chunkOf(addresses[i])];
-        first[chunkOf(addresses[i])] = i;
-      }
+      int[] first = link(changes.column(0).words(), changes.rows(), next);
       int[] touched = IntStream.range(0, first.length).filter(i -> first[i] != NONE).toArray();
       query.parallel(touched.length, i -> patch(touched[i], changes, first[touched[i]], next));
     }
   }
 
+  /** Links each chunk's changes in a list, in their order, and returns the first of each. */
+  private int[] link(long[] addresses, int count, int[] next) {
+    int[] first = new int[chunks.size()];
+    Arrays.fill(first, NONE);
+    for (int i = count - 1; i >= 0; i--) {
+      next[i] = first[chunkOf(addresses[i])];
+      first[chunkOf(addresses[i])] = i;
+    }
+    return first;
+  }
+
+  /**
+   * Lists and marks the rows of one chunk's changes, each with its first change. In a method of its
+   * own, the loop is compiled without all that follows it.
+   */
+  private static int follow(
+      long[] addresses, int first, int[] next, BitSet hit, int[] rows, int[] sources) {
+    int count = 0;
+    for (int i = first; i != NONE; i = next[i]) {
+      int row = rowOf(addresses[i]);
+      if (!hit.get(row)) {
+        hit.set(row);
+        rows[count] = row;
+        sources[count++] = i;
+      }
+    }
+    return count;
+  }
+
   private void patch(int number, Relation changes, int first, int[] next) {
     Chunk chunk = chunks.get(number);
-    long[] addresses = changes.column(0).words();
     try (Reservation scratch = query.memory().child()) {
       int[] rows = scratch.ints(Math.min(changes.rows(), chunk.rows()));
       int[] sources = scratch.ints(rows.length);
-      int count = 0;
-      BitSet hit = updated.get(number);
-      for (int i = first; i != NONE; i = next[i]) {
-        int row = rowOf(addresses[i]);
-        if (!hit.get(row)) {
-          hit.set(row);
-          rows[count] = row;
-          sources[count++] = i;
-        }
-      }
+      int count =
+          follow(changes.column(0).words(), first, next, updated.get(number), rows, sources);
       ChunkPatch patch = new ChunkPatch(query, chunk, rows, sources, count);
       for (int i = 0; i < columns.size(); i++) {
         int column = columns.get(i);
@@ -205,7 +218,7 @@ public final class TableEdit {
       return hit.get(0) == addressed ? List.of(chunk) : List.of();
     }
     List<Chunk> left =
-        !addressed && 2 * hit.cardinality() <= chunk.rows()
+        !addressed && ChunkPatch.isFew(query, hit.cardinality(), chunk)
             ? List.of(chunk.without(hit.stream().toArray()))
             : repacked(chunk, hit, addressed);
     for (Chunk each : left) {

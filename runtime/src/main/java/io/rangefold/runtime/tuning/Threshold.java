@@ -54,6 +54,13 @@ public enum Threshold {
   TINY_CHUNK_ROWS(64, 0),
   /** A small chunk is merged with those after it only if it is at most this many times as long. */
   COMPACTION_RATIO(4, 1),
+  /** A change of up to this percentage of a chunk's rows edits its packed bytes. */
+  PATCHED_PERCENT(50, 0),
+  /**
+   * So many of a chunk's whole words, and at most a quarter, may change before the others are
+   * copied.
+   */
+  OVERLAID_ROWS(4096, 0),
   /** The most strings in a dictionary that all chunks of a column share. */
   SHARED_STRINGS(1 << 19, 1),
   /** Up to this size a dictionary is pooled even if nothing suggests that its strings repeat. */

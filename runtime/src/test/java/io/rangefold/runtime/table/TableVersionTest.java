@@ -227,9 +227,12 @@ class TableVersionTest {
         };
     TableVersion table = load(type, values);
     for (int round = 0; round < 30; round++) {
+      TableVersion before = table;
+      List<Object> old = new ArrayList<>(values);
       table =
           editAtRandom(table, values, () -> draw.apply(1 + random.nextInt(3) * random.nextInt(50)));
       assertThat(read(table)).isEqualTo(values);
+      assertThat(read(before)).isEqualTo(old);
       TableVersion fresh = load(type, values);
       assertThat(table.nulls(0)).isEqualTo(fresh.nulls(0));
       if (!kind.equals("decimal")) {
