@@ -82,6 +82,20 @@ class CsvColumnsTest extends FileFixture {
   }
 
   @Test
+  void newNamesDoNotTurnAHeaderOfTextIntoARow() throws IOException, SQLException {
+    write("a.csv", "name,city\nAda,Rome\n");
+
+    for (String option : List.of("names = ['n', 'c']", "columns = 'n TEXT, c TEXT'")) {
+      String read = "FROM read_csv('@/a.csv', " + option;
+      assertThat(error(read + ")")).contains("line 1 is ambiguous", "header = true");
+      assertThat(rows(read + ", header = true)")).containsExactly("Ada|Rome");
+      assertThat(rows(read + ", header = false)")).containsExactly("name|city", "Ada|Rome");
+    }
+    assertThat(rows("FROM read_csv('@/a.csv', names = ['NAME', 'CITY'])"))
+        .containsExactly("Ada|Rome");
+  }
+
+  @Test
   void severalTextsMayMeanNull() throws IOException, SQLException {
     write("a.csv", "n,s\n1,NA\nNA,\"NA\"\n-,\n");
 

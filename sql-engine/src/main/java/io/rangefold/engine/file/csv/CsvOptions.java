@@ -70,6 +70,10 @@ public record CsvOptions(
     return syntax.header().or(() -> headerRows.map(rows -> true));
   }
 
+  boolean namesColumns() {
+    return !names.isEmpty() || !columns.isEmpty();
+  }
+
   Dialect dialect(char delimiter) {
     return new Dialect(delimiter, syntax.quote(), comment.orElse(Dialect.NO_COMMENT));
   }

@@ -1,6 +1,7 @@
 package io.rangefold.engine.file.csv;
 
 import io.rangefold.engine.file.format.InputFile;
+import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.type.Field;
 import java.util.EnumMap;
 import java.util.List;
@@ -103,7 +104,10 @@ record Head(
     return names().stream().map(this::kind).allMatch(CellKind.WORD::equals);
   }
 
-  /** Where all is text there is a header, unless COPY expects other names. */
+  /**
+   * Where all is text there is a header, unless COPY expects other names. Other names in the
+   * options leave it open, since they may replace a header or make up for the lack of one.
+   */
   boolean hasHeader() {
     Map<Sign, String> signs = signs();
     boolean named = signs.containsKey(Sign.NAME);
@@ -111,16 +115,22 @@ record Head(
     String value = signs.getOrDefault(odd ? Sign.ODD_VALUE : Sign.VALUE, signs.get(Sign.YEAR));
     if (hasTargetNames() || (named && value == null)) {
       return true;
+    } else if (signs.isEmpty() && first().filled() > 0 && options.namesColumns()) {
+      throw ambiguousHeader("only text");
     } else if (value == null ? !target.isEmpty() || first().filled() == 0 : !named && !odd) {
       return false;
     } else if (signs.isEmpty()) {
       return true;
     }
     String cell = value == null ? signs.get(Sign.GAP) : value;
-    throw InputFile.damaged(
+    throw ambiguousHeader("".equals(cell) ? "an empty field" : "'" + cell + "'");
+  }
+
+  private RangefoldException ambiguousHeader(String sign) {
+    return InputFile.damaged(
         ("line %d is ambiguous: it may be a header, but has %s as a row of data would. Give header ="
                 + " true or header = false, and skip to pass over any lines above the table")
-            .formatted(first().line(), "".equals(cell) ? "an empty field" : "'" + cell + "'"));
+            .formatted(first().line(), sign));
   }
 
   /** Refuses a first row of units: text above values, and nothing of note in the other columns. */
