@@ -13,13 +13,9 @@ import java.util.List;
  */
 interface GeneratedValues {
   static GeneratedValues of(Generator generator, Query query, Reservation memory) {
-    if (!(generator instanceof Generator.Elements elements)) {
-      return new SeriesValues((Generator.Terms) generator, query, memory);
-    }
-    // Numbers are decoded as quickly as they are gathered.
-    return elements.type().hasDictionary()
-        ? new RepeatedLists(elements, query, memory)
-        : new ListValues(elements, memory);
+    return generator instanceof Generator.Terms terms
+        ? new SeriesValues(terms, query, memory)
+        : new RepeatedLists((Generator.Elements) generator, query, memory);
   }
 
   /**

@@ -145,21 +145,17 @@ final class ListValues implements GeneratedValues {
 
   /** Finds where each picked element begins and ends. The picks follow one another. */
   private void locate(Picks picks) {
-    int[] rows = picks.rows;
-    long[] indexes = picks.indexes;
     int[] partStarts = picks.parts.starts();
     int[] partEnds = picks.parts.ends();
     int count = picks.count;
     picks.parts.reset(bytes, count);
     if (width > 0) {
-      for (int i = 0; i < count; i++) {
-        partStarts[i] = firsts[rows[i]] + (int) indexes[i] * width;
-      }
+      picks.locate(firsts, width, partStarts);
       for (int i = 0; isBytes && i < count; i++) {
         partEnds[i] = partStarts[i] + width;
       }
     } else if (count > 0) {
-      int first = firsts[rows[0]] + (int) indexes[0];
+      int first = firsts[picks.rows[0]] + (int) picks.index(0);
       System.arraycopy(starts, first, partStarts, 0, count);
       System.arraycopy(ends, first, partEnds, 0, count);
     }

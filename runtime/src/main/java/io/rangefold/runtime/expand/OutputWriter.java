@@ -89,7 +89,7 @@ final class OutputWriter {
   private Column positions(long[] lengths, ColumnBuffer target) {
     long[] words = target.words();
     for (int i = 0; i < picks.count; i++) {
-      words[i] = Math.min(picks.indexes[i] + 1, lengths[picks.rows[i]]);
+      words[i] = Math.min(picks.index(i) + 1, lengths[picks.rows[i]]);
     }
     for (int i = 0; padded && i < picks.count; i++) {
       target.nulls()[i] = words[i] == 0;

@@ -4,6 +4,7 @@ import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.column.Dictionary;
+import io.rangefold.runtime.column.NoInline;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.memory.Share;
@@ -73,9 +74,7 @@ final class RepeatedLists implements GeneratedValues {
       return encoded.read(picks, path, buffer);
     }
     int[] places = picks.parts.starts();
-    for (int i = 0; i < picks.count; i++) {
-      places[i] = firsts[picks.rows[i]] + (int) picks.indexes[i];
-    }
+    NoInline.run(() -> picks.locate(firsts, 1, places));
     return buffer.gather(decoded.column(path), places, picks.count);
   }
 

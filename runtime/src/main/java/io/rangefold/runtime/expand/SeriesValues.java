@@ -59,10 +59,11 @@ final class SeriesValues implements GeneratedValues {
     long[] words = buffer.words();
     for (int i = 0; i < picks.count; i++) {
       int row = picks.rows[i];
+      long index = picks.index(i);
       words[i] =
           spacings[row] == 0
-              ? stored[(int) (firsts[row] + picks.indexes[i])]
-              : terms.term(firsts[row], spacings[row], picks.indexes[i]);
+              ? stored[(int) (firsts[row] + index)]
+              : terms.term(firsts[row], spacings[row], index);
     }
     return Column.ofWords(words, null);
   }

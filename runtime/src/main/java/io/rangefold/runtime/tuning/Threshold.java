@@ -38,7 +38,7 @@ public enum Threshold {
   /** The lists of a dictionary are decoded once the rows have had its bytes this many times. */
   LIST_REPEATS(2, 0),
   /** The most bytes that such a dictionary may have. */
-  DECODED_LIST_BYTES(8 << 20, 64),
+  DECODED_LIST_BYTES(8 << 20, 0),
   /** The most bytes in a thread's buffer. A batch with more text is copied in parts. */
   BUFFER_BYTES(4 << 20, 64),
   /** The most bytes in a table of groups or of top rows. Its text is one array, which doubles. */
