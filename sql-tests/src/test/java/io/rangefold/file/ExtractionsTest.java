@@ -22,7 +22,9 @@ class ExtractionsTest extends FileFixture {
 
   private static final String QUERIES =
       """
-      SELECT n, numbers[1], numbers[2400], len(numbers), numbers IS NULL, len(words) FROM #
+      SELECT n, numbers[1], numbers[2400], len(words), words IS NULL FROM #
+      SELECT n, len(numbers), numbers IS NULL, len(hashes), records IS NULL FROM #
+      SELECT n, s IS NULL, len(numbers) FROM # WHERE n % 1400 > 1390
       SELECT n, hashes[1], hashes[5], by_number[2], by_number[7], by_hash[md5('1500')] FROM #
       SELECT n, m['k0'].sum, m['k1'].day, m['k2'].day, m['k'].sum, m IS NOT NULL FROM #
       SELECT n, records[1].id, records[1].wait, records[2].r, s.c.l[1], len(s.c.l), s.c IS NULL FROM #
@@ -54,12 +56,29 @@ class ExtractionsTest extends FileFixture {
   void aColumnThatIsNeededWholeIsReadOnce() throws SQLException {
     run("COPY (SELECT [1, 2, 3] AS l, MAP {'k': {a: 1}} AS m, {a: 1} AS s) TO '@/a.parquet'");
 
-    for (String value : List.of("l[1], l[2]", "len(l)", "m['k'].a", "s IS NOT NULL")) {
+    for (String value : List.of("l[1], l[2]", "len(l)", "m['k'].a", "s IS NOT NULL", "COUNT(l)")) {
       assertThat(analysisOf(value)).as(value).contains(NOTE);
     }
     for (String value : List.of("l, l[1]", "l[1], l[2], l[3]", "l[-1]", "m['k']")) {
       assertThat(analysisOf(value)).as(value).doesNotContain(NOTE);
     }
+  }
+
+  @Test
+  void aCountSkipsTheNestedValuesThatAreNull() throws SQLException {
+    run(
+        "COPY (FROM (VALUES (1, [], {a: NULL}), (2, NULL, NULL), (3, [NULL], NULL)) v(n, l, s)) TO '@/a.parquet'");
+    String from = " FROM '@/a.parquet' ";
+
+    assertThat(rows("SELECT COUNT(l), COUNT(s), COUNT(l) FILTER (WHERE n > 1)" + from))
+        .containsExactly("2|1|1");
+    assertThat(rows("SELECT COUNT(l) OVER (ORDER BY n)" + from)).containsExactly("1", "1", "2");
+    assertThat(
+            rows(
+                "SELECT COUNT(y.l)"
+                    + from
+                    + "x LEFT JOIN '@/a.parquet' y ON y.n < x.n GROUP BY x.n ORDER BY x.n"))
+        .containsExactly("0", "1", "1");
   }
 
   @Test

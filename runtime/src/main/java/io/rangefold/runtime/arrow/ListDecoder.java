@@ -6,6 +6,7 @@ import io.rangefold.runtime.column.LittleEndian;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.type.DataType;
+import io.rangefold.runtime.value.MapEntries;
 import io.rangefold.runtime.value.PartBuffer;
 import java.util.Arrays;
 import java.util.Objects;
@@ -18,6 +19,7 @@ final class ListDecoder extends ArrayDecoder {
   private final ArrayDecoder child;
   private final PartBuffer elements;
   private final PartBuffer lists;
+  private final @Nullable MapEntries maps;
   private final Validity validity = new Validity();
   private final long[] starts = new long[Batch.MAX_ROWS + 1];
   private final long[] sizes = new long[Batch.MAX_ROWS];
@@ -35,6 +37,7 @@ final class ListDecoder extends ArrayDecoder {
     this.child = child;
     this.elements = new PartBuffer(type.element(), memory);
     this.lists = new PartBuffer(type, memory);
+    this.maps = layout instanceof ArrowType.Map ? new MapEntries(type, elements, memory) : null;
   }
 
   @Override
@@ -42,9 +45,9 @@ final class ListDecoder extends ArrayDecoder {
     boolean[] nulls = validity.nulls(array, from, count, hidden);
     locate(array, from, count);
     readElements(array.children().get(0), nulls, count);
-    if (layout instanceof ArrowType.Map) {
+    if (maps != null) {
       try {
-        lists.checkKeys(elements, firsts, count, /* lastWins= */ false);
+        maps.check(firsts, count, /* lastWins= */ false);
       } catch (RangefoldException e) {
         throw named(e);
       }

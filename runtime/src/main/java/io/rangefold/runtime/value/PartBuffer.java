@@ -9,11 +9,7 @@ import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.type.DataType;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.Collection;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,9 +19,6 @@ import org.jspecify.annotations.Nullable;
  * <p>It serves one thread, and its size is limited until it is cleared.
  */
 public final class PartBuffer {
-  /** The keys of a map of up to so many entries are compared pairwise. */
-  private static final int FEW_KEYS = 32;
-
   /** Far below the limit, since some rows are much larger than the average. */
   private static final int USUAL_BYTES = 1 << 20;
 
@@ -137,25 +130,25 @@ public final class PartBuffer {
     return column(new Dictionary(structs, starts, rows, false), nulls);
   }
 
-  /**
-   * Makes sure that some lists of entries are maps of this buffer's type. A NULL key is an error.
-   *
-   * @param firsts as for {@link #setLists}; they change if entries are dropped
-   * @param lastWins whether a key that comes again takes the later value, or is an error too
-   */
-  public void checkKeys(PartBuffer entries, int[] firsts, int count, boolean lastWins) {
+  byte[] array() {
+    return bytes.bytes();
+  }
+
+  /** Where a value begins in the {@link #array}, and the one before it ends. */
+  int start(int index) {
+    return offsets[index];
+  }
+
+  /** Keeps only the values that are listed, in that order. */
+  void keep(int[] indexes, int count) {
+    Text kept = new Text();
+    int[] ends = new int[offsets.length];
     for (int i = 0; i < count; i++) {
-      int from = firsts[i];
-      int to = firsts[i + 1];
-      if (to - from <= FEW_KEYS && entries.haveDistinctKeys(from, to)) {
-        continue;
-      } else if (lastWins && entries.lastOfEachKey(from, to).size() < to - from) {
-        entries.dropRepeatedKeys(firsts, count);
-      }
-      int start = entries.offsets[firsts[i]];
-      MapKeys.check(
-          codec, new Text().view(entries.bytes.bytes(), start, entries.offsets[firsts[i + 1]]));
+      ends[i + 1] = kept.append(array(), offsets[indexes[i]], offsets[indexes[i] + 1]).end();
     }
+    size = count;
+    offsets = ends;
+    bytes.clear().append(kept);
   }
 
   private Column column(Dictionary values, boolean @Nullable [] nulls) {
@@ -197,51 +190,5 @@ public final class PartBuffer {
       at += length;
     }
     return at;
-  }
-
-  /** No key's encoding begins with another's, so one length serves to compare two. */
-  private boolean haveDistinctKeys(int from, int to) {
-    byte[] array = bytes.bytes();
-    for (int entry = from; entry < to; entry++) {
-      int key = NestedCodec.contents(offsets[entry]);
-      if (NestedCodec.isNull(array, offsets[entry]) || NestedCodec.isNull(array, key)) {
-        return false;
-      }
-      int length = entry == from ? 0 : codec.part(0).skip(array, key) - key;
-      for (int earlier = from; earlier < entry; earlier++) {
-        if (ByteStrings.same(array, key, array, NestedCodec.contents(offsets[earlier]), length)) {
-          return false;
-        }
-      }
-    }
-    return true;
-  }
-
-  private Collection<Integer> lastOfEachKey(int from, int to) {
-    byte[] array = bytes.bytes();
-    Map<ByteBuffer, Integer> last = new LinkedHashMap<>();
-    for (int entry = from; entry < to; entry++) {
-      int key = NestedCodec.contents(offsets[entry]);
-      int end = NestedCodec.isNull(array, offsets[entry]) ? key : codec.part(0).skip(array, key);
-      last.put(ByteBuffer.wrap(array, key, end - key), entry);
-    }
-    return last.values();
-  }
-
-  /** Leaves each of some maps the last of its entries for each key. */
-  private void dropRepeatedKeys(int[] firsts, int count) {
-    Text kept = new Text();
-    int[] ends = new int[offsets.length];
-    size = 0;
-    for (int i = 0; i < count; i++) {
-      Collection<Integer> entries = lastOfEachKey(firsts[i], firsts[i + 1]);
-      firsts[i] = size;
-      for (int entry : entries) {
-        ends[++size] = kept.append(bytes.bytes(), offsets[entry], offsets[entry + 1]).end();
-      }
-    }
-    firsts[count] = size;
-    offsets = ends;
-    bytes.clear().append(kept);
   }
 }

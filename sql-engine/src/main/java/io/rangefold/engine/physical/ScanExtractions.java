@@ -60,7 +60,7 @@ final class ScanExtractions {
       expressions.forEach(expression -> search(expression, whole));
       Map<List<Object>, Integer> uses = new HashMap<>();
       for (Extraction each : found.values()) {
-        List<Object> leaf = List.of(each.column(), each.kind(), each.fields());
+        List<Object> leaf = List.of(each.column(), each.fields());
         if (uses.merge(leaf, 1, Integer::sum) > MAX_PER_LEAF) {
           whole.add(each.column());
         }

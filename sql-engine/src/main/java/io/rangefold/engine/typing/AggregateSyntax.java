@@ -1,5 +1,6 @@
 package io.rangefold.engine.typing;
 
+import io.rangefold.engine.type.Types;
 import io.rangefold.planner.condition.JoinScope;
 import io.rangefold.planner.plan.Risk;
 import io.rangefold.runtime.aggregate.AggregateDeclaration;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +78,7 @@ public final class AggregateSyntax {
   /** The call that computes one whose arguments have been coerced. */
   static Aggregation rewrite(Aggregation call, Casts casts) {
     AggregateDeclaration function = call.function();
-    if (function == COUNT_IF || function == REGR_COUNT) {
+    if (function == COUNT_IF || function == REGR_COUNT || countsNestedValues(call)) {
       return asFilteredCount(call, casts);
     } else if (function == APPROX_COUNT_DISTINCT) {
       return new Aggregation(Count.COUNT, true, call.arguments(), call.order(), call.filter());
@@ -84,6 +86,15 @@ public final class AggregateSyntax {
       return withKeyFirst(call, casts);
     }
     return call;
+  }
+
+  /** Only whether they are NULL matters, which a file can tell without reading them. */
+  private static boolean countsNestedValues(Aggregation call) {
+    return call.function() == Count.COUNT
+        && !call.distinct()
+        && call.arguments().size() == 1
+        && call.arguments().get(0) instanceof RexInputRef column
+        && Types.of(column).isNested();
   }
 
   /** The function skips the rows without a key, and a filter skips those without a value. */

@@ -43,10 +43,7 @@ public enum Compression {
    * be a {@link Scratch} array, and may be changed.
    */
   public byte[] expand(byte[] input, int from, int to, int size, Scratch output) {
-    if (size < 0 || size > (long) maxRatio * (to - from)) {
-      throw InputFile.damaged("%d bytes claim to expand to %d".formatted(to - from, size));
-    }
-    byte[] target = output.ensure(size);
+    byte[] target = output.ensure(checkClaim(to - from, size));
     try {
       if (size > 0 && expand(input, from, to, target, size) != size) {
         throw InputFile.damaged("a compressed block does not have the size that it claims");
@@ -55,6 +52,16 @@ public enum Compression {
     } catch (IOException e) {
       throw InputFile.damaged("a compressed block is damaged");
     }
+  }
+
+  /** As {@link #expand} for Snappy, of whose output only the first so many bytes are wanted. */
+  public static byte[] expandSnappyStart(
+      byte[] input, int from, int to, int size, int wanted, Scratch output) {
+    byte[] target = output.ensure(SNAPPY.checkClaim(to - from, size));
+    if (Snappy.expandFirst(input, from, to, target, wanted) < wanted) {
+      throw InputFile.damaged("a compressed block does not have the size that it claims");
+    }
+    return target;
   }
 
   public byte[] compress(byte[] input, int length) throws IOException {
@@ -72,6 +79,13 @@ public enum Compression {
       }
       case LZ4_HADOOP, LZ4_FRAME -> throw new IllegalStateException(this + " is only read");
     };
+  }
+
+  private int checkClaim(int length, int size) {
+    if (size < 0 || size > (long) maxRatio * length) {
+      throw InputFile.damaged("%d bytes claim to expand to %d".formatted(length, size));
+    }
+    return size;
   }
 
   private int expand(byte[] input, int from, int to, byte[] target, int size) throws IOException {

@@ -47,11 +47,16 @@ final class Snappy {
 
   /** Returns the expanded size, or -1 if the input ends inside an element. */
   static int expand(byte[] input, int from, int to, byte[] output) {
+    return expandFirst(input, from, to, output, Integer.MAX_VALUE);
+  }
+
+  /** As {@link #expand}, but stops soon after it has so many bytes. */
+  static int expandFirst(byte[] input, int from, int to, byte[] output, int wanted) {
     Snappy block = new Snappy(input, from, to, output);
-    while (block.read < to) {
+    while (block.read < to && block.written < wanted) {
       block.expandUpTo(Math.min(to - SLICE_BYTES, block.read) + SLICE_BYTES);
     }
-    return block.read == to ? block.written : -1;
+    return block.read <= to ? block.written : -1;
   }
 
   /**

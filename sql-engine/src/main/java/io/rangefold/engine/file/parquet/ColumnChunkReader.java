@@ -44,6 +44,11 @@ final class ColumnChunkReader implements FieldReader {
     this.dictionaryMemory = memory.child();
   }
 
+  /** See {@link PageReader#ignoreValues}. */
+  void ignoreValues() {
+    reader.ignoreValues();
+  }
+
   @Override
   public void start(RowGroup group) {
     pages.start(column.chunkIn(group));
@@ -88,7 +93,7 @@ final class ColumnChunkReader implements FieldReader {
   }
 
   private void load(Pages.Page page) throws IOException {
-    if (dictionaryPage != null) {
+    if (dictionaryPage != null && reader.readsValues()) {
       PageHeader header = dictionaryPage.header();
       Bytes values = pages.expand(pages.body(dictionaryPage), header.getUncompressed_page_size());
       int size = header.getDictionary_page_header().getNum_values();

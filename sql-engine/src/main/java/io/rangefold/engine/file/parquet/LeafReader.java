@@ -25,7 +25,6 @@ final class LeafReader {
 
   private final byte[] blockRepetitions = new byte[Batch.MAX_ROWS + LevelBits.PADDING];
   private final byte[] blockDefinitions = new byte[Batch.MAX_ROWS + LevelBits.PADDING];
-  private boolean readsValues = true;
   private @Nullable PageReader page;
   private @Nullable Column blockValues;
 
@@ -56,9 +55,9 @@ final class LeafReader {
     this.memory = memory;
   }
 
-  /** For a caller that never asks for {@link #values}, which then need not be passed over. */
+  /** For a caller that never asks for {@link #values}. */
   LeafReader withoutValues() {
-    readsValues = false;
+    chunks.ignoreValues();
     return this;
   }
 
@@ -154,7 +153,7 @@ final class LeafReader {
   }
 
   private boolean nextBlock() throws IOException {
-    if (page != null && blockValues == null && readsValues) {
+    if (page != null && blockValues == null) {
       page.skipValues(blockStored);
     }
     page = null;

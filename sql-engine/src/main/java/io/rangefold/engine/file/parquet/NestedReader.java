@@ -6,6 +6,7 @@ import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.value.MapEntries;
 import io.rangefold.runtime.value.PartBuffer;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -54,7 +55,8 @@ final class NestedReader implements FieldReader {
       int definition,
       LeafParts leaf,
       List<Level> parts,
-      PartBuffer values) {
+      PartBuffer values,
+      @Nullable MapEntries maps) {
     PartBuffer[] partValues() {
       return parts.stream().map(Level::values).toArray(PartBuffer[]::new);
     }
@@ -120,7 +122,9 @@ final class NestedReader implements FieldReader {
               : level(part, repetition + 1, field.definition() + 1, own));
     }
     LeafParts leaf = column == null ? leaves.get(first).withLevels() : leaves.get(first);
-    return new Level(field, repetition, definition, leaf, parts, values);
+    MapEntries maps =
+        field.kind() == Kind.MAP ? new MapEntries(field.type(), parts.get(0).values, memory) : null;
+    return new Level(field, repetition, definition, leaf, parts, values, maps);
   }
 
   private void assemble(Level level) {
@@ -140,9 +144,9 @@ final class NestedReader implements FieldReader {
     int expected = level.field.kind() == Kind.STRUCT ? count : firstElements[count];
     if (level.parts.stream().anyMatch(part -> part.values.size() != expected)) {
       throw InputFile.damaged("the parts of column \"" + name + "\" contradict one another");
-    } else if (level.field.kind() == Kind.MAP) {
+    } else if (level.maps != null) {
       try {
-        level.values.checkKeys(level.partValues()[0], firstElements, count, /* lastWins= */ true);
+        level.maps.check(firstElements, count, /* lastWins= */ true);
       } catch (RangefoldException e) {
         throw e.in("column \"" + name + "\"");
       }

@@ -32,6 +32,7 @@ final class PageReader {
   private @Nullable HybridDecoder repetitions;
   private @Nullable HybridDecoder definitions;
   private boolean knownWithinFacts;
+  private boolean readsValues = true;
 
   /** Operators rely on the facts, which come from statistics, so each value is held to them. */
   PageReader(ParquetColumn column, ColumnFacts facts, Pages pages, Reservation memory) {
@@ -43,13 +44,22 @@ final class PageReader {
     this.scratch = new Scratch(memory);
   }
 
+  /** From now on only levels are read, so the rest of a page need not be decompressed. */
+  void ignoreValues() {
+    readsValues = false;
+  }
+
+  boolean readsValues() {
+    return readsValues;
+  }
+
   /** Loads a page, whose codes, if it has any, refer to the dictionary. */
   void start(Pages.Page page, @Nullable PageDictionary dictionary) throws IOException {
     PageHeader header = page.header();
     Bytes body = pages.body(page);
     if (header.getType() == PageType.DATA_PAGE) {
       DataPageHeader data = header.getData_page_header();
-      body = pages.expand(body, header.getUncompressed_page_size());
+      body = expand(data, body, header.getUncompressed_page_size());
       int count = data.getNum_values();
       repetitions =
           takeLevels(data.getRepetition_level_encoding(), column.maxRepetition(), count, body);
@@ -63,8 +73,8 @@ final class PageReader {
       definitions =
           levelsIn(body.take(data.getDefinition_levels_byte_length()), column.maxDefinition());
       long size = (long) header.getUncompressed_page_size() - body.position();
-      startValues(
-          data.getEncoding(), data.isIs_compressed() ? pages.expand(body, size) : body, dictionary);
+      body = data.isIs_compressed() && readsValues ? pages.expand(body, size) : body;
+      startValues(data.getEncoding(), body, dictionary);
     }
     levels.start(definitions);
   }
@@ -89,7 +99,7 @@ final class PageReader {
   }
 
   void skipValues(int count) {
-    if (count > 0) {
+    if (count > 0 && readsValues) {
       Column unused = decode(Picks.none(count));
     }
   }
@@ -110,13 +120,24 @@ final class PageReader {
     return present == rows.count() ? dense : levels.spread(dense, present, rows.count());
   }
 
+  private Bytes expand(DataPageHeader data, Bytes body, int size) {
+    boolean repeats = column.maxRepetition() > 0;
+    boolean mayBeAbsent = column.maxDefinition() > 0;
+    boolean lacksLengths =
+        (repeats && data.getRepetition_level_encoding() == Encoding.BIT_PACKED)
+            || (mayBeAbsent && data.getDefinition_level_encoding() == Encoding.BIT_PACKED);
+    return readsValues || lacksLengths
+        ? pages.expand(body, size)
+        : pages.expandSections(body, size, (repeats ? 1 : 0) + (mayBeAbsent ? 1 : 0));
+  }
+
   private Column decode(Picks stored) {
     return NoInline.get(() -> values.apply(stored));
   }
 
   private void startValues(Encoding encoding, Bytes page, @Nullable PageDictionary dictionary) {
     knownWithinFacts = facts.min() == Long.MIN_VALUE && facts.max() == Long.MAX_VALUE;
-    if (page.remaining() == 0) {
+    if (page.remaining() == 0 || !readsValues) {
       values = PageReader::noValues;
     } else if (encoding != Encoding.RLE_DICTIONARY && encoding != Encoding.PLAIN_DICTIONARY) {
       Decoder decoder = Decoder.of(encoding, column, page, scratch);

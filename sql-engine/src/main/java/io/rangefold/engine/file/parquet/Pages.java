@@ -112,6 +112,30 @@ final class Pages {
         compression.expand(body.array(), from, from + body.remaining(), size, expanded), 0, size);
   }
 
+  /**
+   * Decompresses at least the first so many sections of a body, each of which begins with its
+   * length. Only Snappy can stop early.
+   */
+  Bytes expandSections(Bytes body, long claimedSize, int sections) {
+    if (compression != Compression.SNAPPY) {
+      return expand(body, claimedSize);
+    }
+    int size = InputFile.checkSize("a page", claimedSize, MAX_PAGE_BYTES);
+    int end = 0;
+    for (int i = 0; i < sections; i++) {
+      Bytes page = new Bytes(expandStart(body, size, end + Integer.BYTES), end, size);
+      page.skip(page.nextInt());
+      end = page.position();
+    }
+    return new Bytes(expandStart(body, size, end), 0, end);
+  }
+
+  private byte[] expandStart(Bytes body, int size, int wanted) {
+    int from = body.position();
+    return Compression.expandSnappyStart(
+        body.array(), from, from + body.remaining(), size, wanted, expanded);
+  }
+
   static int checksum(byte[] bytes, int length) {
     CRC32 crc = new CRC32();
     crc.update(bytes, 0, length);
