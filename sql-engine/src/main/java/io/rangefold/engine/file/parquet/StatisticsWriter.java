@@ -69,7 +69,7 @@ final class StatisticsWriter {
     candidates.addWord(floating ? DoubleOrder.bits(max) : max);
   }
 
-  /** A string whose first bytes lie between those of the bounds needs no comparison. */
+  /** Only a long string whose first bytes are those of a bound needs a comparison. */
   private void addStrings(Column values, int count) {
     Dictionary strings = values.dictionary();
     int least = 0;
@@ -81,11 +81,12 @@ final class StatisticsWriter {
       long key =
           ByteStrings.orderWord(strings.bytes(), strings.start(code), strings.end(code))
               ^ Long.MIN_VALUE;
-      if (key < low || (key == low && compare(values, row, least) < 0)) {
+      boolean longer = ByteStrings.continues(key);
+      if (key < low || (key == low && longer && compare(values, row, least) < 0)) {
         least = row;
         low = key;
       }
-      if (key > high || (key == high && compare(values, row, greatest) > 0)) {
+      if (key > high || (key == high && longer && compare(values, row, greatest) > 0)) {
         greatest = row;
         high = key;
       }
