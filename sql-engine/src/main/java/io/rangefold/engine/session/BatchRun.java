@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Executes a statement that writes, once for each row of parameters, as one change. Where the
  * statement inserts a row made from its parameters, consecutive rows are loaded together. An upsert
- * refuses rows that repeat a key, and is then tried with fewer.
+ * fails on rows that repeat a key, and is then tried with fewer.
  */
 final class BatchRun {
   private static final int MAX_ROWS_TOGETHER = 240 * Batch.MAX_ROWS;
