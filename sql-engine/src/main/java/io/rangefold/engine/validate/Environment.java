@@ -31,8 +31,8 @@ record Environment(
     /** Whether a name such as {@code parameter.x} may mean a field of it. */
     boolean hasFields();
 
-    /** The value for one more use, which may be within an aggregate's argument. */
-    RexNode use(boolean inAggregate);
+    /** The value for one more use. */
+    RexNode use(ExpressionValidator user);
   }
 
   /** That of a view, or of other text without parameters, which is used here. */

@@ -264,7 +264,7 @@ final class ExpressionValidator {
     }
     Environment.Argument argument = name.isSimple() ? argument(name.getSimple()) : null;
     if (argument != null) {
-      return argument.use(isInAggregate());
+      return argument.use(this);
     }
     SelectValidator own = ownSelect();
     Columns columns = validator.columns;

@@ -7,6 +7,7 @@ import io.rangefold.engine.syntax.Queries;
 import io.rangefold.engine.syntax.SqlErrors;
 import io.rangefold.engine.syntax.StatementLimits;
 import io.rangefold.engine.type.Types;
+import io.rangefold.engine.typing.GeneratorOperator;
 import io.rangefold.planner.plan.Expressions;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
@@ -17,7 +18,10 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLambdaRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -135,6 +139,15 @@ final class MacroCall {
     }
   }
 
+  /** Whether a value would mean something else, or nothing, within a subquery. */
+  private static boolean staysInItsQuery(RexNode value) {
+    return value instanceof RexLambdaRef
+        || (value instanceof RexCall call
+            && (call instanceof RexOver
+                || call.op instanceof GeneratorOperator
+                || call.operands.stream().anyMatch(MacroCall::staysInItsQuery)));
+  }
+
   /** An argument, which is validated again if the body aggregates it, as names differ there. */
   private final class Bound implements Environment.Argument {
     private final Parameter parameter;
@@ -161,13 +174,18 @@ final class MacroCall {
     }
 
     @Override
-    public RexNode use(boolean inAggregate) {
+    public RexNode use(ExpressionValidator user) {
       if (++uses > 1 && Draws.occurIn(value)) {
         throw new RangefoldException(
             ErrorCode.UNSUPPORTED,
             "The argument for \"%s\" is random and would be drawn again; select it in a subquery"
                 .formatted(parameter.name()));
-      } else if (!inAggregate) {
+      } else if (user.select != caller.select && staysInItsQuery(value)) {
+        throw new RangefoldException(
+            ErrorCode.UNSUPPORTED,
+            "A subquery cannot use \"%s\", whose argument has a window function, UNNEST or a lambda's parameter"
+                .formatted(parameter.name()));
+      } else if (!user.isInAggregate()) {
         return value;
       } else if (aggregated == null) {
         aggregated =
