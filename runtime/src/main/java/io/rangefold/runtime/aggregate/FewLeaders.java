@@ -29,12 +29,21 @@ public record FewLeaders(Leaders leaders, int limit) implements AggregateFunctio
 
   @Override
   public Accumulator newAccumulator(Reservation memory) {
-    return new LeaderSlots(leaders, limit, memory);
+    return holdsText()
+        ? new LeaderSlots(leaders, limit, memory)
+        : new WordLeaderSlots(leaders, limit, memory);
   }
 
   @Override
   public long slotBytes() {
-    return LeaderSlots.SLOT_BYTES;
+    return holdsText()
+        ? LeaderSlots.SLOT_BYTES
+        : (long) Long.BYTES * WordLeaderSlots.slotWords(leaders, limit);
+  }
+
+  @Override
+  public boolean holdsText() {
+    return !leaders.valueTypes().stream().allMatch(DataType::isOneWord);
   }
 
   @Override

@@ -13,9 +13,9 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The slots of {@link FewLeaders}. The encoding of a row preserves its order, so rows are compared
- * as bytes. A full slot also has a bar, the rank of its last key, which turns most rows away before
- * they are encoded.
+ * The slots of {@link FewLeaders} of any type. The encoding of a row preserves its order, so rows
+ * are compared as bytes. A full slot also has a bar, the rank of its last key, which turns most
+ * rows away before they are encoded.
  */
 final class LeaderSlots extends WordArray implements Accumulator {
   static final int SLOT_BYTES = 3 * Long.BYTES;
@@ -43,9 +43,8 @@ final class LeaderSlots extends WordArray implements Accumulator {
     super(2, memory);
     this.limit = limit;
     this.memory = memory;
-    parts = leaders.valueTypes().stream().map(NestedCodec::new).toArray(NestedCodec[]::new);
-    DataType key = parts[0].type();
-    ranks = key.isOneWord() ? new Ranks(new Extreme(key, leaders.greatest())) : null;
+    parts = leaders.codecs();
+    ranks = parts[0].type().isOneWord() ? leaders.ranks(0) : null;
     direction = leaders.greatest() ? 1 : -1;
   }
 
@@ -147,7 +146,7 @@ final class LeaderSlots extends WordArray implements Accumulator {
   }
 
   private boolean passes(int slot, long key) {
-    return ranks == null || ranks.rank(key) >= (words()[2 * slot + BAR] ^ Long.MIN_VALUE);
+    return ranks == null || ranks.rankAsCompared(key) >= (words()[2 * slot + BAR] ^ Long.MIN_VALUE);
   }
 
   private long insertAll(int slot, byte[] rows, int from, int to) {

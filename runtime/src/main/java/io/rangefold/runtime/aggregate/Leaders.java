@@ -73,6 +73,15 @@ public record Leaders(List<DataType> valueTypes, boolean greatest) implements Or
     return new LeaderPlaces(this, sets, memory);
   }
 
+  NestedCodec[] codecs() {
+    return valueTypes.stream().map(NestedCodec::new).toArray(NestedCodec[]::new);
+  }
+
+  /** For one of the values, which must take one word. */
+  Ranks ranks(int value) {
+    return new Ranks(new Extreme(valueTypes.get(value), greatest));
+  }
+
   static long check(long limit) {
     if (limit < 1) {
       throw new RangefoldException(

@@ -24,6 +24,11 @@ public final class Ranks {
     return flipNegative((word & Long.MAX_VALUE) > greatestMagnitude ? NAN : word) ^ inversion;
   }
 
+  /** The same, but -0.0 has the rank of 0.0. */
+  long rankAsCompared(long word) {
+    return rank(word == Long.MIN_VALUE && flippedIfNegative != 0 ? 0 : word);
+  }
+
   public long word(long rank) {
     return flipNegative(rank ^ inversion);
   }
