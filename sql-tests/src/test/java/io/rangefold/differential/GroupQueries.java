@@ -49,6 +49,7 @@ record GroupQueries(Dice dice) {
           "QUANTILE_DISC(a.v, [0.75, 0.25])",
           "ARRAY_AGG(a.v ORDER BY a.id DESC, a.v NULLS FIRST)",
           "LIST(DISTINCT a.s ORDER BY a.s NULLS LAST)",
+          "ARRAY_AGG(a.id * 0)",
           "HISTOGRAM(a.v)");
 
   String query() {

@@ -35,7 +35,7 @@ public abstract sealed class Grouping permits MergingGrouping, HolisticGrouping 
   }
 
   /** Reads a source, and gives its groups. */
-  final Source group(Query query, List<DataType> inputTypes, Source rows) {
+  Source group(Query query, List<DataType> inputTypes, Source rows) {
     Grouper grouper = start(query, inputTypes, rows);
     Sink.drain(query, rows, grouper::newSink);
     return grouper.finish();

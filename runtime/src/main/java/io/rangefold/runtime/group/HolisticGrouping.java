@@ -50,15 +50,30 @@ public final class HolisticGrouping extends Grouping {
       public Source finish() {
         writers.forEach(BatchStore.Writer::finish);
 
-        return RangeSplit.open(
-            query,
-            MeasuredInput.of(store),
-            input.sortKeys(),
-            workingSet(input),
-            (rows, memory) -> groups(query, input, rows, memory),
-            RangeSplit::whole);
+        return open(query, input, MeasuredInput.of(store));
       }
     };
+  }
+
+  /**
+   * Unless keys must be coded first, rows whose size is known need not be stored to be measured.
+   */
+  @Override
+  Source group(Query query, List<DataType> inputTypes, Source rows) {
+    GroupInput input = GroupInput.of(query, inputTypes, keys(), rows);
+    return input.keyFacts().stream().anyMatch(facts -> facts.domain() != null)
+        ? super.group(query, inputTypes, rows)
+        : open(query, input, MeasuredInput.of(query, rows, inputTypes));
+  }
+
+  private Source open(Query query, GroupInput input, MeasuredInput measured) {
+    return RangeSplit.open(
+        query,
+        measured,
+        input.sortKeys(),
+        workingSet(input),
+        (rows, memory) -> groups(query, input, rows, memory),
+        RangeSplit::whole);
   }
 
   /** The rows are sorted for one choice at a time, and the arguments stay for all. */

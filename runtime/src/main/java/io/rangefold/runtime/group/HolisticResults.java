@@ -49,6 +49,7 @@ final class HolisticResults implements Source {
 
     this.memory = memory;
     Map<Choice, Runs> runs = new HashMap<>();
+    long work = Math.max(1, grouped.relation().rows());
     for (HolisticAggregation aggregation : aggregations) {
       List<Integer> columns = argumentsWith(aggregation.choice(), aggregations);
       Runs own =
@@ -56,13 +57,18 @@ final class HolisticResults implements Source {
       Relation arguments =
           own.rows().select(aggregation.arguments().stream().map(columns::indexOf).toList());
       RunFunction function = aggregation.function();
+      if (function.resultType().isNested()) {
+        // Text is copied into the lists, so a word of it counts as a row.
+        work +=
+            new Batch(arguments.rows(), arguments.columns()).textBytes(0, arguments.rows())
+                / Long.BYTES;
+      }
       aggregates.add(
           new Bound(function.resultType().layout(), function.bind(query, arguments, memory), own));
     }
     keys = aggregates.get(0).runs.keys();
     places = RadixSort.identity(query, grouped.relation().rows(), memory);
-    int rows = Math.max(1, grouped.relation().rows());
-    long share = (long) keys.rows() * query.morselRows(rows) / rows;
+    long share = (long) keys.rows() * query.morselRows(work) / work;
     morselGroups = (int) Math.max(1, Math.min(query.batchRows(), share));
   }
 
