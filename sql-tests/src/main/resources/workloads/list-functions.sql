@@ -1,11 +1,12 @@
 -- Functions of lists. Each row has up to 8 numbers, up to 5 tags and a vector of 16 doubles.
+-- Each element is drawn on its own, because a function is computed only once for lists that repeat.
 
 -- setup
 CREATE TABLE t AS
 SELECT id, x % 1000003 AS k, CAST(x % 1000003 AS DOUBLE PRECISION) / 997 AS p,
-       list_transform(range(x % 9), lambda i: (x + i * i * 7919) % 1000) AS n,
-       list_transform(range(x % 6), lambda i: 'tag' || ((x + i * 31) % 500)) AS tags,
-       list_transform(range(16), lambda i: CAST((x + i * i) % 64 AS DOUBLE PRECISION)) AS v,
+       list_transform(range(x % 9), lambda i: (x + i * 7919) * (x % 65521 + i) % 2147483647 % 100000) AS n,
+       list_transform(range(x % 6), lambda i: 'tag' || ((x + i * 31) * (x % 65519 + i) % 2147483647 % 500)) AS tags,
+       list_transform(range(16), lambda i: CAST((x + i) * (x % 65497 + i) % 2147483647 % 64 AS DOUBLE PRECISION)) AS v,
        'eu,' || (x % 100000) || ',west,' || id AS line
 FROM (SELECT id, (y * y + 12345) % 2147483647 AS x
       FROM (SELECT CAST(i AS BIGINT) AS id, (CAST(i AS BIGINT) * 48271 + ${seed} * 7919) % 2147483647 AS y
