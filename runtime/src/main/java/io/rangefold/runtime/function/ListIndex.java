@@ -2,9 +2,11 @@ package io.rangefold.runtime.function;
 
 import io.rangefold.runtime.column.ByteStrings;
 import io.rangefold.runtime.exec.Query;
+import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.TypeKind;
 import io.rangefold.runtime.value.NestedCodec;
+import io.rangefold.runtime.value.SplitMix;
 import io.rangefold.runtime.value.Text;
 import java.util.Arrays;
 
@@ -15,9 +17,6 @@ import java.util.Arrays;
  */
 public final class ListIndex {
   static final int ABSENT = -1;
-
-  /** Making an index costs about as much as so many scans. */
-  private static final int SCANS = 3;
 
   private static final int STEPS_PER_CHECK = 1 << 14;
 
@@ -30,6 +29,7 @@ public final class ListIndex {
   private final NestedCodec keyList;
   private final boolean isMap;
   private final Query query;
+  private final int scans;
   private final Text keyBuffer;
   private final Text otherBuffer;
   private Text list = new Text();
@@ -52,6 +52,7 @@ public final class ListIndex {
     key = isMap ? element.part(0) : element;
     keyList = isMap ? new NestedCodec(DataType.list(key.type())) : codec;
     this.query = query;
+    scans = query.threshold(Threshold.LIST_SCANS);
     keyBuffer = new Text(query);
     otherBuffer = new Text(query);
   }
@@ -79,11 +80,11 @@ public final class ListIndex {
 
   /** Counts another use of the same list. */
   void again() {
-    uses = Math.min(uses + 1, SCANS);
+    uses = Math.min(uses + 1, scans);
   }
 
   boolean isRepeated() {
-    return uses == SCANS;
+    return uses == scans;
   }
 
   /** Notes the offsets now, for a caller that will ask for many elements. */
@@ -204,7 +205,7 @@ public final class ListIndex {
   /** The slot that holds an equal element, or else the empty one where it belongs. */
   private int slot(byte[] bytes, int from) {
     int to = key.skip(bytes, from);
-    int slot = (int) StableHash.ofBytes(0, bytes, from, to) & mask;
+    int slot = (int) SplitMix.ofBytes(0, bytes, from, to) & mask;
     while (slots[slot] != ABSENT && !holds(keyAt(slots[slot]), bytes, from, to - from)) {
       slot = (slot + 1) & mask;
     }

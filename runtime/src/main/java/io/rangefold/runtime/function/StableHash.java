@@ -1,14 +1,14 @@
 package io.rangefold.runtime.function;
 
 import static io.rangefold.runtime.type.TypeKind.STRUCT;
+import static io.rangefold.runtime.value.SplitMix.absorb;
 
-import io.rangefold.runtime.column.ByteStrings;
-import io.rangefold.runtime.column.LittleEndian;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Interval;
 import io.rangefold.runtime.type.TypeKind;
 import io.rangefold.runtime.value.Decimals;
 import io.rangefold.runtime.value.NestedCodec;
+import io.rangefold.runtime.value.SplitMix;
 import io.rangefold.runtime.value.Text;
 import java.math.BigInteger;
 
@@ -17,7 +17,6 @@ import java.math.BigInteger;
  * values and not on how those are held: an exact number hashes alike in every exact type.
  */
 public final class StableHash {
-  private static final long GOLDEN = 0x9E3779B97F4A7C15L;
   private static final long OF_NULL = 0x6A09E667F3BCC908L;
 
   private StableHash() {}
@@ -27,15 +26,6 @@ public final class StableHash {
   public static long hash(@Sql(STRUCT) Text values, NestedCodec codec, Derived<Text> view) {
     return ofParts(0, codec, values.bytes(), values.start(), values.end(), view.once(Text::new))
         >>> 1;
-  }
-
-  static long ofBytes(long seed, byte[] bytes, int from, int to) {
-    long hash = seed + (to - from) * GOLDEN;
-    int at = from;
-    for (; to - at > Long.BYTES; at += Long.BYTES) {
-      hash = absorb(hash, LittleEndian.getLong(bytes, at));
-    }
-    return absorb(hash, ByteStrings.word(bytes, at, to));
   }
 
   private static long ofParts(
@@ -55,8 +45,8 @@ public final class StableHash {
     } else if (type.hasDictionary()) {
       codec.view(bytes, at, view);
       return type.isNested()
-          ? ofParts(hash + GOLDEN, codec, bytes, view.start(), view.end(), view)
-          : ofBytes(hash, view.bytes(), view.start(), view.end());
+          ? ofParts(hash + SplitMix.GOLDEN, codec, bytes, view.start(), view.end(), view)
+          : SplitMix.ofBytes(hash, view.bytes(), view.start(), view.end());
     }
     long word = codec.word(bytes, at);
     long high = type.isWide() ? codec.high(bytes, at) : word >> 63;
@@ -82,13 +72,5 @@ public final class StableHash {
       }
     }
     return absorb(absorb(hash + scale * OF_NULL, high), low);
-  }
-
-  /** One step of SplitMix64, in which every bit of the word affects every bit of the result. */
-  private static long absorb(long hash, long word) {
-    long mixed = (hash ^ word) + GOLDEN;
-    mixed = (mixed ^ (mixed >>> 30)) * 0xBF58476D1CE4E5B9L;
-    mixed = (mixed ^ (mixed >>> 27)) * 0x94D049BB133111EBL;
-    return mixed ^ (mixed >>> 31);
   }
 }

@@ -39,6 +39,10 @@ public enum Threshold {
   LIST_REPEATS(2, 0),
   /** The most bytes that such a dictionary may have. */
   DECODED_LIST_BYTES(8 << 20, 0),
+  /** A list that keeps coming is indexed, which costs about as much as so many scans of it. */
+  LIST_SCANS(3, 0),
+  /** Reading a value of up to so many bytes again costs less than knowing that it is the same. */
+  RECOGNIZED_BYTES(128, 0),
   /** The most bytes in a thread's buffer. A batch with more text is copied in parts. */
   BUFFER_BYTES(4 << 20, 64),
   /** The most bytes in a table of groups or of top rows. Its text is one array, which doubles. */

@@ -3,10 +3,7 @@ package io.rangefold.runtime.value;
 import io.rangefold.runtime.column.ByteStrings;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
-import java.nio.ByteBuffer;
 import java.time.ZoneOffset;
-import java.util.HashSet;
-import java.util.Set;
 
 /** The rule that makes a list of entries a MAP. */
 public final class MapKeys {
@@ -18,9 +15,11 @@ public final class MapKeys {
   /** Throws if an entry or its key is NULL, or if two keys are equal. */
   public static void check(NestedCodec map, Text entries) {
     NestedCodec entry = map.part(0);
-    Text comparable = map.comparable(entries, entries.newSibling());
+    Text comparable = map.comparable(entries, new Text());
     byte[] bytes = comparable.bytes();
-    Set<ByteBuffer> seen = map.count(comparable) > FEW_KEYS ? new HashSet<>() : null;
+    int count = map.count(comparable);
+    int[] seen = count > FEW_KEYS ? new int[4 * Integer.highestOneBit(count)] : null;
+    entries.checkCancelledIfLong();
     for (int at = comparable.start(); at < comparable.end(); at = entry.skip(bytes, at)) {
       int key = NestedCodec.contents(at);
       if (NestedCodec.isNull(bytes, at) || NestedCodec.isNull(bytes, key)) {
@@ -29,7 +28,7 @@ public final class MapKeys {
       int length = entry.part(0).skip(bytes, key) - key;
       if (seen == null
           ? occursBefore(entry, comparable, at, length)
-          : !seen.add(ByteBuffer.wrap(bytes, key, length))) {
+          : !add(seen, bytes, key, length)) {
         throw repeated(entry.part(0), entries.bytes(), entries.start() + key - comparable.start());
       }
     }
@@ -45,6 +44,19 @@ public final class MapKeys {
       }
     }
     return false;
+  }
+
+  /** Notes a key's place, which is never 0, in a hash table. False if an equal key is there. */
+  private static boolean add(int[] places, byte[] bytes, int key, int length) {
+    int mask = places.length - 1;
+    int slot = (int) SplitMix.ofBytes(0, bytes, key, key + length) & mask;
+    for (; places[slot] != 0; slot = (slot + 1) & mask) {
+      if (ByteStrings.same(bytes, places[slot], bytes, key, length)) {
+        return false;
+      }
+    }
+    places[slot] = key;
+    return true;
   }
 
   private static RangefoldException repeated(NestedCodec key, byte[] bytes, int at) {

@@ -48,7 +48,7 @@ public final class NestedText {
       long high = type.isWide() ? part.high(bytes, at) : 0;
       return TextForm.append(type, high, part.word(bytes, at), zone, out);
     }
-    Text value = part.view(bytes, at, out.newSibling());
+    Text value = part.view(bytes, at, new Text());
     if (type.isNested()) {
       return append(part, value, zone, out);
     }
@@ -62,7 +62,7 @@ public final class NestedText {
     if (part.type().isNested() || part.type().kind().isNumber() || NestedCodec.isNull(bytes, at)) {
       return appendPart(part, bytes, at, zone, out);
     }
-    Text text = appendPart(part, bytes, at, zone, out.newSibling());
+    Text text = appendPart(part, bytes, at, zone, new Text());
     return needsQuotes(text) ? appendQuoted(text, out) : out.append(text);
   }
 

@@ -9,6 +9,7 @@ import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
 import io.rangefold.runtime.exec.Query;
 import io.rangefold.runtime.memory.Reservation;
+import io.rangefold.runtime.tuning.Threshold;
 import io.rangefold.runtime.type.DataType;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -32,11 +33,9 @@ public final class Text {
   /** Linear work on a whole batch of shorter values is too brief to need stopping. */
   private static final int LONG_BYTES = 1 << 12;
 
-  /** Reading a shorter value again costs less than knowing that it is the same. */
-  private static final int RECOGNIZED_BYTES = 128;
-
   private final @Nullable Reservation memory;
   private final @Nullable Query query;
+  private final int recognizedBytes;
   private byte[] buffer = NO_BYTES;
   private byte[] bytes = NO_BYTES;
   private int start;
@@ -68,6 +67,8 @@ public final class Text {
   private Text(@Nullable Reservation memory, @Nullable Query query) {
     this.memory = memory;
     this.query = query;
+    recognizedBytes =
+        query == null ? Integer.MAX_VALUE : query.threshold(Threshold.RECOGNIZED_BYTES);
   }
 
   /** An empty value of the same query. */
@@ -142,7 +143,7 @@ public final class Text {
   public Text view(Dictionary dictionary, long code) {
     view(dictionary.bytes(), dictionary.start((int) code), dictionary.end((int) code));
     ascii = dictionary.isAscii();
-    if (end - start > RECOGNIZED_BYTES) {
+    if (end - start > recognizedBytes) {
       recognize(dictionary, code);
     }
     return this;

@@ -7,6 +7,8 @@ import io.rangefold.runtime.value.Text;
 
 /** One thread's place in a loop over a list's elements, and the list that the loop is making. */
 public final class ListCursor {
+  private static final int ELEMENTS_PER_CHECK = 1 << 10;
+
   /** The current element's encoding. */
   public final Text element = new Text();
 
@@ -41,7 +43,9 @@ public final class ListCursor {
       return false;
     }
     element.view(element.bytes(), at, codec.skip(element.bytes(), at));
-    position++;
+    if (++position % ELEMENTS_PER_CHECK == 0) {
+      query.checkCancelled();
+    }
     return true;
   }
 
