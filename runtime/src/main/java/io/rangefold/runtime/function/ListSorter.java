@@ -54,29 +54,6 @@ public final class ListSorter {
         });
   }
 
-  /** The least and the greatest element if any is not NULL, and then a NULL if any is. */
-  @Total
-  public static Text extremes(@Sql(LIST) Text list, ListIndex index, Text out) {
-    int least = ListIndex.ABSENT;
-    int greatest = ListIndex.ABSENT;
-    boolean hasNull = false;
-    for (int i = 0, count = index.on(list).located().count(); i < count; i++) {
-      if (index.isNull(i)) {
-        hasNull = true;
-      } else {
-        least = least < 0 || index.compare(i, least) < 0 ? i : least;
-        greatest = greatest < 0 || index.compare(i, greatest) > 0 ? i : greatest;
-      }
-    }
-    if (least >= 0) {
-      index.append(greatest, index.append(least, out));
-    }
-    if (hasNull) {
-      index.element().appendNull(out);
-    }
-    return out;
-  }
-
   private int[] order(ListIndex index, boolean descending, boolean nullsFirst) {
     int count = index.count();
     order = index.atLeast(order, count);

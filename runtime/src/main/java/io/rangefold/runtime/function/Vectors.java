@@ -10,13 +10,13 @@ import io.rangefold.runtime.value.Text;
 
 /** Measures between two lists of REAL or DOUBLE, which have one length and no NULL. */
 public final class Vectors {
-  private static final NestedCodec ELEMENT = new NestedCodec(DataType.DOUBLE);
+  private static final int WIDTH = new NestedCodec(DataType.DOUBLE).width();
 
   private Vectors() {}
 
   public static double dotProduct(@Sql(LIST) Text one, @Sql(LIST) Text other) {
     double sum = 0;
-    for (int at = 0, length = length(one, other); at < length; at += ELEMENT.width()) {
+    for (int at = 0, length = length(one, other); at < length; at += WIDTH) {
       sum += value(one, at) * value(other, at);
     }
     return sum;
@@ -28,7 +28,7 @@ public final class Vectors {
 
   public static double distance(@Sql(LIST) Text one, @Sql(LIST) Text other) {
     double sum = 0;
-    for (int at = 0, length = length(one, other); at < length; at += ELEMENT.width()) {
+    for (int at = 0, length = length(one, other); at < length; at += WIDTH) {
       double gap = value(one, at) - value(other, at);
       sum += gap * gap;
     }
@@ -40,7 +40,7 @@ public final class Vectors {
     double product = 0;
     double oneSquared = 0;
     double otherSquared = 0;
-    for (int at = 0, length = length(one, other); at < length; at += ELEMENT.width()) {
+    for (int at = 0, length = length(one, other); at < length; at += WIDTH) {
       double x = value(one, at);
       double y = value(other, at);
       product += x * y;
@@ -59,7 +59,7 @@ public final class Vectors {
       throw new RangefoldException(
           ErrorCode.INVALID_ARGUMENT,
           "Two vectors must have one length, not %d and %d"
-              .formatted(one.length() / ELEMENT.width(), other.length() / ELEMENT.width()));
+              .formatted(one.length() / WIDTH, other.length() / WIDTH));
     }
     return one.length();
   }
@@ -69,6 +69,6 @@ public final class Vectors {
     if (NestedCodec.isNull(vector.bytes(), at)) {
       throw new RangefoldException(ErrorCode.NULL_NOT_ALLOWED, "A vector cannot hold NULL");
     }
-    return Double.longBitsToDouble(ELEMENT.word(vector.bytes(), at));
+    return NestedCodec.floating(vector.bytes(), at);
   }
 }

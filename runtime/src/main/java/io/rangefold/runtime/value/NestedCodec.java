@@ -131,6 +131,19 @@ public final class NestedCodec {
             + second;
   }
 
+  /**
+   * A number by which one-word parts that are not NULL are ordered. It may tell equal parts apart,
+   * since its low bits are whatever follows a narrow one.
+   */
+  public static long rank(byte[] bytes, int at) {
+    return key(bytes, at + 1);
+  }
+
+  /** The same as {@link #word} for a REAL or DOUBLE, but without a look at the type. */
+  public static double floating(byte[] bytes, int at) {
+    return Double.longBitsToDouble(DoubleOrder.bits(key(bytes, at + 1)));
+  }
+
   /** The high word of a two-word part. */
   public long high(byte[] bytes, int at) {
     return key(bytes, at + 1 + (form == Form.INTERVAL ? 2 * Long.BYTES : 0));

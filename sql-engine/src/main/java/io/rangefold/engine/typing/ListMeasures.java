@@ -7,8 +7,11 @@ import io.rangefold.planner.plan.Expressions;
 import io.rangefold.runtime.aggregate.AggregateDeclaration;
 import io.rangefold.runtime.aggregate.Aggregates;
 import io.rangefold.runtime.aggregate.ElementAggregator;
+import io.rangefold.runtime.aggregate.Extreme;
+import io.rangefold.runtime.aggregate.Sums;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
+import io.rangefold.runtime.function.ListTotals;
 import io.rangefold.runtime.function.Vectors;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.TypeKind;
@@ -101,8 +104,35 @@ record ListMeasures(NestedCalls calls) {
       throw new RangefoldException(
           ErrorCode.UNKNOWN_FUNCTION, "There is no aggregate \"" + name + "\" for a list");
     }
+    RexNode list = calls.casts().typed(written);
+    DataType element = Types.of(list).element();
+    if (others.isEmpty() && (function == Extreme.MIN || function == Extreme.MAX)) {
+      return extreme(list, function == Extreme.MAX);
+    } else if (others.isEmpty()
+        && function == Sums.SUM
+        && Coercion.isExact(element)
+        && element.isOneWord()) {
+      DataType total = function.resultType(List.of(element));
+      return total("sum", total, list, total.isWide());
+    }
+    return declared(function, name, list, others);
+  }
+
+  /** The least or the greatest element that is not NULL. */
+  RexNode extreme(RexNode list, boolean greatest) {
+    DataType element = Types.of(list).element();
+    return total(element.isOneWord() ? "extremeWord" : "extreme", element, list, greatest);
+  }
+
+  private RexNode total(String method, DataType result, RexNode list, boolean option) {
+    return calls.firstPart(
+        calls.routine(ListTotals.class, method, DataType.list(result), list, calls.flag(option)),
+        result);
+  }
+
+  private RexNode declared(
+      AggregateDeclaration function, String name, RexNode list, List<RexNode> others) {
     Casts casts = calls.casts();
-    RexNode list = casts.typed(written);
     UnaryOperator<List<RexNode>> coerce =
         given ->
             new Aggregation(function, false, given, List.of(), null)

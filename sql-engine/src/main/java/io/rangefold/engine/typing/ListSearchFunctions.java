@@ -10,8 +10,8 @@ import static org.apache.calcite.sql.fun.SqlStdOperatorTable.OR;
 import io.rangefold.engine.function.Constants;
 import io.rangefold.engine.function.Once;
 import io.rangefold.engine.type.Types;
+import io.rangefold.planner.plan.Expressions;
 import io.rangefold.runtime.function.ListSearches;
-import io.rangefold.runtime.function.ListSorter;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.TypeKind;
 import io.rangefold.runtime.value.NestedValue;
@@ -78,11 +78,7 @@ public record ListSearchFunctions(NestedCalls calls) {
       }
       return predicates().in(value, members);
     }
-    RexNode hasNull = isFound(position(list, casts.untypedNull()));
-    RexNode unknown = both(hasNull, casts.constant(DataType.BOOLEAN, null));
-    return both(
-        predicates().compare(NOT_EQUALS, list, calls.list(List.of())),
-        predicates().combine(OR, List.of(contains(list, value), unknown)));
+    return someOf(list, contains(list, value));
   }
 
   /** If any element will do, the least or the greatest will. */
@@ -90,13 +86,21 @@ public record ListSearchFunctions(NestedCalls calls) {
     Casts casts = calls.casts();
     DataType type = calls.comparisonType(Types.of(written).element(), value);
     RexNode list = casts.to(written, DataType.list(type));
-    return calls.reduce(
-        calls.routine(ListSorter.class, "extremes", Types.of(list), list),
-        calls.flag(false),
-        DataType.BOOLEAN,
-        (element, position, found) ->
-            predicates()
-                .combine(OR, List.of(found, predicates().compare(operator, value, element))));
+    ListMeasures measures = new ListMeasures(calls);
+    return someOf(
+        list,
+        predicates().compare(operator, value, measures.extreme(list, false)),
+        predicates().compare(operator, value, measures.extreme(list, true)));
+  }
+
+  /** Whether one of some tests holds: FALSE if the list is empty, and unknown if it has a NULL. */
+  private RexNode someOf(RexNode list, RexNode... tests) {
+    Casts casts = calls.casts();
+    RexNode hasNull = isFound(position(list, casts.untypedNull()));
+    RexNode unknown = both(hasNull, casts.constant(DataType.BOOLEAN, null));
+    return both(
+        predicates().compare(NOT_EQUALS, list, calls.list(List.of())),
+        predicates().combine(OR, Expressions.concat(List.of(tests), List.of(unknown))));
   }
 
   private RexNode position(RexNode list, RexNode value) {
