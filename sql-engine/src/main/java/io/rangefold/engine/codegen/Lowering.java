@@ -83,8 +83,11 @@ final class Lowering {
     for (RexNode operand : call.operands) {
       operands.add(lower(operand, scope));
     }
-    return call.op instanceof ScalarOperator operator
-        ? function(operator, operands, type)
+    if (call.op instanceof ScalarOperator operator) {
+      return NestedTerms.withinGuards(operands, bare -> function(operator, bare, type));
+    }
+    return call.isA(SqlKind.CAST)
+        ? NestedTerms.withinGuards(operands, bare -> cast(bare.get(0), type))
         : operator(call, operands, type);
   }
 
@@ -175,7 +178,6 @@ final class Lowering {
       case OR -> TermFactory.or(castAll(operands, i -> type));
       case CASE -> TermFactory.choice(type, castAll(operands, caseType));
       case COALESCE -> TermFactory.coalesce(type, castAll(operands, i -> type));
-      case CAST -> cast(operands.get(0), type);
       case SAFE_CAST -> TermFactory.once(operands, value -> CastTerms.tryCast(value.get(0), type));
       case PLUS_PREFIX -> operands.get(0);
       case PLUS, MINUS, TIMES, DIVIDE, MOD, MINUS_PREFIX ->

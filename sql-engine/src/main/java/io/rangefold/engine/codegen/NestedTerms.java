@@ -1,7 +1,10 @@
 package io.rangefold.engine.codegen;
 
+import io.rangefold.engine.codegen.Operation.Control;
 import io.rangefold.engine.function.Lambda;
+import io.rangefold.engine.function.Routine;
 import io.rangefold.runtime.function.NestedAccess;
+import io.rangefold.runtime.function.SubqueryChecks;
 import io.rangefold.runtime.type.DataType;
 import io.rangefold.runtime.type.Field;
 import io.rangefold.runtime.type.TypeKind;
@@ -15,6 +18,8 @@ import java.util.stream.Stream;
 final class NestedTerms {
   /** The most parts that one term appends, so that it fits a method. */
   private static final int MAX_PARTS = 16;
+
+  private static final Routine RAISE = Routine.of(SubqueryChecks.class, "raise");
 
   private NestedTerms() {}
 
@@ -90,6 +95,33 @@ final class NestedTerms {
     return term.has(Term.Trait.COSTLY)
         ? Term.of(new Operation.LoopInvariant(runs), term.type(), term.apart())
         : term;
+  }
+
+  /**
+   * A call that evaluates all of its operands. Where one is the nested value of a subquery, the
+   * test for that subquery's error moves outside the call. The call then reads a single column, and
+   * so is computed once for all the rows that share the value.
+   */
+  static Term withinGuards(List<Term> operands, Function<List<Term>, Term> call) {
+    for (int i = 0; i < operands.size(); i++) {
+      Term operand = operands.get(i);
+      if (isGuard(operand)) {
+        List<Term> bare = new ArrayList<>(operands);
+        bare.set(i, operand.operand(1));
+        Term value = withinGuards(bare, call);
+        Term never = TermFactory.literal(value.type(), null);
+        return Term.of(Control.CASE, value.type(), operand.operand(0), value, never);
+      }
+    }
+    return call.apply(operands);
+  }
+
+  /** {@code CASE WHEN raise(error) IS NULL THEN value END}, which gives a nested value or fails. */
+  static boolean isGuard(Term term) {
+    return term.type().isNested()
+        && term.operation() == Control.CASE
+        && term.operand(0).operation() == Control.IS_NULL
+        && term.operand(0).operand(0).invokes(RAISE);
   }
 
   /** Casts to another type of the same kind, part by part. */

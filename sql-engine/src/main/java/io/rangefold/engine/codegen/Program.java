@@ -29,10 +29,10 @@ final class Program {
    */
   Program(Form form, List<Term> terms, List<DataType> types, boolean memoizes) {
     this.form = form;
-    this.terms = terms;
+    this.terms = form == Form.ROW ? terms : terms.stream().map(Program::onceIfBound).toList();
     this.types = types;
     this.memoizes = memoizes;
-    terms.forEach(this::addSources);
+    this.terms.forEach(this::addSources);
   }
 
   static Program of(Form form, Term term, boolean memoizes) {
@@ -69,6 +69,19 @@ final class Program {
 
   Compiled compile(Variant variant) {
     return variants.computeIfAbsent(variant, key -> KernelWriter.write(this, key).compile());
+  }
+
+  /**
+   * Sets apart a costly term that is the same for all rows, but could not be folded when the query
+   * was planned. A text would be copied for each row anyway.
+   */
+  private static Term onceIfBound(Term term) {
+    return term.isInvariant()
+            && term.has(Term.Trait.BOUND)
+            && term.has(Term.Trait.COSTLY)
+            && !term.type().hasDictionary()
+        ? term.apart()
+        : term;
   }
 
   private void addSources(Term term) {

@@ -81,6 +81,11 @@ final class TermWriter {
   }
 
   private Value control(Control control, Term term) {
+    if (NestedTerms.isGuard(term)) {
+      // Without a branch the value keeps its code, and is not copied for each row.
+      write(term.operand(0));
+      return write(term.operand(1));
+    }
     return switch (control) {
       case IS_NULL -> {
         Value operand = write(term.operand(0));
