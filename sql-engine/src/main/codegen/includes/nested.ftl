@@ -40,6 +40,7 @@ SqlNode Postfixed() :
 {
     value = Primary()
     (
+        LOOKAHEAD(1, { !Expressions.beginsStep(getToken(1), getToken(2)) })
         (
             <DOUBLE_COLON> type = Type() { value = new Cast(value, type, false).toNode(); }
         |   <LBRACKET> value = Subscript(value) <RBRACKET>
@@ -54,11 +55,13 @@ SqlNode Subscript(SqlNode value) :
 { SqlNode first = null, last = null, step = null; }
 {
     (
-        first = Value() ( <COLON> | { return FunctionCall.of("[]", value, first); } )
-    |   <COLON>
+        LOOKAHEAD({ getToken(1).kind != COLON && getToken(1).kind != DOUBLE_COLON }) first = Value()
+    )?
+    (
+        <DOUBLE_COLON> step = Value()
+    |   <COLON> [ LOOKAHEAD(<MINUS> <COLON>) <MINUS> | last = Value() ] [ <COLON> step = Value() ]
+    |   { return FunctionCall.of("[]", value, first); }
     )
-    [ LOOKAHEAD(<MINUS> <COLON>) <MINUS> | last = Value() ]
-    [ <COLON> step = Value() ]
     { return Expressions.slice(value, first, last, step); }
 }
 

@@ -97,6 +97,13 @@ final class Expressions {
     return token.kind == GrammarConstants.IDENTIFIER && token.image.equalsIgnoreCase(word);
   }
 
+  /** Whether two colons come before the step of a slice, as in {@code l[2::2]}, and not a type. */
+  static boolean beginsStep(Token token, Token next) {
+    return token.kind == GrammarConstants.DOUBLE_COLON
+        && (next.kind == GrammarConstants.UNSIGNED_INTEGER_LITERAL
+            || next.kind == GrammarConstants.MINUS);
+  }
+
   static SqlParserPos position(Token token) {
     return new SqlParserPos(token.beginLine, token.beginColumn);
   }
