@@ -5,6 +5,7 @@ import io.rangefold.engine.syntax.ExpressionTemplate;
 import io.rangefold.engine.syntax.Statement;
 import io.rangefold.engine.syntax.Statement.ColumnDefinition;
 import io.rangefold.engine.syntax.Statement.Identity;
+import io.rangefold.engine.type.NestedIntervals;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.NearMatch;
 import io.rangefold.runtime.error.RangefoldException;
@@ -33,6 +34,10 @@ public record TableSchema(
             "Table \"%s\" would have two columns named \"%s\"".formatted(name, column.name()));
       }
     }
+    indexes.stream()
+        .filter(Index::isUnique)
+        .flatMap(index -> index.columns().stream())
+        .forEach(column -> NestedIntervals.refuse(columns.get(column).type(), "A unique key"));
   }
 
   /** A table for a query's result, without constraints. */

@@ -1,5 +1,7 @@
 package io.rangefold.engine.translate;
 
+import io.rangefold.engine.type.NestedIntervals;
+import io.rangefold.engine.type.Types;
 import io.rangefold.engine.typing.AggregateSyntax;
 import io.rangefold.engine.typing.Aggregation;
 import io.rangefold.engine.typing.Casts;
@@ -108,7 +110,10 @@ record SelectTranslator(Translator translator, @Nullable InputScope outer) {
                     each ->
                         Objects.requireNonNull(AggregateOperator.of(each)).function()
                             == AggregateSyntax.GROUPING);
-    if (!isPlain || keys.equals(grouping.keys())) {
+    if (!isPlain) {
+      grouping.keys().forEach(key -> NestedIntervals.refuse(Types.of(key), "A grouping set"));
+    }
+    if (keys.equals(grouping.keys())) {
       return group(rows, grouping, determined);
     }
     List<RexNode> replaced = grouping.keys().stream().filter(key -> !keys.contains(key)).toList();
@@ -310,7 +315,7 @@ record SelectTranslator(Translator translator, @Nullable InputScope outer) {
         LogicalProject.create(rows.plan(), List.of(), projects, names, scope.variables()), columns);
   }
 
-  private PlanColumns distinct(PlanColumns rows, List<RexNode> items) {
+  PlanColumns distinct(PlanColumns rows, List<RexNode> items) {
     List<RexNode> keys = items.stream().distinct().toList();
     RelNode input = translator.project(rows, keys, null, outer, SELECT_LIST);
     if (!keys.stream().map(this::comparable).toList().equals(keys)) {

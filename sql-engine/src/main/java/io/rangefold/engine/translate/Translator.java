@@ -3,6 +3,7 @@ package io.rangefold.engine.translate;
 import com.google.common.collect.ImmutableSet;
 import io.rangefold.engine.codegen.ConstantFolder;
 import io.rangefold.engine.syntax.StatementLimits;
+import io.rangefold.engine.type.NestedIntervals;
 import io.rangefold.engine.type.Types;
 import io.rangefold.engine.typing.Casts;
 import io.rangefold.engine.typing.GeneratorOperator;
@@ -28,6 +29,7 @@ import org.apache.calcite.rel.logical.LogicalValues;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the validated queries of one statement into plans. */
@@ -113,6 +115,15 @@ public final class Translator {
         operation.inputs().stream()
             .map(input -> translate(input, operation.types(), outer))
             .toList();
+    if (operation.kind() != SqlKind.UNION) {
+      operation.types().forEach(type -> NestedIntervals.refuse(type, operation.kind().name()));
+    } else if (!operation.all() && operation.types().stream().anyMatch(NestedIntervals::occurIn)) {
+      RelNode all = LogicalUnion.create(inputs, true);
+      List<RexNode> columns = columnsOf(all);
+      PlanColumns rows =
+          new SelectTranslator(this, null).distinct(PlanColumns.of(all, columns), columns);
+      return project(rows, columns, all.getRowType().getFieldNames(), null, "");
+    }
     return switch (operation.kind()) {
       case UNION -> LogicalUnion.create(inputs, operation.all());
       case INTERSECT -> LogicalIntersect.create(inputs, operation.all());
@@ -122,6 +133,9 @@ public final class Translator {
 
   private RelNode recursion(BoundQuery.Recursion recursion, @Nullable InputScope outer) {
     List<DataType> types = Types.columnTypes(recursion.workTable().getRowType());
+    if (!recursion.all()) {
+      types.forEach(type -> NestedIntervals.refuse(type, "A recursive UNION"));
+    }
     return LogicalRepeatUnion.create(
         translate(recursion.seed(), types, outer),
         translate(recursion.step(), types, outer),

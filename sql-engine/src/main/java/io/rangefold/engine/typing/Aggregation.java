@@ -170,8 +170,9 @@ public record Aggregation(
       }
       given.set(i, casts.to(given.get(i), type != null ? type : argument.untyped()));
     }
-    return AggregateSyntax.rewrite(
-        new Aggregation(function, distinct, given, order, filter), casts);
+    Aggregation coerced = new Aggregation(function, distinct, given, order, filter);
+    return new ComparedArguments(new NestedCalls(casts))
+        .apply(AggregateSyntax.rewrite(coerced, casts), name);
   }
 
   private RangefoldException mismatch(String name) {

@@ -5,6 +5,7 @@ import io.rangefold.engine.function.FunctionCatalog;
 import io.rangefold.engine.syntax.Generators;
 import io.rangefold.engine.syntax.JsonAggregates;
 import io.rangefold.engine.syntax.LambdaSyntax;
+import io.rangefold.engine.type.NestedIntervals;
 import io.rangefold.engine.type.Types;
 import io.rangefold.runtime.aggregate.AggregateDeclaration;
 import io.rangefold.runtime.error.ErrorCode;
@@ -52,9 +53,13 @@ public record Functions(FunctionCatalog catalog, Casts casts, String schema) {
   }
 
   public RexNode call(String name, List<RexNode> arguments) {
+    boolean chooses = name.equals("least") || name.equals("greatest");
+    if (chooses && arguments.stream().map(Types::of).anyMatch(NestedIntervals::occurIn)) {
+      NestedCalls calls = new NestedCalls(casts);
+      return new ListMeasures(calls).extreme(calls.list(arguments), name.equals("greatest"));
+    }
     boolean choosesTime =
-        (name.equals("least") || name.equals("greatest"))
-            && arguments.stream().anyMatch(each -> Types.of(each).kind().hasNanos());
+        chooses && arguments.stream().anyMatch(each -> Types.of(each).kind().hasNanos());
     return choosesTime
         ? casts.oneOf(arguments, name.toUpperCase(Locale.ROOT), typed -> resolve(name, typed))
         : resolve(name, arguments);

@@ -6,6 +6,7 @@ import io.rangefold.engine.function.Lambda;
 import io.rangefold.engine.function.Once;
 import io.rangefold.engine.function.Routine;
 import io.rangefold.engine.function.ScalarOperator;
+import io.rangefold.engine.type.NestedIntervals;
 import io.rangefold.engine.type.Types;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
@@ -184,7 +185,7 @@ public record NestedCalls(Casts casts) {
    */
   public RexNode comparable(RexNode value) {
     DataType type = Types.of(value);
-    return type.isNested() && type.contains(DataType.INTERVAL::equals)
+    return NestedIntervals.occurIn(type)
         ? routine(NestedAccess.class, "comparable", type, value)
         : value;
   }

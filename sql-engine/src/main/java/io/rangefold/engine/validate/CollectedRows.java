@@ -5,6 +5,7 @@ import io.rangefold.engine.translate.BoundQuery;
 import io.rangefold.engine.typing.AggregateSyntax;
 import io.rangefold.engine.typing.Aggregation;
 import io.rangefold.engine.typing.Casts;
+import io.rangefold.engine.typing.NestedCalls;
 import io.rangefold.engine.typing.SortKey;
 import io.rangefold.runtime.error.ErrorCode;
 import io.rangefold.runtime.error.RangefoldException;
@@ -43,7 +44,9 @@ final class CollectedRows {
     types.forEach(
         type -> columns.add(new RexInputRef(first + columns.size(), casts.nullable(type))));
     List<SortKey> order = new ArrayList<>();
-    keys.forEach(key -> order.add(key.with(columns.get(order.size() + 1))));
+    keys.forEach(
+        key ->
+            order.add(key.with(new NestedCalls(casts).comparable(columns.get(order.size() + 1)))));
     Aggregation collect =
         new Aggregation(
             Objects.requireNonNull(AggregateSyntax.named("array_agg")),

@@ -2,6 +2,7 @@ package io.rangefold.engine.validate;
 
 import io.rangefold.engine.translate.BoundQuery;
 import io.rangefold.engine.translate.SubqueryOperator;
+import io.rangefold.engine.type.NestedIntervals;
 import io.rangefold.engine.typing.Casts;
 import io.rangefold.engine.typing.MixedPrecision;
 import io.rangefold.engine.typing.NestedCalls;
@@ -129,8 +130,7 @@ final class Subquery {
   }
 
   private static boolean needsMoreThanCast(DataType own, DataType compared) {
-    return own.isNested()
-        ? own.contains(DataType.INTERVAL::equals)
-        : own.kind().isDated() && !own.kind().hasNanos() && compared.kind().hasNanos();
+    return NestedIntervals.occurIn(own)
+        || (own.kind().isDated() && !own.kind().hasNanos() && compared.kind().hasNanos());
   }
 }
