@@ -65,6 +65,7 @@ final class HungryQueries {
             this::sort,
             this::window,
             this::window,
+            this::nested,
             this::pipeline);
     return pick(kinds).get();
   }
@@ -180,6 +181,30 @@ final class HungryQueries {
           return new Value(call.sql + over + frame + ")", call.text);
         };
     return checksum(several(4, function), relation() + " a");
+  }
+
+  /** Lists, structs and maps as the keys and the payloads of what spills. */
+  private String nested() {
+    String rows =
+        "(SELECT id, k, [s, NULL, g::VARCHAR] AS l, {'v': v, 'all': MAP {s: [m, m]}} AS r FROM %s)"
+            .formatted(relation());
+    String key = pick("l", "r");
+    String from =
+        switch (random.nextInt(4)) {
+          case 0 -> "(SELECT DISTINCT l, r FROM %s) a".formatted(rows);
+          case 1 -> "%1$s a JOIN %1$s b ON a.%2$s = b.%2$s".formatted(rows, key);
+          case 2 -> "(FROM %s ORDER BY %s, id OFFSET 700) a".formatted(rows, key);
+          default ->
+              "(SELECT MAX(l) AS l, ARG_MIN(r, id) AS r FROM %s GROUP BY k %% 40000) a"
+                  .formatted(rows);
+        };
+    return checksum(
+        List.of(
+            text("list_max(map_keys(a.r['all']))"),
+            text("a.l[1]"),
+            number("length(a.l::VARCHAR)"),
+            number("a.r.v")),
+        from);
   }
 
   /** Many operators that hold their inputs at the same time. */
