@@ -44,7 +44,7 @@ void AddWithItem(List<SqlWithItem> items, SqlLiteral recursive) :
 { SqlIdentifier name; SqlNodeList columns; SqlNode query; boolean materialized = false; }
 {
     name = SimpleIdentifier() columns = NamesOpt() <AS> [ <NOT> <MATERIALIZED> | <MATERIALIZED> { materialized = true; } ]
-    Open() query = WholeQuery() Close()
+    Open() query = WholeQuery() Close() [ LOOKAHEAD(<COMMA> ( <SELECT> | <FROM> )) <COMMA> ]
     { items.add(Queries.withItem(name, columns, query, recursive, materialized)); }
 }
 
