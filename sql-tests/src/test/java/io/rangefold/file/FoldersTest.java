@@ -192,6 +192,19 @@ class FoldersTest extends FileFixture {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"README", "notes.txt", "day=1/README"})
+  void notesBesideCsvFilesAreNotCountedAsRows(String name) throws IOException, SQLException {
+    write("t/day=1/a.csv", "id,n\n1,2\n");
+    write("t/day=1/b", "id,n\n3,4\n");
+    assertThat(rows("SELECT count(*) FROM read_csv('@/t')")).containsExactly("2");
+
+    write("t/" + name, "Exports of the shop\nOne file a day\nAsk before deleting\n");
+
+    assertThat(error("SELECT count(*) FROM read_csv('@/t')")).contains(name);
+    assertThat(rows("SELECT count(*) FROM read_csv('@/t/**/*.csv')")).containsExactly("1");
+  }
+
   @Test
   void explainAnalyzeCountsTheFilesThatAreRead() throws IOException, SQLException {
     writeOneSoundDay();

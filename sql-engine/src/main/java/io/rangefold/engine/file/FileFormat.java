@@ -47,6 +47,10 @@ enum FileFormat {
 
   private final Pattern names;
 
+  /** Names that are given to notes as well as to data. */
+  private static final Pattern DOUBTFUL =
+      Pattern.compile("(^|[/\\\\])[^./\\\\]*$|\\.txt$", Pattern.CASE_INSENSITIVE);
+
   /** Finds out the columns of each file, in order. A file that has none may be left out. */
   interface Inspector {
     List<? extends Dataset> inspect(Query query, List<InputFile> files, boolean wholeFiles);
@@ -97,6 +101,10 @@ enum FileFormat {
           ErrorCode.UNSUPPORTED, "The compression of '" + name + "' is not supported");
     }
     return known;
+  }
+
+  static boolean mayBeNotes(InputFile file) {
+    return DOUBTFUL.matcher(file.name()).find();
   }
 
   /** The ending for the files in a folder: the folder's own if it has one. */

@@ -239,7 +239,29 @@ final class FileSet {
     read(inspector, files).forEach(dataset -> datasets.put(dataset.file(), dataset));
     inspected = new LinkedHashMap<>();
     files.forEach(file -> inspected.put(file, datasets.get(file.file())));
+    if (trees.size() == 1) {
+      refuseNotes(datasets());
+    }
     return describe(match());
+  }
+
+  /**
+   * A README beside CSV files parses as CSV too, and a query that uses no column would count it.
+   */
+  private static void refuseNotes(List<Dataset> files) {
+    Dataset data =
+        files.stream().filter(file -> !FileFormat.mayBeNotes(file.file())).findFirst().orElse(null);
+    for (Dataset other : files) {
+      if (data != null
+          && FileFormat.mayBeNotes(other.file())
+          && other.fields().stream()
+              .allMatch(field -> MatchedColumns.indexOf(data.fields(), field.name()) < 0)) {
+        throw new RangefoldException(
+            ErrorCode.BAD_FILE,
+            "'%s' has none of the columns of '%s'. To leave it out, give a glob such as '**/*.csv'"
+                .formatted(other.file().name(), data.file().name()));
+      }
+    }
   }
 
   private List<? extends Dataset> read(FileFormat.Inspector reader, List<Node> files) {
