@@ -148,7 +148,7 @@ final class GroupReader implements AdaptiveFilter.Stretch {
       return new NestedReader(field, leaves, memory);
     }
     return part.kind() == Extraction.Kind.SUBSCRIPT
-        ? new SubscriptReader(field, part, leaves)
+        ? new SubscriptReader(field, part, leaves, memory)
         : new ShapeReader(field, leaves.apply(field.shallowestColumn()), part.kind());
   }
 }

@@ -7,6 +7,7 @@ import io.rangefold.runtime.column.Batch;
 import io.rangefold.runtime.column.Column;
 import io.rangefold.runtime.column.ColumnBuffer;
 import io.rangefold.runtime.column.DictionaryBuilder;
+import io.rangefold.runtime.memory.Reservation;
 import io.rangefold.runtime.type.Layout;
 import io.rangefold.runtime.value.PartBuffer;
 import java.io.IOException;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SubscriptReader implements FieldReader {
   private final ListLeaf leaf;
+  private final Reservation memory;
   private final @Nullable KeyFinder keys;
 
   /** The position from 0 that is wanted in each row. */
@@ -35,9 +37,18 @@ final class SubscriptReader implements FieldReader {
 
   private @Nullable DictionaryBuilder copies;
 
+  /** The text that was copied for this batch, and the most that has been paid for. */
+  private long copiedBytes;
+
+  private long paidBytes;
+
   /** Takes a LIST or MAP that lies in no list. */
   SubscriptReader(
-      ParquetField field, Extraction extraction, Function<ParquetColumn, LeafReader> leaves) {
+      ParquetField field,
+      Extraction extraction,
+      Function<ParquetColumn, LeafReader> leaves,
+      Reservation memory) {
+    this.memory = memory;
     Object subscript = requireNonNull(extraction.subscript());
     ParquetField part = field.parts().get(0);
     if (field.kind() == ParquetField.Kind.MAP) {
@@ -87,6 +98,7 @@ final class SubscriptReader implements FieldReader {
     }
     source = null;
     copies = null;
+    copiedBytes = 0;
     leaf.read(row, rows, this::take);
     if (source == null) {
       return Column.ofNulls(layout, rows.count());
@@ -141,6 +153,11 @@ final class SubscriptReader implements FieldReader {
   private void copyText(Column values, int from, int to, DictionaryBuilder target) {
     long[] codes = output.words();
     boolean[] nulls = output.nulls();
+    copiedBytes += Column.ofCodes(codes, values.dictionary(), nulls).textBytes(from, to);
+    if (copiedBytes > paidBytes) {
+      memory.grow(copiedBytes - paidBytes);
+      paidBytes = copiedBytes;
+    }
     for (int row = from; row < to; row++) {
       codes[row] = nulls[row] ? 0 : target.add(values.dictionary(), (int) codes[row]);
     }
