@@ -28,6 +28,18 @@ class SpillingTest {
         70);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"json(j)", "json_extract(j, '$.k' || i % 2)", "CAST([[j]] AS VARCHAR)"})
+  void whatOneLongValueNeedsIsFreeForTheNext(String call) throws SQLException {
+    assertSameUnder(
+        """
+        SELECT SUM(length(%s)) FROM (
+          SELECT i, '{"k0": "' || repeat('x', 100000) || i || '\\u00e9"}' AS j FROM range(500) t(i))
+        """
+            .formatted(call),
+        32);
+  }
+
   @Test
   void twoCorrelationsOverARange() throws SQLException {
     assertSameUnder(

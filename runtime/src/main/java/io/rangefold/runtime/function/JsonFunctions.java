@@ -65,13 +65,12 @@ public final class JsonFunctions {
               if (parsed.hasWildcard() && !many) {
                 throw JsonPath.invalid(text, "has a wildcard, and so must be one constant");
               }
-              return new Extraction(parsed, result.element().kind() != JSON, out.newSibling());
+              return new Extraction(parsed, result.element().kind() != JSON, new Text());
             });
     extraction.path.find(json, extraction, out);
     return out;
   }
 
-  @Scalar("json")
   @Total
   @Sql(JSON)
   public static Text compact(@Sql(JSON) Text json, Text out) {
@@ -115,7 +114,7 @@ public final class JsonFunctions {
   public static Text keys(@Sql(JSON) Text json, Text out) {
     byte[] bytes = json.bytes();
     int to = json.end();
-    Text view = out.newSibling();
+    Text view = new Text();
     int at = bytes[first(json)] == '{' ? JsonText.next(bytes, first(json) + 1, to) : -1;
     for (; at >= 0; at = JsonPath.after(bytes, JsonPath.after(bytes, at, to), to)) {
       Text key = JsonText.unquote(bytes, at, JsonText.skip(bytes, at, to), view);
@@ -159,7 +158,7 @@ public final class JsonFunctions {
   @Sql(JSON)
   public static Text object(@Sql(LIST) Text entries, NestedCodec codec, Text out) {
     byte[] bytes = entries.bytes();
-    Text view = out.newSibling();
+    Text view = new Text();
     out.appendByte('{');
     for (int at = entries.start(); at < entries.end(); at = codec.part(0).skip(bytes, at)) {
       if (NestedCodec.isNull(bytes, at + 1)) {

@@ -102,7 +102,7 @@ public final class JsonText {
         out.append(bytes, kept, at);
         kept = end;
       } else if (next == '"' && nextSpecial(bytes, at + 1, end) < end - 1) {
-        Text contents = unquote(bytes, at, end, out.newSibling());
+        Text contents = unquote(bytes, at, end, new Text());
         if (contents != null) {
           appendQuoted(contents, out.append(bytes, kept, at));
           kept = end;

@@ -38,6 +38,7 @@ record JsonCalls(Casts casts, NestedCalls calls) {
           "->>",
           "#>",
           "#>>",
+          "json",
           "json_extract",
           "json_extract_path",
           "json_extract_string",
@@ -74,6 +75,14 @@ record JsonCalls(Casts casts, NestedCalls calls) {
     }
     return switch (name) {
       case JsonAggregates.OBJECT_OF_PAIRS -> objectOfPairs(arguments.get(0));
+      case "json" ->
+          arguments.size() == 1 && isText(arguments.get(0))
+              ? calls.routine(
+                  JsonFunctions.class,
+                  "compact",
+                  DataType.JSON,
+                  casts.to(arguments.get(0), DataType.JSON))
+              : null;
       case "json_array", "json_build_array" ->
           toJson(arguments.isEmpty() ? calls.list(arguments) : calls.tuple(arguments));
       case "json_object", "json_build_object" ->
