@@ -9,6 +9,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
 /** Rewrites a function in FROM that expands the rows before it as a query of no table. */
 public final class Generators {
@@ -37,8 +38,13 @@ public final class Generators {
 
   /** Whether a FROM item is UNNEST or a series, perhaps sampled. */
   public static boolean isGenerator(SqlNode item) {
+    return nameOf(item) != null;
+  }
+
+  /** The function of such an item, or null for any other. */
+  public static @Nullable String nameOf(SqlNode item) {
     SqlNode source = SqlUtil.stripAs(Samples.source(item));
-    return isCall(source) && NAMES.contains(call(source).name());
+    return isCall(source) && NAMES.contains(call(source).name()) ? call(source).name() : null;
   }
 
   /** The call in an item that is one. */

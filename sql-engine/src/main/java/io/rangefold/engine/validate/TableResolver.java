@@ -164,9 +164,7 @@ final class TableResolver extends SqlShuttle {
   private SqlNode from(SqlNode item) {
     SqlNode resolved = resolveItem(item);
     String function =
-        Generators.isGenerator(item)
-            ? Generators.call(SqlUtil.stripAs(item)).name()
-            : analysis.generatorItems.get(item);
+        Generators.isGenerator(item) ? Generators.nameOf(item) : analysis.generatorItems.get(item);
     if (function != null) {
       analysis.generatorItems.put(resolved, function);
     }
