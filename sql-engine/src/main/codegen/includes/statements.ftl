@@ -226,7 +226,7 @@ Identity Identity() :
 long WholeNumber() :
 { String sign = ""; }
 {
-    [ <MINUS> { sign = "-"; } ] <UNSIGNED_INTEGER_LITERAL> { return Long.parseLong(sign + token.image); }
+    [ <MINUS> { sign = "-"; } ] <UNSIGNED_INTEGER_LITERAL> { return Long.parseLong(sign + token.image.replace("_", "")); }
 }
 
 Expression DefaultValue() :
@@ -324,7 +324,7 @@ void AddCopyOption(Definitions copy) :
     name = Word() [ <EQ> ]
     [
         value = Text()
-    |   <UNSIGNED_INTEGER_LITERAL> { value = Long.valueOf(token.image); }
+    |   <UNSIGNED_INTEGER_LITERAL> { value = Long.valueOf(token.image.replace("_", "")); }
     |   LOOKAHEAD(1) <TRUE>
     |   LOOKAHEAD(1) <FALSE> { value = false; }
     |   <LPAREN> value = CopyItems() <RPAREN>
@@ -354,8 +354,8 @@ void AddSettingValue(List<String> values) :
 {
     (
         value = Text()
-    |   ( <UNSIGNED_INTEGER_LITERAL> | <TRUE> | <FALSE> | <ON> ) { value = token.image; }
-    |   <MINUS> <UNSIGNED_INTEGER_LITERAL> { value = "-" + token.image; }
+    |   ( <UNSIGNED_INTEGER_LITERAL> | <TRUE> | <FALSE> | <ON> ) { value = token.image.replace("_", ""); }
+    |   <MINUS> <UNSIGNED_INTEGER_LITERAL> { value = "-" + token.image.replace("_", ""); }
     |   value = Identifier()
     )
     { values.add(value); }

@@ -76,7 +76,8 @@ public final class TextCasts {
 
   /** Checks that a text has no more characters than its new type allows. */
   public static Text limited(Text text, DataType from, DataType to, Text out) {
-    return Conversions.checkLength(text, to);
+    boolean fits = text.length() <= to.precision() || CodePoints.count(text) <= to.precision();
+    return fits ? text : Conversions.checkLength(text, to);
   }
 
   public static Text formatNested(Text value, NestedCodec codec, Zone zone, Text out) {
