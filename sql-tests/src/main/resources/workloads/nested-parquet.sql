@@ -22,17 +22,20 @@ SELECT who.age, COUNT(*), MAX(who.home.zip) FROM '${tmp}/events.parquet' GROUP B
 -- case whole_struct
 SELECT COUNT(*), MAX(who).name FROM '${tmp}/events.parquet';
 
--- case list_of_numbers
+-- case element_of_numbers
 SELECT SUM(scores[2]), COUNT(scores) FROM '${tmp}/events.parquet';
 
--- case list_of_text
+-- case element_of_text
 SELECT tags[2], COUNT(*) FROM '${tmp}/events.parquet' GROUP BY 1;
 
--- case list_of_structs
+-- case element_of_structs
 SELECT SUM(items[2].qty), MAX(items[1].sku) FROM '${tmp}/events.parquet';
 
--- case map
+-- case map_lookup
 SELECT SUM(counts['clicks']) FROM '${tmp}/events.parquet';
+
+-- case whole_lists
+SELECT SUM(list_sum(scores)), MAX(list_max(tags)) FROM '${tmp}/events.parquet';
 
 -- case lengths
 SELECT SUM(len(scores)), SUM(len(tags)), SUM(len(items)) FROM '${tmp}/events.parquet';

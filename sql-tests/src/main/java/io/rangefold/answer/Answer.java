@@ -142,7 +142,11 @@ public record Answer(List<List<Object>> rows, @Nullable SQLException failure) {
     List<Object> cells = new ArrayList<>();
     for (Object part : parts) {
       Object cell = cell(part);
-      cells.add(cell instanceof Double number ? (Object) exact(number) : cell);
+      if (cell instanceof Double number) {
+        cells.add(exact(number));
+      } else {
+        cells.add(part instanceof String text ? '"' + text + '"' : cell);
+      }
     }
     return cells.toString();
   }

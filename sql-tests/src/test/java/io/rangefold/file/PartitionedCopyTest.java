@@ -187,7 +187,7 @@ class PartitionedCopyTest extends FileFixture {
   }
 
   @Test
-  void aCancelledCopyLeavesNothing() throws SQLException {
+  void aCancelledCopyLeavesNothing() throws InterruptedException, SQLException {
     try (Statement statement = connection.createStatement()) {
       String copy =
           expand("COPY (SELECT i, i AS k FROM range(100000) t(i)) TO '@/t' (PARTITION_BY k)");
@@ -196,7 +196,7 @@ class PartitionedCopyTest extends FileFixture {
       while (!task.isDone()
           && Stream.of(folder.toFile().listFiles())
               .noneMatch(hidden -> new File(hidden, "new/k=1").exists())) {
-        Thread.onSpinWait();
+        Thread.sleep(1);
       }
       statement.cancel();
 
