@@ -71,9 +71,9 @@ SELECT MAX(s) FROM (SELECT SUM(v) AS s FROM facts GROUP BY a % 50000 * 1000003);
 -- without debug.costs=thread_groups=4
 
 -- case group_serial_merge
-SELECT MAX(s) FROM (SELECT SUM(v) AS s FROM facts WHERE id < 40000 GROUP BY k * 1000000007);
--- with threads=8
--- without threads=8&debug.costs=serially_merged_groups=0
+SELECT MAX(s) FROM (SELECT SUM(v) AS s FROM facts WHERE id < 200000 GROUP BY k * 1000000007);
+-- with threads=32
+-- without threads=32&debug.costs=serially_merged_groups=0
 
 -- case group_sets_together
 SELECT MAX(s) FROM (SELECT SUM(a) AS s FROM facts GROUP BY GROUPING SETS (k, v, word));
